@@ -1,0 +1,77 @@
+"""GPSS arithmetic, where it is not Python's."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any, TypeAlias
+
+from .errors import Stop
+
+Value: TypeAlias = Any
+"""A GPSS value: a number, a string, or None for UNSPECIFIED."""
+
+EXACT = 2**53
+_NUMERIC_PREFIX = re.compile(r"\s*[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
+
+
+def whole(value: float) -> int:
+    """Drop the fraction, as decimal arithmetic would: 100 * 2.3 gives 230, not 229."""
+    if value.__class__ is int:
+        return value
+    if value >= 0:
+        return int(value + 1e-9 + value * 1e-15) if value < 1e14 else int(value)
+    return -whole(-value)
+
+
+def quotient(dividend: float, divisor: float) -> int:
+    """Whole-number division that cuts toward zero."""
+    dividend, divisor = whole(dividend), whole(divisor)
+    size = abs(dividend) // abs(divisor)
+    return size if (dividend < 0) == (divisor < 0) else -size
+
+
+def remainder(dividend: float, modulus: float) -> int:
+    """GPSS's `@`: what `quotient` leaves over."""
+    dividend, modulus = whole(dividend), whole(modulus)
+    if modulus <= 0:
+        raise Stop(f"the modulus of @ must be positive, not {modulus}")
+    return dividend % modulus if dividend >= 0 else -(-dividend % modulus)
+
+
+def power(base: float, exponent: float) -> float:
+    """GPSS's `^`. Unlike `**` it has no complex results and no unbounded integers."""
+    result = math.pow(base, exponent)
+    exact = isinstance(base, int) and isinstance(exponent, int) and exponent >= 0
+    return int(result) if exact and abs(result) < EXACT else result
+
+
+def bounded(value: Value) -> Value:
+    """A value fit to store: a huge integer turns real, and an overflow stops the run."""
+    if value is None or isinstance(value, str) or -EXACT < value < EXACT:
+        return value
+    if not math.isfinite(value):
+        raise Stop("arithmetic overflow")
+    return float(value)
+
+
+def number(value: Value) -> Value:
+    """A value used as a number. A string gives its numeric prefix, or 0."""
+    if not isinstance(value, str):
+        return value
+    prefix = _NUMERIC_PREFIX.match(value)
+    if prefix is None:
+        return 0
+    real = bounded(float(prefix[0]))
+    return int(real) if prefix[0].strip().lstrip("+-").isdigit() and abs(real) < EXACT else real
+
+
+def ratio(total: float, count: float) -> float:
+    """A quotient that is 0 where the divisor is, as in every GPSS report."""
+    return total / count if count else 0.0
+
+
+def probability(value: float) -> float:
+    """A computed operand A of TRANSFER: a fraction, or from 1 upward parts per thousand."""
+    is_fraction = value < 1 or (value == 1 and isinstance(value, float))
+    return value if is_fraction else value / 1000

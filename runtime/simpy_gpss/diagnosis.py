@@ -1,0 +1,119 @@
+"""Saying where a run stopped, and why."""
+
+from __future__ import annotations
+
+import dis
+from collections import Counter
+from collections.abc import Iterator
+from types import CodeType, TracebackType
+from typing import TYPE_CHECKING
+
+from .errors import Deadlock, SimulationError, Stop
+from .source import Source
+
+if TYPE_CHECKING:
+    from .scheduling.scheduler import Scheduler
+    from .transaction.mover import Mover
+
+_SHOWN_WAITS = 10
+
+
+def explain(scheduler: Scheduler, error: Exception, xact: Mover | None) -> Exception:
+    if isinstance(error, SimulationError):
+        return error
+    at = _failing_block(error.__traceback__)
+    if at is None and xact is not None:
+        at = xact._bound_for() if xact._next[0] == xact.at else xact.at
+    block = scheduler.activity.blocks.get(at or 0)
+    return SimulationError(
+        _cause(error),
+        clock=scheduler.now,
+        block=block.number if block else None,
+        verb=block.verb if block else None,
+        line=block.line if block else None,
+        file=block.file or None if block else None,
+        transaction=xact.number if xact else None,
+    )
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case Stop():
+            return str(error)
+        case ZeroDivisionError():
+            return "division by zero"
+        case OverflowError():
+            return "arithmetic overflow"
+        case RecursionError():
+            return "circular evaluation: a variable, function or procedure uses itself without end"
+        case ValueError() if "math domain" in str(error) or "expected a " in str(error):
+            return "a maths function got an argument outside its domain"
+        case UnboundLocalError():
+            return f"a temporary is read before it is set: {error}"
+        case AttributeError() if hasattr(error.obj, "_scheduler") and hasattr(error.obj, "setup"):
+            return f"{str(error.name).upper()} is used before it is defined"
+    return f"{type(error).__name__}: {error}"
+
+
+def _failing_block(traceback: TracebackType | None) -> int | None:
+    """The `at` of the statement that failed.
+
+    Operands are evaluated before the block is called, so only the code itself can tell.
+    """
+    while traceback is not None:
+        frame = traceback.tb_frame
+        if isinstance(source := frame.f_locals.get("self"), Source) and (
+            frame.f_code.co_name == "_schedule"
+        ):
+            return source.at
+        for at, first_line, last_line in _block_calls(frame.f_code):
+            if first_line <= traceback.tb_lineno <= last_line:
+                return at
+        traceback = traceback.tb_next
+    return None
+
+
+def _block_calls(code: CodeType) -> Iterator[tuple[int, int, int]]:
+    """The number and the lines of each call that ends in a constant `at=`."""
+    previous: object = None
+    at = None
+    for instruction in dis.get_instructions(code):
+        name, span = instruction.opname, instruction.positions
+        if name == "EXTENDED_ARG":
+            continue
+        if name in ("KW_NAMES", "LOAD_CONST") and instruction.arg is not None:
+            keywords = code.co_consts[instruction.arg]
+            if isinstance(keywords, tuple) and keywords[-1:] == ("at",) and type(previous) is int:
+                at = previous
+        elif name in ("CALL", "CALL_KW") and at is not None and span is not None:
+            yield at, span.lineno or 0, span.end_lineno or 0
+            at = None
+        previous = instruction.argval if name in ("LOAD_CONST", "LOAD_SMALL_INT") else None
+
+
+def deadlock(scheduler: Scheduler) -> Deadlock:
+    """The error for a model in which nothing is left to happen."""
+    blocks = scheduler.activity.blocks
+    waits: Counter[tuple[int, str]] = Counter()
+    firsts: dict[tuple[int, str], int] = {}
+    for xact in scheduler.live.values():
+        wait = (xact.at, xact._place.describe() if xact._ticket is not None else "its turn")
+        waits[wait] += 1
+        firsts.setdefault(wait, xact.number)
+    left = f"the termination count is still {scheduler.count:g}"
+    if not waits:
+        return Deadlock(f"no transactions are left, and {left}", clock=scheduler.now)
+    lines = [f"deadlock: every transaction waits, and {left}"]
+    for (at, awaited), count in waits.most_common(_SHOWN_WAITS):
+        who = f"transaction {firsts[at, awaited]}" + (f" and {count - 1} more" * (count > 1))
+        where = f" in {blocks[at]}" if at in blocks else ""
+        lines.append(f"  {who}{where} {'wait' if count > 1 else 'waits'} for {awaited}")
+    if len(waits) > _SHOWN_WAITS:
+        lines.append(f"  and {len(waits) - _SHOWN_WAITS} other kinds of wait")
+    first = blocks.get(next(iter(waits))[0])
+    return Deadlock(
+        "\n".join(lines),
+        clock=scheduler.now,
+        line=first.line if first else None,
+        file=first.file or None if first else None,
+    )

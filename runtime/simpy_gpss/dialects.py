@@ -1,0 +1,35 @@
+"""The dialects of GPSS, each a choice of rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Dialect:
+    name: str
+    title: str
+    whole_numbers: bool
+    """The clock, delays and SNAs are truncated."""
+    scheduler: Literal["chains", "scan"]
+    generator: Literal["pcg64", "minuteman", "wolverine"]
+    """The random numbers of a run without a seed."""
+    sampler: Literal["one draw", "alias"]
+    """How a FUNCTION of RN is evaluated."""
+    layout: Literal["world", "listing"]
+    ties_stream: int = 0
+    """The stream that orders simultaneous events; 0 keeps their scheduling order."""
+    generate_stream: int = 1
+    advance_stream: int = 1
+    transfer_stream: int = 1
+
+    def with_streams(self, **streams: int) -> Dialect:
+        """World's settings, such as `with_streams(advance=2, ties=0)`."""
+        return replace(self, **{f"{use}_stream": n for use, n in streams.items()})  # type: ignore[arg-type]
+
+
+CLASSIC = Dialect("classic", "classic GPSS", True, "chains", "pcg64", "one draw", "world")
+WORLD = Dialect("world", "GPSS World", False, "chains", "minuteman", "alias", "world", 1)
+
+BY_NAME = {dialect.name: dialect for dialect in (CLASSIC, WORLD)}

@@ -1,0 +1,1 @@
+"""Facilities, storages, queues and the other things that transactions share."""

@@ -1,0 +1,56 @@
+"""What can go wrong in a run."""
+
+from __future__ import annotations
+
+
+class Stop(Exception):
+    """A broken GPSS rule, raised where it is found. The scheduler adds the place."""
+
+
+class SimulationError(Exception):
+    """The run stopped. The attributes are None where they do not apply."""
+
+    def __init__(
+        self,
+        cause: str,
+        *,
+        clock: float | None = None,
+        block: int | None = None,
+        verb: str | None = None,
+        line: int | None = None,
+        file: str | None = None,
+        transaction: int | None = None,
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.clock = clock
+        self.block = block
+        self.verb = verb
+        self.line = line
+        self.file = file
+        self.transaction = transaction
+
+    def __str__(self) -> str:
+        place = []
+        if self.block is not None:
+            place.append(f"block {self.block} {self.verb}")
+        if self.line is not None:
+            place.append(f"deck line {self.line}")
+        if self.transaction is not None:
+            place.append(f"transaction {self.transaction}")
+        if self.clock is not None:
+            place.append(f"clock {self.clock:.12g}")
+        first, newline, rest = self.cause.partition("\n")
+        return f"{first} ({', '.join(place)}){newline}{rest}" if place else self.cause
+
+
+class Deadlock(SimulationError):
+    """Nothing can move any more, and the termination count has not run out."""
+
+
+class ParameterError(TypeError, ValueError):
+    """A model was given a parameter that it does not have, or a value that it cannot take."""
+
+
+class FormatError(ImportError):
+    """A generated file needs a newer runtime."""

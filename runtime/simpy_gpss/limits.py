@@ -1,0 +1,25 @@
+"""Bounds that stop a runaway model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .errors import Stop
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Pass as `Model(limits=Limits(...))`, or use `--limit NAME=N`."""
+
+    steps: int = 5_000_000
+    """Block entries, or rounds of PLUS loops, while the clock stands still."""
+    transactions: int = 1_000_000
+    """Transactions alive at once."""
+    cells: int = 10_000_000
+    """Cells of all matrices, arrays and tables together."""
+    entities: int = 1_000_000
+    """Entities of one kind."""
+
+    def check(self, name: str, amount: float, what: str) -> None:
+        if amount > (limit := getattr(self, name)):
+            raise Stop(f"{what}: the limit is {limit:,}; raise it with --limit {name}=N")

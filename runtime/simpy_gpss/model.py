@@ -1,0 +1,286 @@
+"""The base class of every generated model."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from math import inf
+from typing import Any, ClassVar
+
+import simpy
+from simpy.core import EmptySchedule, StopSimulation
+from simpy.events import URGENT
+
+from . import diagnosis
+from .arithmetic import Value, whole
+from .definitions import Definitions
+from .errors import FormatError, ParameterError, SimulationError, Stop
+from .limits import Limits
+from .results import Results
+from .scheduling.signals import Segment
+from .snapshot import snapshot
+from .source import Source
+from .trace import Trace
+from .transaction import Transaction
+from .transaction.parameters import Parameters
+
+FORMAT = 1
+"""The newest format of generated files that this runtime runs."""
+
+
+def require_format(needed: int) -> None:
+    """Refuse a generated file that needs a newer runtime."""
+    if needed > FORMAT:
+        raise FormatError(
+            f"this model needs runtime format {needed}, and the installed simpy_gpss has "
+            f"format {FORMAT}: upgrade gpss2simpy"
+        )
+
+
+class _Halt(BaseException):
+    """Ends the deck's commands early."""
+
+
+class Model(Definitions):
+    """A GPSS model in a SimPy environment.
+
+    Without a `seed`, a vendor's dialect uses that vendor's random numbers. Other keywords are the
+    parameters of `setup`.
+    """
+
+    deck: ClassVar[str] = ""
+    """The file name that `blocks` counts lines in."""
+    runtime_format: ClassVar[int] = FORMAT
+
+    def __init_subclass__(cls) -> None:
+        require_format(cls.runtime_format)
+
+    def __init__(
+        self,
+        env: simpy.Environment | None = None,
+        seed: int | None = None,
+        *,
+        replication: int = 0,
+        limits: Limits | None = None,
+        **parameters: Value,
+    ) -> None:
+        if seed is not None and (seed != int(seed) or seed < 0):
+            raise ParameterError(f"the seed must be a whole number from 0, not {seed}")
+        env = simpy.Environment() if env is None else env
+        super().__init__(env, seed if seed is None else int(seed), replication, limits or Limits())
+        self.trace = Trace(self._scheduler)
+        self.reports: list[Results] = []
+        """The results of each START without NP, and of each REPORT."""
+        self.on_report: Callable[[Results], object] = self.reports.append
+        self._latest: Results | None = None
+        self._started = False
+        self._horizon = inf
+        self._scheduler.explain = partial(diagnosis.explain, self._scheduler)
+        self._scheduler.on_idle = self._check_for_deadlock
+        keywords = self._keywords(parameters)
+        with self._located():
+            self.setup(**keywords)
+
+    def setup(self, *arguments: Any, **parameters: Any) -> None:
+        """Define the entities and the GENERATE blocks."""
+
+    def commands(self, *arguments: Any, **keywords: Any) -> None:
+        """The deck's START and the commands around it. `count` is the last START's."""
+
+    @classmethod
+    def parameters(cls) -> dict[str, Value]:
+        """The keywords that the model takes, with their defaults."""
+        _, *declared = inspect.signature(cls.setup).parameters.values()
+        return {p.name: p.default for p in declared if p.default is not p.empty}
+
+    @classmethod
+    def _keywords(cls, given: Mapping[str, Value]) -> dict[str, Value]:
+        known, keywords = cls.parameters(), {}
+        for name, value in given.items():
+            spellings = (name, name.lower(), f"{name.lower()}_")
+            if (keyword := next((s for s in spellings if s in known), None)) is None:
+                listed = ", ".join(known) or "none"
+                raise ParameterError(f"unknown parameter {name}; the model has: {listed}")
+            if isinstance(value, str) and isinstance(known[keyword], int | float):
+                raise ParameterError(f"parameter {name} takes a number, not {value!r}")
+            keywords[keyword] = value
+        return keywords
+
+    @contextmanager
+    def _located(self) -> Iterator[None]:
+        try:
+            yield
+        except (
+            Stop,
+            ArithmeticError,
+            RecursionError,
+            ValueError,
+            AttributeError,
+            NameError,
+        ) as error:
+            raise diagnosis.explain(self._scheduler, error, None) from error
+
+    # Running by itself
+
+    def run(self, start: int | None = None, until: float | None = None) -> Results:
+        """Perform the deck's commands, and return the results of the last START.
+
+        `start` supplies a missing START or replaces the last one's count. `until` ends the run
+        just before that clock time.
+        """
+        takes_count = "count" in inspect.signature(self.commands).parameters
+        self._horizon = inf if until is None else until
+        self._latest = None
+        try:
+            with self._located():
+                self.commands(**{"count": start} if takes_count and start is not None else {})
+                if not takes_count and start is not None:
+                    self.simulate(start)
+                elif self._latest is None and until is not None:
+                    self.simulate(inf)
+        except _Halt:
+            pass
+        finally:
+            self._horizon = inf
+        if self._latest is None and type(self).commands is Model.commands:
+            raise SimulationError("the deck has no START; give the count with --start N")
+        return self._latest or self.results()
+
+    def simulate(self, count: float, *, report: bool = True) -> Results:
+        """START: step the environment until the termination count has run out."""
+        env, scheduler = self.env, self._scheduler
+        if env.active_process is not None:
+            raise RuntimeError("inside a process, use `yield model.start(n)` to run a model")
+        finished, cut_off = self.start(count), env.event()
+        if self._horizon < inf:
+            cut_off._ok, cut_off._value = True, None
+            env.schedule(cut_off, URGENT, max(self._horizon - scheduler.now, 0))
+        scheduler.in_charge = type(env) is simpy.Environment
+        try:
+            while not finished.processed and not cut_off.processed:
+                env.step()
+        except EmptySchedule:
+            raise diagnosis.deadlock(scheduler) from None
+        finally:
+            scheduler.in_charge = False
+            scheduler.rest()
+        self._latest = self.results()
+        if report or cut_off.processed:
+            self.on_report(self._latest)
+        if cut_off.processed:
+            raise _Halt
+        return self._latest
+
+    # Running inside the caller's program
+
+    def start(self, count: float = inf) -> simpy.Event:
+        """Let the model move. The event fires when TERMINATE blocks have used up `count`."""
+        if count < 1:
+            raise SimulationError(f"the termination count must be positive, not {count}")
+        finished = self._scheduler.start(count if count == inf else whole(count))
+        if self._started and self._scheduler.now == 0 and self._scheduler.hands_over:
+            self.reset()
+        self._started = True
+        with self._located():
+            for source in self._sources:
+                source._prime()
+        return finished
+
+    def _check_for_deadlock(self) -> None:
+        """Explain a deadlock to a caller of `env.run(model.start(n))`, once nobody else can act."""
+        finished = self._scheduler.finished
+        if finished and self.env.peek() == inf and StopSimulation.callback in finished.callbacks:
+            raise diagnosis.deadlock(self._scheduler)
+
+    def inject(
+        self, label: str, priority: int = 0, parameters: Mapping[Any, Value] | None = None
+    ) -> Transaction:
+        """Send a new transaction to a label. Yield the result to wait for its end."""
+        segment = self._entry(label)
+        if not self._started:
+            self._scheduler.open()
+        self._scheduler.sync()
+        xact = Transaction(self._scheduler, priority, Parameters())
+        equated = self._scheduler.names.equated
+        for key, value in (parameters or {}).items():
+            name = key.upper() if isinstance(key, str) else key
+            xact.p[xact._key(equated.get(name, name))] = value
+        return xact._begin(segment, self._activity.start_of(segment))
+
+    def _entry(self, label: str) -> Segment:
+        name = str(label).upper()
+        if name in (sources := self.sources):
+            return sources[name]._admit
+        block = self._activity.blocks.get(self._labels.get(name, 0))
+        if block is not None and block.method is not None:
+            return self.block(block.number)
+        methods = {b.label or b.method.__name__.upper(): b for b in self.blocks if b.method}
+        if name in methods:
+            return self.block(methods[name].number)
+        known = ", ".join(dict.fromkeys([*sources, *methods]))
+        raise ValueError(
+            f"no method starts at {label}. These labels start one: {known}. "
+            f"`gpss2simpy translate --entry {label}` adds one"
+        )
+
+    @property
+    def sources(self) -> Mapping[str, Source]:
+        """The GENERATE blocks by label; one without a label is `GENERATE_` and its number."""
+        blocks = self._activity.blocks
+        return _AnyCase(
+            ((blocks[s.at].label if s.at in blocks else "") or f"GENERATE_{s.at}", s)
+            for s in self._sources
+        )
+
+    # Commands
+
+    def reset(self) -> None:
+        """RESET: restart the statistics and the relative clock."""
+        self._scheduler.reset_at = self._scheduler.sync()
+        self._activity.reset()
+        for registry in self._registries().values():
+            for entity in registry.all:
+                entity._reset()
+                entity.wake()
+
+    def clear(self, *, keep_values: bool = False) -> None:
+        """CLEAR: delete the transactions and zero the clock. Random streams carry on."""
+        scheduler = self._scheduler
+        if scheduler.active is not None:
+            raise Stop("a transaction cannot CLEAR its own model")
+        scheduler.sync()
+        for xact in scheduler.live.values():
+            xact._invited_by = None
+            xact._leave_place()
+        while scheduler.live:
+            next(reversed(scheduler.live.values()))._delete()
+        scheduler.clear()
+        self._activity.reset()
+        for kind, registry in self._registries().items():
+            if not (keep_values and kind in ("savevalues", "switches", "matrices")):
+                for entity in registry.all:
+                    entity._clear()
+        for source in self._sources:
+            source._clear()
+        if scheduler.finished is not None:
+            self.start(scheduler.count)
+
+    def results(self) -> Results:
+        """The figures as they stand. Taking them does not disturb the run."""
+        return snapshot(self)
+
+    @classmethod
+    def main(cls) -> None:
+        """Run as a script, with the options of `gpss2simpy run`."""
+        from .script import main
+
+        main(cls)
+
+
+class _AnyCase(dict[str, Source]):
+    def __missing__(self, key: str) -> Source:
+        if str(key).upper() not in self:
+            raise KeyError(f"no GENERATE {key}; the model has: {', '.join(self)}")
+        return self[key.upper()]

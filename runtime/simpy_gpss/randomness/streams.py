@@ -1,0 +1,63 @@
+"""A model's numbered random streams."""
+
+from __future__ import annotations
+
+from ..dialects import Dialect
+from ..errors import Stop
+from ..limits import Limits
+from .distributions import Distributions
+from .generators import DEFAULT_SEED, MODULUS, Generator, Minuteman, Pcg64
+
+
+class Stream(Distributions):
+    """RNj. `fraction()` gives a number from [0, 1); the distributions are methods."""
+
+    def __init__(self, streams: Streams, number: int) -> None:
+        self.number = number
+        self._normals = streams.spare_normals(number)
+        self.use(streams.generator(number, None))
+
+    def use(self, generator: Generator) -> None:
+        self.generator = generator
+        self.fraction = generator.fraction
+        self.below = generator.below
+        self.chance = generator.chance
+
+    def per_mille(self) -> int:
+        """The SNA RNj: a whole number from 0 to 999."""
+        return self.below(1000)
+
+
+class Streams(dict[int, Stream]):
+    """Streams by number, each made on first use."""
+
+    def __init__(
+        self, dialect: Dialect, seed: int | None, replication: int, limits: Limits
+    ) -> None:
+        self.kind = dialect.generator if seed is None and not replication else "pcg64"
+        self._key = (DEFAULT_SEED if seed is None else seed, replication)
+        self._limits = limits
+        self._shared_normals: list[float] = []
+
+    def __missing__(self, number: float) -> Stream:
+        index = int(number)
+        if not 1 <= index < MODULUS:
+            raise Stop(f"there is no random stream {number}; they are numbered from 1")
+        if index not in self:
+            self._limits.check("entities", 10 * len(self), "too many random streams")
+            self[index] = Stream(self, index)
+        return self[index]
+
+    def generator(self, number: int, rmult: int | None) -> Generator:
+        if self.kind == "minuteman":
+            return Minuteman(rmult or number)
+        return Pcg64(*self._key, number, abs(rmult or 0))
+
+    def spare_normals(self, number: int) -> list[float]:
+        """World keeps one spare for all streams, which independent streams must not."""
+        return self._shared_normals if self.kind == "minuteman" else []
+
+    def reseed(self, number: int, rmult: int) -> None:
+        if rmult % MODULUS == 0 or (rmult < 0 and self.kind == "minuteman"):
+            raise Stop(f"{rmult} cannot seed stream {number}")
+        self[number].use(self.generator(number, rmult))

@@ -1,0 +1,10 @@
+"""Text reports in the vendors' layouts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ..results import Results
+from .world import world_report
+
+LAYOUTS: dict[str, Callable[[Results], str]] = {"world": world_report}

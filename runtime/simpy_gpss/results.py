@@ -1,0 +1,108 @@
+"""A run's figures, as the dialect's text report and as DataFrames."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, overload
+
+from .dialects import Dialect
+from .entities.base import Row
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_OCCUPANCY = "entries content max mean_content mean_time retry"
+
+
+class _Section:
+    """One kind of row as a DataFrame, which has its columns even when it is empty."""
+
+    def __init__(self, columns: str, index: str = "name") -> None:
+        self.columns = columns.split()
+        self.index = index
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    @overload
+    def __get__(self, results: None, owner: type) -> _Section: ...
+    @overload
+    def __get__(self, results: Results, owner: type) -> pd.DataFrame: ...
+    def __get__(self, results: Results | None, owner: type) -> _Section | pd.DataFrame:
+        if results is None:
+            return self
+        import pandas as pd
+
+        rows = results.rows.get(self.name, [])
+        return pd.DataFrame(rows, columns=[self.index, *self.columns]).set_index(self.index)
+
+
+@dataclass(frozen=True, repr=False)
+class Results:
+    """A copy of the figures at one moment. Each section is a DataFrame, indexed by name."""
+
+    model: str
+    dialect: Dialect
+    start_time: float
+    """The clock at the last RESET or CLEAR."""
+    clock: float
+    rows: dict[str, list[Row]] = field(default_factory=dict)
+    """The same figures as plain data, by section."""
+
+    facilities = _Section(
+        "entries utilization mean_time available owner pending interrupted retry delayed"
+    )
+    storages = _Section(f"capacity remaining utilization {_OCCUPANCY} min available delayed")
+    queues = _Section(f"{_OCCUPANCY} zero_entries mean_nonzero_time")
+    tables = _Section("count mean std retry")
+    chains = _Section(_OCCUPANCY)
+    savevalues = _Section("value retry")
+    switches = _Section("value retry")
+    names = _Section("value")
+    blocks = _Section("label verb line entries current retry", index="number")
+    current_events = _Section("priority time assembly_set current next parameters", "number")
+    future_events = _Section("priority time assembly_set current next parameters", "number")
+
+    def _row(self, section: str, name: str | int) -> Row:
+        for row in self.rows[section]:
+            if str(name).upper() == str(row["name"]):
+                return row
+        known = ", ".join(str(row["name"]) for row in self.rows[section]) or "none"
+        raise KeyError(f"{name} is not among the {section}: {known}")
+
+    def histogram(self, table: str | int) -> pd.DataFrame:
+        """A table's classes, from the first filled one to the last; an open end is NaN."""
+        import pandas as pd
+
+        classes = self._row("tables", table)["classes"]
+        frame = pd.DataFrame(classes, columns=["low", "high", "frequency"])
+        return frame.astype({"low": float, "high": float})
+
+    def cells(self, matrix: str | int) -> pd.DataFrame:
+        """The cells of a matrix that are not zero, indexed by their subscripts."""
+        import pandas as pd
+
+        row = self._row("matrices", matrix)
+        index = pd.MultiIndex.from_tuples(row["cells"], names=[None] * len(row["shape"]))
+        return pd.DataFrame({"value": list(row["cells"].values())}, index=index)
+
+    def report(self) -> str:
+        """The standard report, in the dialect's layout."""
+        from .reports import LAYOUTS
+
+        return LAYOUTS[self.dialect.layout](self)
+
+    def __str__(self) -> str:
+        return self.report()
+
+    def __repr__(self) -> str:
+        return f"<Results of {self.model} at clock {self.clock:g}>"
+
+    def _repr_html_(self) -> str:
+        shown = ("facilities", "queues", "storages", "tables", "chains", "savevalues", "blocks")
+        tables = [
+            f"<h4>{name.capitalize()}</h4>{getattr(self, name).to_html()}"
+            for name in shown
+            if self.rows.get(name)
+        ]
+        return f"<p>Clock {self.clock:g}</p>{''.join(tables)}"

@@ -1,0 +1,140 @@
+"""Running a model from a command line: `python model.py` and `gpss2simpy run` alike."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import math
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from .arithmetic import Value
+from .errors import ParameterError, SimulationError
+from .limits import Limits
+from .results import Results
+
+if TYPE_CHECKING:
+    from .model import Model
+
+INTERRUPTED = 130
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise argparse.ArgumentTypeError(f"{text!r} is no whole number from {least}")
+        return int(text)
+
+    return parse
+
+
+def clock_time(text: str) -> float:
+    value = parse_value(text)
+    if isinstance(value, str) or value <= 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is no positive number")
+    return value  # type: ignore[no-any-return]
+
+
+def parse_value(text: str) -> Value:
+    for kind in (int, float):
+        try:
+            if math.isfinite(value := kind(text)):
+                return value
+        except (ValueError, OverflowError):
+            continue
+    return text
+
+
+def assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals and value):
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
+    return name.strip(), value.strip()
+
+
+def _limit(text: str) -> tuple[str, int]:
+    name, value = assignment(text)
+    if name not in (known := [limit.name for limit in fields(Limits)]):
+        raise argparse.ArgumentTypeError(f"the limits are: {', '.join(known)}")
+    return name, whole_number(1)(value)
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--start", type=whole_number(1), metavar="N", help="supply or replace the last START count")
+    add("--until", type=clock_time, metavar="T", help="stop just before this clock time")
+    add("--seed", type=whole_number(0), metavar="N", help="use independent PCG64 streams")
+    add(
+        "--set",
+        type=assignment,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="change an EQU name, a capacity or an INITIAL value",
+    )
+    add(
+        "--limit",
+        type=_limit,
+        action="append",
+        default=[],
+        metavar="NAME=N",
+        help="change a limit: " + ", ".join(limit.name for limit in fields(Limits)),
+    )
+
+
+def add_run_options(parser: argparse.ArgumentParser) -> None:
+    add_model_options(parser)
+    parser.add_argument("--trace", action="store_true", help="list block entries on standard error")
+
+
+def model_keywords(options: argparse.Namespace, model_class: type[Model]) -> dict[str, Any]:
+    """The constructor's keywords for the options of `add_model_options`, but for the seed."""
+    values = model_class._keywords({name: parse_value(value) for name, value in options.set})
+    return {"limits": Limits(**dict(options.limit)), **values}
+
+
+def run(
+    model_class: type[Model],
+    options: argparse.Namespace,
+    watch: Callable[[Model], AbstractContextManager[object]] = nullcontext,
+) -> int:
+    """Run and print each report as it comes. Returns the exit status."""
+    model = model_class(seed=options.seed, **model_keywords(options, model_class))
+
+    def show(results: Results) -> None:
+        print(results.report(), flush=True)
+
+    model.on_report = show
+    if options.trace:
+        model.trace.start(lambda record: print(record, file=sys.stderr))
+    try:
+        with watch(model):
+            model.run(options.start, options.until)
+    except KeyboardInterrupt:
+        show(model.results())
+        print(f"interrupted at clock {model.clock:.12g}", file=sys.stderr)
+        return INTERRUPTED
+    return 0
+
+
+def escape_unprintable_output() -> None:
+    """A console that lacks a name's letters must not cost the user the report."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def main(model_class: type[Model]) -> NoReturn:
+    parser = argparse.ArgumentParser(description=f"Run the model {model_class.__name__}.")
+    add_run_options(parser)
+    options = parser.parse_args()
+    escape_unprintable_output()
+    try:
+        sys.exit(run(model_class, options))
+    except ParameterError as error:
+        parser.error(str(error))
+    except SimulationError as error:
+        file = error.file or model_class.deck or parser.prog
+        sys.exit(f"{file}:{error.line}: {error}" if error.line else f"{file}: {error}")

@@ -1,0 +1,84 @@
+"""Reading a model's figures into `Results`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from .arithmetic import Value
+from .entities.base import Row
+from .results import Results
+
+if TYPE_CHECKING:
+    from .model import Model
+    from .transaction.mover import Mover
+
+
+def snapshot(model: Model) -> Results:
+    scheduler = model._scheduler
+    now = scheduler.sync()
+    names = _name_values(model)
+    sections = {
+        kind: [
+            {"name": entity.name or entity.number, "number": entity.number, **entity._row()}
+            for entity in registry.used()
+        ]
+        for kind, registry in model._registries().items()
+    }
+    sections["blocks"] = _block_rows(model)
+    sections["names"] = [{"name": name, "value": names[name]} for name in sorted(names)]
+    current = ((xact, xact.mark_time) for xact in scheduler.current)
+    sections["current_events"] = _transaction_rows(current)
+    future = ((xact, time) for time, _, xact in scheduler.future.tickets())
+    sections["future_events"] = _transaction_rows(future)
+    return Results(type(model).__name__, model.dialect, scheduler.reset_at, now, sections)
+
+
+def _name_values(model: Model) -> dict[str, Value]:
+    names = model._scheduler.names
+    values: dict[str, Value] = {
+        entity.name: None
+        for registry in model._registries().values()
+        for entity in registry.all
+        if entity.name
+    }
+    values |= names.numbers
+    for name, initial in names.equated.items():
+        # PLUS and INTEGRATE change the attribute that holds the name.
+        held = (vars(model).get(spelling) for spelling in (name.lower(), f"{name.lower()}_"))
+        values[name] = next((v for v in held if isinstance(v, int | float | str)), initial)
+    return values | model._labels
+
+
+def _block_rows(model: Model) -> list[Row]:
+    activity = model._activity
+    residents = activity.count_residents()
+    retries = Counter({at: len(block.waiters) for at, block in activity.awaitables.items()})
+    return [
+        {
+            "number": block.number,
+            "label": block.label,
+            "verb": block.verb,
+            "line": block.line,
+            "entries": activity.entries[block.number],
+            "current": residents[block.number],
+            "retry": retries[block.number],
+        }
+        for block in model.blocks
+    ]
+
+
+def _transaction_rows(timed: Iterable[tuple[Mover, float]]) -> list[Row]:
+    return [
+        {
+            "number": xact.number,
+            "priority": xact.priority,
+            "time": time,
+            "assembly_set": xact.assembly_set,
+            "current": xact.at,
+            "next": xact._bound_for(),
+            "parameters": dict(xact.p),
+        }
+        for xact, time in timed
+    ]

@@ -1,0 +1,106 @@
+"""GENERATE."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from .arithmetic import Value, whole
+from .scheduling.scheduler import Scheduler
+from .scheduling.signals import Segment, Signal
+from .transaction import Transaction
+from .transaction.flow import draw_delay
+from .transaction.mover import Mover
+from .transaction.parameters import Parameters
+
+Operand: TypeAlias = float | Callable[[], Value] | None
+"""A number, or a callable that is asked again for each arrival."""
+
+
+def _value(operand: Operand) -> Value:
+    return operand() if callable(operand) else operand
+
+
+class Source:
+    """A GENERATE block. It always has its next transaction waiting on the future chain."""
+
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        segment: Segment,
+        interval: Operand,
+        spread: Operand,
+        first: Operand,
+        limit: Operand,
+        priority: Operand,
+        at: int,
+    ) -> None:
+        self._scheduler = scheduler
+        self.segment = segment
+        self.interval = interval
+        self.spread = spread
+        self.first = first
+        self.limit = limit
+        self.priority = priority
+        self.at = at
+        self._enabled = True
+        self._clear()
+
+    def _clear(self) -> None:
+        self._primed = False
+        self._created = 0
+        self._coming: Mover | None = None
+
+    @property
+    def enabled(self) -> bool:
+        """Set this to False to feed the arrivals yourself, with `Model.inject`."""
+        return self._enabled
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        if bool(enabled) == self._enabled:
+            return
+        self._enabled = bool(enabled)
+        self._scheduler.sync()
+        if self._coming is not None:
+            self._coming._delete()
+            self._coming = None
+            self._created -= 1
+        elif enabled and self._primed:
+            self._schedule()
+            self._scheduler.kick()
+
+    def _prime(self) -> None:
+        if not self._primed:
+            self._primed = True
+            self._schedule(_value(self.first))
+
+    def _schedule(self, first: float | None = None) -> None:
+        scheduler = self._scheduler
+        if not self._enabled:
+            return
+        if self.limit is not None and self._created >= whole(_value(self.limit)):
+            return
+        self._created += 1
+        mean, spread = (first, None) if first else (_value(self.interval), _value(self.spread))
+        delay = draw_delay(scheduler, scheduler.dialect.generate_stream, mean or 0, spread)
+        self._coming = xact = Transaction(scheduler, whole(_value(self.priority)), Parameters())
+        xact._send = self._arrive
+        xact._next = (0, self.at)
+        if delay:
+            xact.mark_time = time = scheduler.now + delay
+            scheduler.future.add((time, scheduler.serial(), xact))
+        else:
+            scheduler.behind(xact)
+
+    def _arrive(self, _answer: None) -> Signal:
+        xact, self._coming = self._coming, None
+        assert xact is not None
+        xact._enter(self.at)
+        self._schedule()
+        return xact._follow(self.segment)
+
+    def _admit(self, xact: Mover) -> Segment:
+        """The way in for an injected transaction."""
+        xact._enter(self.at)
+        return self.segment

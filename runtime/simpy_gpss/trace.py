@@ -1,0 +1,63 @@
+"""One record for each block entry."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from .scheduling.scheduler import Scheduler
+    from .transaction.mover import Mover
+
+
+class Record(NamedTuple):
+    clock: float
+    transaction: int
+    block: int
+    verb: str
+    label: str
+    line: int
+
+    def __str__(self) -> str:
+        return (
+            f"{self.clock:14.3f}  transaction {self.transaction:<6} block {self.block:<4}"
+            f" {self.label:<10} {self.verb:<10} line {self.line}"
+        )
+
+
+class Trace:
+    """`model.trace`: call `start()`, run, then iterate over it or take `to_frame()`."""
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._scheduler = scheduler
+        self.records: list[Record] = []
+        self._sink: Callable[[Record], object] = self.records.append
+
+    def start(self, sink: Callable[[Record], object] | None = None) -> None:
+        """Record from now on. A `sink` gets each record instead, and nothing is kept."""
+        self._sink = sink or self.records.append
+        self._scheduler.activity.observe(self._observe)
+
+    def stop(self) -> None:
+        self._scheduler.activity.observe(self._observe, on=False)
+
+    def _observe(self, xact: Mover, at: int) -> None:
+        self._sink(record_of(xact, at))
+
+    def __iter__(self) -> Iterator[Record]:
+        return iter(self.records)
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def to_frame(self) -> pd.DataFrame:
+        import pandas as pd
+
+        return pd.DataFrame(self.records, columns=Record._fields)
+
+
+def record_of(xact: Mover, at: int) -> Record:
+    block = xact._scheduler.activity.block(at)
+    return Record(xact._scheduler.now, xact.number, at, block.verb, block.label, block.line)

@@ -1,0 +1,161 @@
+"""Blocks that store values and gather statistics."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..arithmetic import Value, bounded, number, whole
+from ..entities.data import Matrix, Savevalue, Switch
+from ..entities.statistics import Queue, Table
+from ..errors import Stop
+from ..scheduling.signals import Signal
+from .mover import Mover
+
+
+class DataBlocks(Mover):
+    __slots__ = ()
+
+    def assign(self, parameter: Any, value: Value, *, at: int = 0) -> Signal:
+        """ASSIGN."""
+        self._enter(at)
+        self.p[self._key(parameter)] = bounded(value)
+        return None
+
+    def add(self, target: Any, amount: float, *, at: int = 0) -> Signal:
+        """ASSIGN or SAVEVALUE with `+`: add to a parameter or a savevalue."""
+        self._enter(at)
+        if target.__class__ is Savevalue:
+            target._store(number(target.value) + amount)
+        else:
+            key = self._key(target)
+            self.p[key] = bounded(number(self.p.get(key, 0)) + amount)
+        return None
+
+    def subtract(self, target: Any, amount: float, *, at: int = 0) -> Signal:
+        """ASSIGN or SAVEVALUE with `-`."""
+        return self.add(target, -amount, at=at)
+
+    def mark(self, parameter: Any = None, *, at: int = 0) -> Signal:
+        """MARK: restart its age, or note the clock in a parameter."""
+        self._enter(at)
+        if parameter is None:
+            self.mark_time = self._scheduler.now
+        else:
+            self.p[self._key(parameter)] = self._scheduler.now
+        return None
+
+    def save(self, savevalue: Savevalue, value: Value, *, at: int = 0) -> Signal:
+        """SAVEVALUE."""
+        self._enter(at)
+        savevalue._store(value)
+        return None
+
+    def save_cell(
+        self, matrix: Matrix, row: float, column: float, value: Value, *, at: int = 0
+    ) -> Signal:
+        """MSAVEVALUE."""
+        self._enter(at)
+        matrix[row, column] = value
+        return None
+
+    def add_to_cell(
+        self, matrix: Matrix, row: float, column: float, amount: float, *, at: int = 0
+    ) -> Signal:
+        """MSAVEVALUE with `+` or `-`."""
+        return self.save_cell(matrix, row, column, number(matrix[row, column]) + amount, at=at)
+
+    def set_switch(self, switch: Switch, *, at: int = 0) -> Signal:
+        """LOGIC S."""
+        self._enter(at)
+        switch._store(True)
+        return None
+
+    def reset_switch(self, switch: Switch, *, at: int = 0) -> Signal:
+        """LOGIC R."""
+        self._enter(at)
+        switch._store(False)
+        return None
+
+    def invert_switch(self, switch: Switch, *, at: int = 0) -> Signal:
+        """LOGIC I."""
+        self._enter(at)
+        switch._store(not switch._value)
+        return None
+
+    def queue(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
+        """QUEUE: start a measured wait."""
+        self._enter(at)
+        if (units := whole(units)) < 1:
+            raise Stop(f"{units} units cannot join {queue}")
+        queue._add(units)
+        self._queued[queue] = self._scheduler.now
+        return None
+
+    def depart(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
+        """DEPART: end a measured wait."""
+        self._enter(at)
+        if not 0 <= (units := whole(units)) <= queue._content:
+            raise Stop(f"{units} cannot depart from {queue}, which holds {queue._content}")
+        queue._remove(units)
+        if (joined := self._queued.pop(queue, None)) is not None:
+            waited = self._scheduler.now - joined
+            if not waited:
+                queue._zero_entries += 1 if self._scheduler.hands_over else units
+            for table in queue._tables if units else ():
+                table.record(waited, units)
+        return None
+
+    def tabulate(self, table: Table, weight: float = 1, *, at: int = 0) -> Signal:
+        """TABULATE."""
+        self._enter(at)
+        if table._argument is None:
+            raise Stop(f"{table} has no argument to tabulate")
+        table.record(table._argument(), weight)
+        return None
+
+    def count(
+        self,
+        parameter: Any,
+        first: float,
+        last: float,
+        where: Callable[[int], Value],
+        *,
+        at: int = 0,
+    ) -> Signal:
+        """COUNT: store how many of the entities `first` to `last` pass."""
+        self._enter(at)
+        self.p[self._key(parameter)] = sum(bool(where(n)) for n in self._span(first, last))
+        return None
+
+    def select(
+        self,
+        parameter: Any,
+        first: float,
+        last: float,
+        where: Callable[[int], Value],
+        *,
+        otherwise: int | None = 0,
+        at: int = 0,
+    ) -> bool:
+        """SELECT: store the first entity that passes, else `otherwise` unless that is None."""
+        self._enter(at)
+        found = next(filter(where, self._span(first, last)), None)
+        if found or otherwise is not None:
+            self.p[self._key(parameter)] = found or otherwise
+        return found is not None
+
+    def extreme(
+        self, choose: Callable[..., Value], first: float, last: float, of: Callable[[int], Value]
+    ) -> Callable[[int], bool]:
+        """A test for SELECT and COUNT with MIN or MAX; `choose` is `min` or `max`."""
+        values = {n: of(n) for n in self._span(first, last)}
+        best = choose(values.values())
+        return lambda n: bool(values[n] == best)
+
+    def _span(self, first: float, last: float) -> range:
+        span = range(whole(first), whole(last) + 1)
+        if not span:
+            raise Stop(f"there are no entities from {span.start} to {span.stop - 1}")
+        self._scheduler.limits.check("entities", span.stop - span.start, "too many to examine")
+        return span

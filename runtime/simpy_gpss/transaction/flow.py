@@ -1,0 +1,158 @@
+"""Blocks that delay, route and end a transaction."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from math import inf
+from typing import Any
+
+from ..arithmetic import Value, whole
+from ..errors import Stop
+from ..scheduling.scheduler import Scheduler
+from ..scheduling.signals import REST, Next, Segment, Signal
+from .mover import Mover
+
+Condition = Callable[[], object]
+
+
+def draw_delay(scheduler: Scheduler, stream: int, mean: float, spread: float | None) -> float:
+    """The delay that operands A and B of GENERATE or ADVANCE stand for."""
+    if scheduler.dialect.whole_numbers:
+        delay: float = whole(mean)
+        if spread is not None and (half := whole(spread)) > 0:
+            delay += scheduler.streams[stream].below(2 * half + 1) - half
+    elif spread is not None:
+        delay = mean - spread + 2 * spread * scheduler.streams[stream].fraction()
+    else:
+        delay = mean
+    if 0 <= delay < inf:
+        return delay
+    if spread is not None and spread > mean:
+        hint = "a decimal fraction takes a point, not a comma"
+        raise Stop(f"negative delay: the spread {spread:g} exceeds the mean {mean:g} ({hint})")
+    raise Stop(f"a delay cannot be {delay:g}")
+
+
+class FlowBlocks(Mover):
+    __slots__ = ()
+    _cleared_in = -1  # the TRANSFER that has just found its next block open
+
+    def advance(self, delay: float = 0, spread: float | None = None, *, at: int = 0) -> Signal:
+        """ADVANCE: wait for `delay`, or for a uniform time within `spread` of it."""
+        scheduler = self._scheduler
+        delay = draw_delay(scheduler, scheduler.dialect.advance_stream, delay, spread)
+        if self._suspended_by and delay:
+            self._next = (self.at, at)
+            self._first(partial(self.advance, delay, at=at))
+            self._go_on_when_not_suspended()
+            return REST
+        self._enter(at)
+        if not delay:
+            return None
+        scheduler.future.add((scheduler.now + delay, scheduler.serial(), self))
+        return REST
+
+    def terminate(self, count: float = 0, *, at: int = 0) -> Next:
+        """TERMINATE: end, and lower the termination count. Return its result."""
+        self._enter(at)
+        self._check_may_end()
+        self._finish()
+        if count:
+            if count < 0:
+                raise Stop(f"the termination count cannot be lowered by {count}")
+            scheduler = self._scheduler
+            scheduler.count -= whole(count)
+            if scheduler.count <= 0:
+                scheduler.rest()
+        return None
+
+    def transfer(self, to: Segment | None = None, *, at: int = 0) -> Next:
+        """An unconditional TRANSFER. The jump itself is Python's."""
+        self._enter(at)
+        return to
+
+    def chance(self, probability: float, *, at: int = 0) -> bool:
+        """A fractional TRANSFER: true with this probability."""
+        self._enter(at)
+        if not 0 <= probability <= 1:
+            raise Stop(f"a probability cannot be {probability:g}")
+        scheduler = self._scheduler
+        return scheduler.streams[scheduler.dialect.transfer_stream].chance(probability)
+
+    def pick(self, first: float, last: float, *, at: int = 0) -> int:
+        """TRANSFER PICK: the number of a random block from `first` to `last`."""
+        self._enter(at)
+        first, last, scheduler = whole(first), whole(last), self._scheduler
+        if last < first:
+            raise Stop(f"there are no blocks from {first} to {last} to pick")
+        return first + scheduler.streams[scheduler.dialect.transfer_stream].below(last - first + 1)
+
+    def subroutine(self, to: Segment, parameter: Any, *, at: int) -> Next:
+        """TRANSFER SBR: note this block's number in a parameter."""
+        self._enter(at)
+        self.p[self._key(parameter)] = at
+        return to
+
+    def was_delayed(self, *, at: int = 0) -> bool:
+        """TRANSFER SIM: whether a block has refused it since the last such question."""
+        self._enter(at)
+        delayed, self._was_delayed = self._was_delayed, False
+        return delayed
+
+    def transfer_both(self, first: Condition, second: Condition, *, at: int = 0) -> Any:
+        """TRANSFER BOTH: wait until one way is open. Answers whether that is the first."""
+        self._enter(at)
+        return self._choose({True: first, False: second})
+
+    def transfer_all(self, ways: Mapping[Segment, Condition], *, at: int = 0) -> Any:
+        """TRANSFER ALL: wait until one way is open. Answers the method of the first."""
+        self._enter(at)
+        return self._choose(ways)
+
+    def _choose(self, ways: Mapping[Any, Condition]) -> Any:
+        def first_open() -> list[Any]:
+            return next(([way] for way, is_open in ways.items() if is_open()), [])
+
+        chosen = self._attempt(first_open, self.at)
+        if chosen is REST:
+            self._first(partial(self._choose, ways))
+            return REST
+        self._cleared_in = self.at or -1
+        return chosen[0]
+
+    def test(self, condition: Value, *, at: int = 0) -> bool:
+        """A TEST with an exit."""
+        self._enter(at)
+        return bool(condition)
+
+    def gate(self, condition: Value, *, at: int = 0) -> bool:
+        """A GATE with an exit."""
+        self._enter(at)
+        return bool(condition)
+
+    def wait_until(self, condition: Condition, *, at: int = 0) -> Signal:
+        """A TEST or GATE without an exit. It tests again when an entity that it read changes."""
+        if self._cleared_in != self.at and self._attempt(condition, at) is REST:
+            self._first(partial(self.wait_until, condition, at=at))
+            return REST
+        self._enter(at)
+        return None
+
+    def loop(self, parameter: Any, *, at: int = 0) -> bool:
+        """LOOP: count a parameter down; true while it stays positive."""
+        self._enter(at)
+        self.p[parameter] = left = self.p[parameter] - 1
+        return bool(left > 0)
+
+    def set_priority(self, priority: float, *, buffer: bool = False, at: int = 0) -> Signal:
+        """PRIORITY."""
+        self._enter(at)
+        self._priority = whole(priority)
+        self._scheduler.reprioritized(self)
+        return self._scheduler.give_way(self) if buffer else None
+
+    def buffer(self, *, at: int = 0) -> Signal:
+        """BUFFER: let the others that can move now go first."""
+        self._enter(at)
+        return self._scheduler.give_way(self)

@@ -1,0 +1,401 @@
+"""A transaction as a SimPy process: how it enters blocks, waits, and is woken."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from types import GeneratorType
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+import simpy
+from simpy.events import PENDING
+
+from ..arithmetic import Value
+from ..errors import Stop
+from ..scheduling.activity import CHECK_EVERY, Observer
+from ..scheduling.lines import Line, Place
+from ..scheduling.signals import REST, Next, Redirect, Rest, Segment, Signal
+from .parameters import Parameters
+
+if TYPE_CHECKING:
+    from ..entities.base import Awaitable
+    from ..entities.facility import Facility
+    from ..entities.statistics import Queue
+    from ..scheduling.scheduler import Scheduler
+
+T = TypeVar("T")
+
+
+class Mover(simpy.Process):
+    """The scheduler moves a transaction by calling its `_send`.
+
+    That is its generator's `send`, except where something must happen first: a retest, an answer
+    to deliver, an exception to throw. It waits in `_place` exactly while `_ticket` is not None.
+    """
+
+    __slots__ = (
+        "_entries",
+        "_generator",
+        "_next",
+        "_observer",
+        "_owned",
+        "_place",
+        "_priority",
+        "_queued",
+        "_rank",
+        "_request",
+        "_scheduler",
+        "_send",
+        "_ticket",
+        "assembly_set",
+        "at",
+        "callbacks",
+        "env",
+        "mark_time",
+        "number",
+        "p",
+    )
+    _send: Callable[[Any], Any]
+    _generator: Any
+    _place: Place
+    _ticket: Any
+    _rank: int
+    """Its place among equals on a scan's current chain."""
+    _request: Any
+    """What it asked of the resource that refused it."""
+    _observer: Observer | None
+
+    # State that few transactions ever have is not stored until they do.
+    _target: Any = None
+    _suspended_by: tuple[Facility, ...] = ()
+    _time_left: float | None = None
+    _after_suspension: bool = False
+    _retrying: tuple[Awaitable, ...] = ()
+    _invited_by: Any = None
+    _was_delayed = False
+    _at_end: tuple[Callable[[Any], None], ...] = ()
+
+    def __init__(self, scheduler: Scheduler, priority: int, parameters: Parameters) -> None:
+        scheduler.last_number = self.number = self.assembly_set = scheduler.last_number + 1
+        live = scheduler.live
+        if len(live) >= scheduler.limits.transactions:
+            scheduler.activity.overcrowded(len(live) + 1)
+        live[self.number] = self
+        self.env = scheduler.env
+        self.callbacks = []
+        self.p = parameters
+        self.mark_time = scheduler.now
+        self.at = 0
+        """The block that it is in; 0 before the first."""
+        self._next = (-1, 0)
+        """The block in which it last waited, and the one that it was then bound for."""
+        self._scheduler: Scheduler = scheduler
+        self._priority = priority
+        self._entries = scheduler.activity.entries
+        self._observer = scheduler.activity.observer
+        self._generator = self._ticket = None
+        self._owned = 0
+        self._queued: dict[Queue, float] = {}
+
+    def __repr__(self) -> str:
+        return f"<transaction {self.number} in block {self.at}>"
+
+    @property
+    def name(self) -> str:
+        return f"transaction {self.number}"
+
+    @property
+    def priority(self) -> int:
+        return self._priority
+
+    @property
+    def age(self) -> float:
+        """The SNA M1: the time since its mark."""
+        return self.since(self.mark_time)
+
+    def since(self, time: float) -> float:
+        scheduler = self._scheduler
+        if scheduler.reads is not None:
+            scheduler.reads.append(scheduler.clock)
+        return scheduler.sync() - time
+
+    def evaluate(self, expression: Callable[[], T]) -> T:
+        """A variable or function as this transaction sees it, while another is active."""
+        scheduler = self._scheduler
+        active, scheduler.active = scheduler.active, self
+        try:
+            return expression()
+        finally:
+            scheduler.active = active
+
+    def _bound_for(self) -> int:
+        waited_in, bound_for = self._next
+        return bound_for if waited_in == self.at else self.at + 1
+
+    def _key(self, parameter: Any) -> Any:
+        """The key under which a parameter is about to be set."""
+        if parameter.__class__ is str:
+            if parameter not in self._scheduler.names.numbers:
+                parameter = parameter.upper()
+                self._scheduler.names.number(parameter)
+        elif parameter < 1:
+            raise Stop(f"there is no parameter {parameter}; numbers start at 1")
+        return parameter
+
+    # Moving
+
+    def _enter(self, at: int) -> None:
+        if at:
+            if self._observer is not None:
+                self._observer(self, at)
+            self.at = at
+        self._entries[at] = entries = self._entries[at] + 1
+        if not entries & CHECK_EVERY:
+            self._scheduler.activity.check_progress(at)
+
+    def _follow(self, flow: Next, _answer: None = None) -> Signal:
+        """Go on in the method `flow`, and in those that it returns, up to one that yields."""
+        while flow is not None:
+            if flow is REST:
+                self._generator = None
+                return REST
+            try:
+                flow = flow(self)
+            except Redirect as redirect:
+                flow = redirect.segment
+            if flow.__class__ is GeneratorType:
+                self._generator = flow
+                self._send = self._generator.send
+                return None
+        if self._value is PENDING:
+            self._finish()
+        self._generator = self._send = None  # type: ignore[assignment]
+        return REST
+
+    def _begin(self, segment: Segment, bound_for: int = 0) -> Self:
+        """Start in a method, behind its equals on the current chain."""
+        self._send = partial(self._follow, segment)
+        self._next = (self.at, bound_for)
+        self._scheduler.behind(self)
+        return self
+
+    def _finish(self) -> None:
+        scheduler = self._scheduler
+        if self._observer is not None:
+            scheduler.activity.moved(self, 0)
+        for action in self._at_end:
+            action(self)
+        del scheduler.live[self.number]
+        self._ok, self._value = True, None
+        if self.callbacks:
+            self.env.schedule(self)
+        else:
+            self.callbacks = None  # type: ignore[assignment]
+
+    def _check_may_end(self) -> None:
+        if self._suspended_by:
+            raise Stop(f"the transaction ends while preempted at {self._suspended_by[0]}")
+        if self._owned and self._scheduler.hands_over:
+            raise Stop("the transaction ends while it owns a facility; RELEASE that first")
+
+    def _restore_send(self) -> None:
+        if self._generator is not None:
+            self._send = self._generator.send
+
+    def _first(self, action: Callable[[], Any]) -> None:
+        """Do this on the next move, before the generator goes on."""
+
+        def send(_answer: None) -> Any:
+            self._restore_send()
+            return action()
+
+        self._send = send
+
+    def _answer_later(self, answer: Any) -> None:
+        self._first(lambda: self._generator.send(answer))
+
+    def _throw_later(self, exception: BaseException) -> None:
+        def throw() -> Any:
+            if self._generator is None:
+                raise exception
+            return self._generator.throw(exception)
+
+        self._first(throw)
+
+    # Waiting
+
+    def _refuse(self, at: int, line: Line, retry: Callable[[], Any] | None) -> Signal:
+        """Wait in a resource's line. Without a hand-over, `retry` is the next attempt."""
+        self._next = (self.at, at)
+        self._was_delayed = True
+        line.add(self._scheduler.ticket(self))
+        if retry is not None:
+            self._first(partial(self._accept_invitation, retry))
+        return REST
+
+    def _admit(self) -> None:
+        """Enter the block that refused it, during another's release."""
+        self._enter(self._next[1])
+        self._scheduler.behind(self)
+
+    def _invite(self, resource: Any) -> None:
+        self._invited_by = resource
+        self._scheduler.resume(self)
+
+    def _accept_invitation(self, retry: Callable[[], Any]) -> Any:
+        signal = retry()
+        self._pass_invitation_on()
+        return signal
+
+    def _pass_invitation_on(self) -> None:
+        if (resource := self._invited_by) is not None:
+            self._invited_by = None
+            resource._offer()
+
+    def _attempt(self, attempt: Callable[[], T], bound_for: int) -> T | Rest:
+        """The first result of `attempt` that is true, or REST until what it has read changes."""
+        scheduler = self._scheduler
+        reads: list[Awaitable] = []
+        scheduler.reads = reads
+        try:
+            result = attempt()
+        finally:
+            scheduler.reads = None
+        if self._retrying:
+            self._leave_retry_chains(keep=() if result else reads)
+        if result:
+            return result
+        self._retrying = tuple(dict.fromkeys(scheduler.volatile(reads)))
+        for awaitable in self._retrying:
+            awaitable.waiters[self] = None
+        self._next = (self.at, bound_for)
+        self._was_delayed = True
+        self._ticket, self._place = True, self
+        return REST
+
+    def _leave_retry_chains(self, keep: Any = ()) -> None:
+        for awaitable in self._retrying:
+            if awaitable not in keep:
+                del awaitable.waiters[self]
+        self._retrying = ()
+
+    def _retest(self) -> None:
+        if self._ticket is True and self._place is self:
+            self._ticket = None
+            self._scheduler.resume(self)
+
+    def withdraw(self, xact: Mover) -> None:
+        """As a `Place`: for a condition, a relative, a SimPy event or the end of a preemption."""
+        self._ticket = None
+        self._after_suspension = False
+        if (event := self._target) is not None:
+            self._target = None
+            if event.callbacks:
+                event.callbacks.remove(self._resume)
+
+    def describe(self) -> str:
+        if self._target is not None:
+            return f"the SimPy event {self._target!r}"
+        if self._suspended_by and not self._retrying:
+            return f"the end of its preemption at {self._suspended_by[0]}"
+        changes = " or ".join(map(str, self._retrying))
+        return f"a change of {changes}" if changes else "a condition that nothing can change"
+
+    def _leave_place(self) -> float | None:
+        """Stop waiting. Returns the rest of its delay, if it was in one."""
+        scheduler = self._scheduler
+        time_left, self._time_left = self._time_left, None
+        if self._ticket is not None:
+            if self._place is scheduler.future:
+                time_left = self._ticket[0] - scheduler.now
+            self._place.withdraw(self)
+        self._leave_retry_chains()
+        self._pass_invitation_on()
+        return time_left
+
+    def _redirect(self, segment: Segment, time_parameter: Any = None) -> None:
+        """Send it to another method, from wherever it waits."""
+        time_left = self._leave_place()
+        if time_parameter is not None:
+            self.p[self._key(time_parameter)] = time_left or 0
+        self._throw_later(Redirect(segment))
+        self._next = (self.at, self._scheduler.activity.start_of(segment))
+        self._scheduler.behind(self)
+
+    def _delete(self) -> None:
+        """CLEAR. Its code is unwound, so that a `with request()` in it lets go."""
+        self._leave_place()
+        if self._generator is not None and not self._generator.gi_running:
+            try:
+                self._generator.throw(Redirect(None))
+            except (Redirect, StopIteration):
+                pass
+        self._follow(None)
+
+    # Preemption
+
+    def _suspend(self, facility: Facility) -> None:
+        self._suspended_by += (facility,)
+        if self._ticket is not None and self._place is self._scheduler.future:
+            self._time_left = self._leave_place()
+            self._ticket, self._place = True, self
+
+    def _unsuspend(self, facility: Facility) -> None:
+        self._suspended_by = tuple(other for other in self._suspended_by if other is not facility)
+        if self._suspended_by:
+            return
+        scheduler = self._scheduler
+        if (time_left := self._time_left) is not None:
+            self._time_left = None
+            if time_left > 0:
+                scheduler.future.add((scheduler.now + time_left, scheduler.serial(), self))
+                scheduler.kick()
+            else:
+                scheduler.behind(self)
+        elif self._after_suspension:
+            self._after_suspension = False
+            scheduler.behind(self)
+
+    def _go_on_when_not_suspended(self) -> None:
+        if self._suspended_by:
+            self._after_suspension = True
+            self._ticket, self._place = True, self
+        else:
+            self._scheduler.behind(self)
+
+    # SimPy's events
+
+    def _await(self, event: simpy.Event) -> bool:
+        """Wait for an event that its code has yielded. False if that is already over."""
+        if event.callbacks is None:
+            self._deliver(event)
+            return False
+        event.callbacks.append(self._resume)
+        self._target = event
+        self._ticket, self._place = True, self
+        return True
+
+    def _resume(self, event: simpy.Event) -> None:
+        if self._target is event:
+            self._target = self._ticket = None
+            self._scheduler.sync()
+            self._deliver(event)
+            self._scheduler.behind(self)
+
+    def _deliver(self, event: simpy.Event) -> None:
+        if event._ok:
+            self._answer_later(event._value)
+        else:
+            event.defused = True
+            self._throw_later(event._value)
+
+    def interrupt(self, cause: Value = None) -> None:
+        """Raise `simpy.Interrupt` in its code, wherever it waits."""
+        if not self.is_alive:
+            raise RuntimeError(f"{self} has terminated and cannot be interrupted.")
+        if self is self.env.active_process:
+            raise RuntimeError("A process is not allowed to interrupt itself.")
+        self._scheduler.sync()
+        self._leave_place()
+        self._throw_later(simpy.Interrupt(cause))
+        self._scheduler.behind(self)

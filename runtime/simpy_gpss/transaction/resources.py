@@ -1,0 +1,105 @@
+"""Blocks that take and give back facilities and storages."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from ..arithmetic import whole
+from ..entities.facility import Facility
+from ..entities.storage import Storage
+from ..errors import Stop
+from ..scheduling.signals import Segment, Signal
+from .mover import Mover
+
+
+class ResourceBlocks(Mover):
+    __slots__ = ()
+
+    def seize(self, facility: Facility, *, at: int = 0) -> Signal:
+        """SEIZE: take the facility, waiting for it if need be."""
+        if self._owned or self._suspended_by:
+            self._check_no_claim_on(facility)
+        if facility._owner is None and facility._available:
+            self._enter(at)
+            facility._occupy(self, False)
+            self._scheduler.status_changed()
+            return None
+        self._request = False
+        retry = None if self._scheduler.hands_over else partial(self.seize, facility, at=at)
+        return self._refuse(at, facility._delayed, retry)
+
+    def _check_no_claim_on(self, facility: Facility) -> None:
+        if facility._owner is self or facility in self._suspended_by:
+            raise Stop(f"the transaction asks for {facility}, which it has already taken")
+
+    def release(self, facility: Facility, *, at: int = 0) -> Signal:
+        """RELEASE or RETURN."""
+        self._enter(at)
+        facility._release_by(self)
+        return None
+
+    def preempt(
+        self,
+        facility: Facility,
+        *,
+        by_priority: bool = False,
+        victim_to: Segment | None = None,
+        time_left_in: Any = None,
+        remove: bool = False,
+        at: int = 0,
+    ) -> Signal:
+        """PREEMPT: take the facility from its owner, who resumes afterwards unless removed."""
+        self._check_no_claim_on(facility)
+        if not facility.yields_to(self, by_priority):
+            self._request = True
+            if self._scheduler.hands_over:
+                pends = facility._available and not by_priority
+                return self._refuse(at, facility._pending if pends else facility._delayed, None)
+            retry = partial(
+                self.preempt,
+                facility,
+                by_priority=by_priority,
+                victim_to=victim_to,
+                time_left_in=time_left_in,
+                remove=remove,
+                at=at,
+            )
+            return self._refuse(
+                at, facility._contending if by_priority else facility._pending, retry
+            )
+        self._enter(at)
+        if facility._owner is not None and (victim := facility._displace_owner(self)):
+            self._dispose_of(victim, facility, victim_to, time_left_in, remove)
+        facility._occupy(self, True)
+        self._scheduler.status_changed()
+        return None
+
+    @staticmethod
+    def _dispose_of(
+        victim: Mover, facility: Facility, to: Segment | None, time_left_in: Any, remove: bool
+    ) -> None:
+        if to is not None:
+            victim._redirect(to, time_left_in)
+        elif time_left_in is not None:
+            victim.p[victim._key(time_left_in)] = victim._time_left or 0
+        if remove:
+            facility._forget(victim)
+
+    def enter(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
+        """ENTER: take units of the storage, waiting for them if need be."""
+        wanted = 1 if units == 1 else storage._checked(units)
+        if storage._content + wanted <= storage._capacity and storage._available:
+            self._enter(at)
+            storage._add(wanted)
+            self._scheduler.status_changed()
+            return None
+        retry = None if self._scheduler.hands_over else partial(self.enter, storage, wanted, at=at)
+        return self._refuse(at, storage._line(wanted), retry)
+
+    def leave(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
+        """LEAVE: give units back. Any transaction may."""
+        self._enter(at)
+        storage._give_back(whole(units))
+        self._scheduler.status_changed()
+        return None
