@@ -1,0 +1,129 @@
+"""Parsing a statement's fields by the table of verbs."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from string import ascii_uppercase
+
+from ..language.snas import CLASSES, STATES
+from ..language.verbs import TRANSFER_MODES, VERBS, Operand, Role, Verb, operands
+from ..problems import Mistake, nearest
+from ..reading.fields import latin
+from ..reading.statement import Field, Statement
+from ..syntax.nodes import Expression, Keyword, Number, String
+from ..syntax.parser import parse_expression, swap_star
+from .program import Instruction
+
+DECIMAL_COMMA = "a decimal fraction takes a point, not a comma"
+_SHAPE = re.compile(r"([CDELM])([0-9]{1,7})")
+
+
+class FieldMistake(Mistake):
+    """A mistake that may be on another line than its statement."""
+
+    def __init__(self, message: str, field: Field, offset: int = 0) -> None:
+        super().__init__(message, field.column + offset)
+        self.line = field.line
+
+
+class OperandParser:
+    def __init__(self, cards: bool, star_multiplies: bool) -> None:
+        self.cards = cards
+        self.star_multiplies = star_multiplies
+
+    def parse_all(self, statement: Statement) -> list[Instruction]:
+        """A statement's instructions; in some layouts one statement defines several things."""
+        return [self.parse(statement)]
+
+    def parse(self, statement: Statement) -> Instruction:
+        fields = list(statement.fields)
+        while fields and not fields[-1].text:
+            fields.pop()
+        verb = self.form(statement, fields)
+        instruction = Instruction(statement, verb)
+        if verb.operators and verb.needs_operator and not statement.operator:
+            raise Mistake(
+                f"{verb.name} needs one of {' '.join(verb.operators)} before its operands"
+            )
+        if verb.defines and not statement.label:
+            raise Mistake(f"{verb.name} needs a name before it")
+        if len(fields) > len(verb.operands):
+            count = len(verb.operands)
+            message = f"{verb.name} takes at most {count} operand{'s' * (count != 1)}"
+            raise FieldMistake(message + _comma_hint(fields), fields[count])
+        for index, operand in enumerate(verb.operands):
+            if index < len(fields) and fields[index].text:
+                self._parse_operand(instruction, operand, fields[index])
+            elif not operand.optional:
+                letter = ascii_uppercase[index]
+                raise Mistake(f"{verb.name} needs operand {letter} ({operand.name})")
+        if verb.name == "FUNCTION":
+            self._parse_points(instruction)
+        return instruction
+
+    def form(self, statement: Statement, fields: list[Field]) -> Verb:
+        """The verb, with the operands that its mode or operator selects."""
+        verb = VERBS[statement.verb]
+        if verb.name == "TRANSFER" and fields:
+            if len(fields) > 2 and fields[0].text == "0" and fields[1].text.isdigit():
+                raise FieldMistake(f"{DECIMAL_COMMA}: write 0.{fields[1].text}", fields[0])
+            return TRANSFER_MODES.get(latin(fields[0].text), verb)
+        if verb.name == "GATE" and statement.operator:
+            state = STATES.get(statement.operator)
+            role = CLASSES[state[0]].entity if state else "block"
+            return replace(verb, operands=operands(f"subject:{role} exit:block?"))
+        return verb
+
+    def _parse_operand(self, instruction: Instruction, operand: Operand, field: Field) -> None:
+        instruction.fields[operand.name] = field
+        word = latin(field.text)
+        value: Expression
+        if word in operand.keywords or (operand.role is Role.CLASS and word in CLASSES):
+            value = Keyword(word)
+        elif operand.role is Role.KEYWORD:
+            raise FieldMistake(f"this must be {' or '.join(operand.keywords)}, or left out", field)
+        elif operand.role is Role.CLASS:
+            raise FieldMistake(f"{word} is no SNA class{nearest(word, CLASSES)}", field)
+        elif operand.role is Role.RAW:
+            value = String(field.text)
+        else:
+            if operand.signed and field.text[-1] in "+-":
+                instruction.sign = field.text[-1]
+                field = replace(field, text=field.text[:-1])
+            value = self.operand_value(instruction, operand, field)
+        instruction.operands[operand.name] = value
+
+    def operand_value(self, instruction: Instruction, operand: Operand, field: Field) -> Expression:
+        return self.expression(field)
+
+    def expression(self, field: Field) -> Expression:
+        try:
+            text = swap_star(field.text) if self.star_multiplies else field.text
+            return parse_expression(text, self.cards)
+        except Mistake as mistake:
+            raise FieldMistake(str(mistake), field, mistake.column or 0) from None
+
+    def _parse_points(self, function: Instruction) -> None:
+        shape_field, points = function.fields["shape"], function.source.points
+        if (shape := _SHAPE.fullmatch(latin(shape_field.text))) is None:
+            raise FieldMistake("this must be C, D, E, L or M and the number of points", shape_field)
+        function.operands["shape"] = Keyword(shape[1])
+        for position, point in enumerate(points, start=1):
+            while len(point) > 2 and not point[-1].text:
+                point.pop()
+            if len(point) != 2 or not point[1].text or not (point[0].text or shape[1] in "LM"):
+                hint = _comma_hint(point) if len(point) > 2 else ""
+                raise FieldMistake(f"a point is x,y, and / separates points{hint}", point[0])
+            x = self.expression(point[0]) if point[0].text else Number(position)
+            function.points.append((x, self.expression(point[1])))
+        if len(points) != int(shape[2]) or not points:
+            message = (
+                f"function {function.key} announces {int(shape[2])} points and has {len(points)}"
+            )
+            raise FieldMistake(message, shape_field)
+
+
+def _comma_hint(fields: list[Field]) -> str:
+    text = ",".join(field.text for field in fields)
+    return f"; {DECIMAL_COMMA}" if re.search(r"(?<![\w.])\d+,\d+(?![\d.])", text) else ""

@@ -1,0 +1,153 @@
+"""A deck whose statements are understood."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from simpy_gpss.arithmetic import whole
+from simpy_gpss.dialects import Dialect
+
+from ..language.verbs import Verb
+from ..reading.statement import Deck, Field, Statement
+from ..syntax.nodes import Binary, Expression, Group, Keyword, Name, Number, Relative, Unary
+
+Key: TypeAlias = str | int
+
+
+@dataclass(eq=False)
+class Instruction:
+    """A block or a command."""
+
+    source: Statement
+    verb: Verb
+    operands: dict[str, Expression] = field(default_factory=dict)
+    fields: dict[str, Field] = field(default_factory=dict)
+    sign: str = ""
+    number: int = 0
+    """A block's number; 0 for a command."""
+    points: list[tuple[Expression, Expression]] = field(default_factory=list)
+    cell_types: dict[str, str] = field(default_factory=dict)
+    """By operand, the type of parameter or savevalue that it names, such as PH."""
+    details: Any = None
+    """What a verb with a syntax of its own was parsed into."""
+
+    @property
+    def name(self) -> str:
+        return self.verb.name
+
+    @property
+    def key(self) -> Key:
+        """The entity that its label names."""
+        label = self.source.label
+        return int(label) if label.isascii() and label.isdigit() else label
+
+    def __getitem__(self, operand: str) -> Expression:
+        return self.operands[operand]
+
+    def __contains__(self, operand: str) -> bool:
+        return operand in self.operands
+
+    def get(self, operand: str) -> Expression | None:
+        return self.operands.get(operand)
+
+    def keyword(self, operand: str) -> str:
+        value = self.operands.get(operand)
+        return value.word if isinstance(value, Keyword) else ""
+
+    def expressions(self) -> Iterator[Expression]:
+        yield from self.operands.values()
+        for point in self.points:
+            yield from point
+
+
+@dataclass
+class Program:
+    deck: Deck
+    dialect: Dialect
+    blocks: list[Instruction] = field(default_factory=list)
+    commands: list[Instruction] = field(default_factory=list)
+    labels: dict[str, int] = field(default_factory=dict)
+    definitions: dict[str, dict[Key, list[Instruction]]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
+    """By kind and key, every command that defines an entity or a name."""
+    used: dict[str, dict[Key, None]] = field(default_factory=lambda: defaultdict(dict))
+    """By kind, the entities and parameters that the deck names, in order of appearance."""
+    changing: dict[str, None] = field(default_factory=dict)
+    """User variables that get a new value after their first."""
+    has_strings: bool = False
+    _constants: dict[str, float | None] = field(default_factory=dict)
+
+    @property
+    def cards(self) -> bool:
+        return self.dialect.scheduler == "scan"
+
+    def block(self, number: int) -> Instruction | None:
+        return self.blocks[number - 1] if 1 <= number <= len(self.blocks) else None
+
+    def is_user_variable(self, name: str) -> bool:
+        return name in self.definitions["name"] or name in self.changing
+
+    def key(self, expression: Expression) -> Key | None:
+        """The entity that an operand names, or None if the run must compute it."""
+        match expression:
+            case Number(value):
+                return whole(value)
+            case Name(name) if name not in self.changing:
+                return name
+        return None
+
+    def defining(self, kind: str, key: Key) -> list[Instruction]:
+        """The commands that define an entity, under this key or one that EQU makes the same."""
+        defined = self.definitions[kind]
+        if key in defined:
+            return defined[key]
+        number = key if isinstance(key, int) else self.constant(Name(key))
+        if number is None:
+            return []
+        if number in defined:
+            return defined[int(number)]
+        same = (name for name in self.definitions["name"] if name in defined)
+        return next((defined[n] for n in same if self.constant(Name(str(n))) == number), [])
+
+    def constant(self, expression: Expression | None) -> float | None:
+        """An operand's value, if it is a number or follows from EQU names as the deck sets them."""
+        match expression:
+            case Number(value):
+                return value
+            case Group(inner):
+                return self.constant(inner)
+            case Name(name) if name in self.definitions["name"] and name not in self.changing:
+                return self._constants.get(name)
+            case Unary("-", operand) if (inner_value := self.constant(operand)) is not None:
+                return -inner_value
+            case Binary("+" | "-" | "*" as operator, left, right):
+                a, b = self.constant(left), self.constant(right)
+                if a is not None and b is not None and abs(a) + abs(b) < 1e15:
+                    return {"+": a + b, "-": a - b, "*": a * b}[operator]
+        return None
+
+    def settle_constants(self) -> None:
+        for name, (first, *_) in self.definitions["name"].items():
+            self._constants[str(name)] = self.constant(first.get("formula"))
+
+    def target(self, expression: Expression | None, block: Instruction) -> int | None:
+        """The block that an operand of `block` leads to, or None if the run must compute it."""
+        match expression:
+            case None:
+                return block.number + 1
+            case Name(name) if name in self.labels:
+                return self.labels[name]
+            case Number(value):
+                return self.labels.get(str(value), whole(value))
+            case Relative(offset):
+                return block.number + offset
+            case Group(inner):
+                return self.target(inner, block)
+            case Binary("+" | "-" as sign, left, Number(offset)):
+                if (base := self.target(left, block)) is not None:
+                    return base + whole(offset) * (1 if sign == "+" else -1)
+        return None

@@ -1,0 +1,194 @@
+"""Finding what each name in a deck refers to."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from ..language.library import LIBRARY
+from ..language.snas import CLASSES, looks_like_sna
+from ..language.verbs import Role
+from ..problems import Line, Problems, nearest
+from ..reading.fields import latin
+from ..syntax import nodes
+from ..syntax.nodes import Expression
+from .program import Instruction, Program
+
+NEED_DEFINITION = {
+    "storage": "STORAGE",
+    "table": "TABLE",
+    "matrix": "MATRIX",
+    "function": "FUNCTION",
+    "variable": "VARIABLE",
+}
+
+
+@dataclass(frozen=True)
+class Use:
+    """An expression, and what it stands for where it is."""
+
+    node: Expression
+    role: str
+    """A kind of entity, "parameter", "block", "number", "value", or "term" inside an expression."""
+    line: Line
+    column: int
+    instruction: Instruction
+
+
+def uses_of(instruction: Instruction) -> Iterator[Use]:
+    for operand in instruction.verb.operands:
+        if operand.name in instruction and operand.role is not Role.RAW:
+            field, role = instruction.fields[operand.name], operand.entity or operand.role.value
+            yield from uses_in(
+                instruction[operand.name], role, field.line, field.column, instruction
+            )
+    for point, fields in zip(instruction.points, instruction.source.points, strict=False):
+        for node, field, role in zip(point, fields, ("term", "value"), strict=False):
+            yield from uses_in(node, role, field.line, field.column, instruction)
+    if hasattr(instruction.details, "uses"):
+        yield from instruction.details.uses(instruction)
+
+
+def uses_in(
+    root: Expression,
+    role: str,
+    line: Line,
+    column: int,
+    instruction: Instruction,
+    local_names: Collection[str] = (),
+) -> Iterator[Use]:
+    stack = [(root, role)]
+    while stack:
+        node, role = stack.pop()
+        if isinstance(node, nodes.Name) and node.name in local_names:
+            continue
+        yield Use(node, role, line, column, instruction)
+        inner = nodes.children(node)
+        roles = ["term"] * len(inner)
+        if isinstance(node, nodes.Sna) and inner:
+            roles[0] = CLASSES[node.family].entity
+        elif isinstance(node, nodes.Call) and node.name in LIBRARY:
+            for index, letter in enumerate(LIBRARY[node.name].arguments[: len(inner)]):
+                roles[index] = {"p": "parameter", "m": "matrix"}.get(letter, "term")
+        stack += reversed(list(zip(inner, roles, strict=True)))
+
+
+def collect(program: Program, uses: list[Use]) -> None:
+    """Note every entity and parameter that is named."""
+    for use in uses:
+        node = use.node
+        if isinstance(node, nodes.String):
+            program.has_strings = True
+        elif isinstance(node, nodes.Call) and node.name in LIBRARY:
+            program.has_strings |= LIBRARY[node.name].kind.name in ("TEXT", "ANY")
+        is_reference = use.role not in ("number", "value", "term", "keyword", "class", "block")
+        if is_reference and (key := program.key(node)) is not None:
+            program.used[use.role][key] = None
+
+
+class ReferenceChecker:
+    def __init__(self, program: Program, problems: Problems) -> None:
+        self.program = program
+        self.problems = problems
+        self.entity_names = {key for keys in program.used.values() for key in keys}
+
+    def check(self, use: Use) -> None:
+        if message := self._reference(use) or self._shape(use):
+            self.problems.error(use.line, message, use.column)
+
+    def _reference(self, use: Use) -> str:
+        program, node = self.program, use.node
+        if use.role == "block":
+            return self._block(use)
+        if use.role in ("number", "value", "term", "stream"):
+            return self._value(use, node.name) if isinstance(node, nodes.Name) else ""
+        if isinstance(node, nodes.String):
+            return f"a string cannot name a {use.role}"
+        if (key := program.key(node)) is None:
+            return ""
+        if isinstance(key, int) and key < 1:
+            return f"there is no {use.role} {key}; numbers start at 1"
+        unlimited = use.role == "storage" and program.cards
+        if use.role in NEED_DEFINITION and not unlimited and not program.defining(use.role, key):
+            hint = _suggest(str(key), program.definitions[use.role])
+            return f"{use.role} {key} is not defined by any {NEED_DEFINITION[use.role]}{hint}"
+        return ""
+
+    def _block(self, use: Use) -> str:
+        program, node = self.program, use.node
+        if isinstance(node, nodes.Name) and node.name not in program.labels:
+            if program.is_user_variable(node.name):
+                return ""
+            return f"no block has the label {node.name}{_suggest(node.name, program.labels)}"
+        number = program.target(node, use.instruction)
+        if number is not None and program.block(number) is None:
+            return f"there is no block {number}; the deck has {len(program.blocks)}"
+        return ""
+
+    def _value(self, use: Use, name: str) -> str:
+        program = self.program
+        if program.is_user_variable(name) or name in program.labels:
+            return ""
+        for kind, prefix in (("function", "FN$"), ("variable", "V$"), ("savevalue", "X$")):
+            if name in program.used[kind] and use.role != "value" and not self._numbered(use):
+                return f"{name} is a {kind}; its value is {prefix}{name}"
+        if name in self.entity_names and (use.role == "value" or program.cards):
+            return ""
+        if not name.isascii() and looks_like_sna(latin(name)):
+            return f"{name} has a Cyrillic letter in it; the SNA is {latin(name)}"
+        if self._numbered(use):
+            if use.role == "number":
+                message = f"no EQU defines {name}, so GPSS World gives it a number from 10000"
+                self.problems.note(use.line, message, use.column)
+            return ""
+        if use.role == "value" and use.instruction.name != "TEST" and not program.cards:
+            return ""  # a name may be stored, to select an entity later
+        return (
+            f"{name} has no value: no EQU defines it{_suggest(name, program.definitions['name'])}"
+        )
+
+    def _numbered(self, use: Use) -> bool:
+        """World accepts any name as a whole operand."""
+        return self.program.dialect.name == "world" and use.role in ("number", "value")
+
+    def _shape(self, use: Use) -> str:
+        match use.node:
+            case nodes.Sna(family, _, subscripts):
+                is_matrix = family in CLASSES and CLASSES[family].entity == "matrix"
+                if subscripts and not is_matrix:
+                    return f"{family} takes no subscripts"
+                if is_matrix and not subscripts and use.instruction.name != "INITIAL":
+                    return f"{family} needs a row and a column in parentheses"
+            case nodes.Call(name, arguments):
+                return self._call(name, len(arguments))
+            case nodes.Ampervariable(name, index):
+                if not (declared := self.program.definitions["ampervariable"].get(name)):
+                    return f"{name} is not declared{_suggest(name, self.program.definitions['ampervariable'])}"
+                if ("size" in declared[0]) != (index is not None):
+                    return f"{name} {'takes no' if index else 'needs a'} subscript"
+            case nodes.Relative() if not use.instruction.number:
+                return "only a block can use a relative address"
+        return ""
+
+    def _call(self, name: str, given: int) -> str:
+        procedures = self.program.definitions["procedure"]
+        if name in procedures:
+            if procedures[name][-1].details is None:
+                return ""
+            wanted, open_ended = len(procedures[name][-1].details.parameters), False
+        elif name in LIBRARY:
+            letters = LIBRARY[name].arguments
+            wanted, open_ended = len(letters.rstrip("*")), letters.endswith("*")
+        else:
+            return f"there is no procedure {name}{nearest(name, [*procedures, *LIBRARY])}"
+        if given == wanted or (open_ended and given > wanted):
+            return ""
+        return f"{name} takes {wanted} argument{'s' * (wanted != 1)}, not {given}"
+
+
+def _suggest(name: str, candidates: Collection[object]) -> str:
+    if len(candidates) < 2000:
+        for candidate in map(str, candidates):
+            if latin(candidate) == latin(name):
+                return f"; {candidate} looks the same, but one has Cyrillic letters"
+    return nearest(name, candidates)

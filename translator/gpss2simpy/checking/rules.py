@@ -1,0 +1,205 @@
+"""Checks that belong to one verb."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import pairwise
+from math import prod
+
+from simpy_gpss.limits import Limits
+
+from ..language.snas import CLASSES, STATES
+from ..language.verbs import RELATIONS
+from ..problems import Mistake, Problems
+from ..syntax.nodes import Call, Keyword, Name, Number, Sna, String, ungrouped, walk
+from .operands import DECIMAL_COMMA, FieldMistake
+from .program import Instruction, Program
+
+Rule = Callable[[Instruction, Program, Problems], None]
+RULES: dict[str, list[Rule]] = {}
+SMALL_MEAN = 50
+
+
+def rule(*verbs: str) -> Callable[[Rule], Rule]:
+    def register(check: Rule) -> Rule:
+        for verb in verbs:
+            RULES.setdefault(verb, []).append(check)
+        return check
+
+    return register
+
+
+def fail(instruction: Instruction, operand: str, message: str) -> Mistake:
+    return FieldMistake(message, instruction.fields[operand])
+
+
+@rule("GENERATE", "ADVANCE")
+def delay(block: Instruction, program: Program, problems: Problems) -> None:
+    mean, spread, line = block.get("mean"), block.get("spread"), block.source.line
+    for operand in ("mean", "spread"):
+        value = block.get(operand)
+        if isinstance(value, Number) and value.value < 0:
+            raise fail(block, operand, "a time cannot be negative")
+        if isinstance(value, Number) and value.value % 1 and program.dialect.whole_numbers:
+            problems.note(line, f"{value.value:g} is truncated: this dialect has a whole clock")
+    if not isinstance(mean, Number):
+        return
+    if isinstance(spread, Number) and spread.value > mean.value:
+        message = f"the spread {spread.value:g} exceeds the mean {mean.value:g}, so a delay can be"
+        message += f" negative ({DECIMAL_COMMA})"
+        if program.dialect.name != "world" or not mean.value:  # World stops only when one is
+            raise fail(block, "spread", message)
+        problems.note(line, message)
+    if program.dialect.whole_numbers and mean.value < SMALL_MEAN and _is_curve(block, program):
+        problems.note(
+            line,
+            f"truncation lowers a mean of {mean.value:g} by about one half;"
+            f" choose a time unit that makes it at least {SMALL_MEAN}",
+        )
+
+
+def _is_curve(block: Instruction, program: Program) -> bool:
+    spread = block.get("spread")
+    if not isinstance(spread, Sna) or spread.family != "FN" or spread.of is None:
+        return False
+    key = program.key(spread.of)
+    return key is not None and any(
+        f.keyword("shape") == "C" and is_random(f) for f in program.defining("function", key)
+    )
+
+
+def is_random(function: Instruction) -> bool:
+    argument = function.get("argument")
+    return isinstance(argument, Sna) and argument.family == "RN"
+
+
+@rule("GENERATE")
+def generate(block: Instruction, program: Program, problems: Problems) -> None:
+    if "mean" not in block and "limit" not in block and not program.cards:
+        raise Mistake("GENERATE needs operand A (mean) or D (limit)")
+    for operand, value in block.operands.items():
+        for node in walk(value):
+            if isinstance(node, Sna) and node.of and CLASSES[node.family].entity == "parameter":
+                raise fail(block, operand, "GENERATE cannot read a parameter")
+
+
+@rule("TRANSFER")
+def transfer(block: Instruction, program: Program, problems: Problems) -> None:
+    mode = block.get("mode")
+    if isinstance(mode, Name) and mode.name in program.labels and "b" not in block:
+        raise fail(block, "mode", f"an unconditional TRANSFER begins with a comma: ,{mode.name}")
+    if mode is None and "b" not in block:
+        raise Mistake("TRANSFER needs a destination")
+    if mode is not None and not isinstance(mode, Keyword) and not ("b" in block or "c" in block):
+        raise Mistake("a fractional TRANSFER needs a destination")
+    if isinstance(mode, Number):
+        top = 1000 if isinstance(mode.value, int) else 1
+        if not 0 <= mode.value <= top:
+            raise fail(block, "mode", "this must be a fraction up to 1, or parts per thousand")
+    if block.keyword("mode") in ("ALL", "PICK") and "c" in block:
+        first, last = program.target(block.get("b"), block), program.target(block["c"], block)
+        step = program.constant(block.get("step") or Number(1))
+        if (
+            first
+            and last
+            and step is not None
+            and (step < 1 or last < first or (last - first) % step)
+        ):
+            raise fail(block, "c", f"steps of {step:g} do not lead from block {first} to {last}")
+
+
+@rule("SELECT", "COUNT")
+def search(block: Instruction, program: Program, problems: Problems) -> None:
+    operator = block.source.operator
+    if operator not in STATES and "class" not in block:
+        raise Mistake(f"{block.name} {operator} needs operand E, an SNA class such as Q")
+    if operator in RELATIONS and "reference" not in block:
+        raise Mistake(f"{block.name} {operator} needs operand D, the value to compare with")
+    if "class" in block and CLASSES[block.keyword("class")].entity == "matrix":
+        raise fail(block, "class", "a matrix cannot be searched")
+
+
+@rule("PREEMPT")
+def preempt(block: Instruction, program: Program, problems: Problems) -> None:
+    if "remove" in block and "to" not in block:
+        raise fail(block, "remove", "RE needs operand C, where the displaced transaction goes")
+
+
+@rule("UNLINK")
+def unlink(block: Instruction, program: Program, problems: Problems) -> None:
+    if "reference" in block and ("which" not in block or block.keyword("which")):
+        raise fail(block, "reference", "operand E needs a parameter to compare in operand D")
+
+
+@rule("MATCH")
+def match(block: Instruction, program: Program, problems: Problems) -> None:
+    other = program.block(program.target(block["conjugate"], block) or 0)
+    if other is not None and other.name != "MATCH" and not other.source.broken:
+        raise fail(block, "conjugate", f"this is a {other.name} block, not a MATCH")
+
+
+@rule("FUNCTION")
+def function(command: Instruction, program: Program, problems: Problems) -> None:
+    shape, fields = command.keyword("shape"), command.source.points
+    xs = [program.constant(x) for x, _ in command.points]
+    for position, ((_, y), x) in enumerate(zip(command.points, xs, strict=True)):
+        if shape in "LM" and x != position + 1:
+            raise FieldMistake(
+                f"x must count 1, 2, 3 …; {position + 1} is due", fields[position][0]
+            )
+        if shape == "C" and program.constant(y) is None:
+            raise FieldMistake("the y of a C function must be a number", fields[position][1])
+        if shape in "DL" and any(isinstance(node, Sna | Call) for node in walk(y)):
+            other = {"D": "E", "L": "M"}[shape]
+            raise FieldMistake(
+                f"only a function of type {other} computes its y", fields[position][1]
+            )
+    for (left, right), point in zip(pairwise(xs), fields[1:], strict=True):
+        if left is not None and right is not None and right < left:
+            raise FieldMistake(f"x values are out of order: {right:g} follows {left:g}", point[0])
+    if not is_random(command):
+        return
+    if shape in "LM":
+        raise fail(
+            command, "argument", f"a function of type {shape} cannot have RN as its argument"
+        )
+    first, last = xs[0] or 0, 1 if xs[-1] is None else xs[-1]
+    if first < 0 or last > 1:
+        raise FieldMistake("with RN as argument, x is a probability from 0 to 1", fields[-1][0])
+
+
+@rule("INITIAL")
+def initial(command: Instruction, program: Program, problems: Problems) -> None:
+    target = command["target"]
+    if isinstance(target, Name) and program.defining("matrix", target.name):
+        return
+    entity = CLASSES[target.family].entity if isinstance(target, Sna) and target.of else ""
+    if entity not in ("savevalue", "switch", "matrix"):
+        raise fail(
+            command, "target", "INITIAL sets a savevalue (X), a switch (LS) or a matrix (MX)"
+        )
+
+
+@rule("STORAGE", "START", "MATRIX", "TABLE", "QTABLE")
+def sizes(command: Instruction, program: Program, problems: Problems) -> None:
+    counts = []
+    for operand in ("capacity", "count", "classes", "rows", "columns", "d3", "d4", "d5", "d6"):
+        if (value := program.constant(command.get(operand))) is not None:
+            if value < 1:
+                raise fail(command, operand, f"the {operand} must be at least 1")
+            counts.append(value)
+    if (width := program.constant(command.get("width"))) is not None and width <= 0:
+        raise fail(command, "width", "the width of a class must be positive")
+    if command.verb.defines in ("matrix", "table") and prod(counts) > Limits.cells:
+        raise Mistake(f"this {command.verb.defines} is past the limit of {Limits.cells:,} cells")
+
+
+@rule("EQU")
+def equ(command: Instruction, program: Program, problems: Problems) -> None:
+    if command.source.label in program.labels and not program.cards:
+        raise Mistake(f"{command.source.label} labels a block, so EQU cannot change it")
+    if isinstance(command.key, int):
+        raise Mistake("EQU needs a name before it, not a number")
+    formula = ungrouped(command["formula"])
+    if isinstance(formula, String) and command.key in program.used["parameter"]:
+        raise fail(command, "formula", f"{command.key} names a parameter, so it must be a number")

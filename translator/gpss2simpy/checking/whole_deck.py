@@ -1,0 +1,69 @@
+"""Checks that need the deck as a whole."""
+
+from __future__ import annotations
+
+from ..language.verbs import Role
+from ..problems import DeckError, Problem, Problems
+from ..syntax.nodes import Number
+from .program import Program
+
+NO_START = "the deck has no START; give the count with --start N"
+
+
+def check_whole_deck(program: Program, problems: Problems) -> None:
+    _check_destinations(program, problems)
+    starts = [command for command in program.commands if command.name == "START"]
+    if not starts:
+        if not _has_own_run(program):
+            problems.note(program.deck.last_line, NO_START)
+        return
+    line = starts[0].source.line
+    makes_arrivals = ("GENERATE", "INTEGRATE")
+    if not any(s.name in makes_arrivals for s in (*program.blocks, *program.commands)):
+        problems.note(line, "the deck has no GENERATE, so nothing moves unless you inject it")
+    after = program.commands[program.commands.index(starts[-1]) + 1 :]
+    for command in after:
+        if command.name in ("INITIAL", "RMULT"):
+            problems.note(command.source.line, f"{command.name} after the last START has no effect")
+
+
+def _check_destinations(program: Program, problems: Problems) -> None:
+    for block in program.blocks:
+        for operand in block.verb.operands:
+            if operand.role is Role.BLOCK and operand.name in block and block.name != "EXECUTE":
+                target = program.block(program.target(block[operand.name], block) or 0)
+                if target is not None and target.name == "GENERATE":
+                    column = block.fields[operand.name].column
+                    problems.error(block.source.line, "no transaction may enter a GENERATE", column)
+
+
+def endless(program: Program) -> Problem | None:
+    """The reason why a run without a time limit could never stop, if there is one."""
+    counting = (b for b in program.blocks if b.name == "TERMINATE" and "count" in b)
+    if not program.blocks or any(block["count"] != Number(0) for block in counting):
+        return None
+    starts = (command.source.line for command in program.commands if command.name == "START")
+    message = (
+        "the model can never stop: no TERMINATE lowers the count; use TERMINATE 1 or --until T"
+    )
+    return Problem(next(starts, program.deck.last_line), message)
+
+
+def check_runnable(program: Program, start: int | None, until: float | None) -> None:
+    """What bars a run from the command line, although a caller's program could use the model."""
+    if until is not None:
+        return
+    if start is None and not _has_own_run(program):
+        raise DeckError([Problem(program.deck.last_line, NO_START)])
+    counts = start is not None or any(command.name == "START" for command in program.commands)
+    if counts and (problem := endless(program)):
+        raise DeckError([problem])
+
+
+def _has_own_run(program: Program) -> bool:
+    acting = (
+        ("START", "CONDUCT", "STEP")
+        if program.blocks
+        else ("START", "CONDUCT", "SHOW", "PUTPIC", "PUTSTRING")
+    )
+    return any(command.name in acting for command in program.commands)

@@ -1,0 +1,52 @@
+"""The `gpss2simpy` command."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from simpy_gpss import ParameterError
+from simpy_gpss.script import INTERRUPTED, escape_unprintable_output
+
+from ..problems import DeckError
+from . import run, translate
+from .common import Failure, add_deck_options, say
+
+_COMMANDS = {"translate": translate, "run": run}
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="gpss2simpy", description="GPSS decks as SimPy code.")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, module in _COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.configure(subparser)
+        add_deck_options(subparser)
+        subparser.set_defaults(perform=module.run, parser=subparser)
+    return parser
+
+
+def perform(argv: Sequence[str] | None = None) -> int:
+    """Exit status: 0 done; 1 a wrong deck, a stopped run or differing figures; 2 a wrong call."""
+    arguments = build_parser().parse_args(argv)
+    escape_unprintable_output()
+    try:
+        return int(arguments.perform(arguments))
+    except ParameterError as error:
+        arguments.parser.error(str(error))
+    except (DeckError, Failure) as error:
+        say(error)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader has left
+    except OSError as error:
+        say(f"{error.filename or 'gpss2simpy'}: {error.strerror}")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 1
+
+
+def main() -> NoReturn:
+    sys.exit(perform())

@@ -1,0 +1,64 @@
+"""What the subcommands share."""
+
+from __future__ import annotations
+
+import argparse
+import codecs
+import sys
+
+from simpy_gpss import SimulationError, dialects
+
+from ..checking.whole_deck import NO_START
+from ..options import Options
+from ..pipeline import Checked, check_file
+from ..problems import Line, Problem
+
+
+class Failure(Exception):
+    """Ends the command with a message and exit status 1."""
+
+
+def say(message: object) -> None:
+    print(message, file=sys.stderr)
+
+
+def _encoding(name: str) -> str:
+    try:
+        b"\0\0\0\0".decode(name, errors="replace")
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"{name!r} is no text encoding") from None
+    return codecs.lookup(name).name
+
+
+def add_deck_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading the deck").add_argument
+    add("--dialect", type=str.lower, choices=list(dialects.BY_NAME), help="default: from the deck")
+    add("--encoding", type=_encoding, help="default: detected")
+
+
+def deck_options(arguments: argparse.Namespace) -> Options:
+    return Options(arguments.dialect, arguments.encoding, getattr(arguments, "entry", ()))
+
+
+def read_deck(arguments: argparse.Namespace, options: Options | None = None) -> Checked:
+    """Check the deck, and pass on the translator's notes."""
+    checked = check_file(arguments.deck, options or deck_options(arguments))
+    if checked.choice.reason:
+        say(Problem(Line(str(arguments.deck), 0), checked.choice.notice(), fatal=False))
+    for note in checked.notes:
+        if note.message != NO_START or not hasattr(arguments, "start"):
+            say(note.render().partition("\n")[0])
+    return checked
+
+
+def locate(error: SimulationError, checked: Checked) -> Failure:
+    """A run-time stop in the form of a mistake in the deck."""
+    deck = checked.program.deck
+    file = error.file or deck.file
+    lines = (statement.line for statement in deck.statements)
+    line = next((ln for ln in lines if (ln.file, ln.number) == (file, error.line)), None)
+    first, newline, rest = str(error).partition("\n")
+    place = line or Line(file, error.line or 0)
+    return Failure(
+        Problem(place, first, len(place.text) - len(place.text.lstrip())).render() + newline + rest
+    )

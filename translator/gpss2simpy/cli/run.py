@@ -1,0 +1,26 @@
+"""Translate a deck, run it, and print its reports."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from simpy_gpss import SimulationError, script
+
+from ..checking.whole_deck import check_runnable
+from ..pipeline import execute
+from .common import locate, read_deck
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("deck", type=Path)
+    script.add_run_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    checked = read_deck(arguments)
+    check_runnable(checked.program, arguments.start, arguments.until)
+    try:
+        return script.run(execute(checked.python()), arguments)
+    except SimulationError as error:
+        raise locate(error, checked) from None

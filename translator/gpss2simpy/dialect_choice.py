@@ -1,0 +1,84 @@
+"""Which dialect a deck is in."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from .language.library import LIBRARY
+from .language.verbs import VERBS, WORLD_ONLY
+from .problems import Line
+from .reading.statement import Deck, Statement
+
+_PRAGMA = re.compile(r"\s*(?:\d+\s+)?[*;]+\s*dialect\s*:\s*(\w+)\s*$", re.IGNORECASE)
+_FRACTION = re.compile(r"\d*\.\d*[1-9]\d*")
+_CALL = re.compile(r"(?<![\w$])([A-Z]\w*)\s*\(")
+
+
+@dataclass(frozen=True)
+class Choice:
+    dialect: str
+    reason: str = ""
+    """Why, if the deck did not plainly show it."""
+    line: Line | None = None
+
+    def notice(self) -> str:
+        other = "choose another with --dialect or a comment `* dialect: NAME`"
+        return f"taken as dialect {self.dialect}, because {self.reason}; {other}"
+
+
+def declared(lines: list[Line]) -> Choice | None:
+    for line in lines:
+        if pragma := _PRAGMA.match(line.text[:200]):
+            return Choice(pragma[1].lower(), line=line)
+    return None
+
+
+def choose(deck: Deck, native: bool) -> Choice:
+    """The first of the documented rules that applies."""
+    statements = deck.statements
+    verbs = {statement.verb for statement in statements}
+    framed = {"SIMULATE", "END"} <= verbs
+    fractional = any(map(_has_fractional_time, statements))
+    if native or any(map(_shows_world, statements)):
+        return Choice("world")
+    if fractional:
+        return Choice("h" if framed else "world")
+    if cause := next(filter(None, map(_truncation_matters, statements)), ""):
+        return Choice("ibm" if framed else "classic", f"truncation could change a value ({cause})")
+    if framed:
+        return Choice("h", "it runs from SIMULATE to END")
+    if any(s.marked for s in statements) and not any(s.numbered for s in statements):
+        return Choice("world", "it has ; comments and no line numbers")
+    return Choice("classic", "nothing in it shows another")
+
+
+def _operand_text(statement: Statement) -> str:
+    fields = [*statement.fields, *(field for point in statement.points for field in point)]
+    return re.sub(r'"[^"]*"', "", ",".join(field.text for field in fields)).upper()
+
+
+def _shows_world(statement: Statement) -> bool:
+    if statement.verb in VERBS and VERBS[statement.verb].dialects == WORLD_ONLY:
+        return True
+    called = (LIBRARY.get(name) for name in _CALL.findall(_operand_text(statement)))
+    return any(builtin and builtin.family not in ("maths", "h") for builtin in called)
+
+
+def _has_fractional_time(statement: Statement) -> bool:
+    times = {"GENERATE": 3, "ADVANCE": 2}.get(statement.verb, 0)
+    return any(_FRACTION.fullmatch(field.text) for field in statement.fields[:times])
+
+
+def _truncation_matters(statement: Statement) -> str:
+    second = statement.fields[1].text.upper() if len(statement.fields) > 1 else ""
+    where = f"on line {statement.line.number}"
+    if statement.verb == "FUNCTION" and second.startswith(("C", "С")):
+        return f"a C function {where}"
+    if statement.verb in ("GENERATE", "ADVANCE") and re.match(r"FN[\d$*(]", second):
+        return f"a function as operand B {where}"
+    if any(_FRACTION.fullmatch(point[-1].text.lstrip("-")) for point in statement.points):
+        return f"a fractional y {where}"
+    if statement.verb in ("VARIABLE", "FVARIABLE") and "/" in _operand_text(statement):
+        return f"a variable that divides {where}"
+    return ""

@@ -1,0 +1,113 @@
+"""What the emitter of one block has to hand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ..checking.program import Instruction
+from ..flow.graph import Branch, Do, Step, Target
+from ..language.kinds import Kind
+from ..syntax.nodes import Expression
+from .code import Code, call
+from .expressions import FLOW, Scope
+
+if TYPE_CHECKING:
+    from .flows import Flows
+
+Emitter = Callable[["BlockContext"], Step]
+EMITTERS: dict[str, Emitter] = {}
+
+
+def emits(*verbs: str) -> Callable[[Emitter], Emitter]:
+    def register(emitter: Emitter) -> Emitter:
+        EMITTERS.update(dict.fromkeys(verbs, emitter))
+        return emitter
+
+    return register
+
+
+class BlockContext:
+    """`block` gives the action. `at` differs from its number only where EXECUTE borrows it."""
+
+    def __init__(self, flows: Flows, block: Instruction, at: int) -> None:
+        self.flows = flows
+        self.program = flows.program
+        self.expressions = flows.expressions
+        self.block = block
+        self.at = at
+
+    @cached_property
+    def scope(self) -> Scope:
+        return replace(FLOW, block=self.block)
+
+    @cached_property
+    def member_scope(self) -> Scope:
+        return replace(self.scope, xact="member")
+
+    # Operands, each None if it is left out
+
+    def number(self, operand: str) -> Code | None:
+        return self.expressions.optional(self.block.get(operand), self.scope)
+
+    def value(self, operand: str) -> Code:
+        return self.expressions.value(self.block[operand], self.scope)
+
+    def entity(self, operand: str, kind: str = "") -> str:
+        return self.expressions.entity(kind or operand, self.block[operand], self.scope)
+
+    def parameter(self, operand: str = "parameter") -> str | None:
+        node = self.block.get(operand)
+        if node is None:
+            return None
+        return self.expressions.parameter(node, self.scope, self.block.cell_types.get(operand, "P"))
+
+    # Destinations; one that is left out is the next block
+
+    def target(self, operand: str | None = None) -> Target:
+        node = self.block.get(operand) if operand else None
+        return self.flows.jump_to(self.at + 1) if node is None else self.target_of(node)
+
+    def target_of(self, node: Expression) -> Target:
+        if (number := self.program.target(node, self.block)) is not None:
+            return self.flows.jump_to(number)
+        self.flows.computed(node)
+        return Code(call("self.block", self.expressions.number(node, self.scope)))
+
+    def method(self, operand: str) -> str:
+        return self.flows.entry(self.target(operand))
+
+    def optional_method(self, operand: str) -> str | None:
+        return self.method(operand) if operand in self.block else None
+
+    # Steps
+
+    def call(self, method: str, *arguments: object, **keywords: object) -> str:
+        return call(f"xact.{method}", *arguments, **keywords, at=self.at)
+
+    def do(self, text: str, *, waits: bool = False, wakes: bool = False) -> Do:
+        """`wakes` marks a block that changes something on which a TEST or GATE can wait."""
+        return Do([f"yield {text}" if self._yields(waits, wakes) else text], self.target())
+
+    def branch(
+        self,
+        text: str,
+        when_true: Target,
+        when_false: Target,
+        waits: bool = False,
+        wakes: bool = False,
+    ) -> Step:
+        yields = self._yields(waits, wakes)
+        if when_true == when_false:
+            return Do([f"yield {text}" if yields else text], when_true)
+        condition = Code(f"(yield {text})" if yields else text, Kind.TRUTH)
+        return Branch(condition, when_true, when_false, counted=self.block.name == "LOOP")
+
+    def with_exit(self, text: str, *, waits: bool = False, wakes: bool = False) -> Step:
+        """A block that answers whether it succeeded, and else leaves by its `exit` operand."""
+        return self.branch(text, self.target(), self.target("exit"), waits, wakes)
+
+    def _yields(self, waits: bool, wakes: bool) -> bool:
+        return waits or (wakes and self.flows.has_waiters) or self.at in self.flows.watched

@@ -1,0 +1,192 @@
+"""Pieces of Python: expressions that know their precedence, and statements with their comments."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import TypeAlias
+
+from ..language.kinds import Kind
+from ..problems import printable
+
+WIDTH = 88
+INDENT = "    "
+_DIRECTIVE = re.compile(
+    r"(?i)(^|#)(?=\s*(type|noqa|fmt|ruff|mypy|pyright|ty|isort|flake8|pylint|yapf|pragma|nosec)\b|!|\s*///)"
+)
+_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+
+
+class Level(IntEnum):
+    LAMBDA = 0
+    OR = 1
+    AND = 2
+    NOT = 3
+    COMPARISON = 4
+    SUM = 5
+    PRODUCT = 6
+    SIGN = 7
+    POWER = 8
+    ATOM = 9
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+    kind: Kind = Kind.NUMBER
+    level: Level = Level.ATOM
+    opposite: Code | None = None
+    method: str = ""
+    """The method that it merely calls, if any."""
+
+    def __str__(self) -> str:
+        return self.text
+
+    def within(self, level: int) -> str:
+        """The text, in parentheses if it binds less tightly than `level`."""
+        return self.text if self.level >= level else f"({self.text})"
+
+
+def negated(code: Code) -> Code:
+    if code.opposite is not None:
+        return code.opposite
+    undone = code if code.kind is Kind.TRUTH else None
+    return Code(f"not {code.within(Level.NOT)}", Kind.TRUTH, Level.NOT, undone)
+
+
+def comparison(left: Code, operator: str, right: Code) -> Code:
+    def join(symbol: str, opposite: Code | None = None) -> Code:
+        text = f"{left.within(Level.SUM)} {symbol} {right.within(Level.SUM)}"
+        return Code(text, Kind.TRUTH, Level.COMPARISON, opposite)
+
+    return join(operator, join(_OPPOSITES[operator], join(operator)))
+
+
+def call(function: str, *arguments: object, **keywords: object) -> str:
+    """A call, without the arguments that are None or empty."""
+    given = [str(argument) for argument in arguments if argument is not None]
+    given += [
+        f"{name}={value}" for name, value in keywords.items() if value not in (None, "", False)
+    ]
+    return f"{function}({', '.join(given)})"
+
+
+def packed(opening: str, entries: Iterable[str], closing: str) -> str:
+    """A statement with a long list, which ruff would spread over a line for each entry."""
+    entries = list(entries)
+    room = WIDTH - 3 * len(INDENT)
+    if len(whole := f"{opening}{', '.join(entries)}{closing}") <= room + len(INDENT):
+        return whole
+    rows = [""]
+    for entry in entries:
+        if rows[-1] and len(rows[-1]) + len(entry) + 1 > room:
+            rows.append("")
+        rows[-1] += f"{entry}, "
+    lines = [opening, *(INDENT + row.rstrip() for row in rows), f"{closing}  # fmt: skip"]
+    return "\n".join(lines)
+
+
+def literal(value: object) -> str:
+    if not isinstance(value, str):
+        return repr(value)
+    quoted = repr(value)
+    return quoted if '"' in value or "'" in value else f'"{quoted[1:-1]}"'
+
+
+def comment(text: str) -> str:
+    """A comment that no tool takes for an instruction, and that stays on its line."""
+    text = printable(text.expandtabs(4)).rstrip()
+    text = _DIRECTIVE.sub(r"\1 > ", text.removeprefix(" "))
+    return f"# {text.removeprefix(' ') if text.startswith(' > ') else text}".rstrip()
+
+
+@dataclass
+class Remark:
+    above: list[str] = field(default_factory=list)
+    beside: str = ""
+
+    def lines(self) -> list[str]:
+        return [*self.above, *([self.beside] if self.beside else [])]
+
+
+@dataclass
+class Simple:
+    text: str
+    remark: Remark = field(default_factory=Remark)
+    as_return: str = ""
+
+
+@dataclass
+class If:
+    condition: Code
+    then: list[Item]
+    otherwise: list[Item] = field(default_factory=list)
+    remark: Remark = field(default_factory=Remark)
+
+
+@dataclass
+class Compound:
+    """Any statement with a heading and a body: `def`, `for`, `try`."""
+
+    heading: str
+    body: list[Item]
+    remark: Remark = field(default_factory=Remark)
+
+
+class While(Compound):
+    @classmethod
+    def around(cls, body: list[Item]) -> While:
+        match body:
+            case [If(condition, [Simple("break")], [], remark), *rest]:
+                return cls(f"while {negated(condition)}", rest, remark)
+        return cls("while True", body)
+
+
+Item: TypeAlias = Simple | If | Compound
+
+
+def render(items: Iterable[Item], depth: int = 0) -> Iterator[str]:
+    for item in items:
+        if isinstance(item, Simple):
+            yield from _commented(item.text, item.remark, depth)
+        elif isinstance(item, Compound):
+            yield from _suite(item.heading, item.body, item.remark, depth)
+        else:
+            yield from _conditional(item, "if", depth)
+
+
+def _suite(heading: str, body: list[Item], remark: Remark, depth: int) -> Iterator[str]:
+    yield from _commented(f"{heading}:", remark, depth)
+    has_code = any(not isinstance(item, Simple) or item.text for item in body)
+    yield from render(body if has_code else [*body, Simple("pass")], depth + 1)
+
+
+def _conditional(item: If, keyword: str, depth: int) -> Iterator[str]:
+    while not item.otherwise:
+        match item.then:
+            case [If(condition, then, [], remark)]:
+                both = f"{item.condition.within(Level.AND)} and {condition.within(Level.AND)}"
+                joined = Remark(item.remark.lines() + remark.lines())
+                item = If(Code(both, Kind.TRUTH, Level.AND), then, [], joined)
+            case _:
+                break
+    yield from _suite(f"{keyword} {item.condition}", item.then, item.remark, depth)
+    match item.otherwise:
+        case [If() as chained]:
+            yield from _conditional(chained, "elif", depth)
+        case [_, *_]:
+            yield from _suite("else", item.otherwise, Remark(), depth)
+
+
+def _commented(text: str, remark: Remark, depth: int) -> Iterator[str]:
+    indent = INDENT * depth
+    above, line = remark.lines(), indent + text.replace("\n", f"\n{indent}")
+    if remark.beside and text and "\n" not in text:
+        beside = f"{line}  {comment(remark.beside)}"
+        if len(beside) <= WIDTH:
+            above, line = remark.above, beside
+    yield from (indent + comment(entry) for entry in above if entry.strip())
+    if text:
+        yield line

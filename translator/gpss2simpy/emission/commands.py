@@ -1,0 +1,265 @@
+"""A deck's commands as `setup`, `commands` and the methods of its variables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ..checking.program import Instruction, Key, Program
+from ..checking.rules import is_random
+from ..language.kinds import Kind
+from ..language.snas import CLASSES
+from ..syntax import nodes
+from ..syntax.nodes import Expression
+from .code import Code, Compound, Item, Remark, Simple, call, literal, packed
+from .expressions import MODEL, Expressions, Scope, deferred, is_literal
+from .identifiers import base_name
+
+Emitter = Callable[["Commands", Instruction], "str | list[Item]"]
+EMITTERS: dict[str, Emitter] = {}
+_DECLARATIVE = (
+    "INITIAL",
+    "RMULT",
+    "SIMULATE",
+    "INTEGRATE",
+    "LET",
+    "FILEDEF",
+    "REALLOCATE",
+    "UNLIST",
+)
+_SHAPES = {"C": "continuous", "D": "discrete", "E": "discrete", "L": "listed", "M": "listed"}
+
+
+def emits(*verbs: str) -> Callable[[Emitter], Emitter]:
+    def register(emitter: Emitter) -> Emitter:
+        EMITTERS.update(dict.fromkeys(verbs, emitter))
+        return emitter
+
+    return register
+
+
+def remark_of(command: Instruction) -> Remark:
+    source = command.source
+    if source.below:
+        return Remark([*source.above, source.comment, *source.below])
+    return Remark(source.above, source.comment)
+
+
+class Commands:
+    def __init__(self, program: Program, expressions: Expressions) -> None:
+        self.program = program
+        self.expressions = expressions
+        self.identifiers = expressions.identifiers
+        self.parameters: dict[str, str] = {}
+        """The keywords of `setup`, each with its declaration."""
+        self.methods: list[Item] = []
+        self.assigned: set[str] = set()
+        """The attributes that `setup` has set."""
+        self.in_setup = False
+        self.scope = MODEL
+        starts = [command for command in program.commands if command.name == "START"]
+        self.last_start = starts[-1] if starts else None
+        self.count_parameter = ""
+
+    def split(self) -> tuple[list[Instruction], list[Instruction]]:
+        """What belongs in `setup`: all before the first action, and each first plain definition."""
+        early: list[Instruction] = []
+        late: list[Instruction] = []
+        for command in self.program.commands:
+            declares = bool(command.verb.defines) or command.name in _DECLARATIVE
+            (early if (declares and not late) or self._can_move_up(command) else late).append(
+                command
+            )
+        return early, late
+
+    def _can_move_up(self, command: Instruction) -> bool:
+        kind = command.verb.defines
+        if not kind or self.program.definitions[kind][command.key][0] is not command:
+            return False
+        if kind in ("variable", "procedure"):
+            return True
+        now = [value for name, value in command.operands.items() if name != "argument"]
+        now += [x for x, _ in command.points]
+        varying = (nodes.Sna, nodes.Ampervariable, nodes.Call)
+        return not any(
+            isinstance(node, varying)
+            or (isinstance(node, nodes.Name) and node.name in self.program.changing)
+            for root in now
+            for node in nodes.walk(root)
+        )
+
+    def emit(self, command: Instruction, scope: Scope | None = None) -> list[Item]:
+        self.scope = scope or replace(MODEL, handles=not self.in_setup)
+        made = EMITTERS[command.name](self, command)
+        return [Simple(made, remark_of(command))] if isinstance(made, str) else made
+
+    def number(self, command: Instruction, operand: str) -> Code | None:
+        node = command.get(operand)
+        if node is None:
+            return None
+        return self.expressions.numeric(self.expressions.exact(node, self.scope))
+
+    def keyword(self, thing: tuple[str, object], name: str, value: Code) -> str:
+        """Make a value of `setup` a keyword parameter, the first time that `thing` gets one."""
+        base = base_name(name)
+        wishes = (base, f"{base}_") if thing[0] == "name" else (base, f"{base}_{thing[0]}")
+        if (
+            not self.in_setup
+            or (word := self.identifiers.parameters.claim(thing, *wishes)) in self.parameters
+        ):
+            return value.text
+        if is_literal(value) or (value.kind is Kind.TEXT and value.text[0] in "\"'"):
+            kind = "Value" if value.kind is Kind.TEXT else "float"
+            self.parameters[word] = f"{word}: {kind} = {value}"
+            return word
+        self.parameters[word] = f"{word}: Value = None"
+        return f"{value} if {word} is None else {word}"
+
+    def bind(self, kind: str, key: Key, text: str) -> str:
+        """Assign a definition to the entity's attribute."""
+        attribute = self.expressions.handle(kind, key)
+        if self.in_setup:
+            self.assigned.add(attribute)
+        return f"{attribute} = {text}"
+
+    def define(self, kind: str, command: Instruction, *arguments: object, method: str = "") -> str:
+        return self.bind(
+            kind,
+            command.key,
+            self.expressions.look_up(kind, command.key, *arguments, method=method),
+        )
+
+
+@emits("SIMULATE", "END")
+def nothing(commands: Commands, command: Instruction) -> str:
+    return ""
+
+
+@emits("EQU")
+def equ(commands: Commands, command: Instruction) -> str:
+    name = command.source.label
+    value = commands.keyword(
+        ("name", name), name, commands.expressions.exact(command["formula"], commands.scope)
+    )
+    return f"self.{commands.identifiers.user_variable(name)} = {call('self.equ', literal(name), value)}"
+
+
+@emits("STORAGE")
+def storage(commands: Commands, command: Instruction) -> str:
+    key, capacity = command.key, commands.number(command, "capacity")
+    assert capacity is not None
+    name = key if isinstance(key, str) else f"s{key}"
+    return commands.define("storage", command, commands.keyword(("capacity", key), name, capacity))
+
+
+@emits("MATRIX")
+def matrix(commands: Commands, command: Instruction) -> str:
+    sizes = (commands.number(command, name) for name in ("rows", "columns", "d3", "d4", "d5", "d6"))
+    return commands.define("matrix", command, *sizes)
+
+
+@emits("TABLE", "QTABLE")
+def table(commands: Commands, command: Instruction) -> str:
+    expressions, subject = commands.expressions, "None"
+    if "queue" in command:
+        subject = expressions.entity("queue", command["queue"], commands.scope)
+    elif "argument" in command:
+        subject = deferred(expressions.number(command["argument"], MODEL))
+    classes = (commands.number(command, name) for name in ("first", "width", "classes"))
+    return commands.define("table", command, subject, *classes)
+
+
+@emits("FUNCTION")
+def function(commands: Commands, command: Instruction) -> str:
+    expressions, argument = commands.expressions, command["argument"]
+    if is_random(command) and isinstance(argument, nodes.Sna) and argument.of is not None:
+        source = expressions.entity("stream", argument.of, replace(commands.scope, handles=False))
+    else:
+        source = deferred(expressions.number(argument, MODEL))
+
+    def ordinate(y: Expression) -> object:
+        if command.keyword("shape") in "EM" and not isinstance(y, nodes.Number | nodes.String):
+            return deferred(expressions.value(y, MODEL))
+        return expressions.exact(y, commands.scope)
+
+    pairs = (f"({expressions.exact(x, commands.scope)}, {ordinate(y)})" for x, y in command.points)
+    method = _SHAPES[command.keyword("shape")]
+    opening, _, closing = commands.define(
+        "function", command, source, "[]", method=method
+    ).rpartition("[]")
+    return packed(f"{opening}[", pairs, f"]{closing}")
+
+
+@emits("VARIABLE", "FVARIABLE", "BVARIABLE")
+def variable(commands: Commands, command: Instruction) -> list[Item]:
+    expressions = commands.expressions
+    versions = commands.program.definitions["variable"].get(command.key, [])
+    version = (
+        versions.index(command) if command in versions else len(versions) + len(commands.methods)
+    )
+    name = commands.identifiers.entity("variable", command.key, version)
+    body: list[Item] = [Simple(f"return {expressions.formula(command)}")]
+    commands.methods.append(Compound(f"def {name}(self) -> Value", body, remark_of(command)))
+    return [Simple(expressions.look_up("variable", command.key, f"self.{name}"))]
+
+
+@emits("INITIAL")
+def initial(commands: Commands, command: Instruction) -> str:
+    expressions, scope, target = commands.expressions, commands.scope, command["target"]
+    family = target.family if isinstance(target, nodes.Sna) else "MX"
+    value = Code("None", Kind.ANY)
+    if not command.keyword("value"):
+        value = expressions.for_cell(
+            expressions.exact(command.get("value") or nodes.Number(1), scope), family
+        )
+    of, subscripts = (
+        (target.of, target.subscripts) if isinstance(target, nodes.Sna) else (target, ())
+    )
+    assert of is not None
+    kind, key = CLASSES[family].entity, expressions.static_key(of, scope)
+    indices = [expressions.number(index, scope) for index in subscripts]
+    text = value.text
+    if key is not None and all(map(is_literal, indices)) and not command.keyword("value"):
+        name = "_".join([key if isinstance(key, str) else f"{family}{key}", *map(str, indices)])
+        text = commands.keyword(("initial", (family, name)), name, value)
+    if kind == "matrix":
+        cells = expressions.cell(family, of, replace(scope, handles=True))
+        return (
+            f"{cells}[{', '.join(map(str, indices))}] = {text}"
+            if indices
+            else f"{cells}.fill({text})"
+        )
+    if key is None or not commands.in_setup:
+        return f"{expressions.cell(family, of, scope)}.value = {text}"
+    key = expressions.cell_key(family, key)
+    return commands.bind(kind, key, expressions.look_up(kind, key, text))
+
+
+@emits("RMULT")
+def rmult(commands: Commands, command: Instruction) -> str:
+    seeds = [str(commands.number(command, operand.name)) for operand in command.verb.operands]
+    while seeds and seeds[-1] == "None":
+        seeds.pop()
+    return call("self.rmult", *seeds)
+
+
+@emits("START")
+def start(commands: Commands, command: Instruction) -> str:
+    count = commands.number(command, "count")
+    assert count is not None
+    text = count.text
+    if command is commands.last_start:
+        fixed = is_literal(count)
+        commands.count_parameter = f"count: float = {count}" if fixed else "count: Value = None"
+        text = "count" if fixed else f"count or {count.within(3)}"
+    return call("self.simulate", text, report="False" if "print" in command else None)
+
+
+@emits("RESET")
+def reset(commands: Commands, command: Instruction) -> str:
+    return "self.reset()"
+
+
+@emits("CLEAR")
+def clear(commands: Commands, command: Instruction) -> str:
+    return call("self.clear", keep_values=command.keyword("values") == "OFF")

@@ -1,0 +1,132 @@
+"""Blocks that act on an entity or a parameter."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..flow.graph import Step
+from ..language.kinds import Kind
+from ..language.snas import STATES
+from ..syntax import nodes
+from .block_context import BlockContext, emits
+from .code import Code, Level, call
+from .routing_blocks import RELATIONS, state
+
+_SIGNED = {"+": "add", "-": "subtract"}
+
+
+@emits("SEIZE", "RELEASE", "RETURN")
+def facility(context: BlockContext) -> Step:
+    method = "seize" if context.block.name == "SEIZE" else "release"
+    return context.do(context.call(method, context.entity("facility")), waits=True)
+
+
+@emits("PREEMPT")
+def preempt(context: BlockContext) -> Step:
+    text = context.call(
+        "preempt",
+        context.entity("facility"),
+        by_priority="mode" in context.block,
+        victim_to=context.optional_method("to"),
+        time_left_in=context.parameter(),
+        remove="remove" in context.block,
+    )
+    return context.do(text, waits=True)
+
+
+@emits("ENTER", "LEAVE")
+def storage(context: BlockContext) -> Step:
+    text = context.call(
+        context.block.name.lower(), context.entity("storage"), context.number("units")
+    )
+    return context.do(text, waits=True)
+
+
+@emits("QUEUE", "DEPART")
+def queue(context: BlockContext) -> Step:
+    text = context.call(
+        context.block.name.lower(), context.entity("queue"), context.number("units")
+    )
+    return context.do(text, wakes=True)
+
+
+@emits("TABULATE")
+def tabulate(context: BlockContext) -> Step:
+    text = context.call("tabulate", context.entity("table"), context.number("weight"))
+    return context.do(text, wakes=True)
+
+
+def _stored_value(context: BlockContext, operand: str) -> Code:
+    """The value operand, as the cell that `operand` names will hold it."""
+    expressions, block = context.expressions, context.block
+    value = expressions.exact(block["value"], context.scope)
+    if "function" in block:
+        factor = expressions.value(block["value"], context.scope)
+        value = expressions.scaled(factor, expressions.function(block["function"], context.scope))
+    value = expressions.for_cell(value, expressions.cell_type(block, operand))
+    return expressions.numeric(value) if block.sign else value
+
+
+@emits("ASSIGN")
+def assign(context: BlockContext) -> Step:
+    method = _SIGNED.get(context.block.sign, "assign")
+    return context.do(
+        context.call(method, context.parameter(), _stored_value(context, "parameter"))
+    )
+
+
+@emits("SAVEVALUE")
+def savevalue(context: BlockContext) -> Step:
+    block = context.block
+    cell = context.expressions.cell(
+        block.cell_types.get("savevalue", "X"), block["savevalue"], context.scope
+    )
+    text = context.call(_SIGNED.get(block.sign, "save"), cell, _stored_value(context, "savevalue"))
+    return context.do(text, wakes=True)
+
+
+@emits("MSAVEVALUE")
+def matrix_cell(context: BlockContext) -> Step:
+    block, value = context.block, _stored_value(context, "matrix")
+    amount = f"-{value.within(Level.POWER)}" if block.sign == "-" else value
+    matrix = context.expressions.cell(
+        block.cell_types.get("matrix", "MX"), block["matrix"], context.scope
+    )
+    place = (matrix, context.number("row"), context.number("column"))
+    return context.do(
+        context.call("add_to_cell" if block.sign else "save_cell", *place, amount), wakes=True
+    )
+
+
+@emits("LOGIC")
+def logic(context: BlockContext) -> Step:
+    method = {"S": "set_switch", "R": "reset_switch", "I": "invert_switch"}
+    text = context.call(method[context.block.source.operator], context.entity("switch"))
+    return context.do(text, wakes=True)
+
+
+@emits("MARK")
+def mark(context: BlockContext) -> Step:
+    return context.do(context.call("mark", context.parameter()))
+
+
+@emits("SELECT", "COUNT")
+def search(context: BlockContext) -> Step:
+    block, expressions = context.block, context.expressions
+    operator, each = block.source.operator, nodes.Name("each entity")
+    scope = replace(context.scope, locals={each.name: Code("n", Kind.COUNT)})
+    first, last = context.number("first"), context.number("last")
+    if operator in STATES:
+        test = f"lambda n: {state(context, operator, each, scope)}"
+    else:
+        value = expressions.number(nodes.Sna(block.keyword("class"), each), scope)
+        if operator in RELATIONS:
+            reference = context.value("reference")
+            test = f"lambda n: {expressions.compare(value, RELATIONS[operator], reference)}"
+        else:
+            test = call("xact.extreme", operator.lower(), first, last, f"lambda n: {value}")
+    arguments = (context.parameter(), first, last, test)
+    if block.name == "COUNT":
+        return context.do(context.call("count", *arguments))
+    keeps = "None" if "exit" in block else None
+    return context.with_exit(context.call("select", *arguments, otherwise=keeps))

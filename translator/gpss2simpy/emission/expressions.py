@@ -1,0 +1,332 @@
+"""GPSS expressions as Python expressions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from simpy_gpss import arithmetic
+
+from ..checking.program import Instruction, Key, Program
+from ..language.kinds import Kind
+from ..language.library import LIBRARY
+from ..language.snas import ATOMS, CLASSES
+from ..syntax import nodes
+from ..syntax.nodes import Expression
+from .code import Code, Level, call, comparison, literal, negated
+from .identifiers import Identifiers
+
+COMPARISONS = {"=": "==", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+_CLOCKS = ("AC1", "C1", "M1", "MP", "TC")
+
+
+@dataclass(frozen=True)
+class Scope:
+    xact: str = "xact"
+    arithmetic: str = "operand"
+    """Where dialects truncate: each "stepwise" result, "real" never, or as in an "operand"."""
+    locals: Mapping[str, Code] = field(default_factory=dict)
+    handles: bool = True
+    """Whether the entities' attributes exist yet."""
+    block: Instruction | None = None
+
+
+FLOW = Scope()
+MODEL = Scope("self.xact")
+
+
+class Expressions:
+    def __init__(self, program: Program, identifiers: Identifiers) -> None:
+        self.program = program
+        self.identifiers = identifiers
+        self.truncates = program.dialect.whole_numbers
+        self.handles: dict[tuple[str, Key], str] = {}
+        """The entities that the code refers to by attribute."""
+
+    # By what the value is for
+
+    def value(self, node: Expression, scope: Scope = FLOW) -> Code:
+        """A value to store or compare, truncated if the dialect has whole numbers only."""
+        code = self.exact(node, scope)
+        return self.whole(code) if self.truncates and code.kind < Kind.TEXT else code
+
+    def number(self, node: Expression, scope: Scope = FLOW) -> Code:
+        return self.numeric(self.value(node, scope))
+
+    def optional(self, node: Expression | None, scope: Scope = FLOW) -> Code | None:
+        return None if node is None else self.number(node, scope)
+
+    def numeric(self, code: Code) -> Code:
+        return code if code.kind < Kind.TEXT else Code(call("number", code))
+
+    def whole(self, code: Code) -> Code:
+        code = self.numeric(code)
+        if code.kind <= Kind.WHOLE:
+            return code
+        if re.fullmatch(r"-?[\d.]+", code.text):
+            return self._literal(arithmetic.whole(float(code.text)))
+        return Code(call("whole", code), Kind.WHOLE)
+
+    def truth(self, code: Code) -> Code:
+        if code.kind is Kind.TRUTH:
+            return code
+        return comparison(self.numeric(code), "!=", Code("0"))
+
+    def compare(self, left: Code, operator: str, right: Code) -> Code:
+        left, right = self.numeric(left), self.numeric(right)
+        if left.kind is Kind.TRUTH and operator in ("==", "!=") and right.text in ("0", "1"):
+            return left if (operator == "==") == (right.text == "1") else negated(left)
+        return comparison(left, operator, right)
+
+    def scaled(self, factor: Code, function: Code) -> Code:
+        """A × FN. The function keeps its fraction, and only the product is truncated."""
+        product = self._arithmetic("*", self.numeric(factor), self.numeric(function), FLOW)
+        return self.whole(product) if self.truncates else product
+
+    # Entities
+
+    def entity(self, kind: str, node: Expression, scope: Scope = FLOW) -> str:
+        key = self.static_key(node, scope)
+        if kind == "stream" and not isinstance(key, int):
+            return call("self.rn", self.number(node, scope))
+        if key is None:
+            return call(f"self.{kind}", self.number(node, scope))
+        return self.handle(kind, key) if scope.handles else self.look_up(kind, key)
+
+    def static_key(self, node: Expression, scope: Scope) -> Key | None:
+        is_local = isinstance(node, nodes.Name) and node.name in scope.locals
+        return None if is_local else self.program.key(node)
+
+    def look_up(self, kind: str, key: Key, *arguments: object, method: str = "") -> str:
+        """The call that finds an entity or, with arguments, defines it."""
+        method = method or ("rn" if kind == "stream" else kind)
+        return call(f"self.{method}", literal(key), *arguments, number=self.fixed_number(kind, key))
+
+    def fixed_number(self, kind: str, key: Key) -> object:
+        """A name's number, in a dialect that gives it out before the run."""
+        return None
+
+    # Parameters, savevalues and matrices, which some dialects have in several types
+
+    def cell(self, family: str, node: Expression, scope: Scope) -> str:
+        return self.entity(CLASSES[family].entity, node, scope)
+
+    def cell_key(self, family: str, key: Key) -> Key:
+        return key
+
+    def cell_type(self, block: Instruction, operand: str) -> str:
+        return block.cell_types.get(operand, "")
+
+    def for_cell(self, code: Code, family: str) -> Code:
+        """A value as a cell of this type holds it."""
+        return self.whole(code) if self.truncates and code.kind < Kind.TEXT else code
+
+    def formula(self, variable: Instruction) -> Code:
+        """VARIABLE truncates each step where the dialect truncates, FVARIABLE only the result."""
+        stepwise = self.truncates and variable.name != "FVARIABLE"
+        scope = replace(MODEL, arithmetic="stepwise" if stepwise else "real")
+        code = self.value(variable["formula"], scope)
+        return self.truth(code) if variable.name == "BVARIABLE" else code
+
+    def handle(self, kind: str, key: Key) -> str:
+        if definitions := self.program.defining(kind, key):
+            key = definitions[0].key
+        self.handles[kind, key] = attribute = f"self.{self.identifiers.entity(kind, key)}"
+        return attribute
+
+    def parameter(self, node: Expression, scope: Scope = FLOW, family: str = "P") -> str:
+        """The key of a parameter in `xact.p`."""
+        key = self.static_key(node, scope)
+        if key is None or (isinstance(key, str) and self.program.is_user_variable(key)):
+            return call("self.parameter", self.number(node, scope))
+        return literal(key)
+
+    def function(self, node: Expression, scope: Scope = FLOW) -> Code:
+        """A function's value, before any truncation."""
+        key = self.static_key(node, scope)
+        if key is None:
+            return Code(call("self.fn", self.number(node, scope)), self.stored(Kind.NUMBER))
+        kinds = [self._function_kind(f) for f in self.program.defining("function", key)]
+        return Code(f"{self.handle('function', key)}()", max(kinds, default=Kind.NUMBER))
+
+    def _function_kind(self, function: Instruction) -> Kind:
+        if function.keyword("shape") == "C":
+            return Kind.NUMBER
+        kind = Kind.WHOLE
+        for _, y in function.points:
+            if isinstance(y, nodes.Number):
+                kind = max(kind, Kind.WHOLE if y.value % 1 == 0 else Kind.NUMBER)
+            else:
+                kind = max(kind, self.stored(Kind.WHOLE if self.truncates else Kind.NUMBER))
+        return kind
+
+    def _variable(self, node: Expression, scope: Scope) -> Code:
+        key = self.static_key(node, scope)
+        definitions = [] if key is None else self.program.defining("variable", key)
+        kind = max(map(self.variable_kind, definitions), default=self.stored())
+        if key is not None and len(definitions) == 1:
+            method = self.handle("variable", key)
+            return Code(f"{method}()", kind, method=method)
+        return Code(call("self.v", self.number(node, scope) if key is None else literal(key)), kind)
+
+    def variable_kind(self, variable: Instruction) -> Kind:
+        return Kind.TRUTH if variable.name == "BVARIABLE" else self.stored()
+
+    def stored(self, kind: Kind | None = None) -> Kind:
+        """The kind of a value that has been through a parameter, savevalue or the like."""
+        if self.program.has_strings:
+            return Kind.ANY
+        return kind or (Kind.WHOLE if self.truncates else Kind.NUMBER)
+
+    # Expressions
+
+    def exact(self, node: Expression, scope: Scope = FLOW) -> Code:
+        """The expression's value before the operand as a whole is truncated."""
+        match node:
+            case nodes.Number(value):
+                return self._literal(value)
+            case nodes.String(text):
+                return Code(literal(text), Kind.TEXT)
+            case nodes.Group(inner):
+                return self.exact(inner, scope)
+            case nodes.Name(name):
+                return self.name(name, scope)
+            case nodes.Relative(offset):
+                return self._literal((scope.block.number if scope.block else 0) + offset)
+            case nodes.Sna():
+                code = self.sna(node, scope)
+                return self.whole(code) if self.truncates and code.kind < Kind.TEXT else code
+            case nodes.Unary("~", operand):
+                return negated(self.numeric(self.exact(operand, scope)))
+            case nodes.Unary(_, operand):
+                code = self._term(operand, scope)
+                return Code(f"-{code.within(Level.POWER)}", max(code.kind, Kind.WHOLE), Level.SIGN)
+            case nodes.Binary(operator, left, right):
+                return self._binary(
+                    operator, self._term(left, scope), self._term(right, scope), scope
+                )
+            case nodes.Call():
+                return self.call(node, scope)
+        raise AssertionError(f"checking lets no {node} through")
+
+    def _literal(self, value: float) -> Code:
+        kind = Kind.NUMBER if isinstance(value, float) else Kind.WHOLE if value < 0 else Kind.COUNT
+        text = repr(value)
+        return Code(text, kind, Level.SIGN if text[0] == "-" else Level.ATOM)
+
+    def name(self, name: str, scope: Scope) -> Code:
+        if name in scope.locals:
+            return scope.locals[name]
+        if self.program.is_user_variable(name):
+            # An EQU name is a parameter, so it may be given a fraction.
+            text = f"self.{self.identifiers.user_variable(name)}"
+            is_number = self.program.constant(nodes.Name(name)) is not None
+            return Code(text, Kind.NUMBER if is_number else self.stored(Kind.NUMBER))
+        return Code(call("self.named", literal(name)), Kind.COUNT)
+
+    def sna(self, node: nodes.Sna, scope: Scope) -> Code:
+        family = ATOMS[node.family] if node.of is None else CLASSES[node.family]
+        kind = self.stored() if family.kind is Kind.ANY else family.kind
+        if node.family in _CLOCKS and self.truncates:
+            kind = Kind.WHOLE
+        subject = ""
+        if node.of is not None:
+            if family.entity in ("function", "variable"):
+                reader = self.function if family.entity == "function" else self._variable
+                code = reader(node.of, scope)
+                if scope.xact == "member":
+                    code = Code(f"member.evaluate({deferred(code)})", code.kind)
+                return self.truth(code) if node.family == "BV" else code
+            subject = self._subject(node, node.of, scope)
+        text = family.python.format(subject, xact=scope.xact)
+        if node.subscripts:
+            text += f"[{', '.join(self.number(index, scope).text for index in node.subscripts)}]"
+        if text.startswith("not "):
+            return negated(Code(text[4:], kind))
+        return Code(text, kind, Level.PRODUCT if family.python[0].isdigit() else Level.ATOM)
+
+    def _subject(self, node: nodes.Sna, of: Expression, scope: Scope) -> str:
+        entity = CLASSES[node.family].entity
+        if entity == "parameter":
+            return self.parameter(of, scope, node.family)
+        if entity != "block":
+            return self.cell(node.family, of, scope)
+        is_label = isinstance(of, nodes.Name) and of.name in self.program.labels
+        return literal(of.name) if is_label and node.family != "MB" else self.number(of, scope).text  # type: ignore[union-attr]
+
+    def call(self, node: nodes.Call, scope: Scope) -> Code:
+        if node.name in self.program.definitions["procedure"]:
+            method = f"self.{self.identifiers.entity('procedure', node.name)}"
+            given = (self.exact(argument, scope) for argument in node.arguments)
+            return Code(call(method, *given), self.stored(Kind.NUMBER))
+        builtin = LIBRARY[node.name]
+        letters = builtin.arguments.rstrip("*")
+        letters += letters[-1:] * (len(node.arguments) - len(letters))
+        function, pairs = builtin.python, list(zip(letters, node.arguments, strict=True))
+        if function.startswith("."):
+            function = self.entity("stream", pairs.pop(0)[1], scope) + function
+        arguments = [self._argument(letter, argument, scope) for letter, argument in pairs]
+        kind = builtin.kind
+        if node.name == "ABS":
+            kind = max(arguments[0].kind, Kind.COUNT)
+        return Code(call(function, *arguments), kind)
+
+    def _argument(self, letter: str, node: Expression, scope: Scope) -> Code:
+        if letter == "p":
+            return Code(self.parameter(node, scope))
+        if letter == "m":
+            return Code(self.entity("matrix", node, scope))
+        code = self.exact(node, scope)
+        return self.numeric(code) if letter == "n" else code
+
+    def _term(self, node: Expression, scope: Scope) -> Code:
+        code = self.numeric(self.exact(node, scope))
+        return self.whole(code) if scope.arithmetic == "stepwise" else code
+
+    def _binary(self, operator: str, left: Code, right: Code, scope: Scope) -> Code:
+        if operator in COMPARISONS:
+            return self.compare(left, COMPARISONS[operator], right)
+        if operator in "&|":
+            word, level = ("and", Level.AND) if operator == "&" else ("or", Level.OR)
+            sides = (self.truth(side).within(level) for side in (left, right))
+            return Code(f" {word} ".join(sides), Kind.TRUTH, level)
+        return self._arithmetic(operator, left, right, scope)
+
+    def _arithmetic(self, operator: str, left: Code, right: Code, scope: Scope) -> Code:
+        kind = max(left.kind, right.kind, Kind.WHOLE if operator == "-" else Kind.COUNT)
+        if operator == "/":
+            return self.divide(left, right, scope)
+        if operator in "\\@":
+            if kind is Kind.COUNT and _is_positive_literal(right):
+                return _infix(left, "//" if operator == "\\" else "%", right, Level.PRODUCT, kind)
+            return Code(
+                call("quotient" if operator == "\\" else "remainder", left, right), Kind.WHOLE
+            )
+        if operator == "^":
+            if right.text in ("2", "3") and "**" not in left.text:
+                return Code(f"{left.within(Level.ATOM)} ** {right}", kind, Level.POWER)
+            return Code(call("power", left, right))
+        return _infix(left, operator, right, Level.PRODUCT if operator == "*" else Level.SUM, kind)
+
+    def divide(self, left: Code, right: Code, scope: Scope) -> Code:
+        if scope.arithmetic == "stepwise":
+            return self._arithmetic("\\", left, right, scope)
+        return _infix(left, "/", right, Level.PRODUCT, Kind.NUMBER)
+
+
+def _infix(left: Code, symbol: str, right: Code, level: Level, kind: Kind) -> Code:
+    return Code(f"{left.within(level)} {symbol} {right.within(level + 1)}", kind, level)
+
+
+def _is_positive_literal(code: Code) -> bool:
+    return code.text.isdigit() and int(code.text) > 0
+
+
+def deferred(code: Code) -> str:
+    """A callable that evaluates the code each time it is called."""
+    return code.method or f"lambda: {code}"
+
+
+def is_literal(code: Code) -> bool:
+    return re.fullmatch(r"-?[\d.e+-]+", code.text) is not None

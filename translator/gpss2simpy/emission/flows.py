@@ -1,0 +1,189 @@
+"""The methods that transactions run through, and the table of blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from ..checking.program import Instruction, Program
+from ..flow.graph import Node, Target
+from ..flow.structure import structure
+from ..flow.targets import Targets
+from ..language.verbs import Role
+from ..syntax import nodes
+from ..syntax.nodes import Expression
+from . import entity_blocks, set_blocks  # noqa: F401  they register their emitters
+from .block_context import EMITTERS, BlockContext
+from .code import Code, Compound, Item, Remark, Simple, call, literal
+from .expressions import MODEL, Expressions, deferred, is_literal
+from .routing_blocks import ALWAYS, admission, delay
+
+
+class Flows:
+    def __init__(self, program: Program, expressions: Expressions, entries: Iterable[int]) -> None:
+        self.program = program
+        self.expressions = expressions
+        self.has_waiters = not program.cards and any(map(_may_wait_on_change, program.blocks))
+        self.watched = _watched_blocks(program) if self.has_waiters else set()
+        self.heads: set[int] = set()
+        self.nodes: dict[int, Node] = {}
+        self._all_entered = False
+        self._computed: set[Expression] = set()
+        self._needs_ways = False
+        self._spare_number = len(program.blocks)
+        self.enter_any(entries)
+        for block in program.blocks:
+            if block.name != "GENERATE":
+                step = EMITTERS[block.name](BlockContext(self, block, block.number))
+                self.nodes[block.number] = Node(step)
+        self.generates = [self._generate(b) for b in program.blocks if b.name == "GENERATE"]
+
+    # What the blocks' emitters ask for
+
+    def jump_to(self, number: int) -> Target:
+        """A node, or for a GENERATE or the end of the deck the call that stops the run."""
+        block = self.program.block(number)
+        return number if block and block.name != "GENERATE" else Code(call("self.block", number))
+
+    def entry(self, target: Target) -> str:
+        """The expression for the method that starts at a target."""
+        if isinstance(target, Code):
+            return target.text
+        self.heads.add(target)
+        return self._method(target)
+
+    def enter_any(self, numbers: Iterable[int] | None) -> None:
+        if numbers is None and not self._all_entered:
+            self._all_entered = True
+            numbers = range(1, len(self.program.blocks) + 1)
+        self.heads.update(n for n in numbers or () if isinstance(self.jump_to(n), int))
+
+    @cached_property
+    def targets(self) -> Targets:
+        return Targets(self.program)
+
+    def computed(self, node: Expression) -> None:
+        if node not in self._computed and not self._all_entered:
+            self._computed.add(node)
+            blocks = self.targets.blocks(node)
+            self.enter_any(None if len(blocks) == len(self.program.blocks) else blocks)
+
+    def add_node(self, node: Node) -> int:
+        """A node that is no block of the deck."""
+        self._spare_number += 1
+        self.nodes[self._spare_number] = node
+        return self._spare_number
+
+    def admission(self, number: int) -> Code:
+        block = self.program.block(number)
+        return admission(BlockContext(self, block, number)) if block else ALWAYS
+
+    def ways_helper(self) -> str:
+        self._needs_ways = True
+        return f"self.{self.expressions.identifiers.helper('ways')}"
+
+    # Output
+
+    def _name(self, number: int) -> str:
+        block, before = self.program.block(number), self.program.block(number - 1)
+        label = block.source.label if block else ""
+        fallback = f"{block.name.lower() if block else 'execute'}_{number}"
+        if before is not None and before.name == "GENERATE" and block is not None:
+            label, fallback = label or before.source.label, f"generate_{before.number}"
+        return self.expressions.identifiers.method(number, label, fallback)
+
+    def _method(self, number: int) -> str:
+        return f"self.{self._name(number)}"
+
+    def _generate(self, block: Instruction) -> Simple:
+        def lazy(code: Code | None) -> object:
+            return code if code is None or is_literal(code) else deferred(code)
+
+        target = self.jump_to(block.number + 1)
+        to = self.entry(target) if isinstance(target, int) else f"lambda xact: {target}"
+        times = map(lazy, delay(block, self.expressions, MODEL))
+        keywords = {
+            operand: lazy(self.expressions.optional(block.get(operand), MODEL))
+            for operand in ("first", "limit", "priority")
+        }
+        text = call("self.generate", to, *times, **keywords, at=block.number)
+        above = [] if isinstance(target, int) else block.source.above
+        return Simple(text, Remark(above, _labelled(block)))
+
+    def methods(self, structured: bool = True) -> list[Item]:
+        self.nodes = dict(sorted(self.nodes.items()))
+        heads = self.heads if structured else set(self.nodes)
+        bodies = structure(self.nodes, heads, self._method)
+        self.heads = set(bodies)
+        for block in self.program.blocks:
+            if block.number in self.nodes:
+                remark = self.nodes[block.number].remark
+                remark.above = block.source.above
+                remark.beside = block.source.comment if block.number in bodies else _labelled(block)
+        methods: list[Item] = []
+        for head, body in bodies.items():
+            before = self.program.block(head - 1)
+            above = before.source.above if before and before.name == "GENERATE" else []
+            heading = f"def {self._name(head)}(self, xact: Transaction) -> Flow"
+            methods.append(
+                Compound(heading, body, Remark(above if self.program.block(head) else []))
+            )
+        return methods + ([self._ways()] if self._needs_ways else [])
+
+    def _ways(self) -> Item:
+        tests = ((block.number, self.admission(block.number)) for block in self.program.blocks)
+        listed = ", ".join(f"{n}: {deferred(test)}" for n, test in tests if test is not ALWAYS)
+        name = self.expressions.identifiers.helper("ways")
+        body: list[Item] = [
+            Simple('"""For each of these blocks, its method and whether it would admit `xact`."""'),
+            Simple(f"tests: Value = {{{listed}}}"),
+            Simple("return {self.block(n): tests.get(whole(n), lambda: True) for n in numbers}"),
+        ]
+        return Compound(f"def {name}(self, xact: Transaction, numbers: Value) -> Value", body)
+
+    def table(self) -> list[str]:
+        rows = []
+        for block in self.program.blocks:
+            source = block.source
+            method = self._name(block.number) if block.number in self.heads else None
+            included = source.line.file != self.program.deck.file
+            row = call(
+                "Block",
+                block.number,
+                literal(block.name),
+                source.line.number,
+                literal(source.label) if source.label else None,
+                method=method,
+                file=included and literal(source.line.file),
+            )
+            rows.append(row)
+        return rows
+
+
+def _labelled(block: Instruction) -> str:
+    return ": ".join(filter(None, (block.source.label, block.source.comment)))
+
+
+def _may_wait_on_change(block: Instruction) -> bool:
+    refuses = block.name in ("TEST", "GATE") and "exit" not in block
+    return refuses or (block.name == "TRANSFER" and block.keyword("mode") in ("BOTH", "ALL"))
+
+
+def _watched_blocks(program: Program) -> set[int]:
+    """Blocks whose mere entry can wake a transaction of higher priority, through N or W."""
+    if not any("priority" in block or block.name == "ALTER" for block in program.blocks):
+        return set()
+    readers = [*filter(_may_wait_on_change, program.blocks), *program.commands]
+    watched: set[int] = set()
+    for reader in readers:
+        for node in (n for root in reader.expressions() for n in nodes.walk(root)):
+            if not isinstance(node, nodes.Sna) or node.family not in ("N", "W", "MB"):
+                continue
+            if (block := program.block(program.target(node.of, reader) or 0)) is None:
+                return set(range(1, len(program.blocks) + 1))
+            watched.add(block.number)
+            if node.family != "N":
+                ways = (o.name for o in block.verb.operands if o.role is Role.BLOCK)
+                exits = (program.target(block.get(way), block) or 0 for way in ways)
+                watched.update([block.number + 1, *exits])
+    return watched

@@ -1,0 +1,36 @@
+"""The last touches to a generated file: layout, and the checksum that tells edits."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import subprocess
+
+from ruff import find_ruff_bin
+
+_SEAL = "# Written by gpss2simpy. While this checksum holds, it may be overwritten: "
+
+
+def _ruff(text: str, *arguments: str) -> str:
+    command = [find_ruff_bin(), *arguments, "--isolated", "--no-cache", "--quiet", "-"]
+    done = subprocess.run(command, input=text.encode(), capture_output=True, check=False)
+    if done.returncode:
+        raise SyntaxError(f"ruff cannot read the generated code: {done.stderr.decode()}")
+    return done.stdout.decode()
+
+
+def finish(text: str) -> str:
+    text = _ruff(text, "format")
+    return f"{text}\n{_SEAL}{_checksum(text)}\n"
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+
+
+def is_untouched(text: str) -> bool:
+    """Whether this is a generated file just as it was written, line endings aside."""
+    sealed = re.fullmatch(
+        rf"(.*\n)\n{re.escape(_SEAL)}(\w+)\n", text.replace("\r\n", "\n"), re.DOTALL
+    )
+    return sealed is not None and _checksum(sealed[1]) == sealed[2]

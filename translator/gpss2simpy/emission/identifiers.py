@@ -1,0 +1,102 @@
+"""Python identifiers for a deck's names."""
+
+from __future__ import annotations
+
+import keyword
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from functools import cache
+
+import simpy_gpss
+
+from ..checking.program import Key, Program
+
+IMPORTABLE = (*simpy_gpss.__all__, "math")
+_LOCALS = ("self", "xact", "member", "n", "count", "seed", "env", "replication", "limits")
+_BUILTINS = ("abs", "bool", "dict", "float", "int", "list", "max", "min", "range", "str", "super")
+_NEVER = frozenset((*keyword.kwlist, *IMPORTABLE, *_BUILTINS, "l"))
+
+
+@cache
+def _model_attributes() -> frozenset[str]:
+    return frozenset(dir(simpy_gpss.Model()))
+
+
+def base_name(name: str) -> str:
+    """Lower case, in the form to which Python normalizes identifiers."""
+    text = unicodedata.normalize("NFKC", name.lstrip("&")).lower()
+    text = "".join(char if f"a{char}".isidentifier() else "_" for char in text).lstrip("_")
+    text = unicodedata.normalize("NFKC", text)
+    return text if text.isidentifier() else f"n{text}"
+
+
+class Namespace:
+    """Hands out one identifier for each thing, and never the same for two."""
+
+    def __init__(self, reserved: frozenset[str] = frozenset()) -> None:
+        self._taken = set(reserved | _NEVER)
+        self._given: dict[Hashable, str] = {}
+        self._serials: Counter[str] = Counter()
+
+    def claim(self, thing: Hashable, *wishes: str) -> str:
+        if thing not in self._given:
+            name = next((wish for wish in wishes if wish not in self._taken), wishes[-1])
+            while name in self._taken:
+                self._serials[wishes[-1]] += 1
+                name = f"{wishes[-1].rstrip('_')}_{self._serials[wishes[-1]] + 1}"
+            self._taken.add(name)
+            self._given[thing] = name
+        return self._given[thing]
+
+
+def local_names() -> Namespace:
+    return Namespace(frozenset(_LOCALS))
+
+
+class Identifiers:
+    """The attributes of the generated class."""
+
+    def __init__(self, program: Program) -> None:
+        self._attributes = Namespace(_model_attributes())
+        self.parameters = local_names()
+        """The keywords of `setup`."""
+        kinds: dict[str, Iterable[Key]] = {**program.used, "label": program.labels}
+        self._uses = Counter(
+            key
+            for kind, keys in kinds.items()
+            if kind not in ("parameter", "stream")
+            for key in keys
+        )
+        for name in (*program.definitions["name"], *program.changing):
+            self.user_variable(str(name))
+
+    def user_variable(self, name: str) -> str:
+        base = base_name(name)
+        return self._attributes.claim(("name", name), base, f"{base}_")
+
+    def entity(self, kind: str, key: Key, version: int = 0) -> str:
+        """A name that several kinds share gets its kind as a suffix in each."""
+        if isinstance(key, int):
+            wishes = [f"rn{key}" if kind == "stream" else f"{kind}_{key}"]
+        else:
+            base = base_name(key)
+            wishes = [base] * (self._uses[key] < 2) + [f"{base.rstrip('_')}_{kind}"]
+        return self._attributes.claim((kind, key, version), *wishes)
+
+    def method(self, number: int, label: str, fallback: str) -> str:
+        base = base_name(label) if label and not label.isdigit() else fallback
+        return self._attributes.claim(("block", number), base, f"{base.rstrip('_')}_block")
+
+    def helper(self, name: str) -> str:
+        return self._attributes.claim(("helper", name), name)
+
+
+def class_name(stem: str) -> str:
+    words = re.findall(r"[^\W_]+", base_name(f"a_{stem}")[2:])
+    name = "".join(word.capitalize() for word in words)
+    name = unicodedata.normalize("NFKC", name)
+    if not name.isidentifier():
+        name = f"Deck{name}" if f"Deck{name}".isidentifier() else "Deck"
+    return f"{name}Deck" if name in _NEVER or name in ("Exception", "BaseException") else name

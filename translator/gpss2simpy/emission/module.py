@@ -1,0 +1,94 @@
+"""The generated file as a whole."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePath
+
+from simpy_gpss import FORMAT
+
+from ..checking.program import Program
+from .code import Compound, Item, Remark, Simple, call, literal, render
+from .commands import Commands
+from .expressions import Expressions
+from .flows import Flows
+from .formatting import finish
+from .identifiers import IMPORTABLE, Identifiers, class_name
+
+_STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*""")
+_NOT_HANDLES = ("function", "variable")
+
+
+def emit(program: Program, entries: Iterable[int] = (), structured: bool = True) -> str:
+    """`structured=False` gives each block its own method, for testing the structuring."""
+    file = PurePath(program.deck.file).name
+    name = class_name(PurePath(file).stem)
+    heading = _take_heading(program)
+    expressions = Expressions(program, Identifiers(program))
+    members = _members(program, expressions, list(entries), structured)
+    main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
+    items = [Compound(f"class {name}(Model)", members, Remark(heading)), main]
+    code = "\n".join(render(items))
+    source = re.sub(r"[^\w .,()+=@-]", "_", file)
+    docstring = f'"""Translated from {source} ({program.dialect.title})."""'
+    return finish(f"{docstring}\n\n{_imports(code)}\n\n\n{code}\n")
+
+
+def _take_heading(program: Program) -> list[str]:
+    first = program.deck.statements[0]
+    heading, first.above = first.above, []
+    return heading
+
+
+def _members(
+    program: Program, expressions: Expressions, entries: list[int], structured: bool
+) -> list[Item]:
+    commands = Commands(program, expressions)
+    early, late = commands.split()
+    flows = Flows(program, expressions, entries)
+    commands.in_setup = True
+    setup = [item for command in early for item in commands.emit(command)]
+    commands.in_setup = False
+    actions = [item for command in late for item in commands.emit(command)]
+    methods = flows.methods(structured)
+    setup += _handles(program, expressions, commands.assigned) + flows.generates
+
+    dialect, file = program.dialect, PurePath(program.deck.file).name
+    members: list[Item] = [
+        Simple(f"dialect = dialects.{dialect.name.upper()}"),
+        Simple(f"deck = {literal(file)}"),
+        Simple(f"runtime_format = {FORMAT}"),
+        Compound(f"def {call('setup', 'self', *commands.parameters.values())} -> None", setup),
+        *commands.methods,
+        *methods,
+    ]
+    if any(not isinstance(item, Simple) or item.text for item in actions):
+        heading = call("commands", "self", commands.count_parameter or None)
+        members.append(Compound(f"def {heading} -> None", actions))
+    else:
+        members += actions
+    rows = flows.table()
+    table = Simple(
+        f"blocks = ({', '.join(rows)}{',' * bool(rows)})", Remark(program.deck.closing_comments)
+    )
+    return [*members, table]
+
+
+def _handles(program: Program, expressions: Expressions, assigned: set[str]) -> list[Item]:
+    return [
+        Simple(f"{attribute} = {expressions.look_up(kind, key)}")
+        for (kind, key), attribute in expressions.handles.items()
+        if attribute not in assigned
+        and kind not in _NOT_HANDLES
+        and not program.defining(kind, key)
+    ]
+
+
+def _imports(code: str) -> str:
+    words = set(re.findall(r"(?<![\w.])(\w+)\b(?!=)", _STRING_OR_COMMENT.sub("", code)))
+    names = sorted(
+        (words & set(IMPORTABLE)) - {"math"}, key=lambda name: (name.islower(), name.lower())
+    )
+    runtime = f"from simpy_gpss import {', '.join(names)}"
+    return f"import math\n\n{runtime}" if "math" in words else runtime

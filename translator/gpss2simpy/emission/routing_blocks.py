@@ -1,0 +1,204 @@
+"""Blocks that delay a transaction or choose its way."""
+
+from __future__ import annotations
+
+from ..checking.program import Instruction
+from ..flow.graph import Do, Leave, Step
+from ..language.kinds import Kind
+from ..language.snas import STATES
+from ..syntax import nodes
+from ..syntax.nodes import Expression
+from .block_context import BlockContext, emits
+from .code import Code, call, negated
+from .expressions import Expressions, Scope, deferred
+
+RELATIONS = {"E": "==", "NE": "!=", "G": ">", "GE": ">=", "L": "<", "LE": "<="}
+ALWAYS = Code("True", Kind.TRUTH)
+
+
+def delay(block: Instruction, expressions: Expressions, scope: Scope) -> list[Code]:
+    """Operands A and B of GENERATE or ADVANCE: a time, or a mean and a spread."""
+    mean, spread = expressions.optional(block.get("mean"), scope), block.get("spread")
+    if spread is None:
+        return [mean] if mean else []
+    mean = mean or Code("0", Kind.COUNT)
+    if isinstance(spread, nodes.Sna) and spread.family == "FN" and spread.of is not None:
+        return [expressions.scaled(mean, expressions.function(spread.of, scope))]
+    return [mean, expressions.number(spread, scope)]
+
+
+def state(context: BlockContext, operator: str, subject: Expression, scope: Scope) -> Code:
+    family, wanted = STATES[operator]
+    code = context.expressions.sna(nodes.Sna(family, subject), scope)
+    return code if wanted else negated(code)
+
+
+def condition(context: BlockContext) -> Code:
+    """What a TEST or GATE asks."""
+    block, operator = context.block, context.block.source.operator
+    if block.name == "TEST":
+        left, right = context.value("left"), context.value("right")
+        return context.expressions.compare(left, RELATIONS[operator], right)
+    if operator in STATES:
+        return state(context, operator, block["subject"], context.scope)
+    waits = Code(call("xact.relative_waits_in", block_number(context, "subject")), Kind.TRUTH)
+    return waits if operator == "M" else negated(waits)
+
+
+def block_number(context: BlockContext, operand: str) -> object:
+    node = context.block.get(operand)
+    return context.program.target(node, context.block) or context.number(operand)
+
+
+def admission(context: BlockContext) -> Code:
+    """Whether the block would let the transaction in now."""
+    block = context.block
+    if block.name == "SEIZE":
+        return Code(f"{context.entity('facility')}.free")
+    if block.name == "PREEMPT":
+        ask = f"{context.entity('facility')}.yields_to"
+        return Code(call(ask, "xact", by_priority="mode" in block))
+    if block.name == "ENTER":
+        return Code(call(f"{context.entity('storage')}.fits", context.number("units")))
+    if block.name in ("TEST", "GATE") and "exit" not in block:
+        return condition(context)
+    return ALWAYS
+
+
+@emits("ADVANCE")
+def advance(context: BlockContext) -> Step:
+    times = delay(context.block, context.expressions, context.scope)
+    return context.do(context.call("advance", *times), waits=True)
+
+
+@emits("TERMINATE")
+def terminate(context: BlockContext) -> Step:
+    return Leave([f"return {context.call('terminate', context.number('count'))}"])
+
+
+@emits("TEST", "GATE")
+def test(context: BlockContext) -> Step:
+    if "exit" in context.block:
+        return context.with_exit(context.call(context.block.name.lower(), condition(context)))
+    return context.do(context.call("wait_until", deferred(condition(context))), waits=True)
+
+
+@emits("LOOP")
+def loop(context: BlockContext) -> Step:
+    text = context.call("loop", context.parameter())
+    return context.branch(text, context.target("to"), context.target())
+
+
+@emits("PRIORITY")
+def priority(context: BlockContext) -> Step:
+    text = context.call(
+        "set_priority", context.number("priority"), buffer="buffer" in context.block
+    )
+    return context.do(text, waits=True)
+
+
+@emits("BUFFER")
+def buffer(context: BlockContext) -> Step:
+    return context.do(context.call("buffer"), waits=True)
+
+
+@emits("TRANSFER")
+def transfer(context: BlockContext) -> Step:
+    block = context.block
+    if mode := block.keyword("mode"):
+        return _MODES[mode](context)
+    if "mode" not in block:
+        return _jump(context, block["b"])
+    text = context.call("chance", _probability(context, block["mode"]))
+    return context.branch(text, context.target("c"), context.target("b"))
+
+
+def _probability(context: BlockContext, node: Expression) -> object:
+    """A fraction as it stands; a whole number counts in thousandths."""
+    if isinstance(node, nodes.Number):
+        return node.value / 1000 if isinstance(node.value, int) else node.value
+    return call(
+        "probability", context.expressions.numeric(context.expressions.exact(node, context.scope))
+    )
+
+
+def _jump(context: BlockContext, node: Expression) -> Step:
+    target = context.target_of(node)
+    if context.at in context.flows.watched:
+        return Do([f"yield {context.call('transfer')}"], target)
+    if isinstance(target, Code):
+        return Leave([f"return {context.call('transfer', target)}"])
+    return Do([context.call("transfer")], target, f"return {context.call('transfer', '{}')}")
+
+
+def _indexed(context: BlockContext) -> Step:
+    block = context.block
+    by_function = "function" in block
+    family = "FN" if by_function else block.cell_types.get("parameter", "P")
+    node: Expression = nodes.Sna(family, block["function" if by_function else "parameter"])
+    return _jump(context, nodes.Binary("+", node, block["offset"]) if "offset" in block else node)
+
+
+def _subroutine(context: BlockContext) -> Step:
+    return Leave([f"return {context.call('subroutine', context.method('b'), context.parameter())}"])
+
+
+def _simultaneous(context: BlockContext) -> Step:
+    return context.branch(context.call("was_delayed"), context.target("c"), context.target("b"))
+
+
+def _span(context: BlockContext) -> range | None:
+    """The blocks from B to C, if the deck fixes them."""
+    block, program = context.block, context.program
+    first = program.target(block["b"], block) if "b" in block else context.at + 1
+    last = program.target(block["c"], block) if "c" in block else first
+    step = block.get("step") or nodes.Number(1)
+    if first is None or last is None or not isinstance(step, nodes.Number):
+        return None
+    return range(first, last + 1, int(step.value))
+
+
+def _pick(context: BlockContext) -> Step:
+    context.flows.enter_any(_span(context))
+    picked = context.call("pick", block_number(context, "b"), block_number(context, "c"))
+    return Leave([f"return {call('self.block', picked)}"])
+
+
+def _both(context: BlockContext) -> Step:
+    first, second = context.target("b"), context.target("c")
+    if isinstance(first, int) and isinstance(second, int):
+        ways = (deferred(context.flows.admission(way)) for way in (first, second))
+        return context.branch(context.call("transfer_both", *ways), first, second, waits=True)
+    for target in (first, second):
+        context.flows.entry(target)
+    return _first_open(context, f"[{block_number(context, 'b')}, {block_number(context, 'c')}]")
+
+
+def _all(context: BlockContext) -> Step:
+    flows = context.flows
+    if (span := _span(context)) is not None:
+        ways = (f"{flows.entry(flows.jump_to(n))}: {deferred(flows.admission(n))}" for n in span)
+        return Leave(
+            [f"return (yield {context.call('transfer_all', '{' + ', '.join(ways) + '}')})"]
+        )
+    flows.enter_any(None)
+    first = block_number(context, "b")
+    last = block_number(context, "c") if "c" in context.block else first
+    step = context.number("step") or 1
+    return _first_open(context, f"range(whole({first}), whole({last}) + 1, whole({step}))")
+
+
+def _first_open(context: BlockContext, numbers: str) -> Step:
+    ways = call(context.flows.ways_helper(), "xact", numbers)
+    return Leave([f"return (yield {context.call('transfer_all', ways)})"])
+
+
+_MODES = {
+    "BOTH": _both,
+    "ALL": _all,
+    "PICK": _pick,
+    "FN": _indexed,
+    "P": _indexed,
+    "SBR": _subroutine,
+    "SIM": _simultaneous,
+}

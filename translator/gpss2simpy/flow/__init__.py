@@ -1,0 +1,1 @@
+"""From jumps to `if`, `while` and methods."""

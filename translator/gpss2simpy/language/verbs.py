@@ -1,0 +1,176 @@
+"""Every block and command, with its operands."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any
+
+from .snas import STATES
+
+ALL_DIALECTS = ("classic", "world", "h", "ibm")
+WORLD_ONLY = ("world",)
+CARDS = ("h", "ibm")
+RELATIONS = ("E", "NE", "G", "GE", "L", "LE")
+EXTREMES = ("MIN", "MAX")
+ENTITY_KINDS = (
+    "facility",
+    "storage",
+    "queue",
+    "table",
+    "chain",
+    "savevalue",
+    "switch",
+    "matrix",
+    "function",
+    "variable",
+    "group",
+    "numeric_group",
+)
+
+
+class Role(Enum):
+    NUMBER = "number"
+    VALUE = "value"
+    """A number, a string, or the number behind a name."""
+    BLOCK = "block"
+    PARAMETER = "parameter"
+    ENTITY = "entity"
+    KEYWORD = "keyword"
+    CLASS = "class"
+    """An SNA class, without an entity."""
+    RAW = "raw"
+    """Left as text."""
+
+
+@dataclass(frozen=True)
+class Operand:
+    name: str
+    role: Role
+    entity: str = ""
+    keywords: tuple[str, ...] = ()
+    optional: bool = False
+    signed: bool = False
+
+
+@dataclass(frozen=True)
+class Verb:
+    name: str
+    operands: tuple[Operand, ...]
+    is_block: bool
+    operators: tuple[str, ...] = ()
+    needs_operator: bool = True
+    defines: str = ""
+    """The kind of entity that its label names."""
+    formula: bool = False
+    """Whether its operand is an expression in which blanks may stand."""
+    dialects: tuple[str, ...] = ALL_DIALECTS
+
+    @property
+    def required(self) -> int:
+        return max((i + 1 for i, o in enumerate(self.operands) if not o.optional), default=0)
+
+    @property
+    def names_entity(self) -> bool:
+        return bool(self.operands) and self.operands[0].role is Role.ENTITY
+
+
+def operands(text: str) -> tuple[Operand, ...]:
+    """Read `name:role|KEYWORD`, where `?` marks an optional operand and `±` a signed one."""
+    parsed = []
+    for word in text.split():
+        name, _, roles = word.rstrip("?±").partition(":")
+        choices = (roles or name).split("|")
+        role = next((choice for choice in choices if choice.islower()), "keyword")
+        entity = role if role in ENTITY_KINDS else ""
+        keywords = tuple(choice for choice in choices if choice.isupper())
+        kind = Role.ENTITY if entity else Role(role)
+        parsed.append(Operand(name, kind, entity, keywords, "?" in word, "±" in word))
+    return tuple(parsed)
+
+
+def _block(name: str, spec: str = "", **traits: Any) -> Verb:
+    return Verb(name, operands(spec), True, **traits)
+
+
+def _command(name: str, spec: str = "", **traits: Any) -> Verb:
+    return Verb(name, operands(spec), False, **traits)
+
+
+_SEARCH = "parameter first:number last:number reference:number? class?"
+_SEARCH_OPERATORS = (*STATES, *RELATIONS, *EXTREMES)
+_CLASSES = "first:number width:number classes:number"
+
+_TABLE = (
+    _block("ADVANCE", "mean:number? spread:number?"),
+    _block("ASSEMBLE", "count:number"),
+    _block("ASSIGN", "parameter± value function?"),
+    _block("BUFFER"),
+    _block("COUNT", _SEARCH, operators=_SEARCH_OPERATORS),
+    _block("DEPART", "queue units:number?"),
+    _block("ENTER", "storage units:number?"),
+    _block("GATE", "subject:value exit:block?", operators=(*STATES, "M", "NM")),
+    _block("GATHER", "count:number"),
+    _block("GENERATE", "mean:number? spread:number? first:number? limit:number? priority:number?"),
+    _block("LEAVE", "storage units:number?"),
+    _block("LINK", "chain order:number|FIFO|LIFO exit:block?"),
+    _block("LOGIC", "switch", operators=("S", "R", "I")),
+    _block("LOOP", "parameter to:block?"),
+    _block("MARK", "parameter?"),
+    _block("MATCH", "conjugate:block"),
+    _block("MSAVEVALUE", "matrix± row:number column:number value"),
+    _block("PREEMPT", "facility mode:PR? to:block? parameter? remove:RE?"),
+    _block("PRIORITY", "priority:number buffer:BU|BUFFER|YIELD?"),
+    _block("QUEUE", "queue units:number?"),
+    _block("RELEASE", "facility"),
+    _block("RETURN", "facility"),
+    _block("SAVEVALUE", "savevalue± value"),
+    _block("SEIZE", "facility"),
+    _block("SELECT", f"{_SEARCH} exit:block?", operators=_SEARCH_OPERATORS),
+    _block("SPLIT", "count:number to:block? parameter?"),
+    _block("TABULATE", "table weight:number?"),
+    _block("TERMINATE", "count:number?"),
+    _block("TEST", "left:value right:value exit:block?", operators=RELATIONS),
+    _block("TRANSFER", "mode:number? b:block? c:block?"),
+    _block(
+        "UNLINK",
+        "chain to:block count:number|ALL? which:parameter|BACK? reference:value? exit:block?",
+        operators=RELATIONS,
+        needs_operator=False,
+    ),
+    _command("BVARIABLE", "formula:number", defines="variable", formula=True),
+    _command("CLEAR", "values:ON|OFF?"),
+    _command("END"),
+    _command("EQU", "formula:value", defines="name", formula=True),
+    _command("FUNCTION", "argument:number shape:raw", defines="function"),
+    _command("FVARIABLE", "formula:number", defines="variable", formula=True),
+    _command("INITIAL", "target:value value:value|UNSPECIFIED?"),
+    _command(
+        "MATRIX",
+        "unused:raw? rows:number columns:number d3:number? d4:number? d5:number? d6:number?",
+        defines="matrix",
+    ),
+    _command("QTABLE", f"queue {_CLASSES}", defines="table"),
+    _command("RESET"),
+    _command("RMULT", " ".join(f"seed{stream}:number?" for stream in range(1, 9))),
+    _command("SIMULATE"),
+    _command("START", "count:number print:NP? snap:number? chains:number?"),
+    _command("STORAGE", "capacity:number", defines="storage"),
+    _command("TABLE", f"argument:number? {_CLASSES}", defines="table"),
+    _command("VARIABLE", "formula:value", defines="variable", formula=True),
+)
+
+VERBS = {verb.name: verb for verb in _TABLE}
+
+TRANSFER_MODES = {
+    mode: replace(VERBS["TRANSFER"], operands=operands(f"mode:{mode} {spec}"))
+    for mode, spec in {
+        "BOTH": "b:block? c:block",
+        "ALL": "b:block? c:block? step:number?",
+        "PICK": "b:block? c:block",
+        "FN": "function offset:number?",
+        "P": "parameter offset:number?",
+        "SBR": "b:block parameter",
+        "SIM": "b:block? c:block",
+    }.items()
+}

@@ -1,0 +1,32 @@
+"""What a user can tell the translator."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+
+
+@dataclass(frozen=True)
+class Options:
+    dialect: str | None = None
+    encoding: str | None = None
+    entries: Sequence[str] = ()
+    """Labels or block numbers at which a method must start."""
+    commands: Sequence[str] = ()
+    """Statements to add after the deck, as typed into World's command window."""
+    streams: Mapping[str, int] = field(default_factory=dict)
+    """World's settings: the stream for `generate`, `advance`, `transfer` and `ties`."""
+    star_multiplies: bool = False
+    """World's setting that swaps `*` and `#`."""
+    allow: Sequence[str | PathLike[str]] = ()
+    """Further folders that INCLUDE may read."""
+
+
+# Far above real decks; past them a deck is refused at once.
+MAX_BYTES = 5_000_000
+MAX_LINE = 10_000
+MAX_STATEMENTS = 200_000
+MAX_NESTING = 60
+MAX_INCLUDE_DEPTH = 5
+MAX_MACRO_DEPTH = 20

@@ -1,0 +1,91 @@
+"""The stages of a translation, in order."""
+
+from __future__ import annotations
+
+import linecache
+from dataclasses import dataclass
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from types import ModuleType
+
+from simpy_gpss import Model, dialects
+
+from . import dialect_choice
+from .checking import check
+from .checking.program import Program
+from .dialect_choice import Choice
+from .emission.module import emit
+from .options import MAX_BYTES, Options
+from .problems import DeckError, Line, Problem, Problems, nearest
+from .reading.decoding import decode, is_native, read_bytes, refuse, split_lines
+from .reading.reader import Reader
+from .reading.remarks import settle_remarks
+from .reading.statement import Deck
+
+_loaded = count(1)
+
+
+@dataclass
+class Checked:
+    """A deck without mistakes."""
+
+    program: Program
+    choice: Choice
+    notes: list[Problem]
+    lines: list[Line]
+    options: Options
+
+    def python(self, structured: bool = True) -> str:
+        return emit(self.program, map(self._entry, self.options.entries), structured)
+
+    def _entry(self, entry: str) -> int:
+        labels = self.program.labels
+        number = labels.get(entry.upper()) or (int(entry) if entry.isdecimal() else 0)
+        if self.program.block(number) is None:
+            message = f"--entry {entry} is no label or block number{nearest(entry.upper(), labels)}"
+            raise refuse(self.program.deck.file, message, 0)
+        return number
+
+
+def check_file(path: str | PathLike[str], options: Options) -> Checked:
+    data = read_bytes(Path(path))
+    return check_text(decode(data, options.encoding), options, str(path), is_native(data))
+
+
+def check_text(
+    text: str, options: Options, file: str = "deck.gps", native: bool = False
+) -> Checked:
+    if len(text) > MAX_BYTES:
+        raise refuse(file, f"the deck is larger than the limit of {MAX_BYTES:,} characters")
+    lines = split_lines(text, file)
+    problems = Problems()
+    choice = Choice(options.dialect.lower()) if options.dialect else dialect_choice.declared(lines)
+    deck = _read(lines, problems)
+    choice = choice or dialect_choice.choose(deck, native)
+    if (dialect := dialects.BY_NAME.get(choice.dialect)) is None:
+        message = f"dialect {choice.dialect} is not one of {', '.join(dialects.BY_NAME)}"
+        raise DeckError(
+            [Problem(choice.line or Line(file, 1), f"{message}; choose with --dialect")]
+        )
+    settle_remarks(deck.statements, problems, cards=False)
+    program = check(deck, dialect, options, problems)
+    return Checked(program, choice, problems.in_order(), lines, options)
+
+
+def _read(lines: list[Line], problems: Problems) -> Deck:
+    return Reader(problems).read(lines)
+
+
+def execute(source: str) -> type[Model]:
+    """Run generated text as a module, and return its model class."""
+    module = ModuleType(f"gpss2simpy_model_{next(_loaded)}")
+    file = f"<{module.__name__}>"
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+    exec(compile(source, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
+    (model,) = (
+        value
+        for value in vars(module).values()
+        if isinstance(value, type) and value.__module__ == module.__name__
+    )
+    return model

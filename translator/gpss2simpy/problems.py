@@ -1,0 +1,102 @@
+"""Mistakes in a deck, as values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import islice
+
+MAX_PROBLEMS = 200
+_SHOWN_WIDTH = 160
+_MAX_CANDIDATES = 2000
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of a deck. Number 0 stands for the file as a whole."""
+
+    file: str
+    number: int
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Problem:
+    line: Line
+    message: str
+    column: int = 0
+    """Counted from 0."""
+    fatal: bool = True
+
+    def render(self, with_column: bool = False) -> str:
+        line = self.line
+        place = f"{line.file}:{line.number}" if line.number else line.file
+        if with_column and line.number:
+            place += f":{self.column + 1}"
+        head = printable(f"{place}: {'' if self.fatal else 'note: '}{self.message}")
+        if not line.text.strip():
+            return head
+        start = max(self.column - _SHOWN_WIDTH // 2, 0)
+        shown = printable(line.text[start : start + _SHOWN_WIDTH]).rstrip()
+        return f"{head}\n    {shown}\n    {' ' * (self.column - start)}^"
+
+    def __str__(self) -> str:
+        return self.render()
+
+
+class DeckError(Exception):
+    """The deck cannot be translated. `problems` has every cause that was found."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(str(problem) for problem in self.problems if problem.fatal)
+
+
+class Mistake(Exception):
+    """Abandons the work on one statement; whoever catches it knows the line."""
+
+    def __init__(self, message: str, column: int | None = None) -> None:
+        super().__init__(message)
+        self.column = column
+
+
+class Problems(list[Problem]):
+    def __init__(self) -> None:
+        self._errors = 0
+
+    def error(self, line: Line, message: str, column: int | None = None) -> None:
+        self.append(Problem(line, message, _indent(line) if column is None else column))
+        self._errors += 1
+        if self._errors >= MAX_PROBLEMS:
+            self.append(Problem(Line(line.file, line.number), "too many mistakes to go on"))
+            raise DeckError(self)
+
+    def note(self, line: Line, message: str, column: int | None = None) -> None:
+        self.append(Problem(line, message, _indent(line) if column is None else column, False))
+
+    def in_order(self) -> list[Problem]:
+        return sorted(dict.fromkeys(self), key=lambda p: (p.line.file, p.line.number, p.column))
+
+    def raise_errors(self) -> None:
+        if self._errors:
+            raise DeckError(self.in_order())
+
+
+def _indent(line: Line) -> int:
+    return len(line.text) - len(line.text.lstrip())
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal or break a line."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
+def nearest(word: str, candidates: Iterable[object]) -> str:
+    """The end of a message that suggests what was meant, or nothing."""
+    names = [str(candidate) for candidate in islice(candidates, _MAX_CANDIDATES)]
+    close = get_close_matches(word[:50], names, n=1, cutoff=0.7)
+    return f"; did you mean {close[0]}?" if close else ""

@@ -1,0 +1,1 @@
+"""From bytes to statements: decoding, lines, fields and comments."""

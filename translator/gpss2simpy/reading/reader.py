@@ -1,0 +1,195 @@
+"""From lines to statements, in the free layout of GPSS World and the textbooks."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterable
+
+from ..language.verbs import VERBS, Verb
+from ..options import MAX_LINE, MAX_STATEMENTS
+from ..problems import DeckError, Line, Mistake, Problem, Problems, nearest
+from .fields import latin, scan, skip_blanks, straighten
+from .statement import Deck, Field, Statement
+
+_LINE_NUMBER = re.compile(r"\s*\d+(\.\d*)?(?=\s|$)")
+_WORD = re.compile(r"\s*([^\s;(,\"']*)")
+_NAME = re.compile(r"[^\W\d_]\w*|\d+")
+_POINTS = re.compile(r"\s*[^\s,;]*\s*(\([^;]*\))?\s*,")
+
+
+class Reader:
+    """Subclasses change the layout."""
+
+    def __init__(self, problems: Problems) -> None:
+        self.problems = problems
+        self.pending: deque[Line] = deque()
+        self.statements: list[Statement] = []
+        self.comments: list[str] = []
+        self._marked = False
+
+    def read(self, lines: list[Line]) -> Deck:
+        self.pending.extend(lines)
+        while self.pending:
+            line = self.take_line()
+            if not self._is_comment(line):
+                self._read_statement(line)
+        last = next((line for line in reversed(lines) if line.text.strip()), lines[0])
+        return Deck(lines[0].file, self.statements, self.comments, last)
+
+    def take_line(self) -> Line:
+        return self.pending.popleft()
+
+    def insert(self, lines: Iterable[Line]) -> None:
+        self.pending.extendleft(reversed(list(lines)))
+
+    def verb(self, word: str) -> Verb | None:
+        return VERBS.get(latin(word))
+
+    def line_number_end(self, code: str) -> int:
+        number = _LINE_NUMBER.match(code)
+        if number is None:
+            return 0
+        verb = self.verb(_word(code, number.end())[0])
+        return 0 if verb and verb.defines else number.end()  # as in `1 FUNCTION RN1,D2`
+
+    def operands_may_start(self, line: Line, column: int, verb_column: int) -> bool:
+        return True
+
+    def _is_comment(self, line: Line) -> bool:
+        code = straighten(line.text[:MAX_LINE])
+        start = skip_blanks(code, self.line_number_end(code))
+        marker = code[start : start + 1]
+        if marker in ("*", ";"):
+            self._marked |= marker == ";"
+            self.comments.append(line.text[start + 1 :].rstrip())
+        return marker in ("*", ";", "")
+
+    def _read_statement(self, line: Line) -> None:
+        if len(self.statements) >= MAX_STATEMENTS:
+            raise DeckError([Problem(line, f"the limit is {MAX_STATEMENTS:,} statements")])
+        statement = Statement(line, "", above=self.comments, marked=self._marked)
+        self.comments, self._marked = [], False
+        try:
+            _check_length(line)
+            code = straighten(line.text)
+            start = self.line_number_end(code)
+            statement.numbered = start > 0
+            verb, end = self._label_and_verb(statement, code, start)
+            self.read_rest(statement, verb, code, end)
+        except Mistake as mistake:
+            self.problems.error(line, str(mistake), mistake.column)
+            statement.broken = True
+        if statement.verb == "FUNCTION":
+            self._read_points(statement)
+        self.add(statement)
+
+    def add(self, statement: Statement) -> None:
+        self.statements.append(statement)
+
+    def _label_and_verb(self, statement: Statement, code: str, start: int) -> tuple[Verb, int]:
+        first, first_end = _word(code, start)
+        second, second_end = _word(code, first_end)
+        verb, end = self.verb(first), first_end
+        other = self.verb(second)
+        if other and (verb is None or self.is_label(statement, code, verb, other, second_end)):
+            if not _NAME.fullmatch(first):
+                rule = "a letter, then letters, digits or _"
+                raise Mistake(f"{first} cannot be a label; a name is {rule}")
+            statement.label, verb, end = first.upper(), other, second_end
+        if verb is None:
+            raise self._unknown_verb(statement, code, first, second, second_end)
+        statement.verb = verb.name
+        return verb, end
+
+    def is_label(
+        self, statement: Statement, code: str, first: Verb, second: Verb, end: int
+    ) -> bool:
+        """With two verbs in a row, as in `COUNT EQU 5` or `QUEUE TABLE`: is the first a label?"""
+        if not first.operands:
+            return bool(second.defines) or not code[end:].split(";")[0].strip()[:1].isalpha()
+        try:
+            (fields,), _ = scan(statement.line, code, skip_blanks(code, end))
+        except Mistake:
+            return False
+        given = len(fields) if fields[0].text or len(fields) > 1 else 0
+        if second.operators and _word(code, end)[0].upper() in second.operators:
+            return True
+        numeric = given > 1 or not fields[0].text[:1].isalpha() or "$" in fields[0].text
+        return given >= max(second.required, 1) and (numeric or not first.names_entity)
+
+    def _unknown_verb(
+        self, statement: Statement, code: str, first: str, second: str, end: int
+    ) -> Mistake:
+        if _POINTS.match(code) and not first[:1].isalpha():
+            return Mistake("these function points follow no FUNCTION")
+        if suggestion := nearest(latin(first), VERBS):
+            return Mistake(f"{first} is no GPSS verb{suggestion}")
+        statement.label = first.upper()
+        if suggestion := nearest(latin(second), VERBS):
+            return Mistake(f"{second} is no GPSS verb{suggestion}", end - len(second))
+        if self.verb(_word(code, end)[0]):
+            return Mistake(f"a label is one word, not {first} {second}")
+        if all(earlier.broken for earlier in self.statements[:20]):
+            return Mistake("this is no statement; if it is a title, put * or ; before it")
+        words = f"neither {first} nor {second} is a" if second else f"{first or code.strip()} is no"
+        return Mistake(f"{words} GPSS verb; a comment line begins with * or ;")
+
+    def read_rest(self, statement: Statement, verb: Verb, code: str, end: int) -> None:
+        line, verb_end = statement.line, end
+        if verb.operators:
+            word, word_end = _word(code, end)
+            if latin(word) in verb.operators and code[word_end : word_end + 1] != ",":
+                statement.operator, end = latin(word), word_end
+        start = skip_blanks(code, end)
+        starred = re.match(r"\*(?![\w$+-])", code[start : start + 2])
+        if verb.operands and not starred and self.operands_may_start(line, start, verb_end):
+            end = self.read_operands(statement, verb, code, start)
+        self.read_comment(statement, line, code, end)
+
+    def read_operands(self, statement: Statement, verb: Verb, code: str, start: int) -> int:
+        (statement.fields,), end = scan(statement.line, code, start, formula=verb.formula)
+        return end
+
+    def read_comment(self, statement: Statement, line: Line, code: str, end: int) -> None:
+        start = skip_blanks(code, end)
+        rest = line.text[start:].rstrip()
+        if rest[:1] not in ("", ";"):
+            statement.unmarked = Field(code[start:].split(";")[0].rstrip(), line, start)
+        statement.marked |= rest[:1] == ";"
+        statement.comment = rest[1:].strip() if rest[:1] in (";", "*") else rest
+
+    def _read_points(self, function: Statement) -> None:
+        while self.pending:
+            line = self.take_line()
+            if self._is_comment(line):
+                continue
+            code = straighten(line.text[:MAX_LINE])
+            start = 0 if _POINTS.match(code) else self.line_number_end(code)
+            first, first_end = _word(code, start)
+            has_verb = self.verb(first) or self.verb(_word(code, first_end)[0])
+            if has_verb or not _POINTS.match(code, start):
+                self.insert([line])
+                return
+            try:
+                _check_length(line)
+                groups, end = scan(line, code, skip_blanks(code, start), ",/")
+            except Mistake as mistake:
+                self.problems.error(line, str(mistake), mistake.column)
+                function.broken = True
+                continue
+            function.points += [group for group in groups if any(field.text for field in group)]
+            remark = line.text[end:].strip().lstrip(";*").strip()
+            function.below += [*self.comments, *([remark] if remark else [])]
+            self.comments = []
+
+
+def _check_length(line: Line) -> None:
+    if len(line.text) > MAX_LINE:
+        raise Mistake(f"the line is longer than the limit of {MAX_LINE:,} characters")
+
+
+def _word(code: str, position: int) -> tuple[str, int]:
+    match = _WORD.match(code, position)
+    assert match is not None
+    return match[1], match.end()

@@ -1,0 +1,48 @@
+"""A statement as it stands in the deck, before its operands are understood."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ..problems import Line
+
+
+@dataclass(frozen=True)
+class Field:
+    text: str
+    line: Line
+    column: int
+    after_blank: bool = False
+    """Whether a blank precedes it, so that it might be the start of a comment."""
+
+
+@dataclass(eq=False)
+class Statement:
+    line: Line
+    verb: str
+    label: str = ""
+    operator: str = ""
+    fields: list[Field] = field(default_factory=list)
+    comment: str = ""
+    unmarked: Field | None = None
+    """The text after the operands, if no `;` marks it as a comment."""
+    above: list[str] = field(default_factory=list)
+    """The comment lines before it."""
+    below: list[str] = field(default_factory=list)
+    """The comments among a function's points."""
+    points: list[list[Field]] = field(default_factory=list)
+    body: list[Line] = field(default_factory=list)
+    """A procedure's source, or the lines of a picture."""
+    numbered: bool = False
+    marked: bool = False
+    """Whether a `;` comment is on or above its line."""
+    broken: bool = False
+    """Whether a mistake in it has been reported; its label still counts."""
+
+
+@dataclass
+class Deck:
+    file: str
+    statements: list[Statement]
+    closing_comments: list[str]
+    last_line: Line

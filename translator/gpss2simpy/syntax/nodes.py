@@ -1,0 +1,128 @@
+"""Expression trees."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+
+
+@dataclass(frozen=True)
+class String:
+    value: str
+
+
+@dataclass(frozen=True)
+class Name:
+    name: str
+
+
+@dataclass(frozen=True)
+class Keyword:
+    """A word such as ALL, or an SNA class, in an operand that takes one."""
+
+    word: str
+
+
+@dataclass(frozen=True)
+class Sna:
+    """`Q$LINE` is Sna("Q", Name("LINE")); `Q*3` is Sna("Q", Sna("P", Number(3)))."""
+
+    family: str
+    of: Expression | None = None
+    subscripts: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True)
+class Ampervariable:
+    name: str
+    index: Expression | None = None
+
+
+@dataclass(frozen=True)
+class Relative:
+    """A block counted from the present one, as in `*+3`."""
+
+    offset: int
+
+
+@dataclass(frozen=True)
+class Unary:
+    operator: str
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class Binary:
+    operator: str
+    left: Expression
+    right: Expression
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    arguments: tuple[Expression, ...]
+
+
+@dataclass(frozen=True)
+class Group:
+    """Parentheses. They matter in one place: `(FN$X)` as operand B is a spread."""
+
+    inner: Expression
+
+
+Expression: TypeAlias = (
+    Number
+    | String
+    | Name
+    | Keyword
+    | Sna
+    | Ampervariable
+    | Relative
+    | Unary
+    | Binary
+    | Call
+    | Group
+)
+
+
+def children(node: Expression) -> tuple[Expression, ...]:
+    match node:
+        case Sna(_, of, subscripts) if of is not None:
+            return (of, *subscripts)
+        case Ampervariable(_, index) if index is not None:
+            return (index,)
+        case Unary(_, inner) | Group(inner):
+            return (inner,)
+        case Binary(_, left, right):
+            return (left, right)
+        case Call(_, arguments):
+            return arguments
+    return ()
+
+
+def walk(node: Expression) -> Iterator[Expression]:
+    stack = [node]
+    while stack:
+        yield (node := stack.pop())
+        stack += reversed(children(node))
+
+
+def depth(node: Expression) -> int:
+    levels, level = 0, [node]
+    while level:
+        levels += 1
+        level = [child for parent in level for child in children(parent)]
+    return levels
+
+
+def ungrouped(node: Expression) -> Expression:
+    while isinstance(node, Group):
+        node = node.inner
+    return node
