@@ -13,11 +13,16 @@ from .arithmetic import (
     whole,
 )
 from .blocks import Block
+from .entities.chain import Chain
+from .entities.data import Matrix, Savevalue, Switch
 from .entities.facility import Facility
+from .entities.statistics import Queue, Table
 from .entities.storage import Storage
 from .errors import Deadlock, FormatError, ParameterError, SimulationError
+from .functions import Lookup
 from .limits import Limits
 from .model import FORMAT, Model, require_format
+from .randomness.streams import Stream
 from .results import Results
 from .scheduling.signals import Flow
 from .transaction import Transaction
@@ -25,16 +30,24 @@ from .transaction import Transaction
 __all__ = [
     "FORMAT",
     "Block",
+    "Chain",
     "Deadlock",
     "Facility",
     "Flow",
     "FormatError",
     "Limits",
+    "Lookup",
+    "Matrix",
     "Model",
     "ParameterError",
+    "Queue",
     "Results",
+    "Savevalue",
     "SimulationError",
     "Storage",
+    "Stream",
+    "Switch",
+    "Table",
     "Transaction",
     "Value",
     "bounded",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 from ..arithmetic import Value, bounded, number, whole
@@ -10,6 +10,7 @@ from ..entities.data import Matrix, Savevalue, Switch
 from ..entities.statistics import Queue, Table
 from ..errors import Stop
 from ..scheduling.signals import Signal
+from .criteria import Criterion, passing
 from .mover import Mover
 
 
@@ -115,17 +116,11 @@ class DataBlocks(Mover):
         return None
 
     def count(
-        self,
-        parameter: Any,
-        first: float,
-        last: float,
-        where: Callable[[int], Value],
-        *,
-        at: int = 0,
+        self, parameter: Any, first: float, last: float, *, at: int = 0, **criterion: Criterion
     ) -> Signal:
-        """COUNT: store how many of the entities `first` to `last` pass."""
+        """COUNT: store how many of the entities `first` to `last` pass; see `select`."""
         self._enter(at)
-        self.p[self._key(parameter)] = sum(bool(where(n)) for n in self._span(first, last))
+        self.p[self._key(parameter)] = sum(1 for _ in self._passing(first, last, **criterion))
         return None
 
     def select(
@@ -133,29 +128,24 @@ class DataBlocks(Mover):
         parameter: Any,
         first: float,
         last: float,
-        where: Callable[[int], Value],
         *,
         otherwise: int | None = 0,
         at: int = 0,
+        **criterion: Criterion,
     ) -> bool:
-        """SELECT: store the first entity that passes, else `otherwise` unless that is None."""
+        """SELECT: store the first entity that passes, else `otherwise` unless that is None.
+
+        The criterion takes an entity's number: `where` is a test, `least` or `most` a value.
+        """
         self._enter(at)
-        found = next(filter(where, self._span(first, last)), None)
+        found = next(self._passing(first, last, **criterion), None)
         if found or otherwise is not None:
             self.p[self._key(parameter)] = found or otherwise
         return found is not None
 
-    def extreme(
-        self, choose: Callable[..., Value], first: float, last: float, of: Callable[[int], Value]
-    ) -> Callable[[int], bool]:
-        """A test for SELECT and COUNT with MIN or MAX; `choose` is `min` or `max`."""
-        values = {n: of(n) for n in self._span(first, last)}
-        best = choose(values.values())
-        return lambda n: bool(values[n] == best)
-
-    def _span(self, first: float, last: float) -> range:
+    def _passing(self, first: float, last: float, **criterion: Criterion) -> Iterator[int]:
         span = range(whole(first), whole(last) + 1)
         if not span:
             raise Stop(f"there are no entities from {span.start} to {span.stop - 1}")
         self._scheduler.limits.check("entities", span.stop - span.start, "too many to examine")
-        return span
+        return passing(span, **criterion)

@@ -9,9 +9,10 @@ from ..language.kinds import Kind
 from ..language.snas import STATES
 from ..syntax import nodes
 from .block_context import BlockContext, emits
-from .code import Code, Level, call
+from .code import Code, Level
 from .routing_blocks import RELATIONS, state
 
+EXTREMES = {"MIN": "least", "MAX": "most"}
 _SIGNED = {"+": "add", "-": "subtract"}
 
 
@@ -115,18 +116,15 @@ def search(context: BlockContext) -> Step:
     block, expressions = context.block, context.expressions
     operator, each = block.source.operator, nodes.Name("each entity")
     scope = replace(context.scope, locals={each.name: Code("n", Kind.COUNT)})
-    first, last = context.number("first"), context.number("last")
     if operator in STATES:
-        test = f"lambda n: {state(context, operator, each, scope)}"
+        test = state(context, operator, each, scope)
     else:
-        value = expressions.number(nodes.Sna(block.keyword("class"), each), scope)
+        test = expressions.number(nodes.Sna(block.keyword("class"), each), scope)
         if operator in RELATIONS:
-            reference = context.value("reference")
-            test = f"lambda n: {expressions.compare(value, RELATIONS[operator], reference)}"
-        else:
-            test = call("xact.extreme", operator.lower(), first, last, f"lambda n: {value}")
-    arguments = (context.parameter(), first, last, test)
+            test = expressions.compare(test, RELATIONS[operator], context.value("reference"))
+    criterion = {EXTREMES.get(operator, "where"): f"lambda n: {test}"}
+    arguments = (context.parameter(), context.number("first"), context.number("last"))
     if block.name == "COUNT":
-        return context.do(context.call("count", *arguments))
+        return context.do(context.call("count", *arguments, **criterion))
     keeps = "None" if "exit" in block else None
-    return context.with_exit(context.call("select", *arguments, otherwise=keeps))
+    return context.with_exit(context.call("select", *arguments, **criterion, otherwise=keeps))

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 import subprocess
+from collections import defaultdict
 
 from ruff import find_ruff_bin
 
 _SEAL = "# Written by gpss2simpy. While this checksum holds, it may be overwritten: "
+
+
+_STYLE_RULES = re.compile(r"(SIM|PLR|PLW|FURB|RET|B0|C4|RUF0|F841)\d*")
 
 
 def _ruff(text: str, *arguments: str) -> str:
@@ -20,8 +25,23 @@ def _ruff(text: str, *arguments: str) -> str:
 
 
 def finish(text: str) -> str:
-    text = _ruff(text, "format")
+    text = _excuse_style(_ruff(text, "format"))
     return f"{text}\n{_SEAL}{_checksum(text)}\n"
+
+
+def _excuse_style(text: str) -> str:
+    """Mark the lines where following the deck, such as its `TEST E 1,1`, offends a style rule."""
+    findings = json.loads(_ruff(text, "check", "--exit-zero", "--output-format=json") or "[]")
+    codes: dict[int, set[str]] = defaultdict(set)
+    for finding in findings:
+        if _STYLE_RULES.fullmatch(finding["code"] or ""):
+            codes[finding["noqa_row"] - 1].add(finding["code"])
+    if not codes:
+        return text
+    lines = text.split("\n")
+    for index, found in codes.items():
+        lines[index] += f"  # noqa: {', '.join(sorted(found))}"
+    return _ruff("\n".join(lines), "format")
 
 
 def _checksum(text: str) -> str:

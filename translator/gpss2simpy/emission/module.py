@@ -17,6 +17,7 @@ from .formatting import finish
 from .identifiers import IMPORTABLE, Identifiers, class_name
 
 _STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*""")
+_TYPES = {"function": "Lookup", "numeric_group": "Group"}
 _NOT_HANDLES = ("function", "variable")
 
 
@@ -53,6 +54,7 @@ def _members(
     actions = [item for command in late for item in commands.emit(command)]
     methods = flows.methods(structured)
     setup += _handles(program, expressions, commands.assigned) + flows.generates
+    _annotate_early_uses(setup, expressions)
 
     dialect, file = program.dialect, PurePath(program.deck.file).name
     members: list[Item] = [
@@ -83,6 +85,22 @@ def _handles(program: Program, expressions: Expressions, assigned: set[str]) -> 
         and kind not in _NOT_HANDLES
         and not program.defining(kind, key)
     ]
+
+
+def _annotate_early_uses(setup: list[Item], expressions: Expressions) -> None:
+    """mypy cannot infer an attribute that a function's points use before it is set."""
+    kinds = {attribute: kind for (kind, _), attribute in expressions.handles.items()}
+    seen: set[str] = set()
+    settled: set[str] = set()
+    for item in setup:
+        if isinstance(item, Simple) and (assigned := re.match(r"self\.\w+(?= = )", item.text)):
+            attribute, rest = assigned[0], item.text[assigned.end() :]
+            if kinds.get(attribute) == "function":
+                seen.update(re.findall(r"self\.\w+", rest))
+            if attribute in seen and attribute not in settled:
+                kind = kinds.get(attribute, "value")
+                item.text = f"{attribute}: {_TYPES.get(kind, kind.capitalize())}{rest}"
+            settled.add(attribute)
 
 
 def _imports(code: str) -> str:

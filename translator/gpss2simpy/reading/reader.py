@@ -62,8 +62,21 @@ class Reader:
         marker = code[start : start + 1]
         if marker in ("*", ";"):
             self._marked |= marker == ";"
-            self.comments.append(line.text[start + 1 :].rstrip())
+            text = line.text[start + 1 :].rstrip()
+            if self._continues_comment(line, start):
+                self.statements[-1].comment += f" {text.strip()}"
+            else:
+                self.comments.append(text)
         return marker in ("*", ";", "")
+
+    def _continues_comment(self, line: Line, column: int) -> bool:
+        """Whether a comment line stands right under the comment of the statement before it."""
+        last = self.statements[-1] if self.statements and not self.comments else None
+        return (
+            last is not None
+            and line.number - last.line.number < 4
+            and last.line.text[column : column + 1] == ";"
+        )
 
     def _read_statement(self, line: Line) -> None:
         if len(self.statements) >= MAX_STATEMENTS:

@@ -1,0 +1,206 @@
+"""A model inside the caller's SimPy program."""
+
+import subprocess
+import sys
+
+import pytest
+import simpy
+import simpy.rt
+
+from simpy_gpss import Deadlock, ParameterError
+from support import SAMPLES, model_class
+
+DESK = model_class(
+    "Hold EQU 3 | Pool STORAGE 2 | INITIAL X$Limit,1"
+    " | Come GENERATE 10 | SEIZE Desk | ADVANCE Hold | RELEASE Desk | SAVEVALUE Done,AC1 | TERMINATE 1"
+    " | Both ENTER Pool,2 | LEAVE Pool,2 | TERMINATE"
+    " | Wait TEST G X$Limit,1 | GATE LS Door | TERMINATE"
+    " | Rush PREEMPT Desk | ADVANCE P$Time | RETURN Desk | TERMINATE | START 2"
+)
+
+
+def fed_by_hand(env=None):
+    model = DESK(env)
+    model.sources["come"].enabled = False
+    model.start()
+    return model
+
+
+def hold(env, resource, start, length, **claim):
+    yield env.timeout(start)
+    with resource.request(**claim) as request:
+        yield request
+        yield env.timeout(length)
+
+
+def end_time(model, label, **keywords):
+    model.env.run(model.inject(label, **keywords))
+    return model.env.now
+
+
+def test_sample_program_runs():
+    done = subprocess.run([sys.executable, SAMPLES / "factory.py"], capture_output=True, check=True)
+    assert b"TERMINATE          200" in done.stdout
+
+
+def test_starts_in_a_running_environment_and_rests_between_starts():
+    env, seen = simpy.Environment(100.1), []
+
+    def caller():
+        model = DESK(env)
+        for _ in range(2):
+            yield env.timeout(7)
+            yield model.start(1)
+            seen.append((env.now, model.results().clock))
+
+    env.run(env.process(caller()))
+    assert seen == [(pytest.approx(120.1), 13), (pytest.approx(137.1), 23)]
+
+
+def test_realtime_environment():
+    env = simpy.rt.RealtimeEnvironment(factor=0.0005, strict=False)
+    assert DESK(env).run().report() == DESK().run().report()
+
+
+@pytest.mark.parametrize("dialect", ["classic", "world"])
+def test_two_models_share_an_environment_and_nothing_else(dialect):
+    line = model_class("GENERATE 7,3 | SEIZE D | ADVANCE 6,4 | RELEASE D | TERMINATE 1", dialect)
+    env = simpy.Environment()
+    first, second = line(env), line(env, seed=5)
+    env.run(first.start(200) & second.start(300))
+    assert first.results().report() == line().run(200).report()
+    assert second.results().report() == line(seed=5).run(300).report()
+
+
+def test_results_in_mid_run_do_not_disturb_it():
+    model, clocks = DESK(), []
+
+    def watch():
+        while True:
+            yield model.env.timeout(0.7)
+            clocks.append(model.results().clock)
+
+    model.env.process(watch())
+    assert model.run().report() == DESK().run().report()
+    assert clocks[:2] == [0.7, 1.4]
+
+
+def test_process_competes_for_a_facility():
+    model = DESK()
+    env, desk = model.env, model.facilities["desk"]
+    env.process(hold(env, desk, 8, 6.5))
+    finished = model.start(1)
+    env.run(until=12)
+    assert isinstance(desk, simpy.Resource)
+    assert (desk.count, len(desk.queue), desk.users[0].usage_since) == (1, 1, 8)
+    assert isinstance(desk.queue[0].proc, simpy.Process)
+    env.run(finished)
+    row = model.results().facilities.loc["DESK"]
+    assert (env.now, row.entries, row.mean_time, desk.users) == (17.5, 2, 4.75, [])
+
+
+def test_abandoned_request_leaves_the_line():
+    model = fed_by_hand()
+    env, desk = model.env, model.facilities["DESK"]
+
+    def impatient():
+        with desk.request() as request:
+            yield request | env.timeout(1)
+
+    model.inject("COME")
+    env.run(until=1)
+    env.run(env.process(impatient()))
+    assert (desk.count, desk.queue) == (1, [])
+
+
+def test_preempted_process_is_interrupted():
+    model = fed_by_hand()
+    env = model.env
+
+    def owner():
+        with pytest.raises(simpy.Interrupt) as caught:
+            yield from hold(env, model.facilities["DESK"], 0, 50)
+        return env.now, caught.value.cause.usage_since
+
+    process = env.process(owner())
+    env.run(until=4)
+    assert end_time(model, "RUSH", parameters={"time": 2}) == 6
+    assert process.value == (4, 0)
+
+
+def test_process_takes_storage_units():
+    model = fed_by_hand()
+    model.env.process(hold(model.env, model.storages["POOL"], 0, 5, units=1))
+    model.env.run(until=1)
+    assert end_time(model, "BOTH") == 5
+    assert model.results().storages.entries["POOL"] == 3
+
+
+def test_setting_values_wakes_waiters_who_are_not_deadlocked():
+    model = fed_by_hand()
+
+    def caller():
+        yield model.env.timeout(4)
+        model.savevalues["limit"] += 1
+        yield model.env.timeout(4)
+        model.switches["Door"] = True
+
+    model.env.process(caller())
+    assert end_time(model, "WAIT") == 8
+
+
+def test_deadlock_once_nobody_can_act():
+    model = DESK()
+    model.sources["COME"].enabled = False
+    model.inject("WAIT")
+    with pytest.raises(Deadlock, match="waits for a change of savevalue LIMIT"):
+        model.env.run(model.start(1))
+
+
+def test_source_is_switched_in_mid_run():
+    model = DESK()
+    model.start()
+    model.env.run(until=15)
+    model.sources["COME"].enabled = False
+    model.env.run(until=41)
+    model.sources["COME"].enabled = True
+    model.env.run(until=60)
+    assert (model.entries("COME"), model.savevalues["DONE"]) == (2, 54)
+
+
+def test_inject_lists_the_entries_and_entry_adds_one():
+    deck = "Come GENERATE 5 | ADVANCE 1 | Late ADVANCE 2 | TERMINATE"
+    with pytest.raises(ValueError, match=r"COME.*--entry LATE"):
+        model_class(deck)().inject("LATE")
+    assert end_time(model_class(deck, entries=["late"])(), "LATE") == 2
+
+
+def test_clear_keeps_the_callers_claims():
+    model = fed_by_hand()
+    model.env.process(hold(model.env, model.facilities["DESK"], 0, 9))
+    model.env.run(until=2)
+    doomed = model.inject("COME")
+    model.env.run(until=4)
+    model.clear()
+    assert not doomed.is_alive
+    assert (end_time(model, "COME"), model.clock) == (12, 8)
+
+
+def test_parameters():
+    assert DESK.parameters() == {"hold": 3, "pool": 2, "limit": 1}
+    results = DESK(hold=4.5, pool=7, limit=0).run()
+    assert (results.clock, results.storages.capacity["POOL"]) == (24.5, 7)
+    with pytest.raises(ParameterError, match="hold, pool, limit"):
+        DESK(hodl=1)
+
+
+def test_set_on_the_command_line(cli):
+    workshop = SAMPLES / "workshop.gps"
+    assert " FITTERS             3 " in cli("run", workshop, "--set", "Fitters=3").out
+    unknown = cli("run", workshop, "--set", "nope=3")
+    assert unknown.status == 2
+    assert "room, fitters" in unknown.err
+
+
+def test_results_display_in_a_notebook():
+    assert "<th>utilization</th>" in DESK().run()._repr_html_()
