@@ -1,6 +1,6 @@
 """GPSS on SimPy: all that a model written by gpss2simpy imports."""
 
-from . import dialects
+from . import dialects, strings
 from .arithmetic import (
     Value,
     bounded,
@@ -16,6 +16,7 @@ from .blocks import Block
 from .entities.chain import Chain
 from .entities.data import Matrix, Savevalue, Switch
 from .entities.facility import Facility
+from .entities.group import Group
 from .entities.statistics import Queue, Table
 from .entities.storage import Storage
 from .errors import Deadlock, FormatError, ParameterError, SimulationError
@@ -35,6 +36,7 @@ __all__ = [
     "Facility",
     "Flow",
     "FormatError",
+    "Group",
     "Limits",
     "Lookup",
     "Matrix",
@@ -59,5 +61,6 @@ __all__ = [
     "ratio",
     "remainder",
     "require_format",
+    "strings",
     "whole",
 ]

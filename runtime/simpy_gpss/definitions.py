@@ -14,6 +14,7 @@ from .blocks import Block
 from .entities.chain import Chain
 from .entities.data import Function, Matrix, Savevalue, Switch, Variable
 from .entities.facility import Facility
+from .entities.group import Group
 from .entities.registry import Key, Registry, Values
 from .entities.statistics import Queue, Table
 from .entities.storage import Storage
@@ -56,6 +57,8 @@ class Definitions:
         self.tables = Registry(scheduler, Table)
         self.chains = Registry(scheduler, Chain)
         self.matrices = Registry(scheduler, Matrix)
+        self.groups = Registry(scheduler, Group)
+        self.numeric_groups = Registry(scheduler, Group)
         self.functions = Registry(scheduler, Function)
         self.variables = Registry(scheduler, Variable)
         self.savevalues = Values(Registry(scheduler, Savevalue))
@@ -70,6 +73,8 @@ class Definitions:
             "tables": self.tables,
             "chains": self.chains,
             "matrices": self.matrices,
+            "groups": self.groups,
+            "numeric_groups": self.numeric_groups,
             "functions": self.functions,
             "savevalues": self.savevalues.cells,
             "switches": self.switches.cells,
@@ -85,6 +90,12 @@ class Definitions:
 
     def chain(self, key: Key, *, number: int = 0) -> Chain:
         return self.chains.handle(key, number)
+
+    def group(self, key: Key, *, number: int = 0) -> Group:
+        return self.groups.handle(key, number)
+
+    def numeric_group(self, key: Key, *, number: int = 0) -> Group:
+        return self.numeric_groups.handle(key, number)
 
     def savevalue(self, key: Key, initial: Value = _KEEP, *, number: int = 0) -> Savevalue:
         savevalue = self.savevalues.cells.handle(key, number)
@@ -112,7 +123,7 @@ class Definitions:
         if not shape:
             return self.matrices.defined(key)
         matrix, sizes = self.matrices.handle(key, number), tuple(map(whole, shape))
-        self._reserve(prod(sizes) - prod(matrix.shape), matrix)
+        self._reserve(matrix._size_for(sizes) - prod(matrix.shape), matrix)
         matrix._define(sizes)
         return matrix
 
@@ -139,8 +150,11 @@ class Definitions:
             of._use()
         return table
 
-    def _reserve(self, cells: int, owner: object) -> None:
+    def _check_room(self, cells: int, owner: object) -> None:
         self._scheduler.limits.check("cells", self._cells + cells, f"{owner} has too many cells")
+
+    def _reserve(self, cells: int, owner: object) -> None:
+        self._check_room(cells, owner)
         self._cells += cells
 
     # Functions and variables

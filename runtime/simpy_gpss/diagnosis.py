@@ -48,6 +48,8 @@ def _cause(error: Exception) -> str:
             return "circular evaluation: a variable, function or procedure uses itself without end"
         case ValueError() if "math domain" in str(error) or "expected a " in str(error):
             return "a maths function got an argument outside its domain"
+        case TypeError() if "NoneType" in str(error):
+            return "an UNSPECIFIED value is used"
         case UnboundLocalError():
             return f"a temporary is read before it is set: {error}"
         case AttributeError() if hasattr(error.obj, "_scheduler") and hasattr(error.obj, "setup"):

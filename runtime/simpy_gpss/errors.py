@@ -54,3 +54,7 @@ class ParameterError(TypeError, ValueError):
 
 class FormatError(ImportError):
     """A generated file needs a newer runtime."""
+
+
+class Halt(BaseException):
+    """Ends the deck's commands early, without an error."""

@@ -1,24 +1,107 @@
-"""Writing files safely."""
+"""The files that a deck may reach, and writing them safely."""
 
 from __future__ import annotations
 
 import os
 import secrets
 import shutil
-from pathlib import Path
+from collections.abc import Iterable
+from pathlib import Path, PureWindowsPath
+
+from .errors import Stop
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp866", "cp1252")
+_RUNNABLE = {
+    ".py",
+    ".pyc",
+    ".pyw",
+    ".pyd",
+    ".pth",
+    ".so",
+    ".dll",
+    ".exe",
+    ".com",
+    ".bat",
+    ".cmd",
+    ".ps1",
+    ".sh",
+}
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) or 1)
+    return found["encoding"] or "utf-8"
 
 
 def write_whole(path: Path, data: bytes) -> None:
     """Replace a file in one step, so that a failure leaves the old one as it was."""
-    path = path.resolve()
     if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
         path.write_bytes(data)
         return
-    scratch = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    target = path.resolve()
+    scratch = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         scratch.write_bytes(data)
-        if path.exists():
-            shutil.copymode(path, scratch)
-        os.replace(scratch, path)
+        if target.exists():
+            shutil.copymode(target, scratch)
+        os.replace(scratch, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        scratch.unlink(missing_ok=True)
+        if scratch.exists():
+            scratch.unlink()
+
+
+class Folders:
+    """The deck's folder, the working folder, and any that the user allows."""
+
+    def __init__(self, home: Path | None, allowed: Iterable[str | os.PathLike[str]] = ()) -> None:
+        self.search = [(home or Path()).resolve(), Path.cwd().resolve()]
+        self.allowed = [*self.search, *(Path(folder).resolve() for folder in allowed)]
+
+    def find(self, name: str, near: Path | None = None) -> Path:
+        """The file that a deck names, in any letter case as on Windows. A new one goes first."""
+        written = Path(name.strip().replace("\\", "/"))
+        try:
+            places = [
+                _any_case(folder, written) for folder in ([near] if near else []) + self.search
+            ]
+            path = next((place for place in places if place.exists()), places[0]).resolve()
+            is_special = path.exists() and not path.is_file()
+        except (OSError, ValueError, RuntimeError):
+            raise Stop(f"{name[:80]!r} cannot be the name of a file") from None
+        inside = [path.relative_to(f) for f in self.allowed if path.is_relative_to(f)]
+        if not inside or (PureWindowsPath(name).drive and not written.is_absolute()):
+            raise Stop(f"{name} is outside the deck's folder and the working folder; see --allow")
+        if all(any(part.startswith(".") for part in relative.parts) for relative in inside):
+            raise Stop(f"{name} is hidden, and a deck cannot reach hidden files")
+        if is_special:
+            raise Stop(f"{name} is no ordinary file")
+        return path
+
+
+def check_writable(path: Path) -> None:
+    """A deck must not plant code for a later run, or destroy a deck."""
+    is_program = (
+        path.exists() and os.name == "posix" and path.stat().st_mode & 0o111 and _is_script(path)
+    )
+    if path.suffix.lower() in _RUNNABLE or is_program:
+        raise Stop(f"a deck cannot write {path.name}, which could be run as a program")
+    if path.exists() and path.suffix.lower() in (".gps", ".gpss"):
+        raise Stop(f"a deck cannot overwrite the deck {path.name}")
+
+
+def _is_script(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4).startswith((b"#!", b"\x7fELF"))
+
+
+def _any_case(folder: Path, written: Path) -> Path:
+    path = folder
+    for part in written.parts:
+        if not (path / part).exists() and path.is_dir():
+            part = min((n for n in os.listdir(path) if n.lower() == part.lower()), default=part)
+        path = path / part
+    return path

@@ -11,9 +11,9 @@ from .errors import Stop
 class Limits:
     """Pass as `Model(limits=Limits(...))`, or use `--limit NAME=N`."""
 
-    steps: int = 5_000_000
+    steps: int = 10_000_000
     """Block entries, or rounds of PLUS loops, while the clock stands still."""
-    transactions: int = 1_000_000
+    transactions: int = 500_000
     """Transactions alive at once."""
     cells: int = 10_000_000
     """Cells of all matrices, arrays and tables together."""

@@ -14,17 +14,16 @@ from simpy.core import EmptySchedule, StopSimulation
 from simpy.events import URGENT
 
 from . import diagnosis
-from .arithmetic import Value, whole
-from .definitions import Definitions
-from .errors import FormatError, ParameterError, SimulationError, Stop
+from .arithmetic import EXACT, Value, whole
+from .errors import FormatError, Halt, ParameterError, SimulationError, Stop
+from .library import Library
 from .limits import Limits
 from .results import Results
-from .scheduling.signals import Segment
+from .scheduling.signals import REST, Segment, Signal
 from .snapshot import snapshot
 from .source import Source
 from .trace import Trace
 from .transaction import Transaction
-from .transaction.parameters import Parameters
 
 FORMAT = 1
 """The newest format of generated files that this runtime runs."""
@@ -39,11 +38,7 @@ def require_format(needed: int) -> None:
         )
 
 
-class _Halt(BaseException):
-    """Ends the deck's commands early."""
-
-
-class Model(Definitions):
+class Model(Library):
     """A GPSS model in a SimPy environment.
 
     Without a `seed`, a vendor's dialect uses that vendor's random numbers. Other keywords are the
@@ -119,6 +114,7 @@ class Model(Definitions):
             ValueError,
             AttributeError,
             NameError,
+            TypeError,
         ) as error:
             raise diagnosis.explain(self._scheduler, error, None) from error
 
@@ -140,7 +136,7 @@ class Model(Definitions):
                     self.simulate(start)
                 elif self._latest is None and until is not None:
                     self.simulate(inf)
-        except _Halt:
+        except Halt:
             pass
         finally:
             self._horizon = inf
@@ -167,10 +163,10 @@ class Model(Definitions):
             scheduler.in_charge = False
             scheduler.rest()
         self._latest = self.results()
-        if report or cut_off.processed:
+        if (report and scheduler.count <= 0) or cut_off.processed:
             self.on_report(self._latest)
         if cut_off.processed:
-            raise _Halt
+            raise Halt
         return self._latest
 
     # Running inside the caller's program
@@ -202,12 +198,12 @@ class Model(Definitions):
         if not self._started:
             self._scheduler.open()
         self._scheduler.sync()
-        xact = Transaction(self._scheduler, priority, Parameters())
+        xact = self._send(segment, priority)
         equated = self._scheduler.names.equated
         for key, value in (parameters or {}).items():
             name = key.upper() if isinstance(key, str) else key
             xact.p[xact._key(equated.get(name, name))] = value
-        return xact._begin(segment, self._activity.start_of(segment))
+        return xact
 
     def _entry(self, label: str) -> Segment:
         name = str(label).upper()
@@ -264,8 +260,49 @@ class Model(Definitions):
                     entity._clear()
         for source in self._sources:
             source._clear()
+        if self._integrator is not None:
+            self._integrator.restart()
         if scheduler.finished is not None:
             self.start(scheduler.count)
+
+    def report(self) -> None:
+        """REPORT."""
+        self._latest = self.results()
+        self.on_report(self._latest)
+
+    def step(self, entries: float) -> None:
+        """STEP: run for so many block entries, whatever the termination count."""
+        scheduler, left = self._scheduler, whole(entries)
+
+        def count_down(xact: object, at: int) -> None:
+            nonlocal left
+            if not (left := left - 1):
+                scheduler.current.add((-inf, 0, _Pause(scheduler.rest)))
+
+        count = scheduler.count
+        self._activity.observe(count_down)
+        try:
+            self.simulate(EXACT, report=False)
+        finally:
+            self._activity.observe(count_down, on=False)
+            scheduler.count += count - EXACT
+
+    def stop(self, transaction: float = 0, block: float = 0, *, on: bool = True) -> None:
+        """STOP: pause before this transaction enters this block; 0 stands for any."""
+        stops, wanted = self._activity.stops, (whole(transaction), whole(block))
+        if on:
+            stops.add(wanted)
+        else:
+            stops -= {
+                stop for stop in stops if wanted[0] in (0, stop[0]) and wanted[1] in (0, stop[1])
+            }
+
+    def resume(self) -> None:
+        """CONTINUE."""
+        if 0 < self._scheduler.count < inf:
+            self.simulate(self._scheduler.count)
+        else:
+            self.report()
 
     def results(self) -> Results:
         """The figures as they stand. Taking them does not disturb the run."""
@@ -277,6 +314,17 @@ class Model(Definitions):
         from .script import main
 
         main(cls)
+
+
+class _Pause:
+    """Stands first on the current chain, so that the run rests as soon as a block is done."""
+
+    def __init__(self, rest: Callable[[], None]) -> None:
+        self._rest = rest
+
+    def _send(self, answer: None) -> Signal:
+        self._rest()
+        return REST
 
 
 class _AnyCase(dict[str, Source]):

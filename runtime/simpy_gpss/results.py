@@ -56,6 +56,8 @@ class Results:
     queues = _Section(f"{_OCCUPANCY} zero_entries mean_nonzero_time")
     tables = _Section("count mean std retry")
     chains = _Section(_OCCUPANCY)
+    groups = _Section("size retry")
+    numeric_groups = _Section("size retry")
     savevalues = _Section("value retry")
     switches = _Section("value retry")
     names = _Section("value")

@@ -7,14 +7,16 @@ import io
 import math
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
+from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from .arithmetic import Value
 from .errors import ParameterError, SimulationError
 from .limits import Limits
+from .progress import Status, progress_bar
 from .results import Results
+from .strings import printable
 
 if TYPE_CHECKING:
     from .model import Model
@@ -99,7 +101,6 @@ def model_keywords(options: argparse.Namespace, model_class: type[Model]) -> dic
 def run(
     model_class: type[Model],
     options: argparse.Namespace,
-    watch: Callable[[Model], AbstractContextManager[object]] = nullcontext,
 ) -> int:
     """Run and print each report as it comes. Returns the exit status."""
     model = model_class(seed=options.seed, **model_keywords(options, model_class))
@@ -108,16 +109,41 @@ def run(
         print(results.report(), flush=True)
 
     model.on_report = show
+    model.journal = lambda line: print(printable(line))
+    for folder in options.allow:
+        model.allow(folder)
     if options.trace:
         model.trace.start(lambda record: print(record, file=sys.stderr))
     try:
-        with watch(model):
+        with progress_bar(partial(_status, model, options.until)):
             model.run(options.start, options.until)
     except KeyboardInterrupt:
         show(model.results())
         print(f"interrupted at clock {model.clock:.12g}", file=sys.stderr)
         return INTERRUPTED
     return 0
+
+
+def _status(model: Model, until: float | None) -> Status:
+    scheduler = model._scheduler
+    description, total = f"clock {scheduler.now:,.0f}", scheduler.count_at_start
+    if until is not None:
+        return description, scheduler.now, until
+    return (
+        (description, total - scheduler.count, total)
+        if 1 < total < math.inf
+        else (description, 0, None)
+    )
+
+
+def add_allow_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--allow",
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="let the deck reach files in this folder too",
+    )
 
 
 def escape_unprintable_output() -> None:
@@ -129,6 +155,7 @@ def escape_unprintable_output() -> None:
 def main(model_class: type[Model]) -> NoReturn:
     parser = argparse.ArgumentParser(description=f"Run the model {model_class.__name__}.")
     add_run_options(parser)
+    add_allow_option(parser)
     options = parser.parse_args()
     escape_unprintable_output()
     try:

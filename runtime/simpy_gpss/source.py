@@ -11,7 +11,6 @@ from .scheduling.signals import Segment, Signal
 from .transaction import Transaction
 from .transaction.flow import draw_delay
 from .transaction.mover import Mover
-from .transaction.parameters import Parameters
 
 Operand: TypeAlias = float | Callable[[], Value] | None
 """A number, or a callable that is asked again for each arrival."""
@@ -84,7 +83,9 @@ class Source:
         self._created += 1
         mean, spread = (first, None) if first else (_value(self.interval), _value(self.spread))
         delay = draw_delay(scheduler, scheduler.dialect.generate_stream, mean or 0, spread)
-        self._coming = xact = Transaction(scheduler, whole(_value(self.priority)), Parameters())
+        self._coming = xact = Transaction(
+            scheduler, whole(_value(self.priority)), scheduler.parameters()
+        )
         xact._send = self._arrive
         xact._next = (0, self.at)
         if delay:

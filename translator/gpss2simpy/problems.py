@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice
 
+from simpy_gpss.strings import printable
+
 MAX_PROBLEMS = 200
 _SHOWN_WIDTH = 160
 _MAX_CANDIDATES = 2000
@@ -88,11 +90,6 @@ class Problems(list[Problem]):
 
 def _indent(line: Line) -> int:
     return len(line.text) - len(line.text.lstrip())
-
-
-def printable(text: str) -> str:
-    """Text that cannot steer a terminal or break a line."""
-    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def nearest(word: str, candidates: Iterable[object]) -> str:

@@ -66,9 +66,12 @@ class Matrix(Entity):
     kind = "matrix"
     shape: tuple[int, ...] = ()
 
-    def _define(self, shape: tuple[int, ...]) -> None:
+    def _size_for(self, shape: tuple[int, ...]) -> int:
         if min(shape) < 1:
             raise Stop(f"{self} needs at least one cell in each dimension")
+        return prod(shape)
+
+    def _define(self, shape: tuple[int, ...]) -> None:
         self.shape = shape
         self._clear()
         self._use()

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import e, exp, log, sqrt
+from math import e, exp, log, log1p, pow, sqrt
 
+from ..arithmetic import whole
 from ..errors import Stop
 
 SMALLEST = 1e-6  # stands in for a fraction of 0 under a logarithm
+MOST_DRAWS = 10_000_000  # for one value
+_POSITIVE = "scale and shape must be positive"
+_TRIALS_RULE = f"the count must be 1 to {MOST_DRAWS:,}, and the probability between 0 and 1"
 _POISSON_CHUNK = 700  # exp(-mean) underflows beyond about 745
 
 
@@ -47,7 +51,9 @@ class Distributions:
                 return mean + deviation * first * factor
 
     def poisson(self, mean: float) -> int:
-        require(0 < mean <= 1e7, "POISSON", "the mean must be above 0 and at most 10,000,000")
+        require(
+            0 < mean <= MOST_DRAWS, "POISSON", f"the mean must be positive, up to {MOST_DRAWS:,}"
+        )
         count = 0
         while mean > 0:
             floor = exp(-min(mean, _POISSON_CHUNK))
@@ -59,7 +65,7 @@ class Distributions:
         return count
 
     def gamma(self, locate: float, scale: float, shape: float) -> float:
-        require(scale > 0 and shape > 0, "GAMMA", "scale and shape must be positive")
+        require(scale > 0 and shape > 0, "GAMMA", _POSITIVE)
         return locate + scale * self._standard_gamma(shape)
 
     def _standard_gamma(self, shape: float) -> float:
@@ -85,10 +91,110 @@ class Distributions:
         while True:
             point = bound * self._positive()
             if point <= 1:
-                value: float = point ** (1 / shape)
+                value = pow(point, 1 / shape)
                 accept = exp(-value)
             else:
                 value = -log((bound - point) / shape)
                 accept = value ** (shape - 1)
             if self.fraction() <= accept:
                 return value
+
+    # No report confirms the methods below; they are the usual ones, mostly by inversion.
+
+    def _beta(self, first: float, second: float) -> float:
+        while not (total := (part := self._standard_gamma(first)) + self._standard_gamma(second)):
+            pass
+        return part / total
+
+    def beta(self, low: float, high: float, shape1: float, shape2: float) -> float:
+        require(low < high and min(shape1, shape2) > 0, "BETA", "min < max and shapes > 0")
+        return low + (high - low) * self._beta(shape1, shape2)
+
+    def binomial(self, trials: float, probability: float) -> int:
+        require(1 <= trials <= MOST_DRAWS and 0 < probability < 1, "BINOMIAL", _TRIALS_RULE)
+        return sum(self.fraction() < probability for _ in range(whole(trials)))
+
+    def duniform(self, low: float, high: float) -> int:
+        require(whole(low) <= whole(high), "DUNIFORM", "min must not exceed max")
+        return whole(low) + self.below(whole(high) - whole(low) + 1)
+
+    def extvala(self, locate: float, scale: float) -> float:
+        require(scale > 0, "EXTVALA", _POSITIVE)
+        return locate - scale * log(-log(self._positive()))
+
+    def extvalb(self, locate: float, scale: float) -> float:
+        require(scale > 0, "EXTVALB", _POSITIVE)
+        return locate + scale * log(-log(self._positive()))
+
+    def geometric(self, probability: float) -> int:
+        require(0 < probability < 1, "GEOMETRIC", "the probability must lie between 0 and 1")
+        return int(log(self._positive()) / log1p(-probability))
+
+    def invgauss(self, locate: float, scale: float, shape: float) -> float:
+        """The method of Michael, Schucany and Haas."""
+        require(scale > 0 and shape > 0, "INVGAUSS", _POSITIVE)
+        square = scale * self.normal(0, 1) ** 2 / (2 * shape)
+        root = scale / (1 + square + sqrt(square * (2 + square)))
+        return locate + (root if self.fraction() <= scale / (scale + root) else scale**2 / root)
+
+    def invweibull(self, locate: float, scale: float, shape: float) -> float:
+        """As the manual prints it: the CDF is exp(-(shape (x - locate)) ** -scale)."""
+        require(scale > 0 and shape > 0, "INVWEIBULL", _POSITIVE)
+        return locate + pow(-log(self._positive()), -1 / scale) / shape
+
+    def _standard_laplace(self) -> float:
+        fraction = self._positive()
+        return log(2 * fraction) if fraction < 0.5 else -log(2 * (1 - fraction))
+
+    def _standard_logistic(self) -> float:
+        fraction = self._positive()
+        return log(fraction / (1 - fraction))
+
+    def laplace(self, locate: float, scale: float) -> float:
+        require(scale > 0, "LAPLACE", _POSITIVE)
+        return locate + scale * self._standard_laplace()
+
+    def logistic(self, locate: float, scale: float) -> float:
+        require(scale > 0, "LOGISTIC", _POSITIVE)
+        return locate + scale * self._standard_logistic()
+
+    def loglaplace(self, locate: float, scale: float, shape: float) -> float:
+        require(scale > 0 and shape > 0, "LOGLAPLACE", _POSITIVE)
+        return locate + scale * exp(self._standard_laplace() / shape)
+
+    def loglogis(self, locate: float, scale: float, shape: float) -> float:
+        require(scale > 0 and shape > 0, "LOGLOGIS", _POSITIVE)
+        return locate + scale * exp(self._standard_logistic() / shape)
+
+    def lognormal(self, locate: float, mean: float, deviation: float) -> float:
+        require(deviation > 0, "LOGNORMAL", "the standard deviation must be positive")
+        return locate + exp(self.normal(mean, deviation))
+
+    def negbinom(self, successes: float, probability: float) -> int:
+        require(1 <= successes <= MOST_DRAWS and 0 < probability < 1, "NEGBINOM", _TRIALS_RULE)
+        return sum(self.geometric(probability) for _ in range(whole(successes)))
+
+    def pareto(self, least: float, exponent: float) -> float:
+        require(least > 0 and exponent > 0, "PARETO", "both arguments must be positive")
+        return least * pow(self._positive(), -1 / exponent)
+
+    def pearson5(self, locate: float, scale: float, shape: float) -> float:
+        require(scale > 0 and shape > 0, "PEARSON5", _POSITIVE)
+        return locate + scale / self._standard_gamma(shape)
+
+    def pearson6(self, locate: float, scale: float, shape1: float, shape2: float) -> float:
+        require(min(scale, shape1, shape2) > 0, "PEARSON6", _POSITIVE)
+        return locate + scale * self._standard_gamma(shape1) / self._standard_gamma(shape2)
+
+    def triangular(self, low: float, high: float, mode: float) -> float:
+        require(
+            low <= mode <= high and low < high, "TRIANGULAR", "the mode must lie from min to max"
+        )
+        fraction, width = self.fraction(), high - low
+        if fraction <= (mode - low) / width:
+            return low + sqrt(fraction * width * (mode - low))
+        return high - sqrt((1 - fraction) * width * (high - mode))
+
+    def weibull(self, locate: float, scale: float, shape: float) -> float:
+        require(scale > 0 and shape > 0, "WEIBULL", _POSITIVE)
+        return locate + scale * pow(-log(self._positive()), 1 / shape)

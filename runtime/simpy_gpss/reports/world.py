@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..arithmetic import Value, ratio
 from ..entities.base import Row
 from ..results import Results
+from ..strings import printable
 
 _ROW_FORMATS = {
     "facilities": (
@@ -69,7 +70,11 @@ def world_report(results: Results) -> str:
 def _value(value: Value, width: int) -> str:
     if value is None:
         return "UNSPECIFIED".rjust(width)
-    return f'"{value}"'.rjust(width) if isinstance(value, str) else f"{value + 0:{width}.3f}"
+    return (
+        f'"{printable(value)}"'.rjust(width)
+        if isinstance(value, str)
+        else f"{value + 0:{width}.3f}"
+    )
 
 
 def _summary(results: Results) -> Iterator[str]:

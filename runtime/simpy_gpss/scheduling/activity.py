@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ..blocks import Block
 from ..entities.base import Awaitable
 from ..errors import Stop
+from ..trace import record_of
 from .signals import Segment
 
 if TYPE_CHECKING:
@@ -35,6 +36,9 @@ class Activity:
         self.awaitables: dict[int, Awaitable] = {}
         self.meetings: dict[tuple[int, int], Meeting] = {}
         """Who waits in an ASSEMBLE, GATHER or MATCH, by block and assembly set."""
+        self.stops: set[tuple[int, int]] = set()
+        """The transaction and block of each STOP; 0 stands for any."""
+        self.journal: Callable[[str], object] = print
         self._standing_at: float | None = None
         self._steps: Counter[int] = Counter()
         self._step_total = 0
@@ -61,6 +65,13 @@ class Activity:
     def _notify(self, xact: Mover, at: int) -> None:
         for observer in self._observers:
             observer(xact, at)
+
+    def journal_traced(self) -> None:
+        self.observe(self._journal_entry)
+
+    def _journal_entry(self, xact: Mover, at: int) -> None:
+        if xact._traced:
+            self.journal(str(record_of(xact, at)))
 
     def count_residents(self) -> Counter[int]:
         return Counter(xact.at for xact in self._scheduler.live.values())
@@ -122,5 +133,5 @@ class Activity:
 
     def _name_blocks(self, counts: Counter[int]) -> str:
         busiest = counts.most_common(8)
-        notable = [at for at, count in busiest if at and count * 20 >= busiest[0][1]]
+        notable = [at for at, count in busiest if at in self.blocks and count * 20 >= busiest[0][1]]
         return ", ".join(str(self.blocks[at]) for at in sorted(notable))

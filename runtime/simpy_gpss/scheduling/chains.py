@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..transaction.parameters import Parameters
 from .lines import Ticket
 from .scheduler import Scheduler
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 class Chains(Scheduler):
     hands_over = True
+    parameters = Parameters
 
     def behind(self, xact: Mover) -> None:
         self.current.add((-xact._priority, self.serial(), xact))
@@ -27,7 +29,7 @@ class Chains(Scheduler):
     def _overtaken(self, xact: Mover) -> bool:
         if self.current.heap[0][0] >= -xact._priority:
             return False
-        self.current.add((-xact._priority, -self.serial(), xact))  # ahead of its equals
+        self.ahead(xact)
         return True
 
     def _drain(self) -> None:

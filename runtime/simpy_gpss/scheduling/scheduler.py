@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import count
 from math import inf
 from types import MethodType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import simpy
 
@@ -20,7 +20,9 @@ from .lines import Line, Ticket
 from .signals import REST, Redirect, Signal
 
 if TYPE_CHECKING:
+    from ..data_streams import DataStreams
     from ..transaction.mover import Mover
+    from ..transaction.parameters import Parameters
     from .activity import Activity
 
 
@@ -29,7 +31,9 @@ class Scheduler:
 
     hands_over: bool
     """Whether a release gives the resource to a waiter at once."""
+    parameters: ClassVar[type[Parameters]]
     activity: Activity
+    files: DataStreams
     explain: Callable[[Exception, Mover | None], Exception]
     """Turns an exception in a transaction's code into a located error."""
     on_idle: Callable[[], None]
@@ -56,6 +60,7 @@ class Scheduler:
         self.before_tick: Callable[[float], float] | None = None
         """Is told how far the clock is about to move, and answers how far it may."""
         self.count: float = inf
+        self.count_at_start: float = inf
         self.running = False
         self.in_charge = False
         """Whether the model itself steps the environment, and so may move its clock."""
@@ -73,6 +78,10 @@ class Scheduler:
         """Put a transaction on the current chain, behind those of its priority."""
         raise NotImplementedError
 
+    def ahead(self, xact: Mover) -> None:
+        """Put the active transaction back, to move before the others of its priority."""
+        self.current.add((-xact._priority, -self.serial(), xact))
+
     def resume(self, xact: Mover) -> None:
         """Let a refused transaction try again."""
         raise NotImplementedError
@@ -86,6 +95,9 @@ class Scheduler:
 
     def status_changed(self) -> None:
         """A block has acted that restarts a scan."""
+
+    def variables_changed(self) -> None:
+        """A block may have changed a plain attribute of the model."""
 
     def give_way(self, xact: Mover) -> Signal:
         """BUFFER."""
@@ -108,7 +120,7 @@ class Scheduler:
 
     def start(self, termination_count: float) -> simpy.Event:
         self.open()
-        self.count = termination_count
+        self.count = self.count_at_start = termination_count
         if self.finished is None:
             self.finished = self.env.event()
         return self.finished
@@ -194,8 +206,6 @@ class Scheduler:
         if self.before_tick is not None:
             self.active = None
             time = self.before_tick(time)
-            if self.current.heap or time <= self.now:
-                return True
         env = self.env
         if time == inf:
             self.on_idle()

@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 from .assembly import AssemblyBlocks
+from .availability import AvailabilityBlocks
 from .chains import ChainBlocks
 from .data import DataBlocks
 from .flow import FlowBlocks
-from .resources import ResourceBlocks
+from .groups import GroupBlocks
+from .outside import OutsideBlocks
 
 
-class Transaction(FlowBlocks, ResourceBlocks, DataBlocks, AssemblyBlocks, ChainBlocks):
+class Transaction(
+    FlowBlocks,
+    AvailabilityBlocks,
+    DataBlocks,
+    AssemblyBlocks,
+    ChainBlocks,
+    GroupBlocks,
+    OutsideBlocks,
+):
     """A `simpy.Process` that moves through the methods of a model.
 
     Each block takes `at`, its number in the model's block table. Without `at` the block acts

@@ -87,8 +87,18 @@ class AssemblyBlocks(Mover):
         copy.assembly_set = self.assembly_set
         if copy._observer is not None:
             self._scheduler.activity.moved(copy, self.at)
+        if self._traced:
+            copy._traced = True
         copy.at = self.at
         return copy
+
+    def adopt(self, assembly_set: float, *, at: int = 0) -> Signal:
+        """ADOPT: join another assembly set."""
+        self._enter(at)
+        if assembly_set < 1:
+            raise Stop(f"there is no assembly set {assembly_set}; numbers start at 1")
+        self.assembly_set = whole(assembly_set)
+        return None
 
     def _meeting(self, count: float, at: int) -> Meeting | None:
         """The meeting that it counts toward; None if it may pass straight through."""

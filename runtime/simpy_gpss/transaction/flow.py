@@ -10,7 +10,7 @@ from typing import Any
 from ..arithmetic import Value, whole
 from ..errors import Stop
 from ..scheduling.scheduler import Scheduler
-from ..scheduling.signals import REST, Next, Segment, Signal
+from ..scheduling.signals import REST, Next, Redirect, Segment, Signal
 from .mover import Mover
 
 Condition = Callable[[], object]
@@ -120,6 +120,19 @@ class FlowBlocks(Mover):
             return REST
         self._cleared_in = self.at or -1
         return chosen[0]
+
+    def displace(
+        self, number: float, to: Segment, time_left_in: Any = None, *, at: int = 0
+    ) -> bool:
+        """DISPLACE: send another transaction to a method. False if it is not in the model."""
+        self._enter(at)
+        other = self._scheduler.live.get(whole(number))
+        if other is self:
+            raise Redirect(to)
+        if other is None or not other.at:
+            return False
+        other._redirect(to, time_left_in)
+        return True
 
     def test(self, condition: Value, *, at: int = 0) -> bool:
         """A TEST with an exit."""

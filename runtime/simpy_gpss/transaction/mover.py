@@ -20,6 +20,7 @@ from .parameters import Parameters
 if TYPE_CHECKING:
     from ..entities.base import Awaitable
     from ..entities.facility import Facility
+    from ..entities.group import Group
     from ..entities.statistics import Queue
     from ..scheduling.scheduler import Scheduler
 
@@ -73,7 +74,8 @@ class Mover(simpy.Process):
     _retrying: tuple[Awaitable, ...] = ()
     _invited_by: Any = None
     _was_delayed = False
-    _at_end: tuple[Callable[[Any], None], ...] = ()
+    _groups: tuple[Group, ...] = ()
+    _traced = False
 
     def __init__(self, scheduler: Scheduler, priority: int, parameters: Parameters) -> None:
         scheduler.last_number = self.number = self.assembly_set = scheduler.last_number + 1
@@ -183,8 +185,8 @@ class Mover(simpy.Process):
         scheduler = self._scheduler
         if self._observer is not None:
             scheduler.activity.moved(self, 0)
-        for action in self._at_end:
-            action(self)
+        for group in self._groups:
+            group._discard(self)
         del scheduler.live[self.number]
         self._ok, self._value = True, None
         if self.callbacks:

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TypeAlias
 
+from simpy_gpss.strings import printable
+
 from ..language.kinds import Kind
-from ..problems import printable
 
 WIDTH = 88
 INDENT = "    "

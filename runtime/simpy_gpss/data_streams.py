@@ -1,0 +1,130 @@
+"""GPSS World's data streams: lines held in memory, and written to their file on closing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .arithmetic import Value, whole
+from .errors import Stop
+from .files import Folders, check_writable, encoding_of, write_whole
+from .strings import string
+
+MAX_BYTES = 100_000_000
+MAX_LINES = 10_000_000
+WRITE_ERROR, CLOSE_ERROR = 32, 43  # the stream is not open
+
+
+@dataclass
+class Text:
+    """A text file, which keeps its encoding and its line ends."""
+
+    path: Path | None
+    lines: list[str] = field(default_factory=list)
+    position: int = 1
+    changed: bool = False
+    size: int = 0
+    encoding: str = "utf-8"
+    newline: str = "\n"
+
+    def load(self) -> Text:
+        if self.path is None or not self.path.exists():
+            return self
+        try:
+            with self.path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise Stop(f"{self.path.name} cannot be read: {error.strerror}") from None
+        self.grow(len(data))
+        self.encoding = encoding_of(data)
+        text = data.decode(self.encoding, errors="surrogateescape").rstrip("\x1a")
+        self.newline = "\r\n" if "\r\n" in text else "\n"
+        self.lines = re.split(r"\r\n|\r|\n", text)
+        if not self.lines[-1]:
+            self.lines.pop()
+        return self
+
+    def grow(self, size: int, lines: int = 0) -> None:
+        self.size += size
+        if self.size > MAX_BYTES or lines > MAX_LINES:
+            raise Stop(
+                f"a data file is past the limit of {MAX_BYTES:,} bytes or {MAX_LINES:,} lines"
+            )
+
+    def next_line(self) -> str | None:
+        if self.position > len(self.lines):
+            return None
+        self.position += 1
+        return self.lines[self.position - 2]
+
+    def write(self, line: str, insert: bool = True) -> None:
+        if not self.changed and self.path is not None:
+            check_writable(self.path)
+        self.changed = True
+        if insert:
+            self.position = min(self.position, len(self.lines) + 1)
+        self.grow(len(line) + 1, self.position)
+        index = self.position - 1
+        self.lines += [""] * (index - len(self.lines))
+        self.lines[index : index + (not insert)] = [line]
+        self.position += 1
+
+    def save(self) -> None:
+        if self.path is None or not self.changed:
+            return
+        text = "".join(line + self.newline for line in self.lines)
+        try:
+            write_whole(self.path, text.encode(self.encoding, errors="surrogateescape"))
+        except OSError as error:
+            raise Stop(f"{self.path.name} cannot be written: {error.strerror}") from None
+        except UnicodeError:
+            raise Stop(f"{self.path.name} is in {self.encoding}, which lacks a letter") from None
+
+
+class DataStreams:
+    """The methods return World's error codes, 0 for success.
+
+    A file that cannot be reached, read or written stops the run instead: a deck that ignored the
+    code would lose its data.
+    """
+
+    def __init__(self, folders: Callable[[], Folders]) -> None:
+        self.folders = folders
+        self.saves = True
+        """False keeps what is written in memory, as replications do."""
+        self._open: dict[int, Text] = {}
+
+    def open(self, stream: float, file: Value) -> int:
+        if whole(stream) not in self._open:
+            name = string(file).strip()
+            self._open[whole(stream)] = Text(self.folders().find(name) if name else None).load()
+        return 0
+
+    def close(self, stream: float) -> int:
+        if (text := self._open.pop(whole(stream), None)) is None:
+            return CLOSE_ERROR
+        if self.saves:
+            text.save()
+        return 0
+
+    def next_line(self, stream: float) -> str | None:
+        text = self._open.get(whole(stream))
+        return None if text is None else text.next_line()
+
+    def read(self, stream: float) -> str:
+        return self.next_line(stream) or ""
+
+    def write(self, stream: float, line: Value, insert: bool = True) -> int:
+        if (text := self._open.get(whole(stream))) is None:
+            return WRITE_ERROR
+        text.write(string(line), insert)
+        return 0
+
+    def seek(self, stream: float, position: float) -> int:
+        """Returns the position before."""
+        if (text := self._open.get(whole(stream))) is None:
+            return 0
+        before, text.position = text.position, max(whole(position), 1)
+        return before

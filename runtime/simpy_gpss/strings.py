@@ -1,0 +1,114 @@
+"""GPSS World's string procedures. Positions count from 1, and numbers turn into text."""
+
+from __future__ import annotations
+
+from .arithmetic import Value, number, whole
+from .errors import Stop
+
+MAX_LENGTH = 10_000_000
+
+
+def string(value: Value) -> str:
+    if value is None:
+        return "UNSPECIFIED"
+    return (
+        f"{value:.7f}"
+        if isinstance(value, float)
+        else value
+        if isinstance(value, str)
+        else str(int(value))
+    )
+
+
+def _room(length: float) -> int:
+    if length > MAX_LENGTH:
+        raise Stop(f"a string would be longer than the limit of {MAX_LENGTH:,} characters")
+    return max(whole(length), 0)
+
+
+def catenate(*parts: Value) -> str:
+    texts = [string(part) for part in parts]
+    _room(sum(map(len, texts)))
+    return "".join(texts)
+
+
+def place(insert: Value, source: Value, start: float) -> str:
+    """`source`, overwritten by `insert` from `start` on."""
+    offset = whole(start) - 1
+    text, base = string(insert)[max(-offset, 0) :], string(source).ljust(_room(offset))
+    return base[: _room(offset)] + text + base[_room(offset) + len(text) :]
+
+
+def align(insert: Value, source: Value, end: float) -> str:
+    """`source`, overwritten by `insert` up to `end`."""
+    return place(insert, source, whole(end) - len(string(insert)) + 1)
+
+
+def copies(source: Value, count: float) -> str:
+    _room(len(string(source)) * count)
+    return string(source) * _room(count)
+
+
+def datatype(value: Value) -> str:
+    names = {str: "STRING", float: "REAL", type(None): "UNSPECIFIED"}
+    return names.get(type(value), "INTEGER")
+
+
+def find(needle: Value, source: Value) -> int:
+    return string(source).find(string(needle)) + 1
+
+
+def substring(source: Value, start: float, count: float) -> str:
+    return string(source)[max(whole(start) - 1, 0) :][: max(whole(count), 0)]
+
+
+def left(source: Value, count: float) -> str:
+    return substring(source, 1, count)
+
+
+def right(source: Value, count: float) -> str:
+    return string(source)[-whole(count) :] if count >= 1 else ""
+
+
+def length(source: Value) -> int:
+    return len(string(source))
+
+
+def lowercase(source: Value) -> str:
+    return string(source).lower()
+
+
+def uppercase(source: Value) -> str:
+    return string(source).upper()
+
+
+def trim(source: Value) -> str:
+    return string(source).strip(" \t")
+
+
+def value(source: Value) -> float:
+    return float(number(source))
+
+
+def compare(first: Value, second: Value) -> int:
+    return (string(first) > string(second)) - (string(first) < string(second))
+
+
+def word(source: Value, position: float) -> str:
+    words = string(source).split()
+    return words[whole(position) - 1] if 1 <= whole(position) <= len(words) else ""
+
+
+def operand(part: Value) -> Value:
+    """A computed part of a DoCommand string. The rest was translated, so this must be a number."""
+    if isinstance(part, str):
+        try:
+            float(part)
+        except ValueError:
+            raise Stop(f"DoCommand can fill in numbers only, not {part!r}") from None
+    return number(part)
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal or break a line."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
