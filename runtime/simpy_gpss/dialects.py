@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal
 
+STREAM_USES = ("generate", "advance", "transfer", "ties")
+
 
 @dataclass(frozen=True)
 class Dialect:
@@ -23,6 +25,10 @@ class Dialect:
     generate_stream: int = 1
     advance_stream: int = 1
     transfer_stream: int = 1
+
+    @property
+    def streams(self) -> dict[str, int]:
+        return {use: getattr(self, f"{use}_stream") for use in STREAM_USES}
 
     def with_streams(self, **streams: int) -> Dialect:
         """World's settings, such as `with_streams(advance=2, ties=0)`."""

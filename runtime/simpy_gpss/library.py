@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, NoReturn
+from typing import Any, ClassVar
 
 import simpy
 
@@ -68,7 +68,7 @@ class Library(Definitions):
         """SHOW."""
         self.journal(string(value))
 
-    def halt(self, code: Value = 0) -> NoReturn:
+    def halt(self, code: Value = 0) -> Value:
         """HALT or EXIT: leave out the remaining commands."""
         raise Halt
 

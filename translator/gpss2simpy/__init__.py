@@ -8,7 +8,7 @@ from typing import Any
 from simpy_gpss import Model
 
 from .options import Options
-from .pipeline import check_file, check_text, execute
+from .pipeline import check_file, check_text
 from .problems import DeckError, Problem
 
 __all__ = ["DeckError", "Problem", "load", "translate"]
@@ -26,4 +26,4 @@ def translate(
 
 def load(path: str | PathLike[str], dialect: str | None = None, **options: Any) -> type[Model]:
     """The model class for a deck file."""
-    return execute(check_file(path, Options(dialect, **options)).python())
+    return check_file(path, Options(dialect, **options)).model()

@@ -26,7 +26,10 @@ class Options:
 # Far above real decks; past them a deck is refused at once.
 MAX_BYTES = 5_000_000
 MAX_LINE = 10_000
-MAX_STATEMENTS = 200_000
-MAX_NESTING = 60
+MAX_LINES = 200_000
+MAX_PARENTHESES = 50
+MAX_OPERATIONS = 150
+"""How many operations of one expression may feed each other in a row."""
+MAX_INCLUDES = 500
 MAX_INCLUDE_DEPTH = 5
 MAX_MACRO_DEPTH = 20

@@ -18,10 +18,10 @@ from .dialect_choice import Choice
 from .emission.module import emit
 from .options import MAX_BYTES, Options
 from .problems import DeckError, Line, Problem, Problems, nearest
-from .reading.decoding import decode, is_native, read_bytes, refuse, split_lines
+from .reading.decoding import read_text, refuse, refuse_report, split_lines
+from .reading.includes import Includes
 from .reading.reader import Reader
 from .reading.remarks import settle_remarks
-from .reading.statement import Deck
 
 _loaded = count(1)
 
@@ -39,6 +39,11 @@ class Checked:
     def python(self, structured: bool = True) -> str:
         return emit(self.program, map(self._entry, self.options.entries), structured)
 
+    def model(self) -> type[Model]:
+        model = execute(self.python())
+        model.folder = Path(self.program.deck.file).resolve().parent
+        return model
+
     def _entry(self, entry: str) -> int:
         labels = self.program.labels
         number = labels.get(entry.upper()) or (int(entry) if entry.isdecimal() else 0)
@@ -49,8 +54,8 @@ class Checked:
 
 
 def check_file(path: str | PathLike[str], options: Options) -> Checked:
-    data = read_bytes(Path(path))
-    return check_text(decode(data, options.encoding), options, str(path), is_native(data))
+    text, native = read_text(Path(path), options.encoding)
+    return check_text(text, options, str(path), native)
 
 
 def check_text(
@@ -59,22 +64,27 @@ def check_text(
     if len(text) > MAX_BYTES:
         raise refuse(file, f"the deck is larger than the limit of {MAX_BYTES:,} characters")
     lines = split_lines(text, file)
+    refuse_report(lines)
+    typed = [Line("--command", n, text, typed=True) for n, text in enumerate(options.commands, 1)]
     problems = Problems()
     choice = Choice(options.dialect.lower()) if options.dialect else dialect_choice.declared(lines)
-    deck = _read(lines, problems)
+    deck = Reader(problems, Includes(file, options)).read(lines + typed)
     choice = choice or dialect_choice.choose(deck, native)
-    if (dialect := dialects.BY_NAME.get(choice.dialect)) is None:
-        message = f"dialect {choice.dialect} is not one of {', '.join(dialects.BY_NAME)}"
-        raise DeckError(
-            [Problem(choice.line or Line(file, 1), f"{message}; choose with --dialect")]
-        )
-    settle_remarks(deck.statements, problems, cards=False)
-    program = check(deck, dialect, options, problems)
+    dialect = _dialect(choice, options, file)
+    try:
+        settle_remarks(deck.statements, problems, cards=False)
+        program = check(deck, dialect, options, problems)
+    except DeckError as error:
+        error.dialect = dialect.name
+        raise
     return Checked(program, choice, problems.in_order(), lines, options)
 
 
-def _read(lines: list[Line], problems: Problems) -> Deck:
-    return Reader(problems).read(lines)
+def _dialect(choice: Choice, options: Options, file: str) -> dialects.Dialect:
+    if (dialect := dialects.BY_NAME.get(choice.dialect)) is None:
+        message = f"dialect {choice.dialect} is not one of {', '.join(dialects.BY_NAME)}"
+        raise DeckError([Problem(choice.line or Line(file, 1), message)])
+    return dialect.with_streams(**options.streams)
 
 
 def execute(source: str) -> type[Model]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice
+from pathlib import Path
 
 from simpy_gpss.strings import printable
 
@@ -21,6 +22,10 @@ class Line:
     file: str
     number: int
     text: str = ""
+    within: tuple[Path, ...] = ()
+    """The INCLUDE files that lead to it."""
+    typed: bool = False
+    """Whether it is given as a command, after the deck's blocks are loaded."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,9 @@ class Problem:
 class DeckError(Exception):
     """The deck cannot be translated. `problems` has every cause that was found."""
 
+    dialect = ""
+    """The dialect that the deck was read as, if it came to that."""
+
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = list(problems)
         super().__init__(self.problems)
@@ -59,10 +67,11 @@ class DeckError(Exception):
 
 
 class Mistake(Exception):
-    """Abandons the work on one statement; whoever catches it knows the line."""
+    """Abandons the work on one statement; `line` is given where it is not that statement's first."""
 
-    def __init__(self, message: str, column: int | None = None) -> None:
+    def __init__(self, message: str, column: int | None = None, line: Line | None = None) -> None:
         super().__init__(message)
+        self.line = line
         self.column = column
 
 
@@ -83,8 +92,12 @@ class Problems(list[Problem]):
     def in_order(self) -> list[Problem]:
         return sorted(dict.fromkeys(self), key=lambda p: (p.line.file, p.line.number, p.column))
 
+    @property
+    def has_errors(self) -> bool:
+        return self._errors > 0
+
     def raise_errors(self) -> None:
-        if self._errors:
+        if self.has_errors:
             raise DeckError(self.in_order())
 
 

@@ -36,6 +36,8 @@ def draw_delay(scheduler: Scheduler, stream: int, mean: float, spread: float | N
 
 class FlowBlocks(Mover):
     __slots__ = ()
+    executing = 0
+    """The block that the present EXECUTE has computed."""
     _cleared_in = -1  # the TRANSFER that has just found its next block open
 
     def advance(self, delay: float = 0, spread: float | None = None, *, at: int = 0) -> Signal:
@@ -120,6 +122,10 @@ class FlowBlocks(Mover):
             return REST
         self._cleared_in = self.at or -1
         return chosen[0]
+
+    def cannot_execute(self, *, at: int = 0) -> Next:
+        """EXECUTE with a computed operand that leads to no block whose action it can take."""
+        raise Stop(f"block {self.executing} cannot be executed")
 
     def displace(
         self, number: float, to: Segment, time_left_in: Any = None, *, at: int = 0

@@ -9,10 +9,11 @@ from ..options import Options
 from ..problems import Mistake, Problems
 from ..reading.statement import Deck, Statement
 from .operands import OperandParser
+from .procedures import Procedure
 from .program import Instruction, Program
 from .references import ReferenceChecker, collect, uses_of
 from .rules import RULES
-from .whole_deck import check_whole_deck
+from .whole_deck import check_whole_deck, endless
 
 
 def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) -> Program:
@@ -27,6 +28,14 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
     ]
     for instruction in instructions:
         _declare(instruction, program, problems)
+    issued = [
+        issued.command
+        for instruction in instructions
+        if isinstance(instruction.details, Procedure)
+        for issued in instruction.details.issued.values()
+    ]
+    for command in issued:
+        _define(command, program)
     for statement in deck.statements:
         if statement.label and not statement.verb:  # spare it a second message at each use
             program.labels.setdefault(statement.label, min(len(program.blocks), 1))
@@ -35,25 +44,31 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
     program.settle_constants()
 
     sound = [instruction for instruction in instructions if not instruction.source.broken]
-    uses = []
     for instruction in sound:
-        if instruction.verb.defines not in ("", "name", "procedure", "ampervariable"):
+        if instruction.verb.defines not in ("", "name", "integral", "ampervariable"):
             program.used[instruction.verb.defines][instruction.key] = None
-        collect(program, own := list(uses_of(instruction)))
-        uses += own
+        program.has_strings |= instruction.name == "READ"
+        collect(program, list(uses_of(instruction)))
     checker = ReferenceChecker(program, problems)
-    for instruction in sound:
+    for instruction in (*sound, *issued):
         _apply_rules(instruction, program, problems)
-    for use in uses:
-        if not use.instruction.source.broken:
-            checker.check(use)
+    for instruction in sound:
+        for use in uses_of(instruction):
+            if use.role == "block" or not instruction.source.broken:
+                checker.check(use)
     check_whole_deck(program, problems)
+    if (
+        problems.has_errors
+        and not any(s.broken for s in deck.statements)
+        and (problem := endless(program))
+    ):
+        problems.append(problem)
     problems.raise_errors()
     return program
 
 
 def _report(mistake: Mistake, statement: Statement, problems: Problems) -> None:
-    problems.error(getattr(mistake, "line", statement.line), str(mistake), mistake.column)
+    problems.error(mistake.line or statement.line, str(mistake), mistake.column)
     statement.broken = True
 
 
@@ -84,13 +99,17 @@ def _declare(instruction: Instruction, program: Program, problems: Problems) -> 
             program.labels[label] = instruction.number
         return
     program.commands.append(instruction)
-    if kind := instruction.verb.defines:
-        definitions = program.definitions[kind].setdefault(instruction.key, [])
-        definitions.append(instruction)
-        if kind == "name" and len(definitions) > 1:
-            program.changing[label] = None
-    if hasattr(instruction.details, "assigned"):
-        program.changing |= dict.fromkeys(instruction.details.assigned())
+    _define(instruction, program)
+
+
+def _define(command: Instruction, program: Program) -> None:
+    if kind := command.verb.defines:
+        definitions = program.definitions[kind].setdefault(command.key, [])
+        definitions.append(command)
+        if (kind == "name" and len(definitions) > 1) or kind == "integral":
+            program.changing[command.source.label] = None
+    if isinstance(command.details, Procedure):
+        program.changing |= dict.fromkeys(command.details.assigned())
 
 
 def _apply_rules(instruction: Instruction, program: Program, problems: Problems) -> None:

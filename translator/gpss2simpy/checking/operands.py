@@ -8,23 +8,23 @@ from string import ascii_uppercase
 
 from ..language.snas import CLASSES, STATES
 from ..language.verbs import TRANSFER_MODES, VERBS, Operand, Role, Verb, operands
-from ..problems import Mistake, nearest
+from ..problems import Line, Mistake, Problems, nearest
 from ..reading.fields import latin
+from ..reading.reader import Reader
 from ..reading.statement import Field, Statement
 from ..syntax.nodes import Expression, Keyword, Number, String
 from ..syntax.parser import parse_expression, swap_star
+from .procedures import parse_procedure
 from .program import Instruction
+from .typed_commands import as_command
 
 DECIMAL_COMMA = "a decimal fraction takes a point, not a comma"
 _SHAPE = re.compile(r"([CDELM])([0-9]{1,7})")
 
 
 class FieldMistake(Mistake):
-    """A mistake that may be on another line than its statement."""
-
     def __init__(self, message: str, field: Field, offset: int = 0) -> None:
-        super().__init__(message, field.column + offset)
-        self.line = field.line
+        super().__init__(message, field.column + offset, field.line)
 
 
 class OperandParser:
@@ -34,7 +34,19 @@ class OperandParser:
 
     def parse_all(self, statement: Statement) -> list[Instruction]:
         """A statement's instructions; in some layouts one statement defines several things."""
+        if statement.verb in ("PROCEDURE", "EXPERIMENT"):
+            details = parse_procedure(statement, self.star_multiplies, self._parse_issued)
+            return [Instruction(statement, VERBS[statement.verb], details=details)]
         return [self.parse(statement)]
+
+    def _parse_issued(self, line: Line) -> Instruction:
+        problems = Problems()
+        statements = Reader(problems).read([line]).statements
+        if problems or len(statements) != 1:
+            raise Mistake(problems[0].message if problems else "there is no command")
+        if VERBS[statements[0].verb].defines == "procedure" or statements[0].verb == "INCLUDE":
+            raise Mistake(f"{statements[0].verb} cannot be translated here")
+        return self.parse(statements[0])
 
     def parse(self, statement: Statement) -> Instruction:
         fields = list(statement.fields)
@@ -60,7 +72,7 @@ class OperandParser:
                 raise Mistake(f"{verb.name} needs operand {letter} ({operand.name})")
         if verb.name == "FUNCTION":
             self._parse_points(instruction)
-        return instruction
+        return as_command(instruction) if verb.is_block and statement.line.typed else instruction
 
     def form(self, statement: Statement, fields: list[Field]) -> Verb:
         """The verb, with the operands that its mode or operator selects."""

@@ -88,6 +88,14 @@ class Program:
     def block(self, number: int) -> Instruction | None:
         return self.blocks[number - 1] if 1 <= number <= len(self.blocks) else None
 
+    def all_commands(self) -> Iterator[Instruction]:
+        """The deck's commands, and those that its procedures issue."""
+        for command in self.commands:
+            yield command
+            yield from (
+                issued.command for issued in getattr(command.details, "issued", {}).values()
+            )
+
     def is_user_variable(self, name: str) -> bool:
         return name in self.definitions["name"] or name in self.changing
 

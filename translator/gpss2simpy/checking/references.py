@@ -39,6 +39,8 @@ def uses_of(instruction: Instruction) -> Iterator[Use]:
     for operand in instruction.verb.operands:
         if operand.name in instruction and operand.role is not Role.RAW:
             field, role = instruction.fields[operand.name], operand.entity or operand.role.value
+            if role == "group" and "number" in instruction:
+                role = "numeric_group"
             yield from uses_in(
                 instruction[operand.name], role, field.line, field.column, instruction
             )
@@ -172,6 +174,8 @@ class ReferenceChecker:
 
     def _call(self, name: str, given: int) -> str:
         procedures = self.program.definitions["procedure"]
+        if name == "DOCOMMAND":
+            return "DoCommand takes one string, and must be a statement of its own in a procedure"
         if name in procedures:
             if procedures[name][-1].details is None:
                 return ""

@@ -9,7 +9,7 @@ from math import prod
 from simpy_gpss.limits import Limits
 
 from ..language.snas import CLASSES, STATES
-from ..language.verbs import RELATIONS
+from ..language.verbs import EXTREMES, RELATIONS, WINDOW_COMMANDS
 from ..problems import Mistake, Problems
 from ..syntax.nodes import Call, Keyword, Name, Number, Sna, String, ungrouped, walk
 from .operands import DECIMAL_COMMA, FieldMistake
@@ -180,7 +180,7 @@ def initial(command: Instruction, program: Program, problems: Problems) -> None:
         )
 
 
-@rule("STORAGE", "START", "MATRIX", "TABLE", "QTABLE")
+@rule("STORAGE", "START", "STEP", "MATRIX", "TABLE", "QTABLE")
 def sizes(command: Instruction, program: Program, problems: Problems) -> None:
     counts = []
     for operand in ("capacity", "count", "classes", "rows", "columns", "d3", "d4", "d5", "d6"):
@@ -203,3 +203,71 @@ def equ(command: Instruction, program: Program, problems: Problems) -> None:
     formula = ungrouped(command["formula"])
     if isinstance(formula, String) and command.key in program.used["parameter"]:
         raise fail(command, "formula", f"{command.key} names a parameter, so it must be a number")
+
+
+@rule("FUNAVAIL")
+def funavail(block: Instruction, program: Program, problems: Problems) -> None:
+    for group in ("owner", "waiting"):
+        if block.keyword(group) == "RE" and f"{group}_to" not in block:
+            raise fail(block, group, "RE needs a block to go to in the next operand")
+    if "waiting_to" in block and block.keyword("waiting") != "RE":
+        raise fail(block, "waiting_to", "operand H needs RE in operand G")
+
+
+@rule("ALTER", "REMOVE", "SCAN")
+def members(block: Instruction, program: Program, problems: Problems) -> None:
+    if "tested" not in block and ("reference" in block or block.source.operator in EXTREMES):
+        raise Mistake(f"{block.name} needs the parameter, or PR, that it is to test")
+    if "number" in block and ("count" in block or "tested" in block):
+        raise fail(block, "number", "REMOVE takes either a number or a choice of transactions")
+    if block.name == "SCAN" and ("attribute" in block) != ("parameter" in block):
+        raise Mistake("SCAN needs both operand D, what to copy, and operand E, where to")
+
+
+@rule("EXECUTE")
+def execute(block: Instruction, program: Program, problems: Problems) -> None:
+    other = program.block(program.target(block["target"], block) or 0)
+    if other is not None and other.name in ("EXECUTE", "GENERATE"):
+        raise fail(block, "target", f"a block of type {other.name} cannot be executed")
+
+
+@rule("INTEGRATION")
+def integration(block: Instruction, program: Program, problems: Problems) -> None:
+    if (name := block.fields["variable"].text.upper()) not in program.definitions["integral"]:
+        raise fail(block, "variable", f"no INTEGRATE defines {name}")
+
+
+@rule("INTEGRATE")
+def integrate(command: Instruction, program: Program, problems: Problems) -> None:
+    if any((f"level{n}" in command) != (f"to{n}" in command) for n in (1, 2)):
+        raise Mistake("each threshold needs both a level and a block")
+    if command.key not in program.definitions["name"]:
+        raise Mistake(f"{command.key} needs an initial value from an EQU")
+
+
+@rule("CONDUCT")
+def conduct(command: Instruction, program: Program, problems: Problems) -> None:
+    experiment = ungrouped(command["formula"])
+    if isinstance(experiment, Name) and experiment.name in program.definitions["procedure"]:
+        experiment = command.operands["formula"] = Call(experiment.name, ())
+    if not isinstance(experiment, Call):
+        raise fail(command, "formula", "CONDUCT calls an experiment, as in CONDUCT Name(1,2)")
+
+
+@rule("STOP")
+def stop(command: Instruction, program: Program, problems: Problems) -> None:
+    block = (
+        program.block(program.target(command["block"], command) or 0)
+        if "block" in command
+        else None
+    )
+    if block is not None and block.name == "GENERATE":
+        raise fail(command, "block", "a run cannot pause before a GENERATE; name the next block")
+
+
+@rule("MOVE", "REPORT", *WINDOW_COMMANDS)
+def left_out(command: Instruction, program: Program, problems: Problems) -> None:
+    if command.name != "REPORT":
+        problems.note(command.source.line, f"{command.name} only drives a window, and is left out")
+    elif "file" in command:
+        problems.note(command.source.line, "reports go to standard output, not to this file")

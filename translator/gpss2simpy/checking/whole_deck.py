@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..language.verbs import Role
 from ..problems import DeckError, Problem, Problems
 from ..syntax.nodes import Number
-from .program import Program
+from .program import Instruction, Program
 
 NO_START = "the deck has no START; give the count with --start N"
 
@@ -39,14 +39,33 @@ def _check_destinations(program: Program, problems: Problems) -> None:
 
 def endless(program: Program) -> Problem | None:
     """The reason why a run without a time limit could never stop, if there is one."""
-    counting = (b for b in program.blocks if b.name == "TERMINATE" and "count" in b)
+    counting = (b for b in _reachable(program) if b.name == "TERMINATE" and "count" in b)
     if not program.blocks or any(block["count"] != Number(0) for block in counting):
         return None
+    if any(command.name in ("STEP", "STOP") for command in program.all_commands()):
+        return None
     starts = (command.source.line for command in program.commands if command.name == "START")
-    message = (
-        "the model can never stop: no TERMINATE lowers the count; use TERMINATE 1 or --until T"
-    )
+    message = "the model can never stop: no transaction reaches a TERMINATE that lowers the count; add one, or run with --until T"
     return Problem(next(starts, program.deck.last_line), message)
+
+
+def _reachable(program: Program) -> list[Instruction]:
+    """The blocks that a transaction may reach; all of them where a jump is computed."""
+    stack = [i for i in (*program.blocks, *program.commands) if i.name in ("GENERATE", "INTEGRATE")]
+    seen = set(stack)
+    while stack:
+        block = stack.pop()
+        ways = [o.name for o in block.verb.operands if o.role is Role.BLOCK and o.name in block]
+        numbers = [program.target(block[way], block) for way in ways]
+        if None in numbers or block.keyword("mode") in ("ALL", "PICK", "FN", "P", "SBR"):
+            return program.blocks
+        jumps = block.name == "TRANSFER" and "b" in block and ("mode" not in block or "c" in block)
+        if block.number and not jumps and block.name != "TERMINATE":
+            numbers.append(block.number + 1)
+        found = {program.block(number or 0) for number in numbers} - seen
+        stack += filter(None, found)
+        seen.update(filter(None, found))
+    return list(seen) or program.blocks
 
 
 def check_runnable(program: Program, start: int | None, until: float | None) -> None:

@@ -12,10 +12,10 @@ from simpy_gpss import ParameterError
 from simpy_gpss.script import INTERRUPTED, escape_unprintable_output
 
 from ..problems import DeckError
-from . import run, translate
+from . import check, run, translate
 from .common import Failure, add_deck_options, say
 
-_COMMANDS = {"translate": translate, "run": run}
+_COMMANDS = {"check": check, "translate": translate, "run": run}
 
 
 def build_parser() -> argparse.ArgumentParser:

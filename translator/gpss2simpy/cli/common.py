@@ -7,6 +7,7 @@ import codecs
 import sys
 
 from simpy_gpss import SimulationError, dialects
+from simpy_gpss.script import add_allow_option, assignment, whole_number
 
 from ..checking.whole_deck import NO_START
 from ..options import Options
@@ -30,14 +31,46 @@ def _encoding(name: str) -> str:
     return codecs.lookup(name).name
 
 
+def _stream(text: str) -> tuple[str, int]:
+    use, number = assignment(text.lower())
+    if use not in dialects.STREAM_USES:
+        raise argparse.ArgumentTypeError(f"the uses are: {', '.join(dialects.STREAM_USES)}")
+    return use, whole_number(0 if use == "ties" else 1)(number)
+
+
 def add_deck_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the deck").add_argument
     add("--dialect", type=str.lower, choices=list(dialects.BY_NAME), help="default: from the deck")
     add("--encoding", type=_encoding, help="default: detected")
+    add(
+        "--stream",
+        type=_stream,
+        action="append",
+        default=[],
+        metavar="USE=N",
+        help=f"World's setting of the stream for {', '.join(dialects.STREAM_USES)}; ties=0 is none",
+    )
+    add("--star-multiplies", action="store_true", help="World's setting that swaps * and #")
+    add(
+        "--command",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="a command to follow the deck, as typed into World",
+    )
+    add_allow_option(parser)
 
 
 def deck_options(arguments: argparse.Namespace) -> Options:
-    return Options(arguments.dialect, arguments.encoding, getattr(arguments, "entry", ()))
+    return Options(
+        arguments.dialect,
+        arguments.encoding,
+        getattr(arguments, "entry", ()),
+        arguments.command,
+        dict(arguments.stream),
+        arguments.star_multiplies,
+        arguments.allow,
+    )
 
 
 def read_deck(arguments: argparse.Namespace, options: Options | None = None) -> Checked:

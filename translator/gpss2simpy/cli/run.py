@@ -8,7 +8,6 @@ from pathlib import Path
 from simpy_gpss import SimulationError, script
 
 from ..checking.whole_deck import check_runnable
-from ..pipeline import execute
 from .common import locate, read_deck
 
 
@@ -21,6 +20,6 @@ def run(arguments: argparse.Namespace) -> int:
     checked = read_deck(arguments)
     check_runnable(checked.program, arguments.start, arguments.until)
     try:
-        return script.run(execute(checked.python()), arguments)
+        return script.run(checked.model(), arguments)
     except SimulationError as error:
         raise locate(error, checked) from None

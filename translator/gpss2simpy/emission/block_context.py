@@ -91,6 +91,11 @@ class BlockContext:
         """`wakes` marks a block that changes something on which a TEST or GATE can wait."""
         return Do([f"yield {text}" if self._yields(waits, wakes) else text], self.target())
 
+    def plain(self, lines: list[str]) -> Do:
+        """A block whose action is ordinary Python."""
+        step = self.do(self.call("passes"))
+        return Do([*step.lines, *lines], step.then)
+
     def branch(
         self,
         text: str,

@@ -69,7 +69,9 @@ def call(function: str, *arguments: object, **keywords: object) -> str:
     """A call, without the arguments that are None or empty."""
     given = [str(argument) for argument in arguments if argument is not None]
     given += [
-        f"{name}={value}" for name, value in keywords.items() if value not in (None, "", False)
+        f"{name}={value}"
+        for name, value in keywords.items()
+        if value is not None and value is not False and value != ""
     ]
     return f"{function}({', '.join(given)})"
 

@@ -9,15 +9,19 @@ from ..checking.program import Instruction, Key, Program
 from ..checking.rules import is_random
 from ..language.kinds import Kind
 from ..language.snas import CLASSES
+from ..language.verbs import WINDOW_COMMANDS
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from .code import Code, Compound, Item, Remark, Simple, call, literal, packed
 from .expressions import MODEL, Expressions, Scope, deferred, is_literal
+from .flows import Flows
 from .identifiers import base_name
 
 Emitter = Callable[["Commands", Instruction], "str | list[Item]"]
 EMITTERS: dict[str, Emitter] = {}
 _DECLARATIVE = (
+    *WINDOW_COMMANDS,
+    "INCLUDE",
     "INITIAL",
     "RMULT",
     "SIMULATE",
@@ -46,7 +50,8 @@ def remark_of(command: Instruction) -> Remark:
 
 
 class Commands:
-    def __init__(self, program: Program, expressions: Expressions) -> None:
+    def __init__(self, program: Program, expressions: Expressions, flows: Flows) -> None:
+        self.flows = flows
         self.program = program
         self.expressions = expressions
         self.identifiers = expressions.identifiers
@@ -76,8 +81,8 @@ class Commands:
         kind = command.verb.defines
         if not kind or self.program.definitions[kind][command.key][0] is not command:
             return False
-        if kind in ("variable", "procedure"):
-            return True
+        if kind in ("variable", "procedure", "integral"):
+            return kind != "integral"  # an integration begins where the deck says
         now = [value for name, value in command.operands.items() if name != "argument"]
         now += [x for x, _ in command.points]
         varying = (nodes.Sna, nodes.Ampervariable, nodes.Call)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from simpy_gpss import arithmetic
@@ -27,6 +27,8 @@ class Scope:
     arithmetic: str = "operand"
     """Where dialects truncate: each "stepwise" result, "real" never, or as in an "operand"."""
     locals: Mapping[str, Code] = field(default_factory=dict)
+    matrices: Collection[str] = ()
+    """The locals that are matrices."""
     handles: bool = True
     """Whether the entities' attributes exist yet."""
     block: Instruction | None = None
@@ -87,6 +89,8 @@ class Expressions:
     # Entities
 
     def entity(self, kind: str, node: Expression, scope: Scope = FLOW) -> str:
+        if kind == "matrix" and isinstance(node, nodes.Name) and node.name in scope.matrices:
+            return scope.locals[node.name].text
         key = self.static_key(node, scope)
         if kind == "stream" and not isinstance(key, int):
             return call("self.rn", self.number(node, scope))
@@ -270,7 +274,10 @@ class Expressions:
         kind = builtin.kind
         if node.name == "ABS":
             kind = max(arguments[0].kind, Kind.COUNT)
-        return Code(call(function, *arguments), kind)
+        return Code(
+            function.format(*arguments) if "{" in builtin.python else call(function, *arguments),
+            kind,
+        )
 
     def _argument(self, letter: str, node: Expression, scope: Scope) -> Code:
         if letter == "p":

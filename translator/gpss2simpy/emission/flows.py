@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ..checking.program import Instruction, Program
-from ..flow.graph import Node, Target
+from ..flow.graph import Do, Node, Target
 from ..flow.structure import structure
 from ..flow.targets import Targets
 from ..language.verbs import Role
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from . import entity_blocks, set_blocks  # noqa: F401  they register their emitters
+from . import entity_blocks, set_blocks, world_blocks  # noqa: F401  they register their emitters
 from .block_context import EMITTERS, BlockContext
 from .code import Code, Compound, Item, Remark, Simple, call, literal
 from .expressions import MODEL, Expressions, deferred, is_literal
@@ -32,9 +32,18 @@ class Flows:
         self._needs_ways = False
         self._spare_number = len(program.blocks)
         self.enter_any(entries)
+        if any(command.name == "STEP" for command in program.all_commands()):
+            self.watched = set(range(1, len(program.blocks) + 1))  # it may pause after any
+        stops = {
+            program.target(stop["block"], stop) or 0 if "block" in stop else 0
+            for stop in program.all_commands()
+            if stop.name == "STOP" and stop.keyword("state") != "OFF"
+        }
         for block in program.blocks:
             if block.name != "GENERATE":
                 step = EMITTERS[block.name](BlockContext(self, block, block.number))
+                if block.number in stops or 0 in stops:
+                    step = Do([f"yield xact.checkpoint({block.number})"], self.add_node(Node(step)))
                 self.nodes[block.number] = Node(step)
         self.generates = [self._generate(b) for b in program.blocks if b.name == "GENERATE"]
 
@@ -87,7 +96,7 @@ class Flows:
     def _name(self, number: int) -> str:
         block, before = self.program.block(number), self.program.block(number - 1)
         label = block.source.label if block else ""
-        fallback = f"{block.name.lower() if block else 'execute'}_{number}"
+        fallback = f"{block.name.lower() if block else 'part'}_{number}"
         if before is not None and before.name == "GENERATE" and block is not None:
             label, fallback = label or before.source.label, f"generate_{before.number}"
         return self.expressions.identifiers.method(number, label, fallback)

@@ -13,7 +13,7 @@ from ruff import find_ruff_bin
 _SEAL = "# Written by gpss2simpy. While this checksum holds, it may be overwritten: "
 
 
-_STYLE_RULES = re.compile(r"(SIM|PLR|PLW|FURB|RET|B0|C4|RUF0|F841)\d*")
+_STYLE_RULES = re.compile(r"(SIM|PLR|PLW|FURB|RET|B0|C4|RUF0|F84)\d*")
 
 
 def _ruff(text: str, *arguments: str) -> str:

@@ -15,7 +15,20 @@ from ..checking.program import Key, Program
 
 IMPORTABLE = (*simpy_gpss.__all__, "math")
 _LOCALS = ("self", "xact", "member", "n", "count", "seed", "env", "replication", "limits")
-_BUILTINS = ("abs", "bool", "dict", "float", "int", "list", "max", "min", "range", "str", "super")
+_BUILTINS = (
+    "abs",
+    "bool",
+    "callable",
+    "dict",
+    "float",
+    "int",
+    "list",
+    "max",
+    "min",
+    "range",
+    "str",
+    "super",
+)
 _NEVER = frozenset((*keyword.kwlist, *IMPORTABLE, *_BUILTINS, "l"))
 
 

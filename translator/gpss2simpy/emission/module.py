@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from simpy_gpss import FORMAT
+from simpy_gpss import FORMAT, dialects
 
 from ..checking.program import Program
+from . import procedures, world_commands  # noqa: F401  they register their emitters
 from .code import Compound, Item, Remark, Simple, call, literal, render
 from .commands import Commands
 from .expressions import Expressions
@@ -45,9 +46,9 @@ def _take_heading(program: Program) -> list[str]:
 def _members(
     program: Program, expressions: Expressions, entries: list[int], structured: bool
 ) -> list[Item]:
-    commands = Commands(program, expressions)
-    early, late = commands.split()
     flows = Flows(program, expressions, entries)
+    commands = Commands(program, expressions, flows)
+    early, late = commands.split()
     commands.in_setup = True
     setup = [item for command in early for item in commands.emit(command)]
     commands.in_setup = False
@@ -56,11 +57,15 @@ def _members(
     setup += _handles(program, expressions, commands.assigned) + flows.generates
     _annotate_early_uses(setup, expressions)
 
-    dialect, file = program.dialect, PurePath(program.deck.file).name
+    file = PurePath(program.deck.file).name
     members: list[Item] = [
-        Simple(f"dialect = dialects.{dialect.name.upper()}"),
+        Simple(f"dialect = {_dialect(program.dialect)}"),
         Simple(f"deck = {literal(file)}"),
         Simple(f"runtime_format = {FORMAT}"),
+        *(
+            Simple(f"{expressions.identifiers.user_variable(name)}: Value")
+            for name in program.changing
+        ),
         Compound(f"def {call('setup', 'self', *commands.parameters.values())} -> None", setup),
         *commands.methods,
         *methods,
@@ -75,6 +80,12 @@ def _members(
         f"blocks = ({', '.join(rows)}{',' * bool(rows)})", Remark(program.deck.closing_comments)
     )
     return [*members, table]
+
+
+def _dialect(dialect: dialects.Dialect) -> str:
+    usual, name = dialects.BY_NAME[dialect.name].streams, f"dialects.{dialect.name.upper()}"
+    changed = {use: str(number) for use, number in dialect.streams.items() if number != usual[use]}
+    return call(f"{name}.with_streams", **changed) if changed else name
 
 
 def _handles(program: Program, expressions: Expressions, assigned: set[str]) -> list[Item]:

@@ -30,13 +30,16 @@ class Context:
 
 
 def structure(
-    nodes: dict[int, Node], entries: set[int], method: Callable[[int], str]
+    nodes: dict[int, Node],
+    entries: set[int],
+    method: Callable[[int], str],
+    loops_start_methods: bool = True,
 ) -> dict[int, list[Item]]:
     """The body of each method, by its first node. `method` gives the expression for one."""
     heads = set(entries)
     for round_number in range(len(nodes) + 2):
         analysis = Analysis(nodes, heads)
-        wanted = analysis.tangled or _awkward_loops(analysis)
+        wanted = analysis.tangled or _awkward_loops(analysis, loops_start_methods)
         if round_number == MAX_ROUNDS:
             wanted |= {n for n in nodes if len(analysis.forward[n]) > 1}
             wanted |= set(analysis.latches)
@@ -49,7 +52,7 @@ def structure(
     raise AssertionError("each round adds a head")
 
 
-def _awkward_loops(analysis: Analysis) -> set[int]:
+def _awkward_loops(analysis: Analysis, outermost: bool) -> set[int]:
     """Outermost loops, which a caller may want to enter, and loops that nest too deep."""
 
     def is_counted(latch: int) -> bool:
@@ -59,7 +62,7 @@ def _awkward_loops(analysis: Analysis) -> set[int]:
     return {
         header
         for header, latches in analysis.latches.items()
-        if (header not in analysis.outer_loop and not all(map(is_counted, latches)))
+        if (outermost and header not in analysis.outer_loop and not all(map(is_counted, latches)))
         or len(analysis.loops_around(header, MAX_DEPTH)) == MAX_DEPTH
     }
 

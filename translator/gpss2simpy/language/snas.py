@@ -84,6 +84,8 @@ CLASSES = {
     **_entity(
         "table", TB=("{0}.mean", _NUMBER), TC=("{0}.count", _NUMBER), TD=("{0}.std", _NUMBER)
     ),
+    **_entity("group", GT=("{0}.size", _COUNT)),
+    **_entity("numeric_group", GN=("{0}.size", _COUNT)),
     **_entity("savevalue", X=("{0}.value", _ANY)),
     **_entity("matrix", MX=("{0}", _ANY)),
     **_entity("switch", LS=("{0}.value", _TRUTH)),

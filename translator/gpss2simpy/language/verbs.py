@@ -101,7 +101,55 @@ _SEARCH = "parameter first:number last:number reference:number? class?"
 _SEARCH_OPERATORS = (*STATES, *RELATIONS, *EXTREMES)
 _CLASSES = "first:number width:number classes:number"
 
+_WORLD: dict[str, Any] = {"dialects": WORLD_ONLY}
+_CHAINS: dict[str, Any] = {"dialects": ("classic", "world")}
+_MEMBERS: dict[str, Any] = {"operators": (*RELATIONS, *EXTREMES), "needs_operator": False}
+_TESTED = "tested:parameter|PR? reference:value?"
+WINDOW_COMMANDS = (
+    "ANITRACE",
+    "ANOVA",
+    "EVENTS",
+    "GROUPS",
+    "MICROWINDOW",
+    "PLOT",
+    "RESULT",
+    "USERCHAINS",
+    "WINDOW",
+)
+
 _TABLE = (
+    _block("ADOPT", "set:number", **_WORLD),
+    _block(
+        "ALTER",
+        f"group count:number|ALL? attribute:parameter|PR value {_TESTED} exit:block?",
+        **_MEMBERS,
+    ),
+    _block("CLOSE", "parameter? stream:number? exit:block?", **_WORLD),
+    _block("DISPLACE", "transaction:number to:block parameter? exit:block?", **_WORLD),
+    _block("EXAMINE", "group number? exit:block"),
+    _block("EXECUTE", "target:block"),
+    _block("FAVAIL", "facility"),
+    _block(
+        "FUNAVAIL",
+        "facility owner:CO|RE? owner_to:block? parameter? preempted:CO|RE? preempted_to:block?"
+        " waiting:CO|RE? waiting_to:block?",
+    ),
+    _block("HELP", "routine:raw b:value? c:value? d:value? e:value? f:value? g:value?"),
+    _block("INDEX", "parameter amount:number"),
+    _block("INTEGRATION", "variable:raw state:ON|OFF?", **_WORLD),
+    _block("JOIN", "group number?"),
+    _block("MOVE", "a:raw? b:raw? c:raw? d:raw?", **_CHAINS),
+    _block("OPEN", "text:value stream:number? exit:block?", **_WORLD),
+    _block("PLUS", "value parameter?", **_WORLD),
+    _block("READ", "parameter stream:number? exit:block?", **_WORLD),
+    _block("REMOVE", f"group count:number|ALL? number? {_TESTED} exit:block?", **_MEMBERS),
+    _block("SAVAIL", "storage"),
+    _block("SCAN", f"group {_TESTED} attribute:parameter|PR? parameter? exit:block?", **_MEMBERS),
+    _block("SEEK", "position:number stream:number?", **_WORLD),
+    _block("SUNAVAIL", "storage"),
+    _block("TRACE"),
+    _block("UNTRACE"),
+    _block("WRITE", "text:value stream:number? exit:block? insert:ON|OFF?", **_WORLD),
     _block("ADVANCE", "mean:number? spread:number?"),
     _block("ASSEMBLE", "count:number"),
     _block("ASSIGN", "parameter± value function?"),
@@ -138,6 +186,25 @@ _TABLE = (
         operators=RELATIONS,
         needs_operator=False,
     ),
+    *(_command(name, **_CHAINS) for name in WINDOW_COMMANDS),
+    _command("CONDUCT", "formula:value", formula=True, **_WORLD),
+    _command("CONTINUE", **_CHAINS),
+    _command("EXIT", "code:number?", **_CHAINS),
+    _command("EXPERIMENT", defines="procedure", **_WORLD),
+    _command("HALT", **_CHAINS),
+    _command("INCLUDE", "file:raw", **_CHAINS),
+    _command(
+        "INTEGRATE",
+        "rate:number level1:number? to1:block? level2:number? to2:block?",
+        defines="integral",
+        formula=True,
+        **_WORLD,
+    ),
+    _command("PROCEDURE", defines="procedure", **_WORLD),
+    _command("REPORT", "file:raw? now:NOW?", **_CHAINS),
+    _command("SHOW", "formula:value", formula=True, **_CHAINS),
+    _command("STEP", "count:number", **_CHAINS),
+    _command("STOP", "transaction:number? block? state:ON|OFF?", **_CHAINS),
     _command("BVARIABLE", "formula:number", defines="variable", formula=True),
     _command("CLEAR", "values:ON|OFF?"),
     _command("END"),

@@ -1,54 +1,70 @@
-"""From a file's bytes to its text."""
+"""From a file's bytes to its lines."""
 
 from __future__ import annotations
 
 import re
 from pathlib import Path
 
-from ..options import MAX_BYTES
+from simpy_gpss.files import encoding_of
+
+from ..options import MAX_BYTES, MAX_LINES
 from ..problems import DeckError, Line, Problem
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp866", "cp1252")
 _RTF = b"{\\rtf"
+_SAVED_SIMULATION = re.compile(rb"..\0\0.\w+ Version", re.DOTALL)
+_REPORT = re.compile(
+    r"[ \t]*(GPSS World Simulation Report|START.TIME +END.TIME|RELATIVE CLOCK:|LINE# +STMT#)",
+    re.IGNORECASE,
+)
 
 
 def refuse(file: str, message: str, line: int = 1) -> DeckError:
     return DeckError([Problem(Line(file, line), message)])
 
 
-def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+def read_text(path: Path, encoding: str | None = None, limit: int = MAX_BYTES) -> tuple[str, bool]:
+    """A file's text, and whether GPSS World saved it."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
         raise refuse(str(path), f"cannot be read: {error.strerror}", 0) from None
+    if _SAVED_SIMULATION.match(data):
+        raise refuse(str(path), "this is a saved simulation (.sim), not a deck; give the .gps file")
     if len(data) > limit:
         raise refuse(str(path), f"the file is larger than the limit of {limit:,} bytes")
-    return data
-
-
-def is_native(data: bytes) -> bool:
-    """GPSS World saves a binary header and then RTF; a word processor saves RTF alone."""
+    # World saves a binary header and then RTF; a word processor saves RTF alone.
     start = data.find(_RTF)
-    return start == 0 or (start > 0 and b"\0" in data[:start])
+    native = start > 0 and b"\0" in data[:start]
+    if native or start == 0:
+        return _from_rtf(data[start:].partition(b"\0")[0], path, encoding), native
+    text = data.decode(encoding or encoding_of(data), errors="replace")
+    if data.startswith((b"PK\3\4", b"%PDF", b"\xd0\xcf\x11")) or text.rstrip("\0").count("\0") > 8:
+        raise refuse(
+            str(path), "this is no text file; save it as plain text, or name its --encoding"
+        )
+    return text, False
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    if is_native(data):
-        from striprtf.striprtf import rtf_to_text
+def _from_rtf(rtf: bytes, path: Path, encoding: str | None) -> str:
+    from striprtf.striprtf import rtf_to_text
 
-        rtf = data[data.index(_RTF) :].partition(b"\0")[0].decode("cp1251", errors="replace")
-        return str(rtf_to_text(rtf, encoding=encoding or "cp1251", errors="replace"))
-    if encoding is None:
-        import chardet
-
-        encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)[
-            "encoding"
-        ]
-    return data.decode(encoding or "utf-8", errors="replace")
+    try:
+        return str(rtf_to_text(rtf.decode("cp1251", "replace"), encoding or "cp1251", "replace"))
+    except (LookupError, ValueError, OverflowError):
+        raise refuse(str(path), "the formatted text in this file is damaged") from None
 
 
 def split_lines(text: str, file: str) -> list[Line]:
     text = text.removeprefix("\ufeff").rstrip("\x1a\0\r\n \t")
-    rows = re.split(r"\r*\n|\r", text)
+    rows = re.split(r"\r?\r?\n|\r", text, maxsplit=MAX_LINES)
+    if len(rows) > MAX_LINES:
+        raise refuse(file, f"the deck is longer than the limit of {MAX_LINES:,} lines", MAX_LINES)
     return [Line(file, number, row) for number, row in enumerate(rows, start=1)]
+
+
+def refuse_report(lines: list[Line]) -> None:
+    for line in lines:
+        if _REPORT.match(line.text):
+            message = "this is a report, not a deck; give the deck that printed it"
+            raise DeckError([Problem(line, message)])

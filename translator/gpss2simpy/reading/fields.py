@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ..language.library import LIBRARY
+from ..options import MAX_PARENTHESES
 from ..problems import Line, Mistake
 from .statement import Field
 
@@ -56,6 +57,10 @@ def scan(
             break
         elif char in "([":
             depth += 1
+            if depth > MAX_PARENTHESES:
+                raise Mistake(
+                    f"parentheses nest deeper than the limit of {MAX_PARENTHESES}", position
+                )
         elif char in ")]":
             depth -= 1
         elif depth <= 0 and char in separators:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from dataclasses import replace
 
 from ..language.verbs import VERBS, Verb
-from ..options import MAX_LINE, MAX_STATEMENTS
+from ..options import MAX_LINE, MAX_LINES
 from ..problems import DeckError, Line, Mistake, Problem, Problems, nearest
 from .fields import latin, scan, skip_blanks, straighten
+from .includes import Includes
+from .procedures import ProcedureReader
 from .statement import Deck, Field, Statement
 
 _LINE_NUMBER = re.compile(r"\s*\d+(\.\d*)?(?=\s|$)")
@@ -21,27 +23,35 @@ _POINTS = re.compile(r"\s*[^\s,;]*\s*(\([^;]*\))?\s*,")
 class Reader:
     """Subclasses change the layout."""
 
-    def __init__(self, problems: Problems) -> None:
+    def __init__(self, problems: Problems, includes: Includes | None = None) -> None:
+        self.includes = includes
         self.problems = problems
         self.pending: deque[Line] = deque()
         self.statements: list[Statement] = []
         self.comments: list[str] = []
         self._marked = False
+        self._line_count = 0
 
     def read(self, lines: list[Line]) -> Deck:
-        self.pending.extend(lines)
+        self.insert(lines)
         while self.pending:
             line = self.take_line()
             if not self._is_comment(line):
                 self._read_statement(line)
-        last = next((line for line in reversed(lines) if line.text.strip()), lines[0])
+        last = next((ln for ln in reversed(lines) if ln.text.strip() and not ln.typed), lines[0])
         return Deck(lines[0].file, self.statements, self.comments, last)
 
     def take_line(self) -> Line:
         return self.pending.popleft()
 
-    def insert(self, lines: Iterable[Line]) -> None:
-        self.pending.extendleft(reversed(list(lines)))
+    def insert(self, lines: list[Line]) -> None:
+        self._line_count += len(lines)
+        if self._line_count > MAX_LINES:
+            message = (
+                f"with all that it includes, the deck is past the limit of {MAX_LINES:,} lines"
+            )
+            raise DeckError([Problem(lines[0], message)])
+        self.pending.extendleft(reversed(lines))
 
     def verb(self, word: str) -> Verb | None:
         return VERBS.get(latin(word))
@@ -51,7 +61,9 @@ class Reader:
         if number is None:
             return 0
         verb = self.verb(_word(code, number.end())[0])
-        return 0 if verb and verb.defines else number.end()  # as in `1 FUNCTION RN1,D2`
+        return (
+            0 if verb and verb.defines not in ("", "procedure") else number.end()
+        )  # as in `1 FUNCTION RN1,D2`
 
     def operands_may_start(self, line: Line, column: int, verb_column: int) -> bool:
         return True
@@ -60,6 +72,9 @@ class Reader:
         code = straighten(line.text[:MAX_LINE])
         start = skip_blanks(code, self.line_number_end(code))
         marker = code[start : start + 1]
+        if code.startswith("/*", start):
+            self._read_block_comment(line, start)
+            return True
         if marker in ("*", ";"):
             self._marked |= marker == ";"
             text = line.text[start + 1 :].rstrip()
@@ -68,6 +83,17 @@ class Reader:
             else:
                 self.comments.append(text)
         return marker in ("*", ";", "")
+
+    def _read_block_comment(self, line: Line, start: int) -> None:
+        first, start = line, start + 2
+        while (close := line.text.find("*/", start)) < 0 and self.pending:
+            self.comments.append(line.text[start:])
+            line, start = self.pending.popleft(), 0
+        if close < 0:
+            self.problems.error(first, "this comment never ends: */ is missing")
+            return
+        self.comments.append(line.text[start:close])
+        self.pending.appendleft(replace(line, text=" " * (close + 2) + line.text[close + 2 :]))
 
     def _continues_comment(self, line: Line, column: int) -> bool:
         """Whether a comment line stands right under the comment of the statement before it."""
@@ -79,8 +105,6 @@ class Reader:
         )
 
     def _read_statement(self, line: Line) -> None:
-        if len(self.statements) >= MAX_STATEMENTS:
-            raise DeckError([Problem(line, f"the limit is {MAX_STATEMENTS:,} statements")])
         statement = Statement(line, "", above=self.comments, marked=self._marked)
         self.comments, self._marked = [], False
         try:
@@ -119,6 +143,8 @@ class Reader:
         self, statement: Statement, code: str, first: Verb, second: Verb, end: int
     ) -> bool:
         """With two verbs in a row, as in `COUNT EQU 5` or `QUEUE TABLE`: is the first a label?"""
+        if first.defines == "procedure" and not second.defines:
+            return False
         if not first.operands:
             return bool(second.defines) or not code[end:].split(";")[0].strip()[:1].isalpha()
         try:
@@ -150,6 +176,9 @@ class Reader:
 
     def read_rest(self, statement: Statement, verb: Verb, code: str, end: int) -> None:
         line, verb_end = statement.line, end
+        if verb.defines == "procedure":
+            ProcedureReader(statement, self.pending).read(code, end)
+            return
         if verb.operators:
             word, word_end = _word(code, end)
             if latin(word) in verb.operators and code[word_end : word_end + 1] != ",":
@@ -159,6 +188,8 @@ class Reader:
         if verb.operands and not starred and self.operands_may_start(line, start, verb_end):
             end = self.read_operands(statement, verb, code, start)
         self.read_comment(statement, line, code, end)
+        if verb.name == "INCLUDE" and self.includes and statement.fields:
+            self.insert(self.includes.lines(statement.fields[0].text.strip("()\"'"), line))
 
     def read_operands(self, statement: Statement, verb: Verb, code: str, start: int) -> int:
         (statement.fields,), end = scan(statement.line, code, start, formula=verb.formula)
@@ -182,7 +213,7 @@ class Reader:
             first, first_end = _word(code, start)
             has_verb = self.verb(first) or self.verb(_word(code, first_end)[0])
             if has_verb or not _POINTS.match(code, start):
-                self.insert([line])
+                self.pending.appendleft(line)
                 return
             try:
                 _check_length(line)

@@ -32,7 +32,10 @@ class Statement:
     """The comments among a function's points."""
     points: list[list[Field]] = field(default_factory=list)
     body: list[Line] = field(default_factory=list)
-    """A procedure's source, or the lines of a picture."""
+    """A procedure's source without its comments, or the lines of a picture."""
+    body_lines: list[Line] = field(default_factory=list)
+    body_comments: list[str] = field(default_factory=list)
+    """For each line of a procedure, the line as written and its comment."""
     numbered: bool = False
     marked: bool = False
     """Whether a `;` comment is on or above its line."""

@@ -11,7 +11,7 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
 from ..language.snas import ATOMS, CLASSES
-from ..options import MAX_NESTING
+from ..options import MAX_OPERATIONS
 from ..problems import Mistake
 from . import nodes
 from .nodes import Expression
@@ -143,8 +143,8 @@ def swap_star(text: str) -> str:
 
 
 def check_depth(expression: Expression) -> Expression:
-    if nodes.depth(expression) > MAX_NESTING:
-        raise Mistake(f"the expression nests deeper than the limit of {MAX_NESTING} levels")
+    if nodes.depth(expression) > MAX_OPERATIONS:
+        raise Mistake(f"the expression nests deeper than the limit of {MAX_OPERATIONS} operations")
     return expression
 
 

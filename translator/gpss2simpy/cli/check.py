@@ -1,0 +1,75 @@
+"""Report every problem in decks, or in the .gps and .gpss files under folders."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+from simpy_gpss.strings import printable
+
+from ..checking.whole_deck import endless
+from ..options import Options
+from ..pipeline import check_file
+from ..problems import DeckError, Problem
+from .common import Failure, deck_options
+
+SUFFIXES = (".gps", ".gpss")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("decks", nargs="+", type=Path, metavar="DECK_OR_FOLDER")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(
+        "Deck", "Dialect", "Blocks", "Errors", "Notes", "Result", box=None, pad_edge=False
+    )
+    table.columns[0].overflow = "fold"
+    failed = 0
+    for path in dict.fromkeys(_decks(arguments.decks)):
+        dialect, blocks, problems = _check(path, deck_options(arguments))
+        for problem in problems:
+            print(problem.render(with_column=True))
+        errors = sum(problem.fatal for problem in problems)
+        failed += bool(errors)
+        result = Text("has errors", "red") if errors else Text("converts", "green")
+        table.add_row(
+            Text(printable(str(path))),
+            dialect,
+            blocks,
+            str(errors),
+            str(len(problems) - errors),
+            result,
+        )
+    console = Console()
+    (console if console.is_terminal else Console(width=10_000)).print("", table)
+    print(f"{table.row_count - failed} of {table.row_count} decks convert")
+    return 1 if failed else 0
+
+
+def _decks(paths: list[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+        elif found := sorted(
+            p for p in path.rglob("*") if p.suffix.lower() in SUFFIXES and p.is_file()
+        ):
+            yield from found
+        else:
+            raise Failure(f"{path}: there is no {' or '.join(SUFFIXES)} file in this folder")
+
+
+def _check(path: Path, options: Options) -> tuple[str, str, list[Problem]]:
+    try:
+        checked = check_file(path, options)
+        checked.python()
+    except DeckError as error:
+        return error.dialect, "", error.problems
+    program = checked.program
+    problems = [*checked.notes, *filter(None, [endless(program)])]
+    return program.dialect.name, str(len(program.blocks)), problems

@@ -1,0 +1,114 @@
+"""GOTO in a procedure or among control statements, structured like the jumps between blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..flow.graph import Branch, Do, Leave, Node
+from ..flow.structure import structure
+from .code import Code, Compound, If, Item, Simple
+from .identifiers import Namespace, base_name
+
+
+@dataclass
+class Label(Simple):
+    label: str = ""
+
+
+@dataclass
+class Goto(Simple):
+    label: str = ""
+
+
+@dataclass
+class Loop(Compound):
+    condition: Code = field(default_factory=lambda: Code("True"))
+
+
+def _descend(items: list[Item]) -> Iterator[Item]:
+    for item in items:
+        yield item
+        if isinstance(item, If):
+            yield from _descend(item.then + item.otherwise)
+        elif isinstance(item, Compound):
+            yield from _descend(item.body)
+
+
+def without_gotos(
+    body: list[Item], variables: list[str], names: Namespace, guard: str
+) -> list[Item]:
+    """The same body as Python can say it. It must end in a return.
+
+    A label that no `if` or `while` can reach becomes an inner function, which shares `variables`.
+    `guard` is the statement that stops an endless loop.
+    """
+    if not any(isinstance(item, Goto) for item in _descend(body)):
+        return body
+    graph = _Graph(body, guard)
+    labels = {number: label for label, number in graph.labels.items()}
+
+    def part(number: int) -> str:
+        wish = base_name(labels[number]) if number in labels else f"part_{number}"
+        return names.claim(("part", number), wish, f"{wish}_")
+
+    bodies = structure(graph.nodes, {1}, part, loops_start_methods=False)
+    if len(bodies) == 1 and f"return {part(1)}" not in (
+        i.text for i in _descend(bodies[1]) if isinstance(i, Simple)
+    ):
+        return bodies[1]
+    functions: list[Item] = []
+    for number, items in bodies.items():
+        targets = {
+            item.text.partition(" = ")[0] for item in _descend(items) if isinstance(item, Simple)
+        }
+        shared = [name for name in variables if name in targets]
+        declaration = Simple(f"nonlocal {', '.join(shared)}" if shared else "")
+        functions.append(Compound(f"def {part(number)}() -> Value", [declaration, *items]))
+    step = names.claim("the next part", "step")
+    return [
+        *functions,
+        Simple(f"{step}: Value = {part(1)}"),
+        Compound(f"while callable({step})", [Simple(f"{step} = {step}()")]),
+        Simple(f"return {step}"),
+    ]
+
+
+class _Graph:
+    def __init__(self, body: list[Item], guard: str) -> None:
+        items = list(_descend(body))
+        self._numbers = {id(item): number for number, item in enumerate(items, start=1)}
+        self._guard = guard
+        self.labels = {i.label: self._numbers[id(i)] for i in items if isinstance(i, Label)}
+        self.nodes: dict[int, Node] = {}
+        self._link(body, 0)
+        reached, stack = set(), [1]
+        while stack:
+            if (number := stack.pop()) not in reached:
+                reached.add(number)
+                stack += self.nodes[number].successors()
+        self.nodes = {number: self.nodes[number] for number in sorted(reached)}
+
+    def _link(self, items: list[Item], following: int) -> int:
+        """Add these items, and return the first one's node."""
+        for item in reversed(items):
+            number = self._numbers[id(item)]
+            self.nodes[number] = Node(self._step(item, number, following), item.remark)
+            following = number
+        return following
+
+    def _step(self, item: Item, number: int, following: int) -> Do | Branch | Leave:
+        if isinstance(item, If):
+            return Branch(
+                item.condition,
+                self._link(item.then, following),
+                self._link(item.otherwise, following),
+            )
+        if isinstance(item, Loop):
+            return Branch(item.condition, self._link(item.body, number), following)
+        assert isinstance(item, Simple)
+        if isinstance(item, Goto):
+            target = self.labels[item.label]
+            return Do([self._guard if target <= number else ""], target)
+        is_return = item.text.split(" ")[0] == "return"
+        return Leave([item.text]) if is_return else Do([item.text], following)

@@ -1,0 +1,157 @@
+"""PLUS procedures as ordinary methods."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..checking.procedures import Issued, Procedure
+from ..checking.program import Instruction
+from ..language.kinds import Kind
+from ..syntax import nodes, plus
+from .code import Code, Compound, If, Item, Remark, Simple, call
+from .commands import Commands, emits
+from .expressions import MODEL
+from .gotos import Goto, Label, Loop, without_gotos
+from .identifiers import base_name, local_names
+
+
+@emits("PROCEDURE", "EXPERIMENT")
+def procedure(commands: Commands, command: Instruction) -> list[Item]:
+    if command is commands.program.definitions["procedure"][command.key][-1]:
+        commands.methods.append(_Method(commands, command).emit())
+    return []
+
+
+class _Method:
+    def __init__(self, commands: Commands, command: Instruction) -> None:
+        self.commands = commands
+        self.expressions = commands.expressions
+        self.command = command
+        self.procedure: Procedure = command.details
+        self.names = local_names()
+        kind = self.expressions.stored(Kind.NUMBER)
+        self.locals = {
+            name: Code(self.names.claim(name, base_name(name), f"{base_name(name)}_"), kind)
+            for name in self.procedure.locals
+        }
+        self.scope = replace(MODEL, locals=self.locals, matrices=self.procedure.matrices)
+        self.assigned = set(self.procedure.targets())
+        self.declared = set(self.procedure.parameters)
+        self.declarations: list[Item] = []
+        self.next_row = 0
+
+    def emit(self) -> Item:
+        procedure, comments = self.procedure, self.command.source.body_comments
+        remark = self._remark(0)
+        body = self._statement(procedure.body)
+        if not _always_returns(procedure.body):
+            body.append(Simple("return 0"))
+        body.append(Simple("", self._remark(len(comments) - 1)))
+        variables = [
+            code.text
+            for name, code in self.locals.items()
+            if name in self.assigned | procedure.matrices
+        ]
+        body = self.declarations + without_gotos(body, variables, self.names, _REPEAT)
+        parameters = (f"{self.locals[name]}: Value" for name in procedure.parameters)
+        name = self.expressions.identifiers.entity("procedure", self.command.key)
+        remark.above[:0] = self.command.source.above
+        return Compound(f"def {call(name, 'self', *parameters)} -> Value", body, remark)
+
+    def _remark(self, row: int) -> Remark:
+        """The comments up to this row that have no place yet."""
+        comments = self.command.source.body_comments[self.next_row : row + 1]
+        self.next_row = max(self.next_row, row + 1)
+        return Remark(comments[:-1], "".join(comments[-1:]))
+
+    def _exact(self, node: nodes.Expression) -> Code:
+        return self.expressions.exact(node, self.scope)
+
+    def _test(self, node: nodes.Expression) -> Code:
+        return self.expressions.truth(self._exact(node))
+
+    def _statement(self, statement: plus.Statement) -> list[Item]:
+        if isinstance(statement, plus.Sequence):
+            return [item for part in statement.statements for item in self._statement(part)]
+        remark = self._remark(statement.row)
+        match statement:
+            case plus.Conditional(_, condition, then, otherwise):
+                first = self._statement(then)
+                return [
+                    If(
+                        self._test(condition),
+                        first,
+                        self._statement(otherwise) if otherwise else [],
+                        remark,
+                    )
+                ]
+            case plus.Repetition(_, condition, body):
+                test = Code(call("self.repeat", self._test(condition)), Kind.TRUTH)
+                return [Loop(f"while {test}", self._statement(body), remark, test)]
+            case plus.Goto(_, label):
+                return [Goto("", remark, label=label)]
+            case plus.Labelled(_, label, body):
+                return [Label("", remark, label=label), *self._statement(body)]
+            case plus.Exit(_, value):
+                return [Simple(f"return {self._bounded(value)}", remark)]
+            case plus.Temporaries():
+                return self._temporaries(statement, remark)
+            case plus.Assignment(_, target, value):
+                return [Simple(f"{self._exact(target)} = {self._bounded(value)}", remark)]
+        if (issued := self.procedure.issued.get(statement)) is not None:
+            return [Simple("", remark), *self._issue(issued)]
+        return [Simple(self._exact(statement.call).text, remark)]
+
+    def _bounded(self, node: nodes.Expression) -> str:
+        """Products of variables could grow without end as Python's integers."""
+        grows = any(
+            isinstance(part, nodes.Binary)
+            and (part.operator == "^" or (part.operator == "*" and _both_vary(part)))
+            for part in nodes.walk(node)
+        )
+        return call("bounded", self._exact(node)) if grows else self._exact(node).text
+
+    def _temporaries(self, statement: plus.Temporaries, remark: Remark) -> list[Item]:
+        for name in statement.names:
+            if name not in self.declared:
+                self.declared.add(name)
+                gets_value = name in self.assigned or name in self.procedure.matrices
+                self.declarations.append(
+                    Simple(f"{self.locals[name]}: Value{'' if gets_value else ' = None'}")
+                )
+        if not statement.shape:
+            return [Simple("", remark)]
+        sizes = (self.expressions.number(size, self.scope) for size in statement.shape)
+        return [
+            Simple(
+                f"{self.locals[statement.names[0]]} = {call('self.temporary_matrix', *sizes)}",
+                remark,
+            )
+        ]
+
+    def _issue(self, issued: Issued) -> list[Item]:
+        holes = {}
+        for name, node in issued.holes.items():
+            holes[f"{name}_TEXT"] = code = self._exact(node)
+            holes[name] = code if code.kind < Kind.TEXT else Code(call("strings.operand", code))
+        commands = self.commands
+        in_setup, commands.in_setup = commands.in_setup, False
+        items = commands.emit(issued.command, replace(MODEL, locals=holes))
+        commands.in_setup = in_setup
+        return items
+
+
+_REPEAT = "self.repeat()"
+
+
+def _both_vary(product: nodes.Binary) -> bool:
+    return not any(isinstance(side, nodes.Number) for side in (product.left, product.right))
+
+
+def _always_returns(statement: plus.Statement) -> bool:
+    match statement:
+        case plus.Sequence(_, [*_, last]) | plus.Labelled(body=last):
+            return _always_returns(last)
+        case plus.Conditional(_, _, then, otherwise) if otherwise is not None:
+            return _always_returns(then) and _always_returns(otherwise)
+    return isinstance(statement, plus.Exit)

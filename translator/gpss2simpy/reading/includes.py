@@ -1,0 +1,45 @@
+"""INCLUDE."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from simpy_gpss.errors import Stop
+from simpy_gpss.files import Folders
+
+from ..options import MAX_BYTES, MAX_INCLUDE_DEPTH, MAX_INCLUDES, Options
+from ..problems import DeckError, Line, Mistake, Problem
+from .decoding import read_text, split_lines
+
+
+class Includes:
+    def __init__(self, deck: str, options: Options) -> None:
+        self._deck = Path(deck)
+        self._options = options
+        self._texts: dict[Path, str] = {}
+        self._count = self._size = 0
+
+    def lines(self, name: str, including: Line) -> list[Line]:
+        chain = [self._deck.resolve(), *including.within]
+        folders = Folders(self._deck.parent, self._options.allow)
+        try:
+            path = folders.find(name, near=chain[-1].parent)
+        except Stop as refusal:
+            raise Mistake(str(refusal)) from None
+        if not path.exists():
+            raise Mistake(f"there is no file {name} beside the deck or in the working folder")
+        if path in chain:
+            raise Mistake(f"{name} includes itself")
+        if len(chain) > MAX_INCLUDE_DEPTH:
+            raise Mistake(f"INCLUDE nests deeper than the limit of {MAX_INCLUDE_DEPTH} files")
+        if path not in self._texts:
+            self._texts[path] = read_text(path, self._options.encoding)[0]
+        self._count += 1
+        self._size += len(self._texts[path])
+        if self._count > MAX_INCLUDES or self._size > MAX_BYTES:
+            limits = f"{MAX_INCLUDES} files and {MAX_BYTES:,} characters"
+            raise DeckError([Problem(including, f"INCLUDE is past the limit of {limits}")])
+        within = (*including.within, path)
+        lines = split_lines(self._texts[path], name.strip())
+        return [replace(line, within=within, typed=including.typed) for line in lines]
