@@ -22,6 +22,8 @@ class Dialect:
     layout: Literal["world", "listing"]
     ties_stream: int = 0
     """The stream that orders simultaneous events; 0 keeps their scheduling order."""
+    primes_at_clear: bool = False
+    """CLEAR draws the first arrivals at once, so an RMULT after it comes too late for them."""
     generate_stream: int = 1
     advance_stream: int = 1
     transfer_stream: int = 1
@@ -36,6 +38,16 @@ class Dialect:
 
 
 CLASSIC = Dialect("classic", "classic GPSS", True, "chains", "pcg64", "one draw", "world")
-WORLD = Dialect("world", "GPSS World", False, "chains", "minuteman", "alias", "world", 1)
+WORLD = Dialect(
+    "world",
+    "GPSS World",
+    False,
+    "chains",
+    "minuteman",
+    "alias",
+    "world",
+    ties_stream=1,
+    primes_at_clear=True,
+)
 
 BY_NAME = {dialect.name: dialect for dialect in (CLASSIC, WORLD)}

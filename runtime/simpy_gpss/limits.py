@@ -11,7 +11,7 @@ from .errors import Stop
 class Limits:
     """Pass as `Model(limits=Limits(...))`, or use `--limit NAME=N`."""
 
-    steps: int = 10_000_000
+    steps: int = 5_000_000
     """Block entries, or rounds of PLUS loops, while the clock stands still."""
     transactions: int = 500_000
     """Transactions alive at once."""

@@ -70,7 +70,7 @@ class Model(Library):
         """The results of each START without NP, and of each REPORT."""
         self.on_report: Callable[[Results], object] = self.reports.append
         self._latest: Results | None = None
-        self._started = False
+        self._started = self._wiped = False
         self._horizon = inf
         self._scheduler.explain = partial(diagnosis.explain, self._scheduler)
         self._scheduler.on_idle = self._check_for_deadlock
@@ -121,7 +121,9 @@ class Model(Library):
     # Running by itself
 
     def run(self, start: int | None = None, until: float | None = None) -> Results:
-        """Perform the deck's commands, and return the results of the last START.
+        """Perform the deck's commands, and return the results.
+
+        If a RESET or CLEAR follows the last START, they are the results from before it.
 
         `start` supplies a missing START or replaces the last one's count. `until` ends the run
         just before that clock time.
@@ -142,7 +144,7 @@ class Model(Library):
             self._horizon = inf
         if self._latest is None and type(self).commands is Model.commands:
             raise SimulationError("the deck has no START; give the count with --start N")
-        return self._latest or self.results()
+        return self._latest if self._latest and self._wiped else self.results()
 
     def simulate(self, count: float, *, report: bool = True) -> Results:
         """START: step the environment until the termination count has run out."""
@@ -163,6 +165,7 @@ class Model(Library):
             scheduler.in_charge = False
             scheduler.rest()
         self._latest = self.results()
+        self._wiped = False
         if (report and scheduler.count <= 0) or cut_off.processed:
             self.on_report(self._latest)
         if cut_off.processed:
@@ -179,10 +182,14 @@ class Model(Library):
         if self._started and self._scheduler.now == 0 and self._scheduler.hands_over:
             self.reset()
         self._started = True
+        self.prime()
+        return finished
+
+    def prime(self) -> None:
+        """Draw the first arrival of each GENERATE that has none yet."""
         with self._located():
             for source in self._sources:
                 source._prime()
-        return finished
 
     def _check_for_deadlock(self) -> None:
         """Explain a deadlock to a caller of `env.run(model.start(n))`, once nobody else can act."""
@@ -235,6 +242,7 @@ class Model(Library):
     def reset(self) -> None:
         """RESET: restart the statistics and the relative clock."""
         self._scheduler.reset_at = self._scheduler.sync()
+        self._wiped = True
         self._activity.reset()
         for registry in self._registries().values():
             for entity in registry.all:
@@ -253,6 +261,7 @@ class Model(Library):
         while scheduler.live:
             next(reversed(scheduler.live.values()))._delete()
         scheduler.clear()
+        self._wiped = True
         self._activity.reset()
         for kind, registry in self._registries().items():
             if not (keep_values and kind in ("savevalues", "switches", "matrices")):
@@ -262,8 +271,9 @@ class Model(Library):
             source._clear()
         if self._integrator is not None:
             self._integrator.restart()
-        if scheduler.finished is not None:
-            self.start(scheduler.count)
+        if scheduler.finished is not None or self.dialect.primes_at_clear:
+            self.prime()
+            scheduler.kick()
 
     def report(self) -> None:
         """REPORT."""

@@ -30,6 +30,8 @@ MAX_LINES = 200_000
 MAX_PARENTHESES = 50
 MAX_OPERATIONS = 150
 """How many operations of one expression may feed each other in a row."""
+MAX_PROCEDURE = 100_000
+"""Characters of one procedure, without its comments and blanks."""
 MAX_INCLUDES = 500
 MAX_INCLUDE_DEPTH = 5
 MAX_MACRO_DEPTH = 20

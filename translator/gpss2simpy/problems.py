@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
@@ -88,6 +88,12 @@ class Problems(list[Problem]):
 
     def note(self, line: Line, message: str, column: int | None = None) -> None:
         self.append(Problem(line, message, _indent(line) if column is None else column, False))
+
+    def extend_message(self, line: Line, more: str) -> None:
+        for index, problem in enumerate(self):
+            if problem.line is line and problem.fatal:
+                self[index] = replace(problem, message=f"{problem.message} ({more})")
+                return
 
     def in_order(self) -> list[Problem]:
         return sorted(dict.fromkeys(self), key=lambda p: (p.line.file, p.line.number, p.column))

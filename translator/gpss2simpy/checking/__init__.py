@@ -13,6 +13,7 @@ from .procedures import Procedure
 from .program import Instruction, Program
 from .references import ReferenceChecker, collect, uses_of
 from .rules import RULES
+from .texts import text_holders
 from .whole_deck import check_whole_deck, endless
 
 
@@ -47,8 +48,7 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
     for instruction in sound:
         if instruction.verb.defines not in ("", "name", "integral", "ampervariable"):
             program.used[instruction.verb.defines][instruction.key] = None
-        program.has_strings |= instruction.name == "READ"
-        collect(program, list(uses_of(instruction)))
+        collect(program, uses_of(instruction))
     checker = ReferenceChecker(program, problems)
     for instruction in (*sound, *issued):
         _apply_rules(instruction, program, problems)
@@ -64,6 +64,7 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
     ):
         problems.append(problem)
     problems.raise_errors()
+    program.text_holders = text_holders(program)
     return program
 
 

@@ -78,7 +78,7 @@ class Program:
     """By kind, the entities and parameters that the deck names, in order of appearance."""
     changing: dict[str, None] = field(default_factory=dict)
     """User variables that get a new value after their first."""
-    has_strings: bool = False
+    text_holders: set[str] = field(default_factory=set)
     _constants: dict[str, float | None] = field(default_factory=dict)
 
     @property

@@ -75,16 +75,11 @@ def uses_in(
         stack += reversed(list(zip(inner, roles, strict=True)))
 
 
-def collect(program: Program, uses: list[Use]) -> None:
+def collect(program: Program, uses: Iterator[Use]) -> None:
     """Note every entity and parameter that is named."""
     for use in uses:
-        node = use.node
-        if isinstance(node, nodes.String):
-            program.has_strings = True
-        elif isinstance(node, nodes.Call) and node.name in LIBRARY:
-            program.has_strings |= LIBRARY[node.name].kind.name in ("TEXT", "ANY")
         is_reference = use.role not in ("number", "value", "term", "keyword", "class", "block")
-        if is_reference and (key := program.key(node)) is not None:
+        if is_reference and (key := program.key(use.node)) is not None:
             program.used[use.role][key] = None
 
 

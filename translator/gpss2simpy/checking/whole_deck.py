@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from itertools import takewhile
+
 from ..language.verbs import Role
 from ..problems import DeckError, Problem, Problems
 from ..syntax.nodes import Number
@@ -12,6 +15,8 @@ NO_START = "the deck has no START; give the count with --start N"
 
 def check_whole_deck(program: Program, problems: Problems) -> None:
     _check_destinations(program, problems)
+    _check_for_title(program, problems)
+    _move_leading_start(program)
     starts = [command for command in program.commands if command.name == "START"]
     if not starts:
         if not _has_own_run(program):
@@ -22,9 +27,37 @@ def check_whole_deck(program: Program, problems: Problems) -> None:
     if not any(s.name in makes_arrivals for s in (*program.blocks, *program.commands)):
         problems.note(line, "the deck has no GENERATE, so nothing moves unless you inject it")
     after = program.commands[program.commands.index(starts[-1]) + 1 :]
-    for command in after:
-        if command.name in ("INITIAL", "RMULT"):
+    shows = any(c.name not in ("INITIAL", "RMULT", "END") and not c.verb.defines for c in after)
+    for command in () if shows else after:
+        if command.name in ("INITIAL", "RMULT") and not command.source.line.typed:
             problems.note(command.source.line, f"{command.name} after the last START has no effect")
+
+
+def _check_for_title(program: Program, problems: Problems) -> None:
+    """A title may fail as a statement, or pass for one, as `Bank queue model` does."""
+    statements, hint = program.deck.statements, "if this line is a title, put * or ; before it"
+    for statement in takewhile(lambda statement: statement.broken, statements):
+        if not statement.verb or re.fullmatch(r"[\w .:-]+", statement.line.text):
+            problems.extend_message(statement.line, hint)
+    if len(program.blocks) > 1 and program.blocks[0].source is statements[0]:
+        first, second = program.blocks[:2]
+        runs_on = first.name not in ("GENERATE", "TERMINATE", "TRANSFER", "LINK")
+        if runs_on and second.name == "GENERATE" and not first.source.broken:
+            problems.error(first.source.line, f"this {first.name} leads into a GENERATE; {hint}")
+
+
+def _move_leading_start(program: Program) -> None:
+    """The only START, above the blocks, is meant to follow the definitions below it."""
+    starts = [command for command in program.commands if command.name == "START"]
+    if len(starts) != 1 or not program.blocks:
+        return
+    order, index = program.deck.statements.index, program.commands.index(starts[0])
+    defining = ("INITIAL", "RMULT", "SIMULATE", "END")
+    only_definitions = all(
+        c.verb.defines or c.name in defining for c in program.commands[index + 1 :]
+    )
+    if only_definitions and order(starts[0].source) < order(program.blocks[0].source):
+        program.commands.append(program.commands.pop(index))
 
 
 def _check_destinations(program: Program, problems: Problems) -> None:
@@ -57,7 +90,9 @@ def _reachable(program: Program) -> list[Instruction]:
         block = stack.pop()
         ways = [o.name for o in block.verb.operands if o.role is Role.BLOCK and o.name in block]
         numbers = [program.target(block[way], block) for way in ways]
-        if None in numbers or block.keyword("mode") in ("ALL", "PICK", "FN", "P", "SBR"):
+        targets = [program.block(number or 0) for number in numbers]
+        unknown = any(target is None or target.name == "GENERATE" for target in targets)
+        if unknown or block.keyword("mode") in ("ALL", "PICK", "FN", "P", "SBR"):
             return program.blocks
         jumps = block.name == "TRANSFER" and "b" in block and ("mode" not in block or "c" in block)
         if block.number and not jumps and block.name != "TERMINATE":

@@ -72,6 +72,7 @@ class Commands:
         late: list[Instruction] = []
         for command in self.program.commands:
             declares = bool(command.verb.defines) or command.name in _DECLARATIVE
+            declares &= not command.source.line.typed
             (early if (declares and not late) or self._can_move_up(command) else late).append(
                 command
             )
@@ -92,6 +93,18 @@ class Commands:
             for root in now
             for node in nodes.walk(root)
         )
+
+    def actions(self, late: list[Instruction]) -> list[Item]:
+        items: list[Item] = []
+        primed = not self.program.dialect.primes_at_clear
+        for command in late:
+            if command.source.line.typed and not primed:
+                items.append(
+                    Simple("self.prime()", Remark(beside="as World has, before you can type"))
+                )
+            primed |= command.source.line.typed or command.name == "START"
+            items += self.emit(command)
+        return items
 
     def emit(self, command: Instruction, scope: Scope | None = None) -> list[Item]:
         self.scope = scope or replace(MODEL, handles=not self.in_setup)

@@ -150,7 +150,9 @@ class Expressions:
         """A function's value, before any truncation."""
         key = self.static_key(node, scope)
         if key is None:
-            return Code(call("self.fn", self.number(node, scope)), self.stored(Kind.NUMBER))
+            return Code(
+                call("self.fn", self.number(node, scope)), self.stored("function", Kind.NUMBER)
+            )
         kinds = [self._function_kind(f) for f in self.program.defining("function", key)]
         return Code(f"{self.handle('function', key)}()", max(kinds, default=Kind.NUMBER))
 
@@ -162,24 +164,24 @@ class Expressions:
             if isinstance(y, nodes.Number):
                 kind = max(kind, Kind.WHOLE if y.value % 1 == 0 else Kind.NUMBER)
             else:
-                kind = max(kind, self.stored(Kind.WHOLE if self.truncates else Kind.NUMBER))
+                kind = max(kind, self.stored("function", Kind.NUMBER))
         return kind
 
     def _variable(self, node: Expression, scope: Scope) -> Code:
         key = self.static_key(node, scope)
         definitions = [] if key is None else self.program.defining("variable", key)
-        kind = max(map(self.variable_kind, definitions), default=self.stored())
+        kind = max(map(self.variable_kind, definitions), default=self.stored("variable"))
         if key is not None and len(definitions) == 1:
             method = self.handle("variable", key)
             return Code(f"{method}()", kind, method=method)
         return Code(call("self.v", self.number(node, scope) if key is None else literal(key)), kind)
 
     def variable_kind(self, variable: Instruction) -> Kind:
-        return Kind.TRUTH if variable.name == "BVARIABLE" else self.stored()
+        return Kind.TRUTH if variable.name == "BVARIABLE" else self.stored("variable")
 
-    def stored(self, kind: Kind | None = None) -> Kind:
+    def stored(self, holder: str, kind: Kind | None = None) -> Kind:
         """The kind of a value that has been through a parameter, savevalue or the like."""
-        if self.program.has_strings:
+        if holder in self.program.text_holders:
             return Kind.ANY
         return kind or (Kind.WHOLE if self.truncates else Kind.NUMBER)
 
@@ -225,13 +227,12 @@ class Expressions:
         if self.program.is_user_variable(name):
             # An EQU name is a parameter, so it may be given a fraction.
             text = f"self.{self.identifiers.user_variable(name)}"
-            is_number = self.program.constant(nodes.Name(name)) is not None
-            return Code(text, Kind.NUMBER if is_number else self.stored(Kind.NUMBER))
+            return Code(text, self.stored(name, Kind.NUMBER))
         return Code(call("self.named", literal(name)), Kind.COUNT)
 
     def sna(self, node: nodes.Sna, scope: Scope) -> Code:
         family = ATOMS[node.family] if node.of is None else CLASSES[node.family]
-        kind = self.stored() if family.kind is Kind.ANY else family.kind
+        kind = self.stored(family.entity) if family.kind is Kind.ANY else family.kind
         if node.family in _CLOCKS and self.truncates:
             kind = Kind.WHOLE
         subject = ""
@@ -263,7 +264,7 @@ class Expressions:
         if node.name in self.program.definitions["procedure"]:
             method = f"self.{self.identifiers.entity('procedure', node.name)}"
             given = (self.exact(argument, scope) for argument in node.arguments)
-            return Code(call(method, *given), self.stored(Kind.NUMBER))
+            return Code(call(method, *given), self.stored(node.name, Kind.NUMBER))
         builtin = LIBRARY[node.name]
         letters = builtin.arguments.rstrip("*")
         letters += letters[-1:] * (len(node.arguments) - len(letters))

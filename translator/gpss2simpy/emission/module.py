@@ -52,7 +52,7 @@ def _members(
     commands.in_setup = True
     setup = [item for command in early for item in commands.emit(command)]
     commands.in_setup = False
-    actions = [item for command in late for item in commands.emit(command)]
+    actions = commands.actions(late)
     methods = flows.methods(structured)
     setup += _handles(program, expressions, commands.assigned) + flows.generates
     _annotate_early_uses(setup, expressions)

@@ -29,9 +29,11 @@ class _Method:
         self.command = command
         self.procedure: Procedure = command.details
         self.names = local_names()
-        kind = self.expressions.stored(Kind.NUMBER)
         self.locals = {
-            name: Code(self.names.claim(name, base_name(name), f"{base_name(name)}_"), kind)
+            name: Code(
+                self.names.claim(name, base_name(name), f"{base_name(name)}_"),
+                self.expressions.stored(name, Kind.NUMBER),
+            )
             for name in self.procedure.locals
         }
         self.scope = replace(MODEL, locals=self.locals, matrices=self.procedure.matrices)

@@ -63,7 +63,7 @@ def unlink(context: BlockContext) -> Step:
         test = expressions.value(which, context.member_scope)
     elif which is not None and not block.keyword("which"):
         key = context.parameter("which")
-        kind = expressions.stored()
+        kind = expressions.stored("parameter")
         reference = (
             context.value("reference") if "reference" in block else Code(f"xact.p[{key}]", kind)
         )

@@ -132,7 +132,7 @@ def _criterion(context: BlockContext) -> dict[str, str]:
         "member.priority" if block.keyword("tested") else f"member.p[{context.parameter('tested')}]"
     )
     test = expressions.numeric(
-        Code(text, Kind.WHOLE if block.keyword("tested") else expressions.stored())
+        Code(text, Kind.WHOLE if block.keyword("tested") else expressions.stored("parameter"))
     )
     operator = block.source.operator or "E"
     if operator in RELATIONS:

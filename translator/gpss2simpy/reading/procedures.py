@@ -6,8 +6,8 @@ import re
 from collections import deque
 from dataclasses import replace
 
-from ..options import MAX_LINE, MAX_PARENTHESES
-from ..problems import Line, Mistake
+from ..options import MAX_LINE, MAX_PARENTHESES, MAX_PROCEDURE
+from ..problems import DeckError, Line, Mistake, Problem
 from .fields import straighten
 from .statement import Statement
 
@@ -34,6 +34,7 @@ class ProcedureReader:
             raise Mistake(f"{statement.verb} needs a name after it")
         statement.label = name[1].upper()
         self._take(statement.line, statement.verb.rjust(verb_end) + code[verb_end:])
+        size = 0
         while not self.done or (self.pending and _ELSE.match(self.pending[0].text)):
             if not self.pending:
                 missing = "*/" if self.in_comment else "END;" if self.open_begins else ";"
@@ -45,6 +46,10 @@ class ProcedureReader:
                 )
             self.done = False
             self._take(line, straighten(line.text))
+            size += len("".join(statement.body[-1].text.split()))
+            if size > MAX_PROCEDURE:
+                message = f"the procedure is longer than the limit of {MAX_PROCEDURE:,} characters"
+                raise DeckError([Problem(statement.line, message)])
 
     def _take(self, line: Line, code: str) -> None:
         kept, remarks, position = [], [], 0

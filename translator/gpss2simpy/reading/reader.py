@@ -6,6 +6,7 @@ import re
 from collections import deque
 from dataclasses import replace
 
+from ..language.snas import looks_like_sna
 from ..language.verbs import VERBS, Verb
 from ..options import MAX_LINE, MAX_LINES
 from ..problems import DeckError, Line, Mistake, Problem, Problems, nearest
@@ -17,6 +18,8 @@ from .statement import Deck, Field, Statement
 _LINE_NUMBER = re.compile(r"\s*\d+(\.\d*)?(?=\s|$)")
 _WORD = re.compile(r"\s*([^\s;(,\"']*)")
 _NAME = re.compile(r"[^\W\d_]\w*|\d+")
+_WORD_ONLY = re.compile(r"[^\W\d]\w*[.,:!]?")
+_MENTION = re.compile(r"[,$](\w+)")
 _POINTS = re.compile(r"\s*[^\s,;]*\s*(\([^;]*\))?\s*,")
 
 
@@ -31,6 +34,8 @@ class Reader:
         self.comments: list[str] = []
         self._marked = False
         self._line_count = 0
+        self._mentioned: set[str] = set()
+        """The words that stand where a label could be referred to."""
 
     def read(self, lines: list[Line]) -> Deck:
         self.insert(lines)
@@ -51,6 +56,7 @@ class Reader:
                 f"with all that it includes, the deck is past the limit of {MAX_LINES:,} lines"
             )
             raise DeckError([Problem(lines[0], message)])
+        self._mentioned.update(_MENTION.findall("\n".join(line.text for line in lines).upper()))
         self.pending.extendleft(reversed(lines))
 
     def verb(self, word: str) -> Verb | None:
@@ -129,7 +135,7 @@ class Reader:
         second, second_end = _word(code, first_end)
         verb, end = self.verb(first), first_end
         other = self.verb(second)
-        if other and (verb is None or self.is_label(statement, code, verb, other, second_end)):
+        if other and (verb is None or self._is_label(code, (first, second), second_end)):
             if not _NAME.fullmatch(first):
                 rule = "a letter, then letters, digits or _"
                 raise Mistake(f"{first} cannot be a label; a name is {rule}")
@@ -139,23 +145,31 @@ class Reader:
         statement.verb = verb.name
         return verb, end
 
-    def is_label(
-        self, statement: Statement, code: str, first: Verb, second: Verb, end: int
-    ) -> bool:
-        """With two verbs in a row, as in `COUNT EQU 5` or `QUEUE TABLE`: is the first a label?"""
-        if first.defines == "procedure" and not second.defines:
+    def _is_label(self, code: str, words: tuple[str, str], end: int) -> bool:
+        """With two verbs in a row, is the first a label?
+
+        It is in `COUNT EQU 5`; it is not in `QUEUE TABLE` or in `TERMINATE leave the shop`.
+        """
+        first, second = self.verb(words[0]), self.verb(words[1])
+        assert first is not None and second is not None
+        following, _ = _word(code, end)
+        operand = code[end:].split(";")[0].split()[:1]
+        is_sna = bool(operand) and looks_like_sna(operand[0])
+        plain = not operand or (bool(_WORD_ONLY.fullmatch(operand[0])) and not is_sna)
+        if second.defines:
+            return not plain or (bool(operand) and not first.names_entity and second.formula)
+        if first.defines == "procedure" or (first.formula and code[end:].lstrip()[:1] == "("):
             return False
-        if not first.operands:
-            return bool(second.defines) or not code[end:].split(";")[0].strip()[:1].isalpha()
-        try:
-            (fields,), _ = scan(statement.line, code, skip_blanks(code, end))
-        except Mistake:
-            return False
-        given = len(fields) if fields[0].text or len(fields) > 1 else 0
-        if second.operators and _word(code, end)[0].upper() in second.operators:
+        if not plain or following.upper() in second.operators:
             return True
-        numeric = given > 1 or not fields[0].text[:1].isalpha() or "$" in fields[0].text
-        return given >= max(second.required, 1) and (numeric or not first.names_entity)
+        if first.names_entity or first.name == "TERMINATE" or (second.required and not operand):
+            return False
+        if first.required or first.name in self._mentioned or not (operand or first.is_block):
+            return second.is_block
+        if not second.is_block or words[0].isupper() != words[1].isupper():
+            return False
+        cause = f"{first.name} could be a verb or a label here"
+        raise Mistake(f"{cause}; put ; before a comment, or rename the label")
 
     def _unknown_verb(
         self, statement: Statement, code: str, first: str, second: str, end: int
@@ -169,8 +183,6 @@ class Reader:
             return Mistake(f"{second} is no GPSS verb{suggestion}", end - len(second))
         if self.verb(_word(code, end)[0]):
             return Mistake(f"a label is one word, not {first} {second}")
-        if all(earlier.broken for earlier in self.statements[:20]):
-            return Mistake("this is no statement; if it is a title, put * or ; before it")
         words = f"neither {first} nor {second} is a" if second else f"{first or code.strip()} is no"
         return Mistake(f"{words} GPSS verb; a comment line begins with * or ;")
 

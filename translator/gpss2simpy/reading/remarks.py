@@ -6,11 +6,13 @@ import re
 
 from ..language.snas import looks_like_sna
 from ..language.verbs import VERBS, Role
-from ..problems import Problems
+from ..problems import Problems, nearest
+from .fields import latin
 from .statement import Field, Statement
 
 _WORDS = re.compile(r"[^\W\d]\w*")
 _PLAIN_WORD = re.compile(r"[-*(\"]*([^\W\d]\w*)[^$]*")
+_MAY_STAND_ALONE = ("TERMINATE", "MARK", "ADVANCE", "CLEAR")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
 
 
@@ -23,10 +25,11 @@ def settle_remarks(statements: list[Statement], problems: Problems, cards: bool)
         texts += [field.text for point in statement.points for field in point]
         texts += [line.text for line in statement.body]
         known.update(_WORDS.findall(" ".join(texts).upper()))
+    equated = [statement.label for statement in statements if statement.verb == "EQU"][:100]
     labels = {statement.label for statement in statements if statement.label}
     for statement, index in doubtful.items():
         if index is not None:
-            _settle(statement, index, known, problems)
+            _settle(statement, index, known, equated, problems)
         if statement.unmarked and not cards and not statement.broken:
             _refuse_stray_operands(statement, statement.unmarked, labels, problems)
 
@@ -36,11 +39,12 @@ def _doubtful_field(statement: Statement) -> int | None:
     verb = VERBS.get(statement.verb)
     if verb is None or verb.formula:
         return None
-    for index, field in enumerate(statement.fields[verb.required :], start=verb.required):
+    first = max(verb.required, verb.name not in _MAY_STAND_ALONE)
+    for index, field in enumerate(statement.fields[first:], start=first):
         operand = verb.operands[index] if index < len(verb.operands) else None
         may_be_prose = operand is None or operand.role in (Role.NUMBER, Role.KEYWORD)
         word = _PLAIN_WORD.fullmatch(field.text)
-        if not field.after_blank or not word or looks_like_sna(word[1]):
+        if not field.after_blank or not word or looks_like_sna(latin(word[1])):
             continue
         if "(" in field.text[1:] or (operand and word[1].upper() in operand.keywords):
             continue
@@ -49,20 +53,25 @@ def _doubtful_field(statement: Statement) -> int | None:
     return None
 
 
-def _settle(statement: Statement, index: int, known: set[str], problems: Problems) -> None:
+def _settle(
+    statement: Statement, index: int, known: set[str], equated: list[str], problems: Problems
+) -> None:
     field = statement.fields[index]
     word = _WORDS.findall(field.text)[0]
     if word.upper() in known or (field.text[0] == "(" and re.search(r"[-+#*/]", field.text)):
         return
-    alone = statement.unmarked is None and field.text == word and word.isascii()
-    if statement.verb == "MARK" and alone:
-        return
-    no_harm = statement.verb in ("TERMINATE", "CLEAR") and index == 0
-    if no_harm or not word.isascii() or not (alone or index == 0) or field.text != word:
+    alone = statement.unmarked is None and field.text == word and index + 1 == len(statement.fields)
+    verb = VERBS[statement.verb]
+    if alone and (verb.name == "MARK" or (index == 0 and verb.name != "TERMINATE")):
+        return  # checking will say what is wrong with the name
+    is_typo = alone and bool(nearest(word.upper(), equated))
+    is_spare = index >= len(verb.operands) or verb.operands[index].role is Role.KEYWORD
+    is_prose = field.text[0] == "*" or (verb.name == "MARK" and not word.isascii())
+    if is_prose or (is_spare and not alone) or (verb.name == "TERMINATE" and not is_typo):
         statement.comment = field.line.text[field.column :].strip().lstrip("*").strip()
         del statement.fields[index:]
         statement.unmarked = None
-    elif statement.verb == "MARK" or index:
+    else:
         message = f"{word} is used nowhere else; if a comment begins here, put ; before it"
         problems.error(field.line, message, field.column)
         statement.broken = True
