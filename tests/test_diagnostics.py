@@ -16,7 +16,7 @@ from gpss2simpy.language import reference
 from gpss2simpy.language.verbs import VERBS
 from gpss2simpy.pipeline import execute
 from simpy_gpss import Limits, SimulationError
-from support import ROOT, SAMPLES, cards, mistakes, stop
+from support import ROOT, SAMPLES, cards, mistakes, run, stop
 from test_plus import EXPERIMENT, PROCEDURES
 
 BROKEN = """\
@@ -169,3 +169,10 @@ def test_mutated_deck_translates_or_gets_a_located_error(deck, dialect):
 
 def test_reference_page_is_current():
     assert (ROOT / "docs" / "reference.md").read_text("utf-8") == reference.page()
+
+
+def test_undefined_name_in_world_stops_only_the_run_that_reaches_it():
+    deck = "Spare VARIABLE Nothing+1 | GENERATE 1 | ADVANCE {} | TERMINATE 1 | START 1"
+    assert run(deck.format(2)).clock == 3
+    assert "NOTHING has no value" in str(stop(deck.format("V$Spare")))
+    assert "NOTHING has no value" in mistakes(deck.format(2), "classic")[0].message

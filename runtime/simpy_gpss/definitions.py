@@ -208,6 +208,10 @@ class Definitions:
         """The number that a label or an entity's name stands for when used as a value."""
         return self._labels.get(name) or self._scheduler.names.number(name)
 
+    def undefined(self, name: str) -> Value:
+        """A name in an expression that the deck never defines."""
+        raise Stop(f"{name} has no value: no EQU defines it")
+
     def parameter(self, number: float) -> str | int:
         """The key in `xact.p` of the parameter with a computed number."""
         return self._scheduler.names.by_number.get(whole(number), whole(number))

@@ -78,6 +78,8 @@ class Program:
     """By kind, the entities and parameters that the deck names, in order of appearance."""
     changing: dict[str, None] = field(default_factory=dict)
     """User variables that get a new value after their first."""
+    valueless: set[str] = field(default_factory=set)
+    """Names that are used in an expression although nothing gives them a value."""
     text_holders: set[str] = field(default_factory=set)
     _constants: dict[str, float | None] = field(default_factory=dict)
 

@@ -133,10 +133,19 @@ class ReferenceChecker:
             return ""
         if not name.isascii() and looks_like_sna(latin(name)):
             return f"{name} has a Cyrillic letter in it; the SNA is {latin(name)}"
-        if self._numbered(use):
-            if use.role == "number":
-                message = f"no EQU defines {name}, so GPSS World gives it a number from 10000"
-                self.problems.note(use.line, message, use.column)
+        if program.dialect.name == "world":  # real decks run with such names in unused parts
+            if use.role != "value":
+                fate = (
+                    "gives it a number from 10000"
+                    if self._numbered(use)
+                    else "stops if it gets here"
+                )
+                message = f"no EQU defines {name}, so GPSS World {fate}"
+                self.problems.note(
+                    use.line, message + _suggest(name, program.definitions["name"]), use.column
+                )
+            if not self._numbered(use):
+                program.valueless.add(name)
             return ""
         if use.role == "value" and use.instruction.name != "TEST" and not program.cards:
             return ""  # a name may be stored, to select an entity later

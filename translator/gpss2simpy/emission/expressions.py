@@ -32,6 +32,7 @@ class Scope:
     handles: bool = True
     """Whether the entities' attributes exist yet."""
     block: Instruction | None = None
+    in_expression: bool = False
 
 
 FLOW = Scope()
@@ -189,6 +190,8 @@ class Expressions:
 
     def exact(self, node: Expression, scope: Scope = FLOW) -> Code:
         """The expression's value before the operand as a whole is truncated."""
+        if self.program.valueless and nodes.children(node):
+            scope = replace(scope, in_expression=True)
         match node:
             case nodes.Number(value):
                 return self._literal(value)
@@ -228,6 +231,8 @@ class Expressions:
             # An EQU name is a parameter, so it may be given a fraction.
             text = f"self.{self.identifiers.user_variable(name)}"
             return Code(text, self.stored(name, Kind.NUMBER))
+        if name in self.program.valueless and scope.in_expression:
+            return Code(call("self.undefined", literal(name)))
         return Code(call("self.named", literal(name)), Kind.COUNT)
 
     def sna(self, node: nodes.Sna, scope: Scope) -> Code:

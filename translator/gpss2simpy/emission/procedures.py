@@ -36,7 +36,9 @@ class _Method:
             )
             for name in self.procedure.locals
         }
-        self.scope = replace(MODEL, locals=self.locals, matrices=self.procedure.matrices)
+        self.scope = replace(
+            MODEL, locals=self.locals, matrices=self.procedure.matrices, in_expression=True
+        )
         self.assigned = set(self.procedure.targets())
         self.declared = set(self.procedure.parameters)
         self.declarations: list[Item] = []
