@@ -11,7 +11,9 @@ CURVE = "Ramp FUNCTION RN1,C2 | 0,0/1,8"
 
 
 def chosen(deck, native=False):
-    choice = choose(Reader(Problems()).read(split_lines(cards(deck), "deck.gps")), native)
+    choice = choose(
+        Reader(Problems()).read(split_lines(cards(deck), "deck.gps")).statements, native
+    )
     return choice.dialect, bool(choice.reason)
 
 

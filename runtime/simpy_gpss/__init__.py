@@ -13,6 +13,7 @@ from .arithmetic import (
     whole,
 )
 from .blocks import Block
+from .cell_types import byte, floating, halfword
 from .entities.chain import Chain
 from .entities.data import Matrix, Savevalue, Switch
 from .entities.facility import Facility
@@ -53,7 +54,10 @@ __all__ = [
     "Transaction",
     "Value",
     "bounded",
+    "byte",
     "dialects",
+    "floating",
+    "halfword",
     "number",
     "power",
     "probability",

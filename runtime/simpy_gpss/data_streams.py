@@ -94,7 +94,11 @@ class DataStreams:
         self.folders = folders
         self.saves = True
         """False keeps what is written in memory, as replications do."""
+        self.paths: dict[str, str] = {}
+        """What FILEDEF has bound to each name."""
         self._open: dict[int, Text] = {}
+        self._named: dict[Path, Text] = {}
+        self._by_name: dict[str, Text] = {}
 
     def open(self, stream: float, file: Value) -> int:
         if whole(stream) not in self._open:
@@ -128,3 +132,25 @@ class DataStreams:
             return 0
         before, text.position = text.position, max(whole(position), 1)
         return before
+
+    # GPSS/H's files, which go by name and are written when the run has ended well
+
+    def define(self, name: str, path: str) -> None:
+        """FILEDEF."""
+        self.paths[name] = path
+        self._by_name.pop(name, None)
+
+    def named(self, name: str, *, fresh: bool) -> Text:
+        """The file for a name. The first write of a run replaces what it held."""
+        if name not in self._by_name:
+            path = self.folders().find(self.paths.get(name, name))
+            if path not in self._named:
+                if not fresh and not path.exists():
+                    raise Stop(f"there is no file {path.name} to read")
+                self._named[path] = Text(path) if fresh else Text(path).load()
+            self._by_name[name] = self._named[path]
+        return self._by_name[name]
+
+    def save(self) -> None:
+        for text in self._named.values() if self.saves else ():
+            text.save()

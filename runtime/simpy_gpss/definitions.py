@@ -24,12 +24,13 @@ from .limits import Limits
 from .randomness.streams import Stream, Streams
 from .scheduling.activity import Activity
 from .scheduling.chains import Chains
+from .scheduling.scan import Scan
 from .scheduling.scheduler import Scheduler
 from .scheduling.signals import Segment
 from .source import Operand, Source
 from .transaction import Transaction
 
-_SCHEDULERS: dict[str, type[Scheduler]] = {"chains": Chains}
+_SCHEDULERS: dict[str, type[Scheduler]] = {"chains": Chains, "scan": Scan}
 _KEEP: Any = object()
 
 
@@ -236,10 +237,14 @@ class Definitions:
         first: Operand = None,
         limit: Operand = None,
         priority: Operand = 0,
+        stalls: bool = False,
         at: int = 0,
     ) -> Source:
-        """GENERATE: send transactions to a method."""
-        source = Source(self._scheduler, to, interval, spread, first, limit, priority, at)
+        """GENERATE: send transactions to a method.
+
+        `stalls` is for a scan, where the next block can refuse them: that holds up the arrivals.
+        """
+        source = Source(self._scheduler, to, interval, spread, first, limit, priority, stalls, at)
         self._sources.append(source)
         return source
 

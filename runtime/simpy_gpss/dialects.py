@@ -24,6 +24,7 @@ class Dialect:
     """The stream that orders simultaneous events; 0 keeps their scheduling order."""
     primes_at_clear: bool = False
     """CLEAR draws the first arrivals at once, so an RMULT after it comes too late for them."""
+    earliest_arrival: int = 0
     generate_stream: int = 1
     advance_stream: int = 1
     transfer_stream: int = 1
@@ -49,5 +50,7 @@ WORLD = Dialect(
     ties_stream=1,
     primes_at_clear=True,
 )
+H = Dialect("h", "GPSS/H", False, "scan", "wolverine", "one draw", "listing")
+IBM = Dialect("ibm", "IBM GPSS", True, "scan", "pcg64", "one draw", "listing", earliest_arrival=1)
 
-BY_NAME = {dialect.name: dialect for dialect in (CLASSIC, WORLD)}
+BY_NAME = {dialect.name: dialect for dialect in (CLASSIC, WORLD, H, IBM)}

@@ -15,8 +15,9 @@ from simpy.events import URGENT
 
 from . import diagnosis
 from .arithmetic import EXACT, Value, whole
+from .control import Control
+from .entities.base import Entity
 from .errors import FormatError, Halt, ParameterError, SimulationError, Stop
-from .library import Library
 from .limits import Limits
 from .results import Results
 from .scheduling.signals import REST, Segment, Signal
@@ -38,7 +39,7 @@ def require_format(needed: int) -> None:
         )
 
 
-class Model(Library):
+class Model(Control):
     """A GPSS model in a SimPy environment.
 
     Without a `seed`, a vendor's dialect uses that vendor's random numbers. Other keywords are the
@@ -142,12 +143,21 @@ class Model(Library):
             pass
         finally:
             self._horizon = inf
+        with self._located():
+            self.files.save()
         if self._latest is None and type(self).commands is Model.commands:
             raise SimulationError("the deck has no START; give the count with --start N")
         return self._latest if self._latest and self._wiped else self.results()
 
-    def simulate(self, count: float, *, report: bool = True) -> Results:
-        """START: step the environment until the termination count has run out."""
+    def simulate(self, count: float, *, report: bool = True, snap: float = 0) -> Results:
+        """START: run until the termination count is used up, with a report after each `snap`."""
+        while 0 < snap < count < inf:
+            self._simulate(count, floor=count - snap, report=True)
+            if (count := self._scheduler.count) <= 0:
+                return self.results()
+        return self._simulate(count, floor=0, report=report)
+
+    def _simulate(self, count: float, floor: float, report: bool) -> Results:
         env, scheduler = self.env, self._scheduler
         if env.active_process is not None:
             raise RuntimeError("inside a process, use `yield model.start(n)` to run a model")
@@ -155,6 +165,7 @@ class Model(Library):
         if self._horizon < inf:
             cut_off._ok, cut_off._value = True, None
             env.schedule(cut_off, URGENT, max(self._horizon - scheduler.now, 0))
+        scheduler.floor = floor
         scheduler.in_charge = type(env) is simpy.Environment
         try:
             while not finished.processed and not cut_off.processed:
@@ -162,11 +173,11 @@ class Model(Library):
         except EmptySchedule:
             raise diagnosis.deadlock(scheduler) from None
         finally:
-            scheduler.in_charge = False
+            scheduler.in_charge, scheduler.floor = False, 0
             scheduler.rest()
         self._latest = self.results()
         self._wiped = False
-        if (report and scheduler.count <= 0) or cut_off.processed:
+        if (report and scheduler.count <= floor) or cut_off.processed:
             self.on_report(self._latest)
         if cut_off.processed:
             raise Halt
@@ -249,8 +260,11 @@ class Model(Library):
                 entity._reset()
                 entity.wake()
 
-    def clear(self, *, keep_values: bool = False) -> None:
-        """CLEAR: delete the transactions and zero the clock. Random streams carry on."""
+    def clear(self, *spared: Entity, keep_values: bool = False) -> None:
+        """CLEAR: delete the transactions and zero the clock. Random streams carry on.
+
+        Savevalues, switches and matrices are zeroed, but for those `spared`, or all with `keep_values`.
+        """
         scheduler = self._scheduler
         if scheduler.active is not None:
             raise Stop("a transaction cannot CLEAR its own model")
@@ -266,7 +280,8 @@ class Model(Library):
         for kind, registry in self._registries().items():
             if not (keep_values and kind in ("savevalues", "switches", "matrices")):
                 for entity in registry.all:
-                    entity._clear()
+                    if entity not in spared:
+                        entity._clear()
         for source in self._sources:
             source._clear()
         if self._integrator is not None:

@@ -60,6 +60,7 @@ class Results:
     numeric_groups = _Section("size retry")
     savevalues = _Section("value retry")
     switches = _Section("value retry")
+    streams = _Section("antithetic initial count uniformity")
     names = _Section("value")
     blocks = _Section("label verb line entries current retry", index="number")
     current_events = _Section("priority time assembly_set current next parameters", "number")

@@ -26,6 +26,7 @@ def snapshot(model: Model) -> Results:
         ]
         for kind, registry in model._registries().items()
     }
+    sections["streams"] = scheduler.streams.rows()
     sections["blocks"] = _block_rows(model)
     sections["names"] = [{"name": name, "value": names[name]} for name in sorted(names)]
     current = ((xact, xact.mark_time) for xact in scheduler.current)

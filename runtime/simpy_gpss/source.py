@@ -32,6 +32,7 @@ class Source:
         first: Operand,
         limit: Operand,
         priority: Operand,
+        stalls: bool,
         at: int,
     ) -> None:
         self._scheduler = scheduler
@@ -41,6 +42,7 @@ class Source:
         self.first = first
         self.limit = limit
         self.priority = priority
+        self.stalls = stalls
         self.at = at
         self._enabled = True
         self._clear()
@@ -72,17 +74,22 @@ class Source:
     def _prime(self) -> None:
         if not self._primed:
             self._primed = True
-            self._schedule(_value(self.first))
+            self._schedule(_value(self.first), self._scheduler.dialect.earliest_arrival)
 
-    def _schedule(self, first: float | None = None) -> None:
+    def _schedule(self, first: float | None = None, earliest: float = 0) -> None:
         scheduler = self._scheduler
         if not self._enabled:
             return
-        if self.limit is not None and self._created >= whole(_value(self.limit)):
+        exhausted = self.limit is not None and self._created >= whole(_value(self.limit))
+        if exhausted and scheduler.hands_over:
+            return
+        mean, spread = (first, None) if first else (_value(self.interval), _value(self.spread))
+        delay = (
+            draw_delay(scheduler, scheduler.dialect.generate_stream, mean or 0, spread) or earliest
+        )
+        if exhausted:  # a scan draws one interval more
             return
         self._created += 1
-        mean, spread = (first, None) if first else (_value(self.interval), _value(self.spread))
-        delay = draw_delay(scheduler, scheduler.dialect.generate_stream, mean or 0, spread)
         self._coming = xact = Transaction(
             scheduler, whole(_value(self.priority)), scheduler.parameters()
         )
@@ -98,8 +105,18 @@ class Source:
         xact, self._coming = self._coming, None
         assert xact is not None
         xact._enter(self.at)
-        self._schedule()
+        if self.stalls:
+            xact._observer = self._leave
+        else:
+            self._schedule()
         return xact._follow(self.segment)
+
+    def _leave(self, xact: Mover, at: int) -> None:
+        xact._observer = observer = self._scheduler.activity.observer
+        if self._coming is None:
+            self._schedule()
+        if observer is not None:
+            observer(xact, at)
 
     def _admit(self, xact: Mover) -> Segment:
         """The way in for an injected transaction."""

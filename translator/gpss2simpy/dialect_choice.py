@@ -6,11 +6,15 @@ import re
 from dataclasses import dataclass
 
 from .language.library import LIBRARY
+from .language.snas import CLASSES
 from .language.verbs import VERBS, WORLD_ONLY
 from .problems import Line
-from .reading.statement import Deck, Statement
+from .reading.statement import Statement
 
 _PRAGMA = re.compile(r"\s*(?:\d+\s+)?[*;]+\s*dialect\s*:\s*(\w+)\s*$", re.IGNORECASE)
+_H_VERBS = ("PUTPIC", "BPUTPIC", "PUTSTRING", "BPUTSTRING", "STARTMACRO")
+_H_FAMILY = "GPSS/H variate"
+_AMPERVARIABLE = re.compile(r"(?<![\w)\s])&[A-Z]")
 _FRACTION = re.compile(r"\d*\.\d*[1-9]\d*")
 _CALL = re.compile(r"(?<![\w$])([A-Z]\w*)\s*\(")
 
@@ -34,16 +38,17 @@ def declared(lines: list[Line]) -> Choice | None:
     return None
 
 
-def choose(deck: Deck, native: bool) -> Choice:
+def choose(statements: list[Statement], native: bool, sequenced: bool = False) -> Choice:
     """The first of the documented rules that applies."""
-    statements = deck.statements
     verbs = {statement.verb for statement in statements}
     framed = {"SIMULATE", "END"} <= verbs
     fractional = any(map(_has_fractional_time, statements))
-    if native or any(map(_shows_world, statements)):
+    if not native and (any(map(_shows_h, statements)) or (fractional and framed)):
+        return Choice("h")
+    if native or fractional or any(map(_shows_world, statements)):
         return Choice("world")
-    if fractional:
-        return Choice("h" if framed else "world")
+    if sequenced:
+        return Choice("ibm")
     if cause := next(filter(None, map(_truncation_matters, statements)), ""):
         return Choice("ibm" if framed else "classic", f"truncation could change a value ({cause})")
     if framed:
@@ -58,11 +63,24 @@ def _operand_text(statement: Statement) -> str:
     return re.sub(r'"[^"]*"', "", ",".join(field.text for field in fields)).upper()
 
 
+def _shows_h(statement: Statement) -> bool:
+    text = _operand_text(statement)
+    if statement.verb in _H_VERBS or (
+        statement.verb == "STORAGE" and re.match(r"S[($\d]", text) and not statement.label
+    ):
+        return True
+    called = _CALL.findall(text)
+    return bool(_AMPERVARIABLE.search(text)) or any(
+        name in CLASSES or (name in LIBRARY and LIBRARY[name].family == _H_FAMILY)
+        for name in called
+    )
+
+
 def _shows_world(statement: Statement) -> bool:
     if statement.verb in VERBS and VERBS[statement.verb].dialects == WORLD_ONLY:
         return True
     called = (LIBRARY.get(name) for name in _CALL.findall(_operand_text(statement)))
-    return any(builtin and builtin.family not in ("maths", "h") for builtin in called)
+    return any(builtin and builtin.family not in ("maths", _H_FAMILY) for builtin in called)
 
 
 def _has_fractional_time(statement: Statement) -> bool:

@@ -18,10 +18,12 @@ from .dialect_choice import Choice
 from .emission.module import emit
 from .options import MAX_BYTES, Options
 from .problems import DeckError, Line, Problem, Problems, nearest
+from .reading.cards import CardReader, without_sequence_numbers
 from .reading.decoding import read_text, refuse, refuse_report, split_lines
 from .reading.includes import Includes
 from .reading.reader import Reader
 from .reading.remarks import settle_remarks
+from .reading.statement import Deck
 
 _loaded = count(1)
 
@@ -65,19 +67,31 @@ def check_text(
         raise refuse(file, f"the deck is larger than the limit of {MAX_BYTES:,} characters")
     lines = split_lines(text, file)
     refuse_report(lines)
+    cards = without_sequence_numbers(lines)
     typed = [Line("--command", n, text, typed=True) for n, text in enumerate(options.commands, 1)]
-    problems = Problems()
-    choice = Choice(options.dialect.lower()) if options.dialect else dialect_choice.declared(lines)
-    deck = Reader(problems, Includes(file, options)).read(lines + typed)
-    choice = choice or dialect_choice.choose(deck, native)
+    source = (cards or lines) + typed
+    choice = Choice(options.dialect.lower()) if options.dialect else dialect_choice.declared(source)
+
+    # Every deck is read freely first: that is enough to tell its dialect and its habits.
+    reader = Reader(Problems(), Includes(file, options))
+    try:
+        deck: Deck | DeckError = reader.read(source)
+    except DeckError as error:
+        deck = error
+    choice = choice or dialect_choice.choose(reader.statements, native, sequenced=cards is not None)
     dialect = _dialect(choice, options, file)
     try:
-        settle_remarks(deck.statements, problems, cards=False)
-        program = check(deck, dialect, options, problems)
+        if on_cards := dialect.scheduler == "scan":
+            reader = CardReader(Problems(), reader.statements)
+            deck = reader.read(source)
+        if isinstance(deck, DeckError):
+            raise deck
+        settle_remarks(deck.statements, reader.problems, on_cards)
+        program = check(deck, dialect, options, reader.problems)
     except DeckError as error:
-        error.dialect = dialect.name
+        error.dialect, error.guess = dialect.name, choice.notice() if choice.reason else ""
         raise
-    return Checked(program, choice, problems.in_order(), lines, options)
+    return Checked(program, choice, reader.problems.in_order(), lines, options)
 
 
 def _dialect(choice: Choice, options: Options, file: str) -> dialects.Dialect:

@@ -24,6 +24,7 @@ class Line:
     text: str = ""
     within: tuple[Path, ...] = ()
     """The INCLUDE files that lead to it."""
+    macro_depth: int = 0
     typed: bool = False
     """Whether it is given as a command, after the deck's blocks are loaded."""
 
@@ -57,6 +58,8 @@ class DeckError(Exception):
 
     dialect = ""
     """The dialect that the deck was read as, if it came to that."""
+    guess = ""
+    """Why, if that dialect was a guess."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = list(problems)

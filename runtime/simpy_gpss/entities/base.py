@@ -126,7 +126,10 @@ class Occupied(Entity):
 
     def _area(self) -> float:
         """The content integrated over time, unfinished stays included."""
-        return max(self._balance + self._content * self._scheduler.sync(), 0.0)
+        scheduler = self._scheduler
+        if scheduler.reads is not None and not scheduler.hands_over:
+            scheduler.reads.append(scheduler.clock)  # a scan would retry as time changes the area
+        return max(self._balance + self._content * scheduler.sync(), 0.0)
 
     def _mean_content(self) -> float:
         return ratio(self._area(), self._scheduler.now - self._scheduler.reset_at)

@@ -198,3 +198,10 @@ class Distributions:
     def weibull(self, locate: float, scale: float, shape: float) -> float:
         require(scale > 0 and shape > 0, "WEIBULL", _POSITIVE)
         return locate + scale * pow(-log(self._positive()), 1 / shape)
+
+    def rvexpo(self, mean: float) -> float:
+        require(mean >= 0, "RVEXPO", "the mean cannot be negative")
+        return -mean * log(1 - self.fraction())
+
+    def rvtri(self, low: float, mode: float, high: float) -> float:
+        return self.triangular(low, high, mode)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain
+from math import erfc, exp, pi, sqrt
+from operator import length_hint
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,3 +107,57 @@ class Minuteman(Generator):
 
     def chance(self, probability: float) -> bool:
         return self.below(1000) < int(1000 * probability + 0.5)
+
+
+class Wolverine(Generator):
+    """GPSS/H's generator. All streams are stretches of one sequence."""
+
+    MULTIPLIER = 742_938_285
+    ORIGIN = 266_301_881
+    SPACING = 100_000
+    CELLS = 16
+    FEWEST_FOR_TEST = 5 * CELLS
+
+    def __init__(self, position: int) -> None:
+        self.initial, self.antithetic = abs(position), position < 0
+        self._cells = np.zeros(self.CELLS, dtype=np.int64)
+        self._block = np.empty(0)
+        self._unread: Iterator[float] = iter(())
+        self.fraction = chain.from_iterable(self._blocks()).__next__
+
+    def _blocks(self) -> Iterator[Iterator[float]]:
+        state = self.ORIGIN * pow(self.MULTIPLIER, self.initial, MODULUS)
+        for states in lehmer_blocks(state, self.MULTIPLIER):
+            self._cells = self._counts()
+            self._block = 1 - states / MODULUS if self.antithetic else states / MODULUS
+            self._unread = iter(self._block.tolist())
+            yield self._unread
+
+    def _counts(self) -> NDArray[np.int64]:
+        drawn = self._block[: len(self._block) - length_hint(self._unread)]
+        return self._cells + np.bincount((drawn * self.CELLS).astype(int), minlength=self.CELLS)
+
+    def statistics(self) -> dict[str, object]:
+        counts = self._counts()
+        count = int(counts.sum())
+        uniformity = None
+        if count >= self.FEWEST_FOR_TEST:
+            expected = count / self.CELLS
+            uniformity = _chi_square_tail(
+                float(((counts - expected) ** 2).sum() / expected), self.CELLS - 1
+            )
+        return {
+            "antithetic": self.antithetic,
+            "initial": self.initial,
+            "count": count,
+            "uniformity": uniformity,
+        }
+
+
+def _chi_square_tail(statistic: float, odd_freedom: int) -> float:
+    """In closed form, because importing SciPy takes longer than most runs."""
+    tail, term = erfc(sqrt(statistic / 2)), sqrt(2 * statistic / pi) * exp(-statistic / 2)
+    for divisor in range(3, odd_freedom + 1, 2):
+        tail += term
+        term *= statistic / divisor
+    return tail

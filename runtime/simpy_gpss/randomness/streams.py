@@ -6,7 +6,7 @@ from ..dialects import Dialect
 from ..errors import Stop
 from ..limits import Limits
 from .distributions import Distributions
-from .generators import DEFAULT_SEED, MODULUS, Generator, Minuteman, Pcg64
+from .generators import DEFAULT_SEED, MODULUS, Generator, Minuteman, Pcg64, Wolverine
 
 
 class Stream(Distributions):
@@ -51,11 +51,19 @@ class Streams(dict[int, Stream]):
     def generator(self, number: int, rmult: int | None) -> Generator:
         if self.kind == "minuteman":
             return Minuteman(rmult or number)
+        if self.kind == "wolverine":
+            return Wolverine(rmult or Wolverine.SPACING * number)
         return Pcg64(*self._key, number, abs(rmult or 0))
 
     def spare_normals(self, number: int) -> list[float]:
         """World keeps one spare for all streams, which independent streams must not."""
         return self._shared_normals if self.kind == "minuteman" else []
+
+    def rows(self) -> list[dict[str, object]]:
+        """The listing's table of the streams that were drawn from."""
+        generators = ((number, self[number].generator) for number in sorted(self))
+        rows = ({"name": n, **g.statistics()} for n, g in generators if isinstance(g, Wolverine))
+        return [row for row in rows if row["count"]]
 
     def reseed(self, number: int, rmult: int) -> None:
         if rmult % MODULUS == 0 or (rmult < 0 and self.kind == "minuteman"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..results import Results
+from .listing import listing
 from .world import world_report
 
-LAYOUTS: dict[str, Callable[[Results], str]] = {"world": world_report}
+LAYOUTS: dict[str, Callable[[Results], str]] = {"world": world_report, "listing": listing}

@@ -57,9 +57,12 @@ class Scheduler:
         self.reads: list[Awaitable] | None = None
         """What the condition under test has read so far."""
         self.clock = Awaitable(self, "the clock")
+        self.passes = Awaitable(self, "an ampervariable or a random number")
         self.before_tick: Callable[[float], float] | None = None
         """Is told how far the clock is about to move, and answers how far it may."""
         self.count: float = inf
+        self.floor: float = 0
+        """The count at which the run rests; above 0 only for a snap."""
         self.count_at_start: float = inf
         self.running = False
         self.in_charge = False
@@ -103,10 +106,6 @@ class Scheduler:
         """BUFFER."""
         self.behind(xact)
         return REST
-
-    def volatile(self, reads: list[Awaitable]) -> list[Awaitable]:
-        """Everything whose change must wake a condition that has read `reads`."""
-        return reads
 
     def _overtaken(self, xact: Mover) -> bool:
         """Whether the active transaction has just lost its turn."""

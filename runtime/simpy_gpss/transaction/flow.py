@@ -65,7 +65,7 @@ class FlowBlocks(Mover):
                 raise Stop(f"the termination count cannot be lowered by {count}")
             scheduler = self._scheduler
             scheduler.count -= whole(count)
-            if scheduler.count <= 0:
+            if scheduler.count <= scheduler.floor:
                 scheduler.rest()
         return None
 

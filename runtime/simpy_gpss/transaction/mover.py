@@ -267,7 +267,7 @@ class Mover(simpy.Process):
             self._leave_retry_chains(keep=() if result else reads)
         if result:
             return result
-        self._retrying = tuple(dict.fromkeys(scheduler.volatile(reads)))
+        self._retrying = tuple(dict.fromkeys(reads))
         for awaitable in self._retrying:
             awaitable.waiters[self] = None
         self._next = (self.at, bound_for)

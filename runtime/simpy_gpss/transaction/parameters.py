@@ -20,3 +20,12 @@ class Parameters(dict[Any, Value]):
 
     def _unset(self, key: Any) -> Value:
         raise Stop(f"parameter {key} is read before it is set")
+
+
+class ZeroedParameters(Parameters):
+    """In GPSS/H and IBM's GPSS every parameter starts at 0."""
+
+    __slots__ = ()
+
+    def _unset(self, key: Any) -> Value:
+        return 0

@@ -8,6 +8,9 @@ from ..language.verbs import VERBS
 from ..options import Options
 from ..problems import Mistake, Problems
 from ..reading.statement import Deck, Statement
+from .card_operands import CardOperandParser
+from .card_rules import check_control_structure
+from .numbering import Numbering
 from .operands import OperandParser
 from .procedures import Procedure
 from .program import Instruction, Program
@@ -20,7 +23,9 @@ from .whole_deck import check_whole_deck, endless
 def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) -> Program:
     """Report every mistake that can be found, then raise DeckError if there was one."""
     program = Program(deck, dialect)
-    parser = OperandParser(program.cards, options.star_multiplies)
+    parser = (CardOperandParser if program.cards else OperandParser)(
+        program.cards, options.star_multiplies
+    )
     instructions = [
         instruction
         for statement in deck.statements
@@ -57,6 +62,9 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
             if use.role == "block" or not instruction.source.broken:
                 checker.check(use)
     check_whole_deck(program, problems)
+    if program.cards:
+        check_control_structure(program, problems)
+        program.numbering = Numbering(program, sound, problems)
     if (
         problems.has_errors
         and not any(s.broken for s in deck.statements)
@@ -95,7 +103,13 @@ def _declare(instruction: Instruction, program: Program, problems: Problems) -> 
         instruction.number = len(program.blocks)
         if label in program.labels:
             line = program.blocks[program.labels[label] - 1].source.line.number
-            problems.error(instruction.source.line, f"the label {label} is already on line {line}")
+            replaces = program.cards and any(
+                command.name == "START" for command in program.commands
+            )
+            more = "; replacing a block after START is not supported" * replaces
+            problems.error(
+                instruction.source.line, f"the label {label} is already on line {line}{more}"
+            )
         elif label:
             program.labels[label] = instruction.number
         return

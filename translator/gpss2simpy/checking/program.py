@@ -78,6 +78,8 @@ class Program:
     """By kind, the entities and parameters that the deck names, in order of appearance."""
     changing: dict[str, None] = field(default_factory=dict)
     """User variables that get a new value after their first."""
+    numbering: object = None
+    """In the card dialects, a `numbering.Numbering`."""
     valueless: set[str] = field(default_factory=set)
     """Names that are used in an expression although nothing gives them a value."""
     text_holders: set[str] = field(default_factory=set)
@@ -97,6 +99,14 @@ class Program:
             yield from (
                 issued.command for issued in getattr(command.details, "issued", {}).values()
             )
+
+    def control_label(self, command: Instruction) -> str:
+        """The label by which a GOTO can reach a command."""
+        names_something = command.verb.defines or command.name in ("MACRO", "STARTMACRO", "FILEDEF")
+        return "" if names_something or not self.cards else command.source.label
+
+    def control_labels(self) -> set[str]:
+        return set(filter(None, map(self.control_label, self.commands)))
 
     def is_user_variable(self, name: str) -> bool:
         return name in self.definitions["name"] or name in self.changing

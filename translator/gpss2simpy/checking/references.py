@@ -33,6 +33,8 @@ class Use:
     line: Line
     column: int
     instruction: Instruction
+    family: str = ""
+    """The SNA class or cell type that refers to it, such as PH."""
 
 
 def uses_of(instruction: Instruction) -> Iterator[Use]:
@@ -41,8 +43,14 @@ def uses_of(instruction: Instruction) -> Iterator[Use]:
             field, role = instruction.fields[operand.name], operand.entity or operand.role.value
             if role == "group" and "number" in instruction:
                 role = "numeric_group"
+            family = instruction.cell_types.get(operand.name, "")
             yield from uses_in(
-                instruction[operand.name], role, field.line, field.column, instruction
+                instruction[operand.name],
+                role,
+                field.line,
+                field.column,
+                instruction,
+                family=family,
             )
     for point, fields in zip(instruction.points, instruction.source.points, strict=False):
         for node, field, role in zip(point, fields, ("term", "value"), strict=False):
@@ -58,13 +66,14 @@ def uses_in(
     column: int,
     instruction: Instruction,
     local_names: Collection[str] = (),
+    family: str = "",
 ) -> Iterator[Use]:
-    stack = [(root, role)]
+    stack = [(root, role, family)]
     while stack:
-        node, role = stack.pop()
+        node, role, family = stack.pop()
         if isinstance(node, nodes.Name) and node.name in local_names:
             continue
-        yield Use(node, role, line, column, instruction)
+        yield Use(node, role, line, column, instruction, family)
         inner = nodes.children(node)
         roles = ["term"] * len(inner)
         if isinstance(node, nodes.Sna) and inner:
@@ -72,7 +81,8 @@ def uses_in(
         elif isinstance(node, nodes.Call) and node.name in LIBRARY:
             for index, letter in enumerate(LIBRARY[node.name].arguments[: len(inner)]):
                 roles[index] = {"p": "parameter", "m": "matrix"}.get(letter, "term")
-        stack += reversed(list(zip(inner, roles, strict=True)))
+        family = node.family if isinstance(node, nodes.Sna) else ""
+        stack += reversed([(*pair, family) for pair in zip(inner, roles, strict=True)])
 
 
 def collect(program: Program, uses: Iterator[Use]) -> None:
@@ -87,6 +97,7 @@ class ReferenceChecker:
     def __init__(self, program: Program, problems: Problems) -> None:
         self.program = program
         self.problems = problems
+        self._foreign_families = ("data stream", "experiment", "query") if program.cards else ()
         self.entity_names = {key for keys in program.used.values() for key in keys}
 
     def check(self, use: Use) -> None:
@@ -126,11 +137,11 @@ class ReferenceChecker:
         program = self.program
         if program.is_user_variable(name) or name in program.labels:
             return ""
+        if name in self.entity_names and (use.role == "value" or program.cards):
+            return ""
         for kind, prefix in (("function", "FN$"), ("variable", "V$"), ("savevalue", "X$")):
             if name in program.used[kind] and use.role != "value" and not self._numbered(use):
                 return f"{name} is a {kind}; its value is {prefix}{name}"
-        if name in self.entity_names and (use.role == "value" or program.cards):
-            return ""
         if not name.isascii() and looks_like_sna(latin(name)):
             return f"{name} has a Cyrillic letter in it; the SNA is {latin(name)}"
         if program.dialect.name == "world":  # real decks run with such names in unused parts
@@ -163,7 +174,11 @@ class ReferenceChecker:
                 is_matrix = family in CLASSES and CLASSES[family].entity == "matrix"
                 if subscripts and not is_matrix:
                     return f"{family} takes no subscripts"
-                if is_matrix and not subscripts and use.instruction.name != "INITIAL":
+                if (
+                    is_matrix
+                    and not subscripts
+                    and use.instruction.name not in ("INITIAL", "CLEAR")
+                ):
                     return f"{family} needs a row and a column in parentheses"
             case nodes.Call(name, arguments):
                 return self._call(name, len(arguments))
@@ -184,6 +199,8 @@ class ReferenceChecker:
             if procedures[name][-1].details is None:
                 return ""
             wanted, open_ended = len(procedures[name][-1].details.parameters), False
+        elif name in LIBRARY and LIBRARY[name].family in self._foreign_families:
+            return f"{name} is not part of {self.program.dialect.title}"
         elif name in LIBRARY:
             letters = LIBRARY[name].arguments
             wanted, open_ended = len(letters.rstrip("*")), letters.endswith("*")

@@ -194,7 +194,7 @@ def sizes(command: Instruction, program: Program, problems: Problems) -> None:
         raise Mistake(f"this {command.verb.defines} is past the limit of {Limits.cells:,} cells")
 
 
-@rule("EQU")
+@rule("EQU", "SYN")
 def equ(command: Instruction, program: Program, problems: Problems) -> None:
     if command.source.label in program.labels and not program.cards:
         raise Mistake(f"{command.source.label} labels a block, so EQU cannot change it")

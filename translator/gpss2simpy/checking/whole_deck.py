@@ -90,6 +90,7 @@ def _reachable(program: Program) -> list[Instruction]:
         block = stack.pop()
         ways = [o.name for o in block.verb.operands if o.role is Role.BLOCK and o.name in block]
         numbers = [program.target(block[way], block) for way in ways]
+        numbers += [None] * (block.name == "BGETLIST")
         targets = [program.block(number or 0) for number in numbers]
         unknown = any(target is None or target.name == "GENERATE" for target in targets)
         if unknown or block.keyword("mode") in ("ALL", "PICK", "FN", "P", "SBR"):

@@ -39,6 +39,8 @@ def perform(argv: Sequence[str] | None = None) -> int:
         arguments.parser.error(str(error))
     except (DeckError, Failure) as error:
         say(error)
+        if isinstance(error, DeckError) and error.guess:
+            say(f"note: the deck was {error.guess}")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader has left
     except OSError as error:

@@ -9,7 +9,7 @@ from ..checking.program import Instruction, Key, Program
 from ..checking.rules import is_random
 from ..language.kinds import Kind
 from ..language.snas import CLASSES
-from ..language.verbs import WINDOW_COMMANDS
+from ..language.verbs import LISTING_CONTROLS, WINDOW_COMMANDS
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from .code import Code, Compound, Item, Remark, Simple, call, literal, packed
@@ -28,8 +28,9 @@ _DECLARATIVE = (
     "INTEGRATE",
     "LET",
     "FILEDEF",
-    "REALLOCATE",
-    "UNLIST",
+    *LISTING_CONTROLS,
+    "STARTMACRO",
+    "MACRO",
 )
 _SHAPES = {"C": "continuous", "D": "discrete", "E": "discrete", "L": "listed", "M": "listed"}
 
@@ -70,17 +71,21 @@ class Commands:
         """What belongs in `setup`: all before the first action, and each first plain definition."""
         early: list[Instruction] = []
         late: list[Instruction] = []
+        depth = 0
         for command in self.program.commands:
+            depth += (command.name in ("DO", "IF")) - (command.name in ("ENDDO", "ENDIF"))
             declares = bool(command.verb.defines) or command.name in _DECLARATIVE
-            declares &= not command.source.line.typed
-            (early if (declares and not late) or self._can_move_up(command) else late).append(
-                command
-            )
+            declares &= not (command.source.line.typed or self.program.control_label(command))
+            (
+                early if (declares and not late) or self._can_move_up(command, depth) else late
+            ).append(command)
         return early, late
 
-    def _can_move_up(self, command: Instruction) -> bool:
+    def _can_move_up(self, command: Instruction, depth: int) -> bool:
         kind = command.verb.defines
         if not kind or self.program.definitions[kind][command.key][0] is not command:
+            return False
+        if depth and kind != "ampervariable":
             return False
         if kind in ("variable", "procedure", "integral"):
             return kind != "integral"  # an integration begins where the deck says
@@ -153,7 +158,7 @@ def nothing(commands: Commands, command: Instruction) -> str:
     return ""
 
 
-@emits("EQU")
+@emits("EQU", "SYN")
 def equ(commands: Commands, command: Instruction) -> str:
     name = command.source.label
     value = commands.keyword(
@@ -227,14 +232,13 @@ def initial(commands: Commands, command: Instruction) -> str:
     family = target.family if isinstance(target, nodes.Sna) else "MX"
     value = Code("None", Kind.ANY)
     if not command.keyword("value"):
-        value = expressions.for_cell(
-            expressions.exact(command.get("value") or nodes.Number(1), scope), family
-        )
+        value = expressions.exact(command.get("value") or nodes.Number(1), scope)
     of, subscripts = (
         (target.of, target.subscripts) if isinstance(target, nodes.Sna) else (target, ())
     )
     assert of is not None
     kind, key = CLASSES[family].entity, expressions.static_key(of, scope)
+    value = value if kind == "switch" else expressions.for_cell(value, kind, family, of, scope)
     indices = [expressions.number(index, scope) for index in subscripts]
     text = value.text
     if key is not None and all(map(is_literal, indices)) and not command.keyword("value"):
@@ -265,12 +269,12 @@ def rmult(commands: Commands, command: Instruction) -> str:
 def start(commands: Commands, command: Instruction) -> str:
     count = commands.number(command, "count")
     assert count is not None
-    text = count.text
+    text, snap = count.text, commands.number(command, "snap") if commands.program.cards else None
     if command is commands.last_start:
         fixed = is_literal(count)
         commands.count_parameter = f"count: float = {count}" if fixed else "count: Value = None"
         text = "count" if fixed else f"count or {count.within(3)}"
-    return call("self.simulate", text, report="False" if "print" in command else None)
+    return call("self.simulate", text, report="False" if "print" in command else None, snap=snap)
 
 
 @emits("RESET")
@@ -280,4 +284,9 @@ def reset(commands: Commands, command: Instruction) -> str:
 
 @emits("CLEAR")
 def clear(commands: Commands, command: Instruction) -> str:
-    return call("self.clear", keep_values=command.keyword("values") == "OFF")
+    spared = [
+        commands.expressions.cell(node.family, node.of, commands.scope)
+        for node in command.operands.values()
+        if isinstance(node, nodes.Sna) and node.of is not None
+    ]
+    return call("self.clear", *spared, keep_values=command.keyword("values") == "OFF")

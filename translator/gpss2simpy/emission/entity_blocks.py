@@ -64,7 +64,9 @@ def _stored_value(context: BlockContext, operand: str) -> Code:
     if "function" in block:
         factor = expressions.value(block["value"], context.scope)
         value = expressions.scaled(factor, expressions.function(block["function"], context.scope))
-    value = expressions.for_cell(value, expressions.cell_type(block, operand))
+    value = expressions.for_cell(
+        value, operand, block.cell_types.get(operand, ""), block[operand], context.scope
+    )
     return expressions.numeric(value) if block.sign else value
 
 
@@ -108,6 +110,14 @@ def logic(context: BlockContext) -> Step:
 
 @emits("MARK")
 def mark(context: BlockContext) -> Step:
+    block, clock = context.block, context.expressions.exact(nodes.Sna("AC1"))
+    if "parameter" in block:
+        family = block.cell_types.get("parameter", "")
+        held = context.expressions.for_cell(
+            clock, "parameter", family, block["parameter"], context.scope
+        )
+        if held != clock:
+            return context.do(context.call("assign", context.parameter(), held))
     return context.do(context.call("mark", context.parameter()))
 
 

@@ -82,6 +82,19 @@ class Expressions:
             return left if (operator == "==") == (right.text == "1") else negated(left)
         return comparison(left, operator, right)
 
+    def bounded(self, node: Expression, scope: Scope) -> Code:
+        """A value for a plain assignment. Products could grow without end as Python's integers."""
+        code = self.exact(node, scope)
+        return (
+            Code(call("bounded", code), code.kind)
+            if any(map(_can_grow, nodes.walk(node)))
+            else code
+        )
+
+    def waiting(self, condition: Code, roots: list[Expression]) -> Code:
+        """A condition as a transaction waits on it."""
+        return condition
+
     def scaled(self, factor: Code, function: Code) -> Code:
         """A × FN. The function keeps its fraction, and only the product is truncated."""
         product = self._arithmetic("*", self.numeric(factor), self.numeric(function), FLOW)
@@ -120,18 +133,23 @@ class Expressions:
     def cell_key(self, family: str, key: Key) -> Key:
         return key
 
-    def cell_type(self, block: Instruction, operand: str) -> str:
-        return block.cell_types.get(operand, "")
+    def keeps_fraction(self, node: nodes.Sna) -> bool:
+        """Whether it is spared where SNAs are truncated."""
+        return False
 
-    def for_cell(self, code: Code, family: str) -> Code:
+    def for_cell(self, code: Code, kind: str, family: str, node: Expression, scope: Scope) -> Code:
         """A value as a cell of this type holds it."""
         return self.whole(code) if self.truncates and code.kind < Kind.TEXT else code
 
-    def formula(self, variable: Instruction) -> Code:
+    def is_stepwise(self, variable: Instruction) -> bool:
         """VARIABLE truncates each step where the dialect truncates, FVARIABLE only the result."""
-        stepwise = self.truncates and variable.name != "FVARIABLE"
+        return self.truncates and variable.name != "FVARIABLE"
+
+    def formula(self, variable: Instruction) -> Code:
+        stepwise = self.is_stepwise(variable)
         scope = replace(MODEL, arithmetic="stepwise" if stepwise else "real")
         code = self.value(variable["formula"], scope)
+        code = self.whole(code) if stepwise and code.kind < Kind.TEXT else code
         return self.truth(code) if variable.name == "BVARIABLE" else code
 
     def handle(self, kind: str, key: Key) -> str:
@@ -205,7 +223,10 @@ class Expressions:
                 return self._literal((scope.block.number if scope.block else 0) + offset)
             case nodes.Sna():
                 code = self.sna(node, scope)
-                return self.whole(code) if self.truncates and code.kind < Kind.TEXT else code
+                truncated = (
+                    self.truncates and code.kind < Kind.TEXT and not self.keeps_fraction(node)
+                )
+                return self.whole(code) if truncated else code
             case nodes.Unary("~", operand):
                 return negated(self.numeric(self.exact(operand, scope)))
             case nodes.Unary(_, operand):
@@ -278,6 +299,8 @@ class Expressions:
             function = self.entity("stream", pairs.pop(0)[1], scope) + function
         arguments = [self._argument(letter, argument, scope) for letter, argument in pairs]
         kind = builtin.kind
+        if node.name == "NOT":
+            return negated(arguments[0])
         if node.name == "ABS":
             kind = max(arguments[0].kind, Kind.COUNT)
         return Code(
@@ -330,6 +353,13 @@ class Expressions:
 
 def _infix(left: Code, symbol: str, right: Code, level: Level, kind: Kind) -> Code:
     return Code(f"{left.within(level)} {symbol} {right.within(level + 1)}", kind, level)
+
+
+def _can_grow(node: Expression) -> bool:
+    if not isinstance(node, nodes.Binary):
+        return False
+    has_constant = isinstance(node.left, nodes.Number) or isinstance(node.right, nodes.Number)
+    return node.operator == "^" or (node.operator == "*" and not has_constant)
 
 
 def _is_positive_literal(code: Code) -> bool:

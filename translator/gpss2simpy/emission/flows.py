@@ -87,6 +87,12 @@ class Flows:
         block = self.program.block(number)
         return admission(BlockContext(self, block, number)) if block else ALWAYS
 
+    def _may_refuse(self, number: int) -> bool:
+        block = self.program.block(number)
+        return (block is not None and block.name == "EXECUTE") or self.admission(
+            number
+        ) is not ALWAYS
+
     def ways_helper(self) -> str:
         self._needs_ways = True
         return f"self.{self.expressions.identifiers.helper('ways')}"
@@ -115,7 +121,8 @@ class Flows:
             operand: lazy(self.expressions.optional(block.get(operand), MODEL))
             for operand in ("first", "limit", "priority")
         }
-        text = call("self.generate", to, *times, **keywords, at=block.number)
+        stalls = self.program.cards and self._may_refuse(block.number + 1)
+        text = call("self.generate", to, *times, **keywords, stalls=stalls, at=block.number)
         above = [] if isinstance(target, int) else block.source.above
         return Simple(text, Remark(above, _labelled(block)))
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..flow.graph import Branch, Do, Leave, Node
 from ..flow.structure import structure
-from .code import Code, Compound, If, Item, Simple
+from .code import Code, Compound, If, Item, Remark, Simple, render
 from .identifiers import Namespace, base_name
 
 
@@ -26,26 +26,23 @@ class Loop(Compound):
     condition: Code = field(default_factory=lambda: Code("True"))
 
 
-def _descend(items: list[Item]) -> Iterator[Item]:
+def descend(items: list[Item]) -> Iterator[Item]:
     for item in items:
         yield item
         if isinstance(item, If):
-            yield from _descend(item.then + item.otherwise)
+            yield from descend(item.then + item.otherwise)
         elif isinstance(item, Compound):
-            yield from _descend(item.body)
+            yield from descend(item.body)
 
 
-def without_gotos(
-    body: list[Item], variables: list[str], names: Namespace, guard: str
-) -> list[Item]:
+def without_gotos(body: list[Item], variables: list[str], names: Namespace) -> list[Item]:
     """The same body as Python can say it. It must end in a return.
 
     A label that no `if` or `while` can reach becomes an inner function, which shares `variables`.
-    `guard` is the statement that stops an endless loop.
     """
-    if not any(isinstance(item, Goto) for item in _descend(body)):
+    if not any(isinstance(item, Goto) for item in descend(body)):
         return body
-    graph = _Graph(body, guard)
+    graph = _Graph(body)
     labels = {number: label for label, number in graph.labels.items()}
 
     def part(number: int) -> str:
@@ -54,13 +51,13 @@ def without_gotos(
 
     bodies = structure(graph.nodes, {1}, part, loops_start_methods=False)
     if len(bodies) == 1 and f"return {part(1)}" not in (
-        i.text for i in _descend(bodies[1]) if isinstance(i, Simple)
+        i.text for i in descend(bodies[1]) if isinstance(i, Simple)
     ):
         return bodies[1]
     functions: list[Item] = []
     for number, items in bodies.items():
         targets = {
-            item.text.partition(" = ")[0] for item in _descend(items) if isinstance(item, Simple)
+            item.text.partition(" = ")[0] for item in descend(items) if isinstance(item, Simple)
         }
         shared = [name for name in variables if name in targets]
         declaration = Simple(f"nonlocal {', '.join(shared)}" if shared else "")
@@ -75,10 +72,9 @@ def without_gotos(
 
 
 class _Graph:
-    def __init__(self, body: list[Item], guard: str) -> None:
-        items = list(_descend(body))
+    def __init__(self, body: list[Item]) -> None:
+        items = list(descend(body))
         self._numbers = {id(item): number for number, item in enumerate(items, start=1)}
-        self._guard = guard
         self.labels = {i.label: self._numbers[id(i)] for i in items if isinstance(i, Label)}
         self.nodes: dict[int, Node] = {}
         self._link(body, 0)
@@ -106,9 +102,10 @@ class _Graph:
             )
         if isinstance(item, Loop):
             return Branch(item.condition, self._link(item.body, number), following)
-        assert isinstance(item, Simple)
+        if isinstance(item, Compound):  # a loop with no jump in it
+            return Do(["\n".join(render([replace(item, remark=Remark())]))], following)
         if isinstance(item, Goto):
             target = self.labels[item.label]
-            return Do([self._guard if target <= number else ""], target)
+            return Do(["self.repeat()" if target <= number else ""], target)
         is_return = item.text.split(" ")[0] == "return"
         return Leave([item.text]) if is_return else Do([item.text], following)

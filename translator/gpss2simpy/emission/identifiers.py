@@ -14,7 +14,7 @@ import simpy_gpss
 from ..checking.program import Key, Program
 
 IMPORTABLE = (*simpy_gpss.__all__, "math")
-_LOCALS = ("self", "xact", "member", "n", "count", "seed", "env", "replication", "limits")
+_LOCALS = ("self", "xact", "member", "n", "value", "count", "seed", "env", "replication", "limits")
 _BUILTINS = (
     "abs",
     "bool",
@@ -82,7 +82,11 @@ class Identifiers:
             if kind not in ("parameter", "stream")
             for key in keys
         )
-        for name in (*program.definitions["name"], *program.changing):
+        for name in (
+            *program.definitions["name"],
+            *program.changing,
+            *program.definitions["ampervariable"],
+        ):
             self.user_variable(str(name))
 
     def user_variable(self, name: str) -> str:

@@ -10,11 +10,14 @@ from simpy_gpss import FORMAT, dialects
 
 from ..checking.program import Program
 from . import procedures, world_commands  # noqa: F401  they register their emitters
+from .card_expressions import CardExpressions
 from .code import Compound, Item, Remark, Simple, call, literal, render
 from .commands import Commands
+from .control import ControlProgram
 from .expressions import Expressions
 from .flows import Flows
 from .formatting import finish
+from .gotos import descend
 from .identifiers import IMPORTABLE, Identifiers, class_name
 
 _STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*""")
@@ -27,7 +30,7 @@ def emit(program: Program, entries: Iterable[int] = (), structured: bool = True)
     file = PurePath(program.deck.file).name
     name = class_name(PurePath(file).stem)
     heading = _take_heading(program)
-    expressions = Expressions(program, Identifiers(program))
+    expressions = (CardExpressions if program.cards else Expressions)(program, Identifiers(program))
     members = _members(program, expressions, list(entries), structured)
     main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
     items = [Compound(f"class {name}(Model)", members, Remark(heading)), main]
@@ -52,7 +55,7 @@ def _members(
     commands.in_setup = True
     setup = [item for command in early for item in commands.emit(command)]
     commands.in_setup = False
-    actions = commands.actions(late)
+    actions = ControlProgram(commands, late).emit() if program.cards else commands.actions(late)
     methods = flows.methods(structured)
     setup += _handles(program, expressions, commands.assigned) + flows.generates
     _annotate_early_uses(setup, expressions)
@@ -71,8 +74,11 @@ def _members(
         *methods,
     ]
     if any(not isinstance(item, Simple) or item.text for item in actions):
+        returns = any(
+            isinstance(i, Simple) and i.text.startswith("return") for i in descend(actions)
+        )
         heading = call("commands", "self", commands.count_parameter or None)
-        members.append(Compound(f"def {heading} -> None", actions))
+        members.append(Compound(f"def {heading} -> {'Value' if returns else 'None'}", actions))
     else:
         members += actions
     rows = flows.table()

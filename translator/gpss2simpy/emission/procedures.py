@@ -56,7 +56,7 @@ class _Method:
             for name, code in self.locals.items()
             if name in self.assigned | procedure.matrices
         ]
-        body = self.declarations + without_gotos(body, variables, self.names, _REPEAT)
+        body = self.declarations + without_gotos(body, variables, self.names)
         parameters = (f"{self.locals[name]}: Value" for name in procedure.parameters)
         name = self.expressions.identifiers.entity("procedure", self.command.key)
         remark.above[:0] = self.command.source.above
@@ -97,23 +97,19 @@ class _Method:
             case plus.Labelled(_, label, body):
                 return [Label("", remark, label=label), *self._statement(body)]
             case plus.Exit(_, value):
-                return [Simple(f"return {self._bounded(value)}", remark)]
+                return [Simple(f"return {self.expressions.bounded(value, self.scope)}", remark)]
             case plus.Temporaries():
                 return self._temporaries(statement, remark)
             case plus.Assignment(_, target, value):
-                return [Simple(f"{self._exact(target)} = {self._bounded(value)}", remark)]
+                return [
+                    Simple(
+                        f"{self._exact(target)} = {self.expressions.bounded(value, self.scope)}",
+                        remark,
+                    )
+                ]
         if (issued := self.procedure.issued.get(statement)) is not None:
             return [Simple("", remark), *self._issue(issued)]
         return [Simple(self._exact(statement.call).text, remark)]
-
-    def _bounded(self, node: nodes.Expression) -> str:
-        """Products of variables could grow without end as Python's integers."""
-        grows = any(
-            isinstance(part, nodes.Binary)
-            and (part.operator == "^" or (part.operator == "*" and _both_vary(part)))
-            for part in nodes.walk(node)
-        )
-        return call("bounded", self._exact(node)) if grows else self._exact(node).text
 
     def _temporaries(self, statement: plus.Temporaries, remark: Remark) -> list[Item]:
         for name in statement.names:
@@ -143,13 +139,6 @@ class _Method:
         items = commands.emit(issued.command, replace(MODEL, locals=holes))
         commands.in_setup = in_setup
         return items
-
-
-_REPEAT = "self.repeat()"
-
-
-def _both_vary(product: nodes.Binary) -> bool:
-    return not any(isinstance(side, nodes.Number) for side in (product.left, product.right))
 
 
 def _always_returns(statement: plus.Statement) -> bool:

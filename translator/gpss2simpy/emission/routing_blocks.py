@@ -61,7 +61,7 @@ def admission(context: BlockContext) -> Code:
     if block.name == "ENTER":
         return Code(call(f"{context.entity('storage')}.fits", context.number("units")))
     if block.name in ("TEST", "GATE") and "exit" not in block:
-        return condition(context)
+        return context.expressions.waiting(condition(context), list(block.expressions()))
     return ALWAYS
 
 
@@ -80,7 +80,7 @@ def terminate(context: BlockContext) -> Step:
 def test(context: BlockContext) -> Step:
     if "exit" in context.block:
         return context.with_exit(context.call(context.block.name.lower(), condition(context)))
-    return context.do(context.call("wait_until", deferred(condition(context))), waits=True)
+    return context.do(context.call("wait_until", deferred(admission(context))), waits=True)
 
 
 @emits("LOOP")

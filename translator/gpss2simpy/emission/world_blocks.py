@@ -52,7 +52,13 @@ def index(context: BlockContext) -> Step:
     block = context.block
     read = nodes.Sna(block.cell_types.get("parameter", "P"), block["parameter"])
     total = context.expressions.number(nodes.Binary("+", read, block["amount"]), context.scope)
-    return context.do(context.call("assign", 1, total))
+    return context.do(
+        context.call(
+            "assign",
+            context.expressions.parameter(nodes.Number(1), context.scope, read.family),
+            total,
+        )
+    )
 
 
 @emits("PLUS")

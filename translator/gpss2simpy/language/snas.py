@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .kinds import Kind
+
+BYTE_MATRIX = "MB (byte)"
+"""On cards MB is a matrix, where World has an SNA of blocks."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,38 @@ CLASSES = {
     **_entity("stream", RN=("{0}.per_mille()", _COUNT)),
 }
 
+
+def _on_cards(original: str, *names: str, negated: bool = False) -> dict[str, SnaClass]:
+    sna = replace(CLASSES[original], cards_only=True)
+    return dict.fromkeys(names, replace(sna, python=f"not {sna.python}") if negated else sna)
+
+
+CLASSES |= {
+    **_on_cards("P", "PH", "PF", "PB", "PL"),
+    **_on_cards("X", "XH", "XF", "XB", "XL"),
+    **_on_cards("MX", "MH", "ML"),
+    **_on_cards("F", "FU"),
+    **_on_cards("F", "FNU", negated=True),
+    **_on_cards("FI", "FNI", negated=True),
+    **_on_cards("FV", "FNV", negated=True),
+    **_on_cards("SE", "SNE", negated=True),
+    **_on_cards("SF", "SNF", negated=True),
+    **_on_cards("SV", "SNV", negated=True),
+    **_on_cards("LS", "LR", "LC", negated=True),
+    "FS": SnaClass("facility", "{0}.free", _TRUTH, cards_only=True),
+    "FNS": SnaClass("facility", "not {0}.free", _TRUTH, cards_only=True),
+    "FRN": SnaClass("stream", "{0}.fraction()", _NUMBER, cards_only=True),
+    BYTE_MATRIX: replace(CLASSES["MX"], cards_only=True),
+}
+
 STATES = {
+    "FU": ("F", True),
+    "FNU": ("F", False),
+    "FI": ("FI", True),
+    "FNI": ("FI", False),
+    "FS": ("FS", True),
+    "FNS": ("FS", False),
+    "LC": ("LS", False),
     "U": ("F", True),
     "NU": ("F", False),
     "I": ("FI", True),

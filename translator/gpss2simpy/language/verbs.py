@@ -103,6 +103,16 @@ _CLASSES = "first:number width:number classes:number"
 
 _WORLD: dict[str, Any] = {"dialects": WORLD_ONLY}
 _CHAINS: dict[str, Any] = {"dialects": ("classic", "world")}
+_CARDS: dict[str, Any] = {"dialects": CARDS}
+_H: dict[str, Any] = {"dialects": ("h",)}
+LISTING_CONTROLS = ("JOB", "LIST", "NOXREF", "PAGE", "REALLOCATE", "UNLIST", "OPERCOL")
+EQU_CLASSES = {
+    "F": "facility", "S": "storage", "Q": "queue", "T": "table", "C": "chain", "L": "switch", "Z": "function", "G": "group",
+    **dict.fromkeys(("V", "B", "BV"), "variable"),
+    **dict.fromkeys(("X", "H", "XF", "XH", "XB", "XL"), "savevalue"),
+    **dict.fromkeys(("M", "Y", "MX", "MH", "MB", "ML"), "matrix"),
+    **dict.fromkeys(("P", "PH", "PF", "PB", "PL"), "parameter"),
+}  # fmt: skip
 _MEMBERS: dict[str, Any] = {"operators": (*RELATIONS, *EXTREMES), "needs_operator": False}
 _TESTED = "tested:parameter|PR? reference:value?"
 WINDOW_COMMANDS = (
@@ -205,6 +215,24 @@ _TABLE = (
     _command("SHOW", "formula:value", formula=True, **_CHAINS),
     _command("STEP", "count:number", **_CHAINS),
     _command("STOP", "transaction:number? block? state:ON|OFF?", **_CHAINS),
+    _block("BLET", "target:number value", formula=True, **_H),
+    *(_block(f"B{name}", "list:raw?", **_H) for name in ("GETLIST", "PUTPIC", "PUTSTRING")),
+    *(_command(name, "list:raw?", **_H) for name in ("GETLIST", "PUTPIC", "PUTSTRING")),
+    *(_command(name, **_CARDS) for name in LISTING_CONTROLS if name != "OPERCOL"),
+    *(
+        _command(name, "size:number? length:number?", defines="ampervariable", **_H)
+        for name in ("INTEGER", "REAL", "CHAR", "VCHAR")
+    ),
+    *(_command(name, **_H) for name in ("ELSE", "ENDDO", "ENDIF", "HERE")),
+    *(_command(name, "formula:number", formula=True, **_H) for name in ("IF", "ELSEIF")),
+    _command("DO", "target:number value:number last:number step:number?", **_H),
+    _command("FILEDEF", "path:value", **_H),
+    _command("GOTO", "label:raw", **_H),
+    _command("LET", "target:number value", formula=True, **_H),
+    _command("MACRO", "arguments:raw?", **_CARDS),
+    _command("OPERCOL", "column:number", **_CARDS),
+    _command("STARTMACRO", **_CARDS),
+    _command("SYN", "formula:value", defines="name", formula=True, **_CARDS),
     _command("BVARIABLE", "formula:number", defines="variable", formula=True),
     _command("CLEAR", "values:ON|OFF?"),
     _command("END"),
@@ -228,6 +256,8 @@ _TABLE = (
 )
 
 VERBS = {verb.name: verb for verb in _TABLE}
+FREE_VERBS = {name: verb for name, verb in VERBS.items() if "world" in verb.dialects}
+CARD_VERBS = {name: verb for name, verb in VERBS.items() if "h" in verb.dialects}
 
 TRANSFER_MODES = {
     mode: replace(VERBS["TRANSFER"], operands=operands(f"mode:{mode} {spec}"))

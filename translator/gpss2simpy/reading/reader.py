@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import replace
 
 from ..language.snas import looks_like_sna
-from ..language.verbs import VERBS, Verb
+from ..language.verbs import FREE_VERBS, VERBS, Verb
 from ..options import MAX_LINE, MAX_LINES
 from ..problems import DeckError, Line, Mistake, Problem, Problems, nearest
 from .fields import latin, scan, skip_blanks, straighten
@@ -25,6 +26,8 @@ _POINTS = re.compile(r"\s*[^\s,;]*\s*(\([^;]*\))?\s*,")
 
 class Reader:
     """Subclasses change the layout."""
+
+    own_verbs: Mapping[str, Verb] = FREE_VERBS
 
     def __init__(self, problems: Problems, includes: Includes | None = None) -> None:
         self.includes = includes
@@ -60,18 +63,22 @@ class Reader:
         self.pending.extendleft(reversed(lines))
 
     def verb(self, word: str) -> Verb | None:
+        return self.own_verbs.get(latin(word))
+
+    def other_verb(self, line: Line, word: str) -> Verb | None:
+        """For a line with none of the layout's own verbs."""
         return VERBS.get(latin(word))
 
     def line_number_end(self, code: str) -> int:
         number = _LINE_NUMBER.match(code)
         if number is None:
             return 0
-        verb = self.verb(_word(code, number.end())[0])
+        verb = self.verb(word_at(code, number.end())[0])
         return (
             0 if verb and verb.defines not in ("", "procedure") else number.end()
         )  # as in `1 FUNCTION RN1,D2`
 
-    def operands_may_start(self, line: Line, column: int, verb_column: int) -> bool:
+    def operands_may_start(self, line: Line, verb: Verb, column: int) -> bool:
         return True
 
     def _is_comment(self, line: Line) -> bool:
@@ -131,11 +138,16 @@ class Reader:
         self.statements.append(statement)
 
     def _label_and_verb(self, statement: Statement, code: str, start: int) -> tuple[Verb, int]:
-        first, first_end = _word(code, start)
-        second, second_end = _word(code, first_end)
+        first, first_end = word_at(code, start)
+        second, second_end = word_at(code, first_end)
         verb, end = self.verb(first), first_end
         other = self.verb(second)
-        if other and (verb is None or self._is_label(code, (first, second), second_end)):
+        if verb is None and other is None:
+            line = statement.line
+            if code[0].isspace() or (other := self.other_verb(line, second)) is None:
+                verb = self.other_verb(line, first)
+            other = other or (None if verb else self.other_verb(line, second))
+        if other and (verb is None or self.is_label(code, (first, second), second_end)):
             if not _NAME.fullmatch(first):
                 rule = "a letter, then letters, digits or _"
                 raise Mistake(f"{first} cannot be a label; a name is {rule}")
@@ -145,14 +157,14 @@ class Reader:
         statement.verb = verb.name
         return verb, end
 
-    def _is_label(self, code: str, words: tuple[str, str], end: int) -> bool:
+    def is_label(self, code: str, words: tuple[str, str], end: int) -> bool:
         """With two verbs in a row, is the first a label?
 
         It is in `COUNT EQU 5`; it is not in `QUEUE TABLE` or in `TERMINATE leave the shop`.
         """
         first, second = self.verb(words[0]), self.verb(words[1])
         assert first is not None and second is not None
-        following, _ = _word(code, end)
+        following, _ = word_at(code, end)
         operand = code[end:].split(";")[0].split()[:1]
         is_sna = bool(operand) and looks_like_sna(operand[0])
         plain = not operand or (bool(_WORD_ONLY.fullmatch(operand[0])) and not is_sna)
@@ -176,28 +188,28 @@ class Reader:
     ) -> Mistake:
         if _POINTS.match(code) and not first[:1].isalpha():
             return Mistake("these function points follow no FUNCTION")
-        if suggestion := nearest(latin(first), VERBS):
+        if suggestion := nearest(latin(first), self.own_verbs):
             return Mistake(f"{first} is no GPSS verb{suggestion}")
         statement.label = first.upper()
-        if suggestion := nearest(latin(second), VERBS):
+        if suggestion := nearest(latin(second), self.own_verbs):
             return Mistake(f"{second} is no GPSS verb{suggestion}", end - len(second))
-        if self.verb(_word(code, end)[0]):
+        if self.verb(word_at(code, end)[0]):
             return Mistake(f"a label is one word, not {first} {second}")
         words = f"neither {first} nor {second} is a" if second else f"{first or code.strip()} is no"
         return Mistake(f"{words} GPSS verb; a comment line begins with * or ;")
 
     def read_rest(self, statement: Statement, verb: Verb, code: str, end: int) -> None:
-        line, verb_end = statement.line, end
+        line = statement.line
         if verb.defines == "procedure":
             ProcedureReader(statement, self.pending).read(code, end)
             return
         if verb.operators:
-            word, word_end = _word(code, end)
+            word, word_end = word_at(code, end)
             if latin(word) in verb.operators and code[word_end : word_end + 1] != ",":
                 statement.operator, end = latin(word), word_end
         start = skip_blanks(code, end)
         starred = re.match(r"\*(?![\w$+-])", code[start : start + 2])
-        if verb.operands and not starred and self.operands_may_start(line, start, verb_end):
+        if verb.operands and not starred and self.operands_may_start(line, verb, start):
             end = self.read_operands(statement, verb, code, start)
         self.read_comment(statement, line, code, end)
         if verb.name == "INCLUDE" and self.includes and statement.fields:
@@ -222,8 +234,8 @@ class Reader:
                 continue
             code = straighten(line.text[:MAX_LINE])
             start = 0 if _POINTS.match(code) else self.line_number_end(code)
-            first, first_end = _word(code, start)
-            has_verb = self.verb(first) or self.verb(_word(code, first_end)[0])
+            first, first_end = word_at(code, start)
+            has_verb = self.verb(first) or self.verb(word_at(code, first_end)[0])
             if has_verb or not _POINTS.match(code, start):
                 self.pending.appendleft(line)
                 return
@@ -245,7 +257,7 @@ def _check_length(line: Line) -> None:
         raise Mistake(f"the line is longer than the limit of {MAX_LINE:,} characters")
 
 
-def _word(code: str, position: int) -> tuple[str, int]:
+def word_at(code: str, position: int) -> tuple[str, int]:
     match = _WORD.match(code, position)
     assert match is not None
     return match[1], match.end()

@@ -37,7 +37,7 @@ def settle_remarks(statements: list[Statement], problems: Problems, cards: bool)
 def _doubtful_field(statement: Statement) -> int | None:
     """The first field that follows a blank, looks like a word, and could be left out."""
     verb = VERBS.get(statement.verb)
-    if verb is None or verb.formula:
+    if verb is None or verb.formula or any(o.role is Role.RAW for o in verb.operands[:1]):
         return None
     first = max(verb.required, verb.name not in _MAY_STAND_ALONE)
     for index, field in enumerate(statement.fields[first:], start=first):

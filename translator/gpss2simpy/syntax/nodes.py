@@ -126,3 +126,9 @@ def ungrouped(node: Expression) -> Expression:
     while isinstance(node, Group):
         node = node.inner
     return node
+
+
+def typed_matrix(family: str, key: Expression) -> Expression:
+    """Matrix 1 of a type other than fullword goes by a name such as MH1."""
+    is_typed = family in ("MH", "MB", "ML")
+    return Name(f"{family}{key.value}") if is_typed and isinstance(key, Number) else key

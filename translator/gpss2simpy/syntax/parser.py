@@ -10,7 +10,7 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
-from ..language.snas import ATOMS, CLASSES
+from ..language.snas import ATOMS, BYTE_MATRIX, CLASSES
 from ..options import MAX_OPERATIONS
 from ..problems import Mistake
 from . import nodes
@@ -19,6 +19,8 @@ from .nodes import Expression
 _SPELLINGS = {
     "'OR'": "|",
     "'AND'": "&",
+    "OR": "|",
+    "AND": "&",
     "'NOT'": "~",
     "'E'": "=",
     "'NE'": "!=",
@@ -58,19 +60,25 @@ class ExpressionBuilder(Transformer[Token, Any]):
             return nodes.Sna(word)
         sna = _SNA.fullmatch(word)
         if sna and sna[1] in self.classes:
-            return nodes.Sna(sna[1], self._key(sna[2] or sna[3]))
+            return self._sna(sna[1], self._key(sna[2] or sna[3]))
         if sna and self.cards and sna[1] == "K" and sna[2]:
             return self.number(sna[2])
         if "$" in word:
             raise Mistake(f"{word.partition('$')[0]} is no SNA class")
         return nodes.Name(word)
 
+    def _sna(
+        self, family: str, of: Expression, subscripts: tuple[Expression, ...] = ()
+    ) -> nodes.Sna:
+        of = nodes.typed_matrix(family, of) if self.cards else of
+        return nodes.Sna(BYTE_MATRIX if self.cards and family == "MB" else family, of, subscripts)
+
     def _key(self, text: str) -> Expression:
         return self.number(text) if re.fullmatch("[0-9]+", text) else nodes.Name(text.upper())
 
     def indirect(self, token: Token) -> nodes.Sna:
         family, _, parameter = token.upper().partition("*")
-        return nodes.Sna(family, self.parameter(token, parameter))
+        return self._sna(family, self.parameter(token, parameter))
 
     def parameter(self, _star: Token, key: str) -> Expression:
         key = key.upper().lstrip("$")
@@ -93,7 +101,7 @@ class ExpressionBuilder(Transformer[Token, Any]):
     def call(self, callee: Expression, arguments: tuple[Expression, ...]) -> Expression:
         match callee, arguments:
             case nodes.Name(name), (first, *subscripts) if name in self.classes:
-                return nodes.Sna(name, first, tuple(subscripts))
+                return self._sna(name, first, tuple(subscripts))
             case nodes.Name(name), _:
                 return nodes.Call(name, arguments)
             case nodes.Sna(family, of), _ if of is not None:
@@ -125,7 +133,7 @@ def _spelling(operator: Token) -> str:
 
 def build_parser(builder: ExpressionBuilder, start: str, *grammars: str) -> Lark:
     grammar = "\n".join((files(__package__) / name).read_text("utf-8") for name in grammars)
-    grammar = grammar.replace("SNA_CLASSES", "|".join(sorted(builder.classes)))
+    grammar = grammar.replace("SNA_CLASSES", "|".join(sorted(filter(str.isalpha, builder.classes))))
     return Lark(grammar, start=start, parser="lalr", transformer=builder)
 
 

@@ -1,0 +1,140 @@
+"""The operands that GPSS/H and IBM's GPSS write in their own way."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ..language.verbs import EQU_CLASSES, VERBS, Operand, Role
+from ..problems import Mistake
+from ..reading.statement import Field, Statement
+from ..syntax import nodes
+from ..syntax.nodes import Expression
+from .io_lists import parse_io_list
+from .operands import FieldMistake, OperandParser
+from .program import Instruction
+
+_TYPED_PARAMETER = re.compile(r"(\d+|\(.*\)|\w+(?=\$))\$?(P[HFBL])", re.IGNORECASE)
+_DECLARATION = re.compile(r"(\d+|\(.*\)|\w+\$)P([HFBL])", re.IGNORECASE)
+_TYPE_OPERANDS = {  # the operand that is typed, the letter of its SNAs, and the first place of a type
+    "ASSIGN": ("parameter", "P", 2),
+    "SAVEVALUE": ("savevalue", "X", 2),
+    "MSAVEVALUE": ("matrix", "M", 4),
+}
+_DECLARING = {"GENERATE": 5, "SPLIT": 3}  # where the declarations of parameters begin
+
+
+def _type_letter(text: str, letter: str) -> str:
+    """F, H, B or L for a type such as XH or, but for parameters, plain H."""
+    written = re.fullmatch(rf"{letter}{'' if letter == 'P' else '?'}([FHBLX])", text.upper())
+    return "" if written is None else written[1].replace("X", "F")
+
+
+class CardOperandParser(OperandParser):
+    def parse(self, statement: Statement) -> Instruction:
+        fields, verb = list(statement.fields), statement.verb
+        while fields and not fields[-1].text:
+            fields.pop()
+        if verb in ("PUTPIC", "BPUTPIC", "PUTSTRING", "BPUTSTRING", "GETLIST", "BGETLIST"):
+            return parse_io_list(statement, self.expression)
+        if verb == "MACRO":
+            return Instruction(statement, VERBS[verb])
+        if verb == "CLEAR":
+            return self._clear(statement, fields)
+        if verb == "EQU" and len(fields) > 1:
+            return self._numbering(statement, fields)
+        types = self._take_types(statement, fields)
+        if verb in ("LET", "BLET", "DO") and fields:
+            fields[:1] = _split_assignment(fields[0])
+        if (
+            verb == "TABLE" and len(fields) > 3
+        ):  # W asks for weighted statistics, which are always kept
+            fields[3] = replace(fields[3], text=re.sub(r"(?i)^W(?=\d)", "", fields[3].text))
+        statement.fields = fields
+        instruction = super().parse(statement)
+        instruction.cell_types |= types
+        if verb == "MSAVEVALUE":
+            instruction.operands["matrix"] = nodes.typed_matrix(
+                types.get("matrix", "MX"), instruction["matrix"]
+            )
+        return instruction
+
+    def _take_types(self, statement: Statement, fields: list[Field]) -> dict[str, str]:
+        verb = statement.verb
+        if verb in _TYPE_OPERANDS:
+            operand, letter, place = _TYPE_OPERANDS[verb]
+            if len(fields) > place and (kind := _type_letter(fields[-1].text, letter)):
+                fields.pop()
+                return {operand: letter + kind}
+        elif verb in _DECLARING:
+            declarations, fields[_DECLARING[verb] :] = fields[_DECLARING[verb] :], []
+            return {
+                f"declared {kind}": f"P{kind}" for kind in map(_declared_type, declarations) if kind
+            }
+        elif verb == "MATRIX" and fields:
+            if not (kind := _type_letter(fields[0].text or "X", "M")):
+                raise FieldMistake("the type of a matrix is MX, MH, MB or ML", fields[0])
+            if kind != "F" and statement.label.isdigit():
+                statement.label = f"M{kind}{statement.label}"
+            return {"matrix": f"M{kind}"}
+        return {}
+
+    def operand_value(self, instruction: Instruction, operand: Operand, field: Field) -> Expression:
+        if operand.role is Role.PARAMETER and (typed := _TYPED_PARAMETER.fullmatch(field.text)):
+            instruction.cell_types[operand.name] = typed[2].upper()
+            return nodes.ungrouped(self.expression(replace(field, text=typed[1])))
+        if instruction.name == "LINK" and (typed := _TYPED_PARAMETER.fullmatch(field.text)):
+            return self.expression(replace(field, text=f"{typed[2]}({typed[1]})"))
+        return self.expression(field)
+
+    def _clear(self, statement: Statement, fields: list[Field]) -> Instruction:
+        """Its operands are the savevalues and matrices that it spares."""
+        spared = tuple(
+            Operand(f"spared {n}", Role.VALUE, optional=True) for n in range(len(fields))
+        )
+        command = Instruction(statement, replace(VERBS["CLEAR"], operands=spared))
+        for operand, field in zip(spared, fields, strict=True):
+            command.operands[operand.name], command.fields[operand.name] = (
+                self.expression(field),
+                field,
+            )
+            value = command[operand.name]
+            if not (
+                isinstance(value, nodes.Sna)
+                and value.of
+                and re.fullmatch("X.?|M[XHBL].*|LS", value.family)
+            ):
+                raise FieldMistake(
+                    "CLEAR can spare single savevalues, matrices and switches", field
+                )
+        return command
+
+    def _numbering(self, statement: Statement, fields: list[Field]) -> Instruction:
+        """`NAME EQU 5,F,Q` numbers entities, and defines no constant."""
+        number = re.fullmatch(r"([1-9]\d{0,5})(\(\d+\))?", fields[0].text)
+        if number is None or not statement.label:
+            raise Mistake("EQU with entity classes takes a name before it, and a whole number")
+        for field in fields[1:]:
+            if field.text.upper() not in EQU_CLASSES:
+                raise FieldMistake(f"the entity classes are {' '.join(EQU_CLASSES)}", field)
+        kinds = [EQU_CLASSES[field.text.upper()] for field in fields[1:]]
+        verb = replace(VERBS["EQU"], name="EQU of entities", operands=(), defines="numbering")
+        return Instruction(statement, verb, details=(int(number[1]), kinds))
+
+
+def _declared_type(field: Field) -> str:
+    if declared := _DECLARATION.fullmatch(field.text):
+        return "" if declared[1] == "0" else declared[2].upper()
+    if re.fullmatch(r"(?i)\d*|[FH]", field.text):  # GPSS/360: a count, then F for fullwords
+        return "F" if field.text.upper() == "F" else ""
+    raise FieldMistake("this must declare parameters, as 3PH does", field)
+
+
+def _split_assignment(field: Field) -> list[Field]:
+    target, equals, value = field.text.partition("=")
+    if not equals:
+        raise FieldMistake("this needs an =, with no blank around it", field)
+    return [
+        replace(field, text=target),
+        replace(field, text=value, column=field.column + len(target) + 1),
+    ]

@@ -1,0 +1,257 @@
+"""GPSS/H's control statements, and the blocks that do the same for a transaction."""
+
+from __future__ import annotations
+
+from ..checking.io_lists import ImpliedLoop, IoList
+from ..checking.program import Instruction
+from ..flow.graph import Branch, Do, Node, Step
+from ..language.kinds import Kind
+from ..language.snas import CLASSES
+from ..language.verbs import LISTING_CONTROLS
+from ..syntax import nodes
+from ..syntax.nodes import Expression
+from . import block_context
+from .block_context import BlockContext
+from .card_expressions import CardExpressions
+from .code import Code, Compound, If, Item, Remark, Simple, call, literal, render
+from .commands import Commands, emits, nothing, remark_of
+from .expressions import MODEL, Expressions, Scope, is_literal
+from .gotos import Goto, Label, Loop, descend, without_gotos
+from .identifiers import local_names
+
+_ENDS = ("ELSEIF", "ELSE", "ENDIF", "ENDDO")
+_READERS = {Kind.WHOLE: "whole", Kind.NUMBER: "real", Kind.TEXT: "text"}
+
+emits(*LISTING_CONTROLS, "STARTMACRO", "MACRO", "HERE", "EQU of entities")(nothing)
+
+
+def _cards(expressions: Expressions) -> CardExpressions:
+    assert isinstance(expressions, CardExpressions)
+    return expressions
+
+
+class ControlProgram:
+    """The body of `commands`, with DO as `for`, IF as `if`, and GOTO structured."""
+
+    def __init__(self, commands: Commands, late: list[Instruction]) -> None:
+        self.commands = commands
+        self.expressions = commands.expressions
+        self.upcoming = late[::-1]
+        self.has_jumps = any(map(commands.program.control_label, late))
+
+    def emit(self) -> list[Item]:
+        body = self._sequence()
+        if not any(isinstance(item, Goto) for item in descend(body)):
+            return body
+        return without_gotos([*body, Simple("return None")], [], local_names())
+
+    def _label(self, command: Instruction) -> list[Item]:
+        label = self.commands.program.control_label(command)
+        return [Label("", Remark(beside=label), label=label)] if label else []
+
+    def _sequence(self) -> list[Item]:
+        items: list[Item] = []
+        while self.upcoming and self.upcoming[-1].name not in _ENDS:
+            command = self.upcoming.pop()
+            items += self._label(command)
+            if command.name == "DO":
+                items += self._loop(command)
+            elif command.name == "IF":
+                items += self._choice(command)
+            elif command.name == "GOTO":
+                items.append(
+                    Goto("", remark_of(command), label=command.fields["label"].text.upper())
+                )
+            else:
+                items += self.commands.emit(command)
+        return items
+
+    def _closing(self) -> list[Item]:
+        end = self.upcoming.pop()
+        return [*self._label(end), Simple("", remark_of(end))]
+
+    def _loop(self, command: Instruction) -> list[Item]:
+        expressions = self.expressions
+        counter = expressions.exact(command["target"], MODEL)
+        bounds = [
+            expressions.number(command[name], MODEL)
+            for name in ("value", "last", "step")
+            if name in command
+        ]
+        if counter.kind is Kind.WHOLE:
+            bounds = [expressions.whole(bound) for bound in bounds]
+        body = self._sequence() + self._closing()
+        if not self.has_jumps:
+            return [
+                Compound(
+                    f"for {counter} in {call('self.counting', *bounds)}", body, remark_of(command)
+                )
+            ]
+        first, last, step = [*bounds, Code("1")][:3]
+        within = (
+            f"({counter} - ({last})) * ({step}) <= 0"
+            if step.text != "1"
+            else f"{counter} <= {last}"
+        )
+        test = Code(call("self.repeat", within), Kind.TRUTH)
+        body.append(Simple(f"{counter} = {counter} + ({step})"))
+        return [
+            Simple(f"{counter} = {first}", remark_of(command)),
+            Loop(f"while {test}", body, Remark(), test),
+        ]
+
+    def _choice(self, command: Instruction) -> list[Item]:
+        items: list[Item] = []
+        rest = items
+        while command.name in ("IF", "ELSEIF"):
+            test = self.expressions.truth(self.expressions.exact(command["formula"], MODEL))
+            rest.append(choice := If(test, self._sequence(), [], remark_of(command)))
+            rest = choice.otherwise
+            if self.upcoming[-1].name == "ENDIF":
+                return items + self._closing()
+            command = self.upcoming.pop()
+        rest += [Simple("", remark_of(command)), *self._sequence()]
+        return items + self._closing()
+
+
+@emits("INTEGER", "REAL", "CHAR", "VCHAR")
+def declare(commands: Commands, command: Instruction) -> str:
+    attribute = f"self.{commands.identifiers.user_variable(command.source.label)}"
+    initial = {"INTEGER": "0", "REAL": "0.0"}.get(command.name, '""')
+    if "size" in command:
+        return f"{attribute} = {call('self.array', commands.number(command, 'size'), initial)}"
+    return f"{attribute}: Value = {initial}"
+
+
+@emits("FILEDEF")
+def filedef(commands: Commands, command: Instruction) -> str:
+    path = commands.expressions.exact(command["path"], commands.scope)
+    return call("self.files.define", literal(command.source.label), path)
+
+
+def _assignment(
+    expressions: CardExpressions, target: Expression, value: Code, scope: Scope
+) -> tuple[str, Code]:
+    """The place, and the value as that holds it."""
+    if isinstance(target, nodes.Ampervariable):
+        value = expressions.for_ampervariable(value, target.name)
+    elif isinstance(target, nodes.Sna) and target.of is not None:
+        value = expressions.for_cell(
+            value, CLASSES[target.family].entity, target.family, target.of, scope
+        )
+    place = (
+        expressions.sna(target, scope)
+        if isinstance(target, nodes.Sna)
+        else expressions.exact(target, scope)
+    )
+    return place.text, value
+
+
+@emits("LET")
+def let(commands: Commands, command: Instruction) -> str:
+    expressions, target = _cards(commands.expressions), command["target"]
+    place, value = _assignment(
+        expressions, target, expressions.bounded(command["value"], commands.scope), commands.scope
+    )
+    if isinstance(target, nodes.Ampervariable) and target.index is None and is_literal(value):
+        return f"{place} = {commands.keyword(('name', target.name), target.name, value)}"
+    return f"{place} = {value}"
+
+
+@block_context.emits("BLET")
+def blet(context: BlockContext) -> Step:
+    expressions, target = _cards(context.expressions), context.block["target"]
+    place, value = _assignment(
+        expressions,
+        target,
+        expressions.bounded(context.block["value"], context.scope),
+        context.scope,
+    )
+    if target == nodes.Sna("PR"):
+        return context.do(context.call("set_priority", value))
+    return context.plain([f"{place} = {value}"])
+
+
+def _counting(expressions: Expressions, loop: ImpliedLoop, scope: Scope) -> str:
+    bounds = (expressions.number(bound, scope) for bound in loop.bounds)
+    return f"for {expressions.exact(loop.counter, scope)} in {call('self.counting', *bounds)}"
+
+
+def _printed(
+    expressions: Expressions, items: list[Expression | ImpliedLoop], scope: Scope
+) -> list[str]:
+    return [
+        f"*[value {_counting(expressions, item, scope)} for value in [{', '.join(_printed(expressions, item.items, scope))}]]"
+        if isinstance(item, ImpliedLoop)
+        else expressions.exact(item, scope).text
+        for item in items
+    ]
+
+
+def _output(expressions: Expressions, instruction: Instruction, scope: Scope) -> str:
+    details: IoList = instruction.details
+    values, file = _printed(expressions, details.items, scope), details.options.get("FILE")
+    if instruction.name.endswith("PUTSTRING"):
+        is_text = len(values) == 1 and values[0][0] in "\"'"
+        text = values[0] if is_text else call("strings.catenate", *values)
+        return call("self.put_string", text, file=file and literal(file))
+    picture = ", ".join(literal(line.text.rstrip()) for line in instruction.source.body)
+    return call("self.put_picture", f"[{picture}]", *values, file=file and literal(file))
+
+
+@emits("PUTPIC", "PUTSTRING")
+def put(commands: Commands, command: Instruction) -> str:
+    return _output(commands.expressions, command, commands.scope)
+
+
+@block_context.emits("BPUTPIC", "BPUTSTRING")
+def block_put(context: BlockContext) -> Step:
+    return context.plain([_output(context.expressions, context.block, context.scope)])
+
+
+def _input(expressions: CardExpressions, details: IoList, scope: Scope) -> list[Item]:
+    options = details.options
+    may_stop = "END" in options or "ERR" in options
+
+    def read(item: Expression | ImpliedLoop) -> Item:
+        if isinstance(item, ImpliedLoop):
+            return Compound(
+                _counting(expressions, item, scope), [read(inner) for inner in item.items]
+            )
+        target = expressions.exact(item, scope)
+        value = Code(
+            call(f"self.record.{_READERS[target.kind]}", target if may_stop else None), target.kind
+        )
+        return Simple("{} = {}".format(*_assignment(expressions, item, value, scope)))
+
+    file = literal(options["FILE"]) if "FILE" in options else None
+    opening = call("self.get_list", file, may_end="END" in options, may_fail="ERR" in options)
+    return [Simple(opening), *map(read, details.items)]
+
+
+def _exits(details: IoList) -> list[tuple[Code, str]]:
+    outcomes = {"END": "self.record.ended", "ERR": "self.record.failed"}
+    return [
+        (Code(outcomes[o], Kind.TRUTH), label)
+        for o, label in details.options.items()
+        if o in outcomes
+    ]
+
+
+@emits("GETLIST")
+def getlist(commands: Commands, command: Instruction) -> list[Item]:
+    items = _input(_cards(commands.expressions), command.details, commands.scope)
+    items[0].remark = remark_of(command)
+    return items + [If(test, [Goto("", label=label)]) for test, label in _exits(command.details)]
+
+
+@block_context.emits("BGETLIST")
+def block_getlist(context: BlockContext) -> Step:
+    items = _input(_cards(context.expressions), context.block.details, context.scope)
+    step = context.plain(["\n".join(render([item])) for item in items])
+    then = step.then
+    for test, label in _exits(context.block.details):
+        then = context.flows.add_node(
+            Node(Branch(test, context.target_of(nodes.Name(label)), then))
+        )
+    return Do(step.lines, then)
