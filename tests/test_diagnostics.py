@@ -17,6 +17,7 @@ from gpss2simpy.language.verbs import VERBS
 from gpss2simpy.pipeline import execute
 from simpy_gpss import Limits, SimulationError
 from support import ROOT, SAMPLES, cards, mistakes, run, stop
+from test_cards import CONTROL_PROGRAM
 from test_plus import EXPERIMENT, PROCEDURES
 
 BROKEN = """\
@@ -127,7 +128,11 @@ def test_long_run_shows_a_bar_and_ctrl_c_prints_the_report(tmp_path):
 
 
 OWN_DECKS = [deck.read_text("utf-8") for deck in sorted(SAMPLES.glob("*.gps"))]
-OWN_DECKS += [cards(EXPERIMENT), *(cards(source) for source, _ in PROCEDURES.values())]
+OWN_DECKS += [
+    CONTROL_PROGRAM,
+    cards(EXPERIMENT),
+    *(cards(source) for source, _ in PROCEDURES.values()),
+]
 SCRAPS = [
     *VERBS,
     *",,;()*#$/\\'\"&@^.-+=[]_ \t\n\0é",
@@ -157,7 +162,7 @@ def mutated_decks(draw):
 
 
 @settings(max_examples=400)
-@given(mutated_decks(), st.sampled_from([None, "world", "classic"]))
+@given(mutated_decks(), st.sampled_from([None, "world", "classic", "h", "ibm"]))
 def test_mutated_deck_translates_or_gets_a_located_error(deck, dialect):
     try:
         assert execute(translate(deck, dialect))().blocks is not None

@@ -21,6 +21,20 @@ def chosen(deck, native=False):
     ("deck", "dialect", "explained"),
     [
         (f"GENERATE (Exponential(1,0,5)) | {CURVE}", "world", False),
+        *(
+            (f"{sign} | {CURVE}", "h", False)
+            for sign in (
+                "ADVANCE &Mean",
+                "ADVANCE RVEXPO(1,5)",
+                "ADVANCE Q(Line)",
+                "PUTPIC",
+                "M STARTMACRO",
+                "STORAGE S(A),2",
+            )
+        ),
+        ("Both BVARIABLE Q1&Q2 ; remark", "world", True),
+        (f"ADOPT 1 | {CURVE}", "world", False),
+        (f"PROCEDURE One() RETURN 1; | {CURVE}", "world", False),
         (f"GENERATE 2.5 | {CURVE}", "world", False),
         ("SIMULATE | GENERATE 2.5 | END", "h", False),
         (f"{CURVE} | {PLAIN} ; remark", "classic", True),

@@ -10,6 +10,8 @@ import pytest
 from gpss2simpy import translate
 from random_decks import tangled_deck
 from support import SAMPLES, cards, saved
+from test_cards import CONTROL_PROGRAM
+from test_plus import EXPERIMENT, PROCEDURES
 
 NAMES = cards(
     "Class FUNCTION RN1,E2 | .5,FN$Run/1,X$Заявка | Run FUNCTION RN1,D1 | 1,2 | Env EQU 1"
@@ -45,6 +47,11 @@ def test_tools_accept_generated_files(tmp_path):
         *(tangled_deck(random.Random(n), 25) for n in range(12)),
     ]
     sources = [translate(deck, dialect) for deck in decks for dialect in ("world", "classic")]
+    sources += [translate(deck, "h") for deck in (CONTROL_PROGRAM, *decks[-4:])]
+    sources += [
+        translate(cards(deck), "world")
+        for deck in (EXPERIMENT, *(p for p, _ in PROCEDURES.values()))
+    ]
     sources += [deck.with_suffix(".py").read_text("utf-8") for deck in SAMPLES.glob("*.gps")]
     for index, source in enumerate(sources):
         (tmp_path / f"model_{index}.py").write_text(source, "utf-8")

@@ -15,7 +15,7 @@ from .lists import Record, fill_picture
 
 T = TypeVar("T")
 _SCREEN = ("", "SYSPRINT", "SERCOM", "GUSER", "SCARDS")
-_PRINTER_CONTROL = re.compile(r"[01](?![\d.*])")
+_PRINTER_CONTROL = re.compile(r"[01](?![\d.])")
 
 
 def _typed_line() -> str | None:

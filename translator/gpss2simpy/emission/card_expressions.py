@@ -12,8 +12,8 @@ from ..language.library import LIBRARY
 from ..language.snas import CLASSES
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from .code import Code, Level, call, comparison, literal
-from .expressions import FLOW, Expressions, Scope, is_literal
+from .code import Code, Level, call, comparison, is_literal, literal
+from .expressions import FLOW, Expressions, Scope
 from .identifiers import Identifiers
 
 _RANGES = {"H": "halfword", "B": "byte", "L": "floating"}

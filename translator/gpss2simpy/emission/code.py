@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from operator import eq, ge, gt, le, lt, ne
 from typing import TypeAlias
 
 from simpy_gpss.strings import printable
@@ -17,6 +18,8 @@ INDENT = "    "
 _DIRECTIVE = re.compile(
     r"(?i)(^|#)(?=\s*(type|noqa|fmt|ruff|mypy|pyright|ty|isort|flake8|pylint|yapf|pragma|nosec)\b|!|\s*///)"
 )
+_NUMBER = re.compile(r"-?[\d.]+(e[-+]?\d+)?")
+_COMPARE = {"==": eq, "!=": ne, "<": lt, ">=": ge, ">": gt, "<=": le}
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
@@ -50,6 +53,10 @@ class Code:
         return self.text if self.level >= level else f"({self.text})"
 
 
+def is_literal(code: Code) -> bool:
+    return _NUMBER.fullmatch(code.text) is not None
+
+
 def negated(code: Code) -> Code:
     if code.opposite is not None:
         return code.opposite
@@ -58,6 +65,9 @@ def negated(code: Code) -> Code:
 
 
 def comparison(left: Code, operator: str, right: Code) -> Code:
+    if is_literal(left) and is_literal(right):
+        return Code(str(_COMPARE[operator](float(left.text), float(right.text))), Kind.TRUTH)
+
     def join(symbol: str, opposite: Code | None = None) -> Code:
         text = f"{left.within(Level.SUM)} {symbol} {right.within(Level.SUM)}"
         return Code(text, Kind.TRUTH, Level.COMPARISON, opposite)

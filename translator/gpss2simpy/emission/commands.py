@@ -12,8 +12,8 @@ from ..language.snas import CLASSES
 from ..language.verbs import LISTING_CONTROLS, WINDOW_COMMANDS
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from .code import Code, Compound, Item, Remark, Simple, call, literal, packed
-from .expressions import MODEL, Expressions, Scope, deferred, is_literal
+from .code import Code, Compound, Item, Remark, Simple, call, is_literal, literal, packed
+from .expressions import MODEL, Expressions, Scope, deferred
 from .flows import Flows
 from .identifiers import base_name
 

@@ -13,9 +13,9 @@ from ..syntax.nodes import Expression
 from . import block_context
 from .block_context import BlockContext
 from .card_expressions import CardExpressions
-from .code import Code, Compound, If, Item, Remark, Simple, call, literal, render
+from .code import Code, Compound, If, Item, Remark, Simple, call, is_literal, literal, render
 from .commands import Commands, emits, nothing, remark_of
-from .expressions import MODEL, Expressions, Scope, is_literal
+from .expressions import MODEL, Expressions, Scope
 from .gotos import Goto, Label, Loop, descend, without_gotos
 from .identifiers import local_names
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -14,7 +13,7 @@ from ..language.library import LIBRARY
 from ..language.snas import ATOMS, CLASSES
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from .code import Code, Level, call, comparison, literal, negated
+from .code import Code, Level, call, comparison, is_literal, literal, negated
 from .identifiers import Identifiers
 
 COMPARISONS = {"=": "==", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
@@ -67,7 +66,7 @@ class Expressions:
         code = self.numeric(code)
         if code.kind <= Kind.WHOLE:
             return code
-        if re.fullmatch(r"-?[\d.]+", code.text):
+        if is_literal(code):
             return self._literal(arithmetic.whole(float(code.text)))
         return Code(call("whole", code), Kind.WHOLE)
 
@@ -369,7 +368,3 @@ def _is_positive_literal(code: Code) -> bool:
 def deferred(code: Code) -> str:
     """A callable that evaluates the code each time it is called."""
     return code.method or f"lambda: {code}"
-
-
-def is_literal(code: Code) -> bool:
-    return re.fullmatch(r"-?[\d.e+-]+", code.text) is not None

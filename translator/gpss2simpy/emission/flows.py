@@ -14,8 +14,8 @@ from ..syntax import nodes
 from ..syntax.nodes import Expression
 from . import entity_blocks, set_blocks, world_blocks  # noqa: F401  they register their emitters
 from .block_context import EMITTERS, BlockContext
-from .code import Code, Compound, Item, Remark, Simple, call, literal
-from .expressions import MODEL, Expressions, deferred, is_literal
+from .code import Code, Compound, Item, Remark, Simple, call, is_literal, literal
+from .expressions import MODEL, Expressions, deferred
 from .routing_blocks import ALWAYS, admission, delay
 
 

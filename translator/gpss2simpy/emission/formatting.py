@@ -30,7 +30,7 @@ def finish(text: str) -> str:
 
 
 def _excuse_style(text: str) -> str:
-    """Mark the lines where following the deck, such as its `TEST E 1,1`, offends a style rule."""
+    """Mark the lines where following the deck, such as its way to find a minimum, offends a style rule."""
     findings = json.loads(_ruff(text, "check", "--exit-zero", "--output-format=json") or "[]")
     codes: dict[int, set[str]] = defaultdict(set)
     for finding in findings:

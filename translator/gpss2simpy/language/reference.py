@@ -15,8 +15,13 @@ CONFIRMED = {
         START STORAGE TABLE TABULATE TERMINATE TEST TRANSFER UNLINK
         EXPONENTIAL GAMMA NORMAL UNIFORM ABS
     """,
+    "GPSS/H": """
+        ADVANCE ASSIGN DEPART DO END ENDDO ENTER FILEDEF FUNCTION GENERATE INITIAL INTEGER LEAVE LINK
+        PREEMPT PRIORITY PUTPIC QUEUE REALLOCATE RELEASE RESET RETURN SAVEVALUE SEIZE SIMULATE SPLIT
+        START STORAGE TERMINATE TEST TRANSFER UNLINK
+    """,
 }
-"""What the decks use whose whole real report the conformance cases reproduce."""
+"""What the decks use whose real report or output file is reproduced whole."""
 
 _INTRODUCTION = """\
 # Statement reference
@@ -96,7 +101,7 @@ def page() -> str:
                     name,
                     sna.entity,
                     f"`{sna.python.format('…', xact='xact')}`",
-                    "h, ibm" if sna.cards_only else "all",
+                    "h, ibm" if sna.cards_only else "classic, world" if sna.not_on_cards else "all",
                 )
                 for name, sna in snas.items()
             ),

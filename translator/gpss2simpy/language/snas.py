@@ -20,6 +20,7 @@ class SnaClass:
     kind: Kind
     cards_only: bool = False
     """Elsewhere the word is an ordinary name."""
+    not_on_cards: bool = False
 
 
 def _entity(entity: str, **attributes: tuple[str, Kind]) -> dict[str, SnaClass]:
@@ -35,11 +36,11 @@ ATOMS = {
     "AC1": SnaClass("", "self.clock", _NUMBER),
     "C1": SnaClass("", "self.relative_clock", _NUMBER),
     "TG1": SnaClass("", "self.termination_count", Kind.WHOLE),
-    "Z1": SnaClass("", "self.free_memory", _COUNT),
+    "Z1": SnaClass("", "self.free_memory", _COUNT, not_on_cards=True),
     "XN1": SnaClass("", "{xact}.number", _COUNT),
     "XID1": SnaClass("", "{xact}.number", _COUNT, cards_only=True),
     "PR": SnaClass("", "{xact}.priority", Kind.WHOLE),
-    "A1": SnaClass("", "{xact}.assembly_set", _COUNT),
+    "A1": SnaClass("", "{xact}.assembly_set", _COUNT, not_on_cards=True),
     "M1": SnaClass("", "{xact}.age", _NUMBER),
 }
 

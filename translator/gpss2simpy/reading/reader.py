@@ -178,7 +178,9 @@ class Reader:
             return False
         if first.required or first.name in self._mentioned or not (operand or first.is_block):
             return second.is_block
-        if not second.is_block or words[0].isupper() != words[1].isupper():
+        if words[0].isupper() != words[1].isupper():
+            return words[1].isupper()  # the deck writes its verbs in capitals
+        if not second.is_block:
             return False
         cause = f"{first.name} could be a verb or a label here"
         raise Mistake(f"{cause}; put ; before a comment, or rename the label")

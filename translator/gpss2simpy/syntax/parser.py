@@ -41,7 +41,11 @@ class ExpressionBuilder(Transformer[Token, Any]):
     def __init__(self, cards: bool) -> None:
         super().__init__()
         self.classes = {name for name, sna in CLASSES.items() if cards or not sna.cards_only}
-        self.atoms = {name for name, sna in ATOMS.items() if cards or not sna.cards_only}
+        self.atoms = {
+            name
+            for name, sna in ATOMS.items()
+            if not (sna.not_on_cards if cards else sna.cards_only)
+        }
         self.cards = cards
 
     def number(self, token: str) -> nodes.Number:
