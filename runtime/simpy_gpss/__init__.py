@@ -21,6 +21,7 @@ from .entities.group import Group
 from .entities.statistics import Queue, Table
 from .entities.storage import Storage
 from .errors import Deadlock, FormatError, ParameterError, SimulationError
+from .experiments import Experiment, replicate
 from .functions import Lookup
 from .limits import Limits
 from .model import FORMAT, Model, require_format
@@ -34,6 +35,7 @@ __all__ = [
     "Block",
     "Chain",
     "Deadlock",
+    "Experiment",
     "Facility",
     "Flow",
     "FormatError",
@@ -64,6 +66,7 @@ __all__ = [
     "quotient",
     "ratio",
     "remainder",
+    "replicate",
     "require_format",
     "strings",
     "whole",

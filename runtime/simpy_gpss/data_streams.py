@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .arithmetic import Value, whole
@@ -93,24 +93,36 @@ class DataStreams:
     def __init__(self, folders: Callable[[], Folders]) -> None:
         self.folders = folders
         self.saves = True
-        """False keeps what is written in memory, as replications do."""
+        """False keeps what is written in memory."""
         self.paths: dict[str, str] = {}
         """What FILEDEF has bound to each name."""
         self._open: dict[int, Text] = {}
+        self._unsaved: dict[Path, Text] = {}
         self._named: dict[Path, Text] = {}
         self._by_name: dict[str, Text] = {}
 
     def open(self, stream: float, file: Value) -> int:
         if whole(stream) not in self._open:
             name = string(file).strip()
-            self._open[whole(stream)] = Text(self.folders().find(name) if name else None).load()
+            self._open[whole(stream)] = (
+                self._load(self.folders().find(name)) if name else Text(None)
+            )
         return 0
+
+    def _load(self, path: Path) -> Text:
+        if (text := self._unsaved.get(path)) is not None:
+            return replace(text, lines=list(text.lines), position=1)
+        if not path.parent.is_dir():
+            raise Stop(f"{path.name} cannot be opened: there is no folder {path.parent}")
+        return Text(path).load()
 
     def close(self, stream: float) -> int:
         if (text := self._open.pop(whole(stream), None)) is None:
             return CLOSE_ERROR
         if self.saves:
             text.save()
+        elif text.path is not None and text.changed:
+            self._unsaved[text.path] = text
         return 0
 
     def next_line(self, stream: float) -> str | None:

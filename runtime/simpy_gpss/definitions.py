@@ -40,11 +40,9 @@ class Definitions:
     dialect: ClassVar[dialects.Dialect] = dialects.CLASSIC
     blocks: ClassVar[Sequence[Block]] = ()
 
-    def __init__(
-        self, env: simpy.Environment, seed: int | None, replication: int, limits: Limits
-    ) -> None:
+    def __init__(self, env: simpy.Environment, seed: int | None, limits: Limits) -> None:
         self.env = env
-        streams = Streams(self.dialect, seed, replication, limits)
+        streams = Streams(self.dialect, seed, limits)
         self._scheduler = scheduler = _SCHEDULERS[self.dialect.scheduler](
             env, self.dialect, streams, limits
         )

@@ -27,10 +27,8 @@ class Library(Definitions):
     folder: ClassVar[Path | None] = None
     """Where the deck's data files are. By default, beside the generated file."""
 
-    def __init__(
-        self, env: simpy.Environment, seed: int | None, replication: int, limits: Limits
-    ) -> None:
-        super().__init__(env, seed, replication, limits)
+    def __init__(self, env: simpy.Environment, seed: int | None, limits: Limits) -> None:
+        super().__init__(env, seed, limits)
         self.journal: Callable[[str], object] = print
         """Gets each line that the deck itself prints."""
         self.files = self._scheduler.files = DataStreams(self._folders)
@@ -44,6 +42,11 @@ class Library(Definitions):
     def allow(self, folder: str | PathLike[str]) -> None:
         """Let the deck's data streams reach one more folder."""
         self._allowed.append(folder)
+
+    def rehearse(self) -> None:
+        """Keep the run to itself: it prints nothing, and the files that it writes stay in memory."""
+        self.journal = lambda line: None
+        self.files.saves = False
 
     @classmethod
     def _home(cls) -> Path | None:

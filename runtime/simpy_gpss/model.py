@@ -18,6 +18,7 @@ from .arithmetic import EXACT, Value, whole
 from .control import Control
 from .entities.base import Entity
 from .errors import FormatError, Halt, ParameterError, SimulationError, Stop
+from .history import History
 from .limits import Limits
 from .results import Results
 from .scheduling.signals import REST, Segment, Signal
@@ -28,6 +29,7 @@ from .transaction import Transaction
 
 FORMAT = 1
 """The newest format of generated files that this runtime runs."""
+_NO_WARMUP: tuple[int, float] = (0, 0)
 
 
 def require_format(needed: int) -> None:
@@ -58,21 +60,22 @@ class Model(Control):
         env: simpy.Environment | None = None,
         seed: int | None = None,
         *,
-        replication: int = 0,
         limits: Limits | None = None,
         **parameters: Value,
     ) -> None:
         if seed is not None and (seed != int(seed) or seed < 0):
             raise ParameterError(f"the seed must be a whole number from 0, not {seed}")
         env = simpy.Environment() if env is None else env
-        super().__init__(env, seed if seed is None else int(seed), replication, limits or Limits())
+        super().__init__(env, seed if seed is None else int(seed), limits or Limits())
         self.trace = Trace(self._scheduler)
+        self.history = self._history = History(self)
         self.reports: list[Results] = []
         """The results of each START without NP, and of each REPORT."""
         self.on_report: Callable[[Results], object] = self.reports.append
         self._latest: Results | None = None
         self._started = self._wiped = False
         self._horizon = inf
+        self._warmup = _NO_WARMUP
         self._scheduler.explain = partial(diagnosis.explain, self._scheduler)
         self._scheduler.on_idle = self._check_for_deadlock
         keywords = self._keywords(parameters)
@@ -121,14 +124,25 @@ class Model(Control):
 
     # Running by itself
 
-    def run(self, start: int | None = None, until: float | None = None) -> Results:
+    def run(
+        self,
+        start: int | None = None,
+        until: float | None = None,
+        *,
+        warmup: int = 0,
+        warmup_time: float = 0,
+    ) -> Results:
         """Perform the deck's commands, and return the results.
 
         If a RESET or CLEAR follows the last START, they are the results from before it.
 
         `start` supplies a missing START or replaces the last one's count. `until` ends the run
-        just before that clock time.
+        just before that clock time. With a warm-up, given as a termination count or as a time,
+        each START from clock 0 first runs that long and then does a RESET.
         """
+        if min(warmup, warmup_time) < 0 or (warmup and warmup_time):
+            raise ParameterError("give one warm-up, as a positive count or as a time")
+        self._warmup = (warmup, warmup_time)
         takes_count = "count" in inspect.signature(self.commands).parameters
         self._horizon = inf if until is None else until
         self._latest = None
@@ -142,7 +156,7 @@ class Model(Control):
         except Halt:
             pass
         finally:
-            self._horizon = inf
+            self._horizon, self._warmup = inf, _NO_WARMUP
         with self._located():
             self.files.save()
         if self._latest is None and type(self).commands is Model.commands:
@@ -151,20 +165,39 @@ class Model(Control):
 
     def simulate(self, count: float, *, report: bool = True, snap: float = 0) -> Results:
         """START: run until the termination count is used up, with a report after each `snap`."""
+        if any(self._warmup) and self._scheduler.now == 0:
+            self._warm_up(*self._warmup)
         while 0 < snap < count < inf:
             self._simulate(count, floor=count - snap, report=True)
             if (count := self._scheduler.count) <= 0:
                 return self.results()
         return self._simulate(count, floor=0, report=report)
 
+    def _warm_up(self, count: float, time: float) -> None:
+        cut_off = self._advance(count or inf, 0, min(time or inf, self._horizon))
+        if cut_off and (not time or time >= self._horizon):
+            raise SimulationError(f"the run ends at clock {self._horizon:g}, within its warm-up")
+        self.reset()
+
     def _simulate(self, count: float, floor: float, report: bool) -> Results:
+        cut_off = self._advance(count, floor, self._horizon)
+        self._latest = self.results()
+        self._wiped = False
+        if (report and self._scheduler.count <= floor) or cut_off:
+            self.on_report(self._latest)
+        if cut_off:
+            raise Halt
+        return self._latest
+
+    def _advance(self, count: float, floor: float, horizon: float) -> bool:
+        """Step the environment until the count falls to `floor`. True if `horizon` came first."""
         env, scheduler = self.env, self._scheduler
         if env.active_process is not None:
             raise RuntimeError("inside a process, use `yield model.start(n)` to run a model")
         finished, cut_off = self.start(count), env.event()
-        if self._horizon < inf:
+        if horizon < inf:
             cut_off._ok, cut_off._value = True, None
-            env.schedule(cut_off, URGENT, max(self._horizon - scheduler.now, 0))
+            env.schedule(cut_off, URGENT, max(horizon - scheduler.now, 0))
         scheduler.floor = floor
         scheduler.in_charge = type(env) is simpy.Environment
         try:
@@ -175,13 +208,7 @@ class Model(Control):
         finally:
             scheduler.in_charge, scheduler.floor = False, 0
             scheduler.rest()
-        self._latest = self.results()
-        self._wiped = False
-        if (report and scheduler.count <= floor) or cut_off.processed:
-            self.on_report(self._latest)
-        if cut_off.processed:
-            raise Halt
-        return self._latest
+        return cut_off.processed
 
     # Running inside the caller's program
 
@@ -259,6 +286,7 @@ class Model(Control):
             for entity in registry.all:
                 entity._reset()
                 entity.wake()
+        self._history._restart()
 
     def clear(self, *spared: Entity, keep_values: bool = False) -> None:
         """CLEAR: delete the transactions and zero the clock. Random streams carry on.
@@ -284,6 +312,7 @@ class Model(Control):
                         entity._clear()
         for source in self._sources:
             source._clear()
+        self._history._restart()
         if self._integrator is not None:
             self._integrator.restart()
         if scheduler.finished is not None or self.dialect.primes_at_clear:

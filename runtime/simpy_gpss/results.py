@@ -5,11 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, overload
 
+from . import plots
 from .dialects import Dialect
 from .entities.base import Row
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+
+    from .history import Recording
 
 _OCCUPANCY = "entries content max mean_content mean_time retry"
 
@@ -48,6 +52,8 @@ class Results:
     clock: float
     rows: dict[str, list[Row]] = field(default_factory=dict)
     """The same figures as plain data, by section."""
+    history: Recording | None = None
+    """What was recorded after `model.history.start()`."""
 
     facilities = _Section(
         "entries utilization mean_time available owner pending interrupted retry delayed"
@@ -88,6 +94,32 @@ class Results:
         row = self._row("matrices", matrix)
         index = pd.MultiIndex.from_tuples(row["cells"], names=[None] * len(row["shape"]))
         return pd.DataFrame({"value": list(row["cells"].values())}, index=index)
+
+    def plot_function(self, name: str | int, ax: Axes | None = None) -> Axes:
+        """A FUNCTION, as steps or segments. Each plot draws on `ax`, or on a new figure."""
+        return plots.function(self._row("functions", name), ax or plots.new_axes())
+
+    def plot_table(self, name: str | int, ax: Axes | None = None) -> Axes:
+        return plots.table(self._row("tables", name), ax or plots.new_axes())
+
+    def plot_utilization(self, ax: Axes | None = None) -> Axes:
+        equipment = self.rows["facilities"] + self.rows["storages"]
+        return plots.utilization(equipment, ax or plots.new_axes())
+
+    def plot_queue(self, name: str | int, ax: Axes | None = None) -> Axes:
+        """A queue's length over time. It needs `model.history.start()` before the run."""
+        return self._plot_length("queues", "Queue", name, ax)
+
+    def plot_chain(self, name: str | int, ax: Axes | None = None) -> Axes:
+        """The same for a user chain."""
+        return self._plot_length("chains", "User chain", name, ax)
+
+    def _plot_length(self, section: str, kind: str, name: str | int, ax: Axes | None) -> Axes:
+        name = str(self._row(section, name)["name"])
+        if self.history is None:
+            raise ValueError("no lengths were recorded; call model.history.start() before the run")
+        lengths = self.history.lengths[section][name]
+        return plots.length(f"{kind} {name}", self.history.edges, lengths, ax or plots.new_axes())
 
     def report(self) -> str:
         """The standard report, in the dialect's layout."""

@@ -87,8 +87,22 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_warmup_and_format(parser: argparse.ArgumentParser) -> None:
+    warmup = parser.add_mutually_exclusive_group().add_argument
+    warmup(
+        "--warmup",
+        type=whole_number(0),
+        default=0,
+        metavar="N",
+        help="first run to this termination count, then RESET",
+    )
+    warmup("--warmup-time", type=clock_time, default=0, metavar="T", help="the same, to this time")
+    parser.add_argument("--format", type=str.lower, choices=["text", "json", "csv"], default="text")
+
+
 def add_run_options(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
+    add_warmup_and_format(parser)
     parser.add_argument("--trace", action="store_true", help="list block entries on standard error")
 
 
@@ -98,29 +112,43 @@ def model_keywords(options: argparse.Namespace, model_class: type[Model]) -> dic
     return {"limits": Limits(**dict(options.limit)), **values}
 
 
-def run(
-    model_class: type[Model],
-    options: argparse.Namespace,
-) -> int:
-    """Run and print each report as it comes. Returns the exit status."""
+def build(model_class: type[Model], options: argparse.Namespace) -> Model:
     model = model_class(seed=options.seed, **model_keywords(options, model_class))
-
-    def show(results: Results) -> None:
-        print(results.report(), flush=True)
-
-    model.on_report = show
-    model.journal = lambda line: print(printable(line))
     for folder in options.allow:
         model.allow(folder)
+    return model
+
+
+def run_with_progress(
+    model: Model, start: int | None, until: float | None, **warmup: Any
+) -> Results:
+    with progress_bar(partial(_status, model, until)):
+        return model.run(start, until, **warmup)
+
+
+def run(model_class: type[Model], options: argparse.Namespace) -> int:
+    """Run, and print the reports: as text, each as it comes. Returns the exit status."""
+    model = build(model_class, options)
+    printed: list[str] = []
+    if options.format == "text":
+        model.on_report = lambda results: print(results.report(), flush=True)
+        model.journal = lambda line: print(printable(line))
+    else:
+        model.journal = printed.append
     if options.trace:
         model.trace.start(lambda record: print(record, file=sys.stderr))
+    warmup = {"warmup": options.warmup, "warmup_time": options.warmup_time}
     try:
-        with progress_bar(partial(_status, model, options.until)):
-            model.run(options.start, options.until)
+        run_with_progress(model, options.start, options.until, **warmup)
     except KeyboardInterrupt:
-        show(model.results())
+        model.report()
         print(f"interrupted at clock {model.clock:.12g}", file=sys.stderr)
         return INTERRUPTED
+    finally:
+        if options.format != "text":
+            from .export import write_run
+
+            write_run(model.reports, printed, options.format, sys.stdout)
     return 0
 
 

@@ -33,7 +33,8 @@ def snapshot(model: Model) -> Results:
     sections["current_events"] = _transaction_rows(current)
     future = ((xact, time) for time, _, xact in scheduler.future.tickets())
     sections["future_events"] = _transaction_rows(future)
-    return Results(type(model).__name__, model.dialect, scheduler.reset_at, now, sections)
+    name, recording = type(model).__name__, model._history._recording()
+    return Results(name, model.dialect, scheduler.reset_at, now, sections, recording)
 
 
 def _name_values(model: Model) -> dict[str, Value]:

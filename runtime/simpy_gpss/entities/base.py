@@ -129,7 +129,10 @@ class Occupied(Entity):
         scheduler = self._scheduler
         if scheduler.reads is not None and not scheduler.hands_over:
             scheduler.reads.append(scheduler.clock)  # a scan would retry as time changes the area
-        return max(self._balance + self._content * scheduler.sync(), 0.0)
+        return self._area_at(scheduler.sync())
+
+    def _area_at(self, time: float) -> float:
+        return max(self._balance + self._content * time, 0.0)
 
     def _mean_content(self) -> float:
         return ratio(self._area(), self._scheduler.now - self._scheduler.reset_at)

@@ -76,7 +76,7 @@ class Table(Entity):
             for index in (range(filled[0], filled[-1] + 1) if filled else ())
         ]
         row = {"count": self.count, "mean": self.mean, "std": self.std}
-        return {**row, "retry": len(self.waiters), "classes": classes}
+        return {**row, "retry": len(self.waiters), "width": self.width, "classes": classes}
 
 
 class Queue(Occupied):

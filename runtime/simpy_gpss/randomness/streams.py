@@ -31,11 +31,9 @@ class Stream(Distributions):
 class Streams(dict[int, Stream]):
     """Streams by number, each made on first use."""
 
-    def __init__(
-        self, dialect: Dialect, seed: int | None, replication: int, limits: Limits
-    ) -> None:
-        self.kind = dialect.generator if seed is None and not replication else "pcg64"
-        self._key = (DEFAULT_SEED if seed is None else seed, replication)
+    def __init__(self, dialect: Dialect, seed: int | None, limits: Limits) -> None:
+        self.kind = dialect.generator if seed is None else "pcg64"
+        self._seed = DEFAULT_SEED if seed is None else seed
         self._limits = limits
         self._shared_normals: list[float] = []
 
@@ -53,7 +51,7 @@ class Streams(dict[int, Stream]):
             return Minuteman(rmult or number)
         if self.kind == "wolverine":
             return Wolverine(rmult or Wolverine.SPACING * number)
-        return Pcg64(*self._key, number, abs(rmult or 0))
+        return Pcg64(self._seed, number, abs(rmult or 0))
 
     def spare_normals(self, number: int) -> list[float]:
         """World keeps one spare for all streams, which independent streams must not."""

@@ -162,7 +162,7 @@ def _table(row: Row, figure: Figure) -> Iterator[str]:
         yield line
 
 
-def _own_name(row: Row) -> str:
+def own_name(row: Row) -> str:
     """A savevalue's or matrix's name within its type."""
     name, number = str(row["name"]).rpartition("$")[2], type_and_number(row["number"])[1]
     return str(number) if name[2:] == str(number) and name[0] in "XM" or name.isdigit() else name
@@ -178,13 +178,13 @@ def _savevalues(kind: str, rows: list[Row]) -> Iterator[str]:
         yield f"Non-zero {kind.capitalize()} Savevalues:  (NAME : VALUE)"
         yield ""
     for line in _chunks(shown, _SAVEVALUES_PER_LINE):
-        yield ", ".join(f"{_own_name(row):>8}:{_cell(row['value'])}" for row in line)
+        yield ", ".join(f"{own_name(row):>8}:{_cell(row['value'])}" for row in line)
 
 
 def _matrix(row: Row) -> Iterator[str]:
     if row["cells"]:
         kind = type_and_number(row["number"])[0].capitalize()
-        yield f"Non-zero Cells of {kind} Matrix {_own_name(row)}:  (ROW,COLUMN : VALUE)"
+        yield f"Non-zero Cells of {kind} Matrix {own_name(row)}:  (ROW,COLUMN : VALUE)"
         yield ""
     for subscripts, value in row["cells"].items():
         yield f"{','.join(map(str, subscripts)):>8}:{_cell(value)}"

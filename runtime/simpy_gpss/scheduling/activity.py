@@ -33,6 +33,7 @@ class Activity:
         """What each transaction calls before it enters a block."""
         self._observers: list[Observer] = []
         self._residents: Counter[int] | None = None
+        self._follower: Callable[[int, int], None] | None = None
         self.awaitables: dict[int, Awaitable] = {}
         self.meetings: dict[tuple[int, int], Meeting] = {}
         """Who waits in an ASSEMBLE, GATHER or MATCH, by block and assembly set."""
@@ -80,16 +81,18 @@ class Activity:
         """Note that an SNA of this block is read, so that a change wakes the reader."""
         at = self.block(number).number
         if (reads := self._scheduler.reads) is not None:
-            self._follow_moves()
+            self.follow_moves()
             if at not in self.awaitables:
                 self.awaitables[at] = Awaitable(self._scheduler, str(self.blocks[at]))
             reads.append(self.awaitables[at])
         return at
 
     def residents(self, number: float) -> int:
-        return self._follow_moves()[self.read(number)]
+        return self.follow_moves()[self.read(number)]
 
-    def _follow_moves(self) -> Counter[int]:
+    def follow_moves(self, follower: Callable[[int, int], None] | None = None) -> Counter[int]:
+        """The residents of each block, kept up to date. `follower` is told of each move."""
+        self._follower = follower or self._follower
         if self._residents is None:
             self._residents = self.count_residents()
             self.observe(self.moved)
@@ -98,6 +101,8 @@ class Activity:
     def moved(self, xact: Mover, at: int) -> None:
         """A transaction goes from `xact.at` to `at`, which is 0 when it ends."""
         if self._residents is not None:
+            if self._follower is not None:
+                self._follower(xact.at, at)
             self._residents[xact.at] -= 1
             self._residents[at] += 1
             self.changed(xact.at)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from itertools import takewhile
+from math import inf
 
 from ..language.verbs import Role
 from ..problems import DeckError, Problem, Problems
-from ..syntax.nodes import Number
+from ..syntax.nodes import Expression, Number
 from .program import Instruction, Program
 
 NO_START = "the deck has no START; give the count with --start N"
@@ -19,7 +20,7 @@ def check_whole_deck(program: Program, problems: Problems) -> None:
     _move_leading_start(program)
     starts = [command for command in program.commands if command.name == "START"]
     if not starts:
-        if not _has_own_run(program):
+        if not has_own_run(program):
             problems.note(program.deck.last_line, NO_START)
         return
     line = starts[0].source.line
@@ -72,8 +73,7 @@ def _check_destinations(program: Program, problems: Problems) -> None:
 
 def endless(program: Program) -> Problem | None:
     """The reason why a run without a time limit could never stop, if there is one."""
-    counting = (b for b in _reachable(program) if b.name == "TERMINATE" and "count" in b)
-    if not program.blocks or any(block["count"] != Number(0) for block in counting):
+    if not program.blocks or _counting(_reachable(program, _sources(program))):
         return None
     if any(command.name in ("STEP", "STOP") for command in program.all_commands()):
         return None
@@ -82,21 +82,32 @@ def endless(program: Program) -> Problem | None:
     return Problem(next(starts, program.deck.last_line), message)
 
 
-def _reachable(program: Program) -> list[Instruction]:
-    """The blocks that a transaction may reach; all of them where a jump is computed."""
-    stack = [i for i in (*program.blocks, *program.commands) if i.name in ("GENERATE", "INTEGRATE")]
-    seen = set(stack)
+def jumps_of(block: Instruction, program: Program) -> list[int | None]:
+    """The blocks that its operands lead to; None for one that the run computes."""
+    ways = [o.name for o in block.verb.operands if o.role is Role.BLOCK and o.name in block]
+    return [program.target(block[way], block) for way in ways]
+
+
+def falls_through(block: Instruction) -> bool:
+    jumps = block.name == "TRANSFER" and "b" in block and ("mode" not in block or "c" in block)
+    return bool(block.number) and not jumps and block.name != "TERMINATE"
+
+
+def _sources(program: Program) -> list[Instruction]:
+    return [i for i in (*program.blocks, *program.commands) if i.name in ("GENERATE", "INTEGRATE")]
+
+
+def _reachable(program: Program, sources: list[Instruction]) -> list[Instruction]:
+    """The blocks that their transactions may reach; all of them where a jump is computed."""
+    stack, seen = list(sources), set(sources)
     while stack:
         block = stack.pop()
-        ways = [o.name for o in block.verb.operands if o.role is Role.BLOCK and o.name in block]
-        numbers = [program.target(block[way], block) for way in ways]
-        numbers += [None] * (block.name == "BGETLIST")
+        numbers = jumps_of(block, program) + [None] * (block.name == "BGETLIST")
         targets = [program.block(number or 0) for number in numbers]
         unknown = any(target is None or target.name == "GENERATE" for target in targets)
         if unknown or block.keyword("mode") in ("ALL", "PICK", "FN", "P", "SBR"):
             return program.blocks
-        jumps = block.name == "TRANSFER" and "b" in block and ("mode" not in block or "c" in block)
-        if block.number and not jumps and block.name != "TERMINATE":
+        if falls_through(block):
             numbers.append(block.number + 1)
         found = {program.block(number or 0) for number in numbers} - seen
         stack += filter(None, found)
@@ -104,18 +115,45 @@ def _reachable(program: Program) -> list[Instruction]:
     return list(seen) or program.blocks
 
 
-def check_runnable(program: Program, start: int | None, until: float | None) -> None:
+def _counting(blocks: list[Instruction]) -> list[Expression]:
+    counts = (b["count"] for b in blocks if b.name == "TERMINATE" and "count" in b)
+    return [count for count in counts if count != Number(0)]
+
+
+def _most_terminations(program: Program) -> float:
+    """How far the count can fall at most, as when one timer transaction ends the run."""
+    sources = _sources(program)
+    limits = {s: limit.value for s in sources if isinstance(limit := s.get("limit"), Number)}
+    unlimited = [source for source in sources if source not in limits]
+    if not limits or (unlimited and _counting(_reachable(program, unlimited))):
+        return inf
+    blocks = _reachable(program, list(limits))
+    counts = [count.value if isinstance(count, Number) else inf for count in _counting(blocks)]
+    if any(block.name in ("SPLIT", "EXECUTE") for block in blocks):
+        return inf
+    return sum(limits.values()) * max(counts, default=inf)
+
+
+def check_runnable(
+    program: Program, start: int | None, until: float | None, warmup: int = 0
+) -> None:
     """What bars a run from the command line, although a caller's program could use the model."""
+    if warmup and warmup >= (most := _most_terminations(program)):
+        message = (
+            f"a warm-up of {warmup} leaves nothing to end the run: the deck's TERMINATEs can count "
+            f"{most:g} in all; use --warmup-time"
+        )
+        raise DeckError([Problem(program.deck.last_line, message)])
     if until is not None:
         return
-    if start is None and not _has_own_run(program):
+    if start is None and not has_own_run(program):
         raise DeckError([Problem(program.deck.last_line, NO_START)])
     counts = start is not None or any(command.name == "START" for command in program.commands)
     if counts and (problem := endless(program)):
         raise DeckError([problem])
 
 
-def _has_own_run(program: Program) -> bool:
+def has_own_run(program: Program) -> bool:
     acting = (
         ("START", "CONDUCT", "STEP")
         if program.blocks

@@ -12,10 +12,17 @@ from simpy_gpss import ParameterError
 from simpy_gpss.script import INTERRUPTED, escape_unprintable_output
 
 from ..problems import DeckError
-from . import check, run, translate
+from . import check, compare, inspect, replicate, run, translate
 from .common import Failure, add_deck_options, say
 
-_COMMANDS = {"check": check, "translate": translate, "run": run}
+_COMMANDS = {
+    "check": check,
+    "translate": translate,
+    "run": run,
+    "compare": compare,
+    "inspect": inspect,
+    "replicate": replicate,
+}
 
 
 def build_parser() -> argparse.ArgumentParser:

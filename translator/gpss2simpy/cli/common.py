@@ -5,6 +5,9 @@ from __future__ import annotations
 import argparse
 import codecs
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from simpy_gpss import SimulationError, dialects
 from simpy_gpss.script import add_allow_option, assignment, whole_number
@@ -21,6 +24,31 @@ class Failure(Exception):
 
 def say(message: object) -> None:
     print(message, file=sys.stderr)
+
+
+@contextmanager
+def needs_extra(extra: str, feature: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = f'in a clone of gpss2simpy, run: pip install ".[{extra}]"'
+        raise Failure(f"{feature} needs the package {error.name}; {advice}") from None
+
+
+def add_force_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="overwrite an edited or foreign file")
+
+
+def guard_output(
+    output: Path, arguments: argparse.Namespace, is_own: Callable[[str], bool]
+) -> None:
+    """Refuse to overwrite the deck, and without --force anything that gpss2simpy did not write."""
+    if output.exists() and output.samefile(arguments.deck):
+        raise Failure(f"{output}: this is the deck itself; choose another name")
+    guarded = output.is_file() and not arguments.force
+    if guarded and not is_own(output.read_text(encoding="utf-8", errors="replace")):
+        cause = "it was edited, or gpss2simpy did not write it"
+        raise Failure(f"{output}: not overwritten, because {cause}; --force overwrites it")
 
 
 def _encoding(name: str) -> str:

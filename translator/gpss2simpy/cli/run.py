@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     checked = read_deck(arguments)
-    check_runnable(checked.program, arguments.start, arguments.until)
+    check_runnable(checked.program, arguments.start, arguments.until, arguments.warmup)
     try:
         return script.run(checked.model(), arguments)
     except SimulationError as error:

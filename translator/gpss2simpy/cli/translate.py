@@ -9,7 +9,7 @@ from pathlib import Path
 from simpy_gpss.files import write_whole
 
 from ..emission.formatting import is_untouched
-from .common import Failure, read_deck
+from .common import add_force_option, guard_output, read_deck
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
     )
-    parser.add_argument("--force", action="store_true", help="overwrite an edited or foreign file")
+    add_force_option(parser)
     parser.add_argument(
         "--entry",
         action="append",
@@ -29,15 +29,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     source, output = read_deck(arguments).python(), arguments.output
-    if output is None:
+    if output is not None:
+        guard_output(output, arguments, is_untouched)
+        write_whole(output, source.encode())
+    elif sys.stdout.isatty():
+        _print_highlighted(source)
+    else:
         sys.stdout.flush()
-        sys.stdout.buffer.write(source.encode())  # Python source is UTF-8, whatever the console is
-        return 0
-    if output.exists() and output.samefile(arguments.deck):
-        raise Failure(f"{output}: this is the deck itself; choose another name for the Python")
-    guarded = output.is_file() and not arguments.force
-    if guarded and not is_untouched(output.read_text(encoding="utf-8", errors="replace")):
-        cause = "it was edited, or gpss2simpy did not write it"
-        raise Failure(f"{output}: not overwritten, because {cause}; --force overwrites it")
-    write_whole(output, source.encode())
+        sys.stdout.buffer.write(source.encode())  # Python source is UTF-8, whatever the locale is
     return 0
+
+
+def _print_highlighted(source: str) -> None:
+    from rich.console import Console
+    from rich.syntax import Syntax
+
+    Console().print(
+        Syntax("", "python", theme="ansi_dark").highlight(source), soft_wrap=True, end=""
+    )

@@ -12,6 +12,7 @@ from typing import TypeAlias
 from simpy_gpss.strings import printable
 
 from ..language.kinds import Kind
+from ..problems import Line
 
 WIDTH = 88
 INDENT = "    "
@@ -119,6 +120,8 @@ def comment(text: str) -> str:
 class Remark:
     above: list[str] = field(default_factory=list)
     beside: str = ""
+    origins: list[Line] = field(default_factory=list)
+    """The deck lines of the command that the statement comes from."""
 
     def lines(self) -> list[str]:
         return [*self.above, *([self.beside] if self.beside else [])]
@@ -158,6 +161,12 @@ class While(Compound):
 
 
 Item: TypeAlias = Simple | If | Compound
+
+
+class Traced(str):
+    """A rendered statement that remembers its `Remark.origins`."""
+
+    origins: list[Line]
 
 
 def render(items: Iterable[Item], depth: int = 0) -> Iterator[str]:
@@ -201,5 +210,9 @@ def _commented(text: str, remark: Remark, depth: int) -> Iterator[str]:
         if len(beside) <= WIDTH:
             above, line = remark.above, beside
     yield from (indent + comment(entry) for entry in above if entry.strip())
-    if text:
+    if text and remark.origins:
+        traced = Traced(line)
+        traced.origins = remark.origins
+        yield traced
+    elif text:
         yield line

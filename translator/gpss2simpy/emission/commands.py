@@ -10,11 +10,13 @@ from ..checking.rules import is_random
 from ..language.kinds import Kind
 from ..language.snas import CLASSES
 from ..language.verbs import LISTING_CONTROLS, WINDOW_COMMANDS
+from ..problems import Line
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from .code import Code, Compound, Item, Remark, Simple, call, is_literal, literal, packed
 from .expressions import MODEL, Expressions, Scope, deferred
 from .flows import Flows
+from .gotos import descend
 from .identifiers import base_name
 
 Emitter = Callable[["Commands", Instruction], "str | list[Item]"]
@@ -46,8 +48,21 @@ def emits(*verbs: str) -> Callable[[Emitter], Emitter]:
 def remark_of(command: Instruction) -> Remark:
     source = command.source
     if source.below:
-        return Remark([*source.above, source.comment, *source.below])
-    return Remark(source.above, source.comment)
+        return Remark([*source.above, source.comment, *source.below], "", _origins(command))
+    return Remark(source.above, source.comment, _origins(command))
+
+
+def _origins(command: Instruction) -> list[Line]:
+    source = command.source
+    fields = [*source.fields, *(field for point in source.points for field in point)]
+    picture = source.body if command.verb.defines != "procedure" else []
+    return list(dict.fromkeys([source.line, *(field.line for field in fields), *picture]))
+
+
+def trace(items: list[Item], origins: list[Line]) -> None:
+    """Give these statements, and those inside them, an origin where they have none."""
+    for item in descend(items):
+        item.remark.origins = item.remark.origins or origins
 
 
 class Commands:
@@ -113,8 +128,11 @@ class Commands:
 
     def emit(self, command: Instruction, scope: Scope | None = None) -> list[Item]:
         self.scope = scope or replace(MODEL, handles=not self.in_setup)
+        known = len(self.methods)
         made = EMITTERS[command.name](self, command)
-        return [Simple(made, remark_of(command))] if isinstance(made, str) else made
+        items: list[Item] = [Simple(made, remark_of(command))] if isinstance(made, str) else made
+        trace([*items, *self.methods[known:]], _origins(command))
+        return items
 
     def number(self, command: Instruction, operand: str) -> Code | None:
         node = command.get(operand)

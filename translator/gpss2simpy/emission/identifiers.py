@@ -13,8 +13,8 @@ import simpy_gpss
 
 from ..checking.program import Key, Program
 
-IMPORTABLE = (*simpy_gpss.__all__, "math")
-_LOCALS = ("self", "xact", "member", "n", "value", "count", "seed", "env", "replication", "limits")
+IMPORTABLE = (*(n for n in simpy_gpss.__all__ if n not in ("Experiment", "replicate")), "math")
+_LOCALS = ("self", "xact", "member", "n", "value", "count", "seed", "env", "limits")
 _BUILTINS = (
     "abs",
     "bool",

@@ -27,23 +27,28 @@ _NOT_HANDLES = ("function", "variable")
 
 def emit(program: Program, entries: Iterable[int] = (), structured: bool = True) -> str:
     """`structured=False` gives each block its own method, for testing the structuring."""
-    file = PurePath(program.deck.file).name
-    name = class_name(PurePath(file).stem)
-    heading = _take_heading(program)
+    return finished(program, draft(program, entries, structured))
+
+
+def draft(program: Program, entries: Iterable[int] = (), structured: bool = True) -> list[str]:
+    """The class and its call, before they are formatted."""
+    name = class_name(PurePath(program.deck.file).stem)
     expressions = (CardExpressions if program.cards else Expressions)(program, Identifiers(program))
-    members = _members(program, expressions, list(entries), structured)
+    first = program.deck.statements[0]
+    heading, first.above = first.above, []  # the comments at the top describe the whole class
+    try:
+        members = _members(program, expressions, list(entries), structured)
+    finally:
+        first.above = heading
     main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
-    items = [Compound(f"class {name}(Model)", members, Remark(heading)), main]
-    code = "\n".join(render(items))
-    source = re.sub(r"[^\w .,()+=@-]", "_", file)
+    return list(render([Compound(f"class {name}(Model)", members, Remark(heading)), main]))
+
+
+def finished(program: Program, draft: list[str]) -> str:
+    code = "\n".join(draft)
+    source = re.sub(r"[^\w .,()+=@-]", "_", PurePath(program.deck.file).name)
     docstring = f'"""Translated from {source} ({program.dialect.title})."""'
     return finish(f"{docstring}\n\n{_imports(code)}\n\n\n{code}\n")
-
-
-def _take_heading(program: Program) -> list[str]:
-    first = program.deck.statements[0]
-    heading, first.above = first.above, []
-    return heading
 
 
 def _members(
@@ -53,7 +58,7 @@ def _members(
     commands = Commands(program, expressions, flows)
     early, late = commands.split()
     commands.in_setup = True
-    setup = [item for command in early for item in commands.emit(command)]
+    setup = _procedure_numbers(program) + [item for c in early for item in commands.emit(c)]
     commands.in_setup = False
     actions = ControlProgram(commands, late).emit() if program.cards else commands.actions(late)
     methods = flows.methods(structured)
@@ -86,6 +91,14 @@ def _members(
         f"blocks = ({', '.join(rows)}{',' * bool(rows)})", Remark(program.deck.closing_comments)
     )
     return [*members, table]
+
+
+def _procedure_numbers(program: Program) -> list[Item]:
+    """They shift the numbers of all other names, which a report prints and a deck can read."""
+    return [
+        Simple(call("self.named", literal(name)), Remark(beside="World numbers procedures first"))
+        for name in program.definitions["procedure"]
+    ]
 
 
 def _dialect(dialect: dialects.Dialect) -> str:

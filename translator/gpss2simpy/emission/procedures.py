@@ -66,7 +66,7 @@ class _Method:
         """The comments up to this row that have no place yet."""
         comments = self.command.source.body_comments[self.next_row : row + 1]
         self.next_row = max(self.next_row, row + 1)
-        return Remark(comments[:-1], "".join(comments[-1:]))
+        return Remark(comments[:-1], "".join(comments[-1:]), self.command.source.body[row:][:1])
 
     def _exact(self, node: nodes.Expression) -> Code:
         return self.expressions.exact(node, self.scope)

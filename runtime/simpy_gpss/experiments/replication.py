@@ -1,0 +1,115 @@
+"""One run of an experiment, in a form that can travel to a worker."""
+
+from __future__ import annotations
+
+import pickle
+import sys
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from ..arithmetic import Value
+from ..errors import SimulationError
+from ..figures import Key, measures
+from ..files import Folders
+from ..limits import Limits
+from ..model import Model
+
+
+class Portable:
+    """A model class that is pickled with its code, so that a worker needs none of its files."""
+
+    def __init__(self, model: type[Model]) -> None:
+        self.model = model
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        import cloudpickle
+
+        homes = {
+            sys.modules.get(c.__module__) for c in self.model.__mro__ if c not in Model.__mro__
+        }
+        known = cloudpickle.list_registry_pickle_by_value()
+        modules = [module for module in homes if module and module.__name__ not in known]
+        for module in modules:
+            cloudpickle.register_pickle_by_value(module)
+        try:
+            return bytes(cloudpickle.dumps(self.model))
+        finally:
+            for module in modules:
+                cloudpickle.unregister_pickle_by_value(module)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpack, (self._pickled,)
+
+
+@lru_cache(maxsize=4)
+def _unpack(pickled: bytes) -> Portable:
+    portable = Portable(pickle.loads(pickled))
+    portable._pickled = pickled
+    return portable
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the runs of an experiment share."""
+
+    code: Portable
+    parameters: dict[str, Value]
+    start: int | None
+    until: float | None
+    warmup: int
+    warmup_time: float
+    report: int | None
+    limits: Limits | None
+    folders: Folders
+
+
+class Measured(NamedTuple):
+    figures: dict[Key, float]
+    constants: frozenset[Key]
+    """The variables among them that the run has left as they were."""
+
+
+@dataclass(frozen=True)
+class Replication:
+    plan: Plan
+    scenario: dict[str, Value]
+    number: int
+    seed: int
+
+
+def run_replication(replication: Replication) -> Measured | str:
+    """The figures, or why there are none: an exception might not survive the way back."""
+    try:
+        return _measure(replication)
+    except SimulationError as error:
+        return str(error)
+    except (Exception, SystemExit) as error:  # noqa: BLE001  the model's owner may raise anything
+        return f"{type(error).__name__}: {error}"
+
+
+def _measure(replication: Replication) -> Measured:
+    plan = replication.plan
+    parameters = plan.parameters | replication.scenario
+    model = plan.code.model(seed=replication.seed, limits=plan.limits, **parameters)
+    model.rehearse()
+    model.files.folders = lambda: plan.folders
+    if plan.report is None:
+        model.on_report = lambda results: None
+    before = _variables(model)
+    results = model.run(plan.start, plan.until, warmup=plan.warmup, warmup_time=plan.warmup_time)
+    after = _variables(model)
+    constants = frozenset(key for key, value in after.items() if before.get(key) == value)
+    if plan.report is not None:
+        return Measured(measures(model.reports[plan.report]), frozenset())
+    return Measured(measures(results) | after, constants)
+
+
+def _variables(model: Model) -> dict[Key, float]:
+    """User variables, ampervariables and the owner's own counters are plain attributes."""
+    return {
+        Key("variables", name.rstrip("_").upper(), "value"): value
+        for name, value in vars(model).items()
+        if isinstance(value, int | float) and not name.startswith("_")
+    }

@@ -1,0 +1,67 @@
+"""A run's figures one by one, for comparing, averaging and exporting them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from .arithmetic import Value
+from .entities.base import Row
+
+if TYPE_CHECKING:
+    from .results import Results
+
+_OCCUPANCY = ("entries", "max", "mean_content", "mean_time")
+MEASURES = {
+    "clock": ("time",),
+    "blocks": ("entries",),
+    "facilities": ("entries", "utilization", "mean_time"),
+    "storages": ("utilization", *_OCCUPANCY),
+    "queues": (*_OCCUPANCY, "zero_entries", "mean_nonzero_time"),
+    "tables": ("count", "mean", "std"),
+    "chains": _OCCUPANCY,
+    "groups": ("size",),
+    "numeric_groups": ("size",),
+    "switches": ("value",),
+    "savevalues": ("value",),
+    "cells": ("value",),
+}
+"""The figures that describe a run as a whole, unlike an owner's number or a chain of events."""
+
+
+class Key(NamedTuple):
+    section: str
+    name: str
+    figure: str
+
+
+def flat_rows(results: Results) -> Iterator[tuple[str, str, Row]]:
+    """Section, name and figures of each row. Classes, cells and parameters are rows too."""
+    yield "clock", "", {"start_time": results.start_time, "time": results.clock}
+    for section, rows in results.rows.items():
+        for row in rows if section != "functions" else ():
+            name = str(row["name"] if "name" in row else row["number"])
+            yield section, name, {k: v for k, v in row.items() if _is_figure(k, v)}
+            for index, entry in enumerate(row.get("classes", ()), start=1):
+                yield "classes", f"{name} {index}", entry
+            for subscripts, value in row.get("cells", {}).items():
+                yield "cells", cell_name(name, subscripts), {"value": value}
+            for parameter, value in row.get("parameters", {}).items():
+                yield "parameters", f"{name} {parameter}", {"value": value}
+
+
+def _is_figure(key: str, value: Value) -> bool:
+    return key not in ("name", "number") and not isinstance(value, list | tuple | dict)
+
+
+def cell_name(matrix: str, subscripts: tuple[int, ...]) -> str:
+    return f"{matrix}({','.join(map(str, subscripts))})"
+
+
+def measures(results: Results) -> dict[Key, float]:
+    return {
+        Key(section, name, figure): row[figure]
+        for section, name, row in flat_rows(results)
+        for figure in MEASURES.get(section, ())
+        if isinstance(row[figure], int | float)
+    }

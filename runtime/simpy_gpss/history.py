@@ -1,0 +1,114 @@
+"""How queues and blocks fill over time, in a recording of bounded size."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from .arithmetic import ratio
+
+if TYPE_CHECKING:
+    from .definitions import Definitions
+    from .entities.base import Occupied
+
+MOST_INTERVALS = 1024
+
+
+@dataclass(frozen=True)
+class Recording:
+    edges: list[float]
+    """The clock times between which `lengths` are averaged."""
+    lengths: dict[str, dict[str, list[float]]]
+    """For `queues` and `chains`, by name, the mean length in each interval."""
+    residents: dict[int, float]
+    """The mean number of transactions in each block."""
+
+
+class History:
+    """`model.history`: call `start()` before the run. A RESET or CLEAR begins it anew.
+
+    It notes the area under each length at equal steps, and doubles the step when it is full.
+    """
+
+    def __init__(self, model: Definitions) -> None:
+        self._scheduler = model._scheduler
+        self._watched: dict[str, Sequence[Occupied]] = {
+            "queues": model.queues.all,
+            "chains": model.chains.all,
+        }
+        self._on = False
+
+    def start(self) -> None:
+        self._on = True
+        self._scheduler.activity.follow_moves(self._moved)
+        self._restart()
+
+    def _restart(self) -> None:
+        if not self._on:
+            return
+        self._since = now = self._scheduler.sync()
+        self._step, self._edges, self._next_edge = 0.0, 1, now
+        self._areas = {entity: [entity._area_at(now)] for entity in self._entities()}
+        self._balances: dict[int, float] = defaultdict(float)
+        for at, count in self._scheduler.activity.count_residents().items():
+            self._balances[at] = -count * now
+
+    def _entities(self) -> list[Occupied]:
+        return [*self._watched["queues"], *self._watched["chains"]]
+
+    def _moved(self, left: int, entered: int) -> None:
+        now = self._scheduler.now
+        if now > self._next_edge:
+            self._catch_up(now)
+        self._balances[left] += now
+        self._balances[entered] -= now
+
+    def _catch_up(self, now: float) -> None:
+        """Note the edges before `now`. No length has changed since the last move."""
+        since = self._since
+        self._step = self._step or (now - since) / MOST_INTERVALS
+        while now > since + MOST_INTERVALS * self._step:
+            self._step *= 2
+            self._edges = (self._edges + 1) // 2
+            for areas in self._areas.values():
+                del areas[1::2]
+        edges = (since + index * self._step for index in range(self._edges, MOST_INTERVALS))
+        passed = []
+        while (edge := next(edges, now)) < now:
+            passed.append(edge)
+        for entity in self._entities():
+            if entity not in self._areas:
+                self._areas[entity] = [0.0] * self._edges
+            self._areas[entity] += map(entity._area_at, passed)
+        self._edges += len(passed)
+        self._next_edge = since + self._edges * self._step
+
+    def _recording(self) -> Recording | None:
+        if not self._on:
+            return None
+        now = self._scheduler.sync()
+        if now > self._next_edge:
+            self._catch_up(now)
+        edges = [self._since + index * self._step for index in range(self._edges)] + [now]
+
+        def lengths(entity: Occupied) -> list[float]:
+            areas = [*self._areas.get(entity, [0.0] * self._edges), entity._area_at(now)]
+            steps = zip(pairwise(areas), pairwise(edges), strict=True)
+            return [max(ratio(a1 - a0, t1 - t0), 0.0) for (a0, a1), (t0, t1) in steps]
+
+        activity = self._scheduler.activity
+        residents = activity.count_residents()
+        return Recording(
+            edges,
+            {
+                kind: {str(e.name or e.number): lengths(e) for e in entities if e._used}
+                for kind, entities in self._watched.items()
+            },
+            {
+                at: max(ratio(self._balances[at] + residents[at] * now, now - self._since), 0.0)
+                for at in activity.blocks
+            },
+        )

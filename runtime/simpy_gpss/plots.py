@@ -1,0 +1,79 @@
+"""The plots behind `Results.plot_…`. They need matplotlib."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .entities.base import Row
+from .strings import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_COLOR = "#2f6db5"
+_MOST_BARS = 40
+
+
+def new_axes() -> Axes:
+    from matplotlib import pyplot
+
+    return pyplot.subplots(layout="constrained")[1]
+
+
+def _label(ax: Axes, title: str, x: str, y: str = "") -> Axes:
+    ax.set_title(printable(title), parse_math=False)  # `$` is part of many GPSS names
+    ax.set(xlabel=x, ylabel=y, axisbelow=True)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.grid(alpha=0.25)
+    return ax
+
+
+def function(row: Row, ax: Axes) -> Axes:
+    """A y that the run computes, or that is text, leaves a gap."""
+    xs = [x for x, _ in row["points"]]
+    ys = [y if isinstance(y, int | float) else float("nan") for _, y in row["points"]]
+    if row["shape"] == "continuous":
+        ax.plot(xs, ys, color=_COLOR, marker="o", markersize=3)
+    else:
+        if row["shape"] == "discrete":
+            # A step includes its right end. The first reaches left without end; RN begins at 0.
+            lefts = [0 if xs[0] > 0 else xs[0] - 1, *xs[:-1]]
+            ax.hlines(ys, lefts, xs, color=_COLOR)
+            ax.vlines(xs[:-1], ys[:-1], ys[1:], color=_COLOR, linestyles=":", linewidth=1)
+        ax.plot(xs, ys, "o", color=_COLOR, markersize=4)
+    computed = sum(not isinstance(y, int | float) for _, y in row["points"])
+    missing = f" ({computed} of its values are no constant)" if computed else ""
+    return _label(ax, f"Function {row['name']}{missing}", "argument", "value")
+
+
+def table(row: Row, ax: Axes) -> Axes:
+    """An open class is drawn as wide as the others, and hatched."""
+    width, classes = row["width"], row["classes"]
+    lefts = [
+        entry["low"] if entry["low"] is not None else (entry["high"] or 0) - width
+        for entry in classes
+    ]
+    frequencies = [entry["frequency"] for entry in classes]
+    if classes:
+        ax.stairs(frequencies, [*lefts, lefts[-1] + width], fill=True, color=_COLOR)
+        for index in {0, len(classes) - 1}:
+            if None in (classes[index]["low"], classes[index]["high"]):
+                style = {"facecolor": "white", "edgecolor": _COLOR, "hatch": "///"}
+                ax.bar(lefts[index], frequencies[index], width, align="edge", **style)  # type: ignore[arg-type]
+    return _label(ax, f"Table {row['name']}, mean {row['mean']:.4g}", "value", "frequency")
+
+
+def utilization(rows: list[Row], ax: Axes) -> Axes:
+    shown = sorted(rows, key=lambda row: -row["utilization"])[:_MOST_BARS]
+    bars = ax.barh(range(len(shown)), [row["utilization"] for row in shown], 0.6, color=_COLOR)
+    ax.set_yticks(range(len(shown)), [str(row["name"]) for row in shown], parse_math=False)
+    ax.bar_label(bars, fmt="%.3f", padding=3)
+    ax.set(xlim=(0, 1.12), ylim=(max(len(shown), 1) - 0.4, -0.6))
+    part = f", the busiest {len(shown)} of {len(rows)}" if len(shown) < len(rows) else ""
+    return _label(ax, f"Utilization{part}", "share of the time")
+
+
+def length(title: str, edges: list[float], lengths: list[float], ax: Axes) -> Axes:
+    ax.stairs(lengths, edges, fill=True, color=_COLOR, alpha=0.8)
+    ax.set_ylim(bottom=0)
+    return _label(ax, title, "clock", "length")

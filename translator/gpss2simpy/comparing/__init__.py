@@ -1,0 +1,1 @@
+"""Holding a run against the report that the old simulator printed."""

@@ -1,0 +1,134 @@
+"""Old and new figures, side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from simpy_gpss import Results, Value
+from simpy_gpss.entities.base import Row
+
+from .new_figures import new_rows
+from .old_report import NUMBER, OldReport, RowKey
+
+ABSENT = "none"
+_OWNERS = {
+    "classes": ("tables",),
+    "cells": ("matrices",),
+    "parameters": ("current_events", "future_events"),
+}
+_REPORTED = (
+    *("facilities", "queues", "storages", "tables", "chains", "groups", "numeric_groups"),
+    *("switches", "savevalues", "matrices"),
+)
+
+
+class Pair(NamedTuple):
+    figure: str
+    old: str
+    new: str
+    same: bool
+
+
+@dataclass
+class PairedRow:
+    section: str
+    name: str
+    pairs: list[Pair]
+    source: str = ""
+    """The row's name in the results."""
+
+    @property
+    def differing(self) -> list[Pair]:
+        return [pair for pair in self.pairs if not pair.same]
+
+
+@dataclass
+class Comparison:
+    rows: list[PairedRow]
+    left_out: list[str]
+    """The sections that only the new report has."""
+    report: int
+    """Which of the run's reports it was held against."""
+
+    @property
+    def figures(self) -> int:
+        return sum(len(row.pairs) for row in self.rows)
+
+    @property
+    def differences(self) -> int:
+        return sum(len(row.differing) for row in self.rows)
+
+
+def compare(old: OldReport, results: Results, report: int) -> Comparison:
+    new = new_rows(results, old.dialect)
+    cuts_off = results.dialect.whole_numbers and old.dialect == "h"
+    rows = [
+        PairedRow(*key, list(_pairs(key, figures, new.get(key), cuts_off)))
+        for key, figures in old.rows.items()
+    ]
+    for row in rows:
+        row.source = new.get((row.section, row.name), {}).get("source", row.name)
+    for section, name in new:
+        owner = name.partition("(" if section == "cells" else " ")[0]
+        if section in _OWNERS:
+            is_listed = any((kind, owner) in old.rows for kind in _OWNERS[section])
+        else:
+            is_listed = section in old.sections
+        if is_listed and (section, name) not in old.rows:
+            rows.append(PairedRow(section, name, [Pair("row", ABSENT, "present", False)]))
+    order = list(dict.fromkeys(row.section for row in rows))
+    rows.sort(key=lambda row: order.index(row.section))
+    present = {section for section, _ in new} - old.sections
+    return Comparison(rows, [section for section in _REPORTED if section in present], report)
+
+
+def _pairs(key: RowKey, old: dict[str, str], new: Row | None, cuts_off: bool) -> Iterator[Pair]:
+    if new is None and key[0] in ("cells", "classes"):
+        # A report may print an empty cell or class, or leave it out.
+        empty = old.get("frequency") or old["value"]
+        if NUMBER.fullmatch(empty) and not Decimal(empty.replace(",", ".")):
+            return
+    for figure, text in old.items():
+        if new is None:
+            yield Pair(figure, text, ABSENT, False)
+        else:
+            yield _pair(figure, text, new.get(figure), cuts_off)
+
+
+def _pair(figure: str, text: str, value: Value, cuts_off: bool) -> Pair:
+    if value is None:
+        shown = "_" if figure in ("low", "high") else "UNSPECIFIED"
+        return Pair(figure, text, shown, text == shown)
+    if isinstance(value, str):
+        return Pair(figure, text, f'"{value}"', text.split() == f'"{value}"'.split())
+    if not NUMBER.fullmatch(text):
+        return Pair(figure, text, f"{value:.3f}", False)
+    old = Decimal(text.replace(",", "."))
+    decimals = min(max(-int(old.as_tuple().exponent), -300), 300)
+    if figure == "value" and not decimals and value != int(value):
+        decimals = 3  # a stored value is printed without decimals only if it has none
+    unit, excess = 10.0**-decimals, value - float(old)
+    if cuts_off and decimals:
+        excess -= unit / 2 if value >= 0 else -unit / 2
+    same = abs(excess) <= unit / 2 + 1e-13 * abs(value) + 1e-9 * unit
+    return Pair(figure, text, text if same else f"{value:.{max(decimals, 0)}f}", same)
+
+
+def closest(old: OldReport, reports: list[Results]) -> Comparison:
+    """World saves each START's report in a file of its own, and does not say which it was."""
+
+    def gap(index: int) -> float:
+        return abs(reports[index].clock - old.number("clock", "", "time"))
+
+    best = None
+    for index in sorted(range(len(reports)), key=gap):
+        comparison = compare(old, reports[index], index)
+        if best is None or comparison.differences < best.differences:
+            best = comparison
+        if not best.differences:
+            break
+    assert best is not None
+    return best

@@ -1,0 +1,176 @@
+"""Reading the standard output in a GPSS/H listing."""
+
+from __future__ import annotations
+
+import re
+
+from ..problems import Line
+from .old_report import NUMBER, OldReport, are_numbers, looks_like_row, unreadable
+
+_CLOCK = re.compile(r"RELATIVE CLOCK: *([\d.]+) +ABSOLUTE CLOCK: *([\d.]+)")
+_HEADINGS = {
+    "BLOCK CURRENT TOTAL": "blocks",
+    "FACILITY TOTAL AVAIL": "facilities",
+    "STORAGE TOTAL AVAIL": "storages",
+    "QUEUE MAXIMUM AVERAGE": "queues",
+    "USER CHAIN ENTRIES": "chains",
+    "ENTRIES IN TABLE": "tables",
+    "UPPER OBSERVED": "classes",
+    "RANDOM ANTITHETIC": "streams",
+}
+_ENDINGS = ("STATUS OF COMMON", "SIMULATION COMPLETE", "SIMULATION TERMINATED")
+_ALWAYS_LISTED = {"facilities", "storages", "queues", "chains", "tables", "savevalues", "streams"}
+_SAVEVALUES = re.compile(r"NON-ZERO (\w+) SAVEVALUES")
+_SAVEVALUE = re.compile(r"(\S+?) *: *([^\s,]+)")
+_TABLE = re.compile(r"TABLE (\S+)")
+_BLOCK_WIDTH = 25
+_QUEUE = "max mean_content entries zero_entries zero_percent mean_time mean_nonzero_time"
+_CLASS = "high frequency percent cumulative_percent remainder multiple deviation"
+NAME_LENGTH = 8
+
+
+def read_listings(lines: list[Line]) -> list[OldReport]:
+    reader = _Reader()
+    for line in lines:
+        reader.take(line)
+    reader.close_page()
+    return reader.reports
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.reports: list[OldReport] = []
+        self.section = ""
+        self.heading = ""
+        self.owner = ""
+        """The table, or the type of savevalue, that the next rows belong to."""
+        self.block_column = 0
+        self.verbs: dict[int, list[str]] = {}
+        self.cells: list[list[list[str]]] = []
+        """The rows so far of one page of block counts, which are numbered down its columns."""
+
+    def take(self, line: Line) -> None:
+        text = line.text.expandtabs().replace("\f", "").upper()
+        words = text.split()
+        joined = " ".join(words)
+        if clock := _CLOCK.search(joined):
+            self.close_page()
+            self.reports.append(OldReport("h", line, verbs=self.verbs))
+            self.reports[-1].add("clock", "", "relative_time time", clock.groups())
+            self.section = "clock"
+        elif not self.reports:
+            self._source(text)
+        elif self.section and words:
+            is_read = self._heading(text, joined) or self._row(text, words)
+            if not is_read and looks_like_row(words):
+                raise unreadable(line, self.section)
+
+    def _source(self, text: str) -> None:
+        """The deck above the output tells each block's verb."""
+        if "STMT#" in text and "BLOCK#" in text:
+            self.block_column = text.index("BLOCK#")
+        elif column := self.block_column:
+            number = text[column : column + 6].strip()
+            if number.isdecimal() and text[:column].split()[1:] and are_numbers(text.split()[:2]):
+                self.verbs.setdefault(int(number), text[column + 6 :].strip(" +").split()[:2])
+
+    def _heading(self, text: str, joined: str) -> bool:
+        if section := next((s for start, s in _HEADINGS.items() if joined.startswith(start)), ""):
+            self.section, self.heading = section, text
+        elif savevalues := _SAVEVALUES.match(joined):
+            self.section, self.owner = "savevalues", savevalues[1]
+        elif table := _TABLE.fullmatch(joined):
+            self.section, self.owner = "clock", table[1]
+        elif joined.startswith(_ENDINGS):
+            self.section = ""
+            self.reports[-1].sections |= _ALWAYS_LISTED
+        elif joined.startswith("NON-ZERO") or "MATRIX" in joined.split():
+            self.section = "clock"  # no real listing at hand shows how these are laid out
+        else:
+            return False
+        self.close_page()
+        return True
+
+    def _row(self, text: str, words: list[str]) -> bool:
+        report, section = self.reports[-1], self.section
+        name, *figures = words
+        if section == "clock":
+            return True
+        if section == "blocks":
+            return self._blocks(text)
+        if section == "savevalues":
+            pairs = [pair for pair in _SAVEVALUE.findall(text) if NUMBER.fullmatch(pair[1])]
+            for name, value in pairs:
+                report.add(section, savevalue_name(self.owner, name), "value", [value])
+            return bool(pairs)
+        if section in ("facilities", "storages"):
+            return self._equipment(text, name, figures)
+        if section == "streams":
+            # The chi-square figure is a test of the generator, and no result of the model.
+            if fits := len(figures) == 5 and are_numbers(figures[1:4]):
+                report.add(section, name, "initial position count", figures[1:4])
+            return fits
+        if section == "tables":
+            name, figures = self.owner, words
+        elif section == "classes":
+            name, figures = f"{self.owner} {name}", ["_", *figures] if name == "OVERFLOW" else words
+        columns = _columns(section, len(figures))
+        if fits := bool(columns) and are_numbers([word for word in figures if word != "_"]):
+            report.add(section, name, columns, figures)
+        return fits
+
+    def _blocks(self, text: str) -> bool:
+        """An empty CURRENT is left blank, so only the columns tell the cells apart."""
+        margin = len(self.heading) - len(self.heading.lstrip())
+        starts = range(margin, len(text.rstrip()), _BLOCK_WIDTH)
+        cells = [text[start : start + _BLOCK_WIDTH].split() for start in starts]
+        if fits := all(len(cell) in (2, 3) and "".join(cell[1:]).isdecimal() for cell in cells):
+            self.cells.append(cells)
+        return fits
+
+    def close_page(self) -> None:
+        for column in range(max(map(len, self.cells), default=0)):
+            report = self.reports[-1]
+            for label, *counts in (row[column] for row in self.cells if column < len(row)):
+                report.block_count = number = report.block_count + 1
+                report.labels[number] = "" if label == str(number) else label
+                report.add("blocks", str(number), "current entries", ["0", *counts][-2:])
+        self.cells = []
+
+    def _equipment(self, text: str, name: str, figures: list[str]) -> bool:
+        status = next((i for i, word in enumerate(figures) if word in ("AVAIL", "UNAVAIL")), 0)
+        before, after = figures[:status], figures[status + 1 :]
+        if not 3 <= len(before) <= 5 or not are_numbers(before + after):
+            return False
+        if self.section == "storages" and len(after) != 5:
+            return False
+        row = {"utilization": before[0], "entries": before[-2], "mean_time": before[-1]}
+        row["available"] = str(int(figures[status] == "AVAIL"))
+        if len(before) == 5:
+            row |= {"utilization_available": before[1], "utilization_unavailable": before[2]}
+        if after and "." in after[0]:
+            row["percent_available"], *after = after
+        if self.section == "storages":
+            row |= zip(("capacity", "mean_content", "content", "max"), after, strict=False)
+        else:
+            if len(after) == 1 and len(text.rstrip()) > self.heading.find("PREEMPTING") > 0:
+                after = ["0", *after]
+            row |= zip(("seized_by", "preempted_by"), [*after, "0", "0"], strict=False)
+        self.reports[-1].add(self.section, name, " ".join(row), list(row.values()))
+        return True
+
+
+def _columns(section: str, count: int) -> str:
+    layouts = {
+        "queues": (f"{_QUEUE} content", f"{_QUEUE} qtable content"),
+        "chains": ("entries mean_time mean_content content max",),
+        "tables": ("count mean std sum",),
+        "classes": (_CLASS, _CLASS.removesuffix(" multiple deviation")),
+    }
+    return next((columns for columns in layouts[section] if len(columns.split()) == count), "")
+
+
+def savevalue_name(kind: str, name: str) -> str:
+    """Each type of savevalue has names of its own."""
+    name = name[:NAME_LENGTH]
+    return name if kind.upper() == "FULLWORD" else f"{name} ({kind.upper()})"

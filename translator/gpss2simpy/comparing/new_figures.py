@@ -1,0 +1,75 @@
+"""A run's figures under the names that the readers give to an old report's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from simpy_gpss import Results
+from simpy_gpss.arithmetic import ratio
+from simpy_gpss.cell_types import type_and_number
+from simpy_gpss.entities.base import Row
+from simpy_gpss.figures import flat_rows
+from simpy_gpss.reports.listing import own_name
+
+from .listing_reader import NAME_LENGTH, savevalue_name
+from .old_report import RowKey
+
+_ENTERED = ("facilities", "storages", "queues", "chains")
+
+
+def new_rows(results: Results, old_dialect: str) -> dict[RowKey, Row]:
+    """Each row keeps, as `source`, the name that it has in the results."""
+    rows = {
+        (section, name.upper()): {**row, "source": name}
+        for section, name, row in flat_rows(results)
+        if section not in ("classes", "names")
+    }
+    for table in results.rows["tables"]:
+        for index, entry in enumerate(_classes(table), start=1):
+            rows["classes", f"{table['name']} {index}"] = entry
+    return _as_listed(rows, results) if old_dialect == "h" else rows
+
+
+def _classes(table: Row) -> Iterator[Row]:
+    counted = 0
+    for entry in table["classes"]:
+        counted += entry["frequency"]
+        share, limit = 100 * ratio(counted, table["count"]), entry["high"] or 0
+        yield {
+            **entry,
+            "percent": 100 * ratio(entry["frequency"], table["count"]),
+            "cumulative_percent": share,
+            "remainder": 100 - share,
+            "multiple": ratio(limit, table["mean"]),
+            "deviation": ratio(limit - table["mean"], table["std"]),
+        }
+
+
+def _as_listed(rows: dict[RowKey, Row], results: Results) -> dict[RowKey, Row]:
+    """A listing shortens names, leaves out what is unused or zero, and derives a few figures."""
+    listed: dict[RowKey, Row] = {}
+    for (section, name), row in rows.items():
+        if section == "clock":
+            row["relative_time"] = row["time"] - row["start_time"]
+        elif section == "streams":
+            row["position"] = row["initial"] + row["count"]
+        elif section == "tables":
+            row["sum"] = row["count"] * row["mean"]
+        elif section == "queues":
+            row["zero_percent"] = 100 * ratio(row["zero_entries"], row["entries"])
+        elif section in ("facilities", "storages"):
+            row["percent_available"] = 100 * row["availability"]
+        if section == "classes":
+            table = name.partition(" ")[0][:NAME_LENGTH]
+            limit = "OVERFLOW" if row["high"] is None else f"{row['high']:.4f}"
+            if row["frequency"]:
+                listed[section, f"{table} {limit}"] = row
+        elif section != "savevalues" and (
+            row["entries"] if section in _ENTERED else row.get("count", True)
+        ):
+            listed[section, name[:NAME_LENGTH]] = row
+    for row in results.rows["savevalues"]:
+        if row["value"]:
+            name = savevalue_name(type_and_number(row["number"])[0], own_name(row))
+            listed["savevalues", name] = {**row, "source": str(row["name"])}
+    return listed

@@ -1,0 +1,61 @@
+"""What an old report tells about the deck and the run that printed it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from simpy_gpss.arithmetic import whole
+
+from ..checking.program import Program
+from ..language.verbs import VERBS
+from ..reading.decoding import read_text, refuse, split_lines
+from .listing_reader import NAME_LENGTH, read_listings
+from .old_report import OldReport
+from .world_reader import read_world_reports
+
+
+def read_reports(path: Path) -> list[OldReport]:
+    """Every report in a file; a listing has one for each START."""
+    lines = split_lines(read_text(path)[0], str(path))
+    reports = read_world_reports(lines) or read_listings(lines)
+    if not reports:
+        expected = "the START TIME line of GPSS World or the RELATIVE CLOCK line of GPSS/H"
+        raise refuse(str(path), f"this is no report: it lacks {expected}", 0)
+    for report in reports:
+        if ("clock", "") not in report.rows:
+            raise refuse(
+                str(path), "the figures under this heading are missing", report.line.number
+            )
+    return reports
+
+
+def foreign(report: OldReport, program: Program) -> str:
+    """How the report's block list shows that another deck printed it, or nothing."""
+    if report.block_count and report.block_count != len(program.blocks):
+        return f"it has {report.block_count} blocks, and the deck has {len(program.blocks)}"
+    for block in program.blocks:
+        number, label = block.number, block.source.label[:NAME_LENGTH]
+        verbs = [word for word in report.verbs.get(number, ()) if word in VERBS]
+        if verbs and VERBS[block.name] not in map(VERBS.get, verbs):
+            return f"its block {number} is {verbs[-1]}, and the deck's is {block.name}"
+        if (old := report.labels.get(number, label)) != label and not label.isdecimal():
+            return f"its block {number} has the label {old or 'none'}, and the deck's {label or 'none'}"
+    return ""
+
+
+def termination_count(report: OldReport, program: Program) -> int:
+    """What the TERMINATE blocks have counted in all, or 0 if the report does not settle it."""
+    clock = report.rows["clock", ""]
+    was_reset = clock.get("relative_time", clock["time"]) != clock["time"] or (
+        "start_time" in clock and report.number("clock", "", "start_time")
+    )
+    total = 0
+    for block in program.blocks:
+        if block.name == "TERMINATE" and "count" in block:
+            if was_reset or ("blocks", str(block.number)) not in report.rows:
+                return 0
+            entries = int(report.number("blocks", str(block.number), "entries"))
+            if (count := program.constant(block["count"])) is None and entries:
+                return 0
+            total += entries * whole(count or 0)
+    return total

@@ -1,0 +1,105 @@
+"""The layout of the block diagram: one column in the deck's order, with jumps beside it."""
+
+from __future__ import annotations
+
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from simpy_gpss import Results
+from simpy_gpss.entities.base import Row
+from simpy_gpss.strings import printable
+
+from ..checking.program import Instruction, Program
+from ..checking.whole_deck import falls_through, jumps_of
+from ..problems import Line
+
+PITCH, HEIGHT, GAP = 34, 22, 16
+_LANES, _LANE_WIDTH = 14, 8
+_LONGEST_CAPTION = 30
+_NOTABLE = 0.05  # waiting transactions, on average
+
+
+class Box(NamedTuple):
+    top: int
+    label: str
+    caption: str
+    row: Row
+    mean: float
+    bar: float
+    """Its mean content as a share of the fullest block's."""
+    falls_through: bool
+    link: str
+
+
+class Jump(NamedTuple):
+    start: int
+    end: int
+    reach: int
+
+
+class Diagram(NamedTuple):
+    boxes: list[Box]
+    jumps: list[Jump]
+    height: int
+    margin: int
+    """The room for the jumps."""
+
+
+def _means(results: Results) -> dict[int, float]:
+    return results.history.residents if results.history else {}
+
+
+def pile_up(results: Results) -> Row | None:
+    """The block in which most transactions wait. In an ADVANCE they are busy, not waiting."""
+    means = _means(results)
+    rows = [{**row, "mean": means.get(row["number"], 0)} for row in results.rows["blocks"]]
+    waiting = [row for row in rows if row["verb"] != "ADVANCE" and row["mean"] >= _NOTABLE]
+    return max(waiting, key=lambda row: row["mean"], default=None)
+
+
+def draw(program: Program, results: Results, ids: dict[Line, str]) -> Diagram:
+    means = _means(results)
+    fullest = max([*means.values(), 1.0])
+    boxes: list[Box] = []
+    top = -GAP
+    for block, row in zip(program.blocks, results.rows["blocks"], strict=True):
+        top += GAP * (block.name == "GENERATE" or not boxes)
+        mean, following = means.get(block.number, 0), program.block(block.number + 1)
+        goes_on = following is not None and following.name != "GENERATE" and falls_through(block)
+        link = ids.get(block.source.line, "")
+        label = _shortened(block.source.label, 12)
+        boxes.append(Box(top, label, _caption(block), row, mean, mean / fullest, goes_on, link))
+        top += PITCH
+    spans = {
+        (boxes[block.number - 1].top, boxes[target - 1].top)
+        for block in program.blocks
+        for target in jumps_of(block, program)
+        if target
+        and program.block(target)
+        and (target != block.number + 1 or not falls_through(block))
+    }
+    jumps = _in_lanes(spans)
+    return Diagram(boxes, jumps, max(top, 0), max((jump.reach for jump in jumps), default=0) + 4)
+
+
+def _caption(block: Instruction) -> str:
+    source = block.source
+    operands = ",".join(field.text for field in source.fields)
+    return _shortened(" ".join(filter(None, (block.name, source.operator, operands))))
+
+
+def _shortened(text: str, length: int = _LONGEST_CAPTION) -> str:
+    return printable(text if len(text) <= length else f"{text[: length - 1]}…")
+
+
+def _in_lanes(spans: set[tuple[int, int]]) -> list[Jump]:
+    """Jumps that overlap run in different lanes, as long as there are lanes."""
+    free, jumps = list(range(_LANES)), []
+    taken: list[tuple[int, int]] = []
+    for start, end in sorted(spans, key=lambda span: (min(span), max(span))):
+        while taken and taken[0][0] < min(start, end):
+            heappush(free, heappop(taken)[1])
+        lane = heappop(free) if free else heappop(taken)[1]
+        heappush(taken, (max(start, end), lane))
+        jumps.append(Jump(start + HEIGHT * 3 // 4, end + HEIGHT // 4, (lane + 2) * _LANE_WIDTH))
+    return jumps

@@ -1,0 +1,120 @@
+"""The deck and its Python as highlighted lines that know their counterparts."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from pygments.lexers.python import PythonLexer
+from pygments.token import Token, is_token_subtype
+
+from simpy_gpss.strings import printable
+
+from ..emission.module import draft, finished
+from ..emission.origins import counterparts
+from ..pipeline import Checked
+from ..problems import Line
+from ..reading.statement import Statement
+
+_PYTHON_STYLES = {
+    Token.Comment: "comment",
+    Token.Keyword: "verb",
+    Token.Operator.Word: "verb",
+    Token.Name.Function: "label",
+    Token.Name.Class: "label",
+    Token.String: "string",
+    Token.Number: "number",
+}
+_DECK_TOKEN = re.compile(
+    r'(?P<string>"[^"]*")|(?P<comment>;.*)|(?P<number>(?:\d+\.?\d*|\.\d+)(?![\w$]))|(?P<word>[\w$]+)|.'
+)
+_COMMENT_LINE = re.compile(r"\s*(\d+\s+)?[*;]")
+
+Span = tuple[str, str]
+"""A style, and text."""
+
+
+class Row(NamedTuple):
+    number: int | str
+    spans: list[Span]
+    links: str = ""
+    """The ids of the deck lines that it stands for, with blanks between."""
+
+
+class Sources(NamedTuple):
+    deck: list[Row]
+    python: list[Row]
+    ids: dict[Line, str]
+
+
+def side_by_side(checked: Checked) -> Sources:
+    program = checked.program
+    code = draft(program)
+    source = finished(program, code)
+    found = counterparts(program, code, source)
+    ids = {line: f"s{index}" for index, line in enumerate(found)}
+    links: dict[int, list[str]] = defaultdict(list)
+    for line, numbers in found.items():
+        for number in numbers:
+            links[number].append(ids[line])
+    python = [
+        Row(number, spans, " ".join(links[number]))
+        for number, spans in enumerate(_python_lines(source), start=1)
+    ]
+    return Sources(list(_deck_rows(checked, ids)), python, ids)
+
+
+def _deck_rows(checked: Checked, ids: dict[Line, str]) -> Iterator[Row]:
+    """The deck's own lines, then the statements from INCLUDE files and `--command`."""
+    statements = checked.program.deck.statements
+    by_place = {(s.line.file, s.line.number): s for s in statements}
+    links: dict[tuple[str, int], list[str]] = defaultdict(list)
+    others: dict[tuple[str, int], Line] = {}
+    for line in (*(statement.line for statement in statements), *ids):
+        if line.file != checked.program.deck.file:
+            others[line.file, line.number] = line
+    for line, link in ids.items():
+        links[line.file, line.number].append(link)
+    file = checked.program.deck.file
+    for line in (*checked.lines, *(others[place] for place in sorted(others))):
+        if line.file != file:
+            file = line.file
+            yield Row("", [("file", printable(re.split(r"[/\\]", file)[-1]))])
+        place = (line.file, line.number)
+        yield Row(line.number, _deck_spans(line, by_place.get(place)), " ".join(links[place]))
+
+
+def _deck_spans(line: Line, statement: Statement | None) -> list[Span]:
+    text, comment = printable(line.text.expandtabs()).rstrip(), ""
+    if statement is None and _COMMENT_LINE.match(text):
+        return [("comment", text)]
+    if statement and statement.comment and text.endswith(statement.comment):
+        text, comment = text.removesuffix(statement.comment), statement.comment
+    words = {statement.label: "label", statement.verb: "verb"} if statement else {}
+    spans = []
+    for token in _DECK_TOKEN.finditer(text):
+        style = words.pop(token[0].upper(), "") if token["word"] else token.lastgroup
+        spans.append((style or "", token[0]))
+    return _joined([*spans, ("comment", comment)])
+
+
+def _python_lines(source: str) -> list[list[Span]]:
+    lines: list[list[Span]] = [[]]
+    for kind, text in PythonLexer().get_tokens(source):
+        style = next(
+            (style for family, style in _PYTHON_STYLES.items() if is_token_subtype(kind, family)),
+            "",
+        )
+        first, *others = text.split("\n")
+        lines[-1].append((style, first))
+        lines += ([(style, part)] for part in others)
+    return [_joined(line) for line in lines[:-1]]
+
+
+def _joined(spans: list[Span]) -> list[Span]:
+    groups = groupby(spans, itemgetter(0))
+    return [(style, "".join(text for _, text in group)) for style, group in groups]
