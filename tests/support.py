@@ -10,6 +10,10 @@ from simpy_gpss import SimulationError
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
+MM1 = (
+    "Arrival EQU 10 | Service EQU 5 | GENERATE (Exponential(1,0,Arrival)) | QUEUE Line | SEIZE Desk"
+    " | DEPART Line | ADVANCE (Exponential(2,0,Service)) | RELEASE Desk | TERMINATE 1 | START 200"
+)
 
 
 def cards(deck):

@@ -208,3 +208,11 @@ def test_equ_name_and_number_are_one_entity():
 def test_run_time_stop(blocks, cause):
     before = "Pool STORAGE 2 | Grid MATRIX ,2,2 | Self VARIABLE V$Self+1"
     assert cause in str(stop(f"{before} | GENERATE 1 | {blocks} | TERMINATE 1 | START 1"))
+
+
+def test_qtable_records_each_depart():
+    blocks = "QUEUE Line,2 | ADVANCE 3 | DEPART Line | ADVANCE 4 | DEPART Line"
+    tables = run(
+        f"Waits QTABLE Line,1,1,9 | GENERATE ,,,1 | {blocks} | TERMINATE 1 | START 1"
+    ).tables
+    assert (tables["count"]["WAITS"], tables["mean"]["WAITS"]) == (2, 5)

@@ -181,3 +181,33 @@ def test_undefined_name_in_world_stops_only_the_run_that_reaches_it():
     assert run(deck.format(2)).clock == 3
     assert "NOTHING has no value" in str(stop(deck.format("V$Spare")))
     assert "NOTHING has no value" in mistakes(deck.format(2), "classic")[0].message
+
+
+def test_one_timer_cannot_count_two(cli):
+    deck = cards("GENERATE 10 | TERMINATE | GENERATE 480,,,1 | TERMINATE 1 | START 2")
+    assert "can count 1 of 2 at most" in cli("check", "deck.gps", deck=deck).out
+    assert cli("run", "deck.gps", "--start", 1).status == 0
+    assert "--warmup-time" in cli("run", "deck.gps", "--start", 1, "--warmup", 1).err
+
+
+def test_negative_stream():
+    (problem,) = mistakes("GENERATE (Exponential(-1,0,5)) | TERMINATE 1")
+    assert "no random stream -1" in problem.message
+
+
+def test_stop_in_a_command_names_its_line(cli):
+    deck = cards("GENERATE 1 | TERMINATE 1 | START 1 | SHOW 1/X1")
+    assert "deck.gps:4: division by zero" in cli("run", "deck.gps", deck=deck).err
+
+
+def test_check_goes_on_past_an_empty_folder(cli):
+    Path("empty").mkdir()
+    checked = cli("check", "empty", SAMPLES / "cnc.gps")
+    assert checked.status == 1
+    assert "1 of 2 decks convert" in checked.out
+
+
+def test_change_after_worlds_clear_gets_a_note(cli):
+    deck = "Gap EQU 5 | GENERATE Gap | TERMINATE 1 | START 1 | CLEAR | Gap EQU 7 | START 1"
+    checked = cli("check", "deck.gps", "--dialect", "world", deck=cards(deck))
+    assert "deck.gps:6:1: note: World's CLEAR" in checked.out

@@ -43,6 +43,8 @@ def chosen(deck, native=False):
         ("Half VARIABLE 7/2 ; remark", "classic", True),
         (f"SIMULATE | {CURVE} | END", "ibm", True),
         (f"SIMULATE | {PLAIN} | END", "h", True),
+        (f"Gap EQU 0.5 | GENERATE Gap | {CURVE}", "world", False),
+        ("SAVEVALUE Cost+,0.75", "world", True),
         (f"; remark | {PLAIN}", "world", True),
         ("10 GENERATE 5 ; remark", "classic", True),
         ("GENERATE (LOG(9))", "classic", True),

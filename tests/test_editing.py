@@ -104,3 +104,10 @@ def test_output_is_overwritten_only_while_untouched(cli):
         assert "--force" in refused.err
     assert cli(*arguments, "--force").status == 0
     assert cli("translate", "deck.gps", "-o", "deck.gps", "--force").status == 1
+
+
+def test_condition_behind_transfer_both_stands_once():
+    deck = "GENERATE 1 | TRANSFER BOTH,,Out | TEST L X$Sum,3 | SAVEVALUE Sum+,1 | Out TERMINATE 1"
+    source = translate(cards(deck), "world")
+    assert source.count("< 3") == 1
+    assert execute(source.replace("< 3", "< 1"))().run(9).savevalues.value["SUM"] == 1

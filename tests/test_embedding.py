@@ -204,3 +204,56 @@ def test_set_on_the_command_line(cli):
 
 def test_results_display_in_a_notebook():
     assert "<th>utilization</th>" in DESK().run()._repr_html_()
+
+
+def test_results_do_not_wake_a_wait_on_the_clock():
+    model = model_class(
+        "GENERATE ,,,1 | TEST GE AC1,25 | SAVEVALUE Seen,AC1 | TERMINATE | GENERATE 100 | TERMINATE 1"
+    )()
+
+    def onlooker():
+        yield model.env.timeout(30)
+        model.results()
+
+    model.env.process(onlooker())
+    model.env.run(model.start(2))
+    assert model.savevalues["SEEN"] == 100
+
+
+def test_each_interrupt_arrives_also_before_the_first_move():
+    class Patient(DESK):
+        def rush(self, xact):
+            for _ in range(2):
+                try:
+                    yield xact.advance(50)
+                except simpy.Interrupt as interrupt:
+                    causes.append(interrupt.cause)
+
+    causes, model = [], Patient()
+    xact = model.inject("RUSH")
+    xact.interrupt("a")
+    xact.interrupt("b")
+    model.env.run(xact)
+    assert (causes, model.clock) == (["a", "b"], 0)
+
+
+def test_error_of_the_callers_process_stays_as_it_is():
+    model = DESK()
+
+    def faulty():
+        yield model.env.timeout(1)
+        raise TypeError("NoneType of my own")
+
+    model.env.process(faulty())
+    with pytest.raises(TypeError, match="my own"):
+        model.run()
+
+
+def test_parameter_is_the_value_that_the_run_starts_with():
+    twice = model_class("Gap EQU 5 | Gap EQU 6 | GENERATE Gap | TERMINATE 1 | START 5")
+    assert (twice().run().clock, twice(gap=100).run().clock) == (30, 500)
+
+
+def test_parameter_answers_to_the_decks_name():
+    model = model_class("INITIAL X$Max,5 | GENERATE X$Max | TERMINATE 1 | START 1")
+    assert model(max=7).run().clock == 7

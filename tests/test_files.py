@@ -119,3 +119,30 @@ def test_deepest_allowed_expression_works():
 
 def test_computed_size_is_limited_too():
     assert "too many cells" in str(stop("Side EQU 2^20 | Big MATRIX ,Side,Side"))
+
+
+def test_run_that_fails_after_close_keeps_the_old_file_and_writes_a_new_one(cli):
+    Path("old.txt").write_text("precious\n")
+    blocks = 'WRITE "x",,,OFF | CLOSE | OPEN ("new.txt") | WRITE "y" | CLOSE | RELEASE 1'
+    assert cli("run", "deck.gps", deck=stream_deck("old.txt", blocks)).status == 1
+    assert (Path("old.txt").read_text(), Path("new.txt").read_text()) == ("precious\n", "y\n")
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        'WRITE "a" | WRITE "b"',
+        'OPEN ("out.txt"),2 | WRITE "b" | CLOSE | WRITE "a",2 | CLOSE ,2',
+        'WRITE "a" | CLOSE | OPEN ("out.txt") | SEEK 2 | WRITE "b" | CLOSE',
+    ],
+)
+def test_no_written_line_is_lost(cli, blocks):
+    assert cli("run", "deck.gps", deck=stream_deck("out.txt", blocks)).status == 0
+    assert Path("out.txt").read_text() == "a\nb\n"
+
+
+@pytest.mark.parametrize("name", ["model.txt", "part.txt"])
+def test_deck_cannot_overwrite_its_own_text(cli, name):
+    Path("part.txt").write_text("INITIAL X1,1\n")
+    Path("model.txt").write_text(stream_deck(name, 'WRITE "x" | CLOSE | INCLUDE "part.txt"'))
+    assert "cannot overwrite the deck" in cli("run", "model.txt").err

@@ -103,3 +103,12 @@ def test_indirection():
         " | ASSIGN P1,3 | SAVEVALUE Total+,P*1 | SAVEVALUE Again,X*Which"
     )
     assert once(blocks) == {7: 5, "TOTAL": 8, "AGAIN": 8}
+
+
+@pytest.mark.parametrize(("dialect", "expected"), [("world", 4), ("classic", 3), ("h", 3)])
+def test_only_world_divides_before_the_remainder(dialect, expected):
+    assert once("SAVEVALUE 1,V1", dialect, "1 VARIABLE 1234@100/10") == {1: expected}
+
+
+def test_int_cuts_the_binary_value_in_world():
+    assert value("INT(2.9999999999)") == 2

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from simpy_gpss import Limits
-from support import mistakes, model_class, once, stop, value
+from support import mistakes, model_class, once, run, stop, value
 
 PROCEDURES = {
     "recursion": ("PROCEDURE Fun(N_) IF (N_<=1) THEN RETURN 1; | ELSE RETURN N_#Fun(N_-1);", 120),
@@ -169,3 +169,8 @@ def test_runaway_procedure_stops(body, cause):
     deck = f"PROCEDURE Fun() BEGIN {body} END; | GENERATE 1 | PLUS (Fun()) | TERMINATE 1 | START 1"
     error = stop(deck, limits=Limits(steps=1000))
     assert (error.block, cause in str(error)) == (2, True)
+
+
+def test_procedures_are_numbered_before_other_names():
+    deck = "Pool STORAGE 1 | GENERATE 1 | TERMINATE 1 | PROCEDURE One() RETURN 1; | START 1"
+    assert run(deck).names.value.to_dict() == {"ONE": 10000, "POOL": 10001}

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import mistakes, once, run
+from support import cards, mistakes, once, run
 
 CLEAN = """\
 ; Мастерская с одним станком, где детали ждут своей очереди
@@ -141,3 +141,44 @@ def test_word_after_mark_is_not_guessed():
     assert (
         "put ; before it" in mistakes("GENERATE 1 | MARK start the watch | TERMINATE 1")[0].message
     )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Sum VARIABLE Two * Two total cost",
+        "ADVANCE 10 * Two",
+        "ADVANCE 10 + Exponential(1,0,5)",
+        "ADVANCE P1 + 5 for washing",
+        "INITIAL MX$Grid (1,2),5",
+    ],
+)
+def test_part_of_an_expression_is_never_taken_for_a_comment(line):
+    (problem,) = mistakes(f"Two EQU 2 | Grid MATRIX ,2,2 | GENERATE 1 | {line} | TERMINATE 1")
+    assert problem.line.text == line
+    assert "put ; before it" in problem.message
+
+
+def test_logic_words_with_blanks():
+    assert once("SAVEVALUE 1,BV$Both", before="Both BVARIABLE (1=1) AND (1=2)") == {1: 0}
+
+
+def test_comment_that_begins_with_a_label():
+    deck = "GENERATE 9 | Out TERMINATE out of the shop | GENERATE 100 | TERMINATE 1 | START 1"
+    assert run(deck).clock == 100
+
+
+def test_label_that_is_a_window_command():
+    deck = "GENERATE 1 | WINDOW Seize Clerk | RELEASE Clerk | TERMINATE 1 | START 1"
+    assert run(deck).facilities.entries["CLERK"] == 1
+
+
+def test_lone_cp1251_look_alike_and_ctrl_z_padding(cli):
+    deck = cards("GENERATE 10 | ADVANСE 3 | TERMINATE 1 | START 1\n").encode("cp1251")
+    assert " 13.000 " in cli("run", "deck.gps", deck=deck + 8 * b"\x1a").out
+
+
+def test_line_numbers_out_of_order():
+    deck = "10 GENERATE 10 | 30 ADVANCE 5 | 20 TERMINATE 1 | START 1"
+    assert "line number 20 follows 30" in mistakes(deck, "classic")[0].message
+    assert run(deck, "world").clock == 15

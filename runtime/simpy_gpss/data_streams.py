@@ -1,9 +1,10 @@
-"""GPSS World's data streams: lines held in memory, and written to their file on closing."""
+"""GPSS World's data streams: lines held in memory, and written to their file in one step."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -28,6 +29,7 @@ class Text:
     size: int = 0
     encoding: str = "utf-8"
     newline: str = "\n"
+    decks: Container[str] = ()
 
     def load(self) -> Text:
         if self.path is None or not self.path.exists():
@@ -61,7 +63,7 @@ class Text:
 
     def write(self, line: str, insert: bool = True) -> None:
         if not self.changed and self.path is not None:
-            check_writable(self.path)
+            check_writable(self.path, self.decks)
         self.changed = True
         if insert:
             self.position = min(self.position, len(self.lines) + 1)
@@ -90,8 +92,10 @@ class DataStreams:
     code would lose its data.
     """
 
-    def __init__(self, folders: Callable[[], Folders]) -> None:
+    def __init__(self, folders: Callable[[], Folders], decks: Container[str]) -> None:
         self.folders = folders
+        self._decks = decks
+        self._held_back = False
         self.saves = True
         """False keeps what is written in memory."""
         self.paths: dict[str, str] = {}
@@ -110,16 +114,18 @@ class DataStreams:
         return 0
 
     def _load(self, path: Path) -> Text:
-        if (text := self._unsaved.get(path)) is not None:
-            return replace(text, lines=list(text.lines), position=1)
+        """Streams on one file share its lines, and each has its own position."""
+        opened = (text for text in self._open.values() if text.path == path)
+        if (text := self._unsaved.get(path) or next(opened, None)) is not None:
+            return replace(text, position=1)
         if not path.parent.is_dir():
             raise Stop(f"{path.name} cannot be opened: there is no folder {path.parent}")
-        return Text(path).load()
+        return Text(path, decks=self._decks).load()
 
     def close(self, stream: float) -> int:
         if (text := self._open.pop(whole(stream), None)) is None:
             return CLOSE_ERROR
-        if self.saves:
+        if self.saves and not self._held_back:
             text.save()
         elif text.path is not None and text.changed:
             self._unsaved[text.path] = text
@@ -145,7 +151,7 @@ class DataStreams:
         before, text.position = text.position, max(whole(position), 1)
         return before
 
-    # GPSS/H's files, which go by name and are written when the run has ended well
+    # GPSS/H's files, which go by name
 
     def define(self, name: str, path: str) -> None:
         """FILEDEF."""
@@ -159,10 +165,32 @@ class DataStreams:
             if path not in self._named:
                 if not fresh and not path.exists():
                     raise Stop(f"there is no file {path.name} to read")
-                self._named[path] = Text(path) if fresh else Text(path).load()
+                text = Text(path, decks=self._decks)
+                self._named[path] = text if fresh else text.load()
             self._by_name[name] = self._named[path]
         return self._by_name[name]
 
+    # Saving
+
+    @contextmanager
+    def held_back(self) -> Iterator[None]:
+        """Save at the end. After a failure, only the closed files that would replace none."""
+        self._held_back = True
+        try:
+            yield
+        except BaseException:
+            for path, text in self._unsaved.items() if self.saves else ():
+                with suppress(Stop):
+                    if not path.exists():
+                        text.save()
+            raise
+        finally:
+            self._held_back = False
+        self.save()
+
     def save(self) -> None:
-        for text in self._named.values() if self.saves else ():
-            text.save()
+        """Write all that has changed, also in streams that the deck has left open."""
+        if self.saves:
+            for text in (*self._unsaved.values(), *self._open.values(), *self._named.values()):
+                text.save()
+            self._unsaved.clear()

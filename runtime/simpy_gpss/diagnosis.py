@@ -45,7 +45,7 @@ def _cause(error: Exception) -> str:
         case OverflowError():
             return "arithmetic overflow"
         case RecursionError():
-            return "circular evaluation: a variable, function or procedure uses itself without end"
+            return "circular evaluation: a variable, function or procedure uses itself, or they nest deeper than Python allows"
         case ValueError() if "math domain" in str(error) or "expected a " in str(error):
             return "a maths function got an argument outside its domain"
         case TypeError() if "NoneType" in str(error):

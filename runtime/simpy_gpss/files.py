@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path, PureWindowsPath
 
 from .errors import Stop
@@ -31,7 +32,9 @@ _RUNNABLE = {
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) or 1)
+    found = chardet.detect(
+        data.rstrip(b"\x1a"), include_encodings=ENCODINGS, max_bytes=len(data) or 1
+    )
     return found["encoding"] or "utf-8"
 
 
@@ -40,9 +43,11 @@ def write_whole(path: Path, data: bytes) -> None:
     if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
         path.write_bytes(data)
         return
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     scratch = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
+        if os.path.lexists(target) and not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
         scratch.write_bytes(data)
         if target.exists():
             shutil.copymode(target, scratch)
@@ -82,15 +87,17 @@ class Folders:
         return path
 
 
-def check_writable(path: Path) -> None:
-    """A deck must not plant code for a later run, or destroy a deck."""
+def check_writable(path: Path, decks: Container[str]) -> None:
+    """A deck must not plant code for a later run, or destroy a deck; `decks` are its own files."""
     is_program = (
         path.exists() and os.name == "posix" and path.stat().st_mode & 0o111 and _is_script(path)
     )
     if path.suffix.lower() in _RUNNABLE or is_program:
         raise Stop(f"a deck cannot write {path.name}, which could be run as a program")
-    if path.exists() and path.suffix.lower() in (".gps", ".gpss"):
+    if path.exists() and (path.suffix.lower() in (".gps", ".gpss") or path.name.lower() in decks):
         raise Stop(f"a deck cannot overwrite the deck {path.name}")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise Stop(f"{path.name} cannot be written: it is write-protected, or has no folder")
 
 
 def _is_script(path: Path) -> bool:

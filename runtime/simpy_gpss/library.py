@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, ClassVar
 
 import simpy
@@ -24,6 +24,9 @@ from .transaction import Transaction
 
 
 class Library(Definitions):
+    deck: ClassVar[str] = ""
+    """The file name that `blocks` counts lines in."""
+    _includes: ClassVar[Collection[str]] = ()
     folder: ClassVar[Path | None] = None
     """Where the deck's data files are. By default, beside the generated file."""
 
@@ -31,7 +34,9 @@ class Library(Definitions):
         super().__init__(env, seed, limits)
         self.journal: Callable[[str], object] = print
         """Gets each line that the deck itself prints."""
-        self.files = self._scheduler.files = DataStreams(self._folders)
+        sources = (self.deck, *self._includes, *{block.file for block in self.blocks})
+        decks = {PureWindowsPath(source).name.lower() for source in sources}
+        self.files = self._scheduler.files = DataStreams(self._folders, decks)
         self._activity.journal = lambda line: self.journal(line)
         self._allowed: list[str | PathLike[str]] = []
         self._externals: dict[str, Callable[..., Value]] = {}

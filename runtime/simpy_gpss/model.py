@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from math import inf
 from typing import Any, ClassVar
@@ -48,8 +48,6 @@ class Model(Control):
     parameters of `setup`.
     """
 
-    deck: ClassVar[str] = ""
-    """The file name that `blocks` counts lines in."""
     runtime_format: ClassVar[int] = FORMAT
 
     def __init_subclass__(cls) -> None:
@@ -74,13 +72,18 @@ class Model(Control):
         self.on_report: Callable[[Results], object] = self.reports.append
         self._latest: Results | None = None
         self._started = self._wiped = False
+        self._passing_error: Exception | None = None
+        """One that a process of the caller's has raised, which is not the deck's to explain."""
         self._horizon = inf
         self._warmup = _NO_WARMUP
         self._scheduler.explain = partial(diagnosis.explain, self._scheduler)
         self._scheduler.on_idle = self._check_for_deadlock
         keywords = self._keywords(parameters)
         with self._located():
-            self.setup(**keywords)
+            try:
+                self.setup(**keywords)
+            except Halt:
+                raise Stop("a definition cannot end the run") from None
 
     def setup(self, *arguments: Any, **parameters: Any) -> None:
         """Define the entities and the GENERATE blocks."""
@@ -98,7 +101,7 @@ class Model(Control):
     def _keywords(cls, given: Mapping[str, Value]) -> dict[str, Value]:
         known, keywords = cls.parameters(), {}
         for name, value in given.items():
-            spellings = (name, name.lower(), f"{name.lower()}_")
+            spellings = (name, *(name.lower() + end for end in ("", "_", "_initial", "_capacity")))
             if (keyword := next((s for s in spellings if s in known), None)) is None:
                 listed = ", ".join(known) or "none"
                 raise ParameterError(f"unknown parameter {name}; the model has: {listed}")
@@ -120,6 +123,8 @@ class Model(Control):
             NameError,
             TypeError,
         ) as error:
+            if error is self._passing_error:
+                raise
             raise diagnosis.explain(self._scheduler, error, None) from error
 
     # Running by itself
@@ -147,18 +152,14 @@ class Model(Control):
         self._horizon = inf if until is None else until
         self._latest = None
         try:
-            with self._located():
+            with self._located(), self.files.held_back(), suppress(Halt):
                 self.commands(**{"count": start} if takes_count and start is not None else {})
                 if not takes_count and start is not None:
                     self.simulate(start)
                 elif self._latest is None and until is not None:
                     self.simulate(inf)
-        except Halt:
-            pass
         finally:
             self._horizon, self._warmup = inf, _NO_WARMUP
-        with self._located():
-            self.files.save()
         if self._latest is None and type(self).commands is Model.commands:
             raise SimulationError("the deck has no START; give the count with --start N")
         return self._latest if self._latest and self._wiped else self.results()
@@ -205,6 +206,9 @@ class Model(Control):
                 env.step()
         except EmptySchedule:
             raise diagnosis.deadlock(scheduler) from None
+        except Exception as error:
+            self._passing_error = error
+            raise
         finally:
             scheduler.in_charge, scheduler.floor = False, 0
             scheduler.rest()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import io
 import math
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import fields
@@ -180,6 +181,15 @@ def escape_unprintable_output() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
+def give_up_on(error: OSError) -> int:
+    """Say what failed, unless the reader of the output has simply left. Returns the status."""
+    if not isinstance(error, BrokenPipeError):
+        print(f"{error.filename or 'output'}: {error.strerror}", file=sys.stderr)
+    if error.filename is None:
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115  or the flush at exit fails again
+    return 1
+
+
 def main(model_class: type[Model]) -> NoReturn:
     parser = argparse.ArgumentParser(description=f"Run the model {model_class.__name__}.")
     add_run_options(parser)
@@ -190,6 +200,8 @@ def main(model_class: type[Model]) -> NoReturn:
         sys.exit(run(model_class, options))
     except ParameterError as error:
         parser.error(str(error))
+    except OSError as error:
+        sys.exit(give_up_on(error))
     except SimulationError as error:
         file = error.file or model_class.deck or parser.prog
         sys.exit(f"{file}:{error.line}: {error}" if error.line else f"{file}: {error}")

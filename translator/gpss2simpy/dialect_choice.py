@@ -16,6 +16,7 @@ _H_VERBS = ("PUTPIC", "BPUTPIC", "PUTSTRING", "BPUTSTRING", "STARTMACRO")
 _H_FAMILY = "GPSS/H variate"
 _AMPERVARIABLE = re.compile(r"(?<![\w)\s])&[A-Z]")
 _FRACTION = re.compile(r"\d*\.\d*[1-9]\d*")
+_STORED_OPERAND = {"EQU": 0, "INITIAL": 1, "SAVEVALUE": 1, "ASSIGN": 1, "MSAVEVALUE": 3}
 _CALL = re.compile(r"(?<![\w$])([A-Z]\w*)\s*\(")
 
 
@@ -42,7 +43,8 @@ def choose(statements: list[Statement], native: bool, sequenced: bool = False) -
     """The first of the documented rules that applies."""
     verbs = {statement.verb for statement in statements}
     framed = {"SIMULATE", "END"} <= verbs
-    fractional = any(map(_has_fractional_time, statements))
+    fractions = {s.label for s in statements if s.verb == "EQU" and _has_fraction(s, 0, 1)}
+    fractional = any(_has_fractional_time(statement, fractions) for statement in statements)
     if not native and (any(map(_shows_h, statements)) or (fractional and framed)):
         return Choice("h")
     if native or fractional or any(map(_shows_world, statements)):
@@ -53,6 +55,8 @@ def choose(statements: list[Statement], native: bool, sequenced: bool = False) -
         return Choice("ibm" if framed else "classic", f"truncation could change a value ({cause})")
     if framed:
         return Choice("h", "it runs from SIMULATE to END")
+    if stores := next((s for s in statements if _stores_fraction(s)), None):
+        return Choice("world", f"it stores a fraction on line {stores.line.number}")
     if any(s.marked for s in statements) and not any(s.numbered for s in statements):
         return Choice("world", "it has ; comments and no line numbers")
     return Choice("classic", "nothing in it shows another")
@@ -83,9 +87,20 @@ def _shows_world(statement: Statement) -> bool:
     return any(builtin and builtin.family not in ("maths", _H_FAMILY) for builtin in called)
 
 
-def _has_fractional_time(statement: Statement) -> bool:
+def _has_fraction(statement: Statement, first: int, end: int) -> bool:
+    return any(_FRACTION.fullmatch(f.text.lstrip("-")) for f in statement.fields[first:end])
+
+
+def _has_fractional_time(statement: Statement, fractions: set[str]) -> bool:
+    """`fractions` are the EQU names that stand for one."""
     times = {"GENERATE": 3, "ADVANCE": 2}.get(statement.verb, 0)
-    return any(_FRACTION.fullmatch(field.text) for field in statement.fields[:times])
+    names = (field.text.upper() for field in statement.fields[:times])
+    return _has_fraction(statement, 0, times) or not fractions.isdisjoint(names)
+
+
+def _stores_fraction(statement: Statement) -> bool:
+    position = _STORED_OPERAND.get(statement.verb)
+    return position is not None and _has_fraction(statement, position, position + 1)
 
 
 def _truncation_matters(statement: Statement) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from os import PathLike
 from pathlib import Path
+from traceback import extract_tb
 from types import ModuleType
 
 from simpy_gpss import Model, dialects
@@ -15,7 +16,8 @@ from . import dialect_choice
 from .checking import check
 from .checking.program import Program
 from .dialect_choice import Choice
-from .emission.module import emit
+from .emission.module import draft, emit, finished
+from .emission.origins import counterparts
 from .options import MAX_BYTES, Options
 from .problems import DeckError, Line, Problem, Problems, nearest
 from .reading.cards import CardReader, without_sequence_numbers
@@ -25,6 +27,7 @@ from .reading.reader import Reader
 from .reading.remarks import settle_remarks
 from .reading.statement import Deck
 
+_MODULE = "gpss2simpy_model"
 _loaded = count(1)
 
 
@@ -44,7 +47,16 @@ class Checked:
     def model(self) -> type[Model]:
         model = execute(self.python())
         model.folder = Path(self.program.deck.file).resolve().parent
+        model._includes = {statement.line.file for statement in self.program.deck.statements}
         return model
+
+    def line_of(self, error: BaseException) -> Line | None:
+        """The deck line behind the innermost generated statement that an exception came through."""
+        frames = extract_tb((error.__cause__ or error).__traceback__)
+        numbers = [frame.lineno for frame in frames if frame.filename.startswith(f"<{_MODULE}")]
+        code = draft(self.program)
+        found = counterparts(self.program, code, finished(self.program, code))
+        return next((ln for n in reversed(numbers) for ln in found if n in found[ln]), None)
 
     def _entry(self, entry: str) -> int:
         labels = self.program.labels
@@ -103,7 +115,7 @@ def _dialect(choice: Choice, options: Options, file: str) -> dialects.Dialect:
 
 def execute(source: str) -> type[Model]:
     """Run generated text as a module, and return its model class."""
-    module = ModuleType(f"gpss2simpy_model_{next(_loaded)}")
+    module = ModuleType(f"{_MODULE}_{next(_loaded)}")
     file = f"<{module.__name__}>"
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     exec(compile(source, file, "exec", dont_inherit=True), vars(module))  # noqa: S102

@@ -75,8 +75,10 @@ class Storage(Equipment):
     def request(self, units: int = 1, priority: int = 0) -> Claim:
         """Ask for units. Use the result in `with`, or give it to `release`."""
         self._scheduler.sync()
+        if not 0 <= units <= self._capacity:
+            raise ValueError(f"{self} has {self._capacity} units, and {units} are requested")
         self._use()
-        claim = Claim(self, self._scheduler.env.active_process, priority, self._checked(units))
+        claim = Claim(self, self._scheduler.env.active_process, priority, whole(units))
         claim.wait_in(self._line(claim.units))
         self._pass_on()
         return claim

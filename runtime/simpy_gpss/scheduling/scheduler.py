@@ -70,7 +70,7 @@ class Scheduler:
         self.finished: simpy.Event | None = None
         self._offset: float = env.now
         self._seen: float = env.now
-        self._draining = False
+        self._draining = self._has_ticked = False
         self._alarm: simpy.Event | None = None
         self._alarm_at: float = inf
         self._due = (inf, inf)
@@ -161,10 +161,9 @@ class Scheduler:
         return self.now
 
     def _tick(self, time: float) -> None:
+        """Waiters on the clock are woken only when the model acts: a look must not disturb it."""
         if time > self.now:
-            self.now = time
-            if self.clock.waiters:
-                self.clock.wake()
+            self.now, self._has_ticked = time, True
 
     def kick(self) -> None:
         """An outsider has changed something: look at the chains within this instant."""
@@ -188,6 +187,9 @@ class Scheduler:
         self._alarm, self._alarm_at, self._due = None, inf, (inf, inf)
         self._draining = True
         try:
+            if self._has_ticked:
+                self._has_ticked = False
+                self.clock.wake()
             self._drain()
         except Exception as error:
             self.running = False

@@ -99,7 +99,7 @@ class DataBlocks(Mover):
         if not 0 <= (units := whole(units)) <= queue._content:
             raise Stop(f"{units} cannot depart from {queue}, which holds {queue._content}")
         queue._remove(units)
-        if (joined := self._queued.pop(queue, None)) is not None:
+        if (joined := self._queued.get(queue)) is not None:
             waited = self._scheduler.now - joined
             if not waited:
                 queue._zero_entries += 1 if self._scheduler.hands_over else units

@@ -76,6 +76,7 @@ class Mover(simpy.Process):
     _was_delayed = False
     _groups: tuple[Group, ...] = ()
     _traced = False
+    _interrupted = False
 
     def __init__(self, scheduler: Scheduler, priority: int, parameters: Parameters) -> None:
         scheduler.last_number = self.number = self.assembly_set = scheduler.last_number + 1
@@ -218,6 +219,8 @@ class Mover(simpy.Process):
 
     def _throw_later(self, exception: BaseException) -> None:
         def throw() -> Any:
+            if self._interrupted:
+                self._interrupted = False
             if self._generator is None:
                 raise exception
             return self._generator.throw(exception)
@@ -397,7 +400,18 @@ class Mover(simpy.Process):
             raise RuntimeError(f"{self} has terminated and cannot be interrupted.")
         if self is self.env.active_process:
             raise RuntimeError("A process is not allowed to interrupt itself.")
-        self._scheduler.sync()
+        scheduler = self._scheduler
+        scheduler.sync()
+        is_due = self._ticket is not None and self._place is scheduler.current
+        if is_due and scheduler.running and (self._generator is None or self._interrupted):
+            # As in SimPy, it first reaches a `yield`, and each interrupt arrives.
+            self.env.timeout(0, cause).callbacks.append(self._interrupt_if_alive)
+            return
         self._leave_place()
         self._throw_later(simpy.Interrupt(cause))
-        self._scheduler.behind(self)
+        self._interrupted = True
+        scheduler.behind(self)
+
+    def _interrupt_if_alive(self, event: simpy.Event) -> None:
+        if self.is_alive:
+            self.interrupt(event.value)

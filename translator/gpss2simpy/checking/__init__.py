@@ -24,7 +24,7 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
     """Report every mistake that can be found, then raise DeckError if there was one."""
     program = Program(deck, dialect)
     parser = (CardOperandParser if program.cards else OperandParser)(
-        program.cards, options.star_multiplies
+        program, options.star_multiplies
     )
     instructions = [
         instruction

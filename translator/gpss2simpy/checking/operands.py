@@ -15,7 +15,7 @@ from ..reading.statement import Field, Statement
 from ..syntax.nodes import Expression, Keyword, Number, String
 from ..syntax.parser import parse_expression, swap_star
 from .procedures import parse_procedure
-from .program import Instruction
+from .program import Instruction, Program
 from .typed_commands import as_command
 
 DECIMAL_COMMA = "a decimal fraction takes a point, not a comma"
@@ -28,8 +28,9 @@ class FieldMistake(Mistake):
 
 
 class OperandParser:
-    def __init__(self, cards: bool, star_multiplies: bool) -> None:
-        self.cards = cards
+    def __init__(self, program: Program, star_multiplies: bool) -> None:
+        self.cards = program.cards
+        self.usual_order = program.dialect.name != "world"
         self.star_multiplies = star_multiplies
 
     def parse_all(self, statement: Statement) -> list[Instruction]:
@@ -112,7 +113,7 @@ class OperandParser:
     def expression(self, field: Field) -> Expression:
         try:
             text = swap_star(field.text) if self.star_multiplies else field.text
-            return parse_expression(text, self.cards)
+            return parse_expression(text, self.cards, self.usual_order)
         except Mistake as mistake:
             raise FieldMistake(str(mistake), field, mistake.column or 0) from None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..language.library import LIBRARY
@@ -181,7 +181,7 @@ class ReferenceChecker:
                 ):
                     return f"{family} needs a row and a column in parentheses"
             case nodes.Call(name, arguments):
-                return self._call(name, len(arguments))
+                return self._call(name, len(arguments)) or self._stream_of(name, arguments)
             case nodes.Ampervariable(name, index):
                 if not (declared := self.program.definitions["ampervariable"].get(name)):
                     return f"{name} is not declared{_suggest(name, self.program.definitions['ampervariable'])}"
@@ -189,6 +189,12 @@ class ReferenceChecker:
                     return f"{name} {'takes no' if index else 'needs a'} subscript"
             case nodes.Relative() if not use.instruction.number:
                 return "only a block can use a relative address"
+        return ""
+
+    def _stream_of(self, name: str, arguments: Sequence[nodes.Expression]) -> str:
+        draws = name not in self.program.definitions["procedure"] and LIBRARY[name].python[0] == "."
+        if draws and isinstance(stream := arguments[0], nodes.Number) and stream.value < 1:
+            return f"there is no random stream {stream.value:g}; numbers start at 1"
         return ""
 
     def _call(self, name: str, given: int) -> str:

@@ -142,11 +142,13 @@ def match(block: Instruction, program: Program, problems: Problems) -> None:
 def function(command: Instruction, program: Program, problems: Problems) -> None:
     shape, fields = command.keyword("shape"), command.source.points
     xs = [program.constant(x) for x, _ in command.points]
-    for position, ((_, y), x) in enumerate(zip(command.points, xs, strict=True)):
+    for position, ((given, y), x) in enumerate(zip(command.points, xs, strict=True)):
         if shape in "LM" and x != position + 1:
             raise FieldMistake(
                 f"x must count 1, 2, 3 …; {position + 1} is due", fields[position][0]
             )
+        if isinstance(given, String):
+            raise FieldMistake("the x of a function must be a number", fields[position][0])
         if shape == "C" and program.constant(y) is None:
             raise FieldMistake("the y of a C function must be a number", fields[position][1])
         if shape in "DL" and any(isinstance(node, Sna | Call) for node in walk(y)):
@@ -166,6 +168,14 @@ def function(command: Instruction, program: Program, problems: Problems) -> None
     first, last = xs[0] or 0, 1 if xs[-1] is None else xs[-1]
     if first < 0 or last > 1:
         raise FieldMistake("with RN as argument, x is a probability from 0 to 1", fields[-1][0])
+
+
+@rule("INITIAL", "SAVEVALUE", "MSAVEVALUE", "ASSIGN")
+def stored_fraction(instruction: Instruction, program: Program, problems: Problems) -> None:
+    value = instruction.get("value")
+    if isinstance(value, Number) and value.value % 1 and program.dialect.whole_numbers:
+        message = f"{value.value:g} is truncated: this dialect stores whole numbers"
+        problems.note(instruction.source.line, message)
 
 
 @rule("INITIAL")

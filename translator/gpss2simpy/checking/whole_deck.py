@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from math import inf
 
 from ..language.verbs import Role
 from ..problems import DeckError, Problem, Problems
-from ..syntax.nodes import Expression, Number
+from ..syntax.nodes import Expression, Name, Number, walk
 from .program import Instruction, Program
 
 NO_START = "the deck has no START; give the count with --start N"
+_SEND_OTHERS = ("SPLIT", "UNLINK", "DISPLACE", "PREEMPT", "FUNAVAIL", "EXECUTE")
 
 
 def check_whole_deck(program: Program, problems: Problems) -> None:
     _check_destinations(program, problems)
     _check_for_title(program, problems)
+    _check_line_numbers(program, problems)
+    _note_changes_after_clear(program, problems)
     _move_leading_start(program)
     starts = [command for command in program.commands if command.name == "START"]
     if not starts:
@@ -47,6 +50,32 @@ def _check_for_title(program: Program, problems: Problems) -> None:
             problems.error(first.source.line, f"this {first.name} leads into a GENERATE; {hint}")
 
 
+def _check_line_numbers(program: Program, problems: Problems) -> None:
+    """GPSS/PC sorts and replaces blocks by their line numbers, and World ignores those."""
+    numbered = (b.source.line for b in program.blocks if b.source.numbered)
+    lines = [(float(line.text.split()[0]), line) for line in numbered]
+    for (before, _), (number, line) in pairwise(lines if program.dialect.name == "classic" else ()):
+        if number <= before:
+            problems.error(
+                line,
+                f"line number {number:g} follows {before:g}, so GPSS/PC would move or replace a "
+                "block; put the lines in order, or use --dialect world, which ignores the numbers",
+            )
+            return
+
+
+def _note_changes_after_clear(program: Program, problems: Problems) -> None:
+    roots = (root for b in program.blocks if b.name == "GENERATE" for root in b.expressions())
+    read = {node for root in roots for node in walk(root)}
+    cleared = False
+    for command in program.commands if program.dialect.primes_at_clear else ():
+        cleared = command.name == "CLEAR" or (cleared and command.name != "START")
+        changed = Name(command.source.label) if command.name == "EQU" else command.get("target")
+        if cleared and changed in read:
+            message = "World's CLEAR draws the first arrivals at once, before this change"
+            problems.note(command.source.line, f"{message}; make it before a CLEAR OFF")
+
+
 def _move_leading_start(program: Program) -> None:
     """The only START, above the blocks, is meant to follow the definitions below it."""
     starts = [command for command in program.commands if command.name == "START"]
@@ -71,15 +100,22 @@ def _check_destinations(program: Program, problems: Problems) -> None:
                     problems.error(block.source.line, "no transaction may enter a GENERATE", column)
 
 
-def endless(program: Program) -> Problem | None:
+def endless(program: Program, start: int | None = None) -> Problem | None:
     """The reason why a run without a time limit could never stop, if there is one."""
-    if not program.blocks or _counting(_reachable(program, _sources(program))):
+    if not program.blocks or any(c.name in ("STEP", "STOP") for c in program.all_commands()):
         return None
-    if any(command.name in ("STEP", "STOP") for command in program.all_commands()):
+    starts = [command for command in program.commands if command.name == "START"]
+    line = starts[0].source.line if starts else program.deck.last_line
+    given = starts[0].get("count") if starts and (start is None or len(starts) > 1) else None
+    count = given.value if isinstance(given, Number) else start or 0
+    sources = _sources(program)
+    if not _counting(_reachable(program, sources)):
+        cause = "no transaction reaches a TERMINATE that lowers the count; add one"
+    elif any("limit" not in s for s in sources) and count > (most := _most_terminations(program)):
+        cause = f"its TERMINATEs can count {most:g} of {count:g} at most; lower the count"
+    else:
         return None
-    starts = (command.source.line for command in program.commands if command.name == "START")
-    message = "the model can never stop: no transaction reaches a TERMINATE that lowers the count; add one, or run with --until T"
-    return Problem(next(starts, program.deck.last_line), message)
+    return Problem(line, f"the model can never stop: {cause}, or run with --until T")
 
 
 def jumps_of(block: Instruction, program: Program) -> list[int | None]:
@@ -123,13 +159,14 @@ def _counting(blocks: list[Instruction]) -> list[Expression]:
 def _most_terminations(program: Program) -> float:
     """How far the count can fall at most, as when one timer transaction ends the run."""
     sources = _sources(program)
-    limits = {s: limit.value for s in sources if isinstance(limit := s.get("limit"), Number)}
+    given = ((source, source.get("limit")) for source in sources)
+    limits = {s: limit.value for s, limit in given if isinstance(limit, Number) and limit.value > 0}
     unlimited = [source for source in sources if source not in limits]
     if not limits or (unlimited and _counting(_reachable(program, unlimited))):
         return inf
     blocks = _reachable(program, list(limits))
     counts = [count.value if isinstance(count, Number) else inf for count in _counting(blocks)]
-    if any(block.name in ("SPLIT", "EXECUTE") for block in blocks):
+    if any(block.name in _SEND_OTHERS for block in blocks):
         return inf
     return sum(limits.values()) * max(counts, default=inf)
 
@@ -149,7 +186,7 @@ def check_runnable(
     if start is None and not has_own_run(program):
         raise DeckError([Problem(program.deck.last_line, NO_START)])
     counts = start is not None or any(command.name == "START" for command in program.commands)
-    if counts and (problem := endless(program)):
+    if counts and (problem := endless(program, start)):
         raise DeckError([problem])
 
 

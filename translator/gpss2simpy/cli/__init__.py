@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from simpy_gpss import ParameterError
-from simpy_gpss.script import INTERRUPTED, escape_unprintable_output
+from simpy_gpss.script import INTERRUPTED, escape_unprintable_output, give_up_on
 
 from ..problems import DeckError
 from . import check, compare, inspect, replicate, run, translate
@@ -48,10 +47,8 @@ def perform(argv: Sequence[str] | None = None) -> int:
         say(error)
         if isinstance(error, DeckError) and error.guess:
             say(f"note: the deck was {error.guess}")
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader has left
     except OSError as error:
-        say(f"{error.filename or 'gpss2simpy'}: {error.strerror}")
+        return give_up_on(error)
     except KeyboardInterrupt:
         return INTERRUPTED
     return 1

@@ -11,8 +11,8 @@ from simpy_gpss.strings import printable
 from ..checking.whole_deck import endless
 from ..options import Options
 from ..pipeline import check_file
-from ..problems import DeckError, Problem
-from .common import Failure, deck_options
+from ..problems import DeckError, Line, Problem
+from .common import deck_options
 
 SUFFIXES = (".gps", ".gpss")
 
@@ -54,17 +54,16 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _decks(paths: list[Path]) -> Iterator[Path]:
     for path in paths:
-        if not path.is_dir():
-            yield path
-        elif found := sorted(
-            p for p in path.rglob("*") if p.suffix.lower() in SUFFIXES and p.is_file()
-        ):
-            yield from found
-        else:
-            raise Failure(f"{path}: there is no {' or '.join(SUFFIXES)} file in this folder")
+        inside = path.rglob("*") if path.is_dir() else ()
+        yield from sorted(p for p in inside if p.suffix.lower() in SUFFIXES and p.is_file()) or [
+            path
+        ]
 
 
 def _check(path: Path, options: Options) -> tuple[str, str, list[Problem]]:
+    if path.is_dir():
+        message = f"there is no {' or '.join(SUFFIXES)} file in this folder"
+        return "", "", [Problem(Line(str(path), 0), message)]
     try:
         checked = check_file(path, options)
         checked.python()

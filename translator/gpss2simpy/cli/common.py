@@ -118,6 +118,8 @@ def locate(error: SimulationError, checked: Checked) -> Failure:
     file = error.file or deck.file
     lines = (statement.line for statement in deck.statements)
     line = next((ln for ln in lines if (ln.file, ln.number) == (file, error.line)), None)
+    if error.line is None:
+        line = checked.line_of(error)
     first, newline, rest = str(error).partition("\n")
     place = line or Line(file, error.line or 0)
     return Failure(

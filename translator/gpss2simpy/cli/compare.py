@@ -139,12 +139,12 @@ def _print_spread(
     if n < _FEWEST_REPLICATIONS:
         print("Too few replications ran to their end to show a spread.\n")
         return
+    if not (found := spreads(comparison, experiment)):
+        print("No total or average differs, so there is nothing to hold against a spread.\n")
+        return
     if not is_random(experiment):
         print(f"All {n} replications agree, so the old figures lie outside their spread:")
         print("no seed explains the difference; the model or the length of its run has changed.\n")
-        return
-    if not (found := spreads(comparison, experiment)):
-        print("No total or average differs, so there is nothing to hold against a spread.\n")
         return
     lines = [
         (*s.key, s.old, figure(s.low), figure(s.high), "" if s.within else "<< outside")

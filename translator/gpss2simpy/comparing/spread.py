@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
-from math import sqrt
+from math import exp, log, sqrt
+from statistics import fmean, stdev
 from typing import NamedTuple
 
 from simpy_gpss import Experiment
@@ -35,20 +37,32 @@ def is_random(experiment: Experiment) -> bool:
 
 def spreads(comparison: Comparison, experiment: Experiment) -> list[Spread]:
     """For each total and average that differs, the range in which one more run would fall."""
-    summary = {Key(*row[:3]): row[3:6] for row in experiment.summary.itertuples(index=False)}
-    judged = [(key, old) for key, old in _differing(comparison) if key in summary]
+    samples: dict[Key, list[float]] = defaultdict(list)
+    for *_, section, name, figure, value in experiment.runs.itertuples(index=False):
+        samples[Key(section, name, figure)].append(value)
+    judged = [
+        (key, old)
+        for key, old in _differing(comparison)
+        if key in samples and (key.figure in _COUNTS or any(samples[key]))
+    ]
     found = []
     for key, old in judged:
-        n, mean, std = summary[key]
-        if key.figure in _COUNTS:
-            std = max(std, 0.5)  # a rare event may not have come up in any replication
-        elif not (mean or std):
-            continue
-        factor = student_t(1 - (1 - CONFIDENCE) / len(judged), n) * sqrt(1 + 1 / n)
-        half = factor * std + 0.5 * 10.0 ** -len(old.partition(".")[2])
-        low = mean - half if key.figure in ("mean", "value") else max(mean - half, 0)
-        found.append(Spread(key, old, low, mean + half, abs(float(old) - mean) <= half))
+        low, high = _range(key, samples[key], 1 - (1 - CONFIDENCE) / len(judged))
+        rounding = 0.5 * 10.0 ** -len(old.partition(".")[2])
+        found.append(Spread(key, old, low, high, low - rounding <= float(old) <= high + rounding))
     return found
+
+
+def _range(key: Key, values: list[float], confidence: float) -> tuple[float, float]:
+    """Student's prediction interval."""
+    factor = student_t(confidence, len(values)) * sqrt(1 + 1 / len(values))
+    least_std = 0.5 if key.figure in _COUNTS else 0  # for an event too rare to have come up
+    mean, half = fmean(values), factor * max(stdev(values), least_std)
+    low, high = mean - half, mean + half
+    if min(values) > 0 and key.figure not in _COUNTS:  # waits have a long upper tail
+        logs = [log(value) for value in values]
+        high = max(high, min(exp(min(fmean(logs) + factor * stdev(logs), 700)), high + 2 * half))
+    return low if key.figure in ("mean", "value") else max(low, 0), high
 
 
 def _differing(comparison: Comparison) -> Iterator[tuple[Key, str]]:

@@ -77,6 +77,7 @@ class Commands:
         self.assigned: set[str] = set()
         """The attributes that `setup` has set."""
         self.in_setup = False
+        self._is_overridden = False
         self.scope = MODEL
         starts = [command for command in program.commands if command.name == "START"]
         self.last_start = starts[-1] if starts else None
@@ -114,6 +115,23 @@ class Commands:
             for node in nodes.walk(root)
         )
 
+    def setup(self, early: list[Instruction]) -> list[Item]:
+        """Where a value is set twice, the parameter is the one that the run starts with."""
+
+        def subject(command: Instruction) -> object:
+            if command.name in ("EQU", "STORAGE", "INITIAL"):
+                return command.name, command.get("target") or command.key
+            return command
+
+        final = {subject(command): command for command in early}
+        items: list[Item] = []
+        self.in_setup = True
+        for command in early:
+            self._is_overridden = final[subject(command)] is not command
+            items += self.emit(command)
+        self.in_setup = False
+        return items
+
     def actions(self, late: list[Instruction]) -> list[Item]:
         items: list[Item] = []
         primed = not self.program.dialect.primes_at_clear
@@ -146,6 +164,7 @@ class Commands:
         wishes = (base, f"{base}_") if thing[0] == "name" else (base, f"{base}_{thing[0]}")
         if (
             not self.in_setup
+            or self._is_overridden
             or (word := self.identifiers.parameters.claim(thing, *wishes)) in self.parameters
         ):
             return value.text

@@ -294,6 +294,8 @@ class Expressions:
         letters = builtin.arguments.rstrip("*")
         letters += letters[-1:] * (len(node.arguments) - len(letters))
         function, pairs = builtin.python, list(zip(letters, node.arguments, strict=True))
+        if function == "whole" and not self.program.dialect.whole_numbers:
+            function = "int"  # the vendors cut the binary value, and `whole` the decimal one
         if function.startswith("."):
             function = self.entity("stream", pairs.pop(0)[1], scope) + function
         arguments = [self._argument(letter, argument, scope) for letter, argument in pairs]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 
 from ..checking.program import Instruction, Program
@@ -30,6 +30,8 @@ class Flows:
         self._all_entered = False
         self._computed: set[Expression] = set()
         self._needs_ways = False
+        self._asked = _asked_blocks(program)
+        self._conditions: dict[int, Item] = {}
         self._spare_number = len(program.blocks)
         self.enter_any(entries)
         if any(command.name == "STEP" for command in program.all_commands()):
@@ -85,7 +87,17 @@ class Flows:
 
     def admission(self, number: int) -> Code:
         block = self.program.block(number)
-        return admission(BlockContext(self, block, number)) if block else ALWAYS
+        if block is None:
+            return ALWAYS
+        test = admission(BlockContext(self, block, number))
+        if number not in self._asked or block.name not in ("TEST", "GATE") or test is ALWAYS:
+            return test
+        # Written once, so that an edit changes both the block and the TRANSFER that asks it.
+        name = self.expressions.identifiers.helper(f"admits_{number}")
+        heading = f"def {name}(self, xact: Transaction) -> Value"
+        remark = Remark(origins=[block.source.line])
+        self._conditions[number] = Compound(heading, [Simple(f"return {test}", remark)])
+        return Code(f"self.{name}(xact)", test.kind)
 
     def _may_refuse(self, number: int) -> bool:
         block = self.program.block(number)
@@ -144,7 +156,8 @@ class Flows:
             methods.append(
                 Compound(heading, body, Remark(above if self.program.block(head) else []))
             )
-        return methods + ([self._ways()] if self._needs_ways else [])
+        ways = [self._ways()] if self._needs_ways else []
+        return [*methods, *(self._conditions[n] for n in sorted(self._conditions)), *ways]
 
     def _ways(self) -> Item:
         tests = ((block.number, self.admission(block.number)) for block in self.program.blocks)
@@ -174,6 +187,18 @@ class Flows:
             )
             rows.append(row)
         return rows
+
+
+def _asked_blocks(program: Program) -> Container[int]:
+    """The blocks whose condition a TRANSFER BOTH or ALL may evaluate."""
+    asked: set[int] = set()
+    for block in program.blocks:
+        if block.name == "TRANSFER" and (mode := block.keyword("mode")) in ("BOTH", "ALL"):
+            first, last = (program.target(block.get(way), block) for way in "bc")
+            if first is None or last is None:
+                return range(len(program.blocks) + 1)
+            asked.update((first, last) if mode == "BOTH" else (first, *range(first, last + 1)))
+    return asked
 
 
 def _labelled(block: Instruction) -> str:

@@ -57,9 +57,7 @@ def _members(
     flows = Flows(program, expressions, entries)
     commands = Commands(program, expressions, flows)
     early, late = commands.split()
-    commands.in_setup = True
-    setup = _procedure_numbers(program) + [item for c in early for item in commands.emit(c)]
-    commands.in_setup = False
+    setup = _procedure_numbers(program) + commands.setup(early)
     actions = ControlProgram(commands, late).emit() if program.cards else commands.actions(late)
     methods = flows.methods(structured)
     setup += _handles(program, expressions, commands.assigned) + flows.generates

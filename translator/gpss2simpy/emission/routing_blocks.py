@@ -80,7 +80,8 @@ def terminate(context: BlockContext) -> Step:
 def test(context: BlockContext) -> Step:
     if "exit" in context.block:
         return context.with_exit(context.call(context.block.name.lower(), condition(context)))
-    return context.do(context.call("wait_until", deferred(admission(context))), waits=True)
+    admits = context.flows.admission(context.block.number)
+    return context.do(context.call("wait_until", deferred(admits)), waits=True)
 
 
 @emits("LOOP")

@@ -9,13 +9,15 @@ from ..options import MAX_PARENTHESES
 from ..problems import Line, Mistake
 from .statement import Field
 
-LOOK_ALIKES = str.maketrans("АВЕКМНОРСТУХІ", "ABEKMHOPCTYXI")
+_CYRILLIC, _LATIN = "АВЕКМНОРСТУХІ", "ABEKMHOPCTYXI"
+# One cp1251 letter in a deck looks like cp1252 to any detector.
+LOOK_ALIKES = str.maketrans(_CYRILLIC + _CYRILLIC.encode("cp1251").decode("cp1252"), 2 * _LATIN)
 _TYPOGRAPHY = str.maketrans("−–—‑‐‘’′´\u200b\ufeff", "-----''''  ")
 _TYPOGRAPHIC_QUOTES = str.maketrans("“”„«»", '"""""')
 _STRING_OR_NOT = re.compile(r'("[^"]*")|[^"]+')
 _BLANKS = re.compile(r"\s*")
 _OPERATOR_CHARS = "+-*/#\\@^&|<>='"
-_CONTINUES = re.compile(r"[-+/#\\@^&|<>=!]\s*\S|'[A-Za-z]+'|\*")
+_CONTINUES = re.compile(r"[-+/#\\@^&|<>=!]\s*\S|'[A-Za-z]+'|\*|(?i:and|or)\s*\(")
 _STARTS_OPERAND = re.compile(r"[-*]\s*([\d.(]|[A-Za-z]+[$*\d]|[A-Za-z]\w*\s*($|[-+*/#;(]))")
 
 
@@ -92,11 +94,11 @@ def _goes_on(
         return True
     if not formula:
         return False
-    if code[blank - 1] in _OPERATOR_CHARS or (rest[0] == "(" and _is_procedure(code[begin:blank])):
+    if code[blank - 1] in _OPERATOR_CHARS or (rest[0] == "(" and _takes_operand(code[begin:blank])):
         return True
     return bool(_STARTS_OPERAND.match(rest) if rest[0] in "-*" else _CONTINUES.match(rest))
 
 
-def _is_procedure(before: str) -> bool:
+def _takes_operand(before: str) -> bool:
     word = re.search(r"(?<![\w$])[A-Za-z]\w*$", before[-40:])
-    return word is not None and word[0].upper() in LIBRARY
+    return word is not None and word[0].upper() in (*LIBRARY, "AND", "OR")

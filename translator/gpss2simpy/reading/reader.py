@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..language.snas import looks_like_sna
-from ..language.verbs import FREE_VERBS, VERBS, Verb
+from ..language.verbs import FREE_VERBS, VERBS, WINDOW_COMMANDS, Verb
 from ..options import MAX_LINE, MAX_LINES
 from ..problems import DeckError, Line, Mistake, Problem, Problems, nearest
 from .fields import latin, scan, skip_blanks, straighten
@@ -170,6 +170,8 @@ class Reader:
         plain = not operand or (bool(_WORD_ONLY.fullmatch(operand[0])) and not is_sna)
         if second.defines:
             return not plain or (bool(operand) and not first.names_entity and second.formula)
+        if first.name in (*WINDOW_COMMANDS, "MOVE") and second.is_block:
+            return True
         if first.defines == "procedure" or (first.formula and code[end:].lstrip()[:1] == "("):
             return False
         if not plain or following.upper() in second.operators:

@@ -6,7 +6,7 @@ import math
 import re
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeGuard
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
@@ -38,8 +38,9 @@ _MAX_DIGITS = 15
 
 @v_args(inline=True)
 class ExpressionBuilder(Transformer[Token, Any]):
-    def __init__(self, cards: bool) -> None:
+    def __init__(self, cards: bool, usual_order: bool = False) -> None:
         super().__init__()
+        self.usual_order = usual_order
         self.classes = {name for name, sna in CLASSES.items() if cards or not sna.cards_only}
         self.atoms = {
             name
@@ -128,7 +129,19 @@ class ExpressionBuilder(Transformer[Token, Any]):
         return nodes.Unary(_spelling(operator), operand)
 
     def binary(self, left: Expression, operator: Token, right: Expression) -> nodes.Binary:
-        return nodes.Binary(_spelling(operator), left, right)
+        # The grammar has World's order. Elsewhere `@` ranks with `*` and `/`: a@b*c is (a@b)*c.
+        later = []
+        while self.usual_order and operator == "@" and _is_product(right):
+            later.append(right)
+            right = right.left
+        result = nodes.Binary(_spelling(operator), left, right)
+        for step in reversed(later):
+            result = nodes.Binary(step.operator, result, step.right)
+        return result
+
+
+def _is_product(node: Expression) -> TypeGuard[nodes.Binary]:
+    return isinstance(node, nodes.Binary) and node.operator in ("*", "/", "\\")
 
 
 def _spelling(operator: Token) -> str:
@@ -142,8 +155,8 @@ def build_parser(builder: ExpressionBuilder, start: str, *grammars: str) -> Lark
 
 
 @cache
-def _parser(cards: bool) -> Lark:
-    return build_parser(ExpressionBuilder(cards), "expression", "expression.lark")
+def _parser(cards: bool, usual_order: bool) -> Lark:
+    return build_parser(ExpressionBuilder(cards, usual_order), "expression", "expression.lark")
 
 
 def swap_star(text: str) -> str:
@@ -171,11 +184,11 @@ def describe(error: UnexpectedInput, text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def parse_expression(text: str, cards: bool = False) -> Expression:
+def parse_expression(text: str, cards: bool = False, usual_order: bool = False) -> Expression:
     """A Mistake's column counts from the start of `text`."""
     if re.fullmatch(rf"[0-9]{{1,{_MAX_DIGITS}}}", text):
         return nodes.Number(int(text))
     try:
-        return check_depth(_parser(cards).parse(text))  # type: ignore[arg-type]
+        return check_depth(_parser(cards, usual_order).parse(text))  # type: ignore[arg-type]
     except UnexpectedInput as error:
         raise Mistake(describe(error, text), error.pos_in_stream) from None
