@@ -1,15 +1,18 @@
 """Timing candidates against each other."""
 
 import gc
-import os
+import resource
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
+
+SAMPLES = Path(__file__).parent.parent / "samples"
 
 
 def cpu_seconds() -> float:
     """Of this process and the children that it has waited for."""
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def interleaved(

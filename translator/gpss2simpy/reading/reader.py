@@ -176,6 +176,8 @@ class Reader:
             return False
         if not plain or following.upper() in second.operators:
             return True
+        if first.names_entity and first.name in self._mentioned and second.is_block and operand:
+            return True  # `Join QUEUE Line`, where a jump leads to Join
         if first.names_entity or first.name == "TERMINATE" or (second.required and not operand):
             return False
         if first.required or first.name in self._mentioned or not (operand or first.is_block):
