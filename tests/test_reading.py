@@ -121,7 +121,9 @@ def test_comment_after_terminate(comment):
     assert list(results.blocks.verb) == ["GENERATE", "TERMINATE"] * 2
 
 
-@pytest.mark.parametrize("ending", ["End TERMINATE 1", "EXIT LEAVE POOL", "Clear QUEUE Line", "Join QUEUE Line"])
+@pytest.mark.parametrize(
+    "ending", ["End TERMINATE 1", "EXIT LEAVE POOL", "Clear QUEUE Line", "Join QUEUE Line"]
+)
 def test_label_that_is_a_verb(ending):
     label = ending.split()[0]
     deck = f"Pool STORAGE 1 | GENERATE 1 | ENTER Pool | TRANSFER ,{label} | {ending} | TERMINATE 1"

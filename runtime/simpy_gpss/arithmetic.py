@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from math import floor
 from typing import Any, TypeAlias
 
 from .errors import Stop
@@ -17,10 +18,10 @@ _NUMERIC_PREFIX = re.compile(r"\s*[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 
 def whole(value: float) -> int:
     """Drop the fraction, as decimal arithmetic would: 100 * 2.3 gives 230, not 229."""
-    if value.__class__ is int:
+    if type(value) is int:
         return value
-    if value >= 0:
-        return int(value + 1e-9 + value * 1e-15) if value < 1e14 else int(value)
+    if value >= 0.0:
+        return floor(value + 1e-9 + value * 1e-15) if value < 1e14 else int(value)
     return -whole(-value)
 
 

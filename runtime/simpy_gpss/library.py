@@ -84,8 +84,7 @@ class Library(Definitions):
 
     def repeat(self, condition: Value = True) -> bool:
         """The condition of a loop, which counts against `Limits.steps`."""
-        active = self._scheduler.active
-        self._activity.check_progress(active.at + 1 if active else 0, steps=2)
+        self._activity.check_progress(rounds=2)
         return bool(condition)
 
     def temporary_matrix(self, *shape: float) -> Matrix:

@@ -10,7 +10,7 @@ from math import inf
 from typing import Any, ClassVar
 
 import simpy
-from simpy.core import EmptySchedule, StopSimulation
+from simpy.core import EmptySchedule
 from simpy.events import URGENT
 
 from . import diagnosis
@@ -200,7 +200,7 @@ class Model(Control):
             cut_off._ok, cut_off._value = True, None
             env.schedule(cut_off, URGENT, max(horizon - scheduler.now, 0))
         scheduler.floor = floor
-        scheduler.in_charge = type(env) is simpy.Environment
+        scheduler.in_charge = True
         try:
             while not finished.processed and not cut_off.processed:
                 env.step()
@@ -235,8 +235,7 @@ class Model(Control):
 
     def _check_for_deadlock(self) -> None:
         """Explain a deadlock to a caller of `env.run(model.start(n))`, once nobody else can act."""
-        finished = self._scheduler.finished
-        if finished and self.env.peek() == inf and StopSimulation.callback in finished.callbacks:
+        if self.env.peek() == inf and self._scheduler.is_awaited():
             raise diagnosis.deadlock(self._scheduler)
 
     def inject(

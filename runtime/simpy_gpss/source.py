@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from heapq import heappush
 from typing import TypeAlias
 
 from .arithmetic import Value, whole
+from .scheduling.delays import draw_delay
 from .scheduling.scheduler import Scheduler
 from .scheduling.signals import Segment, Signal
 from .transaction import Transaction
-from .transaction.flow import draw_delay
 from .transaction.mover import Mover
 
 Operand: TypeAlias = float | Callable[[], Value] | None
@@ -45,6 +46,13 @@ class Source:
         self.stalls = stalls
         self.at = at
         self._enabled = True
+        # Made once, not for each arrival.
+        self._stream = scheduler.streams[scheduler.dialect.generate_stream]
+        self._parameters, self._on_arrival, self._way_in = (
+            scheduler.parameters,
+            self._arrive,
+            (0, at),
+        )
         self._clear()
 
     def _clear(self) -> None:
@@ -83,21 +91,25 @@ class Source:
         exhausted = self.limit is not None and self._created >= whole(_value(self.limit))
         if exhausted and scheduler.hands_over:
             return
-        mean, spread = (first, None) if first else (_value(self.interval), _value(self.spread))
-        delay = (
-            draw_delay(scheduler, scheduler.dialect.generate_stream, mean or 0, spread) or earliest
-        )
+        mean, spread, priority = first or self.interval or 0, self.spread, self.priority
+        if callable(mean):
+            mean = mean()
+        if first or callable(spread):
+            spread = None if first else _value(spread)
+        delay = draw_delay(self._stream, scheduler.whole_numbers, mean, spread) or earliest
         if exhausted:  # a scan draws one interval more
             return
         self._created += 1
-        self._coming = xact = Transaction(
-            scheduler, whole(_value(self.priority)), scheduler.parameters()
-        )
-        xact._send = self._arrive
-        xact._next = (0, self.at)
+        if type(priority) is not int:
+            priority = whole(_value(priority))
+        self._coming = xact = Transaction(scheduler, priority, self._parameters())
+        xact._send = self._on_arrival
+        xact._next = self._way_in
         if delay:
             xact.mark_time = time = scheduler.now + delay
-            scheduler.future.add((time, scheduler.serial(), xact))
+            xact._ticket = ticket = (time, next(scheduler.serials), xact)
+            xact._place = future = scheduler.future
+            heappush(future.heap, ticket)
         else:
             scheduler.behind(xact)
 

@@ -19,6 +19,8 @@ T = TypeVar("T")
 class Awaitable:
     """Something with a retry chain: transactions that test again once it has changed."""
 
+    __slots__ = ("_scheduler", "_title", "waiters")
+
     def __init__(self, scheduler: Scheduler, title: str = "") -> None:
         self._scheduler = scheduler
         self._title = title
@@ -29,12 +31,14 @@ class Awaitable:
 
     def wake(self) -> None:
         for xact in self.waiters:
-            xact._retest()
+            if xact._ticket is True and xact._place is xact:
+                self._scheduler.resume(xact)
 
 
 class Entity(Awaitable):
     """A handle. It gets its number, and a row in the report, from its first use."""
 
+    __slots__ = ("_number", "_used", "name")
     kind: ClassVar[str]
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
@@ -97,6 +101,7 @@ def sna(getter: Callable[[E], T]) -> Callable[[E], T]:
 class Occupied(Entity):
     """An entity with a content, and statistics on it."""
 
+    __slots__ = ("_balance", "_content", "_entries", "_max")
     _content: int
     _entries: int
     _max: int
@@ -117,12 +122,14 @@ class Occupied(Entity):
         self._content = content = self._content + units
         if content > self._max:  # noqa: PLR1730  faster than max()
             self._max = content
-        self._changed()
+        if self.waiters or not self._used:
+            self._changed()
 
     def _remove(self, units: int) -> None:
         self._balance += units * self._scheduler.now
         self._content -= units
-        self._changed()
+        if self.waiters or not self._used:
+            self._changed()
 
     def _area(self) -> float:
         """The content integrated over time, unfinished stays included."""
@@ -138,8 +145,9 @@ class Occupied(Entity):
         return ratio(self._area(), self._scheduler.now - self._scheduler.reset_at)
 
     @property
-    @sna
     def content(self) -> int:
+        if self._scheduler.reads is not None or not self._used:  # `sna`, without its call
+            self._read()
         return self._content
 
     @property

@@ -9,14 +9,18 @@ from ..arithmetic import Value, bounded, whole
 from ..errors import Stop
 from .base import Entity, Row
 
+_SMALL = 2**30 - 1  # Python compares these fastest
+
 
 class Cell(Entity):
     _value: Value
 
     @property
     def value(self) -> Value:
-        if self._scheduler.reads is not None or not self._used:
-            self._read()
+        if not self._used:
+            self._use()
+        if (reads := self._scheduler.reads) is not None:
+            reads.append(self)
         if self._value is None:
             raise Stop(f"{self} is UNSPECIFIED")
         return self._value
@@ -37,8 +41,11 @@ class Savevalue(Cell):
         self._value = 0
 
     def _store(self, value: Value) -> None:
-        self._value = bounded(value)
-        self._changed()
+        self._value = value if type(value) is int and -_SMALL < value < _SMALL else bounded(value)
+        if not self._used:
+            self._use()
+        if self.waiters:
+            self.wake()
 
     def _row(self) -> Row:
         value = int(self._value) if isinstance(self._value, bool) else self._value
@@ -54,7 +61,7 @@ class Switch(Cell):
     def _store(self, value: Value) -> None:
         self._value = bool(value)
         self._changed()
-        self._scheduler.status_changed()
+        self._scheduler.restart = True
 
     def _row(self) -> Row:
         return {"value": int(self._value), "retry": len(self.waiters)}

@@ -31,7 +31,7 @@ class Equipment(Occupied):
         self._down_since = (self._scheduler.now, self._area())
         self._available = available
         self._changed()
-        self._scheduler.status_changed()
+        self._scheduler.restart = True
 
     @property
     @sna

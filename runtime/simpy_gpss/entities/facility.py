@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import simpy
 from simpy.resources.resource import Preempted
 
-from ..errors import Stop
 from ..scheduling.lines import Line
 from .base import Row, sna
 from .equipment import Equipment
@@ -128,23 +127,32 @@ class Facility(Equipment, simpy.Resource):
     # Ownership
 
     def _occupy(self, holder: Any, by_preempt: bool) -> None:
+        scheduler = self._scheduler
+        scheduler.restart = True
         self._owner = holder
         self._by_preempt = by_preempt
-        self._since = self._scheduler.now
-        self._add(1)
-        if holder.__class__ is Claim:
+        self._since = now = scheduler.now
+        self._entries += 1
+        self._balance -= now
+        self._content = self._max = 1
+        if self.waiters or not self._used:
+            self._changed()
+        if type(holder) is Claim:
             holder.grant()
         else:
             holder._owned += 1
 
     def _vacate(self) -> None:
         owner: Any = self._owner
-        if owner.__class__ is not Claim:
+        if type(owner) is not Claim:
             owner._owned -= 1
         if self._exempt:
             self._exempt.discard(owner)
         self._owner = None
-        self._remove(1)
+        self._balance += self._scheduler.now
+        self._content = 0
+        if self.waiters:
+            self.wake()
 
     def _displace_owner(self, by: Mover) -> Mover | None:
         """Take the facility from its owner. Returns that, if it is a transaction."""
@@ -164,15 +172,6 @@ class Facility(Equipment, simpy.Resource):
         victim._unsuspend(self)
         self._changed()
 
-    def _release_by(self, xact: Mover) -> None:
-        if self._owner is xact:
-            self._vacate()
-            self._pass_on()
-        elif self in xact._suspended_by:
-            self._forget(xact)
-        else:
-            raise Stop(f"the transaction gives back {self}, which it does not own")
-
     def _pass_on(self) -> None:
         """Find the next owner of a facility that may have become idle."""
         if self._owner is not None:
@@ -186,11 +185,15 @@ class Facility(Equipment, simpy.Resource):
                 self._restore(len(self._interrupted) - 1)
             elif self._delayed.heap:
                 self._hand_to(self._delayed.pop(), False)
-        else:
+        elif self._interrupted or self._contending.heap or self._pending.heap:
             self._offer()
+        else:
+            self._scheduler.restart = True
+            if self._delayed.heap:
+                self._invite(self._delayed.pop())
 
     def _hand_to(self, holder: Any, pending: bool) -> None:
-        if holder.__class__ is Claim:
+        if type(holder) is Claim:
             self._occupy(holder, False)
         else:
             self._occupy(holder, pending or holder._request)
@@ -214,7 +217,7 @@ class Facility(Equipment, simpy.Resource):
 
     def _offer(self) -> None:
         """In a scan nothing is handed over: the first of each line merely tries again."""
-        self._scheduler.status_changed()
+        self._scheduler.restart = True
         if self._owner is None and self._available and self._interrupted:
             self._restore(len(self._interrupted) - 1)
         for line in (self._delayed, self._contending, self._pending):
@@ -226,11 +229,14 @@ class Facility(Equipment, simpy.Resource):
                 if line is self._delayed
                 else self.yields_to(first, line is self._contending)
             ):
-                line.pop()
-                if isinstance(first, Claim):
-                    self._occupy(first, False)
-                else:
-                    first._invite(self)
+                self._invite(line.pop())
+
+    def _invite(self, holder: Any) -> None:
+        if type(holder) is Claim:
+            self._occupy(holder, False)
+        else:
+            holder._invited_by = self
+            self._scheduler.resume(holder)
 
     def _row(self) -> Row:
         row = super()._row()

@@ -27,7 +27,7 @@ class Claim(Request):
         self.holding = False
 
     def wait_in(self, line: Line) -> None:
-        line.add((-self._priority, self.resource._scheduler.serial(), self))  # type: ignore[attr-defined]
+        line.add((-self._priority, next(self.resource._scheduler.serials), self))  # type: ignore[attr-defined]
 
     def grant(self) -> None:
         self.holding = True

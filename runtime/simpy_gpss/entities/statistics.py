@@ -43,10 +43,11 @@ class Table(Entity):
         # The margin keeps 0.1 + 0.2 in the class that ends at 0.3.
         index = ceil((value - self.first) / self.width - 1e-12)
         self._frequencies[0 if index < 0 else index if index < self.classes else -1] += weight
-        self._count += weight
+        self._count = count = self._count + weight
         step = value - self._mean
-        self._mean += step * weight / self._count
-        self._squares += weight * step * (value - self._mean)
+        weighted = step if weight == 1 else step * weight
+        self._mean += (shift := weighted / count)
+        self._squares += weighted * (step - shift)
         if self.waiters:
             self.wake()
 

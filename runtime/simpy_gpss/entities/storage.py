@@ -134,7 +134,8 @@ class Storage(Equipment):
                 self._add(units)
                 holder._admit()
             else:
-                holder._invite(self)  # once it has tried, the next is invited
+                holder._invited_by = self  # once it has tried, the next is invited
+                self._scheduler.resume(holder)
                 return
 
     _offer = _pass_on

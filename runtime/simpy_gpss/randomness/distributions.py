@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import e, exp, log, log1p, pow, sqrt
 
 from ..arithmetic import whole
@@ -21,6 +21,7 @@ def require(holds: bool, distribution: str, rule: str) -> None:
 
 
 class Distributions:
+    fractions: Iterator[float]
     fraction: Callable[[], float]
     below: Callable[[int], int]
     _normals: list[float]
@@ -35,7 +36,7 @@ class Distributions:
     def exponential(self, locate: float, scale: float) -> float:
         if scale <= 0:
             require(False, "EXPONENTIAL", "the scale must be positive")
-        return locate - scale * log(self.fraction() or SMALLEST)
+        return locate - scale * log(next(self.fractions) or SMALLEST)
 
     def normal(self, mean: float, deviation: float) -> float:
         """The polar method, which yields two values at a time."""

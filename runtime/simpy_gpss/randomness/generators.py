@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import chain
-from math import erfc, exp, pi, sqrt
+from math import erfc, exp, floor, pi, sqrt
 from operator import length_hint
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from .alias import AliasTable
 
 MODULUS = 2**31 - 1
 FIRST_BLOCK, LAST_BLOCK = 64, 4096  # numbers drawn at a time; a deck may have many idle streams
@@ -34,21 +37,30 @@ def _block_sizes() -> Iterator[int]:
 def lehmer_blocks(state: int, multiplier: int) -> Iterator[NDArray[np.int64]]:
     """The states that follow `state` in a multiplicative generator, a block at a time."""
     for size in _block_sizes():
-        states = _powers(multiplier)[:size] * (state % MODULUS) % MODULUS
+        states = _powers(multiplier)[:size] * (state % MODULUS)
+        for _ in range(2):  # the remainder by 2³¹ - 1, without dividing
+            states = (states & MODULUS) + (states >> 31)
         state = int(states[-1])
         yield states
 
 
 class Generator:
-    fraction: Callable[[], float]
-    """The next number from [0, 1)."""
+    __slots__ = ("fractions",)
+    fractions: Iterator[float]
+    """Numbers from [0, 1)."""
 
     def below(self, count: int) -> int:
         """One of 0 … count - 1."""
-        return int(self.fraction() * count)
+        return floor(next(self.fractions) * count)
 
     def chance(self, probability: float) -> bool:
-        return self.fraction() < probability
+        return next(self.fractions) < probability
+
+    def from_alias(self, table: AliasTable) -> Any:
+        threshold = next(self.fractions)
+        keep, own, other = table.columns[self.below(table.size)]
+        y, rise = own if threshold <= keep else other
+        return y if rise is None else y + next(self.fractions) * rise
 
 
 class Pcg64(Generator):
@@ -57,24 +69,28 @@ class Pcg64(Generator):
     def __init__(self, *key: int) -> None:
         random = np.random.default_rng(np.random.SeedSequence(key[0], spawn_key=key[1:]))
         blocks = (random.random(size).tolist() for size in _block_sizes())
-        self.fraction = chain.from_iterable(blocks).__next__
+        self.fractions = chain.from_iterable(blocks)
 
 
 class Minuteman(Generator):
     """GPSS World's generator: a queue of bytes, of which each draw takes as many as it needs."""
 
+    __slots__ = ("_blocks", "_bytes", "_fractions_at", "_position", "_words")
     MULTIPLIER = 397_204_094
 
     def __init__(self, seed: int) -> None:
         self._blocks = lehmer_blocks(seed, self.MULTIPLIER)
         self._bytes = np.empty(0, dtype=np.int32)
         self._words = memoryview(b"")  # the three bytes that start at each position
+        self._fractions_at: memoryview[Any] = memoryview(b"")  # 20 of their bits, in millionths
         self._position = 0
+        self.fractions = self._fractions()
 
     def _refill(self) -> None:
         fresh = next(self._blocks).astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3]
         self._bytes = queue = np.concatenate([self._bytes[self._position :], fresh.ravel()])
-        self._words = (queue[:-2] | queue[1:-1] << 8 | queue[2:] << 16).data
+        words = queue[:-2] | queue[1:-1] << 8 | queue[2:] << 16
+        self._words, self._fractions_at = words.data, ((words & 0xFFFFF) / 1_000_000).data
         self._position = 0
 
     def _take(self, bits: int) -> int:
@@ -92,21 +108,49 @@ class Minuteman(Generator):
             pass
         return drawn
 
-    def fraction(self) -> float:
-        # below(1_000_000), spelled out because nearly every draw is this one
+    def _fractions(self) -> Iterator[float]:
+        """below(1_000_000) in millionths, spelled out because nearly every draw is this one."""
         while True:
             position = self._position
             try:
-                drawn = self._words[position] & 0xFFFFF
+                fraction = self._fractions_at[position]
             except IndexError:
                 self._refill()
                 continue
             self._position = position + 3
-            if drawn < 1_000_000:
-                return drawn / 1_000_000
+            if fraction < 1.0:
+                yield fraction
 
     def chance(self, probability: float) -> bool:
-        return self.below(1000) < int(1000 * probability + 0.5)
+        while (drawn := self._take(10)) >= 1000:
+            pass
+        return drawn < floor(1000 * probability + 0.5)
+
+    def from_alias(self, table: AliasTable) -> Any:
+        """The same draws as in the base class, read in one go."""
+        position, fractions = self._position, self._fractions_at
+        try:
+            threshold = fractions[position]
+            while threshold >= 1.0:
+                position += 3
+                threshold = fractions[position]
+            position += 3
+            keep, own, other = table.columns[self._words[position] & table.mask]
+            position += table.width
+            while keep is None:
+                keep, own, other = table.columns[self._words[position] & table.mask]
+                position += table.width
+            y, rise = own if threshold <= keep else other
+            if rise is not None:
+                while (fraction := fractions[position]) >= 1.0:
+                    position += 3
+                position += 3
+                y += fraction * rise
+        except IndexError:
+            self._refill()
+            return self.from_alias(table)
+        self._position = position
+        return y
 
 
 class Wolverine(Generator):
@@ -123,7 +167,7 @@ class Wolverine(Generator):
         self._cells = np.zeros(self.CELLS, dtype=np.int64)
         self._block = np.empty(0)
         self._unread: Iterator[float] = iter(())
-        self.fraction = chain.from_iterable(self._blocks()).__next__
+        self.fractions = chain.from_iterable(self._blocks())
 
     def _blocks(self) -> Iterator[Iterator[float]]:
         state = self.ORIGIN * pow(self.MULTIPLIER, self.initial, MODULUS)

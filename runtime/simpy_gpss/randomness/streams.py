@@ -19,7 +19,8 @@ class Stream(Distributions):
 
     def use(self, generator: Generator) -> None:
         self.generator = generator
-        self.fraction = generator.fraction
+        self.fractions = generator.fractions
+        self.fraction = generator.fractions.__next__
         self.below = generator.below
         self.chance = generator.chance
 

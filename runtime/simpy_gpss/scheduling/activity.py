@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from operator import sub
 from typing import TYPE_CHECKING
 
 from ..blocks import Block
@@ -41,8 +42,8 @@ class Activity:
         """The transaction and block of each STOP; 0 stands for any."""
         self.journal: Callable[[str], object] = print
         self._standing_at: float | None = None
-        self._steps: Counter[int] = Counter()
-        self._step_total = 0
+        self._entries_then: list[int] = []
+        self._steps = self._rounds = 0
 
     def block(self, number: float) -> Block:
         if (block := self.blocks.get(int(number))) is None:
@@ -117,19 +118,28 @@ class Activity:
         self.entries[:] = [residents[at] for at in range(len(self.entries))]
         self._standing_at = None
 
-    def check_progress(self, at: int, steps: int = CHECK_EVERY + 1) -> None:
-        """Stop a model that keeps moving while its clock stands still."""
-        now = self._scheduler.now
-        if now != self._standing_at:
-            self._standing_at, self._step_total = now, 0
-            self._steps.clear()
+    def check_progress(self, rounds: int = 0) -> None:
+        """Stop a model that keeps moving while its clock stands still. `rounds` are a loop's."""
+        scheduler = self._scheduler
+        if scheduler.now != self._standing_at:
+            self._standing_at, self._steps, self._entries_then = scheduler.now, 0, []
             return
-        self._steps[at] += steps
-        self._step_total += steps
-        if self._step_total > self._scheduler.limits.steps:
-            where = self._name_blocks(self._steps) or "a PLUS or control loop"
-            what = f"the clock never moves in the loop through {where}"
-            self._scheduler.limits.check("steps", self._step_total, what)
+        # Adding up the entries is put off until the loop has done as much work.
+        self._steps += rounds or CHECK_EVERY + 1
+        if self._steps < len(self.entries) + CHECK_EVERY:
+            return
+        if not self._entries_then:
+            self._entries_then, self._rounds = self.entries.copy(), 0
+        self._rounds += self._steps if rounds else 0
+        self._steps = 0
+        if (
+            total := self._rounds + sum(self.entries) - sum(self._entries_then)
+        ) > scheduler.limits.steps:
+            steps = Counter(dict(enumerate(map(sub, self.entries, self._entries_then))))
+            where = self._name_blocks(+steps) or "a PLUS or control loop"
+            scheduler.limits.check(
+                "steps", total, f"the clock never moves in the loop through {where}"
+            )
 
     def overcrowded(self, wanted: int) -> None:
         where = self._name_blocks(self.count_residents())

@@ -76,6 +76,6 @@ class ChainBlocks(Mover):
         for member in taken:
             member._begin(to, scheduler.activity.start_of(to))
         if taken:
-            scheduler.status_changed()
+            scheduler.restart = True
         reached = count is None or len(taken) == limit or not scheduler.hands_over
         return bool(taken) and reached

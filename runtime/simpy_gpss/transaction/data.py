@@ -26,8 +26,9 @@ class DataBlocks(Mover):
     def add(self, target: Any, amount: float, *, at: int = 0) -> Signal:
         """ASSIGN or SAVEVALUE with `+`: add to a parameter or a savevalue."""
         self._enter(at)
-        if target.__class__ is Savevalue:
-            target._store(number(target.value) + amount)
+        if type(target) is Savevalue:
+            held = target._value
+            target._store((held if type(held) is int else number(target.value)) + amount)
         else:
             key = self._key(target)
             self.p[key] = bounded(number(self.p.get(key, 0)) + amount)
@@ -86,25 +87,43 @@ class DataBlocks(Mover):
 
     def queue(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
         """QUEUE: start a measured wait."""
-        self._enter(at)
-        if (units := whole(units)) < 1:
+        if self._observer is None and at:
+            self._entries[at] += 1
+            self.at = at
+        else:
+            self._enter(at)
+        self._queued[queue] = now = self._scheduler.now
+        if units == 1 and queue._content < queue._max and not queue.waiters:
+            queue._entries += 1
+            queue._content += 1
+            queue._balance -= now
+        elif (units := whole(units)) >= 1:
+            queue._add(units)
+        else:
             raise Stop(f"{units} units cannot join {queue}")
-        queue._add(units)
-        self._queued[queue] = self._scheduler.now
         return None
 
     def depart(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
         """DEPART: end a measured wait."""
-        self._enter(at)
-        if not 0 <= (units := whole(units)) <= queue._content:
+        if self._observer is None and at:
+            self._entries[at] += 1
+            self.at = at
+        else:
+            self._enter(at)
+        now = self._scheduler.now
+        if units == 1 and queue._content and not queue.waiters:
+            queue._content -= 1
+            queue._balance += now
+        elif 0 <= (units := whole(units)) <= queue._content:
+            queue._remove(units)
+        else:
             raise Stop(f"{units} cannot depart from {queue}, which holds {queue._content}")
-        queue._remove(units)
-        if (joined := self._queued.get(queue)) is not None:
-            waited = self._scheduler.now - joined
-            if not waited:
-                queue._zero_entries += 1 if self._scheduler.hands_over else units
-            for table in queue._tables if units else ():
-                table.record(waited, units)
+        joined = self._queued.get(queue)
+        if joined == now:
+            queue._zero_entries += 1 if self._scheduler.hands_over else int(units)
+        if queue._tables and joined is not None and units:
+            for table in queue._tables:
+                table.record(now - joined, units)
         return None
 
     def tabulate(self, table: Table, weight: float = 1, *, at: int = 0) -> Signal:

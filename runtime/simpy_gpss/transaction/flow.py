@@ -4,67 +4,59 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from math import inf
+from heapq import heappush
 from typing import Any
 
 from ..arithmetic import Value, whole
 from ..errors import Stop
-from ..scheduling.scheduler import Scheduler
+from ..scheduling.delays import draw_delay
 from ..scheduling.signals import REST, Next, Redirect, Segment, Signal
 from .mover import Mover
 
 Condition = Callable[[], object]
 
 
-def draw_delay(scheduler: Scheduler, stream: int, mean: float, spread: float | None) -> float:
-    """The delay that operands A and B of GENERATE or ADVANCE stand for."""
-    if scheduler.dialect.whole_numbers:
-        delay: float = whole(mean)
-        if spread is not None and (half := whole(spread)) > 0:
-            delay += scheduler.streams[stream].below(2 * half + 1) - half
-    elif spread is not None:
-        delay = mean - spread + 2 * spread * scheduler.streams[stream].fraction()
-    else:
-        delay = mean
-    if 0 <= delay < inf:
-        return delay
-    if spread is not None and spread > mean:
-        hint = "a decimal fraction takes a point, not a comma"
-        raise Stop(f"negative delay: the spread {spread:g} exceeds the mean {mean:g} ({hint})")
-    raise Stop(f"a delay cannot be {delay:g}")
-
-
 class FlowBlocks(Mover):
     __slots__ = ()
     executing = 0
     """The block that the present EXECUTE has computed."""
-    _cleared_in = -1  # the TRANSFER that has just found its next block open
 
     def advance(self, delay: float = 0, spread: float | None = None, *, at: int = 0) -> Signal:
         """ADVANCE: wait for `delay`, or for a uniform time within `spread` of it."""
         scheduler = self._scheduler
-        delay = draw_delay(scheduler, scheduler.dialect.advance_stream, delay, spread)
+        delay = draw_delay(scheduler.advance_stream, scheduler.whole_numbers, delay, spread)
         if self._suspended_by and delay:
             self._next = (self.at, at)
             self._first(partial(self.advance, delay, at=at))
             self._go_on_when_not_suspended()
             return REST
-        self._enter(at)
+        if self._observer is None and at:
+            self._entries[at] += 1
+            self.at = at
+        else:
+            self._enter(at)
         if not delay:
             return None
-        scheduler.future.add((scheduler.now + delay, scheduler.serial(), self))
+        self._ticket = ticket = (scheduler.now + delay, next(scheduler.serials), self)
+        self._place = future = scheduler.future
+        heappush(future.heap, ticket)
         return REST
 
     def terminate(self, count: float = 0, *, at: int = 0) -> Next:
         """TERMINATE: end, and lower the termination count. Return its result."""
-        self._enter(at)
-        self._check_may_end()
+        if self._observer is None and at:
+            self._entries[at] += 1
+            self.at = at
+        else:
+            self._enter(at)
+        if self._owned or self._suspended_by:
+            self._check_may_end()
         self._finish()
         if count:
             if count < 0:
                 raise Stop(f"the termination count cannot be lowered by {count}")
             scheduler = self._scheduler
-            scheduler.count -= whole(count)
+            scheduler.count -= 1 if count == 1 else whole(count)
             if scheduler.count <= scheduler.floor:
                 scheduler.rest()
         return None
@@ -79,16 +71,15 @@ class FlowBlocks(Mover):
         self._enter(at)
         if not 0 <= probability <= 1:
             raise Stop(f"a probability cannot be {probability:g}")
-        scheduler = self._scheduler
-        return scheduler.streams[scheduler.dialect.transfer_stream].chance(probability)
+        return self._scheduler.transfer_stream.chance(probability)
 
     def pick(self, first: float, last: float, *, at: int = 0) -> int:
         """TRANSFER PICK: the number of a random block from `first` to `last`."""
         self._enter(at)
-        first, last, scheduler = whole(first), whole(last), self._scheduler
+        first, last = whole(first), whole(last)
         if last < first:
             raise Stop(f"there are no blocks from {first} to {last} to pick")
-        return first + scheduler.streams[scheduler.dialect.transfer_stream].below(last - first + 1)
+        return first + self._scheduler.transfer_stream.below(last - first + 1)
 
     def subroutine(self, to: Segment, parameter: Any, *, at: int) -> Next:
         """TRANSFER SBR: note this block's number in a parameter."""
@@ -99,7 +90,7 @@ class FlowBlocks(Mover):
     def was_delayed(self, *, at: int = 0) -> bool:
         """TRANSFER SIM: whether a block has refused it since the last such question."""
         self._enter(at)
-        delayed, self._was_delayed = self._was_delayed, False
+        delayed, self._was_delayed = getattr(self, "_was_delayed", False), False
         return delayed
 
     def transfer_both(self, first: Condition, second: Condition, *, at: int = 0) -> Any:
@@ -153,8 +144,16 @@ class FlowBlocks(Mover):
     def wait_until(self, condition: Condition, *, at: int = 0) -> Signal:
         """A TEST or GATE without an exit. It tests again when an entity that it read changes."""
         if self._cleared_in != self.at and self._attempt(condition, at) is REST:
-            self._first(partial(self.wait_until, condition, at=at))
+            self._condition, self._send = condition, self._test_again
             return REST
+        self._enter(at)
+        return None
+
+    def _test_again(self, _answer: None) -> Signal:
+        if self._attempt(self._condition, at := self._next[1]) is REST:
+            return REST
+        del self._condition  # it refers back to the transaction
+        self._restore_send()
         self._enter(at)
         return None
 
@@ -168,7 +167,7 @@ class FlowBlocks(Mover):
         """PRIORITY."""
         self._enter(at)
         self._priority = whole(priority)
-        self._scheduler.reprioritized(self)
+        self._rank, self._scheduler.restart = next(self._scheduler.serials), True
         return self._scheduler.give_way(self) if buffer else None
 
     def buffer(self, *, at: int = 0) -> Signal:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from heapq import heappush
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -35,19 +36,28 @@ class Mover(simpy.Process):
     """
 
     __slots__ = (
+        "_cleared_in",
+        "_condition",
         "_entries",
         "_generator",
+        "_groups",
+        "_invited_by",
         "_next",
         "_observer",
+        "_ok",
         "_owned",
         "_place",
         "_priority",
         "_queued",
         "_rank",
         "_request",
+        "_retrying",
         "_scheduler",
         "_send",
+        "_suspended_by",
         "_ticket",
+        "_value",
+        "_was_delayed",
         "assembly_set",
         "at",
         "callbacks",
@@ -66,24 +76,25 @@ class Mover(simpy.Process):
     """What it asked of the resource that refused it."""
     _observer: Observer | None
 
+    _condition: Callable[[], object]
+    """Of the TEST or GATE that refused it."""
+    _was_delayed: bool
+    """Unset until a block refuses it."""
+
     # State that few transactions ever have is not stored until they do.
     _target: Any = None
-    _suspended_by: tuple[Facility, ...] = ()
     _time_left: float | None = None
     _after_suspension: bool = False
-    _retrying: tuple[Awaitable, ...] = ()
-    _invited_by: Any = None
-    _was_delayed = False
-    _groups: tuple[Group, ...] = ()
     _traced = False
     _interrupted = False
 
     def __init__(self, scheduler: Scheduler, priority: int, parameters: Parameters) -> None:
-        scheduler.last_number = self.number = self.assembly_set = scheduler.last_number + 1
-        live = scheduler.live
-        if len(live) >= scheduler.limits.transactions:
-            scheduler.activity.overcrowded(len(live) + 1)
-        live[self.number] = self
+        scheduler.last_number = self.number = self.assembly_set = number = scheduler.last_number + 1
+        live, activity = scheduler.live, scheduler.activity
+        if len(live) >= scheduler.most_alive:
+            activity.overcrowded(len(live) + 1)
+        live[number] = self
+        self._value = PENDING
         self.env = scheduler.env
         self.callbacks = []
         self.p = parameters
@@ -94,10 +105,16 @@ class Mover(simpy.Process):
         """The block in which it last waited, and the one that it was then bound for."""
         self._scheduler: Scheduler = scheduler
         self._priority = priority
-        self._entries = scheduler.activity.entries
-        self._observer = scheduler.activity.observer
+        self._entries = activity.entries
+        self._observer = activity.observer
         self._generator = self._ticket = None
+        self._invited_by: Any = None
         self._owned = 0
+        self._cleared_in = -1
+        """The TRANSFER that has just found its next block open."""
+        self._groups: tuple[Group, ...] = ()
+        self._retrying: Sequence[Awaitable] = ()
+        self._suspended_by: tuple[Facility, ...] = ()
         self._queued: dict[Queue, float] = {}
 
     def __repr__(self) -> str:
@@ -114,6 +131,9 @@ class Mover(simpy.Process):
     @property
     def age(self) -> float:
         """The SNA M1: the time since its mark."""
+        scheduler = self._scheduler
+        if scheduler.reads is None and scheduler.active is self:
+            return scheduler.now - self.mark_time
         return self.since(self.mark_time)
 
     def since(self, time: float) -> float:
@@ -148,13 +168,18 @@ class Mover(simpy.Process):
     # Moving
 
     def _enter(self, at: int) -> None:
+        """Count an entry, and watch for a loop in which the clock stands still.
+
+        The commonest blocks that cannot close a loop count their entries themselves when nobody
+        observes, because this call would be a good part of their cost.
+        """
         if at:
             if self._observer is not None:
                 self._observer(self, at)
             self.at = at
         self._entries[at] = entries = self._entries[at] + 1
         if not entries & CHECK_EVERY:
-            self._scheduler.activity.check_progress(at)
+            self._scheduler.activity.check_progress()
 
     def _follow(self, flow: Next, _answer: None = None) -> Signal:
         """Go on in the method `flow`, and in those that it returns, up to one that yields."""
@@ -166,9 +191,9 @@ class Mover(simpy.Process):
                 flow = flow(self)
             except Redirect as redirect:
                 flow = redirect.segment
-            if flow.__class__ is GeneratorType:
+            if type(flow) is GeneratorType:
                 self._generator = flow
-                self._send = self._generator.send
+                self._send = flow.send
                 return None
         if self._value is PENDING:
             self._finish()
@@ -186,8 +211,9 @@ class Mover(simpy.Process):
         scheduler = self._scheduler
         if self._observer is not None:
             scheduler.activity.moved(self, 0)
-        for group in self._groups:
-            group._discard(self)
+        if self._groups:
+            for group in self._groups:
+                group._discard(self)
         del scheduler.live[self.number]
         self._ok, self._value = True, None
         if self.callbacks:
@@ -229,13 +255,15 @@ class Mover(simpy.Process):
 
     # Waiting
 
-    def _refuse(self, at: int, line: Line, retry: Callable[[], Any] | None) -> Signal:
-        """Wait in a resource's line. Without a hand-over, `retry` is the next attempt."""
+    def _refuse(self, at: int, line: Line) -> Signal:
+        """Wait in a resource's line: in a scan with its old rank, and else behind its equals."""
+        scheduler = self._scheduler
         self._next = (self.at, at)
         self._was_delayed = True
-        line.add(self._scheduler.ticket(self))
-        if retry is not None:
-            self._first(partial(self._accept_invitation, retry))
+        rank = next(scheduler.serials) if scheduler.hands_over else self._rank
+        self._ticket = ticket = (-self._priority, rank, self)
+        self._place = line
+        heappush(line.heap, ticket)
         return REST
 
     def _admit(self) -> None:
@@ -243,16 +271,8 @@ class Mover(simpy.Process):
         self._enter(self._next[1])
         self._scheduler.behind(self)
 
-    def _invite(self, resource: Any) -> None:
-        self._invited_by = resource
-        self._scheduler.resume(self)
-
-    def _accept_invitation(self, retry: Callable[[], Any]) -> Any:
-        signal = retry()
-        self._pass_invitation_on()
-        return signal
-
     def _pass_invitation_on(self) -> None:
+        """In a scan, a resource invites one waiter at a time to try again."""
         if (resource := self._invited_by) is not None:
             self._invited_by = None
             resource._offer()
@@ -266,27 +286,28 @@ class Mover(simpy.Process):
             result = attempt()
         finally:
             scheduler.reads = None
-        if self._retrying:
-            self._leave_retry_chains(keep=() if result else reads)
         if result:
+            if self._retrying:
+                self._leave_retry_chains()
             return result
-        self._retrying = tuple(dict.fromkeys(reads))
-        for awaitable in self._retrying:
-            awaitable.waiters[self] = None
-        self._next = (self.at, bound_for)
-        self._was_delayed = True
+        if reads != self._retrying:
+            self._leave_retry_chains(keep=reads)
+            self._retrying = reads
+            for awaitable in reads:
+                awaitable.waiters[self] = None
+            self._next = (self.at, bound_for)
+            self._was_delayed = True
         self._ticket, self._place = True, self
         return REST
 
-    def _leave_retry_chains(self, keep: Any = ()) -> None:
+    def _leave_retry_chains(self, keep: Sequence[Awaitable] = ()) -> None:
         for awaitable in self._retrying:
             if awaitable not in keep:
-                del awaitable.waiters[self]
+                awaitable.waiters.pop(self, None)
         self._retrying = ()
 
     def _retest(self) -> None:
         if self._ticket is True and self._place is self:
-            self._ticket = None
             self._scheduler.resume(self)
 
     def withdraw(self, xact: Mover) -> None:
@@ -303,7 +324,7 @@ class Mover(simpy.Process):
             return f"the SimPy event {self._target!r}"
         if self._suspended_by and not self._retrying:
             return f"the end of its preemption at {self._suspended_by[0]}"
-        changes = " or ".join(map(str, self._retrying))
+        changes = " or ".join(map(str, dict.fromkeys(self._retrying)))
         return f"a change of {changes}" if changes else "a condition that nothing can change"
 
     def _leave_place(self) -> float | None:
@@ -353,7 +374,7 @@ class Mover(simpy.Process):
         if (time_left := self._time_left) is not None:
             self._time_left = None
             if time_left > 0:
-                scheduler.future.add((scheduler.now + time_left, scheduler.serial(), self))
+                scheduler.future.add((scheduler.now + time_left, next(scheduler.serials), self))
                 scheduler.kick()
             else:
                 scheduler.behind(self)

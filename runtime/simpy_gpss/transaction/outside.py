@@ -15,7 +15,7 @@ class OutsideBlocks(Mover):
     def passes(self, *, at: int = 0) -> Signal:
         """Count an entry into a block whose action is the plain Python that follows."""
         self._enter(at)
-        self._scheduler.variables_changed()
+        self._scheduler.passes.wake()
         return None
 
     def plus(self, value: Value, parameter: Any = None, *, at: int = 0) -> Signal:

@@ -21,13 +21,33 @@ class ResourceBlocks(Mover):
         if self._owned or self._suspended_by:
             self._check_no_claim_on(facility)
         if facility._owner is None and facility._available:
-            self._enter(at)
+            if self._observer is None and at:
+                self._entries[at] += 1
+                self.at = at
+            else:
+                self._enter(at)
             facility._occupy(self, False)
-            self._scheduler.status_changed()
             return None
-        self._request = False
-        retry = None if self._scheduler.hands_over else partial(self.seize, facility, at=at)
-        return self._refuse(at, facility._delayed, retry)
+        if self._scheduler.hands_over:
+            self._request = False
+        else:
+            self._request, self._send = facility, self._seize_again
+        return self._refuse(at, facility._delayed)
+
+    def _seize_again(self, _answer: None) -> Signal:
+        self._restore_send()
+        signal = self.seize(facility := self._request, at=self._next[1])
+        if facility._contending.heap or facility._pending.heap or facility._owner is None:
+            self._pass_invitation_on()
+        self._invited_by = None
+        return signal
+
+    def _try_again(self, _answer: None) -> Signal:
+        self._restore_send()
+        retry, self._request = self._request, None
+        signal: Signal = retry()
+        self._pass_invitation_on()
+        return signal
 
     def _check_no_claim_on(self, facility: Facility) -> None:
         if facility._owner is self or facility in self._suspended_by:
@@ -35,8 +55,18 @@ class ResourceBlocks(Mover):
 
     def release(self, facility: Facility, *, at: int = 0) -> Signal:
         """RELEASE or RETURN."""
-        self._enter(at)
-        facility._release_by(self)
+        if self._observer is None and at:
+            self._entries[at] += 1
+            self.at = at
+        else:
+            self._enter(at)
+        if facility._owner is self:
+            facility._vacate()
+            facility._pass_on()
+        elif facility in self._suspended_by:
+            facility._forget(self)
+        else:
+            raise Stop(f"the transaction gives back {facility}, which it does not own")
         return None
 
     def preempt(
@@ -55,8 +85,9 @@ class ResourceBlocks(Mover):
             self._request = True
             if self._scheduler.hands_over:
                 pends = facility._available and not by_priority
-                return self._refuse(at, facility._pending if pends else facility._delayed, None)
-            retry = partial(
+                return self._refuse(at, facility._pending if pends else facility._delayed)
+            self._send = self._try_again
+            self._request = partial(
                 self.preempt,
                 facility,
                 by_priority=by_priority,
@@ -65,14 +96,11 @@ class ResourceBlocks(Mover):
                 remove=remove,
                 at=at,
             )
-            return self._refuse(
-                at, facility._contending if by_priority else facility._pending, retry
-            )
+            return self._refuse(at, facility._contending if by_priority else facility._pending)
         self._enter(at)
         if facility._owner is not None and (victim := facility._displace_owner(self)):
             self._dispose_of(victim, facility, victim_to, time_left_in, remove)
         facility._occupy(self, True)
-        self._scheduler.status_changed()
         return None
 
     @staticmethod
@@ -92,14 +120,15 @@ class ResourceBlocks(Mover):
         if storage._content + wanted <= storage._capacity and storage._available:
             self._enter(at)
             storage._add(wanted)
-            self._scheduler.status_changed()
+            self._scheduler.restart = True
             return None
-        retry = None if self._scheduler.hands_over else partial(self.enter, storage, wanted, at=at)
-        return self._refuse(at, storage._line(wanted), retry)
+        if not self._scheduler.hands_over:
+            self._request, self._send = partial(self.enter, storage, wanted, at=at), self._try_again
+        return self._refuse(at, storage._line(wanted))
 
     def leave(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
         """LEAVE: give units back. Any transaction may."""
         self._enter(at)
-        storage._give_back(whole(units))
-        self._scheduler.status_changed()
+        storage._give_back(1 if units == 1 else whole(units))
+        self._scheduler.restart = True
         return None

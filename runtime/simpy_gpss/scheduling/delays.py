@@ -1,0 +1,27 @@
+"""The delay that operands A and B of GENERATE or ADVANCE stand for."""
+
+from __future__ import annotations
+
+from math import floor, inf
+
+from ..arithmetic import whole
+from ..errors import Stop
+from ..randomness.streams import Stream
+
+
+def draw_delay(stream: Stream, whole_numbers: bool, mean: float, spread: float | None) -> float:
+    if whole_numbers:
+        count = mean if type(mean) is int else whole(mean)
+        if spread is not None and (half := spread if type(spread) is int else whole(spread)) > 0:
+            count += floor(next(stream.fractions) * (half + half + 1)) - half
+        if count >= 0:
+            return count
+        delay: float = count
+    else:
+        delay = mean if spread is None else mean - spread + 2 * spread * next(stream.fractions)
+        if delay >= 0.0 and delay < inf:  # faster than a chain
+            return delay
+    if spread is not None and spread > mean:
+        hint = "a decimal fraction takes a point, not a comma"
+        raise Stop(f"negative delay: the spread {spread:g} exceeds the mean {mean:g} ({hint})")
+    raise Stop(f"a delay cannot be {delay:g}")
