@@ -1,4 +1,4 @@
-"""Random decks with tangled jumps."""
+"""Random decks that run to their end."""
 
 
 def tangled_deck(rng, size):
@@ -25,3 +25,43 @@ def tangled_deck(rng, size):
         lines.append(f"B{index} {rng.choice(choices)} ; remark {index}.")
     lines += ["TERMINATE", "GENERATE 7", f"TRANSFER ,{label()}", "GENERATE 60", "TERMINATE 1"]
     return "\n".join([*lines, "START 1"])
+
+
+def contended_deck(rng):
+    """Several streams of transactions that compete, preempt, wait on conditions and split."""
+
+    def time(mean):
+        return rng.choice([f"{mean}", f"{mean},{rng.randint(1, mean)}", f"{mean},FN$Ramp"])
+
+    def stay():
+        return f"ADVANCE {time(rng.randint(2, 9))}"
+
+    def step(label):
+        n, units = rng.randint(1, 2), rng.choice([1, 1, 2])
+        held = f"SEIZE {n} | {stay()} | RELEASE {n}"
+        return rng.choice(
+            [
+                held,
+                f"QUEUE {n} | SEIZE {n} | DEPART {n} | {stay()} | RELEASE {n}",
+                f"QUEUE 3,{units} | QUEUE {n} | {stay()} | DEPART 3,{units} | {held} | DEPART {n}",
+                f"ENTER Pool,{units} | {stay()} | LEAVE Pool,{units}",
+                f"PREEMPT 2{rng.choice(['', ',PR'])} | {stay()} | RETURN 2",
+                f"GATE NU {n} | {held}",
+                f"TEST L X1,3 | SAVEVALUE 1+,1 | {stay()} | SAVEVALUE 1-,1",
+                f"TEST LE Q{n},2,{label} | {held} | {label} TABULATE Stay",
+                f"TEST GE M1,{rng.randint(1, 9)}",
+                f"PRIORITY {rng.randint(0, 2)}{rng.choice(['', ',BUFFER'])}",
+                f"SPLIT 1,{label} | {stay()} | {label} ASSEMBLE 2",
+                f"{label} {stay()} | TRANSFER .3,,{label}",
+                "TABULATE Stay",
+            ]
+        )
+
+    lines = ["Pool STORAGE 3 | Stay TABLE M1,5,5,9 | Waits QTABLE 1,0,4,5"]
+    lines.append("Ramp FUNCTION RN2,C3 | 0,0/.6,1/1,3")
+    for source in range(rng.randint(1, 3)):
+        lines.append(f"GENERATE {time(rng.randint(8, 25))}")
+        lines += [step(f"L{source}{'ABCD'[index]}") for index in range(rng.randint(1, 4))]
+        lines.append("TERMINATE")
+    lines.append("GENERATE 300 | TERMINATE 1 | START 2")
+    return " | ".join(lines)

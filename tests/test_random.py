@@ -10,7 +10,7 @@ LINE = "GENERATE 10,5 | ADVANCE 8,4 | TERMINATE 1 | START 50"
 
 def test_world_stream_1_begins_as_in_reports():
     stream = Minuteman(1)
-    assert [stream.fraction() for _ in range(9)] == [
+    assert [next(stream.fractions) for _ in range(9)] == [
         *(0.842366, 0.777717, 0.880991, 0.260493, 0.463553, 0.083898, 0.022383, 0.948592, 0.344245)
     ]
 

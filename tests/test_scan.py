@@ -26,7 +26,7 @@ def test_cnc_sample(dialect):
 
 
 def test_wolverine_stream_1_begins_as_in_listings():
-    draw = Wolverine(100_000).fraction
+    draw = Wolverine(100_000).fractions.__next__
     assert [draw() for _ in range(3)] == pytest.approx(
         [0.2702954627, 0.4993539776, 0.7397708468], abs=1e-10
     )

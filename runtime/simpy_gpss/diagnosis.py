@@ -65,7 +65,8 @@ def _failing_block(traceback: TracebackType | None) -> int | None:
     while traceback is not None:
         frame = traceback.tb_frame
         if isinstance(source := frame.f_locals.get("self"), Source) and (
-            frame.f_code.co_name == "_schedule"
+            frame.f_code.co_name in ("_schedule", "_arrive_steadily")
+            and "segment" not in frame.f_locals
         ):
             return source.at
         for at, first_line, last_line in _block_calls(frame.f_code):

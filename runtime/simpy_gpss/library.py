@@ -125,6 +125,7 @@ class Library(Definitions):
         """INTEGRATE: each crossing of a threshold's level sends a transaction to its method."""
         if self._integrator is None:
             self._integrator = Integrator(self, self._scheduler, self._send)
+            self._scheduler.is_simple = False
         self._integrator.integrals[attribute] = Integral(attribute, rate, thresholds)
 
     def integration(self, attribute: str, on: bool = True) -> None:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from heapq import heappush
-from typing import TypeAlias
+from math import floor
+from types import GeneratorType
+from typing import Any, TypeAlias
 
 from .arithmetic import Value, whole
-from .scheduling.delays import draw_delay
+from .scheduling.delays import draw_delay, fixed_range
 from .scheduling.scheduler import Scheduler
-from .scheduling.signals import Segment, Signal
+from .scheduling.signals import Redirect, Segment, Signal
 from .transaction import Transaction
 from .transaction.mover import Mover
 
@@ -38,22 +40,22 @@ class Source:
     ) -> None:
         self._scheduler = scheduler
         self.segment = segment
-        self.interval = interval
-        self.spread = spread
-        self.first = first
-        self.limit = limit
-        self.priority = priority
-        self.stalls = stalls
+        self.interval: Any = interval or 0
+        self._spread: Any = spread
+        self._first = first
+        self._limit = limit
+        self._priority: Any = priority
+        self._stalls = stalls
         self.at = at
         self._enabled = True
-        # Made once, not for each arrival.
-        self._stream = scheduler.streams[scheduler.dialect.generate_stream]
-        self._parameters, self._on_arrival, self._way_in = (
-            scheduler.parameters,
-            self._arrive,
-            (0, at),
-        )
         self._clear()
+        # Worked out once, not for each arrival.
+        self._stream = scheduler.streams[scheduler.dialect.generate_stream]
+        self._is_whole = scheduler.whole_numbers
+        self._parameters, self._way_in = scheduler.parameters, (0, at)
+        self._least, self._width = fixed_range(self._is_whole, self.interval, spread)
+        is_usual = limit is None and type(priority) is int and not (stalls or callable(spread))
+        self._on_arrival = self._arrive_steadily if is_usual else self._arrive
 
     def _clear(self) -> None:
         self._primed = False
@@ -82,46 +84,70 @@ class Source:
     def _prime(self) -> None:
         if not self._primed:
             self._primed = True
-            self._schedule(_value(self.first), self._scheduler.dialect.earliest_arrival)
+            self._schedule(_value(self._first), self._scheduler.dialect.earliest_arrival)
 
     def _schedule(self, first: float | None = None, earliest: float = 0) -> None:
         scheduler = self._scheduler
         if not self._enabled:
             return
-        exhausted = self.limit is not None and self._created >= whole(_value(self.limit))
+        exhausted = self._limit is not None and self._created >= whole(_value(self._limit))
         if exhausted and scheduler.hands_over:
             return
-        mean, spread, priority = first or self.interval or 0, self.spread, self.priority
-        if callable(mean):
-            mean = mean()
-        if first or callable(spread):
-            spread = None if first else _value(spread)
-        delay = draw_delay(self._stream, scheduler.whole_numbers, mean, spread) or earliest
-        if exhausted:  # a scan draws one interval more
-            return
-        self._created += 1
-        if type(priority) is not int:
-            priority = whole(_value(priority))
-        self._coming = xact = Transaction(scheduler, priority, self._parameters())
+        operands = (first, None) if first else (_value(self.interval), _value(self._spread))
+        delay = draw_delay(self._stream, scheduler.whole_numbers, *operands) or earliest
+        if not exhausted:  # a scan draws one interval more
+            self._created += 1
+            self._create(delay, whole(_value(self._priority)))
+
+    def _create(self, delay: float, priority: int) -> None:
+        scheduler, parameters = self._scheduler, self._parameters
+        self._coming = xact = Transaction(scheduler, priority, parameters())
         xact._send = self._on_arrival
         xact._next = self._way_in
-        if delay:
-            xact.mark_time = time = scheduler.now + delay
+        now = scheduler.now
+        if (time := now + delay) > now:
+            xact.mark_time = time
             xact._ticket = ticket = (time, next(scheduler.serials), xact)
             xact._place = future = scheduler.future
             heappush(future.heap, ticket)
         else:
+            scheduler.activity.check_progress(rounds=1)
             scheduler.behind(xact)
 
     def _arrive(self, _answer: None) -> Signal:
         xact, self._coming = self._coming, None
         assert xact is not None
         xact._enter(self.at)
-        if self.stalls:
+        if self._stalls:
             xact._observer = self._leave
         else:
             self._schedule()
         return xact._follow(self.segment)
+
+    def _arrive_steadily(self, _answer: None) -> Signal:
+        """The same for the usual GENERATE, which has no limit and a fixed priority."""
+        xact: Any = self._coming
+        if xact._observer is not None:
+            return self._arrive(None)
+        xact.at = at = self.at
+        xact._entries[at] += 1
+        if self._width:
+            delay = self._width * next(self._stream.fractions)
+            delay = self._least + (floor(delay) if self._is_whole else delay)
+        else:
+            delay = interval() if callable(interval := self.interval) else interval
+            if self._spread is not None or type(delay) is not int or delay < 0:
+                delay = draw_delay(self._stream, self._is_whole, delay, self._spread)
+        self._create(delay, self._priority)
+        segment = self.segment
+        try:
+            flow = segment(xact)
+        except Redirect as redirect:
+            flow = redirect.args[0]
+        if type(flow) is not GeneratorType:
+            return xact._follow(flow)  # type: ignore[no-any-return]
+        xact._generator, xact._send = flow, flow.send
+        return None
 
     def _leave(self, xact: Mover, at: int) -> None:
         xact._observer = observer = self._scheduler.activity.observer

@@ -29,6 +29,9 @@ class Awaitable:
     def __str__(self) -> str:
         return self._title
 
+    def _add_waiter(self, xact: Mover) -> None:
+        self.waiters[xact] = None
+
     def wake(self) -> None:
         for xact in self.waiters:
             if xact._ticket is True and xact._place is xact:

@@ -13,6 +13,7 @@ _SMALL = 2**30 - 1  # Python compares these fastest
 
 
 class Cell(Entity):
+    __slots__ = ("_value",)
     _value: Value
 
     @property
@@ -35,13 +36,14 @@ class Cell(Entity):
 
 
 class Savevalue(Cell):
+    __slots__ = ()
     kind = "savevalue"
 
     def _clear(self) -> None:
         self._value = 0
 
     def _store(self, value: Value) -> None:
-        self._value = value if type(value) is int and -_SMALL < value < _SMALL else bounded(value)
+        self._value = value if type(value) is int and abs(value) < _SMALL else bounded(value)
         if not self._used:
             self._use()
         if self.waiters:

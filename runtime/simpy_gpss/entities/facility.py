@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import simpy
 from simpy.resources.resource import Preempted
 
+from ..errors import Stop
 from ..scheduling.lines import Line
 from .base import Row, sna
 from .equipment import Equipment
@@ -27,6 +28,9 @@ class Facility(Equipment, simpy.Resource):
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
         self._env = scheduler.env
+        self._is_simple = False
+        """Whether it is in use, and only by SEIZE and RELEASE, which then take a short way."""
+        self._is_complicated = False
         self._delayed = Line(self._describe_wait)
         self._pending = Line(self._describe_wait)
         """Refused by PREEMPT in interrupt mode."""
@@ -48,6 +52,17 @@ class Facility(Equipment, simpy.Resource):
         """Who may own it while it is unavailable."""
         self._since: float = 0
         self._pass_on()
+
+    def _complicate(self) -> None:
+        self._is_simple, self._is_complicated = False, True
+
+    def _add_waiter(self, xact: Mover) -> None:
+        super()._add_waiter(xact)
+        self._complicate()
+
+    def _set_available(self, available: bool) -> None:
+        self._complicate()
+        super()._set_available(available)
 
     def _describe_wait(self) -> str:
         if self._owner is None:
@@ -86,6 +101,7 @@ class Facility(Equipment, simpy.Resource):
         """Ask for the facility. As in GPSS, the higher priority goes first."""
         self._scheduler.sync()
         self._use()
+        self._complicate()
         claim = Claim(self, self._env.active_process, priority)
         claim.wait_in(self._delayed)
         self._pass_on()
@@ -127,16 +143,12 @@ class Facility(Equipment, simpy.Resource):
     # Ownership
 
     def _occupy(self, holder: Any, by_preempt: bool) -> None:
-        scheduler = self._scheduler
-        scheduler.restart = True
+        self._scheduler.restart = True
+        self._is_simple = not self._is_complicated
         self._owner = holder
         self._by_preempt = by_preempt
-        self._since = now = scheduler.now
-        self._entries += 1
-        self._balance -= now
-        self._content = self._max = 1
-        if self.waiters or not self._used:
-            self._changed()
+        self._since = self._scheduler.now
+        self._add(1)
         if type(holder) is Claim:
             holder.grant()
         else:
@@ -149,10 +161,7 @@ class Facility(Equipment, simpy.Resource):
         if self._exempt:
             self._exempt.discard(owner)
         self._owner = None
-        self._balance += self._scheduler.now
-        self._content = 0
-        if self.waiters:
-            self.wake()
+        self._remove(1)
 
     def _displace_owner(self, by: Mover) -> Mover | None:
         """Take the facility from its owner. Returns that, if it is a transaction."""
@@ -172,6 +181,15 @@ class Facility(Equipment, simpy.Resource):
         victim._unsuspend(self)
         self._changed()
 
+    def _release_by(self, xact: Mover) -> None:
+        if self._owner is xact:
+            self._vacate()
+            self._pass_on()
+        elif self in xact._suspended_by:
+            self._forget(xact)
+        else:
+            raise Stop(f"the transaction gives back {self}, which it does not own")
+
     def _pass_on(self) -> None:
         """Find the next owner of a facility that may have become idle."""
         if self._owner is not None:
@@ -185,12 +203,8 @@ class Facility(Equipment, simpy.Resource):
                 self._restore(len(self._interrupted) - 1)
             elif self._delayed.heap:
                 self._hand_to(self._delayed.pop(), False)
-        elif self._interrupted or self._contending.heap or self._pending.heap:
-            self._offer()
         else:
-            self._scheduler.restart = True
-            if self._delayed.heap:
-                self._invite(self._delayed.pop())
+            self._offer()
 
     def _hand_to(self, holder: Any, pending: bool) -> None:
         if type(holder) is Claim:

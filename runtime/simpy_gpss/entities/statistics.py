@@ -24,6 +24,7 @@ class Table(Entity):
         if width <= 0 or classes < 1:
             raise Stop(f"{self} needs a positive class width and at least one class")
         self.first, self.width, self.classes = first, width, classes
+        self._first, self._width = float(first), float(width)  # floats are faster than a mixture
         if self._queue is not None:
             self._queue._tables.remove(self)
             self._queue = None
@@ -33,21 +34,25 @@ class Table(Entity):
     def _reset(self) -> None:
         self._frequencies: list[float] = [0] * self.classes
         self._count: float = 0
-        self._mean = self._squares = 0.0
+        self._origin = self._sum = self._squares = 0.0
+        """The sums count from the first value, which keeps their digits."""
 
     _clear = _reset
 
     def record(self, value: float, weight: float = 1) -> None:
-        if weight <= 0:
-            raise Stop(f"the weight for {self} must be positive, not {weight}")
         # The margin keeps 0.1 + 0.2 in the class that ends at 0.3.
-        index = ceil((value - self.first) / self.width - 1e-12)
+        index = ceil((value - self._first) / self._width - 1e-12)
+        if not self._count:
+            self._origin = float(value)
+        weighted = offset = value - self._origin
+        if weight != 1:
+            if weight <= 0:
+                raise Stop(f"the weight for {self} must be positive, not {weight}")
+            weighted *= weight
         self._frequencies[0 if index < 0 else index if index < self.classes else -1] += weight
-        self._count = count = self._count + weight
-        step = value - self._mean
-        weighted = step if weight == 1 else step * weight
-        self._mean += (shift := weighted / count)
-        self._squares += weighted * (step - shift)
+        self._count += weight
+        self._sum += weighted
+        self._squares += weighted * offset
         if self.waiters:
             self.wake()
 
@@ -59,12 +64,14 @@ class Table(Entity):
     @property
     @sna
     def mean(self) -> float:
-        return self._mean
+        return ratio(self._origin * self._count + self._sum, self._count)
 
     @property
     @sna
     def std(self) -> float:
-        return sqrt(max(self._squares, 0) / (self._count - 1)) if self._count > 1 else 0.0
+        if self._count <= 1:
+            return 0.0
+        return sqrt(max(self._squares - self._sum * self._sum / self._count, 0) / (self._count - 1))
 
     def _row(self) -> Row:
         filled = [index for index, frequency in enumerate(self._frequencies) if frequency]

@@ -113,20 +113,20 @@ class Storage(Equipment):
             self._min = self._content
         self._pass_on()
 
-    def _first_fit(self) -> int | None:
-        """The units that the foremost waiter wants, of those who would fit."""
-        free, best, wanted = self._capacity - self._content, None, None
-        for units, line in self._lines.items():
-            if units <= free and line.heap and (best is None or line.heap[0] < best):
-                best, wanted = line.heap[0], units
-        return wanted
-
     def _pass_on(self) -> None:
-        while self._available and (units := self._first_fit()) is not None:
-            holder = self._lines[units].pop()
-            if len(self._lines) > 8 and not self._lines[units].heap:
-                del self._lines[units]
-            if holder.__class__ is Claim:
+        lines = self._lines
+        while self._available and ((free := self._capacity - self._content) > 0 or 0 in lines):
+            units, first = 0, None
+            for wanted in lines:  # find the foremost waiter of those who would fit
+                heap = lines[wanted].heap
+                if heap and wanted <= free and (first is None or heap[0] < first):
+                    units, first = wanted, heap[0]
+            if first is None:
+                return
+            holder = lines[units].pop()
+            if len(lines) > 8 and not lines[units].heap:
+                del lines[units]
+            if type(holder) is Claim:
                 self._add(units)
                 self._claimed += units
                 holder.grant()

@@ -96,9 +96,11 @@ class Minuteman(Generator):
     def _take(self, bits: int) -> int:
         if bits > 24:
             return self._take(24) | self._take(bits - 24) << 24
-        if self._position >= len(self._words):
+        try:
+            word = self._words[self._position]
+        except IndexError:
             self._refill()
-        word = self._words[self._position]
+            word = self._words[0]
         self._position += (bits + 7) >> 3
         return word & ((1 << bits) - 1)
 
@@ -124,7 +126,7 @@ class Minuteman(Generator):
     def chance(self, probability: float) -> bool:
         while (drawn := self._take(10)) >= 1000:
             pass
-        return drawn < floor(1000 * probability + 0.5)
+        return drawn < floor(1000.0 * probability + 0.5)
 
     def from_alias(self, table: AliasTable) -> Any:
         """The same draws as in the base class, read in one go."""

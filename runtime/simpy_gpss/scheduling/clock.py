@@ -18,6 +18,7 @@ class Clock:
         "_draining",
         "_due",
         "_has_ticked",
+        "_may_skip",
         "_offset",
         "_seen",
         "before_tick",
@@ -50,7 +51,7 @@ class Clock:
         self.finished: simpy.Event | None = None
         self._offset: float = env.now
         self._seen: float = env.now
-        self._draining = self._has_ticked = False
+        self._draining = self._has_ticked = self._may_skip = False
         self._forget_alarm()
 
     def _forget_alarm(self) -> None:
@@ -133,13 +134,12 @@ class Clock:
             self._tick(self._due[1])
         self.sync()
         self._forget_alarm()
+        # Whether nobody could tell if the model set the environment's clock itself.
+        is_plain = type(self.env) is simpy.Environment
+        self._may_skip = is_plain and (self.in_charge or self.is_awaited())
         self._act()
 
-    def _may_skip_ahead(self) -> bool:
-        """Whether nobody could tell if the model set the environment's clock itself."""
-        return type(self.env) is simpy.Environment and (self.in_charge or self.is_awaited())
-
-    def _reach(self, time: float, may_skip: bool) -> bool:
+    def _reach(self, time: float) -> bool:
         """Move the clock to `time`, or set the alarm for it if the environment must go first."""
         if time <= self.now:
             return True
@@ -149,7 +149,7 @@ class Clock:
             self.on_idle()
             return False
         env, env_time = self.env, time + self._offset
-        if not may_skip or (env._queue and env._queue[0][0] <= env_time):
+        if not self._may_skip or (env._queue and env._queue[0][0] <= env_time):
             self._due = (env_time, time)
             self._set_alarm(env_time)
             return False

@@ -25,3 +25,13 @@ def draw_delay(stream: Stream, whole_numbers: bool, mean: float, spread: float |
         hint = "a decimal fraction takes a point, not a comma"
         raise Stop(f"negative delay: the spread {spread:g} exceeds the mean {mean:g} ({hint})")
     raise Stop(f"a delay cannot be {delay:g}")
+
+
+def fixed_range(whole_numbers: bool, mean: object, spread: object) -> tuple[float, float]:
+    """The least delay and the width of the range, where constants make every draw valid."""
+    if isinstance(mean, int | float) and isinstance(spread, int | float):
+        if whole_numbers and 1 <= spread <= mean < inf:
+            return whole(mean) - whole(spread), 2.0 * whole(spread) + 1
+        if not whole_numbers and 0 < spread <= mean < inf:
+            return float(mean - spread), 2.0 * spread
+    return 0, 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from heapq import heappop
+from heapq import heappop, heappush
 from itertools import count
 from math import inf
 from types import MethodType
@@ -42,6 +42,7 @@ class Scheduler(Clock):
         "files",
         "future",
         "hands_over",
+        "is_simple",
         "last_number",
         "limits",
         "live",
@@ -87,6 +88,8 @@ class Scheduler(Clock):
         self.reads: list[Awaitable] | None = None
         """What the condition under test has read so far."""
         self.clock = Awaitable(self, "the clock")
+        self.is_simple = False
+        """Whether the clock can go straight to the next event, with nobody to tell."""
         # Only a scan has passes.
         self.passes = Awaitable(self, "an ampervariable or a random number")
         self.position: tuple[Any, ...] = ()
@@ -120,7 +123,7 @@ class Scheduler(Clock):
             line.clear()
 
     def _act(self) -> None:
-        self._draining = True
+        self._draining, self.is_simple = True, False
         try:
             self._begin_pass()
             self._drain()
@@ -137,18 +140,24 @@ class Scheduler(Clock):
             self._has_ticked = False
             if self.clock.waiters:
                 self.clock.wake()
-        while self.passed.heap:
-            self.resume(self.passed.pop())
+        if passed := self.passed.heap:
+            current = self.current
+            for ticket in passed:
+                if (xact := ticket[2])._ticket is ticket:
+                    xact._place = current
+                    heappush(current.heap, ticket)
+            passed.clear()
+            self.passed._void = 0
         if self.passes.waiters:
             self.passes.wake()
+        elif self._may_skip and self.before_tick is None and not self.clock.waiters:
+            self.is_simple = True
 
     def _drain(self) -> None:
         """A run spends its time in this loop, so the usual cases are spelled out in it."""
-        env, current, future = self.env, self.current, self.future
-        ready, coming, passed, outsiders = current.heap, future.heap, self.passed.heap, env._queue
-        on_clock, on_pass, scans = self.clock.waiters, self.passes.waiters, self.scans
-        may_skip = self._may_skip_ahead()
-        is_plain = may_skip and self.before_tick is None
+        env, current, future, scans = self.env, self.current, self.future, self.scans
+        ready, coming, outsiders, offset = current.heap, future.heap, env._queue, self._offset
+        passed = self.passed.heap
         while self.running:
             if ready:
                 self.position = ticket = heappop(ready)
@@ -156,22 +165,27 @@ class Scheduler(Clock):
                 if current._void:
                     current._expose_head()
             elif (
-                is_plain
+                self.is_simple
                 and coming
-                and not (passed or on_clock or on_pass or future._void)
-                and not (outsiders and outsiders[0][0] <= coming[0][0] + self._offset)
+                and not (outsiders and outsiders[0][0] <= coming[0][0] + offset)
             ):
-                # Nothing but the next future event can happen.
                 time, _, xact = heappop(coming)
                 self.now = time
-                env._now = self._seen = time + self._offset
+                env._now = self._seen = time + offset if offset else time
+                if future._void:
+                    future._expose_head()
                 if coming and coming[0][0] <= time:
+                    self._begin_pass()
                     self._admit_due([xact])
                     continue
                 if scans:
                     xact._rank = rank = next(self.serials)
-                    self.position = (-xact._priority, rank)
-            elif self._begin_instant(may_skip):
+                    self.position = ticket = (-xact._priority, rank, xact)
+                    if passed:
+                        self._begin_pass()
+                        current.add(ticket)
+                        continue
+            elif self._begin_instant():
                 continue
             else:
                 return
@@ -185,24 +199,24 @@ class Scheduler(Clock):
                 try:
                     answer = send(answer)
                 except StopIteration as end:
-                    if xact.callbacks is None:  # it has ended, and nobody waits for that
+                    if xact._callbacks is None:  # it has ended, and nobody waits for that
                         xact._generator = xact._send = None
                         break
                     answer = xact._follow(end.value)
                 except Redirect as redirect:
-                    answer = xact._follow(redirect.segment)
+                    answer = xact._follow(redirect.args[0])
                 if answer is REST:
                     break
-                if answer is not None and answer.__class__ not in (bool, MethodType):
+                if answer is not None and type(answer) not in (bool, MethodType):
                     if self._waits_for(xact, answer):
                         break
                     answer = None
-                if ready and not scans and ready[0][0] < -xact._priority:
+                if ready and not scans and ready[0][0] + xact._priority < 0:
                     self.ahead(xact)
                     if answer is not None:
                         xact._answer_later(answer)
                     break
-            if (passed or on_pass) and self.restart:
+            if scans and self.restart and (passed or not self.is_simple):
                 self._begin_pass()
 
     def _waits_for(self, xact: Mover, event: object) -> bool:
@@ -210,13 +224,11 @@ class Scheduler(Clock):
             raise Stop(f"a transaction yielded {event!r}, which is no block or event")
         return xact._await(event)
 
-    def _begin_instant(self, may_skip: bool) -> bool:
+    def _begin_instant(self) -> bool:
         """Fill the current chain anew. False if the environment must go first."""
         coming, self.active = self.future.heap, None
         # Without a later instant to retry them in, those that were passed get a pass now.
-        if (coming or not self.passed.heap) and not self._reach(
-            coming[0][0] if coming else inf, may_skip
-        ):
+        if (coming or not self.passed.heap) and not self._reach(coming[0][0] if coming else inf):
             return False
         self._begin_pass()
         self._admit_due([])
@@ -224,7 +236,7 @@ class Scheduler(Clock):
 
     def _admit_due(self, due: list[Mover]) -> None:
         """Move all that are due from the future chain to the current one, after those in `due`."""
-        future, self.position = self.future, ()
+        future = self.future
         while future.heap and future.heap[0][0] <= self.now:
             due.append(future.pop())
         if len(due) > 1 and self.dialect.ties_stream:

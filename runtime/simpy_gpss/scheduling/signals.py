@@ -26,7 +26,4 @@ Flow: TypeAlias = Generator[Any, Any, Next] | Next
 
 
 class Redirect(BaseException):
-    """Unwinds a transaction's method, to go on in another, or to end with None."""
-
-    def __init__(self, segment: Segment | None) -> None:
-        self.segment = segment
+    """Unwinds a transaction's method, to go on in the one that is its argument, or to end at None."""

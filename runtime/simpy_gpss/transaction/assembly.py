@@ -65,7 +65,7 @@ class AssemblyBlocks(Mover):
         activity, copies = scheduler.activity, whole(copies)
         if copies < 0:
             raise Stop(f"a transaction cannot be split into {copies} copies")
-        if len(scheduler.live) + copies > scheduler.limits.transactions:
+        if len(scheduler.live) + copies > scheduler.most_alive:
             activity.overcrowded(len(scheduler.live) + copies)
         if serial is not None:
             serial = self._key(serial)
@@ -82,7 +82,9 @@ class AssemblyBlocks(Mover):
         return None
 
     def _copy(self) -> Mover:
-        copy = type(self)(self._scheduler, self._priority, type(self.p)(self.p))
+        copy = type(self)(self._scheduler, self._priority, type(self.p)())
+        if self.p:
+            copy.p.update(self.p)
         copy.mark_time = self.mark_time
         copy.assembly_set = self.assembly_set
         if copy._observer is not None:

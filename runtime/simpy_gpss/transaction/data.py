@@ -19,13 +19,21 @@ class DataBlocks(Mover):
 
     def assign(self, parameter: Any, value: Value, *, at: int = 0) -> Signal:
         """ASSIGN."""
-        self._enter(at)
+        if self._observer is None and at:
+            self._entries[at] += 1
+            self.at = at
+        else:
+            self._enter(at)
         self.p[self._key(parameter)] = bounded(value)
         return None
 
     def add(self, target: Any, amount: float, *, at: int = 0) -> Signal:
         """ASSIGN or SAVEVALUE with `+`: add to a parameter or a savevalue."""
-        self._enter(at)
+        if self._observer is None and at:
+            self._entries[at] += 1
+            self.at = at
+        else:
+            self._enter(at)
         if type(target) is Savevalue:
             held = target._value
             target._store((held if type(held) is int else number(target.value)) + amount)
@@ -49,7 +57,11 @@ class DataBlocks(Mover):
 
     def save(self, savevalue: Savevalue, value: Value, *, at: int = 0) -> Signal:
         """SAVEVALUE."""
-        self._enter(at)
+        if self._observer is None and at:
+            self._entries[at] += 1
+            self.at = at
+        else:
+            self._enter(at)
         savevalue._store(value)
         return None
 
@@ -92,7 +104,12 @@ class DataBlocks(Mover):
             self.at = at
         else:
             self._enter(at)
-        self._queued[queue] = now = self._scheduler.now
+        if (earlier := self._queue) is not None and earlier._content and earlier is not queue:
+            if self._joined_before is None:
+                self._joined_before = {}
+            self._joined_before[earlier] = self._joined_at
+        self._queue = queue
+        self._joined_at = now = self._scheduler.now
         if units == 1 and queue._content < queue._max and not queue.waiters:
             queue._entries += 1
             queue._content += 1
@@ -118,9 +135,9 @@ class DataBlocks(Mover):
             queue._remove(units)
         else:
             raise Stop(f"{units} cannot depart from {queue}, which holds {queue._content}")
-        joined = self._queued.get(queue)
+        joined = self._joined_at if self._queue is queue else (self._joined_before or {}).get(queue)
         if joined == now:
-            queue._zero_entries += 1 if self._scheduler.hands_over else int(units)
+            queue._zero_entries += 1 if units == 1 or self._scheduler.hands_over else int(units)
         if queue._tables and joined is not None and units:
             for table in queue._tables:
                 table.record(now - joined, units)
@@ -128,10 +145,14 @@ class DataBlocks(Mover):
 
     def tabulate(self, table: Table, weight: float = 1, *, at: int = 0) -> Signal:
         """TABULATE."""
-        self._enter(at)
-        if table._argument is None:
+        if self._observer is None and at:
+            self._entries[at] += 1
+            self.at = at
+        else:
+            self._enter(at)
+        if (argument := table._argument) is None:
             raise Stop(f"{table} has no argument to tabulate")
-        table.record(table._argument(), weight)
+        table.record(argument(), weight)
         return None
 
     def count(

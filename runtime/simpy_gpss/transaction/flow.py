@@ -24,7 +24,8 @@ class FlowBlocks(Mover):
     def advance(self, delay: float = 0, spread: float | None = None, *, at: int = 0) -> Signal:
         """ADVANCE: wait for `delay`, or for a uniform time within `spread` of it."""
         scheduler = self._scheduler
-        delay = draw_delay(scheduler.advance_stream, scheduler.whole_numbers, delay, spread)
+        if spread is not None or type(delay) is not int or delay < 0:
+            delay = draw_delay(scheduler.advance_stream, scheduler.whole_numbers, delay, spread)
         if self._suspended_by and delay:
             self._next = (self.at, at)
             self._first(partial(self.advance, delay, at=at))
@@ -44,20 +45,21 @@ class FlowBlocks(Mover):
 
     def terminate(self, count: float = 0, *, at: int = 0) -> Next:
         """TERMINATE: end, and lower the termination count. Return its result."""
-        if self._observer is None and at:
+        scheduler = self._scheduler
+        if self._observer or self._owned or self._suspended_by or self._groups or self._callbacks:
+            self._enter(at)
+            self._check_may_end()
+            self._finish()
+        else:
             self._entries[at] += 1
             self.at = at
-        else:
-            self._enter(at)
-        if self._owned or self._suspended_by:
-            self._check_may_end()
-        self._finish()
+            del scheduler.live[self.number]
+            self._ok, self._value, self._callbacks = True, None, None
         if count:
             if count < 0:
                 raise Stop(f"the termination count cannot be lowered by {count}")
-            scheduler = self._scheduler
-            scheduler.count -= 1 if count == 1 else whole(count)
-            if scheduler.count <= scheduler.floor:
+            scheduler.count = left = scheduler.count - (1 if count == 1 else whole(count))
+            if left <= scheduler.floor:
                 scheduler.rest()
         return None
 
@@ -69,7 +71,7 @@ class FlowBlocks(Mover):
     def chance(self, probability: float, *, at: int = 0) -> bool:
         """A fractional TRANSFER: true with this probability."""
         self._enter(at)
-        if not 0 <= probability <= 1:
+        if not 0.0 <= probability <= 1.0:
             raise Stop(f"a probability cannot be {probability:g}")
         return self._scheduler.transfer_stream.chance(probability)
 
@@ -104,15 +106,19 @@ class FlowBlocks(Mover):
         return self._choose(ways)
 
     def _choose(self, ways: Mapping[Any, Condition]) -> Any:
-        def first_open() -> list[Any]:
-            return next(([way] for way, is_open in ways.items() if is_open()), [])
-
-        chosen = self._attempt(first_open, self.at)
-        if chosen is REST:
-            self._first(partial(self._choose, ways))
-            return REST
-        self._cleared_in = self.at or -1
-        return chosen[0]
+        scheduler = self._scheduler
+        scheduler.reads = reads = []  # type: ignore[var-annotated]
+        try:
+            for way, is_open in ways.items():
+                if is_open():
+                    if self._retrying:
+                        self._leave_retry_chains()
+                    self._cleared_in = self.at or -1
+                    return way
+        finally:
+            scheduler.reads = None
+        self._first(partial(self._choose, ways))
+        return self._wait_for_change(reads, self.at)
 
     def cannot_execute(self, *, at: int = 0) -> Next:
         """EXECUTE with a computed operand that leads to no block whose action it can take."""
@@ -132,30 +138,48 @@ class FlowBlocks(Mover):
         return True
 
     def test(self, condition: Value, *, at: int = 0) -> bool:
-        """A TEST with an exit."""
+        """A TEST or GATE with an exit."""
         self._enter(at)
-        return bool(condition)
+        return condition is True or bool(condition)
 
-    def gate(self, condition: Value, *, at: int = 0) -> bool:
-        """A GATE with an exit."""
-        self._enter(at)
-        return bool(condition)
+    gate = test
 
     def wait_until(self, condition: Condition, *, at: int = 0) -> Signal:
         """A TEST or GATE without an exit. It tests again when an entity that it read changes."""
-        if self._cleared_in != self.at and self._attempt(condition, at) is REST:
-            self._condition, self._send = condition, self._test_again
-            return REST
-        self._enter(at)
+        if self._cleared_in != self.at:
+            scheduler = self._scheduler
+            scheduler.reads = reads = []  # type: ignore[var-annotated]
+            try:
+                holds = condition()
+            finally:
+                scheduler.reads = None
+            if not holds:
+                self._condition, self._send = condition, self._test_again
+                return self._wait_for_change(reads, at)
+        if self._observer is None and at:
+            self._entries[at] += 1
+            self.at = at
+        else:
+            self._enter(at)
         return None
 
     def _test_again(self, _answer: None) -> Signal:
-        if self._attempt(self._condition, at := self._next[1]) is REST:
-            return REST
-        del self._condition  # it refers back to the transaction
-        self._restore_send()
-        self._enter(at)
-        return None
+        scheduler, condition = self._scheduler, self._condition
+        scheduler.reads = reads = []  # type: ignore[var-annotated]
+        try:
+            holds = condition()
+        finally:
+            scheduler.reads = None
+        if holds:
+            del self._condition  # it refers back to the transaction
+            self._leave_retry_chains()
+            self._restore_send()
+            self._enter(self._next[1])
+            return None
+        if reads != self._retrying:
+            return self._wait_for_change(reads, self._next[1])
+        self._ticket, self._place = True, self
+        return REST
 
     def loop(self, parameter: Any, *, at: int = 0) -> bool:
         """LOOP: count a parameter down; true while it stays positive."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from heapq import heappush
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -36,19 +35,22 @@ class Mover(simpy.Process):
     """
 
     __slots__ = (
+        "_callbacks",
         "_cleared_in",
         "_condition",
         "_entries",
         "_generator",
         "_groups",
         "_invited_by",
+        "_joined_at",
+        "_joined_before",
         "_next",
         "_observer",
         "_ok",
         "_owned",
         "_place",
         "_priority",
-        "_queued",
+        "_queue",
         "_rank",
         "_request",
         "_retrying",
@@ -60,8 +62,6 @@ class Mover(simpy.Process):
         "_was_delayed",
         "assembly_set",
         "at",
-        "callbacks",
-        "env",
         "mark_time",
         "number",
         "p",
@@ -70,10 +70,11 @@ class Mover(simpy.Process):
     _generator: Any
     _place: Place
     _ticket: Any
+    _joined_at: float
     _rank: int
     """Its place among equals on a scan's current chain."""
     _request: Any
-    """What it asked of the resource that refused it."""
+    """What it asked of the resource that refused it, or the method that it is to start in."""
     _observer: Observer | None
 
     _condition: Callable[[], object]
@@ -95,8 +96,7 @@ class Mover(simpy.Process):
             activity.overcrowded(len(live) + 1)
         live[number] = self
         self._value = PENDING
-        self.env = scheduler.env
-        self.callbacks = []
+        self._callbacks: Any = ()
         self.p = parameters
         self.mark_time = scheduler.now
         self.at = 0
@@ -115,10 +115,27 @@ class Mover(simpy.Process):
         self._groups: tuple[Group, ...] = ()
         self._retrying: Sequence[Awaitable] = ()
         self._suspended_by: tuple[Facility, ...] = ()
-        self._queued: dict[Queue, float] = {}
+        self._queue: Queue | None = None
+        """The one that it joined last, at `_joined_at`."""
+        self._joined_before: dict[Queue, float] | None = None
 
     def __repr__(self) -> str:
         return f"<transaction {self.number} in block {self.at}>"
+
+    @property
+    def env(self) -> simpy.Environment:  # type: ignore[override]
+        return self._scheduler.env
+
+    @property
+    def callbacks(self) -> Any:
+        """SimPy's list of those who wait for its end. Few transactions ever need one."""
+        if self._callbacks == ():
+            self._callbacks = []
+        return self._callbacks
+
+    @callbacks.setter
+    def callbacks(self, callbacks: Any) -> None:
+        self._callbacks = callbacks
 
     @property
     def name(self) -> str:
@@ -181,7 +198,7 @@ class Mover(simpy.Process):
         if not entries & CHECK_EVERY:
             self._scheduler.activity.check_progress()
 
-    def _follow(self, flow: Next, _answer: None = None) -> Signal:
+    def _follow(self, flow: Next) -> Signal:
         """Go on in the method `flow`, and in those that it returns, up to one that yields."""
         while flow is not None:
             if flow is REST:
@@ -190,7 +207,7 @@ class Mover(simpy.Process):
             try:
                 flow = flow(self)
             except Redirect as redirect:
-                flow = redirect.segment
+                flow = redirect.args[0]
             if type(flow) is GeneratorType:
                 self._generator = flow
                 self._send = flow.send
@@ -202,10 +219,13 @@ class Mover(simpy.Process):
 
     def _begin(self, segment: Segment, bound_for: int = 0) -> Self:
         """Start in a method, behind its equals on the current chain."""
-        self._send = partial(self._follow, segment)
+        self._request, self._send = segment, self._set_out
         self._next = (self.at, bound_for)
         self._scheduler.behind(self)
         return self
+
+    def _set_out(self, _answer: None) -> Signal:
+        return self._follow(self._request)
 
     def _finish(self) -> None:
         scheduler = self._scheduler
@@ -216,10 +236,10 @@ class Mover(simpy.Process):
                 group._discard(self)
         del scheduler.live[self.number]
         self._ok, self._value = True, None
-        if self.callbacks:
-            self.env.schedule(self)
+        if self._callbacks:
+            scheduler.env.schedule(self)
         else:
-            self.callbacks = None  # type: ignore[assignment]
+            self._callbacks = None
 
     def _check_may_end(self) -> None:
         if self._suspended_by:
@@ -268,7 +288,12 @@ class Mover(simpy.Process):
 
     def _admit(self) -> None:
         """Enter the block that refused it, during another's release."""
-        self._enter(self._next[1])
+        at = self._next[1]
+        if self._observer is None and at:
+            self._entries[at] += 1
+            self.at = at
+        else:
+            self._enter(at)
         self._scheduler.behind(self)
 
     def _pass_invitation_on(self) -> None:
@@ -277,26 +302,16 @@ class Mover(simpy.Process):
             self._invited_by = None
             resource._offer()
 
-    def _attempt(self, attempt: Callable[[], T], bound_for: int) -> T | Rest:
-        """The first result of `attempt` that is true, or REST until what it has read changes."""
+    def _wait_for_change(self, reads: list[Awaitable], bound_for: int) -> Rest:
         scheduler = self._scheduler
-        reads: list[Awaitable] = []
-        scheduler.reads = reads
-        try:
-            result = attempt()
-        finally:
-            scheduler.reads = None
-        if result:
-            if self._retrying:
-                self._leave_retry_chains()
-            return result
-        if reads != self._retrying:
-            self._leave_retry_chains(keep=reads)
-            self._retrying = reads
-            for awaitable in reads:
-                awaitable.waiters[self] = None
-            self._next = (self.at, bound_for)
-            self._was_delayed = True
+        self._leave_retry_chains(keep=reads)
+        self._retrying = reads
+        for awaitable in reads:
+            awaitable._add_waiter(self)
+        if scheduler.clock in reads or scheduler.passes in reads:
+            scheduler.is_simple = False
+        self._next = (self.at, bound_for)
+        self._was_delayed = True
         self._ticket, self._place = True, self
         return REST
 

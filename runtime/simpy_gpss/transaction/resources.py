@@ -26,7 +26,16 @@ class ResourceBlocks(Mover):
                 self.at = at
             else:
                 self._enter(at)
-            facility._occupy(self, False)
+            if not facility._is_simple:
+                facility._occupy(self, False)
+                return None
+            scheduler = self._scheduler
+            scheduler.restart = True
+            self._owned += 1
+            facility._owner, facility._content = self, 1
+            facility._since = now = scheduler.now
+            facility._entries += 1
+            facility._balance -= now
             return None
         if self._scheduler.hands_over:
             self._request = False
@@ -37,12 +46,12 @@ class ResourceBlocks(Mover):
     def _seize_again(self, _answer: None) -> Signal:
         self._restore_send()
         signal = self.seize(facility := self._request, at=self._next[1])
-        if facility._contending.heap or facility._pending.heap or facility._owner is None:
+        if not facility._is_simple:
             self._pass_invitation_on()
         self._invited_by = None
         return signal
 
-    def _try_again(self, _answer: None) -> Signal:
+    def _preempt_again(self, _answer: None) -> Signal:
         self._restore_send()
         retry, self._request = self._request, None
         signal: Signal = retry()
@@ -60,13 +69,23 @@ class ResourceBlocks(Mover):
             self.at = at
         else:
             self._enter(at)
-        if facility._owner is self:
-            facility._vacate()
-            facility._pass_on()
-        elif facility in self._suspended_by:
-            facility._forget(self)
-        else:
-            raise Stop(f"the transaction gives back {facility}, which it does not own")
+        if facility._owner is not self or not facility._is_simple:
+            facility._release_by(self)
+            return None
+        scheduler, line = self._scheduler, facility._delayed
+        self._owned -= 1
+        if line.heap and scheduler.hands_over:
+            facility._owner = heir = line.pop()
+            facility._since = scheduler.now
+            facility._entries += 1
+            heir._owned += 1
+            heir._admit()
+            return None
+        scheduler.restart = True
+        facility._owner, facility._content = None, 0
+        facility._balance += scheduler.now
+        if line.heap:
+            facility._invite(line.pop())
         return None
 
     def preempt(
@@ -81,12 +100,13 @@ class ResourceBlocks(Mover):
     ) -> Signal:
         """PREEMPT: take the facility from its owner, who resumes afterwards unless removed."""
         self._check_no_claim_on(facility)
+        facility._complicate()
         if not facility.yields_to(self, by_priority):
             self._request = True
             if self._scheduler.hands_over:
                 pends = facility._available and not by_priority
                 return self._refuse(at, facility._pending if pends else facility._delayed)
-            self._send = self._try_again
+            self._send = self._preempt_again
             self._request = partial(
                 self.preempt,
                 facility,
@@ -118,17 +138,32 @@ class ResourceBlocks(Mover):
         """ENTER: take units of the storage, waiting for them if need be."""
         wanted = 1 if units == 1 else storage._checked(units)
         if storage._content + wanted <= storage._capacity and storage._available:
-            self._enter(at)
+            if self._observer is None and at:
+                self._entries[at] += 1
+                self.at = at
+            else:
+                self._enter(at)
             storage._add(wanted)
             self._scheduler.restart = True
             return None
         if not self._scheduler.hands_over:
-            self._request, self._send = partial(self.enter, storage, wanted, at=at), self._try_again
+            self._request, self._send = (storage, wanted), self._enter_again
         return self._refuse(at, storage._line(wanted))
+
+    def _enter_again(self, _answer: None) -> Signal:
+        self._restore_send()
+        storage, wanted = self._request
+        signal = self.enter(storage, wanted, at=self._next[1])
+        self._pass_invitation_on()
+        return signal
 
     def leave(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
         """LEAVE: give units back. Any transaction may."""
-        self._enter(at)
+        if self._observer is None and at:
+            self._entries[at] += 1
+            self.at = at
+        else:
+            self._enter(at)
         storage._give_back(1 if units == 1 else whole(units))
         self._scheduler.restart = True
         return None

@@ -19,7 +19,12 @@ _SIGNED = {"+": "add", "-": "subtract"}
 @emits("SEIZE", "RELEASE", "RETURN")
 def facility(context: BlockContext) -> Step:
     method = "seize" if context.block.name == "SEIZE" else "release"
-    return context.do(context.call(method, context.entity("facility")), waits=True)
+    return context.do(context.call(method, context.entity("facility")), waits=_may_stop(context))
+
+
+def _may_stop(context: BlockContext) -> bool:
+    """Giving back can wake a higher priority, which takes over at once, except in a scan."""
+    return context.block.name in ("SEIZE", "ENTER") or not context.program.cards
 
 
 @emits("PREEMPT")
@@ -40,7 +45,7 @@ def storage(context: BlockContext) -> Step:
     text = context.call(
         context.block.name.lower(), context.entity("storage"), context.number("units")
     )
-    return context.do(text, waits=True)
+    return context.do(text, waits=_may_stop(context))
 
 
 @emits("QUEUE", "DEPART")
