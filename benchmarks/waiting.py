@@ -7,10 +7,10 @@ from gpss2simpy.pipeline import execute
 
 from .timing import interleaved
 
-SERVED = 100_000
+SPAN = 200_000  # of the clock, in which 100,000 are served
 PLACES = {
     "facility": "SEIZE Desk\nADVANCE 2,1\nRELEASE Desk",
-    "storage": "ENTER Pool,2\nADVANCE 2,1\nLEAVE Pool,2",
+    "storage": "ENTER Pool,2\nADVANCE 4,1\nLEAVE Pool,2",
     "user chain": "LINK Shelf,FIFO,Go\nGo ADVANCE 2,1\nUNLINK Shelf,Go,1",
     "sorted user chain": "ASSIGN 1,(AC1+RN2)\nLINK Shelf,P1,Go\nGo ADVANCE 2,1\nUNLINK Shelf,Go,1",
 }
@@ -21,14 +21,16 @@ def crowded(place: str, dialect: str, waiting: int) -> Callable[[], object]:
     deck = f"""
         Pool STORAGE 5
         GENERATE ,,,{waiting}
-        Again ADVANCE 0.001
-        {place}
-        SPLIT 1,Again
+        MARK
+        Again {place}
+        BUFFER
+        TRANSFER ,Again
+        GENERATE {SPAN}
         TERMINATE 1
     """
     model = execute(translate(deck.replace("\n        ", "\n"), dialect))()
-    model.env.run(model.start(10))
-    return lambda: model.env.run(model.start(SERVED))
+    model.env.run(model.start(1))
+    return lambda: model.env.run(model.start(1))
 
 
 def measure() -> Iterator[str]:

@@ -11,7 +11,17 @@ from pathlib import Path, PureWindowsPath
 
 from .errors import Stop
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp866", "cp1252")
+ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1251",
+    "cp866",
+    "cp1252",
+)
 _RUNNABLE = {
     ".py",
     ".pyc",
@@ -35,7 +45,7 @@ def encoding_of(data: bytes) -> str:
     found = chardet.detect(
         data.rstrip(b"\x1a"), include_encodings=ENCODINGS, max_bytes=len(data) or 1
     )
-    return found["encoding"] or "utf-8"
+    return (found["encoding"] or "utf-8").replace("ascii", "utf-8")  # more may be written to it
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -125,7 +125,10 @@ class Scheduler(Clock):
     def _act(self) -> None:
         self._draining, self.is_simple = True, False
         try:
+            is_new_instant = self._has_ticked
             self._begin_pass()
+            if is_new_instant:
+                self._admit_due([])
             self._drain()
         except Exception as error:
             self.running = False

@@ -33,6 +33,7 @@ _SPELLINGS = {
     "#": "*",
 }
 _SNA = re.compile(r"([A-Z]+)(?:([0-9]+)|\$(\w+))")
+_LONE_TOKEN = re.compile(r"(?P<number>[0-9]+(\.[0-9]*)?|\.[0-9]+)|[^\W\d_]\w*(\$\w+)?")
 _MAX_DIGITS = 15
 
 
@@ -154,9 +155,12 @@ def build_parser(builder: ExpressionBuilder, start: str, *grammars: str) -> Lark
     return Lark(grammar, start=start, parser="lalr", transformer=builder)
 
 
+_builder = cache(ExpressionBuilder)
+
+
 @cache
 def _parser(cards: bool, usual_order: bool) -> Lark:
-    return build_parser(ExpressionBuilder(cards, usual_order), "expression", "expression.lark")
+    return build_parser(_builder(cards, usual_order), "expression", "expression.lark")
 
 
 def swap_star(text: str) -> str:
@@ -186,8 +190,10 @@ def describe(error: UnexpectedInput, text: str) -> str:
 @lru_cache(maxsize=4096)
 def parse_expression(text: str, cards: bool = False, usual_order: bool = False) -> Expression:
     """A Mistake's column counts from the start of `text`."""
-    if re.fullmatch(rf"[0-9]{{1,{_MAX_DIGITS}}}", text):
-        return nodes.Number(int(text))
+    # Most operands are one token, and most runs are over sooner than the parser is built.
+    if token := _LONE_TOKEN.fullmatch(text):
+        builder = _builder(cards, usual_order)
+        return builder.number(text) if token["number"] else builder.word(text)
     try:
         return check_depth(_parser(cards, usual_order).parse(text))  # type: ignore[arg-type]
     except UnexpectedInput as error:
