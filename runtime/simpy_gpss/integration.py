@@ -47,7 +47,7 @@ class Integrator:
         self._time = scheduler.now
         self._forecast: Forecast | None = None
         scheduler.before_tick = self._look_ahead
-        scheduler.clock.waiters[self] = None  # type: ignore[index]
+        scheduler.after_tick = self._catch_up
 
     def restart(self) -> None:
         self._time, self._forecast = self._scheduler.now, None
@@ -59,8 +59,7 @@ class Integrator:
         self._forecast = forecast = self._solve(min(until, self._time + _FAR))
         return forecast.time if forecast.crossed else until
 
-    def _retest(self) -> None:
-        """The clock has moved."""
+    def _catch_up(self) -> None:
         now, forecast = self._scheduler.now, self._forecast
         while self._time < now:
             if forecast is None or forecast.time != now:

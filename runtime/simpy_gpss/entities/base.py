@@ -34,7 +34,7 @@ class Awaitable:
 
     def wake(self) -> None:
         for xact in self.waiters:
-            if xact._ticket is True and xact._place is xact:
+            if xact._ticket is True and xact._place is xact:  # `_retest`, without its call
                 self._scheduler.resume(xact)
 
 

@@ -243,14 +243,12 @@ class Facility(Equipment, simpy.Resource):
                 if line is self._delayed
                 else self.yields_to(first, line is self._contending)
             ):
-                self._invite(line.pop())
-
-    def _invite(self, holder: Any) -> None:
-        if type(holder) is Claim:
-            self._occupy(holder, False)
-        else:
-            holder._invited_by = self
-            self._scheduler.resume(holder)
+                line.pop()
+                if type(first) is Claim:
+                    self._occupy(first, False)
+                else:
+                    first._invited_by = self
+                    self._scheduler.resume(first)
 
     def _row(self) -> Row:
         row = super()._row()

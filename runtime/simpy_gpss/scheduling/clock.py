@@ -21,6 +21,7 @@ class Clock:
         "_may_skip",
         "_offset",
         "_seen",
+        "after_tick",
         "before_tick",
         "count",
         "count_at_start",
@@ -41,6 +42,7 @@ class Clock:
         self.reset_at: float = 0
         self.before_tick: Callable[[float], float] | None = None
         """Is told how far the clock is about to move, and answers how far it may."""
+        self.after_tick: Callable[[], None] | None = None
         self.count: float = inf
         self.floor: float = 0
         """The count at which the run rests; above 0 only for a snap."""
@@ -114,6 +116,8 @@ class Clock:
         """Waiters on the clock are woken only when the model acts: a look must not disturb it."""
         if time > self.now:
             self.now, self._has_ticked = time, True
+            if self.after_tick is not None:
+                self.after_tick()
 
     def kick(self) -> None:
         """An outsider has changed something: look at the chains within this instant."""
@@ -154,5 +158,5 @@ class Clock:
             self._set_alarm(env_time)
             return False
         env._now = self._seen = env_time
-        self.now, self._has_ticked = time, True
+        self._tick(time)
         return True

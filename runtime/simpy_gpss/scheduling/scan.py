@@ -30,7 +30,10 @@ class Scan(Scheduler):
 
     def resume(self, xact: Mover) -> None:
         xact._ticket = ticket = (-xact._priority, xact._rank, xact)
-        xact._place = line = self.passed if ticket < self.position else self.current
+        line = self.current
+        if not self.restart and (mover := self.active) and ticket < (-mover._priority, mover._rank):
+            line = self.passed
+        xact._place = line
         heappush(line.heap, ticket)
         if not self._draining:
             self.kick()

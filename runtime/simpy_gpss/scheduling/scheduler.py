@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from itertools import count
 from math import inf
 from types import MethodType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import simpy
 
@@ -50,7 +50,6 @@ class Scheduler(Clock):
         "names",
         "passed",
         "passes",
-        "position",
         "reads",
         "restart",
         "serials",
@@ -92,10 +91,8 @@ class Scheduler(Clock):
         """Whether the clock can go straight to the next event, with nobody to tell."""
         # Only a scan has passes.
         self.passes = Awaitable(self, "an ampervariable or a random number")
-        self.position: tuple[Any, ...] = ()
-        """The priority and rank that the pass has come to."""
         self.passed = Line(lambda: "the next pass of the scan")
-        """Woken ahead of that position."""
+        """Woken ahead of the transaction that the pass has come to."""
         self.restart = False
         """Whether the active transaction has done something that begins a new pass."""
 
@@ -134,11 +131,11 @@ class Scheduler(Clock):
             self.running = False
             raise self.explain(error, self.active) from error
         finally:
-            self._draining, self.position = False, ()
+            self._draining = False
             self.active = self.env._active_proc = None
 
     def _begin_pass(self) -> None:
-        self.position = ()
+        self.restart = True
         if self._has_ticked:
             self._has_ticked = False
             if self.clock.waiters:
@@ -163,8 +160,7 @@ class Scheduler(Clock):
         passed = self.passed.heap
         while self.running:
             if ready:
-                self.position = ticket = heappop(ready)
-                xact = ticket[2]
+                xact = heappop(ready)[2]
                 if current._void:
                     current._expose_head()
             elif (
@@ -182,11 +178,10 @@ class Scheduler(Clock):
                     self._admit_due([xact])
                     continue
                 if scans:
-                    xact._rank = rank = next(self.serials)
-                    self.position = ticket = (-xact._priority, rank, xact)
+                    xact._rank = next(self.serials)
                     if passed:
                         self._begin_pass()
-                        current.add(ticket)
+                        self.resume(xact)
                         continue
             elif self._begin_instant():
                 continue

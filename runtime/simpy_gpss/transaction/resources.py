@@ -44,7 +44,7 @@ class ResourceBlocks(Mover):
         return self._refuse(at, facility._delayed)
 
     def _seize_again(self, _answer: None) -> Signal:
-        self._restore_send()
+        self._send = self._generator.send
         signal = self.seize(facility := self._request, at=self._next[1])
         if not facility._is_simple:
             self._pass_invitation_on()
@@ -85,7 +85,9 @@ class ResourceBlocks(Mover):
         facility._owner, facility._content = None, 0
         facility._balance += scheduler.now
         if line.heap:
-            facility._invite(line.pop())
+            heir = line.pop()
+            heir._invited_by = facility
+            scheduler.resume(heir)
         return None
 
     def preempt(
@@ -151,10 +153,12 @@ class ResourceBlocks(Mover):
         return self._refuse(at, storage._line(wanted))
 
     def _enter_again(self, _answer: None) -> Signal:
-        self._restore_send()
+        self._send = self._generator.send
         storage, wanted = self._request
         signal = self.enter(storage, wanted, at=self._next[1])
-        self._pass_invitation_on()
+        self._invited_by = None
+        if storage._content < storage._capacity or 0 in storage._lines:
+            storage._offer()
         return signal
 
     def leave(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
@@ -164,6 +168,6 @@ class ResourceBlocks(Mover):
             self.at = at
         else:
             self._enter(at)
-        storage._give_back(1 if units == 1 else whole(units))
         self._scheduler.restart = True
+        storage._give_back(1 if units == 1 else whole(units))
         return None
