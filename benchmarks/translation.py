@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from gpss2simpy import translate
+from gpss2simpy.syntax.parser import parse_expression
 
 from .timing import interleaved
 
@@ -23,10 +24,13 @@ def deck(shape: Callable[[int], str], blocks: int) -> str:
     return "\n".join(["GENERATE 1", "ASSIGN 1,2", *middle, "Done TERMINATE 1", "START 1"])
 
 
+def translate_afresh(text: str) -> None:
+    parse_expression.cache_clear()  # only the smaller deck would fit into it
+    translate(text, "world")
+
+
 def measure() -> Iterator[str]:
     for name, shape in SHAPES.items():
-        sizes = {
-            str(size): partial(translate, deck(shape, size), "world") for size in (2000, 20_000)
-        }
-        times = interleaved(sizes, rounds=2)
+        sizes = {str(size): partial(translate_afresh, deck(shape, size)) for size in (2000, 20_000)}
+        times = interleaved(sizes, rounds=3)
         yield f"{name}: {times['20000'] / times['2000']:.1f} times as long ({times['20000']:.1f} s)"

@@ -184,3 +184,9 @@ def test_line_numbers_out_of_order():
     deck = "10 GENERATE 10 | 30 ADVANCE 5 | 20 TERMINATE 1 | START 1"
     assert "line number 20 follows 30" in mistakes(deck, "classic")[0].message
     assert run(deck, "world").clock == 15
+
+
+@pytest.mark.parametrize("operand", ["P*Which", "P*2", "*Time"])
+def test_indirect_operand_is_no_comment(operand):
+    blocks = "ASSIGN Time,7 | ASSIGN 1,7 | ASSIGN 2,1 | ASSIGN Which,1"
+    assert run(f"GENERATE ,,,1 | {blocks} | ADVANCE {operand} | TERMINATE 1 | START 1").clock == 7

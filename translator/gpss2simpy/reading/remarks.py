@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ..language.library import LIBRARY
-from ..language.snas import looks_like_sna
+from ..language.snas import CLASSES, looks_like_sna
 from ..language.verbs import VERBS, Role
 from ..problems import Problems, nearest
 from .fields import latin
@@ -36,7 +36,8 @@ def settle_remarks(statements: list[Statement], problems: Problems, cards: bool)
     for statement, index in doubtful.items():
         if index is not None:
             # A label or an entity's name is no count or time: `Out TERMINATE out of the shop`.
-            usable = known if statement.verb == "MARK" else values
+            names_parameter = statement.verb == "MARK" or statement.fields[index].text[0] == "*"
+            usable = known if names_parameter else values
             _settle(statement, index, usable, equated[:100], problems)
         rest = None if cards or statement.broken else statement.unmarked
         if rest and (cause := _stray_operands(statement, rest.text, labels, values)):
@@ -57,6 +58,8 @@ def _doubtful_field(statement: Statement) -> int | None:
         may_be_prose = operand is None or operand.role in (Role.NUMBER, Role.KEYWORD)
         word = _PLAIN_WORD.fullmatch(field.text)
         if not field.after_blank or not word or looks_like_sna(latin(word[1])):
+            continue
+        if word[1].upper() in CLASSES and field.text[word.end(1) :].startswith("*"):
             continue
         if "(" in field.text[1:] or (operand and word[1].upper() in operand.keywords):
             continue
