@@ -11,11 +11,11 @@ from .entities.base import Row
 from .results import Results
 
 if TYPE_CHECKING:
-    from .model import Model
+    from .embedding import Embedded
     from .transaction.mover import Mover
 
 
-def snapshot(model: Model) -> Results:
+def snapshot(model: Embedded) -> Results:
     scheduler = model._scheduler
     now = scheduler.sync()
     names = _name_values(model)
@@ -37,7 +37,7 @@ def snapshot(model: Model) -> Results:
     return Results(name, model.dialect, scheduler.reset_at, now, sections, recording)
 
 
-def _name_values(model: Model) -> dict[str, Value]:
+def _name_values(model: Embedded) -> dict[str, Value]:
     names = model._scheduler.names
     values: dict[str, Value] = {
         entity.name: None
@@ -53,7 +53,7 @@ def _name_values(model: Model) -> dict[str, Value]:
     return values | model._labels
 
 
-def _block_rows(model: Model) -> list[Row]:
+def _block_rows(model: Embedded) -> list[Row]:
     activity = model._activity
     residents = activity.count_residents()
     retries = Counter({at: len(block.waiters) for at, block in activity.awaitables.items()})

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ..data_streams import DataStreams
     from ..transaction.mover import Mover
     from ..transaction.parameters import Parameters
+    from ..transaction.process import AsProcess
     from .activity import Activity
 
 
@@ -217,7 +218,7 @@ class Scheduler(Clock):
             if scans and self.restart and (passed or not self.is_simple):
                 self._begin_pass()
 
-    def _waits_for(self, xact: Mover, event: object) -> bool:
+    def _waits_for(self, xact: AsProcess, event: object) -> bool:
         if not isinstance(event, simpy.Event):
             raise Stop(f"a transaction yielded {event!r}, which is no block or event")
         return xact._await(event)

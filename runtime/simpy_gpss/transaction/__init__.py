@@ -9,6 +9,7 @@ from .data import DataBlocks
 from .flow import FlowBlocks
 from .groups import GroupBlocks
 from .outside import OutsideBlocks
+from .process import AsProcess
 
 
 class Transaction(
@@ -19,6 +20,7 @@ class Transaction(
     ChainBlocks,
     GroupBlocks,
     OutsideBlocks,
+    AsProcess,
 ):
     """A `simpy.Process` that moves through the methods of a model.
 

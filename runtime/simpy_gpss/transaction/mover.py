@@ -1,4 +1,4 @@
-"""A transaction as a SimPy process: how it enters blocks, waits, and is woken."""
+"""How a transaction enters blocks, waits, and is woken."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import simpy
 from simpy.events import PENDING
 
-from ..arithmetic import Value
 from ..errors import Stop
 from ..scheduling.activity import CHECK_EVERY, Observer
 from ..scheduling.lines import Line, Place
@@ -76,7 +75,6 @@ class Mover(simpy.Process):
     _request: Any
     """What it asked of the resource that refused it, or the method that it is to start in."""
     _observer: Observer | None
-
     _condition: Callable[[], object]
     """Of the TEST or GATE that refused it."""
     _was_delayed: bool
@@ -121,25 +119,6 @@ class Mover(simpy.Process):
 
     def __repr__(self) -> str:
         return f"<transaction {self.number} in block {self.at}>"
-
-    @property
-    def env(self) -> simpy.Environment:  # type: ignore[override]
-        return self._scheduler.env
-
-    @property
-    def callbacks(self) -> Any:
-        """SimPy's list of those who wait for its end. Few transactions ever need one."""
-        if self._callbacks == ():
-            self._callbacks = []
-        return self._callbacks
-
-    @callbacks.setter
-    def callbacks(self, callbacks: Any) -> None:
-        self._callbacks = callbacks
-
-    @property
-    def name(self) -> str:
-        return f"transaction {self.number}"
 
     @property
     def priority(self) -> int:
@@ -403,51 +382,3 @@ class Mover(simpy.Process):
             self._ticket, self._place = True, self
         else:
             self._scheduler.behind(self)
-
-    # SimPy's events
-
-    def _await(self, event: simpy.Event) -> bool:
-        """Wait for an event that its code has yielded. False if that is already over."""
-        if event.callbacks is None:
-            self._deliver(event)
-            return False
-        event.callbacks.append(self._resume)
-        self._target = event
-        self._ticket, self._place = True, self
-        return True
-
-    def _resume(self, event: simpy.Event) -> None:
-        if self._target is event:
-            self._target = self._ticket = None
-            self._scheduler.sync()
-            self._deliver(event)
-            self._scheduler.behind(self)
-
-    def _deliver(self, event: simpy.Event) -> None:
-        if event._ok:
-            self._answer_later(event._value)
-        else:
-            event.defused = True
-            self._throw_later(event._value)
-
-    def interrupt(self, cause: Value = None) -> None:
-        """Raise `simpy.Interrupt` in its code, wherever it waits."""
-        if not self.is_alive:
-            raise RuntimeError(f"{self} has terminated and cannot be interrupted.")
-        if self is self.env.active_process:
-            raise RuntimeError("A process is not allowed to interrupt itself.")
-        scheduler = self._scheduler
-        scheduler.sync()
-        is_due = self._ticket is not None and self._place is scheduler.current
-        if is_due and scheduler.running and (self._generator is None or self._interrupted):
-            # As in SimPy, it first reaches a `yield`, and each interrupt arrives.
-            self.env.timeout(0, cause).callbacks.append(self._interrupt_if_alive)
-            return
-        self._leave_place()
-        self._throw_later(simpy.Interrupt(cause))
-        self._interrupted = True
-        scheduler.behind(self)
-
-    def _interrupt_if_alive(self, event: simpy.Event) -> None:
-        if self.is_alive:
-            self.interrupt(event.value)

@@ -1,0 +1,169 @@
+"""A model as a part of the caller's SimPy program."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from math import inf
+from typing import Any
+
+import simpy
+
+from . import diagnosis
+from .arithmetic import Value, whole
+from .control import Control
+from .entities.base import Entity
+from .errors import SimulationError, Stop
+from .history import History
+from .limits import Limits
+from .results import Results
+from .scheduling.signals import Segment
+from .snapshot import snapshot
+from .source import Source
+from .trace import Trace
+from .transaction import Transaction
+
+
+class Embedded(Control):
+    def __init__(self, env: simpy.Environment, seed: int | None, limits: Limits) -> None:
+        super().__init__(env, seed, limits)
+        self.trace = Trace(self._scheduler)
+        self.history = self._history = History(self)
+        self._started = self._wiped = False
+        self._passing_error: Exception | None = None
+        """One that a process of the caller's has raised, which is not the deck's to explain."""
+        self._scheduler.explain = partial(diagnosis.explain, self._scheduler)
+        self._scheduler.on_idle = self._check_for_deadlock
+
+    @contextmanager
+    def _located(self) -> Iterator[None]:
+        try:
+            yield
+        except (
+            Stop,
+            ArithmeticError,
+            RecursionError,
+            ValueError,
+            AttributeError,
+            NameError,
+            TypeError,
+        ) as error:
+            if error is self._passing_error:
+                raise
+            raise diagnosis.explain(self._scheduler, error, None) from error
+
+    def start(self, count: float = inf) -> simpy.Event:
+        """Let the model move. The event fires when TERMINATE blocks have used up `count`."""
+        if count < 1:
+            raise SimulationError(f"the termination count must be positive, not {count}")
+        finished = self._scheduler.start(count if count == inf else whole(count))
+        if self._started and self._scheduler.now == 0 and self._scheduler.hands_over:
+            self.reset()
+        self._started = True
+        self.prime()
+        return finished
+
+    def prime(self) -> None:
+        """Draw the first arrival of each GENERATE that has none yet."""
+        with self._located():
+            for source in self._sources:
+                source._prime()
+
+    def _check_for_deadlock(self) -> None:
+        """Explain a deadlock to a caller of `env.run(model.start(n))`, once nobody else can act."""
+        if self.env.peek() == inf and self._scheduler.is_awaited():
+            raise diagnosis.deadlock(self._scheduler)
+
+    def inject(
+        self, label: str, priority: int = 0, parameters: Mapping[Any, Value] | None = None
+    ) -> Transaction:
+        """Send a new transaction to a label. Yield the result to wait for its end."""
+        segment = self._entry(label)
+        if not self._started:
+            self._scheduler.open()
+        self._scheduler.sync()
+        xact = self._send(segment, priority)
+        equated = self._scheduler.names.equated
+        for key, value in (parameters or {}).items():
+            name = key.upper() if isinstance(key, str) else key
+            xact.p[xact._key(equated.get(name, name))] = value
+        return xact
+
+    def _entry(self, label: str) -> Segment:
+        name = str(label).upper()
+        if name in (sources := self.sources):
+            return sources[name]._admit
+        block = self._activity.blocks.get(self._labels.get(name, 0))
+        if block is not None and block.method is not None:
+            return self.block(block.number)
+        methods = {b.label or b.method.__name__.upper(): b for b in self.blocks if b.method}
+        if name in methods:
+            return self.block(methods[name].number)
+        known = ", ".join(dict.fromkeys([*sources, *methods]))
+        raise ValueError(
+            f"no method starts at {label}. These labels start one: {known}. "
+            f"`gpss2simpy translate --entry {label}` adds one"
+        )
+
+    @property
+    def sources(self) -> Mapping[str, Source]:
+        """The GENERATE blocks by label; one without a label is `GENERATE_` and its number."""
+        blocks = self._activity.blocks
+        return _AnyCase(
+            ((blocks[s.at].label if s.at in blocks else "") or f"GENERATE_{s.at}", s)
+            for s in self._sources
+        )
+
+    def reset(self) -> None:
+        """RESET: restart the statistics and the relative clock."""
+        self._scheduler.reset_at = self._scheduler.sync()
+        self._wiped = True
+        self._activity.reset()
+        for registry in self._registries().values():
+            for entity in registry.all:
+                entity._reset()
+                entity.wake()
+        self._history._restart()
+
+    def clear(self, *spared: Entity, keep_values: bool = False) -> None:
+        """CLEAR: delete the transactions and zero the clock. Random streams carry on.
+
+        Savevalues, switches and matrices are zeroed, but for those `spared`, or all with `keep_values`.
+        """
+        scheduler = self._scheduler
+        if scheduler.active is not None:
+            raise Stop("a transaction cannot CLEAR its own model")
+        scheduler.sync()
+        for xact in scheduler.live.values():
+            xact._invited_by = None
+            xact._leave_place()
+        while scheduler.live:
+            next(reversed(scheduler.live.values()))._delete()
+        scheduler.clear()
+        self._wiped = True
+        self._activity.reset()
+        for kind, registry in self._registries().items():
+            if not (keep_values and kind in ("savevalues", "switches", "matrices")):
+                for entity in registry.all:
+                    if entity not in spared:
+                        entity._clear()
+        for source in self._sources:
+            source._clear()
+        self._history._restart()
+        if self._integrator is not None:
+            self._integrator.restart()
+        if scheduler.finished is not None or self.dialect.primes_at_clear:
+            self.prime()
+            scheduler.kick()
+
+    def results(self) -> Results:
+        """The figures as they stand. Taking them does not disturb the run."""
+        return snapshot(self)
+
+
+class _AnyCase(dict[str, Source]):
+    def __missing__(self, key: str) -> Source:
+        if str(key).upper() not in self:
+            raise KeyError(f"no GENERATE {key}; the model has: {', '.join(self)}")
+        return self[key.upper()]
