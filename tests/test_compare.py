@@ -55,7 +55,7 @@ CEC XN   PRI          M1      ASSEM  CURRENT  NEXT  PARAMETER    VALUE
 FEC XN   PRI         BDT      ASSEM  CURRENT  NEXT  PARAMETER    VALUE
      4    0          40.000      4      0      1
 """
-FIGURES = 2 + 8 * 3 + 9 + 8 + 3 + 2 * 4 + 2 + 2 * 5
+FIGURES = 4 + 8 * 3 + 9 + 8 + 3 + 2 * 4 + 2 + 2 * 5
 LISTING = """
     Line# Stmt#  If Do  Block#  *Loc  Operation  A,B,C,D,E,F,G  Comments
         1     1              1        GENERATE   10
@@ -113,7 +113,8 @@ def native(text):
         native,
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: "\n".join(" ".join(line.split()) for line in text.splitlines()),
-        lambda text: f"The 2nd run, for lab 3:\n```\n{text}```\nSo the desk is 74% busy.",
+        lambda text: f"The 2nd run, for lab 3:\n```\n{text}```\nSo the desk is 74% busy.\nLab 3",
+        lambda text: f"{text}\nFACILITY ENTRIES UTIL.\n DESK 9 0.5 1.0 1 0 0 0 0 0",
         lambda text: text.replace("0.737", "0.736842").replace("9.333", "9.3"),
         lambda text: text.replace("0.737", "0,737"),
     ],
@@ -195,7 +196,9 @@ def test_report_of_another_deck(compare, report, old, new, cause):
         (DECK, "old: this is no report"),
         ("", "old: this is no report"),
         (WORLD.partition("   6.000")[0], "old:26: this row of the report's queues is cut off"),
-        (WORLD.partition("STORAGES")[0], "old:6: the figures under this heading are missing"),
+        (WORLD.partition("STORAGES")[0], "old:6: the figures after this line are missing"),
+        (WORLD.partition(" LABEL")[0], "old:6: the figures after this line are missing"),
+        (LISTING.replace("\n", "\n> "), "old:6: the figures after this line are missing"),
     ],
 )
 def test_bad_report(compare, report, message):
@@ -224,3 +227,17 @@ def test_changed_seed_is_told_from_a_changed_model(cli, compare):
 
 def test_model_without_chance_has_no_spread(compare):
     assert "no seed explains" in compare(DECK.replace("14", "13"), WORLD, "-n", 3).out
+
+
+def test_matrix_cells_without_their_indentation(compare):
+    deck = f"Grid MATRIX ,2,2\nINITIAL MX$Grid(1,2),5\n{DECK}"
+    report = f"{WORLD}MATRIX RETRY INDICES VALUE\nGRID 0\n(1,2) 5.000\n2 2 0\n"
+    assert compare(deck, report).status == 0
+    assert compare(deck, report.replace("5.000", "6.000")).out.endswith("  cells GRID(1,2)\n")
+
+
+def test_encoding_applies_to_the_report_too(compare):
+    deck, report = DECK.replace("Desk", "Касса"), WORLD.replace("DESK", "КАССА")
+    assert (
+        compare(deck.encode("koi8-r"), report.encode("koi8-r"), "--encoding", "koi8-r").status == 0
+    )

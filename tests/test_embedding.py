@@ -1,5 +1,6 @@
 """A model inside the caller's SimPy program."""
 
+import math
 import subprocess
 import sys
 
@@ -257,3 +258,14 @@ def test_parameter_is_the_value_that_the_run_starts_with():
 def test_parameter_answers_to_the_decks_name():
     model = model_class("INITIAL X$Max,5 | GENERATE X$Max | TERMINATE 1 | START 1")
     assert model(max=7).run().clock == 7
+
+
+def test_results_show_an_integration_without_changing_it():
+    growth = model_class("Size EQU 1 | Size INTEGRATE (Size/10) | GENERATE 10 | TERMINATE 1")
+    watched = growth()
+    finished = watched.start(2)
+    watched.env.run(5)
+    assert watched.results().names.value["SIZE"] == pytest.approx(math.exp(0.5))
+    watched.env.run(finished)
+    assert watched.size == growth().run(2).names.value["SIZE"]
+    assert growth().run(until=5).names.value["SIZE"] == pytest.approx(math.exp(0.5))

@@ -217,3 +217,20 @@ def test_text_never_becomes_a_formula(cli, text):
             for c in cells
             if c.lstrip().startswith(("=", "+", "-", "@")) and c not in ("-3", "-3.0")
         ]
+
+
+def test_average_over_nothing_is_left_out(thread):
+    blocks = "TRANSFER .5,,Out | SEIZE Desk | ADVANCE 50 | RELEASE Desk | Out TERMINATE 1"
+    summary = replicate(
+        model_class(f"GENERATE ,,,1 | {blocks} | START 1"), 20, executor=thread
+    ).summary
+    (times,), (entries,) = (
+        figure(summary, "facilities", f).itertuples() for f in ("mean_time", "entries")
+    )
+    assert (times.mean, entries.n, times.n) == (50, 20, round(20 * entries.mean))
+
+
+def test_note_where_the_deck_sets_a_varied_parameter_again(cli):
+    deck = cards(f"{CLOCKWORK} | Gap EQU 5 | START 1")
+    outcome = cli("replicate", "deck.gps", "-n", 1, "--vary", "gap=3", deck=deck)
+    assert "deck.gps:8: note: this sets GAP again" in outcome.err

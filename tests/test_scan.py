@@ -147,3 +147,11 @@ def test_listing_layout():
         "    DONE:           1",
     ):
         assert line in lines
+
+
+def test_waiter_continues_at_an_unavailable_facility():
+    deck = (
+        "GENERATE 1,,,2 | SEIZE 1 | ADVANCE 10 | RELEASE 1 | TERMINATE 1"
+        " | GENERATE 5,,,1 | FUNAVAIL 1,CO,,,,,CO | ADVANCE 50 | FAVAIL 1 | TERMINATE | START 2"
+    )
+    assert run(deck, "h").clock == 21

@@ -8,9 +8,10 @@ import pytest
 import simpy
 
 from random_decks import contended_deck
+from simpy_gpss import Limits, SimulationError
 from simpy_gpss.randomness.alias import AliasTable
 from simpy_gpss.randomness.generators import Generator, Minuteman
-from support import MM1, SAMPLES, model_class
+from support import MM1, SAMPLES, model_class, stop
 
 
 class SlowEnvironment(simpy.Environment):
@@ -50,3 +51,37 @@ def test_run_does_not_import_pandas():
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "simpy_gpss" in imported
     assert not [name for name in ("pandas", "scipy", "matplotlib") if f" {name}\n" in imported]
+
+
+@pytest.mark.parametrize("dialect", ["world", "h"])
+def test_split_loop_without_time_is_stopped(dialect):
+    deck = "GENERATE 1,,,1 | Loop1 SPLIT 1,Loop1 | TERMINATE | GENERATE 9 | TERMINATE 1 | START 1"
+    assert "the clock never moves" in str(stop(deck, dialect, limits=Limits(steps=20_000)))
+
+
+@pytest.mark.parametrize("traced", [False, True])
+@pytest.mark.parametrize(
+    ("gap", "value", "block"), [("1", "(1/X2)", 2), ("(2/(1-AC1/2)/1)", "1", 1)]
+)
+def test_error_names_its_block(traced, gap, value, block):
+    model = model_class(f"GENERATE {gap} | SAVEVALUE 1,{value} | TERMINATE 1 | START 2")()
+    if traced:
+        model.trace.start()
+    with pytest.raises(SimulationError) as caught:
+        model.run()
+    assert caught.value.block == block
+
+
+@pytest.mark.parametrize("complicated", [False, True])
+def test_refused_seize_restarts_no_scan(complicated):
+    model = model_class(
+        "GENERATE 1,,,1,2 | TEST E X1,1 | SAVEVALUE 2,AC1 | TERMINATE"
+        " | GENERATE 1,,,1 | SEIZE 1 | ADVANCE 4 | RELEASE 1 | SAVEVALUE 3,1 | SEIZE 1"
+        " | ADVANCE 50 | RELEASE 1 | TERMINATE"
+        " | GENERATE 2,,,1,1 | ADVANCE 3 | TEST E X3,1 | SAVEVALUE 1,1 | TERMINATE"
+        " | GENERATE 3,,,1 | SEIZE 1 | RELEASE 1 | TERMINATE | GENERATE 100 | TERMINATE 1",
+        "h",
+    )()
+    if complicated:
+        model.facilities[1]._complicate()
+    assert model.run(1).savevalues.value[2] == 55

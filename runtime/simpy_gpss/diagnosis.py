@@ -9,7 +9,6 @@ from types import CodeType, TracebackType
 from typing import TYPE_CHECKING
 
 from .errors import Deadlock, SimulationError, Stop
-from .source import Source
 
 if TYPE_CHECKING:
     from .scheduling.scheduler import Scheduler
@@ -21,7 +20,7 @@ _SHOWN_WAITS = 10
 def explain(scheduler: Scheduler, error: Exception, xact: Mover | None) -> Exception:
     if isinstance(error, SimulationError):
         return error
-    at = _failing_block(error.__traceback__)
+    at = vars(error).get("gpss_block") or _failing_block(error.__traceback__)
     if at is None and xact is not None:
         at = xact._bound_for() if xact._next[0] == xact.at else xact.at
     block = scheduler.activity.blocks.get(at or 0)
@@ -63,13 +62,7 @@ def _failing_block(traceback: TracebackType | None) -> int | None:
     Operands are evaluated before the block is called, so only the code itself can tell.
     """
     while traceback is not None:
-        frame = traceback.tb_frame
-        if isinstance(source := frame.f_locals.get("self"), Source) and (
-            frame.f_code.co_name in ("_schedule", "_arrive_steadily")
-            and "segment" not in frame.f_locals
-        ):
-            return source.at
-        for at, first_line, last_line in _block_calls(frame.f_code):
+        for at, first_line, last_line in _block_calls(traceback.tb_frame.f_code):
             if first_line <= traceback.tb_lineno <= last_line:
                 return at
         traceback = traceback.tb_next

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from math import inf
 from typing import Any
@@ -159,7 +159,8 @@ class Embedded(Control):
 
     def results(self) -> Results:
         """The figures as they stand. Taking them does not disturb the run."""
-        return snapshot(self)
+        with self._integrator.previewed() if self._integrator else nullcontext():
+            return snapshot(self)
 
 
 class _AnyCase(dict[str, Source]):

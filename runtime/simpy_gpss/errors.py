@@ -58,3 +58,8 @@ class FormatError(ImportError):
 
 class Halt(BaseException):
     """Ends the deck's commands early, without an error."""
+
+
+def blame(error: Exception, block: int) -> None:
+    """Name the block of an error that no `at=` in the traceback would show."""
+    vars(error).setdefault("gpss_block", block)

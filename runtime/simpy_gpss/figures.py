@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from math import nan
 from typing import TYPE_CHECKING, NamedTuple
 
 from .arithmetic import Value
@@ -27,6 +28,13 @@ MEASURES = {
     "cells": ("value",),
 }
 """The figures that describe a run as a whole, unlike an owner's number or a chain of events."""
+_CASES: dict[str, Callable[[Row], float]] = {
+    "mean_time": lambda row: row["entries"],
+    "mean_nonzero_time": lambda row: row["entries"] - row["zero_entries"],
+    "mean": lambda row: row["count"],
+    "std": lambda row: row["count"] > 1,
+}
+"""For each average, whether there is anything that it is taken over."""
 
 
 class Key(NamedTuple):
@@ -59,9 +67,18 @@ def cell_name(matrix: str, subscripts: tuple[int, ...]) -> str:
 
 
 def measures(results: Results) -> dict[Key, float]:
+    """NaN stands for text, and for an average over nothing, which a report prints as 0."""
     return {
-        Key(section, name, figure): row[figure]
+        Key(section, name, figure): row[figure] if _is_number(figure, row) else nan
         for section, name, row in flat_rows(results)
         for figure in MEASURES.get(section, ())
-        if isinstance(row[figure], int | float)
     }
+
+
+def _is_number(figure: str, row: Row) -> bool:
+    return bool(_CASES.get(figure, lambda _: True)(row)) and isinstance(row[figure], int | float)
+
+
+def unused(figure: str) -> float:
+    """A figure of an entity that a run has never used."""
+    return nan if figure in _CASES else 0

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from .definitions import Definitions
     from .entities.base import Occupied
 
-MOST_INTERVALS = 1024
+MOST_INTERVALS, _FEWEST_INTERVALS = 1024, 32
+_MOST_POINTS = 200_000  # of all lengths together
 
 
 @dataclass(frozen=True)
@@ -69,17 +70,19 @@ class History:
     def _catch_up(self, now: float) -> None:
         """Note the edges before `now`. No length has changed since the last move."""
         since = self._since
-        self._step = self._step or (now - since) / MOST_INTERVALS
-        while now > since + MOST_INTERVALS * self._step:
+        entities = self._entities()
+        most = min(max(_MOST_POINTS // (len(entities) + 1), _FEWEST_INTERVALS), MOST_INTERVALS)
+        self._step = self._step or (now - since) / most
+        while now > since + most * self._step:
             self._step *= 2
             self._edges = (self._edges + 1) // 2
             for areas in self._areas.values():
                 del areas[1::2]
-        edges = (since + index * self._step for index in range(self._edges, MOST_INTERVALS))
+        edges = (since + index * self._step for index in range(self._edges, most))
         passed = []
         while (edge := next(edges, now)) < now:
             passed.append(edge)
-        for entity in self._entities():
+        for entity in entities:
             if entity not in self._areas:
                 self._areas[entity] = [0.0] * self._edges
             self._areas[entity] += map(entity._area_at, passed)

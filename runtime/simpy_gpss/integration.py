@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import inf, nextafter
 from typing import Any
@@ -61,6 +62,8 @@ class Integrator:
 
     def _catch_up(self) -> None:
         now, forecast = self._scheduler.now, self._forecast
+        if self._time >= now:
+            return
         while self._time < now:
             if forecast is None or forecast.time != now:
                 forecast = self._solve(now)
@@ -70,6 +73,19 @@ class Integrator:
                 self._send(segment)
         self._forecast = None
 
+    @contextmanager
+    def previewed(self) -> Iterator[None]:
+        """Show the variables as they are now, and keep the steps of the solution as they were."""
+        scheduler, held = self._scheduler, {a: getattr(self._model, a) for a in self.integrals}
+        scheduler.after_tick = None
+        try:
+            if self._time < scheduler.sync():
+                vars(self._model).update(self._solve(scheduler.now).values)
+            yield
+        finally:
+            scheduler.after_tick = self._catch_up
+            vars(self._model).update(held)
+
     def _solve(self, until: float) -> Forecast:
         active = [integral for integral in self.integrals.values() if integral.on]
         if not active:
@@ -78,10 +94,14 @@ class Integrator:
         before = {
             integral.attribute: getattr(self._model, integral.attribute) for integral in active
         }
+        after_tick, scheduler.after_tick = scheduler.after_tick, None  # a rate may read the clock
         try:
             return self._integrate(active, before, until)
-        finally:
+        except Exception as error:
             scheduler.now = now
+            raise scheduler.explain(error, None) from error
+        finally:
+            scheduler.now, scheduler.after_tick = now, after_tick
             vars(self._model).update(before)
 
     def _integrate(

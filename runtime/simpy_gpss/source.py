@@ -9,6 +9,7 @@ from types import GeneratorType
 from typing import Any, TypeAlias
 
 from .arithmetic import Value, whole
+from .errors import blame
 from .scheduling.delays import draw_delay, fixed_range
 from .scheduling.scheduler import Scheduler
 from .scheduling.signals import Redirect, Segment, Signal
@@ -40,7 +41,7 @@ class Source:
     ) -> None:
         self._scheduler = scheduler
         self.segment = segment
-        self.interval: Any = interval or 0
+        self._interval: Any = interval or 0
         self._spread: Any = spread
         self._first = first
         self._limit = limit
@@ -53,7 +54,7 @@ class Source:
         self._stream = scheduler.streams[scheduler.dialect.generate_stream]
         self._is_whole = scheduler.whole_numbers
         self._parameters, self._way_in = scheduler.parameters, (0, at)
-        self._least, self._width = fixed_range(self._is_whole, self.interval, spread)
+        self._least, self._width = fixed_range(self._is_whole, self._interval, spread)
         is_usual = limit is None and type(priority) is int and not (stalls or callable(spread))
         self._on_arrival = self._arrive_steadily if is_usual else self._arrive
 
@@ -61,6 +62,11 @@ class Source:
         self._primed = False
         self._created = 0
         self._coming: Mover | None = None
+
+    @property
+    def interval(self) -> Value:
+        """Operand A."""
+        return self._interval
 
     @property
     def enabled(self) -> bool:
@@ -90,14 +96,18 @@ class Source:
         scheduler = self._scheduler
         if not self._enabled:
             return
-        exhausted = self._limit is not None and self._created >= whole(_value(self._limit))
-        if exhausted and scheduler.hands_over:
-            return
-        operands = (first, None) if first else (_value(self.interval), _value(self._spread))
-        delay = draw_delay(self._stream, scheduler.whole_numbers, *operands) or earliest
-        if not exhausted:  # a scan draws one interval more
-            self._created += 1
-            self._create(delay, whole(_value(self._priority)))
+        try:
+            exhausted = self._limit is not None and self._created >= whole(_value(self._limit))
+            if exhausted and scheduler.hands_over:
+                return
+            operands = (first, None) if first else (_value(self._interval), _value(self._spread))
+            delay = draw_delay(self._stream, scheduler.whole_numbers, *operands) or earliest
+            if not exhausted:  # a scan draws one interval more
+                self._created += 1
+                self._create(delay, whole(_value(self._priority)))
+        except Exception as error:
+            blame(error, self.at)
+            raise
 
     def _create(self, delay: float, priority: int) -> None:
         scheduler, parameters = self._scheduler, self._parameters
@@ -131,14 +141,18 @@ class Source:
             return self._arrive(None)
         xact.at = at = self.at
         xact._entries[at] += 1
-        if self._width:
-            delay = self._width * next(self._stream.fractions)
-            delay = self._least + (floor(delay) if self._is_whole else delay)
-        else:
-            delay = interval() if callable(interval := self.interval) else interval
-            if self._spread is not None or type(delay) is not int or delay < 0:
-                delay = draw_delay(self._stream, self._is_whole, delay, self._spread)
-        self._create(delay, self._priority)
+        try:
+            if self._width:
+                delay = self._width * next(self._stream.fractions)
+                delay = self._least + (floor(delay) if self._is_whole else delay)
+            else:
+                delay = interval() if callable(interval := self._interval) else interval
+                if self._spread is not None or type(delay) is not int or delay < 0:
+                    delay = draw_delay(self._stream, self._is_whole, delay, self._spread)
+            self._create(delay, self._priority)
+        except Exception as error:
+            blame(error, at)
+            raise
         segment = self.segment
         try:
             flow = segment(xact)

@@ -204,13 +204,16 @@ class Facility(Equipment, simpy.Resource):
             elif self._delayed.heap:
                 self._hand_to(self._delayed.pop(), False)
         else:
+            self._scheduler.restart = True
             self._offer()
 
     def _hand_to(self, holder: Any, pending: bool) -> None:
         if type(holder) is Claim:
             self._occupy(holder, False)
         else:
-            self._occupy(holder, pending or holder._request)
+            is_seize = holder._request is False or holder._request is self
+            self._occupy(holder, pending or not is_seize)
+            holder._restore_send()  # in a scan it was about to ask again
             holder._admit()
 
     def _restore(self, index: int) -> None:
@@ -231,7 +234,6 @@ class Facility(Equipment, simpy.Resource):
 
     def _offer(self) -> None:
         """In a scan nothing is handed over: the first of each line merely tries again."""
-        self._scheduler.restart = True
         if self._owner is None and self._available and self._interrupted:
             self._restore(len(self._interrupted) - 1)
         for line in (self._delayed, self._contending, self._pending):

@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..arithmetic import Value
-from ..figures import MEASURES, Key
+from ..figures import MEASURES, Key, unused
 from .replication import Measured, Replication
 
 if TYPE_CHECKING:
     import pandas as pd
 
+UNFINISHED = INTERRUPTED, CANCELLED = "interrupted", "cancelled by the executor"
 _RUN_COLUMNS = ("replication", "seed", *Key._fields, "value")
 _SUMMARY_COLUMNS = (*Key._fields, "n", "mean", "std", "low", "high")
 _SECTIONS = [*MEASURES, "variables"]
 
 
 class Failure(NamedTuple):
-    """`Model(seed=failure.seed, **failure.parameters)` repeats the run."""
+    """A run without figures. `parameters` are those that were varied."""
 
     replication: int
     seed: int
@@ -77,8 +77,7 @@ class Experiment:
         return self.summary.to_html(index=False)
 
     def _values(self, measured: Measured) -> list[float]:
-        """An entity that one run never used has no row in its report; its figures are 0."""
-        return [measured.figures.get(key, 0) for key in self._keys]
+        return [measured.figures.get(key, unused(key.figure)) for key in self._keys]
 
     @cached_property
     def runs(self) -> pd.DataFrame:
@@ -102,16 +101,16 @@ class Experiment:
 
     def _summary_rows(self) -> Iterator[tuple[Value, ...]]:
         for scenario, runs in self._scenarios.items():
-            if not (n := len(runs)):
-                continue
-            values: NDArray[np.float64] = np.array([self._values(m) for *_, m in runs], float)
-            means = values.mean(axis=0)
-            stds = values.std(axis=0, ddof=1) if n > 1 else np.full_like(means, np.nan)
-            halves = student_t(self.confidence, n) * stds / np.sqrt(n)
-            for key, mean, std, half in zip(self._keys, means, stds, halves, strict=True):
-                yield *scenario, *key, n, mean, std, mean - half, mean + half
+            table = np.array([self._values(measured) for *_, measured in runs], float)
+            for key, column in zip(self._keys, table.T, strict=False):
+                values = column[~np.isnan(column)]
+                if n := len(values):
+                    mean, std = values.mean(), values.std(ddof=1) if n > 1 else np.nan
+                    half = student_t(self.confidence, n) * std / np.sqrt(n)
+                    yield *scenario, *key, n, mean, std, mean - half, mean + half
 
 
+@cache
 def student_t(confidence: float, n: int) -> float:
     """The two-sided factor for a sample of n."""
     from scipy.special import stdtrit

@@ -6,6 +6,7 @@ import pickle
 import sys
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from numbers import Real
 from typing import Any, NamedTuple
 
 from ..arithmetic import Value
@@ -109,7 +110,7 @@ def _measure(replication: Replication) -> Measured:
 def _variables(model: Model) -> dict[Key, float]:
     """User variables, ampervariables and the owner's own counters are plain attributes."""
     return {
-        Key("variables", name.rstrip("_").upper(), "value"): value
+        Key("variables", name.rstrip("_").upper(), "value"): float(value)
         for name, value in vars(model).items()
-        if isinstance(value, int | float) and not name.startswith("_")
+        if isinstance(value, Real) and not name.startswith("_")
     }

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -13,6 +15,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from ..progress import progress_bar
+from .outcome import CANCELLED, INTERRUPTED
 from .replication import Measured, Replication, run_replication
 
 Submit = Callable[[Replication], Future[Measured | str]]
@@ -34,7 +37,7 @@ def perform(
             _collect(replications, submit, outcomes)
         except KeyboardInterrupt:
             interrupted = True
-    return [outcomes.get(index, "interrupted") for index in range(len(replications))], interrupted
+    return [outcomes.get(index, INTERRUPTED) for index in range(len(replications))], interrupted
 
 
 def _collect(
@@ -69,13 +72,13 @@ def _collect(
 
 def _outcome(future: Future[Measured | str]) -> Measured | str:
     if future.cancelled():
-        return "cancelled by the executor"
+        return CANCELLED
     return _cause(error) if (error := future.exception()) is not None else future.result()
 
 
 def _cause(error: BaseException) -> str:
     if isinstance(error, KeyboardInterrupt):
-        return "interrupted"
+        return INTERRUPTED
     if isinstance(error, BrokenExecutor):
         return "a worker process died"
     return f"{type(error).__name__}: {error}"
@@ -93,6 +96,18 @@ def _submitter(executor: Executor | None, jobs: int | None) -> Iterator[Submit]:
         workers.close()
 
 
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive one that is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent or os.name != "posix":
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
 class _Workers:
     """Each thread feeds a process of its own, because one death breaks a shared pool for all.
 
@@ -103,10 +118,7 @@ class _Workers:
         import loky
 
         self._new_process = partial(
-            loky.ProcessPoolExecutor,
-            1,
-            initializer=signal.signal,
-            initargs=(signal.SIGINT, signal.SIG_IGN),
+            loky.ProcessPoolExecutor, 1, initializer=_serve, initargs=(os.getpid(),)
         )
         self._threads = ThreadPoolExecutor(jobs or loky.cpu_count())
         self._processes: dict[int, Any] = {}
@@ -127,7 +139,7 @@ class _Workers:
         try:
             with self._lock:
                 if self._closed:
-                    return "interrupted"
+                    return INTERRUPTED
                 if thread not in self._processes:
                     self._processes[thread] = self._new_process()
                 future: Future[Measured | str] = self._processes[thread].submit(

@@ -43,6 +43,7 @@ class Clock:
         self.before_tick: Callable[[float], float] | None = None
         """Is told how far the clock is about to move, and answers how far it may."""
         self.after_tick: Callable[[], None] | None = None
+        """Brings continuous variables up to the clock."""
         self.count: float = inf
         self.floor: float = 0
         """The count at which the run rests; above 0 only for a snap."""
@@ -110,14 +111,14 @@ class Clock:
             self._seen = env_now
             due_in_env, due = self._due  # the offset may not reproduce `due` to the last bit
             self._tick(due if env_now >= due_in_env else min(env_now - self._offset, due))
+        if self.after_tick is not None:
+            self.after_tick()
         return self.now
 
     def _tick(self, time: float) -> None:
         """Waiters on the clock are woken only when the model acts: a look must not disturb it."""
         if time > self.now:
             self.now, self._has_ticked = time, True
-            if self.after_tick is not None:
-                self.after_tick()
 
     def kick(self) -> None:
         """An outsider has changed something: look at the chains within this instant."""
@@ -159,4 +160,5 @@ class Clock:
             return False
         env._now = self._seen = env_time
         self._tick(time)
+        self.sync()
         return True

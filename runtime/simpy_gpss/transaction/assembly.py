@@ -7,7 +7,7 @@ from typing import Any
 
 from ..arithmetic import number, whole
 from ..errors import Stop
-from ..scheduling.activity import Activity
+from ..scheduling.activity import CHECK_EVERY, Activity
 from ..scheduling.signals import REST, Redirect, Segment, Signal
 from .mover import Mover
 
@@ -78,7 +78,10 @@ class AssemblyBlocks(Mover):
             assert segment is not None
             copy._begin(segment, activity.start_of(segment))
         if not scheduler.hands_over:
+            entries = self._entries[at]
             self._entries[at] += copies
+            if (entries ^ (entries + copies)) > CHECK_EVERY:  # it has passed a count to check at
+                activity.check_progress()
         return None
 
     def _copy(self) -> Mover:

@@ -140,7 +140,7 @@ class DataBlocks(Mover):
             queue._zero_entries += 1 if units == 1 or self._scheduler.hands_over else int(units)
         if queue._tables and joined is not None and units:
             for table in queue._tables:
-                table.record(now - joined, units)
+                table.record(now - joined, int(units))
         return None
 
     def tabulate(self, table: Table, weight: float = 1, *, at: int = 0) -> Signal:

@@ -14,13 +14,12 @@ from ..checking.whole_deck import NO_START, check_runnable, has_own_run
 from ..comparing.comparison import Comparison, PairedRow, closest, compare
 from ..comparing.old_report import OldReport
 from ..comparing.origin import foreign, read_reports, termination_count
-from ..comparing.spread import CONFIDENCE, is_random, spreads
+from ..comparing.spread import CONFIDENCE, FEWEST_REPLICATIONS, is_random, spreads
 from ..pipeline import Checked
 from .common import Failure, deck_options, locate, read_deck, say
 from .replicate import add_worker_options, experiment_for
 from .tables import aligned, figure
 
-_FEWEST_REPLICATIONS = 3
 _MOST_ABREAST = 5
 _DIFFERS = "<< differs"
 
@@ -39,9 +38,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if 0 < arguments.n < _FEWEST_REPLICATIONS:
-        arguments.parser.error(f"a spread needs at least {_FEWEST_REPLICATIONS} replications")
-    olds = read_reports(arguments.report)
+    if 0 < arguments.n < FEWEST_REPLICATIONS:
+        arguments.parser.error(f"a spread needs at least {FEWEST_REPLICATIONS} replications")
+    olds = read_reports(arguments.report, arguments.encoding)
     options = deck_options(arguments)
     checked = read_deck(arguments, replace(options, dialect=options.dialect or olds[0].dialect))
     for old in olds:
@@ -136,7 +135,7 @@ def _print_spread(
     if experiment.interrupted:
         raise KeyboardInterrupt
     n = arguments.n - len(experiment.failures)
-    if n < _FEWEST_REPLICATIONS:
+    if n < FEWEST_REPLICATIONS:
         print("Too few replications ran to their end to show a spread.\n")
         return
     if not (found := spreads(comparison, experiment)):

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import argparse
+import logging
 import re
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import dropwhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simpy_gpss import Experiment, Limits, Model, ParameterError, Value, replicate, script
+from simpy_gpss.experiments.outcome import UNFINISHED
 
+from ..checking.program import Program
 from ..checking.whole_deck import check_runnable
+from ..problems import Line, Problem
 from .common import Failure, needs_extra, read_deck, say
 from .tables import aligned, figure
 
@@ -21,6 +26,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _CONNECT_SECONDS = 10
+_MOST_UNFINISHED_SHOWN = 32
 
 
 def _values(text: str) -> tuple[str, list[Value]]:
@@ -66,6 +72,9 @@ def run(arguments: argparse.Namespace) -> int:
     check_runnable(checked.program, arguments.start, arguments.until, arguments.warmup)
     if len(vary := dict(arguments.vary)) < len(arguments.vary):
         raise ParameterError("--vary names one parameter twice")
+    for name, _ in (*arguments.vary, *arguments.set):
+        if line := _set_again(checked.program, name):
+            say(Problem(line, f"this sets {name.upper()} again, over the value given", fatal=False))
     experiment = experiment_for(
         checked.model(),
         arguments,
@@ -79,6 +88,19 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         _export(experiment, arguments.format, arguments.summary)
     return script.INTERRUPTED if experiment.interrupted else 1 if experiment.failures else 0
+
+
+def _set_again(program: Program, name: str) -> Line | None:
+    """Where the deck changes a parameter between its STARTs."""
+    commands = list(dropwhile(lambda command: command.name != "START", program.commands))
+    while commands and commands[-1].name != "START":
+        commands.pop()
+    for command in commands:
+        target = getattr(command.get("target"), "of", None)
+        subject = command.source.label or getattr(target, "name", "")
+        if command.name in ("EQU", "STORAGE", "INITIAL") and subject == name.upper():
+            return command.source.line
+    return None
 
 
 def experiment_for(model: type[Model], arguments: argparse.Namespace, **more: Any) -> Experiment:
@@ -98,8 +120,12 @@ def experiment_for(model: type[Model], arguments: argparse.Namespace, **more: An
             allow=arguments.allow,
             **more,
         )
-    for failure in experiment.failures:
+    unfinished = [failure for failure in experiment.failures if failure.cause in UNFINISHED]
+    failed = [failure for failure in experiment.failures if failure.cause not in UNFINISHED]
+    for failure in failed + unfinished[:_MOST_UNFINISHED_SHOWN]:
         say(f"{arguments.deck}: {failure}")
+    if (rest := len(unfinished) - _MOST_UNFINISHED_SHOWN) > 0:
+        say(f"{arguments.deck}: and {rest:,} more runs were not finished")
     return experiment
 
 
@@ -110,6 +136,7 @@ def _executor(address: str | None) -> Iterator[Executor | None]:
         return
     with needs_extra("dask", "--scheduler"):
         from distributed import Client
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its errors are tracebacks
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
@@ -118,6 +145,8 @@ def _executor(address: str | None) -> Iterator[Executor | None]:
         if not client.nthreads():
             say(f"note: the scheduler at {address} has no workers yet; waiting for one")
         yield client.get_executor(pure=False)
+        if client.status != "running":
+            say(f"the connection to the scheduler at {address} was lost")
 
 
 def _print_summary(experiment: Experiment) -> None:

@@ -20,7 +20,7 @@ _OWNERS = {
     "parameters": ("current_events", "future_events"),
 }
 _REPORTED = (
-    *("facilities", "queues", "storages", "tables", "chains", "groups", "numeric_groups"),
+    *("blocks", "facilities", "queues", "storages", "tables", "chains", "groups", "numeric_groups"),
     *("switches", "savevalues", "matrices"),
 )
 

@@ -23,6 +23,7 @@ _ALWAYS_LISTED = {"facilities", "storages", "queues", "chains", "tables", "savev
 _SAVEVALUES = re.compile(r"NON-ZERO (\w+) SAVEVALUES")
 _SAVEVALUE = re.compile(r"(\S+?) *: *([^\s,]+)")
 _TABLE = re.compile(r"TABLE (\S+)")
+_NOT_COMPARED = re.compile(r"^NON-ZERO|\bMATRIX\b|EVENTS CHAIN|INTERRUPT CHAIN|^XACT ")
 _BLOCK_WIDTH = 25
 _QUEUE = "max mean_content entries zero_entries zero_percent mean_time mean_nonzero_time"
 _CLASS = "high frequency percent cumulative_percent remainder multiple deviation"
@@ -84,8 +85,8 @@ class _Reader:
         elif joined.startswith(_ENDINGS):
             self.section = ""
             self.reports[-1].sections |= _ALWAYS_LISTED
-        elif joined.startswith("NON-ZERO") or "MATRIX" in joined.split():
-            self.section = "clock"  # no real listing at hand shows how these are laid out
+        elif _NOT_COMPARED.search(joined):
+            self.section = "clock"
         else:
             return False
         self.close_page()

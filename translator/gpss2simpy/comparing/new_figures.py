@@ -24,6 +24,7 @@ def new_rows(results: Results, old_dialect: str) -> dict[RowKey, Row]:
         for section, name, row in flat_rows(results)
         if section not in ("classes", "names")
     }
+    rows["clock", ""] |= {kind: len(results.rows[kind]) for kind in ("facilities", "storages")}
     for table in results.rows["tables"]:
         for index, entry in enumerate(_classes(table), start=1):
             rows["classes", f"{table['name']} {index}"] = entry

@@ -14,17 +14,22 @@ from .old_report import OldReport
 from .world_reader import read_world_reports
 
 
-def read_reports(path: Path) -> list[OldReport]:
+def read_reports(path: Path, encoding: str | None) -> list[OldReport]:
     """Every report in a file; a listing has one for each START."""
-    lines = split_lines(read_text(path)[0], str(path))
+    lines = split_lines(read_text(path, encoding)[0], str(path))
     reports = read_world_reports(lines) or read_listings(lines)
     if not reports:
         expected = "the START TIME line of GPSS World or the RELATIVE CLOCK line of GPSS/H"
         raise refuse(str(path), f"this is no report: it lacks {expected}", 0)
     for report in reports:
-        if ("clock", "") not in report.rows:
+        # World can be set not to print its blocks, but a report of the clock alone proves nothing.
+        if ("clock", "") not in report.rows or not (
+            report.sections - {"clock"} if report.dialect == "world" else report.block_count
+        ):
             raise refuse(
-                str(path), "the figures under this heading are missing", report.line.number
+                str(path),
+                "the figures after this line are missing, or cannot be read",
+                report.line.number,
             )
     return reports
 

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from math import exp, log, sqrt
+from math import exp, isnan, log, sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 from simpy_gpss import Experiment
 from simpy_gpss.experiments.outcome import student_t
-from simpy_gpss.figures import Key
+from simpy_gpss.figures import Key, unused
 
 from .comparison import Comparison
 from .old_report import NUMBER
 
+FEWEST_REPLICATIONS = 3
 CONFIDENCE = 0.99
 """For all the figures together."""
 _COUNTS = ("entries", "zero_entries", "count")
@@ -39,11 +40,14 @@ def spreads(comparison: Comparison, experiment: Experiment) -> list[Spread]:
     """For each total and average that differs, the range in which one more run would fall."""
     samples: dict[Key, list[float]] = defaultdict(list)
     for *_, section, name, figure, value in experiment.runs.itertuples(index=False):
-        samples[Key(section, name, figure)].append(value)
+        if not isnan(value):
+            samples[Key(section, name, figure)].append(value)
     judged = [
         (key, old)
         for key, old in _differing(comparison)
-        if key in samples and (key.figure in _COUNTS or any(samples[key]))
+        if len(samples[key]) >= FEWEST_REPLICATIONS
+        and (key.figure in _COUNTS or any(samples[key]))
+        and (float(old) or not isnan(unused(key.figure)))  # an average over nothing prints as 0
     ]
     found = []
     for key, old in judged:

@@ -52,7 +52,9 @@ def read_world_reports(lines: list[Line]) -> list[OldReport]:
 
 
 def _is_value(word: str) -> bool:
-    return word == "UNSPECIFIED" or word.startswith('"') or NUMBER.fullmatch(word) is not None
+    """World prints decimals, which tells a value from a line of prose such as `Lab 3`."""
+    is_number = NUMBER.fullmatch(word) is not None and (word == "0" or not word.isdecimal())
+    return is_number or word == "UNSPECIFIED" or word.startswith('"')
 
 
 class _Reader:
@@ -62,6 +64,7 @@ class _Reader:
         self.owner = ""
         """The table, matrix or transaction that the next rows belong to."""
         self.classes = 0
+        self.seen: set[str] = set()
 
     def take(self, line: Line) -> None:
         words = _WORD.findall(line.text)
@@ -69,7 +72,11 @@ class _Reader:
         if section := next((s for start, s in _HEADINGS.items() if text.startswith(start)), ""):
             if section == "clock":
                 self.reports.append(OldReport("world", line))
-            self.section, self.owner = section if self.reports else "", ""
+                self.seen = set()
+            # A section that comes again is an excerpt from some other run.
+            is_own = bool(self.reports) and section not in self.seen
+            self.section, self.owner = section if is_own else "", ""
+            self.seen.add(section)
         elif words and self.section not in ("", "names"):
             is_read = self._row(line, words)
             if not is_read and looks_like_row(words):
@@ -88,7 +95,8 @@ class _Reader:
             if fits := len(figures) == 2 and figures[0].isdecimal() and _is_value(figures[1]):
                 report.add(section, name, "retry value", figures)
             return fits
-        if section == "matrices" and self.owner and line.text[:12].isspace():
+        is_cell = name.startswith("(") or len(words) != 2 or not figures[0].isdecimal()
+        if section == "matrices" and self.owner and is_cell:
             return self._cell(report, line.text)
         if len(figures) == len(_COLUMNS[section].split()) and are_numbers(figures):
             report.add(section, name, _COLUMNS[section], figures)
@@ -98,7 +106,7 @@ class _Reader:
 
     def _summary(self, report: OldReport, words: list[str]) -> bool:
         if fits := len(words) == 5 and are_numbers(words) and words[2].isdecimal():
-            report.add("clock", "", "start_time time", words[:2])
+            report.add("clock", "", "start_time time facilities storages", words[:2] + words[3:])
             report.block_count = int(words[2])
         return fits
 
@@ -122,7 +130,7 @@ class _Reader:
         return False
 
     def _cell(self, report: OldReport, text: str) -> bool:
-        if (cell := _CELL.fullmatch(text)) and _is_value(cell[2]):
+        if (cell := _CELL.fullmatch(text)) and (cell[2].isdecimal() or _is_value(cell[2])):
             subscripts = tuple(map(int, re.findall(r"\d+", cell[1])))
             report.add("cells", cell_name(self.owner, subscripts), "value", [cell[2]])
             return True
@@ -134,6 +142,7 @@ class _Reader:
             report.add(self.section, self.owner, columns, words[1:6])
             if not (words := words[6:]):
                 return True
-        if fits := len(words) == 2 and bool(self.owner) and _is_value(words[1]):
+        is_parameter = len(words) == 2 and words[0][0].isalnum() and _is_value(words[1])
+        if fits := is_parameter and bool(self.owner):
             report.add("parameters", f"{self.owner} {words[0]}", "value", words[1:])
         return fits
