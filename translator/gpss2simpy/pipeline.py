@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import linecache
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from os import PathLike
@@ -31,6 +34,18 @@ _MODULE = "gpss2simpy_model"
 _loaded = count(1)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """What a stage builds stays alive, so collecting would waste a third of a large deck's time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 @dataclass
 class Checked:
     """A deck without mistakes."""
@@ -41,6 +56,7 @@ class Checked:
     lines: list[Line]
     options: Options
 
+    @_collector_paused()
     def python(self, structured: bool = True) -> str:
         return emit(self.program, map(self._entry, self.options.entries), structured)
 
@@ -72,6 +88,7 @@ def check_file(path: str | PathLike[str], options: Options) -> Checked:
     return check_text(text, options, str(path), native)
 
 
+@_collector_paused()
 def check_text(
     text: str, options: Options, file: str = "deck.gps", native: bool = False
 ) -> Checked:
