@@ -241,3 +241,12 @@ def test_encoding_applies_to_the_report_too(compare):
     assert (
         compare(deck.encode("koi8-r"), report.encode("koi8-r"), "--encoding", "koi8-r").status == 0
     )
+
+
+def test_ibm_cuts_its_figures_off(compare):
+    deck, cut = (
+        cards(f"{BLOCKS} | START 2"),
+        LISTING.replace(".737", ".736").replace(".316", ".315"),
+    )
+    assert compare(deck, cut, "--dialect", "ibm").status == 0
+    assert compare(deck, LISTING, "--dialect", "ibm").status == 1

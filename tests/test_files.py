@@ -146,3 +146,16 @@ def test_deck_cannot_overwrite_its_own_text(cli, name):
     Path("part.txt").write_text("INITIAL X1,1\n")
     Path("model.txt").write_text(stream_deck(name, 'WRITE "x" | CLOSE | INCLUDE "part.txt"'))
     assert "cannot overwrite the deck" in cli("run", "model.txt").err
+
+
+def test_too_many_included_lines_are_refused_before_any_is_read(cli):
+    Path("part.txt").write_text("no statement\n" * 1000)
+    refusal = cli("run", "deck.gps", deck='INCLUDE "part.txt"\n' * 201).err
+    assert "INCLUDE is past the limit" in refusal
+    assert "no GPSS verb" not in refusal
+
+
+@pytest.mark.parametrize("last", ["Big MATRIX ,100000,100000", f"ADVANCE {'(' * 60}1{')' * 60}"])
+def test_limit_in_a_long_deck_is_refused_before_the_rest_is_read(last):
+    (problem,) = mistakes("no statement\n" * 20_000 + last)
+    assert (problem.line.number, "the limit of" in problem.message) == (20_001, True)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import gc
 import linecache
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from heapq import nlargest
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -32,6 +34,8 @@ from .reading.statement import Deck
 
 _MODULE = "gpss2simpy_model"
 _loaded = count(1)
+_LONG_DECK, _MOST_SUSPECTS = 10_000, 100
+_LARGE = re.compile(r"(?i)(MATRIX|TABLE)\s[^;]*\d{3}")
 
 
 @contextmanager
@@ -96,6 +100,9 @@ def check_text(
         raise refuse(file, f"the deck is larger than the limit of {MAX_BYTES:,} characters")
     lines = split_lines(text, file)
     refuse_report(lines)
+    Includes(file, options).survey(lines)
+    if len(lines) > _LONG_DECK:
+        _refuse_at_once(lines, options, file)
     cards = without_sequence_numbers(lines)
     typed = [Line("--command", n, text, typed=True) for n, text in enumerate(options.commands, 1)]
     source = (cards or lines) + typed
@@ -121,6 +128,17 @@ def check_text(
         error.dialect, error.guess = dialect.name, choice.notice() if choice.reason else ""
         raise
     return Checked(program, choice, reader.problems.in_order(), lines, options)
+
+
+def _refuse_at_once(lines: list[Line], options: Options, file: str) -> None:
+    """Try the lines of a long deck that could be past a limit, without waiting for the others."""
+    suspects = (line for line in lines if len(line.text) > 100 or _LARGE.search(line.text))
+    for line in nlargest(_MOST_SUSPECTS, suspects, key=lambda line: len(line.text)):
+        try:
+            check_text(line.text, options, file)
+        except DeckError as error:
+            if past := [p for p in error.problems if p.fatal and " the limit of " in p.message]:
+                raise DeckError(replace(problem, line=line) for problem in past) from None
 
 
 def _dialect(choice: Choice, options: Options, file: str) -> dialects.Dialect:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from simpy_gpss.errors import Stop
 from simpy_gpss.files import Folders
 
-from ..options import MAX_BYTES, MAX_INCLUDE_DEPTH, MAX_INCLUDES, Options
+from ..options import MAX_BYTES, MAX_INCLUDE_DEPTH, MAX_INCLUDES, MAX_LINES, Options
 from ..problems import DeckError, Line, Mistake, Problem
 from .decoding import read_text, split_lines
+
+_INCLUDE = re.compile(r"""(?i)\s*(?:[\d.]+\s+)?INCLUDE\s+\(?["']([^"']+)""")
 
 
 class Includes:
@@ -18,9 +22,29 @@ class Includes:
         self._deck = Path(deck)
         self._options = options
         self._texts: dict[Path, str] = {}
-        self._count = self._size = 0
+        self._count = self._size = self._line_count = 0
 
     def lines(self, name: str, including: Line) -> list[Line]:
+        path = self._admit(name, including)
+        within = (*including.within, path)
+        lines = split_lines(self._texts[path], name.strip())
+        return [replace(line, within=within, typed=including.typed) for line in lines]
+
+    def survey(self, lines: list[Line]) -> None:
+        """Refuse a deck that includes too much, without reading its statements."""
+        pending = [line for line in lines if _INCLUDE.match(line.text)]
+        while pending:
+            including = pending.pop()
+            name = _INCLUDE.findall(including.text)[0]
+            with suppress(Mistake):  # the reader reports it, with the deck's other mistakes
+                path = self._admit(name, including)
+                pending += (
+                    Line(name, number, text, (*including.within, path))
+                    for number, text in enumerate(self._texts[path].splitlines(), start=1)
+                    if _INCLUDE.match(text)
+                )
+
+    def _admit(self, name: str, including: Line) -> Path:
         chain = [self._deck.resolve(), *including.within]
         folders = Folders(self._deck.parent, self._options.allow)
         try:
@@ -37,9 +61,8 @@ class Includes:
             self._texts[path] = read_text(path, self._options.encoding)[0]
         self._count += 1
         self._size += len(self._texts[path])
-        if self._count > MAX_INCLUDES or self._size > MAX_BYTES:
-            limits = f"{MAX_INCLUDES} files and {MAX_BYTES:,} characters"
+        self._line_count += self._texts[path].count("\n")
+        if self._count > MAX_INCLUDES or self._size > MAX_BYTES or self._line_count > MAX_LINES:
+            limits = f"{MAX_INCLUDES} files, {MAX_LINES:,} lines and {MAX_BYTES:,} characters"
             raise DeckError([Problem(including, f"INCLUDE is past the limit of {limits}")])
-        within = (*including.within, path)
-        lines = split_lines(self._texts[path], name.strip())
-        return [replace(line, within=within, typed=including.typed) for line in lines]
+        return path
