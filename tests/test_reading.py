@@ -186,6 +186,12 @@ def test_line_numbers_out_of_order():
     assert run(deck, "world").clock == 15
 
 
+@pytest.mark.parametrize("dialect", ["classic", "world"])
+@pytest.mark.parametrize("blank", ["\u200b", "\x1f"])
+def test_invisible_blank_before_a_line_number(dialect, blank):
+    assert run(f"{blank}10 GENERATE 5 | 20 TERMINATE 1 | START 1", dialect).clock == 5
+
+
 @pytest.mark.parametrize("operand", ["P*Which", "P*2", "*Time"])
 def test_indirect_operand_is_no_comment(operand):
     blocks = "ASSIGN Time,7 | ASSIGN 1,7 | ASSIGN 2,1 | ASSIGN Which,1"

@@ -52,9 +52,11 @@ def _check_for_title(program: Program, problems: Problems) -> None:
 
 def _check_line_numbers(program: Program, problems: Problems) -> None:
     """GPSS/PC sorts and replaces blocks by their line numbers, and World ignores those."""
-    numbered = (b.source.line for b in program.blocks if b.source.numbered)
-    lines = [(float(line.text.split()[0]), line) for line in numbered]
-    for (before, _), (number, line) in pairwise(lines if program.dialect.name == "classic" else ()):
+    if program.dialect.name != "classic":
+        return
+    sources = (block.source for block in program.blocks)
+    lines = ((s.line_number, s.line) for s in sources if s.line_number is not None)
+    for (before, _), (number, line) in pairwise(lines):
         if number <= before:
             problems.error(
                 line,

@@ -124,7 +124,7 @@ class Reader:
             _check_length(line)
             code = straighten(line.text)
             start = self.line_number_end(code)
-            statement.numbered = start > 0
+            statement.line_number = float(code[:start].strip()) if start else None
             verb, end = self._label_and_verb(statement, code, start)
             self.read_rest(statement, verb, code, end)
         except Mistake as mistake:

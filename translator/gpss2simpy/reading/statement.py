@@ -36,11 +36,16 @@ class Statement:
     body_lines: list[Line] = field(default_factory=list)
     body_comments: list[str] = field(default_factory=list)
     """For each line of a procedure, the line as written and its comment."""
-    numbered: bool = False
+    line_number: float | None = None
+    """The number typed before it, as in GPSS/PC."""
     marked: bool = False
     """Whether a `;` comment is on or above its line."""
     broken: bool = False
     """Whether a mistake in it has been reported; its label still counts."""
+
+    @property
+    def numbered(self) -> bool:
+        return self.line_number is not None
 
 
 @dataclass
