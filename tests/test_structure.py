@@ -8,6 +8,7 @@ from contextlib import suppress
 import pytest
 
 from gpss2simpy import translate
+from gpss2simpy.emission.module import emit
 from gpss2simpy.options import Options
 from gpss2simpy.pipeline import check_text, execute
 from random_decks import tangled_deck
@@ -18,7 +19,8 @@ TRACE_LENGTH = 3000
 
 
 def trace(deck, structured):
-    model, records = execute(check_text(deck, Options("world")).python(structured))(), []
+    program = check_text(deck, Options("world")).program
+    model, records = execute(emit(program, structured=structured).source)(), []
 
     def keep(record):
         records.append(record)

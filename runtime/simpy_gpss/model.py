@@ -11,6 +11,7 @@ import simpy
 from .arithmetic import Value
 from .errors import FormatError, Halt, ParameterError, Stop
 from .limits import Limits
+from .randomness.generators import checked_seed
 from .running import Running
 
 FORMAT = 1
@@ -46,10 +47,9 @@ class Model(Running):
         limits: Limits | None = None,
         **parameters: Value,
     ) -> None:
-        if seed is not None and (seed != int(seed) or seed < 0):
-            raise ParameterError(f"the seed must be a whole number from 0, not {seed}")
+        seed = None if seed is None else checked_seed(seed)
         env = simpy.Environment() if env is None else env
-        super().__init__(env, seed if seed is None else int(seed), limits or Limits())
+        super().__init__(env, seed, limits or Limits())
         keywords = self._keywords(parameters)
         with self._located():
             try:

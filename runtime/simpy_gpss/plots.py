@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _COLOR = "#2f6db5"
-_MOST_BARS = 40
+MOST_BARS = 40
 
 
 def new_axes() -> Axes:
@@ -64,7 +64,7 @@ def table(row: Row, ax: Axes) -> Axes:
 
 
 def utilization(rows: list[Row], ax: Axes) -> Axes:
-    shown = sorted(rows, key=lambda row: -row["utilization"])[:_MOST_BARS]
+    shown = sorted(rows, key=lambda row: -row["utilization"])[:MOST_BARS]
     bars = ax.barh(range(len(shown)), [row["utilization"] for row in shown], 0.6, color=_COLOR)
     ax.set_yticks(range(len(shown)), [str(row["name"]) for row in shown], parse_math=False)
     ax.bar_label(bars, fmt="%.3f", padding=3)

@@ -107,14 +107,17 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--trace", action="store_true", help="list block entries on standard error")
 
 
-def model_keywords(options: argparse.Namespace, model_class: type[Model]) -> dict[str, Any]:
-    """The constructor's keywords for the options of `add_model_options`, but for the seed."""
-    values = model_class._keywords({name: parse_value(value) for name, value in options.set})
-    return {"limits": Limits(**dict(options.limit)), **values}
+def parameters_of(options: argparse.Namespace) -> dict[str, Value]:
+    return {name: parse_value(value) for name, value in options.set}
+
+
+def limits_of(options: argparse.Namespace) -> Limits:
+    return Limits(**dict(options.limit))
 
 
 def build(model_class: type[Model], options: argparse.Namespace) -> Model:
-    model = model_class(seed=options.seed, **model_keywords(options, model_class))
+    keywords = model_class._keywords(parameters_of(options))
+    model = model_class(seed=options.seed, limits=limits_of(options), **keywords)
     for folder in options.allow:
         model.allow(folder)
     return model

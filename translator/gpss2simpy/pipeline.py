@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from heapq import nlargest
 from itertools import count
 from os import PathLike
@@ -21,7 +22,7 @@ from . import dialect_choice
 from .checking import check
 from .checking.program import Program
 from .dialect_choice import Choice
-from .emission.module import draft, emit, finished
+from .emission.module import Translation, emit
 from .emission.origins import counterparts
 from .options import MAX_BYTES, Options
 from .problems import DeckError, Line, Problem, Problems, nearest
@@ -60,9 +61,17 @@ class Checked:
     lines: list[Line]
     options: Options
 
-    @_collector_paused()
-    def python(self, structured: bool = True) -> str:
-        return emit(self.program, map(self._entry, self.options.entries), structured)
+    @cached_property
+    def _translation(self) -> Translation:
+        with _collector_paused():
+            return emit(self.program, map(self._entry, self.options.entries))
+
+    def python(self) -> str:
+        return self._translation.source
+
+    def counterparts(self) -> dict[Line, set[int]]:
+        """For each deck line, its line numbers in the Python."""
+        return counterparts(self.program, *self._translation)
 
     def model(self) -> type[Model]:
         model = execute(self.python())
@@ -74,8 +83,7 @@ class Checked:
         """The deck line behind the innermost generated statement that an exception came through."""
         frames = extract_tb((error.__cause__ or error).__traceback__)
         numbers = [frame.lineno for frame in frames if frame.filename.startswith(f"<{_MODULE}")]
-        code = draft(self.program)
-        found = counterparts(self.program, code, finished(self.program, code))
+        found = self.counterparts() if numbers else {}
         return next((ln for n in reversed(numbers) for ln in found if n in found[ln]), None)
 
     def _entry(self, entry: str) -> int:
@@ -100,7 +108,8 @@ def check_text(
         raise refuse(file, f"the deck is larger than the limit of {MAX_BYTES:,} characters")
     lines = split_lines(text, file)
     refuse_report(lines)
-    Includes(file, options).survey(lines)
+    includes = Includes(file, options)
+    includes.survey(lines)
     if len(lines) > _LONG_DECK:
         _refuse_at_once(lines, options, file)
     cards = without_sequence_numbers(lines)
@@ -109,7 +118,7 @@ def check_text(
     choice = Choice(options.dialect.lower()) if options.dialect else dialect_choice.declared(source)
 
     # Every deck is read freely first: that is enough to tell its dialect and its habits.
-    reader = Reader(Problems(), Includes(file, options))
+    reader = Reader(Problems(), includes)
     try:
         deck: Deck | DeckError = reader.read(source)
     except DeckError as error:

@@ -108,12 +108,9 @@ class Storage(Equipment):
     def _give_back(self, units: int) -> None:
         if not 0 <= units <= self._content:
             raise Stop(f"{units} units leave {self}, which has {self._content} in use")
-        self._balance += units * self._scheduler.now
-        self._content = content = self._content - units
-        if content < self._min:  # noqa: PLR1730  faster than min()
-            self._min = content
-        if self.waiters or not self._used:
-            self._changed()
+        self._remove(units)
+        if self._content < self._min:  # noqa: PLR1730  faster than min()
+            self._min = self._content
         self._pass_on()
 
     def _pass_on(self) -> None:

@@ -14,7 +14,7 @@ from ..errors import ParameterError
 from ..files import Folders
 from ..limits import Limits
 from ..model import Model
-from ..randomness.generators import DEFAULT_SEED
+from ..randomness.generators import DEFAULT_SEED, checked_seed
 from .outcome import Experiment, Failure
 from .replication import Plan, Portable, Replication
 
@@ -80,9 +80,7 @@ def replicate(
 
 def replication_seeds(seed: int | None, n: int) -> list[int]:
     """48 bits each, so that a spreadsheet keeps all their digits."""
-    if seed is not None and (seed != int(seed) or seed < 0):
-        raise ParameterError(f"the seed must be a whole number from 0, not {seed}")
-    sequence = np.random.SeedSequence(DEFAULT_SEED if seed is None else int(seed))
+    sequence = np.random.SeedSequence(DEFAULT_SEED if seed is None else checked_seed(seed))
     return [int(word) >> 16 for word in sequence.generate_state(n, np.uint64)]
 
 

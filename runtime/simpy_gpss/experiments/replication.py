@@ -100,10 +100,10 @@ def _measure(replication: Replication) -> Measured:
         model.on_report = lambda results: None
     before = _variables(model)
     results = model.run(plan.start, plan.until, warmup=plan.warmup, warmup_time=plan.warmup_time)
-    after = _variables(model)
-    constants = frozenset(key for key, value in after.items() if before.get(key) == value)
     if plan.report is not None:
         return Measured(measures(model.reports[plan.report]), frozenset())
+    after = _variables(model)
+    constants = frozenset(key for key, value in after.items() if before.get(key) == value)
     return Measured(measures(results) | after, constants)
 
 

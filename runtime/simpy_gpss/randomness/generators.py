@@ -12,11 +12,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import ParameterError
 from .alias import AliasTable
 
 MODULUS = 2**31 - 1
 FIRST_BLOCK, LAST_BLOCK = 64, 4096  # numbers drawn at a time; a deck may have many idle streams
 DEFAULT_SEED = 1961
+
+
+def checked_seed(seed: int) -> int:
+    if seed != int(seed) or seed < 0:
+        raise ParameterError(f"the seed must be a whole number from 0, not {seed}")
+    return int(seed)
 
 
 @cache
@@ -124,9 +131,7 @@ class Minuteman(Generator):
                 yield fraction
 
     def chance(self, probability: float) -> bool:
-        while (drawn := self._take(10)) >= 1000:
-            pass
-        return drawn < floor(1000.0 * probability + 0.5)
+        return self.below(1000) < floor(1000.0 * probability + 0.5)
 
     def from_alias(self, table: AliasTable) -> Any:
         """The same draws as in the base class, read in one go."""

@@ -148,18 +148,30 @@ def _table(row: Row, figure: Figure) -> Iterator[str]:
     yield ""
     yield "       Upper    Observed    Percent  Cumulative  Cumulative    Multiple    Deviation"
     yield "       Limit   Frequency   of Total  Percentage   Remainder     of Mean    from Mean"
-    counted = 0
-    for entry in row["classes"]:
-        counted += entry["frequency"]
-        limit, share = entry["high"], 100 * counted / count
+    for entry in table_classes(row):
+        limit = entry["high"]
         line = "    Overflow" if limit is None else figure(limit, 12, 4)
-        line += figure(entry["frequency"], 12, 4) + figure(100 * entry["frequency"] / count, 11, 4)
-        line += figure(share, 12, 2) + figure(100 - share, 12, 2)
+        line += figure(entry["frequency"], 12, 4) + figure(entry["percent"], 11, 4)
+        line += figure(entry["cumulative_percent"], 12, 2) + figure(entry["remainder"], 12, 2)
         if limit is not None:
-            line += figure(ratio(limit, mean), 12, 4) + figure(
-                ratio(limit - mean, deviation), 13, 4
-            )
+            line += figure(entry["multiple"], 12, 4) + figure(entry["deviation"], 13, 4)
         yield line
+
+
+def table_classes(table: Row) -> Iterator[Row]:
+    """Each class with the figures that a listing derives for it."""
+    counted = 0
+    for entry in table["classes"]:
+        counted += entry["frequency"]
+        share, limit = ratio(100 * counted, table["count"]), entry["high"] or 0
+        yield {
+            **entry,
+            "percent": ratio(100 * entry["frequency"], table["count"]),
+            "cumulative_percent": share,
+            "remainder": 100 - share,
+            "multiple": ratio(limit, table["mean"]),
+            "deviation": ratio(limit - table["mean"], table["std"]),
+        }
 
 
 def own_name(row: Row) -> str:

@@ -10,6 +10,7 @@ from ..problems import Mistake, Problems
 from ..reading.statement import Deck, Statement
 from .card_operands import CardOperandParser
 from .card_rules import check_control_structure
+from .ending import endless
 from .numbering import Numbering
 from .operands import OperandParser
 from .procedures import Procedure
@@ -17,7 +18,7 @@ from .program import Instruction, Program
 from .references import ReferenceChecker, collect, uses_of
 from .rules import RULES
 from .texts import text_holders
-from .whole_deck import check_whole_deck, endless
+from .whole_deck import check_whole_deck
 
 
 def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) -> Program:

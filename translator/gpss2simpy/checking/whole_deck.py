@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise, takewhile
-from math import inf
 
 from ..language.verbs import Role
-from ..problems import DeckError, Problem, Problems
-from ..syntax.nodes import Expression, Name, Number, walk
-from .program import Instruction, Program
-
-NO_START = "the deck has no START; give the count with --start N"
-_SEND_OTHERS = ("SPLIT", "UNLINK", "DISPLACE", "PREEMPT", "FUNAVAIL", "EXECUTE")
+from ..problems import Problems
+from ..syntax.nodes import Name, walk
+from .ending import NO_START, has_own_run
+from .program import Program
 
 
 def check_whole_deck(program: Program, problems: Problems) -> None:
@@ -67,10 +64,12 @@ def _check_line_numbers(program: Program, problems: Problems) -> None:
 
 
 def _note_changes_after_clear(program: Program, problems: Problems) -> None:
+    if not program.dialect.primes_at_clear:
+        return
     roots = (root for b in program.blocks if b.name == "GENERATE" for root in b.expressions())
     read = {node for root in roots for node in walk(root)}
     cleared = False
-    for command in program.commands if program.dialect.primes_at_clear else ():
+    for command in program.commands:
         cleared = command.name == "CLEAR" or (cleared and command.name != "START")
         changed = Name(command.source.label) if command.name == "EQU" else command.get("target")
         if cleared and changed in read:
@@ -100,102 +99,3 @@ def _check_destinations(program: Program, problems: Problems) -> None:
                 if target is not None and target.name == "GENERATE":
                     column = block.fields[operand.name].column
                     problems.error(block.source.line, "no transaction may enter a GENERATE", column)
-
-
-def endless(program: Program, start: int | None = None) -> Problem | None:
-    """The reason why a run without a time limit could never stop, if there is one."""
-    if not program.blocks or any(c.name in ("STEP", "STOP") for c in program.all_commands()):
-        return None
-    starts = [command for command in program.commands if command.name == "START"]
-    line = starts[0].source.line if starts else program.deck.last_line
-    given = starts[0].get("count") if starts and (start is None or len(starts) > 1) else None
-    count = given.value if isinstance(given, Number) else start or 0
-    sources = _sources(program)
-    if not _counting(_reachable(program, sources)):
-        cause = "no transaction reaches a TERMINATE that lowers the count; add one"
-    elif any("limit" not in s for s in sources) and count > (most := _most_terminations(program)):
-        cause = f"its TERMINATEs can count {most:g} of {count:g} at most; lower the count"
-    else:
-        return None
-    return Problem(line, f"the model can never stop: {cause}, or run with --until T")
-
-
-def jumps_of(block: Instruction, program: Program) -> list[int | None]:
-    """The blocks that its operands lead to; None for one that the run computes."""
-    ways = [o.name for o in block.verb.operands if o.role is Role.BLOCK and o.name in block]
-    return [program.target(block[way], block) for way in ways]
-
-
-def falls_through(block: Instruction) -> bool:
-    jumps = block.name == "TRANSFER" and "b" in block and ("mode" not in block or "c" in block)
-    return bool(block.number) and not jumps and block.name != "TERMINATE"
-
-
-def _sources(program: Program) -> list[Instruction]:
-    return [i for i in (*program.blocks, *program.commands) if i.name in ("GENERATE", "INTEGRATE")]
-
-
-def _reachable(program: Program, sources: list[Instruction]) -> list[Instruction]:
-    """The blocks that their transactions may reach; all of them where a jump is computed."""
-    stack, seen = list(sources), set(sources)
-    while stack:
-        block = stack.pop()
-        numbers = jumps_of(block, program) + [None] * (block.name == "BGETLIST")
-        targets = [program.block(number or 0) for number in numbers]
-        unknown = any(target is None or target.name == "GENERATE" for target in targets)
-        if unknown or block.keyword("mode") in ("ALL", "PICK", "FN", "P", "SBR"):
-            return program.blocks
-        if falls_through(block):
-            numbers.append(block.number + 1)
-        found = {program.block(number or 0) for number in numbers} - seen
-        stack += filter(None, found)
-        seen.update(filter(None, found))
-    return list(seen) or program.blocks
-
-
-def _counting(blocks: list[Instruction]) -> list[Expression]:
-    counts = (b["count"] for b in blocks if b.name == "TERMINATE" and "count" in b)
-    return [count for count in counts if count != Number(0)]
-
-
-def _most_terminations(program: Program) -> float:
-    """How far the count can fall at most, as when one timer transaction ends the run."""
-    sources = _sources(program)
-    given = ((source, source.get("limit")) for source in sources)
-    limits = {s: limit.value for s, limit in given if isinstance(limit, Number) and limit.value > 0}
-    unlimited = [source for source in sources if source not in limits]
-    if not limits or (unlimited and _counting(_reachable(program, unlimited))):
-        return inf
-    blocks = _reachable(program, list(limits))
-    counts = [count.value if isinstance(count, Number) else inf for count in _counting(blocks)]
-    if any(block.name in _SEND_OTHERS for block in blocks):
-        return inf
-    return sum(limits.values()) * max(counts, default=inf)
-
-
-def check_runnable(
-    program: Program, start: int | None, until: float | None, warmup: int = 0
-) -> None:
-    """What bars a run from the command line, although a caller's program could use the model."""
-    if warmup and warmup >= (most := _most_terminations(program)):
-        message = (
-            f"a warm-up of {warmup} leaves nothing to end the run: the deck's TERMINATEs can count "
-            f"{most:g} in all; use --warmup-time"
-        )
-        raise DeckError([Problem(program.deck.last_line, message)])
-    if until is not None:
-        return
-    if start is None and not has_own_run(program):
-        raise DeckError([Problem(program.deck.last_line, NO_START)])
-    counts = start is not None or any(command.name == "START" for command in program.commands)
-    if counts and (problem := endless(program, start)):
-        raise DeckError([problem])
-
-
-def has_own_run(program: Program) -> bool:
-    acting = (
-        ("START", "CONDUCT", "STEP")
-        if program.blocks
-        else ("START", "CONDUCT", "SHOW", "PUTPIC", "PUTSTRING")
-    )
-    return any(command.name in acting for command in program.commands)

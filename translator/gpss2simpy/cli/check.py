@@ -8,7 +8,7 @@ from pathlib import Path
 
 from simpy_gpss.strings import printable
 
-from ..checking.whole_deck import endless
+from ..checking.ending import endless
 from ..options import Options
 from ..pipeline import check_file
 from ..problems import DeckError, Line, Problem

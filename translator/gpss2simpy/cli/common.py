@@ -12,7 +12,7 @@ from pathlib import Path
 from simpy_gpss import SimulationError, dialects
 from simpy_gpss.script import add_allow_option, assignment, whole_number
 
-from ..checking.whole_deck import NO_START
+from ..checking.ending import NO_START
 from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import Line, Problem

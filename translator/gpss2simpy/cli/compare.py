@@ -9,8 +9,9 @@ from itertools import groupby
 from pathlib import Path
 
 from simpy_gpss import Model, Results, SimulationError, script
+from simpy_gpss.strings import printable
 
-from ..checking.whole_deck import NO_START, check_runnable, has_own_run
+from ..checking.ending import NO_START, check_runnable, has_own_run
 from ..comparing.comparison import Comparison, PairedRow, closest, compare
 from ..comparing.old_report import OldReport
 from ..comparing.origin import foreign, read_reports, termination_count
@@ -168,5 +169,5 @@ def _verdict(comparisons: list[Comparison]) -> int:
     print(f"differs in {differences} of {total} figures, in these rows:")
     for section, group in groupby(rows, lambda row: row.section):
         names = ", ".join(dict.fromkeys(row.name for row in group))
-        print(*aligned([[f"  {section.replace('_', ' ')} {names}"]], names=1))
+        print(printable(f"  {section.replace('_', ' ')} {names}").rstrip())
     return 1

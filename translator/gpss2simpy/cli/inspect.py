@@ -8,7 +8,7 @@ from pathlib import Path
 from simpy_gpss import Results, SimulationError, script
 from simpy_gpss.files import write_whole
 
-from ..checking.whole_deck import check_runnable
+from ..checking.ending import check_runnable
 from ..pipeline import Checked
 from ..problems import DeckError
 from .common import add_force_option, guard_output, locate, needs_extra, read_deck, say

@@ -13,11 +13,11 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from simpy_gpss import Experiment, Limits, Model, ParameterError, Value, replicate, script
+from simpy_gpss import Experiment, Model, ParameterError, Value, replicate, script
 from simpy_gpss.experiments.outcome import UNFINISHED
 
+from ..checking.ending import check_runnable
 from ..checking.program import Program
-from ..checking.whole_deck import check_runnable
 from ..problems import Line, Problem
 from .common import Failure, needs_extra, read_deck, say
 from .tables import aligned, figure
@@ -111,12 +111,12 @@ def experiment_for(model: type[Model], arguments: argparse.Namespace, **more: An
             model,
             arguments.n,
             seed=arguments.seed,
-            parameters={name: script.parse_value(value) for name, value in arguments.set},
+            parameters=script.parameters_of(arguments),
             start=arguments.start,
             until=arguments.until,
             executor=executor,
             jobs=arguments.jobs,
-            limits=Limits(**dict(arguments.limit)),
+            limits=script.limits_of(arguments),
             allow=arguments.allow,
             **more,
         )

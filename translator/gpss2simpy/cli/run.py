@@ -7,7 +7,7 @@ from pathlib import Path
 
 from simpy_gpss import SimulationError, script
 
-from ..checking.whole_deck import check_runnable
+from ..checking.ending import check_runnable
 from .common import locate, read_deck
 
 

@@ -11,7 +11,7 @@ from simpy_gpss import Results, Value
 from simpy_gpss.entities.base import Row
 
 from .new_figures import new_rows
-from .old_report import NUMBER, OldReport, RowKey
+from .old_report import NUMBER, OldReport, RowKey, with_point
 
 ABSENT = "none"
 _OWNERS = {
@@ -65,12 +65,10 @@ class Comparison:
 def compare(old: OldReport, results: Results, report: int) -> Comparison:
     new = new_rows(results, old.dialect)
     cuts_off = results.dialect.whole_numbers and old.dialect == "h"
-    rows = [
-        PairedRow(*key, list(_pairs(key, figures, new.get(key), cuts_off)))
-        for key, figures in old.rows.items()
-    ]
-    for row in rows:
-        row.source = new.get((row.section, row.name), {}).get("source", row.name)
+    rows = []
+    for key, figures in old.rows.items():
+        pairs = list(_pairs(key, figures, new.get(key), cuts_off))
+        rows.append(PairedRow(*key, pairs, source=new.get(key, {}).get("source", key[1])))
     for section, name in new:
         owner = name.partition("(" if section == "cells" else " ")[0]
         if section in _OWNERS:
@@ -89,7 +87,7 @@ def _pairs(key: RowKey, old: dict[str, str], new: Row | None, cuts_off: bool) ->
     if new is None and key[0] in ("cells", "classes"):
         # A report may print an empty cell or class, or leave it out.
         empty = old.get("frequency") or old["value"]
-        if NUMBER.fullmatch(empty) and not Decimal(empty.replace(",", ".")):
+        if NUMBER.fullmatch(empty) and not Decimal(with_point(empty)):
             return
     for figure, text in old.items():
         if new is None:
@@ -106,7 +104,7 @@ def _pair(figure: str, text: str, value: Value, cuts_off: bool) -> Pair:
         return Pair(figure, text, f'"{value}"', text.split() == f'"{value}"'.split())
     if not NUMBER.fullmatch(text):
         return Pair(figure, text, f"{value:.3f}", False)
-    old = Decimal(text.replace(",", "."))
+    old = Decimal(with_point(text))
     decimals = min(max(-int(old.as_tuple().exponent), -300), 300)
     if figure == "value" and not decimals and value != int(value):
         decimals = 3  # a stored value is printed without decimals only if it has none

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from simpy_gpss import Results
 from simpy_gpss.arithmetic import ratio
 from simpy_gpss.cell_types import type_and_number
 from simpy_gpss.entities.base import Row
 from simpy_gpss.figures import flat_rows
-from simpy_gpss.reports.listing import own_name
+from simpy_gpss.reports.listing import own_name, table_classes
 
 from .listing_reader import NAME_LENGTH, savevalue_name
 from .old_report import RowKey
@@ -26,24 +24,9 @@ def new_rows(results: Results, old_dialect: str) -> dict[RowKey, Row]:
     }
     rows["clock", ""] |= {kind: len(results.rows[kind]) for kind in ("facilities", "storages")}
     for table in results.rows["tables"]:
-        for index, entry in enumerate(_classes(table), start=1):
+        for index, entry in enumerate(table_classes(table), start=1):
             rows["classes", f"{table['name']} {index}"] = entry
     return _as_listed(rows, results) if old_dialect == "h" else rows
-
-
-def _classes(table: Row) -> Iterator[Row]:
-    counted = 0
-    for entry in table["classes"]:
-        counted += entry["frequency"]
-        share, limit = 100 * ratio(counted, table["count"]), entry["high"] or 0
-        yield {
-            **entry,
-            "percent": 100 * ratio(entry["frequency"], table["count"]),
-            "cumulative_percent": share,
-            "remainder": 100 - share,
-            "multiple": ratio(limit, table["mean"]),
-            "deviation": ratio(limit - table["mean"], table["std"]),
-        }
 
 
 def _as_listed(rows: dict[RowKey, Row], results: Results) -> dict[RowKey, Row]:

@@ -31,7 +31,12 @@ class OldReport:
         self.rows.setdefault((section, name.upper()), {}).update(figures)
 
     def number(self, section: str, name: str, figure: str) -> float:
-        return float(self.rows[section, name][figure].replace(",", "."))
+        return float(with_point(self.rows[section, name][figure]))
+
+
+def with_point(number: str) -> str:
+    """A report may have decimal commas."""
+    return number.replace(",", ".")
 
 
 def are_numbers(words: Sequence[str]) -> bool:

@@ -13,7 +13,7 @@ from simpy_gpss.experiments.outcome import student_t
 from simpy_gpss.figures import Key, unused
 
 from .comparison import Comparison
-from .old_report import NUMBER
+from .old_report import NUMBER, with_point
 
 FEWEST_REPLICATIONS = 3
 CONFIDENCE = 0.99
@@ -73,4 +73,4 @@ def _differing(comparison: Comparison) -> Iterator[tuple[Key, str]]:
     for row in comparison.rows:
         for pair in row.differing if row.section not in ("switches", "cells") else ():
             if pair.figure in _COUNTS + _AVERAGES and NUMBER.fullmatch(pair.old):
-                yield Key(row.section, row.source, pair.figure), pair.old.replace(",", ".")
+                yield Key(row.section, row.source, pair.figure), with_point(pair.old)

@@ -6,10 +6,10 @@ from collections.abc import Container, Iterable
 from functools import cached_property
 
 from ..checking.program import Instruction, Program
+from ..checking.ways import jumps_of
 from ..flow.graph import Do, Node, Target
 from ..flow.structure import structure
 from ..flow.targets import Targets
-from ..language.verbs import Role
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from . import entity_blocks, set_blocks, world_blocks  # noqa: F401  they register their emitters
@@ -224,7 +224,6 @@ def _watched_blocks(program: Program) -> set[int]:
                 return set(range(1, len(program.blocks) + 1))
             watched.add(block.number)
             if node.family != "N":
-                ways = (o.name for o in block.verb.operands if o.role is Role.BLOCK)
-                exits = (program.target(block.get(way), block) or 0 for way in ways)
+                exits = (way or 0 for way in jumps_of(block, program))
                 watched.update([block.number + 1, *exits])
     return watched

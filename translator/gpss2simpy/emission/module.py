@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from pathlib import PurePath
+from typing import NamedTuple
 
 from simpy_gpss import FORMAT, dialects
 
@@ -25,12 +26,19 @@ _TYPES = {"function": "Lookup", "numeric_group": "Group"}
 _NOT_HANDLES = ("function", "variable")
 
 
-def emit(program: Program, entries: Iterable[int] = (), structured: bool = True) -> str:
+class Translation(NamedTuple):
+    draft: list[str]
+    """Its lines still know the deck lines that they come from."""
+    source: str
+
+
+def emit(program: Program, entries: Iterable[int] = (), structured: bool = True) -> Translation:
     """`structured=False` gives each block its own method, for testing the structuring."""
-    return finished(program, draft(program, entries, structured))
+    draft = _draft(program, entries, structured)
+    return Translation(draft, _finished(program, draft))
 
 
-def draft(program: Program, entries: Iterable[int] = (), structured: bool = True) -> list[str]:
+def _draft(program: Program, entries: Iterable[int], structured: bool) -> list[str]:
     """The class and its call, before they are formatted."""
     name = class_name(PurePath(program.deck.file).stem)
     expressions = (CardExpressions if program.cards else Expressions)(program, Identifiers(program))
@@ -44,7 +52,7 @@ def draft(program: Program, entries: Iterable[int] = (), structured: bool = True
     return list(render([Compound(f"class {name}(Model)", members, Remark(heading)), main]))
 
 
-def finished(program: Program, draft: list[str]) -> str:
+def _finished(program: Program, draft: list[str]) -> str:
     code = "\n".join(draft)
     source = re.sub(r"[^\w .,()+=@-]", "_", PurePath(program.deck.file).name)
     docstring = f'"""Translated from {source} ({program.dialect.title})."""'

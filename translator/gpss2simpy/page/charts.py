@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simpy_gpss import Results
+from simpy_gpss.plots import MOST_BARS
 
 MOST_OF_A_KIND = 40
 _WIDTH, _HEIGHT = 4.2, 2.7  # inches
@@ -34,7 +35,7 @@ def chart_groups(results: Results) -> list[ChartGroup]:
     def each(section: str, plot: Callable[..., object]) -> list[Plot]:
         return [partial(plot, row["name"]) for row in rows[section]]
 
-    bars = min(len(rows["facilities"]) + len(rows["storages"]), MOST_OF_A_KIND)
+    bars = min(len(rows["facilities"]) + len(rows["storages"]), MOST_BARS)
     groups: dict[str, list[Plot]] = {
         "utilization": [results.plot_utilization] if bars else [],
         "queues": each("queues", results.plot_queue),

@@ -10,7 +10,7 @@ from simpy_gpss.entities.base import Row
 from simpy_gpss.strings import printable
 
 from ..checking.program import Instruction, Program
-from ..checking.whole_deck import falls_through, jumps_of
+from ..checking.ways import falls_through, jumps_of
 from ..problems import Line
 
 PITCH, HEIGHT, GAP = 34, 22, 16

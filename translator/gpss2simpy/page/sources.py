@@ -14,8 +14,6 @@ from pygments.token import Token, is_token_subtype
 
 from simpy_gpss.strings import printable
 
-from ..emission.module import draft, finished
-from ..emission.origins import counterparts
 from ..pipeline import Checked
 from ..problems import Line
 from ..reading.statement import Statement
@@ -52,10 +50,7 @@ class Sources(NamedTuple):
 
 
 def side_by_side(checked: Checked) -> Sources:
-    program = checked.program
-    code = draft(program)
-    source = finished(program, code)
-    found = counterparts(program, code, source)
+    found = checked.counterparts()
     ids = {line: f"s{index}" for index, line in enumerate(found)}
     links: dict[int, list[str]] = defaultdict(list)
     for line, numbers in found.items():
@@ -63,7 +58,7 @@ def side_by_side(checked: Checked) -> Sources:
             links[number].append(ids[line])
     python = [
         Row(number, spans, " ".join(links[number]))
-        for number, spans in enumerate(_python_lines(source), start=1)
+        for number, spans in enumerate(_python_lines(checked.python()), start=1)
     ]
     return Sources(list(_deck_rows(checked, ids)), python, ids)
 

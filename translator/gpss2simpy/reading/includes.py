@@ -43,6 +43,7 @@ class Includes:
                     for number, text in enumerate(self._texts[path].splitlines(), start=1)
                     if _INCLUDE.match(text)
                 )
+        self._count = self._size = self._line_count = 0  # the reader admits each file again
 
     def _admit(self, name: str, including: Line) -> Path:
         chain = [self._deck.resolve(), *including.within]

@@ -1,0 +1,101 @@
+"""Whether a deck's run can begin, and come to an end."""
+
+from __future__ import annotations
+
+from math import inf
+
+from ..problems import DeckError, Problem
+from ..syntax.nodes import Expression, Number
+from .program import Instruction, Program
+from .ways import falls_through, jumps_of
+
+NO_START = "the deck has no START; give the count with --start N"
+_SEND_OTHERS = ("SPLIT", "UNLINK", "DISPLACE", "PREEMPT", "FUNAVAIL", "EXECUTE")
+
+
+def endless(program: Program, start: int | None = None) -> Problem | None:
+    """The reason why a run without a time limit could never stop, if there is one."""
+    if not program.blocks or any(c.name in ("STEP", "STOP") for c in program.all_commands()):
+        return None
+    starts = [command for command in program.commands if command.name == "START"]
+    line = starts[0].source.line if starts else program.deck.last_line
+    given = starts[0].get("count") if starts and (start is None or len(starts) > 1) else None
+    count = given.value if isinstance(given, Number) else start or 0
+    sources = _sources(program)
+    if not _counting(_reachable(program, sources)):
+        cause = "no transaction reaches a TERMINATE that lowers the count; add one"
+    elif any("limit" not in s for s in sources) and count > (most := _most_terminations(program)):
+        cause = f"its TERMINATEs can count {most:g} of {count:g} at most; lower the count"
+    else:
+        return None
+    return Problem(line, f"the model can never stop: {cause}, or run with --until T")
+
+
+def _sources(program: Program) -> list[Instruction]:
+    return [i for i in (*program.blocks, *program.commands) if i.name in ("GENERATE", "INTEGRATE")]
+
+
+def _reachable(program: Program, sources: list[Instruction]) -> list[Instruction]:
+    """The blocks that their transactions may reach; all of them where a jump is computed."""
+    stack, seen = list(sources), set(sources)
+    while stack:
+        block = stack.pop()
+        numbers = jumps_of(block, program) + [None] * (block.name == "BGETLIST")
+        targets = [program.block(number or 0) for number in numbers]
+        unknown = any(target is None or target.name == "GENERATE" for target in targets)
+        if unknown or block.keyword("mode") in ("ALL", "PICK", "FN", "P", "SBR"):
+            return program.blocks
+        if falls_through(block):
+            numbers.append(block.number + 1)
+        found = {program.block(number or 0) for number in numbers} - seen
+        stack += filter(None, found)
+        seen.update(filter(None, found))
+    return list(seen) or program.blocks
+
+
+def _counting(blocks: list[Instruction]) -> list[Expression]:
+    counts = (b["count"] for b in blocks if b.name == "TERMINATE" and "count" in b)
+    return [count for count in counts if count != Number(0)]
+
+
+def _most_terminations(program: Program) -> float:
+    """How far the count can fall at most, as when one timer transaction ends the run."""
+    sources = _sources(program)
+    given = ((source, source.get("limit")) for source in sources)
+    limits = {s: limit.value for s, limit in given if isinstance(limit, Number) and limit.value > 0}
+    unlimited = [source for source in sources if source not in limits]
+    if not limits or (unlimited and _counting(_reachable(program, unlimited))):
+        return inf
+    blocks = _reachable(program, list(limits))
+    counts = [count.value if isinstance(count, Number) else inf for count in _counting(blocks)]
+    if any(block.name in _SEND_OTHERS for block in blocks):
+        return inf
+    return sum(limits.values()) * max(counts, default=inf)
+
+
+def check_runnable(
+    program: Program, start: int | None, until: float | None, warmup: int = 0
+) -> None:
+    """What bars a run from the command line, although a caller's program could use the model."""
+    if warmup and warmup >= (most := _most_terminations(program)):
+        message = (
+            f"a warm-up of {warmup} leaves nothing to end the run: the deck's TERMINATEs can count "
+            f"{most:g} in all; use --warmup-time"
+        )
+        raise DeckError([Problem(program.deck.last_line, message)])
+    if until is not None:
+        return
+    if start is None and not has_own_run(program):
+        raise DeckError([Problem(program.deck.last_line, NO_START)])
+    counts = start is not None or any(command.name == "START" for command in program.commands)
+    if counts and (problem := endless(program, start)):
+        raise DeckError([problem])
+
+
+def has_own_run(program: Program) -> bool:
+    acting = (
+        ("START", "CONDUCT", "STEP")
+        if program.blocks
+        else ("START", "CONDUCT", "SHOW", "PUTPIC", "PUTSTRING")
+    )
+    return any(command.name in acting for command in program.commands)
