@@ -50,7 +50,8 @@ WORLD = Dialect(
     ties_stream=1,
     primes_at_clear=True,
 )
+PC = Dialect("pc", "GPSS/PC", True, "chains", "minuteman", "alias", "world", ties_stream=1)
 H = Dialect("h", "GPSS/H", False, "scan", "wolverine", "one draw", "listing")
 IBM = Dialect("ibm", "IBM GPSS", True, "scan", "pcg64", "one draw", "listing", earliest_arrival=1)
 
-BY_NAME = {dialect.name: dialect for dialect in (CLASSIC, WORLD, H, IBM)}
+BY_NAME = {dialect.name: dialect for dialect in (CLASSIC, WORLD, PC, H, IBM)}

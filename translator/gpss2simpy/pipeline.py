@@ -25,13 +25,11 @@ from .dialect_choice import Choice
 from .emission.module import Translation, emit
 from .emission.origins import counterparts
 from .options import MAX_BYTES, Options
-from .problems import DeckError, Line, Problem, Problems, nearest
-from .reading.cards import CardReader, without_sequence_numbers
+from .problems import DeckError, Line, Problem, nearest
+from .reading.cards import without_sequence_numbers
 from .reading.decoding import read_text, refuse, refuse_report, split_lines
 from .reading.includes import Includes
-from .reading.reader import Reader
-from .reading.remarks import settle_remarks
-from .reading.statement import Deck
+from .reading.layouts import Survey
 
 _MODULE = "gpss2simpy_model"
 _loaded = count(1)
@@ -117,26 +115,16 @@ def check_text(
     source = (cards or lines) + typed
     choice = Choice(options.dialect.lower()) if options.dialect else dialect_choice.declared(source)
 
-    # Every deck is read freely first: that is enough to tell its dialect and its habits.
-    reader = Reader(Problems(), includes)
-    try:
-        deck: Deck | DeckError = reader.read(source)
-    except DeckError as error:
-        deck = error
-    choice = choice or dialect_choice.choose(reader.statements, native, sequenced=cards is not None)
+    survey = Survey(source, includes)
+    choice = choice or dialect_choice.choose(survey.statements, native, sequenced=cards is not None)
     dialect = _dialect(choice, options, file)
     try:
-        if on_cards := dialect.scheduler == "scan":
-            reader = CardReader(Problems(), reader.statements)
-            deck = reader.read(source)
-        if isinstance(deck, DeckError):
-            raise deck
-        settle_remarks(deck.statements, reader.problems, on_cards)
-        program = check(deck, dialect, options, reader.problems)
+        deck, problems = survey.read_as(dialect)
+        program = check(deck, dialect, options, problems)
     except DeckError as error:
         error.dialect, error.guess = dialect.name, choice.notice() if choice.reason else ""
         raise
-    return Checked(program, choice, reader.problems.in_order(), lines, options)
+    return Checked(program, choice, problems.in_order(), lines, options)
 
 
 def _refuse_at_once(lines: list[Line], options: Options, file: str) -> None:

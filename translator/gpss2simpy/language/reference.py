@@ -101,7 +101,11 @@ def page() -> str:
                     name,
                     sna.entity,
                     f"`{sna.python.format('…', xact='xact')}`",
-                    "h, ibm" if sna.cards_only else "classic, world" if sna.not_on_cards else "all",
+                    "h, ibm"
+                    if sna.cards_only
+                    else "classic, world, pc"
+                    if sna.not_on_cards
+                    else "all",
                 )
                 for name, sna in snas.items()
             ),

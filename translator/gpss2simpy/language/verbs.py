@@ -8,7 +8,7 @@ from typing import Any
 
 from .snas import STATES
 
-ALL_DIALECTS = ("classic", "world", "h", "ibm")
+ALL_DIALECTS = ("classic", "world", "pc", "h", "ibm")
 WORLD_ONLY = ("world",)
 CARDS = ("h", "ibm")
 RELATIONS = ("E", "NE", "G", "GE", "L", "LE")
@@ -102,7 +102,7 @@ _SEARCH_OPERATORS = (*STATES, *RELATIONS, *EXTREMES)
 _CLASSES = "first:number width:number classes:number"
 
 _WORLD: dict[str, Any] = {"dialects": WORLD_ONLY}
-_CHAINS: dict[str, Any] = {"dialects": ("classic", "world")}
+_CHAINS: dict[str, Any] = {"dialects": ("classic", "world", "pc")}
 _CARDS: dict[str, Any] = {"dialects": CARDS}
 _H: dict[str, Any] = {"dialects": ("h",)}
 LISTING_CONTROLS = ("JOB", "LIST", "NOXREF", "PAGE", "REALLOCATE", "UNLIST", "OPERCOL")

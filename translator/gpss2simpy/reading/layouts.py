@@ -1,0 +1,37 @@
+"""Reading a deck in the layout of its dialect."""
+
+from __future__ import annotations
+
+from simpy_gpss.dialects import Dialect
+
+from ..problems import DeckError, Line, Problems
+from .cards import CardReader
+from .includes import Includes
+from .reader import Reader
+from .remarks import settle_remarks
+from .statement import Deck
+
+
+class Survey:
+    """Every deck is read freely first: that is enough to tell its dialect and its habits."""
+
+    def __init__(self, source: list[Line], includes: Includes) -> None:
+        self._source = source
+        self._reader = Reader(Problems(), includes)
+        self.statements = self._reader.statements
+        self._outcome: Deck | DeckError
+        try:
+            self._outcome = self._reader.read(source)
+        except DeckError as error:
+            self._outcome = error
+
+    def read_as(self, dialect: Dialect) -> tuple[Deck, Problems]:
+        """Call it once: it may hand on the survey's own statements."""
+        reader, deck = self._reader, self._outcome
+        if on_cards := dialect.scheduler == "scan":
+            reader = CardReader(Problems(), self.statements)
+            deck = reader.read(self._source)
+        if isinstance(deck, DeckError):
+            raise deck
+        settle_remarks(deck.statements, reader.problems, on_cards)
+        return deck, reader.problems
