@@ -58,7 +58,8 @@ def _check_line_numbers(program: Program, problems: Problems) -> None:
             problems.error(
                 line,
                 f"line number {number:g} follows {before:g}, so GPSS/PC would move or replace a "
-                "block; put the lines in order, or use --dialect world, which ignores the numbers",
+                "block; put the lines in order, or use --dialect pc, which sorts and replaces by "
+                "line number",
             )
             return
 

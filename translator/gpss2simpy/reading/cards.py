@@ -39,6 +39,7 @@ def without_sequence_numbers(lines: list[Line]) -> list[Line] | None:
 
 class CardReader(Reader):
     own_verbs = CARD_VERBS
+    stops_at_end = True
 
     def __init__(self, problems: Problems, freely_read: list[Statement]) -> None:
         super().__init__(problems)
@@ -102,8 +103,6 @@ class CardReader(Reader):
             ):
                 raise Mistake("OPERCOL takes a column from 10 to 60")
             self._opercol = int(fields[0].text)
-        elif verb.name == "END":
-            self._ignore_the_rest()
         for field in fields[1:]:
             if field.after_blank and re.match(r"[\d.]+$|\w+[$(]", field.text):
                 cause = "in this dialect a blank ends the operands"
@@ -140,15 +139,6 @@ class CardReader(Reader):
         if (count := int(counts[0]) if counts else 1) > len(self.pending):
             raise Mistake(f"the picture of {count} lines goes past the end of the deck")
         statement.body = [self.pending.popleft() for _ in range(count)]
-
-    def _ignore_the_rest(self) -> None:
-        for line in self.pending:
-            if line.text.strip()[:1] in ("*", ";"):
-                self.comments.append(line.text.strip()[1:])
-            elif line.text.strip():
-                self.problems.note(line, "the deck ends at END, so nothing from here on is read")
-                break
-        self.pending.clear()
 
     def add(self, statement: Statement) -> None:
         """A statement that defines several things becomes one for each."""

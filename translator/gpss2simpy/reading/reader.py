@@ -28,6 +28,8 @@ class Reader:
     """Subclasses change the layout."""
 
     own_verbs: Mapping[str, Verb] = FREE_VERBS
+    stops_at_end = False
+    """Whether END ends the deck. In World it belongs to PLUS, and a stray one means nothing."""
 
     def __init__(self, problems: Problems, includes: Includes | None = None) -> None:
         self.includes = includes
@@ -133,6 +135,19 @@ class Reader:
         if statement.verb == "FUNCTION":
             self._read_points(statement)
         self.add(statement)
+        if statement.verb == "END" and self.stops_at_end:
+            self._ignore_the_rest()
+
+    def _ignore_the_rest(self) -> None:
+        """Commands that were typed are no part of the deck, and still follow."""
+        for line in (line for line in self.pending if not line.typed):
+            text = line.text.strip()
+            if text[:1] in ("*", ";"):
+                self.comments.append(text[1:])
+            elif text:
+                self.problems.note(line, "the deck ends at END, so nothing from here on is read")
+                break
+        self.pending = deque(line for line in self.pending if line.typed)
 
     def add(self, statement: Statement) -> None:
         self.statements.append(statement)
@@ -256,6 +271,12 @@ class Reader:
             remark = line.text[end:].strip().lstrip(";*").strip()
             function.below += [*self.comments, *([remark] if remark else [])]
             self.comments = []
+
+
+class ClassicReader(Reader):
+    """The free layout of the textbooks and GPSS/PC, where nothing after END is read."""
+
+    stops_at_end = True
 
 
 def _check_length(line: Line) -> None:
