@@ -24,6 +24,12 @@ class Dialect:
     """The stream that orders simultaneous events; 0 keeps their scheduling order."""
     primes_at_clear: bool = False
     """CLEAR draws the first arrivals at once, so an RMULT after it comes too late for them."""
+    seeds_omitted_streams: bool = False
+    """Each operand that RMULT lacks takes a system number, which seeds its stream."""
+    tolerates_undefined: bool = False
+    """An undefined name, label or procedure stops only a run that reaches it."""
+    keeps_last_active: bool = False
+    """After a run, commands can read the SNAs of the transaction that moved last."""
     earliest_arrival: int = 0
     generate_stream: int = 1
     advance_stream: int = 1
@@ -49,6 +55,9 @@ WORLD = Dialect(
     "world",
     ties_stream=1,
     primes_at_clear=True,
+    seeds_omitted_streams=True,
+    tolerates_undefined=True,
+    keeps_last_active=True,
 )
 PC = Dialect("pc", "GPSS/PC", True, "chains", "minuteman", "alias", "world", ties_stream=1)
 H = Dialect("h", "GPSS/H", False, "scan", "wolverine", "one draw", "listing")
