@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Container, Iterable
+from itertools import islice
 from pathlib import Path, PureWindowsPath
 
 from .errors import Stop
@@ -22,6 +24,10 @@ ENCODINGS = (
     "cp866",
     "cp1252",
 )
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
+_CYRILLIC_UTF8 = re.compile(rb"(?:\xef\xbb\xbf|[\xd0\xd1][\x80-\xbf]|[A-Za-z])++")
+_ENOUGH_WORDS = 10_000
+_DECKS = (".gps", ".gpss", ".gpsx")
 _RUNNABLE = {
     ".py",
     ".pyc",
@@ -42,10 +48,20 @@ _RUNNABLE = {
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    found = chardet.detect(
-        data.rstrip(b"\x1a"), include_encodings=ENCODINGS, max_bytes=len(data) or 1
-    )
+    sample = _telling_part(data.rstrip(b"\x1a"))
+    found = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=len(sample) or 1)
     return (found["encoding"] or "utf-8").replace("ascii", "utf-8")  # more may be written to it
+
+
+def _telling_part(data: bytes) -> bytes:
+    """The non-ASCII words: GPSS's English verbs would outvote a few Cyrillic names."""
+    if b"\0" in data.rstrip(b"\0"):  # UTF-16 cannot be cut into words byte by byte
+        return data
+    found = (word[0] for word in _WORD.finditer(data) if not word[0].isascii())
+    words = list(islice(found, _ENOUGH_WORDS))
+    # One damaged word would make the detector rule out UTF-8 for all the sound ones.
+    sound = list(filter(_CYRILLIC_UTF8.fullmatch, words))
+    return b" ".join(sound if 2 * len(sound) > len(words) else words)
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -104,7 +120,7 @@ def check_writable(path: Path, decks: Container[str]) -> None:
     )
     if path.suffix.lower() in _RUNNABLE or is_program:
         raise Stop(f"a deck cannot write {path.name}, which could be run as a program")
-    if path.exists() and (path.suffix.lower() in (".gps", ".gpss") or path.name.lower() in decks):
+    if path.exists() and (path.suffix.lower() in _DECKS or path.name.lower() in decks):
         raise Stop(f"a deck cannot overwrite the deck {path.name}")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise Stop(f"{path.name} cannot be written: it is write-protected, or has no folder")

@@ -8,9 +8,14 @@ from pathlib import Path
 from simpy_gpss.files import encoding_of
 
 from ..options import MAX_BYTES, MAX_LINES
-from ..problems import DeckError, Line, Problem
+from ..problems import DeckError, Line, Mistake, Problem
+from . import studio
 
 _RTF = b"{\\rtf"
+_RTF_CODE_PAGE = re.compile(rb"\\(?:ansicpg|fcharset)\d+")
+_RTF_RAW_BYTE = re.compile(rb"[\x80-\xff]")
+# A form feed beside a line end only turns the page, and must not shift the line numbers.
+_LINE_END = re.compile(r"\f?(?:\r?\r?\n|\r)\f?|[\v\f\x85\u2028\u2029]")
 _SAVED_SIMULATION = re.compile(rb"..\0\0.\w+ Version", re.DOTALL)
 _REPORT = re.compile(
     r"[ \t]*(GPSS World Simulation Report|START.TIME +END.TIME|RELATIVE CLOCK:|LINE# +STMT#)",
@@ -23,7 +28,7 @@ def refuse(file: str, message: str, line: int = 1) -> DeckError:
 
 
 def read_text(path: Path, encoding: str | None = None, limit: int = MAX_BYTES) -> tuple[str, bool]:
-    """A file's text, and whether GPSS World saved it."""
+    """A file's text, and whether GPSS World or GPSS Studio saved it."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -43,12 +48,21 @@ def read_text(path: Path, encoding: str | None = None, limit: int = MAX_BYTES) -
         raise refuse(
             str(path), "this is no text file; save it as plain text, or name its --encoding"
         )
-    return text, False
+    if not studio.is_xml(text):
+        return text, False
+    try:
+        return studio.deck_of(text), True
+    except Mistake as mistake:
+        raise refuse(str(path), str(mistake), 0) from None
 
 
 def _from_rtf(rtf: bytes, path: Path, encoding: str | None) -> str:
     from striprtf.striprtf import rtf_to_text
 
+    if encoding:
+        # Charset 1 is "the default", which the document's and the fonts' own would override.
+        rtf = _RTF_CODE_PAGE.sub(rb"\\fcharset1", rtf)
+        rtf = _RTF_RAW_BYTE.sub(lambda byte: b"\\'%02x" % ord(byte[0]), rtf)
     try:
         return str(rtf_to_text(rtf.decode("cp1251", "replace"), encoding or "cp1251", "replace"))
     except (LookupError, ValueError, OverflowError):
@@ -57,7 +71,7 @@ def _from_rtf(rtf: bytes, path: Path, encoding: str | None) -> str:
 
 def split_lines(text: str, file: str) -> list[Line]:
     text = text.removeprefix("\ufeff").rstrip("\x1a\0\r\n \t")
-    rows = re.split(r"\r?\r?\n|\r", text, maxsplit=MAX_LINES)
+    rows = _LINE_END.split(text, maxsplit=MAX_LINES)
     if len(rows) > MAX_LINES:
         raise refuse(file, f"the deck is longer than the limit of {MAX_LINES:,} lines", MAX_LINES)
     return [Line(file, number, row) for number, row in enumerate(rows, start=1)]
