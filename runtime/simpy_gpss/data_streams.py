@@ -11,6 +11,7 @@ from pathlib import Path
 from .arithmetic import Value, whole
 from .errors import Stop
 from .files import Folders, check_writable, encoding_of, write_whole
+from .string_space import counted
 from .strings import string
 
 MAX_BYTES = 100_000_000
@@ -59,7 +60,7 @@ class Text:
         if self.position > len(self.lines):
             return None
         self.position += 1
-        return self.lines[self.position - 2]
+        return counted(self.lines[self.position - 2])
 
     def write(self, line: str, insert: bool = True) -> None:
         if not self.changed and self.path is not None:

@@ -6,7 +6,7 @@ import csv
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
 from .arithmetic import Value
@@ -27,23 +27,36 @@ def write_csv(columns: Sequence[str], rows: Iterable[Iterable[Value]], file: Tex
 def _inert(value: Value) -> Value:
     if isinstance(value, str):
         return _FORMULA_START.sub(r"\1'", value)
-    return int(value) if isinstance(value, bool) else _plain(value)
+    return int(value) if isinstance(value, bool) else _finite(value)
 
 
 def write_json(data: dict[str, Any], file: TextIO) -> None:
-    json.dump(_plain(data), file, indent=1, allow_nan=False)
+    file.writelines(_json(data, "\n"))
     file.write("\n")
 
 
-def _plain(value: Any) -> Any:
-    """JSON has no NaN, and no tuples as keys."""
-    if isinstance(value, dict):
-        return {
-            ",".join(map(str, key)) if isinstance(key, tuple) else key: _plain(item)
-            for key, item in value.items()
-        }
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+def _json(value: Any, newline: str) -> Iterator[str]:
+    """Piece by piece, because `json.dump` would need a whole matrix as a dict with text keys."""
+    if isinstance(value, Mapping):
+        brackets, items = "{}", ((f"{_key(key)}: ", item) for key, item in value.items())
+    elif isinstance(value, list | tuple):
+        brackets, items = "[]", (("", item) for item in value)
+    else:
+        yield json.dumps(_finite(value))
+        return
+    separator, indented = brackets[0], newline + " "
+    for key, item in items:
+        yield separator + indented + key
+        yield from _json(item, indented)
+        separator = ","
+    yield newline + brackets[1] if value else brackets
+
+
+def _key(key: object) -> str:
+    return json.dumps(",".join(map(str, key)) if isinstance(key, tuple) else str(key))
+
+
+def _finite(value: Value) -> Value:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 

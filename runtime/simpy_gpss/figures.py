@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from math import nan
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -59,7 +59,7 @@ def flat_rows(results: Results) -> Iterator[tuple[str, str, Row]]:
 
 
 def _is_figure(key: str, value: Value) -> bool:
-    return key not in ("name", "number") and not isinstance(value, list | tuple | dict)
+    return key not in ("name", "number") and not isinstance(value, list | tuple | Mapping)
 
 
 def cell_name(matrix: str, subscripts: tuple[int, ...]) -> str:

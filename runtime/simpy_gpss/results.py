@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import io
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, TextIO, overload
 
 from . import plots
 from .dialects import Dialect
@@ -89,11 +90,14 @@ class Results:
 
     def cells(self, matrix: str | int) -> pd.DataFrame:
         """The cells of a matrix that are not zero, indexed by their subscripts."""
+        import numpy as np
         import pandas as pd
 
         row = self._row("matrices", matrix)
-        index = pd.MultiIndex.from_tuples(row["cells"], names=[None] * len(row["shape"]))
-        return pd.DataFrame({"value": list(row["cells"].values())}, index=index)
+        cells = row["cells"]
+        subscripts = np.fromiter(cells, np.dtype((int, (len(row["shape"]),))), len(cells))
+        index = pd.MultiIndex.from_arrays(list(subscripts.T))
+        return pd.DataFrame({"value": [value for _, value in cells.items()]}, index=index)
 
     def plot_function(self, name: str | int, ax: Axes | None = None) -> Axes:
         """A FUNCTION, as steps or segments. Each plot draws on `ax`, or on a new figure."""
@@ -123,9 +127,15 @@ class Results:
 
     def report(self) -> str:
         """The standard report, in the dialect's layout."""
+        text = io.StringIO()
+        self.write_report(text)
+        return text.getvalue()
+
+    def write_report(self, file: TextIO) -> None:
+        """The same line by line, so that the text of a large matrix is never in memory."""
         from .reports import LAYOUTS
 
-        return LAYOUTS[self.dialect.layout](self)
+        file.writelines(f"{line}\n" for line in LAYOUTS[self.dialect.layout](self))
 
     def __str__(self) -> str:
         return self.report()

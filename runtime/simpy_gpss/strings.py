@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from .arithmetic import Value, number, whole
 from .errors import Stop
-
-MAX_LENGTH = 10_000_000
+from .string_space import check_length, counted
 
 
 def string(value: Value) -> str:
@@ -21,22 +20,21 @@ def string(value: Value) -> str:
 
 
 def _room(length: float) -> int:
-    if length > MAX_LENGTH:
-        raise Stop(f"a string would be longer than the limit of {MAX_LENGTH:,} characters")
+    check_length(length)
     return max(whole(length), 0)
 
 
 def catenate(*parts: Value) -> str:
     texts = [string(part) for part in parts]
     _room(sum(map(len, texts)))
-    return "".join(texts)
+    return counted("".join(texts))
 
 
 def place(insert: Value, source: Value, start: float) -> str:
     """`source`, overwritten by `insert` from `start` on."""
     offset = whole(start) - 1
     text, base = string(insert)[max(-offset, 0) :], string(source).ljust(_room(offset))
-    return base[: _room(offset)] + text + base[_room(offset) + len(text) :]
+    return catenate(base[: _room(offset)], text, base[_room(offset) + len(text) :])
 
 
 def align(insert: Value, source: Value, end: float) -> str:
@@ -46,12 +44,12 @@ def align(insert: Value, source: Value, end: float) -> str:
 
 def copies(source: Value, count: float) -> str:
     _room(len(string(source)) * count)
-    return string(source) * _room(count)
+    return counted(string(source) * _room(count))
 
 
 def datatype(value: Value) -> str:
-    names = {str: "STRING", float: "REAL", type(None): "UNSPECIFIED"}
-    return names.get(type(value), "INTEGER")
+    names = {float: "REAL", type(None): "UNSPECIFIED"}
+    return "STRING" if isinstance(value, str) else names.get(type(value), "INTEGER")
 
 
 def find(needle: Value, source: Value) -> int:
@@ -59,7 +57,7 @@ def find(needle: Value, source: Value) -> int:
 
 
 def substring(source: Value, start: float, count: float) -> str:
-    return string(source)[max(whole(start) - 1, 0) :][: max(whole(count), 0)]
+    return counted(string(source)[max(whole(start) - 1, 0) :][: max(whole(count), 0)])
 
 
 def left(source: Value, count: float) -> str:
@@ -67,7 +65,7 @@ def left(source: Value, count: float) -> str:
 
 
 def right(source: Value, count: float) -> str:
-    return string(source)[-whole(count) :] if count >= 1 else ""
+    return counted(string(source)[-whole(count) :]) if count >= 1 else ""
 
 
 def length(source: Value) -> int:
@@ -75,15 +73,15 @@ def length(source: Value) -> int:
 
 
 def lowercase(source: Value) -> str:
-    return string(source).lower()
+    return counted(string(source).lower())
 
 
 def uppercase(source: Value) -> str:
-    return string(source).upper()
+    return counted(string(source).upper())
 
 
 def trim(source: Value) -> str:
-    return string(source).strip(" \t")
+    return counted(string(source).strip(" \t"))
 
 
 def value(source: Value) -> float:
@@ -96,7 +94,7 @@ def compare(first: Value, second: Value) -> int:
 
 def word(source: Value, position: float) -> str:
     words = string(source).split()
-    return words[whole(position) - 1] if 1 <= whole(position) <= len(words) else ""
+    return counted(words[whole(position) - 1]) if 1 <= whole(position) <= len(words) else ""
 
 
 def operand(part: Value) -> Value:

@@ -8,6 +8,7 @@ from math import prod
 from ..arithmetic import Value, bounded, whole
 from ..errors import Stop
 from .base import Entity, Row
+from .cells import Cells
 
 _SMALL = 2**30 - 1  # Python compares these fastest
 
@@ -117,16 +118,11 @@ class Matrix(Entity):
 
     def cells(self, *, but: Value) -> Iterator[tuple[tuple[int, ...], Value]]:
         """Subscripts and value of each cell that does not hold `but`."""
-        for offset, value in enumerate(self._cells):
-            if value != but:
-                indices = []
-                for size in reversed(self.shape):
-                    offset, index = divmod(offset, size)
-                    indices.append(index + 1)
-                yield tuple(reversed(indices)), value
+        return iter(Cells(self.shape, self._cells, but).items())
 
     def _row(self) -> Row:
-        return {"shape": self.shape, "cells": dict(self.cells(but=0)), "retry": len(self.waiters)}
+        cells = Cells(self.shape, self._cells, but=0)
+        return {"shape": self.shape, "cells": cells, "retry": len(self.waiters)}
 
 
 class Variable(Entity):

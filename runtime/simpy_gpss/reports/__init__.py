@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ..results import Results
 from .listing import listing
 from .world import world_report
 
-LAYOUTS: dict[str, Callable[[Results], str]] = {"world": world_report, "listing": listing}
+LAYOUTS: dict[str, Callable[[Results], Iterator[str]]] = {"world": world_report, "listing": listing}

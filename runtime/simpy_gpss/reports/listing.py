@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import trunc
 
 from ..arithmetic import ratio
@@ -27,7 +27,7 @@ def _cut_off(value: float, width: int, decimals: int) -> str:
     return _rounded(trunc(round(value * scale, 6)) / scale, width, decimals)
 
 
-def listing(results: Results) -> str:
+def listing(results: Results) -> Iterator[str]:
     """IBM's GPSS cuts its figures off where GPSS/H rounds them."""
     figure = _cut_off if results.dialect.whole_numbers else _rounded
     rows = results.rows
@@ -36,7 +36,7 @@ def listing(results: Results) -> str:
         return [row for row in rows[kind] if row["entries"]]
 
     relative = results.clock - results.start_time
-    sections = [
+    sections: list[Iterable[str]] = [
         [f"Relative Clock: {relative:.4f}   Absolute Clock: {results.clock:.4f}"],
         *_blocks(rows["blocks"]),
         _facilities(used("facilities"), figure),
@@ -49,7 +49,12 @@ def listing(results: Results) -> str:
         _switches_and_groups(rows),
         _streams(rows["streams"]),
     ]
-    return "\n\n\n\n".join(filter(None, map("\n".join, sections))) + "\n"
+    gap: tuple[str, ...] = ()
+    for lines in map(iter, sections):
+        if (first := next(lines, None)) is not None:
+            yield from (*gap, first)
+            yield from lines
+            gap = ("", "", "")
 
 
 def _chunks(rows: list[Row], size: int) -> list[list[Row]]:

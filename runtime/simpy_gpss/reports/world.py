@@ -47,10 +47,9 @@ _ROW_FORMATS = {
 }
 
 
-def world_report(results: Results) -> str:
+def world_report(results: Results) -> Iterator[str]:
     rows = results.rows
     sections = [
-        [f"              GPSS World Simulation Report - {results.model}"],
         _summary(results),
         _names(rows["names"]),
         _blocks(rows["blocks"]),
@@ -62,9 +61,12 @@ def world_report(results: Results) -> str:
         _events("CEC XN   PRI          M1", rows["current_events"]),
         _events("FEC XN   PRI         BDT", rows["future_events"]),
     ]
-    title, *others = map(list, sections)
-    filled = [title, *(lines for lines in others if len(lines) > 1)]
-    return "\n\n\n".join("\n".join(lines) for lines in filled) + "\n"
+    yield f"              GPSS World Simulation Report - {results.model}"
+    for lines in sections:
+        heading = next(lines)
+        if (first_row := next(lines, None)) is not None:
+            yield from ("", "", heading, first_row)
+            yield from lines
 
 
 def _value(value: Value, width: int) -> str:
