@@ -1,34 +1,37 @@
 """GPSS on SimPy: all that a model written by gpss2simpy imports."""
 
-from . import dialects, strings
-from .arithmetic import (
-    Value,
-    bounded,
-    number,
-    power,
-    probability,
-    quotient,
-    ratio,
-    remainder,
-    whole,
-)
-from .blocks import Block
-from .cell_types import byte, floating, halfword
-from .entities.chain import Chain
-from .entities.data import Matrix, Savevalue, Switch
-from .entities.facility import Facility
-from .entities.group import Group
-from .entities.statistics import Queue, Table
-from .entities.storage import Storage
-from .errors import Deadlock, FormatError, ParameterError, SimulationError
-from .experiments import Experiment, replicate
-from .functions import Lookup
-from .limits import Limits
-from .model import FORMAT, Model, require_format
-from .randomness.streams import Stream
-from .results import Results
-from .scheduling.signals import Flow
-from .transaction import Transaction
+from .start_up import quiet_if_interrupted
+
+with quiet_if_interrupted():
+    from . import dialects, strings
+    from .arithmetic import (
+        Value,
+        bounded,
+        number,
+        power,
+        probability,
+        quotient,
+        ratio,
+        remainder,
+        whole,
+    )
+    from .blocks import Block
+    from .cell_types import byte, floating, halfword
+    from .entities.chain import Chain
+    from .entities.data import Matrix, Savevalue, Switch
+    from .entities.facility import Facility
+    from .entities.group import Group
+    from .entities.statistics import Queue, Table
+    from .entities.storage import Storage
+    from .errors import Deadlock, FormatError, ParameterError, SimulationError
+    from .experiments import Experiment, replicate
+    from .functions import Lookup
+    from .limits import Limits
+    from .model import FORMAT, Model, require_format
+    from .randomness.streams import Stream
+    from .results import Results
+    from .scheduling.signals import Flow
+    from .transaction import Transaction
 
 __all__ = [
     "FORMAT",

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import argparse
-import io
 import math
-import os
+import signal
 import sys
+import threading
 from collections.abc import Callable
 from dataclasses import fields
 from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from .arithmetic import Value
+from .console import give_up_on, prepare_streams
 from .errors import ParameterError, SimulationError
 from .limits import Limits
 from .progress import Status, progress_bar
@@ -135,7 +136,7 @@ def run(model_class: type[Model], options: argparse.Namespace) -> int:
     model = build(model_class, options)
     printed: list[str] = []
     if options.format == "text":
-        model.on_report = lambda results: print(results.report(), flush=True)
+        model.on_report = _print_report
         model.journal = lambda line: print(printable(line))
     else:
         model.journal = printed.append
@@ -153,7 +154,13 @@ def run(model_class: type[Model], options: argparse.Namespace) -> int:
             from .export import write_run
 
             write_run(model.reports, printed, options.format, sys.stdout)
+        sys.stdout.flush()
     return 0
+
+
+def _print_report(results: Results) -> None:
+    results.write_report(sys.stdout)
+    print(flush=True)
 
 
 def _status(model: Model, until: float | None) -> Status:
@@ -178,29 +185,22 @@ def add_allow_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def escape_unprintable_output() -> None:
-    """A console that lacks a name's letters must not cost the user the report."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-
-
-def give_up_on(error: OSError) -> int:
-    """Say what failed, unless the reader of the output has simply left. Returns the status."""
-    if not isinstance(error, BrokenPipeError):
-        print(f"{error.filename or 'output'}: {error.strerror}", file=sys.stderr)
-    if error.filename is None:
-        sys.stdout = open(os.devnull, "w")  # noqa: SIM115  or the flush at exit fails again
-    return 1
+def interrupt_on_sigterm() -> None:
+    """Treat it as Ctrl-C, so that no result is lost."""
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 def main(model_class: type[Model]) -> NoReturn:
     parser = argparse.ArgumentParser(description=f"Run the model {model_class.__name__}.")
     add_run_options(parser)
     add_allow_option(parser)
-    options = parser.parse_args()
-    escape_unprintable_output()
     try:
-        sys.exit(run(model_class, options))
+        prepare_streams()
+        interrupt_on_sigterm()
+        sys.exit(run(model_class, parser.parse_args()))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except ParameterError as error:
         parser.error(str(error))
     except OSError as error:

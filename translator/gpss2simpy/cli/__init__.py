@@ -1,60 +1,31 @@
-"""The `gpss2simpy` command."""
+"""The `gpss2simpy` command. It imports the rest late, once Ctrl-C is taken care of."""
 
-from __future__ import annotations
-
-import argparse
+import os
 import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from simpy_gpss import ParameterError
-from simpy_gpss.script import INTERRUPTED, escape_unprintable_output, give_up_on
-
-from ..problems import DeckError
-from . import check, compare, inspect, replicate, run, translate
-from .common import Failure, add_deck_options, say
-
-_COMMANDS = {
-    "check": check,
-    "translate": translate,
-    "run": run,
-    "compare": compare,
-    "inspect": inspect,
-    "replicate": replicate,
-}
-
-
-def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="gpss2simpy", description="GPSS decks as SimPy code.")
-    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, module in _COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
-        module.configure(subparser)
-        add_deck_options(subparser)
-        subparser.set_defaults(perform=module.run, parser=subparser)
-    return parser
-
 
 def perform(argv: Sequence[str] | None = None) -> int:
-    """Exit status: 0 done; 1 a wrong deck, a stopped run or differing figures; 2 a wrong call."""
-    arguments = build_parser().parse_args(argv)
-    escape_unprintable_output()
-    try:
-        return int(arguments.perform(arguments))
-    except ParameterError as error:
-        arguments.parser.error(str(error))
-    except (DeckError, Failure) as error:
-        say(error)
-        if isinstance(error, DeckError) and error.guess:
-            say(f"note: the deck was {error.guess}")
-    except OSError as error:
-        return give_up_on(error)
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    return 1
+    """Carry out a command line within this process, and return its exit status."""
+    from .dispatch import dispatch
+
+    return dispatch(argv)
 
 
 def main() -> NoReturn:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no result is lost
-    sys.exit(perform())
+    # There is nothing to save yet, and an extension module may turn an interrupt into another error.
+    usual_handler = signal.getsignal(signal.SIGINT)
+    if usual_handler is signal.default_int_handler:
+        signal.signal(signal.SIGINT, lambda number, frame: os._exit(128 + number))
+    from simpy_gpss.script import INTERRUPTED, interrupt_on_sigterm
+
+    from .dispatch import dispatch
+
+    try:
+        signal.signal(signal.SIGINT, usual_handler)
+        interrupt_on_sigterm()
+        sys.exit(dispatch())
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import re
 import subprocess
 from collections import defaultdict
@@ -18,7 +19,9 @@ _STYLE_RULES = re.compile(r"(SIM|PLR|PLW|FURB|RET|B0|C4|RUF0|F84)\d*")
 
 def _ruff(text: str, *arguments: str) -> str:
     command = [find_ruff_bin(), *arguments, "--isolated", "--no-cache", "--quiet", "-"]
-    done = subprocess.run(command, input=text.encode(), capture_output=True, check=False)
+    # --isolated ignores ruff's files but not its variables, and RUFF_OUTPUT_FILE overwrites a file.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("RUFF_")}
+    done = subprocess.run(command, input=text.encode(), capture_output=True, check=False, env=env)
     if done.returncode:
         raise SyntaxError(f"ruff cannot read the generated code: {done.stderr.decode()}")
     return done.stdout.decode()

@@ -1,0 +1,55 @@
+"""From a command line to its subcommand, and from a failure to an exit status."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+
+from simpy_gpss import ParameterError
+from simpy_gpss.console import give_up_on, prepare_streams
+from simpy_gpss.script import INTERRUPTED
+
+from ..problems import DeckError
+from . import check, compare, inspect, replicate, run, translate
+from .common import Failure, add_deck_options, say
+from .wildcards import expand_wildcards
+
+_COMMANDS = {
+    "check": check,
+    "translate": translate,
+    "run": run,
+    "compare": compare,
+    "inspect": inspect,
+    "replicate": replicate,
+}
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="gpss2simpy", description="GPSS decks as SimPy code.")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, module in _COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.configure(subparser)
+        add_deck_options(subparser)
+        subparser.set_defaults(perform=module.run, parser=subparser)
+    return parser
+
+
+def dispatch(argv: Sequence[str] | None = None) -> int:
+    """Exit status: 0 done; 1 a wrong deck, a stopped run or differing figures; 2 a wrong call."""
+    prepare_streams()
+    arguments = build_parser().parse_args(argv)
+    try:
+        expand_wildcards(arguments)
+        return int(arguments.perform(arguments))
+    except ParameterError as error:
+        arguments.parser.error(str(error))
+    except (DeckError, Failure) as error:
+        say(error)
+        if isinstance(error, DeckError) and error.guess:
+            say(f"note: the deck was {error.guess}")
+    except OSError as error:
+        return give_up_on(error)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 1
