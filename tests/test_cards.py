@@ -163,7 +163,7 @@ def test_several_starts():
         ("ASSIGN 1,1,PH | ASSIGN 1,1,PL | ADVANCE P1", "say PH or PL"),
         ("ADVANCE 10, 5", "a blank ends the operands"),
         ("       TERMINATE                1", "after column 25"),
-        ("Key MARK | START 1 | Key MARK", "replacing a block"),
+        ("Key MARK | START 1 | Key MARK", "no START follows"),
         ("RESET F1,Q2", "not supported"),
         ("ADOPT 1", "not part of GPSS/H"),
     ],

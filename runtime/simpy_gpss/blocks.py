@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 
@@ -17,7 +17,14 @@ class Block(NamedTuple):
     """The method that starts at this block, if one does."""
     file: str = ""
     """The INCLUDE file that `line` counts in."""
+    revision: int = 0
+    """From which `Model.revise` on it stands, in place of any earlier row of its number."""
 
     def __str__(self) -> str:
         label = f"{self.label} " if self.label else ""
         return f"block {self.number} ({label}{self.verb}, line {self.line})"
+
+
+def standing(blocks: Iterable[Block], revision: int) -> dict[int, Block]:
+    """By number, the rows that hold at a revision."""
+    return {block.number: block for block in blocks if block.revision <= revision}

@@ -31,6 +31,8 @@ class Dialect:
     keeps_last_active: bool = False
     """After a run, commands can read the SNAs of the transaction that moved last."""
     earliest_arrival: int = 0
+    blocks_replaced_by: Literal["nothing", "line number", "label"] = "nothing"
+    """What a later block must share with an earlier one to replace it. Line numbers also sort."""
     generate_stream: int = 1
     advance_stream: int = 1
     transfer_stream: int = 1
@@ -59,8 +61,30 @@ WORLD = Dialect(
     tolerates_undefined=True,
     keeps_last_active=True,
 )
-PC = Dialect("pc", "GPSS/PC", True, "chains", "minuteman", "alias", "world", ties_stream=1)
-H = Dialect("h", "GPSS/H", False, "scan", "wolverine", "one draw", "listing")
-IBM = Dialect("ibm", "IBM GPSS", True, "scan", "pcg64", "one draw", "listing", earliest_arrival=1)
+PC = Dialect(
+    "pc",
+    "GPSS/PC",
+    True,
+    "chains",
+    "minuteman",
+    "alias",
+    "world",
+    ties_stream=1,
+    blocks_replaced_by="line number",
+)
+H = Dialect(
+    "h", "GPSS/H", False, "scan", "wolverine", "one draw", "listing", blocks_replaced_by="label"
+)
+IBM = Dialect(
+    "ibm",
+    "IBM GPSS",
+    True,
+    "scan",
+    "pcg64",
+    "one draw",
+    "listing",
+    earliest_arrival=1,
+    blocks_replaced_by="label",
+)
 
 BY_NAME = {dialect.name: dialect for dialect in (CLASSIC, WORLD, PC, H, IBM)}

@@ -12,6 +12,7 @@ import simpy
 
 from . import diagnosis
 from .arithmetic import Value, whole
+from .blocks import standing
 from .control import Control
 from .entities.base import Entity
 from .errors import SimulationError, Stop
@@ -35,6 +36,23 @@ class Embedded(Control):
         """One that a process of the caller's has raised, which is not the deck's to explain."""
         self._scheduler.explain = partial(diagnosis.explain, self._scheduler)
         self._scheduler.on_idle = self._check_for_deadlock
+        self.revise(0)
+
+    def revise(self, revision: int) -> None:
+        """Put in the blocks that the deck inserts or replaces between runs, up to this revision."""
+        self._revision = revision
+        self._standing = standing(self.blocks, revision)
+        self._activity.blocks.update(self._standing)
+
+    def revised(self, revision: int) -> bool:
+        """Whether the blocks of this revision have been put in."""
+        return self._revision >= revision
+
+    def _standing_sources(self) -> Iterator[Source]:
+        for source in self._sources:
+            block = self._standing.get(source.at)
+            if source.revision == (block.revision if block else 0):
+                yield source
 
     @contextmanager
     def _located(self) -> Iterator[None]:
@@ -67,7 +85,7 @@ class Embedded(Control):
     def prime(self) -> None:
         """Draw the first arrival of each GENERATE that has none yet."""
         with self._located():
-            for source in self._sources:
+            for source in self._standing_sources():
                 source._prime()
 
     def _check_for_deadlock(self) -> None:
@@ -112,7 +130,7 @@ class Embedded(Control):
         blocks = self._activity.blocks
         return _AnyCase(
             ((blocks[s.at].label if s.at in blocks else "") or f"GENERATE_{s.at}", s)
-            for s in self._sources
+            for s in self._standing_sources()
         )
 
     def reset(self) -> None:

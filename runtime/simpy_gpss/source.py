@@ -48,6 +48,8 @@ class Source:
         self._priority: Any = priority
         self._stalls = stalls
         self.at = at
+        self.revision = 0
+        """That of its row in the block table."""
         self._enabled = True
         self._clear()
         # Worked out once, not for each arrival.

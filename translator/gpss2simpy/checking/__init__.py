@@ -8,6 +8,7 @@ from ..language.verbs import VERBS
 from ..options import Options
 from ..problems import Mistake, Problems
 from ..reading.statement import Deck, Statement
+from .arrangement import arrange
 from .card_operands import CardOperandParser
 from .card_rules import check_control_structure
 from .ending import endless
@@ -16,6 +17,7 @@ from .operands import OperandParser
 from .procedures import Procedure
 from .program import Instruction, Program
 from .references import ReferenceChecker, collect, uses_of
+from .revisions import check_revisions
 from .rules import RULES
 from .texts import text_holders
 from .whole_deck import check_whole_deck
@@ -33,8 +35,10 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
         if statement.verb
         for instruction in _parse(statement, parser, dialect, problems)
     ]
-    for instruction in instructions:
-        _declare(instruction, program, problems)
+    arrange(instructions, program, problems)
+    instructions = [i for i in instructions if i.number or not i.verb.is_block]
+    for command in program.commands:
+        _define(command, program)
     issued = [
         issued.command
         for instruction in instructions
@@ -63,6 +67,8 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
             if use.role == "block" or not instruction.source.broken:
                 checker.check(use)
     check_whole_deck(program, problems)
+    if not problems.has_errors:
+        check_revisions(program, problems)
     if program.cards:
         check_control_structure(program, problems)
         program.numbering = Numbering(program, sound, problems)
@@ -96,27 +102,6 @@ def _parse(
     except Mistake as mistake:
         _report(mistake, statement, problems)
     return [Instruction(statement, verb)]
-
-
-def _declare(instruction: Instruction, program: Program, problems: Problems) -> None:
-    label = instruction.source.label
-    if instruction.verb.is_block:
-        program.blocks.append(instruction)
-        instruction.number = len(program.blocks)
-        if label in program.labels:
-            line = program.blocks[program.labels[label] - 1].source.line.number
-            replaces = program.cards and any(
-                command.name == "START" for command in program.commands
-            )
-            more = "; replacing a block after START is not supported" * replaces
-            problems.error(
-                instruction.source.line, f"the label {label} is already on line {line}{more}"
-            )
-        elif label:
-            program.labels[label] = instruction.number
-        return
-    program.commands.append(instruction)
-    _define(instruction, program)
 
 
 def _define(command: Instruction, program: Program) -> None:

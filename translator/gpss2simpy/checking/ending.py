@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import inf
 
+from ..language.verbs import REVISE, VERBS
 from ..problems import DeckError, Problem
 from ..syntax.nodes import Expression, Number
 from .program import Instruction, Program
@@ -17,6 +19,30 @@ def endless(program: Program, start: int | None = None) -> Problem | None:
     """The reason why a run without a time limit could never stop, if there is one."""
     if not program.blocks or any(c.name in ("STEP", "STOP") for c in program.all_commands()):
         return None
+    *earlier, last = _revisions(program)
+    problems = (*(_endless(each, None) for each in earlier), _endless(last, start))
+    return next(filter(None, problems), None)
+
+
+def _revisions(program: Program) -> list[Program]:
+    """The program as it stands at each revision, with the commands of that time."""
+    commands: list[list[Instruction]] = [[]]
+    for command in program.commands:
+        if command.verb is REVISE:
+            commands.append([])
+        commands[-1].append(command)
+    return [
+        replace(program, blocks=[_standing(b, revision) for b in program.blocks], commands=own)
+        for revision, own in enumerate(commands)
+    ]
+
+
+def _standing(block: Instruction, revision: int) -> Instruction:
+    """A place that is still empty lets a transaction pass, as a BUFFER does."""
+    return block.as_of(revision) or Instruction(block.source, VERBS["BUFFER"], number=block.number)
+
+
+def _endless(program: Program, start: int | None) -> Problem | None:
     starts = [command for command in program.commands if command.name == "START"]
     line = starts[0].source.line if starts else program.deck.last_line
     given = starts[0].get("count") if starts and (start is None or len(starts) > 1) else None
@@ -77,7 +103,7 @@ def check_runnable(
     program: Program, start: int | None, until: float | None, warmup: int = 0
 ) -> None:
     """What bars a run from the command line, although a caller's program could use the model."""
-    if warmup and warmup >= (most := _most_terminations(program)):
+    if warmup and warmup >= (most := min(map(_most_terminations, _revisions(program)))):
         message = (
             f"a warm-up of {warmup} leaves nothing to end the run: the deck's TERMINATEs can count "
             f"{most:g} in all; use --warmup-time"

@@ -33,6 +33,20 @@ class Instruction:
     """By operand, the type of parameter or savevalue that it names, such as PH."""
     details: Any = None
     """What a verb with a syntax of its own was parsed into."""
+    revision: int = 0
+    """For a block that is inserted or replaced between runs, which such change brings it."""
+    replaces: Instruction | None = None
+
+    def versions(self) -> list[Instruction]:
+        """The blocks that have had its place, from the first to itself."""
+        found = [self]
+        while earlier := found[-1].replaces:
+            found.append(earlier)
+        return found[::-1]
+
+    def as_of(self, revision: int) -> Instruction | None:
+        """The block in its place at that revision."""
+        return next((old for old in self.versions()[::-1] if old.revision <= revision), None)
 
     @property
     def name(self) -> str:
@@ -68,6 +82,7 @@ class Program:
     deck: Deck
     dialect: Dialect
     blocks: list[Instruction] = field(default_factory=list)
+    """As they stand at the end of the deck."""
     commands: list[Instruction] = field(default_factory=list)
     labels: dict[str, int] = field(default_factory=dict)
     definitions: dict[str, dict[Key, list[Instruction]]] = field(
@@ -91,6 +106,11 @@ class Program:
 
     def block(self, number: int) -> Instruction | None:
         return self.blocks[number - 1] if 1 <= number <= len(self.blocks) else None
+
+    def all_blocks(self) -> Iterator[Instruction]:
+        """With those that are replaced between runs."""
+        for block in self.blocks:
+            yield from block.versions()
 
     def all_commands(self) -> Iterator[Instruction]:
         """The deck's commands, and those that its procedures issue."""

@@ -26,7 +26,7 @@ _STORES = {
 def text_holders(program: Program) -> set[str]:
     """Kinds of entity in lower case, and names of variables and procedures in upper case."""
     feeds: dict[str, set[str]] = defaultdict(set)
-    for instruction in (*program.blocks, *program.all_commands()):
+    for instruction in (*program.all_blocks(), *program.all_commands()):
         for holder, value in _stores(instruction):
             feeds[_source(value)].add(holder)
         roots = list(instruction.expressions())

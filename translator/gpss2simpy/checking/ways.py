@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from ..language.verbs import Role
 from .program import Instruction, Program
 
@@ -10,6 +12,18 @@ def jumps_of(block: Instruction, program: Program) -> list[int | None]:
     """The blocks that its operands lead to; None for one that the run computes."""
     ways = [o.name for o in block.verb.operands if o.role is Role.BLOCK and o.name in block]
     return [program.target(block[way], block) for way in ways]
+
+
+def asked_blocks(program: Program) -> Container[int]:
+    """The blocks whose condition a TRANSFER BOTH or ALL may evaluate."""
+    asked: set[int] = set()
+    for block in program.all_blocks():
+        if block.name == "TRANSFER" and (mode := block.keyword("mode")) in ("BOTH", "ALL"):
+            first, last = (program.target(block.get(way), block) for way in "bc")
+            if first is None or last is None:
+                return range(len(program.blocks) + 1)
+            asked.update((first, last) if mode == "BOTH" else (first, *range(first, last + 1)))
+    return asked
 
 
 def falls_through(block: Instruction) -> bool:

@@ -7,7 +7,7 @@ from ..checking.program import Instruction
 from ..flow.graph import Branch, Do, Node, Step
 from ..language.kinds import Kind
 from ..language.snas import CLASSES
-from ..language.verbs import LISTING_CONTROLS
+from ..language.verbs import LISTING_CONTROLS, REVISE
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from . import block_context
@@ -121,6 +121,11 @@ def declare(commands: Commands, command: Instruction) -> str:
     if "size" in command:
         return f"{attribute} = {call('self.array', commands.number(command, 'size'), initial)}"
     return f"{attribute}: Value = {initial}"
+
+
+@emits(REVISE.name)
+def revise(commands: Commands, command: Instruction) -> str:
+    return call("self.revise", command.revision)
 
 
 @emits("FILEDEF")

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 from ..checking.program import Instruction, Program
-from ..checking.ways import jumps_of
-from ..flow.graph import Do, Node, Target
+from ..checking.ways import asked_blocks, jumps_of
+from ..flow.graph import Branch, Do, Node, Step, Target
 from ..flow.structure import structure
 from ..flow.targets import Targets
+from ..language.kinds import Kind
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from . import entity_blocks, set_blocks, world_blocks  # noqa: F401  they register their emitters
@@ -23,16 +24,17 @@ class Flows:
     def __init__(self, program: Program, expressions: Expressions, entries: Iterable[int]) -> None:
         self.program = program
         self.expressions = expressions
-        self.has_waiters = not program.cards and any(map(_may_wait_on_change, program.blocks))
+        self.has_waiters = not program.cards and any(map(_may_wait_on_change, program.all_blocks()))
         self.watched = _watched_blocks(program) if self.has_waiters else set()
         self.heads: set[int] = set()
         self.nodes: dict[int, Node] = {}
         self._all_entered = False
         self._computed: set[Expression] = set()
         self._needs_ways = False
-        self._asked = _asked_blocks(program)
+        self._asked = asked_blocks(program)
         self._conditions: dict[int, Item] = {}
         self._spare_number = len(program.blocks)
+        self._emitting: Instruction | None = None
         self.enter_any(entries)
         if any(command.name == "STEP" for command in program.all_commands()):
             self.watched = set(range(1, len(program.blocks) + 1))  # it may pause after any
@@ -43,11 +45,41 @@ class Flows:
         }
         for block in program.blocks:
             if block.name != "GENERATE":
-                step = EMITTERS[block.name](BlockContext(self, block, block.number))
+                step = self._revised_step(block) if block.revision else self._step(block)
                 if block.number in stops or 0 in stops:
                     step = Do([f"yield xact.checkpoint({block.number})"], self.add_node(Node(step)))
                 self.nodes[block.number] = Node(step)
-        self.generates = [self._generate(b) for b in program.blocks if b.name == "GENERATE"]
+        self.generates = [self._generate(b) for b in program.all_blocks() if b.name == "GENERATE"]
+
+    def _step(self, block: Instruction) -> Step:
+        self._emitting = block
+        step = EMITTERS[block.name](BlockContext(self, block, block.number))
+        self._emitting = None
+        return step
+
+    def _revised_step(self, latest: Instruction) -> Step:
+        """A choice among the blocks that have this place in turn, made as a transaction gets here."""
+        first, *later = latest.versions()
+        otherwise = self._bypass(first) if first.revision else self._version_node(first)
+        *between, _ = [first, *later] if first.revision else later
+        for block in between:
+            otherwise = self.add_node(Node(self._if_revised(block, otherwise)))
+        return self._if_revised(latest, otherwise)
+
+    def _bypass(self, inserted: Instruction) -> Target:
+        """Where transactions go until this block is inserted."""
+        number = inserted.number + 1
+        while (b := self.program.block(number)) and not b.as_of(inserted.revision - 1):
+            number += 1
+        return self.jump_to(number)
+
+    def _if_revised(self, block: Instruction, otherwise: Target) -> Step:
+        revised = Code(call("self.revised", block.revision), Kind.TRUTH)
+        return Branch(revised, self._version_node(block), otherwise)
+
+    def _version_node(self, block: Instruction) -> int:
+        remark = Remark(block.source.above, _labelled(block), [block.source.line])
+        return self.add_node(Node(self._step(block), remark))
 
     # What the blocks' emitters ask for
 
@@ -87,6 +119,8 @@ class Flows:
 
     def admission(self, number: int) -> Code:
         block = self.program.block(number)
+        if self._emitting and self._emitting.number == number:
+            block = self._emitting
         if block is None:
             return ALWAYS
         test = admission(BlockContext(self, block, number))
@@ -101,9 +135,10 @@ class Flows:
 
     def _may_refuse(self, number: int) -> bool:
         block = self.program.block(number)
-        return (block is not None and block.name == "EXECUTE") or self.admission(
-            number
-        ) is not ALWAYS
+        return any(
+            each.name == "EXECUTE" or admission(BlockContext(self, each, number)) is not ALWAYS
+            for each in (block.versions() if block else ())
+        )
 
     def ways_helper(self) -> str:
         self._needs_ways = True
@@ -135,7 +170,9 @@ class Flows:
         }
         stalls = self.program.cards and self._may_refuse(block.number + 1)
         text = call("self.generate", to, *times, **keywords, stalls=stalls, at=block.number)
-        above = [] if isinstance(target, int) else block.source.above
+        if block.revision:
+            text += f".revision = {block.revision}"
+        above = [] if isinstance(target, int) and not block.replaces else block.source.above
         return Simple(text, Remark(above, _labelled(block)))
 
     def methods(self, structured: bool = True) -> list[Item]:
@@ -144,14 +181,16 @@ class Flows:
         bodies = structure(self.nodes, heads, self._method)
         self.heads = set(bodies)
         for block in self.program.blocks:
-            if block.number in self.nodes:
+            if block.number in self.nodes and not block.revision:
                 remark = self.nodes[block.number].remark
                 remark.above = block.source.above
                 remark.beside = block.source.comment if block.number in bodies else _labelled(block)
         methods: list[Item] = []
         for head, body in bodies.items():
             before = self.program.block(head - 1)
-            above = before.source.above if before and before.name == "GENERATE" else []
+            above = (
+                before.versions()[0].source.above if before and before.name == "GENERATE" else []
+            )
             heading = f"def {self._name(head)}(self, xact: Transaction) -> Flow"
             methods.append(
                 Compound(heading, body, Remark(above if self.program.block(head) else []))
@@ -172,7 +211,7 @@ class Flows:
 
     def table(self) -> list[str]:
         rows = []
-        for block in self.program.blocks:
+        for block in self.program.all_blocks():
             source = block.source
             method = self._name(block.number) if block.number in self.heads else None
             included = source.line.file != self.program.deck.file
@@ -184,21 +223,10 @@ class Flows:
                 literal(source.label) if source.label else None,
                 method=method,
                 file=included and literal(source.line.file),
+                revision=block.revision or None,
             )
             rows.append(row)
         return rows
-
-
-def _asked_blocks(program: Program) -> Container[int]:
-    """The blocks whose condition a TRANSFER BOTH or ALL may evaluate."""
-    asked: set[int] = set()
-    for block in program.blocks:
-        if block.name == "TRANSFER" and (mode := block.keyword("mode")) in ("BOTH", "ALL"):
-            first, last = (program.target(block.get(way), block) for way in "bc")
-            if first is None or last is None:
-                return range(len(program.blocks) + 1)
-            asked.update((first, last) if mode == "BOTH" else (first, *range(first, last + 1)))
-    return asked
 
 
 def _labelled(block: Instruction) -> str:
@@ -212,9 +240,9 @@ def _may_wait_on_change(block: Instruction) -> bool:
 
 def _watched_blocks(program: Program) -> set[int]:
     """Blocks whose mere entry can wake a transaction of higher priority, through N or W."""
-    if not any("priority" in block or block.name == "ALTER" for block in program.blocks):
+    if not any("priority" in block or block.name == "ALTER" for block in program.all_blocks()):
         return set()
-    readers = [*filter(_may_wait_on_change, program.blocks), *program.commands]
+    readers = [*filter(_may_wait_on_change, program.all_blocks()), *program.commands]
     watched: set[int] = set()
     for reader in readers:
         for node in (n for root in reader.expressions() for n in nodes.walk(root)):

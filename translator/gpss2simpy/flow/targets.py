@@ -27,7 +27,7 @@ class Targets:
         self._open: set[Expression] = set()
         self._stores: dict[tuple[str, Key | None], list[Expression | None]] = defaultdict(list)
         """What is stored in each parameter and savevalue; None where it is computed."""
-        for instruction in (*program.blocks, *program.all_commands()):
+        for instruction in (*program.all_blocks(), *program.all_commands()):
             self._note_stores(instruction)
 
     def blocks(self, node: Expression) -> list[int]:

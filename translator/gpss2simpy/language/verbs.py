@@ -255,6 +255,10 @@ _TABLE = (
     _command("VARIABLE", "formula:value", defines="variable", formula=True),
 )
 
+RUNS = ("START", "STEP", "CONTINUE")
+REVISE = _command("revision of the blocks")
+"""No deck spells it: it stands among the commands where blocks change between two runs."""
+
 VERBS = {verb.name: verb for verb in _TABLE}
 FREE_VERBS = {name: verb for name, verb in VERBS.items() if "world" in verb.dialects}
 CARD_VERBS = {name: verb for name, verb in VERBS.items() if "h" in verb.dialects}

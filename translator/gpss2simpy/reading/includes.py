@@ -15,6 +15,14 @@ from ..problems import DeckError, Line, Mistake, Problem
 from .decoding import read_text, split_lines
 
 _INCLUDE = re.compile(r"""(?i)\s*(?:[\d.]+\s+)?INCLUDE\s+\(?["']([^"']+)""")
+_AT_FILE = re.compile(r"""(\s*(?:[\d.]+\s+)?)@\s*(?:"([^"]+)"|([^\s;"']+))""")
+
+
+def spelled_out(text: str) -> str:
+    """The line with INCLUDE in place of GPSS/PC's `@file`."""
+    if at := _AT_FILE.match(text):
+        return f'{at[1]}INCLUDE "{at[2] or at[3]}"{text[at.end() :]}'
+    return text
 
 
 class Includes:
@@ -32,16 +40,16 @@ class Includes:
 
     def survey(self, lines: list[Line]) -> None:
         """Refuse a deck that includes too much, without reading its statements."""
-        pending = [line for line in lines if _INCLUDE.match(line.text)]
+        pending = [line for line in lines if _INCLUDE.match(spelled_out(line.text))]
         while pending:
             including = pending.pop()
-            name = _INCLUDE.findall(including.text)[0]
+            name = _INCLUDE.findall(spelled_out(including.text))[0]
             with suppress(Mistake):  # the reader reports it, with the deck's other mistakes
                 path = self._admit(name, including)
                 pending += (
                     Line(name, number, text, (*including.within, path))
                     for number, text in enumerate(self._texts[path].splitlines(), start=1)
-                    if _INCLUDE.match(text)
+                    if _INCLUDE.match(spelled_out(text))
                 )
         self._count = self._size = self._line_count = 0  # the reader admits each file again
 

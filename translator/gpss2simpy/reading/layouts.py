@@ -7,6 +7,7 @@ from simpy_gpss.dialects import Dialect
 from ..problems import DeckError, Line, Problems
 from .cards import CardReader
 from .includes import Includes
+from .pc_lines import PcLineReader
 from .reader import Reader
 from .remarks import settle_remarks
 from .statement import Deck
@@ -17,7 +18,7 @@ class Survey:
 
     def __init__(self, source: list[Line], includes: Includes) -> None:
         self._source = source
-        self._reader = Reader(Problems(), includes)
+        self._reader = PcLineReader(Problems(), includes)
         self.statements = self._reader.statements
         self._outcome: Deck | DeckError
         try:
@@ -27,11 +28,15 @@ class Survey:
 
     def read_as(self, dialect: Dialect) -> tuple[Deck, Problems]:
         """Call it once: it may hand on the survey's own statements."""
-        reader, deck = self._reader, self._outcome
+        reader: Reader = self._reader
+        deck = self._outcome
         if on_cards := dialect.scheduler == "scan":
             reader = CardReader(Problems(), self.statements)
             deck = reader.read(self._source)
         if isinstance(deck, DeckError):
             raise deck
+        if dialect.blocks_replaced_by == "line number":
+            for line in self._reader.deletions:
+                reader.problems.error(line, "this would delete the block of that line number")
         settle_remarks(deck.statements, reader.problems, on_cards)
         return deck, reader.problems

@@ -1,0 +1,154 @@
+"""The changes of blocks between runs that cannot be made rightly."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from ..language.verbs import REVISE, RUNS
+from ..problems import Problems
+from ..syntax.nodes import Name
+from .program import Instruction, Program
+from .references import uses_of
+from .ways import asked_blocks, falls_through
+
+MAX_REVISIONS = 100
+_HOLDING = ("SEIZE", "ENTER", "PREEMPT", "ASSEMBLE", "GATHER", "MATCH", "LINK", "EXECUTE")
+_COUNTING_MODES = ("ALL", "PICK", "FN", "P", "SBR")
+
+
+def check_revisions(program: Program, problems: Problems) -> None:
+    revisions = [command for command in program.commands if command.verb is REVISE]
+    if not revisions:
+        return
+    if len(revisions) > MAX_REVISIONS:
+        message = f"blocks are changed between runs more than the limit of {MAX_REVISIONS} times"
+        problems.error(revisions[MAX_REVISIONS].source.line, message)
+        return
+    cleared = _check_commands(program, problems)
+    asked, borrowed = asked_blocks(program), _borrowed_blocks(program)
+    for block in program.all_blocks():
+        if not block.revision:
+            continue
+        if block.number in asked or block.number in borrowed or None in borrowed:
+            cause = "a TRANSFER BOTH or ALL, an EXECUTE or a MATCH may refer to it"
+        else:
+            cause = _against_generate(block, program)
+        if cause:
+            problems.error(block.source.line, f"this block cannot change between runs: {cause}")
+        elif block.revision not in cleared and (cause := _against_waiting(block, program)):
+            problems.error(block.source.line, f"this change needs a CLEAR before START: {cause}")
+    _check_labels(program, len(revisions), problems)
+    _check_block_numbers(program, problems)
+
+
+def _check_commands(program: Program, problems: Problems) -> set[int]:
+    """Returns the revisions whose first run begins without transactions."""
+    jumps = any(map(program.control_label, program.commands))
+    cleared: set[int] = set()
+    waiting: Instruction | None = None
+    is_empty, depth = True, 0
+    for command in program.commands:
+        depth += (command.name in ("DO", "IF")) - (command.name in ("ENDDO", "ENDIF"))
+        if command.verb is REVISE:
+            waiting = command
+            if depth or jumps:
+                cause = "a block cannot be replaced inside DO or IF, or among labelled commands"
+                problems.error(command.source.line, cause)
+        elif command.name == "CLEAR":
+            is_empty |= not depth or _runs_next(command, program)
+        elif command.name in RUNS:
+            if waiting and is_empty:
+                cleared.add(waiting.revision)
+            waiting, is_empty = None, False
+    if waiting:
+        cleared.add(waiting.revision)
+        problems.error(waiting.source.line, "no START follows this block; move it up, or add one")
+    return cleared
+
+
+def _runs_next(clear: Instruction, program: Program) -> bool:
+    """Whether a run follows in the same branch or loop."""
+    ends = (*RUNS, "ELSE", "ELSEIF", "ENDIF", "ENDDO", "IF", "DO")
+    later = program.commands[program.commands.index(clear) :]
+    return next((c.name for c in later if c.name in ends), "") in RUNS
+
+
+def _borrowed_blocks(program: Program) -> set[int | None]:
+    operands = {"EXECUTE": "target", "MATCH": "conjugate"}
+    return {
+        program.target(block.get(operands[block.name]), block)
+        for block in program.all_blocks()
+        if block.name in operands
+    }
+
+
+def _against_generate(block: Instruction, program: Program) -> str:
+    generates = block.name == "GENERATE"
+    if block.replaces:
+        differs = generates != (block.replaces.name == "GENERATE")
+        return "a GENERATE can only take the place of another" * differs
+    for number in range(block.number - 1, 0, -1) if generates else ():
+        versions = program.blocks[number - 1].versions()
+        if any(falls_through(old) for old in versions if old.revision < block.revision):
+            return "it would cut a segment in two"
+        if not versions[0].revision:
+            break
+    return ""
+
+
+def _against_waiting(block: Instruction, program: Program) -> str:
+    """No source says what becomes of the transactions that are committed to the old blocks."""
+    if block.replaces and block.name == "GENERATE":
+        return "the old GENERATE has already scheduled its next arrival"
+    for number in range(block.number, len(program.blocks) + 1):
+        if old := program.blocks[number - 1].as_of(block.revision - 1):
+            waits = old.name in ("TEST", "GATE") and "exit" not in old
+            if waits or old.name in _HOLDING or old.keyword("mode") in ("BOTH", "ALL"):
+                return f"transactions may be waiting at {old.name} on line {old.source.line.number}"
+            break
+    return ""
+
+
+def _check_labels(program: Program, last: int, problems: Problems) -> None:
+    """A block may lead only to a label that stands in the same run."""
+    for latest in program.blocks:
+        versions = latest.versions()
+        for block, end in zip(
+            versions, [*(v.revision for v in versions[1:]), last + 1], strict=True
+        ):
+            for use in uses_of(block):
+                label = use.node.name if use.role == "block" and isinstance(use.node, Name) else ""
+                target = program.block(program.labels.get(label, 0))
+                if target and target.revision:
+                    standing = map(target.as_of, range(block.revision, end))
+                    if not all(other and other.source.label == label for other in standing):
+                        message = f"in one of the runs, no block has the label {label}"
+                        problems.error(use.line, message, use.column)
+
+
+def _check_block_numbers(program: Program, problems: Problems) -> None:
+    """An insertion shifts the numbers of the later blocks, so the model must not depend on them."""
+    firsts = (block.versions()[0] for block in program.blocks)
+    inserted = next((a for a, b in pairwise(firsts) if a.revision > b.revision), None)
+    if inserted is None:
+        return
+    for instruction in (*program.all_blocks(), *program.commands):
+        if _counts_blocks(instruction, program):
+            problems.error(
+                inserted.source.line,
+                "this block cannot be inserted between runs: it shifts the block numbers, "
+                f"on which line {instruction.source.line.number} depends",
+            )
+            return
+
+
+def _counts_blocks(instruction: Instruction, program: Program) -> bool:
+    if instruction.name == "TRANSFER" and instruction.keyword("mode") in _COUNTING_MODES:
+        return True
+    for use in uses_of(instruction):
+        is_label = isinstance(use.node, Name) and use.node.name in program.labels
+        if (use.role == "block" and not is_label) or (
+            is_label and use.role in ("number", "value", "term")
+        ):
+            return True
+    return False
