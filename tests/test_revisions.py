@@ -129,7 +129,7 @@ def test_a_revised_model_runs_as_one_typed_afresh(seed):
     for _ in range(4):
         typed |= {choose(range(3, 9)): choose(kinds) for _ in range(2)}
         lines |= typed
-        ending = ["CLEAR", "RMULT 7", "START 20"]
+        ending = ["CLEAR", "INITIAL X1,0", "RMULT 7", "START 20"]
         deck += [*(f"{n} {text}" for n, text in typed.items()), *ending]
         afresh = [f"{n} {text}" for n, text in sorted(lines.items())]
         expected += reports("\n".join(afresh + ending))
@@ -153,10 +153,10 @@ def test_a_replaced_block_that_refused_entry_held_up_its_generate():
 def test_generated_code_chooses_the_block_in_place():
     code = translate(cards(f"{LINE} | 20 ADVANCE 8 ;slower | CLEAR | START 1"), "pc")
     expected = """\
-        if self.revised(1):
-            yield xact.advance(8, at=2)  # slower
-        else:
+        if not self.revised(1):
             yield xact.advance(5, at=2)
+        else:
+            yield xact.advance(8, at=2)  # slower
 """
     assert expected in code
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from simpy_gpss.arithmetic import whole
@@ -111,6 +111,14 @@ class Program:
         """With those that are replaced between runs."""
         for block in self.blocks:
             yield from block.versions()
+
+    def as_reported(self) -> Iterator[Program]:
+        """For each revision, the program with the blocks, numbers and labels of its reports."""
+        for revision in range(max((block.revision for block in self.blocks), default=0) + 1):
+            standing = filter(None, (block.as_of(revision) for block in self.blocks))
+            blocks = [replace(block, number=n) for n, block in enumerate(standing, start=1)]
+            labels = {block.source.label: block.number for block in blocks if block.source.label}
+            yield replace(self, blocks=blocks, labels=labels)
 
     def all_commands(self) -> Iterator[Instruction]:
         """The deck's commands, and those that its procedures issue."""

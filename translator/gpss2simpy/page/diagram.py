@@ -57,14 +57,26 @@ def pile_up(results: Results) -> Row | None:
     return max(waiting, key=lambda row: row["mean"], default=None)
 
 
+def _as_run(program: Program, results: Results) -> Program:
+    """A run that is cut short may not have come to the deck's last changes of blocks."""
+    ran = [(row["verb"], row["line"]) for row in results.rows["blocks"]]
+    return next(
+        revision
+        for revision in program.as_reported()
+        if [(block.name, block.source.line.number) for block in revision.blocks] == ran
+    )
+
+
 def draw(program: Program, results: Results, ids: dict[Line, str]) -> Diagram:
+    places = {b.source: b.number for b in program.all_blocks()}
+    program = _as_run(program, results)
     means = _means(results)
     fullest = max([*means.values(), 1.0])
     boxes: list[Box] = []
     top = -GAP
     for block, row in zip(program.blocks, results.rows["blocks"], strict=True):
         top += GAP * (block.name == "GENERATE" or not boxes)
-        mean, following = means.get(block.number, 0), program.block(block.number + 1)
+        mean, following = means.get(places[block.source], 0), program.block(block.number + 1)
         goes_on = following is not None and following.name != "GENERATE" and falls_through(block)
         link = ids.get(block.source.line, "")
         label = _shortened(block.source.label, 12)
