@@ -18,6 +18,8 @@ from .program import Instruction, Program
 Rule = Callable[[Instruction, Program, Problems], None]
 RULES: dict[str, list[Rule]] = {}
 SMALL_MEAN = 50
+NEARLY_CERTAIN = 0.99
+"""Tables of a distribution without an upper end stop a little short of 1."""
 
 
 def rule(*verbs: str) -> Callable[[Rule], Rule]:
@@ -168,6 +170,9 @@ def function(command: Instruction, program: Program, problems: Problems) -> None
     first, last = xs[0] or 0, 1 if xs[-1] is None else xs[-1]
     if first < 0 or last > 1:
         raise FieldMistake("with RN as argument, x is a probability from 0 to 1", fields[-1][0])
+    if last < NEARLY_CERTAIN:
+        message = f"the probabilities end at {last:g}, not at 1; each x is the sum of those so far"
+        problems.note(fields[-1][0].line, message, fields[-1][0].column)
 
 
 @rule("INITIAL", "SAVEVALUE", "MSAVEVALUE", "ASSIGN")

@@ -10,6 +10,7 @@ from ..problems import Problems
 from ..syntax.nodes import Name, walk
 from .ending import NO_START, has_own_run
 from .program import Program
+from .unwritten import note_unwritten
 
 
 def check_whole_deck(program: Program, problems: Problems) -> None:
@@ -17,6 +18,7 @@ def check_whole_deck(program: Program, problems: Problems) -> None:
     _check_for_title(program, problems)
     _check_line_numbers(program, problems)
     _note_changes_after_clear(program, problems)
+    note_unwritten(program, problems)
     _move_leading_start(program)
     starts = [command for command in program.commands if command.name == "START"]
     if not starts:

@@ -9,6 +9,7 @@ from ..language.verbs import CARD_VERBS, VERBS, Verb
 from ..options import MAX_LINE
 from ..problems import Line, Mistake, Problems
 from .fields import latin, scan, straighten
+from .lookalikes import is_quantity, split_operands
 from .macros import Macros
 from .reader import Reader, word_at
 from .statement import Field, Statement
@@ -70,6 +71,9 @@ class CardReader(Reader):
 
     def is_label(self, code: str, words: tuple[str, str], end: int) -> bool:
         in_column_1 = self._is_indented and not code[0].isspace()
+        alone = self.verb(words[0])
+        if alone and not (in_column_1 or alone.required) and end - len(words[1]) >= self._opercol:
+            return False  # `END`, and far to its right `RETURN TO THE MONITOR`
         return in_column_1 or "MACRO" in words[1].upper() or super().is_label(code, words, end)
 
     def operands_may_start(self, line: Line, verb: Verb, column: int) -> bool:
@@ -78,13 +82,16 @@ class CardReader(Reader):
             return True
         if verb.name in ("GENERATE", "TRANSFER") or self._has_line_numbers:
             return True
-        if re.fullmatch(r"[\d.,]+", text):
+        operands, remark = split_operands(text)
+        is_lone = not remark or text.removesuffix(remark).endswith("  ")
+        if is_lone and operands and all(is_quantity(operand) for operand in operands if operand):
             cause = f"GPSS/H takes what begins after column {self._opercol} for a comment"
             raise Mistake(f"{cause}; move this operand left, or put ; before a comment", column)
         return False
 
     def read_rest(self, statement: Statement, verb: Verb, code: str, end: int) -> None:
         if verb.name == "STARTMACRO":
+            self.read_comment(statement, statement.line, code, end)
             self._macros.define(statement, self.pending)
             return
         super().read_rest(

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from itertools import zip_longest
 
-from ..language.library import LIBRARY
 from ..language.snas import CLASSES, looks_like_sna
 from ..language.verbs import VERBS, Role
 from ..problems import Problems, nearest
 from .fields import latin
+from .lookalikes import Names
+from .lost_text import LostText
 from .statement import Statement
 
 _WORDS = re.compile(r"[^\W\d]\w*")
@@ -16,35 +18,34 @@ _PLAIN_WORD = re.compile(r"[-*(\"]*([^\W\d]\w*)[^$]*")
 _MAY_STAND_ALONE = ("TERMINATE", "MARK", "ADVANCE", "CLEAR")
 _PROCEDURES = ("PROCEDURE", "EXPERIMENT")
 _ASSIGNED = re.compile(r"\b(\w+)\s*=")
-_CALLED = re.compile(r"\b(\w+)\s*\(")
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
 
 
 def settle_remarks(statements: list[Statement], problems: Problems, cards: bool) -> None:
     """Turn operands that are really prose into comments, and refuse the reverse."""
     doubtful = {statement: _doubtful_field(statement) for statement in statements}
-    known = {statement.label for statement in statements}
+    mentioned: set[str] = set()
     for statement, index in doubtful.items():
         texts = [field.text for field in statement.fields[:index]]
         texts += [field.text for point in statement.points for field in point]
         texts += [line.text for line in statement.body]
-        known.update(_WORDS.findall(" ".join(texts).upper()))
+        mentioned.update(_WORDS.findall(" ".join(texts).upper()))
     equated = [s.label for s in statements if s.verb in ("EQU", "SYN", "INTEGRATE")]
     bodies = (line.text for s in statements if s.verb in _PROCEDURES for line in s.body)
     values = {*equated, *_ASSIGNED.findall(" ".join(bodies).upper())}
     labels = {statement.label for statement in statements if statement.label}
-    for statement, index in doubtful.items():
-        if index is not None:
+    known = mentioned | labels
+    lost_text = LostText(Names(labels, values, mentioned), problems, cards)
+    for statement, following in zip_longest(statements, statements[1:]):
+        if (index := doubtful[statement]) is not None and not statement.broken:
+            lost_text.check_field(statement, statement.fields[index])
+        if index is not None and not statement.broken:
             # A label or an entity's name is no count or time: `Out TERMINATE out of the shop`.
             names_parameter = statement.verb == "MARK" or statement.fields[index].text[0] == "*"
             usable = known if names_parameter else values
             _settle(statement, index, usable, equated[:100], problems)
-        rest = None if cards or statement.broken else statement.unmarked
-        if rest and (cause := _stray_operands(statement, rest.text, labels, values)):
-            problems.error(
-                rest.line, f"{cause}; if this is a comment, put ; before it", rest.column
-            )
-            statement.broken = True
+        ends_line = following is None or following.line is not statement.line
+        if ends_line and not statement.broken:
+            lost_text.check(statement)
 
 
 def _doubtful_field(statement: Statement) -> int | None:
@@ -90,25 +91,3 @@ def _settle(
         message = f"{word} has no value in this deck; if a comment begins here, put ; before it"
         problems.error(field.line, message, field.column)
         statement.broken = True
-
-
-def _stray_operands(statement: Statement, rest: str, labels: set[str], values: set[str]) -> str:
-    """`ADVANCE 10 5` and `ADVANCE P1 + 5` are not an operand and a comment. Returns the cause."""
-    verb = VERBS[statement.verb]
-    words = [word.upper() for word in re.findall(r"[\w.$]+", rest)]
-    if not words or not statement.fields:
-        return ""
-    if verb.formula and rest[0] in "-*" and (words[0] in values or looks_like_sna(words[0])):
-        return "the expression seems to go on here"
-    called = set(_CALLED.findall(rest.upper())) & set(LIBRARY)
-    known = (_NUMBER.fullmatch(w) or looks_like_sna(w) or w in labels or w in called for w in words)
-    goes_on = rest[0] in "+#@^" and (_NUMBER.fullmatch(words[0]) or words[0] in values)
-    if not (goes_on or all(known)):
-        return ""
-    if rest[0] in "+-#/\\@^" or (rest[0] == "*" and (words[0] in values or words[0] not in labels)):
-        return "an expression with blanks needs parentheses around it"
-    if rest[0] == "(" and re.fullmatch(r"(?i)M[XHBL](\d+|\$\w+)", statement.fields[-1].text):
-        return "no blank may stand before a matrix's subscripts"
-    if rest[0] not in "*(" and len(statement.fields) < len(verb.operands):
-        return "operands are separated by commas, not blanks"
-    return ""
