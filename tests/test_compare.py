@@ -3,10 +3,15 @@
 Transactions arrive at 10, 20 and 30, and are served from 10 to 24 and from 24 to 38.
 """
 
+import re
 from pathlib import Path
 
 import pytest
 
+from gpss2simpy.comparing.listing_reader import read_listings
+from gpss2simpy.comparing.world_reader import read_world_reports
+from gpss2simpy.problems import DeckError
+from gpss2simpy.reading.decoding import split_lines
 from support import SAMPLES, cards
 
 BLOCKS = (
@@ -250,3 +255,212 @@ def test_ibm_cuts_its_figures_off(compare):
     )
     assert compare(deck, cut, "--dialect", "ibm").status == 0
     assert compare(deck, LISTING, "--dialect", "ibm").status == 1
+
+
+def verdict(outcome):
+    return outcome.status, outcome.out.splitlines()[-1]
+
+
+MARKED = DECK.replace("QUEUE Line", "ASSIGN Size,7\nASSIGN 2,1.5\nQUEUE Line")
+EVENTS = "CEC XN PRI M1 ASSEM CURRENT NEXT PARAMETER VALUE\n"
+STUDIO_EVENTS = f"{EVENTS}3 0 30.000 3 5 6 SIZE 7\n3 0 30.000 3 5 6 2 1.500\n"
+WORLD_EVENTS = f"{EVENTS}3 0 30.000 3 5 6 SIZE 7.000\n2 1.500\n"
+
+
+@pytest.mark.parametrize("events", [STUDIO_EVENTS, WORLD_EVENTS])
+def test_studio_repeats_the_row_for_each_parameter(compare, events):
+    assert "identical in the 7 figures" in compare(MARKED, events).out
+    assert compare(MARKED, events.replace("SIZE 7", "SIZE 8")).out.endswith("parameters 3 SIZE\n")
+
+
+def test_repeated_row_must_agree_with_itself(compare):
+    outcome = compare(MARKED, STUDIO_EVENTS.replace("30.000", "31.000", 1))
+    assert "old:3: this row of the report's current events is damaged" in outcome.err
+
+
+def test_open_classes_without_their_mark(compare):
+    """With two classes, the wait of 0 is in the lowest and that of 4 in the highest."""
+    deck = DECK.replace("2,2,3", "2,2,2")
+    report = WORLD.replace("_  -", "-").replace("-        4.000", "-")
+    assert verdict(compare(deck, report)) == (0, f"identical in all {FIGURES} figures")
+    assert compare(DECK, report).out.endswith("  classes WAITS 2\n")
+
+
+PC_DECK = "\n".join(f"{10 * n} {line}" for n, line in enumerate(DECK.splitlines(), start=1))
+PC = """
+     GPSS/PC Report file DESK.REP.  (V 2, # 1)  05-04-1990 10:00:00  page 1
+
+     START_TIME    END_TIME  BLOCKS    FACILITIES  STORAGES   FREE_MEMORY
+           0           38       8            1          0         20000
+
+  LINE      LOC          BLOCK_TYPE       ENTRY_COUNT   CURRENT_COUNT   RETRY
+  20          1          GENERATE               3               0         0
+  30          2          QUEUE                  3               0         0
+  40          3          SEIZE                  3               1         0
+  50          4          DEPART                 2               0         0
+
+     GPSS/PC Report file DESK.REP.  (V 2, # 1)  05-04-1990 10:00:00  page 2
+
+  LINE      LOC          BLOCK_TYPE       ENTRY_COUNT   CURRENT_COUNT   RETRY
+  60       WORK          ADVANCE                2               0         0
+  70          6          RELEASE                2               0         0
+  80          7          SAVEVALUE              2               0         0
+  90          8          TERMINATE              2               0         0
+
+FACILITY    ENTRIES   UTIL.   AVE._TIME AVAILABLE  OWNER PEND INTER RETRY DELAY
+ DESK            3    0.736        9.33      1         3    0     0     0     0
+
+QUEUE     MAX   CONT.  ENTRIES  ENTRIES(0) AVE.CONT.  AVE.TIME   AVE.(-0) RETRY
+ LINE       1      1         3         1       0.32      4.00       6.00     0
+
+TABLE       MEAN   STD.DEV. RETRY RANGE               FREQUENCY   CUM.%
+ WAITS      2.00       2.83     0
+                                       -      2               1   50.00
+                                   2   -      4               1  100.00
+
+XACT_GROUP    GROUP_SIZE   RETRY
+ POSITION          0          0
+
+SAVEVALUE     VALUE   RETRY
+ DONE            +2       0
+"""
+
+
+def test_pc_report_sets_the_dialect(compare):
+    """Unlike World, GPSS/PC cuts a delay of 14.9 to 14."""
+    deck = PC_DECK.replace("ADVANCE 14", "ADVANCE 14.9")
+    assert verdict(compare(deck, PC)) == (0, f"identical in all {FIGURES - 10} figures")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "row"), [("0.736", "0.737", "facilities DESK"), ("0.32", "0.31", "queues LINE")]
+)
+def test_pc_cuts_utilisation_off_and_rounds_averages(compare, old, new, row):
+    assert compare(PC_DECK, PC.replace(old, new)).out.endswith(f"in these rows:\n  {row}\n")
+
+
+def test_pc_excerpt_that_begins_at_a_label(compare):
+    assert verdict(compare(PC_DECK, PC.partition("page 2")[2]))[1].endswith(
+        "not compared: clock, 4 of the blocks"
+    )
+
+
+def test_excerpt_says_what_it_lacks(compare):
+    excerpt = WORLD[WORLD.index("FACILITY  ") : WORLD.index("TABLE  ")]
+    lacking = "clock, blocks, tables, savevalues"
+    assert verdict(compare(DECK, excerpt)) == (
+        0,
+        f"identical in the 17 figures of this excerpt; not compared: {lacking}",
+    )
+    assert compare(DECK, excerpt.replace("9.333", "9.334")).out.endswith("  facilities DESK\n")
+    assert "Report 2 of" in compare(DECK.replace("START 2", "START 1\nSTART 1"), excerpt).out
+    assert "--start N" in compare(DECK.removesuffix("START 2"), excerpt).err
+    assert "figures after this line are missing" in compare(DECK, excerpt.splitlines()[0]).err
+
+
+def test_excerpt_with_blocks_tells_the_count(compare):
+    outcome = compare(DECK.removesuffix("START 2"), WORLD[WORLD.index(" LABEL") :])
+    assert verdict(outcome) == (
+        0,
+        f"identical in the {FIGURES - 4} figures of this excerpt; not compared: clock",
+    )
+
+
+WIDE_LISTING = (
+    LISTING[: LISTING.index("Block Current")]
+    + """Block Current     Total  Block Current     Total
+1                     3  WORK                  2
+2           1         3  6                     2
+3                     2  7                     2
+4                     2  8                     2
+
+          --Avg-Util-During--
+Facility  Total  Avail  Unavl     Entries    Average   Current  Percent  Seizing  Preempting
+    DESK  0.737                         2      14.000    AVAIL    100.0        4
+
+Storage  Total  Avail  Unavl  Entries  Average  Current  Percent  Capacity  Average  Current  Max
+    ROOM  0.500                     2   14.000    AVAIL    100.0         2    1.000        1    2
+
+   Queue     Maximum      Average       Total    Zero  Percent  Average  $Average  Qtable  Current
+    LINE           1        0.316           3       1     33.3    4.000     6.000       1        1
+
+Table WAITS
+Entries in Table   Mean Argument   Standard Deviation   Sum of Arguments
+          2.0000          2.0000               2.8284             4.0000
+ Upper   Observed   Percent   Cumulative   Cumulative   Multiple   Deviation
+2.0000     1.0000     50.00        50.00        50.00     1.0000      0.0000
+
+User Chain   Entries   Average   Average   Current   Maximum
+      HOLD         2     1.000     0.500         0         1
+
+Non-zero Fullword Savevalues:  (NAME : VALUE)
+    DONE:           2,    MORE:          15,    LAST:           3
+
+  Random    Antithetic     Initial     Current      Sample   Chi-Square
+       1           OFF      100000      100151         151      0.61
+"""
+)
+OTHER_SECTIONS = """
+STORAGE            CAP. REM. MIN. MAX.  ENTRIES AVL.  AVE.C. UTIL. RETRY DELAY
+ ROOM                2    1   0     2        3   1    1.000  0.500    0    0
+USER CHAIN         SIZE RETRY  AVE.CONT   ENTRIES  MAX     AVE.TIME
+ HOLD                 0    0      0.500        2     1        1.000
+XACT GROUP           GROUP SIZE   RETRY
+ CREW                     2         0
+LOGICSWITCH            VALUE      RETRY
+ OPEN                    1           0
+MATRIX               RETRY    INDICES          VALUE
+ GRID                   0
+                              1 2            5.000
+                              (2,2)          6.000
+"""
+
+
+def read(text):
+    lines = split_lines(text, "old")
+    return [report.rows for report in read_world_reports(lines) or read_listings(lines)]
+
+
+@pytest.mark.parametrize(
+    "report",
+    [WORLD + OTHER_SECTIONS, PC, WIDE_LISTING, STUDIO_EVENTS, WORLD_EVENTS],
+    ids=["world", "pc", "listing", "studio", "parameters"],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\n\n"])
+def test_row_wrapped_at_any_blank_is_damage_or_reads_the_same(report, line_end):
+    clean, refusals = read(report), []
+    for row in re.finditer(r"(?m)^(?!.*(page|Clock|\(-?0\)|ASSEM)).*\d.*$", report):
+        for gap in re.finditer(r"(?<=\S) +(?=\S)", row[0]):
+            start, end = (row.start() + offset for offset in gap.span())
+            try:
+                assert read(report[:start] + line_end + report[end:]) == clean, (row[0], gap)
+            except DeckError as error:
+                refusals.append(str(error))
+    assert refusals
+    assert all("damaged" in refusal for refusal in refusals)
+
+
+@pytest.mark.parametrize(
+    "wrapped", [" DONE 0\n2.000", " DONE\n0\n2.000", " DONE 0".ljust(90) + "2.0\n05"]
+)
+def test_wrapped_row_is_named_by_its_line(compare, wrapped):
+    outcome = compare(DECK, re.sub(r" DONE .*", wrapped, WORLD))
+    assert (outcome.status, outcome.out) == (1, "")
+    assert "old:34: this row of the report's savevalues is damaged: it wraps onto" in outcome.err
+
+
+def test_page_number_between_rows_is_no_damage(compare):
+    assert compare(DECK, WORLD.replace("\nWORK", "\n12\nWORK")).status == 0
+
+
+def test_figures_that_gpss_pc_printed(compare):
+    """Four workers share an oven."""
+    deck = cards(
+        "10 BUILD FUNCTION RN1,D11"
+        " | .01,25/.04,26/.09,27/.19,28/.37,29/.63,30/.81,31/.91,32/.96,33/.99,34/1,35"
+        " | 20 BAKE FUNCTION RN1,D5 | .05,6/.3,7/.7,8/.95,9/1,10 | 30 GENERATE ,,,4"
+        " | 40 AGAIN ADVANCE FN$BUILD | 50 SEIZE KILN | 60 ADVANCE FN$BAKE | 70 RELEASE KILN"
+        " | 80 TRANSFER ,AGAIN | 90 GENERATE 2400 | 100 TERMINATE 1 | START 1"
+    )
+    excerpt = "FACILITY ENTRIES UTIL. AVE._TIME AVAILABLE\nKILN 243 0.815 8.05 1 1 0 0 0 0"
+    assert "identical in the 9 figures" in compare(deck, excerpt).out

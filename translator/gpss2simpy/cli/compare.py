@@ -27,7 +27,9 @@ _DIFFERS = "<< differs"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("deck", type=Path)
-    parser.add_argument("report", type=Path, help="a .gpr file, its text, or a GPSS/H listing")
+    parser.add_argument(
+        "report", type=Path, help="a report of GPSS World or GPSS/PC, or a GPSS/H listing"
+    )
     script.add_model_options(parser)
     parser.add_argument(
         "-n",
@@ -66,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
                 report = comparison.report if len(reports) > 1 else None
                 _print_spread(comparison, model_class, arguments, report)
             break
-    return _verdict(comparisons)
+    return _verdict(comparisons, is_excerpt=olds[0].is_excerpt)
 
 
 def _settle_start(arguments: argparse.Namespace, checked: Checked, old: OldReport) -> None:
@@ -160,10 +162,12 @@ def _print_spread(
         print("a changed seed would explain them, and so would a small change of the model.\n")
 
 
-def _verdict(comparisons: list[Comparison]) -> int:
+def _verdict(comparisons: list[Comparison], *, is_excerpt: bool) -> int:
     total = sum(comparison.figures for comparison in comparisons)
     if not (differences := sum(comparison.differences for comparison in comparisons)):
-        print(f"identical in all {total} figures")
+        scope = f"the {total} figures of this excerpt" if is_excerpt else f"all {total} figures"
+        left_out = ", ".join(dict.fromkeys(part for c in comparisons for part in c.left_out))
+        print(f"identical in {scope}" + (f"; not compared: {left_out}" if left_out else ""))
         return 0
     rows: list[PairedRow] = [row for c in comparisons for row in c.rows if row.differing]
     print(f"differs in {differences} of {total} figures, in these rows:")

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from math import copysign, trunc
 from typing import NamedTuple
 
 from simpy_gpss import Results, Value
@@ -20,8 +22,8 @@ _OWNERS = {
     "parameters": ("current_events", "future_events"),
 }
 _REPORTED = (
-    *("blocks", "facilities", "queues", "storages", "tables", "chains", "groups", "numeric_groups"),
-    *("switches", "savevalues", "matrices"),
+    *("clock", "blocks", "facilities", "queues", "storages", "tables", "chains", "groups"),
+    *("numeric_groups", "switches", "savevalues", "matrices"),
 )
 
 
@@ -49,7 +51,7 @@ class PairedRow:
 class Comparison:
     rows: list[PairedRow]
     left_out: list[str]
-    """The sections that only the new report has."""
+    """The sections that only the new report has, and those of which an excerpt lacks rows."""
     report: int
     """Which of the run's reports it was held against."""
 
@@ -64,26 +66,35 @@ class Comparison:
 
 def compare(old: OldReport, results: Results, report: int) -> Comparison:
     new = new_rows(results, old.dialect)
-    cuts_off = results.dialect.whole_numbers and old.dialect == "h"
+    cuts_all = results.dialect.whole_numbers and old.dialect == "h"
     rows = []
     for key, figures in old.rows.items():
-        pairs = list(_pairs(key, figures, new.get(key), cuts_off))
+        pairs = list(_pairs(key, figures, new.get(key), figures if cuts_all else old.cut_off))
         rows.append(PairedRow(*key, pairs, source=new.get(key, {}).get("source", key[1])))
+    lacking: Counter[str] = Counter()
     for section, name in new:
         owner = name.partition("(" if section == "cells" else " ")[0]
         if section in _OWNERS:
             is_listed = any((kind, owner) in old.rows for kind in _OWNERS[section])
         else:
             is_listed = section in old.sections
-        if is_listed and (section, name) not in old.rows:
+        if not is_listed or (section, name) in old.rows:
+            continue
+        if old.is_excerpt:
+            lacking[section] += 1
+        else:
             rows.append(PairedRow(section, name, [Pair("row", ABSENT, "present", False)]))
     order = list(dict.fromkeys(row.section for row in rows))
     rows.sort(key=lambda row: order.index(row.section))
     present = {section for section, _ in new} - old.sections
-    return Comparison(rows, [section for section in _REPORTED if section in present], report)
+    left_out = [section for section in _REPORTED if section in present]
+    left_out += [f"{count} of the {section}" for section, count in lacking.items()]
+    return Comparison(rows, [part.replace("_", " ") for part in left_out], report)
 
 
-def _pairs(key: RowKey, old: dict[str, str], new: Row | None, cuts_off: bool) -> Iterator[Pair]:
+def _pairs(
+    key: RowKey, old: dict[str, str], new: Row | None, cut_off: Container[str]
+) -> Iterator[Pair]:
     if new is None and key[0] in ("cells", "classes"):
         # A report may print an empty cell or class, or leave it out.
         empty = old.get("frequency") or old["value"]
@@ -93,7 +104,7 @@ def _pairs(key: RowKey, old: dict[str, str], new: Row | None, cuts_off: bool) ->
         if new is None:
             yield Pair(figure, text, ABSENT, False)
         else:
-            yield _pair(figure, text, new.get(figure), cuts_off)
+            yield _pair(figure, text, new.get(figure), figure in cut_off)
 
 
 def _pair(figure: str, text: str, value: Value, cuts_off: bool) -> Pair:
@@ -109,9 +120,11 @@ def _pair(figure: str, text: str, value: Value, cuts_off: bool) -> Pair:
     if figure == "value" and not decimals and value != int(value):
         decimals = 3  # a stored value is printed without decimals only if it has none
     unit, excess = 10.0**-decimals, value - float(old)
+    noise = 1e-13 * abs(value) + 1e-9 * unit
+    same = abs(excess) <= unit / 2 + noise
     if cuts_off and decimals:
-        excess -= unit / 2 if value >= 0 else -unit / 2
-    same = abs(excess) <= unit / 2 + 1e-13 * abs(value) + 1e-9 * unit
+        same = -noise <= (excess if value >= 0 else -excess) <= unit + noise
+        value = trunc((value + copysign(noise, value)) / unit) * unit
     return Pair(figure, text, text if same else f"{value:.{max(decimals, 0)}f}", same)
 
 
@@ -119,7 +132,7 @@ def closest(old: OldReport, reports: list[Results]) -> Comparison:
     """World saves each START's report in a file of its own, and does not say which it was."""
 
     def gap(index: int) -> float:
-        return abs(reports[index].clock - old.number("clock", "", "time"))
+        return 0 if old.is_excerpt else abs(reports[index].clock - old.number("clock", "", "time"))
 
     best = None
     for index in sorted(range(len(reports)), key=gap):

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from copy import copy
+from itertools import pairwise
 
 from ..problems import Line
-from .old_report import NUMBER, OldReport, are_numbers, looks_like_row, unreadable
+from .damage import DamageWatch, damaged, width_of
+from .old_report import NUMBER, OldReport, are_numbers
 
 _CLOCK = re.compile(r"RELATIVE CLOCK: *([\d.]+) +ABSOLUTE CLOCK: *([\d.]+)")
 _HEADINGS = {
@@ -31,15 +34,20 @@ NAME_LENGTH = 8
 
 
 def read_listings(lines: list[Line]) -> list[OldReport]:
-    reader = _Reader()
+    reader = _Reader(lines)
     for line in lines:
         reader.take(line)
     reader.close_page()
     return reader.reports
 
 
+def _plain(line: Line) -> str:
+    return line.text.expandtabs().replace("\f", "").upper()
+
+
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, lines: list[Line]) -> None:
+        self.watch = DamageWatch(width_of(lines), self._is_row)
         self.reports: list[OldReport] = []
         self.section = ""
         self.heading = ""
@@ -47,11 +55,11 @@ class _Reader:
         """The table, or the type of savevalue, that the next rows belong to."""
         self.block_column = 0
         self.verbs: dict[int, list[str]] = {}
-        self.cells: list[list[list[str]]] = []
+        self.cells: list[tuple[Line, list[list[str]]]] = []
         """The rows so far of one page of block counts, which are numbered down its columns."""
 
     def take(self, line: Line) -> None:
-        text = line.text.expandtabs().replace("\f", "").upper()
+        text = _plain(line)
         words = text.split()
         joined = " ".join(words)
         if clock := _CLOCK.search(joined):
@@ -62,9 +70,18 @@ class _Reader:
         elif not self.reports:
             self._source(text)
         elif self.section and words:
-            is_read = self._heading(text, joined) or self._row(text, words)
-            if not is_read and looks_like_row(words):
-                raise unreadable(line, self.section)
+            if self._heading(text, joined):
+                self.watch.begin_section()
+            else:
+                is_read = self._row(line)
+                self.watch.see(line, self.section, is_read=is_read)
+                if not is_read and self.section == "savevalues" and _savevalues(text):
+                    raise damaged(line, self.section)
+
+    def _is_row(self, text: str) -> bool:
+        trial = copy(self)
+        trial.reports, trial.cells = [OldReport("h", self.reports[-1].line)], []
+        return self.section != "clock" and trial._row(Line("", 0, text))
 
     def _source(self, text: str) -> None:
         """The deck above the output tells each block's verb."""
@@ -92,15 +109,17 @@ class _Reader:
         self.close_page()
         return True
 
-    def _row(self, text: str, words: list[str]) -> bool:
-        report, section = self.reports[-1], self.section
-        name, *figures = words
+    def _row(self, line: Line) -> bool:
+        report, section, text = self.reports[-1], self.section, _plain(line)
+        name, *figures = words = text.split()
         if section == "clock":
             return True
         if section == "blocks":
-            return self._blocks(text)
+            return self._blocks(line, text)
         if section == "savevalues":
-            pairs = [pair for pair in _SAVEVALUE.findall(text) if NUMBER.fullmatch(pair[1])]
+            pairs = _savevalues(text)
+            if pairs and _SAVEVALUE.sub("", text).strip(" ,"):
+                return False
             for name, value in pairs:
                 report.add(section, savevalue_name(self.owner, name), "value", [value])
             return bool(pairs)
@@ -120,20 +139,25 @@ class _Reader:
             report.add(section, name, columns, figures)
         return fits
 
-    def _blocks(self, text: str) -> bool:
+    def _blocks(self, line: Line, text: str) -> bool:
         """An empty CURRENT is left blank, so only the columns tell the cells apart."""
         margin = len(self.heading) - len(self.heading.lstrip())
         starts = range(margin, len(text.rstrip()), _BLOCK_WIDTH)
         cells = [text[start : start + _BLOCK_WIDTH].split() for start in starts]
         if fits := all(len(cell) in (2, 3) and "".join(cell[1:]).isdecimal() for cell in cells):
-            self.cells.append(cells)
+            self.cells.append((line, cells))
         return fits
 
     def close_page(self) -> None:
-        for column in range(max(map(len, self.cells), default=0)):
+        for (line, row), (_, below) in pairwise(self.cells):
+            if len(below) > len(row):
+                raise damaged(line, "blocks")
+        for column in range(max((len(row) for _, row in self.cells), default=0)):
             report = self.reports[-1]
-            for label, *counts in (row[column] for row in self.cells if column < len(row)):
+            for line, (label, *counts) in ((at, r[column]) for at, r in self.cells if r[column:]):
                 report.block_count = number = report.block_count + 1
+                if label.isdecimal() and int(label) != number:
+                    raise damaged(line, "blocks", "is out of order: rows are wrapped or damaged")
                 report.labels[number] = "" if label == str(number) else label
                 report.add("blocks", str(number), "current entries", ["0", *counts][-2:])
         self.cells = []
@@ -159,6 +183,10 @@ class _Reader:
             row |= zip(("seized_by", "preempted_by"), [*after, "0", "0"], strict=False)
         self.reports[-1].add(self.section, name, " ".join(row), list(row.values()))
         return True
+
+
+def _savevalues(text: str) -> list[tuple[str, str]]:
+    return [pair for pair in _SAVEVALUE.findall(text) if NUMBER.fullmatch(pair[1])]
 
 
 def _columns(section: str, count: int) -> str:

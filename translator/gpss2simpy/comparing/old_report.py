@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..problems import DeckError, Line, Problem
+from ..problems import Line
 
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 RowKey = tuple[str, str]
@@ -17,6 +17,10 @@ RowKey = tuple[str, str]
 class OldReport:
     dialect: str
     line: Line
+    is_excerpt: bool = False
+    """It lacks the clock, and may lack any other row."""
+    cut_off: tuple[str, ...] = ()
+    """The figures whose further digits are dropped, and not rounded."""
     rows: dict[RowKey, dict[str, str]] = field(default_factory=dict)
     sections: set[str] = field(default_factory=set)
     """Those in which a missing row means that there was none."""
@@ -41,13 +45,3 @@ def with_point(number: str) -> str:
 
 def are_numbers(words: Sequence[str]) -> bool:
     return all(NUMBER.fullmatch(word) for word in words)
-
-
-def unreadable(line: Line, section: str) -> DeckError:
-    message = f"this row of the report's {section.replace('_', ' ')} is cut off or damaged"
-    return DeckError([Problem(line, message)])
-
-
-def looks_like_row(words: Sequence[str]) -> bool:
-    """Tells a damaged row, which must not be passed over, from prose around a pasted report."""
-    return len(words) > 1 and sum(map(bool, map(NUMBER.fullmatch, words))) > len(words) / 2

@@ -17,15 +17,16 @@ from .world_reader import read_world_reports
 def read_reports(path: Path, encoding: str | None) -> list[OldReport]:
     """Every report in a file; a listing has one for each START."""
     lines = split_lines(read_text(path, encoding)[0], str(path))
-    reports = read_world_reports(lines) or read_listings(lines)
+    reports = read_world_reports(lines)
+    if all(report.is_excerpt for report in reports):
+        reports = read_listings(lines) or reports
     if not reports:
-        expected = "the START TIME line of GPSS World or the RELATIVE CLOCK line of GPSS/H"
+        expected = "the headings of GPSS World or GPSS/PC, and GPSS/H's RELATIVE CLOCK line"
         raise refuse(str(path), f"this is no report: it lacks {expected}", 0)
     for report in reports:
         # World can be set not to print its blocks, but a report of the clock alone proves nothing.
-        if ("clock", "") not in report.rows or not (
-            report.sections - {"clock"} if report.dialect == "world" else report.block_count
-        ):
+        has_figures = report.block_count if report.dialect == "h" else report.sections - {"clock"}
+        if not has_figures or not (report.is_excerpt or ("clock", "") in report.rows):
             raise refuse(
                 str(path),
                 "the figures after this line are missing, or cannot be read",
@@ -50,8 +51,8 @@ def foreign(report: OldReport, program: Program) -> str:
 
 def termination_count(report: OldReport, program: Program) -> int:
     """What the TERMINATE blocks have counted in all, or 0 if the report does not settle it."""
-    clock = report.rows["clock", ""]
-    was_reset = clock.get("relative_time", clock["time"]) != clock["time"] or (
+    clock = report.rows.get(("clock", ""), {})
+    was_reset = clock.get("relative_time", clock.get("time")) != clock.get("time") or (
         "start_time" in clock and report.number("clock", "", "start_time")
     )
     total = 0

@@ -1,0 +1,65 @@
+"""Telling a damaged row, which must not be passed over, from prose around a pasted report."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+
+from ..problems import DeckError, Line, Problem
+from .old_report import NUMBER, are_numbers
+
+_MOST_PIECES = 12
+_LONGEST_ROW = 400
+
+
+def damaged(line: Line, section: str, how: str = "is cut off or damaged") -> DeckError:
+    return DeckError([Problem(line, f"this row of the report's {section.replace('_', ' ')} {how}")])
+
+
+def width_of(lines: list[Line]) -> int:
+    return max((len(line.text) for line in lines), default=0)
+
+
+def _looks_like_row(words: list[str]) -> bool:
+    return len(words) > 1 and sum(map(bool, map(NUMBER.fullmatch, words))) > len(words) / 2
+
+
+class DamageWatch:
+    """Sees each line of a section after the reader has tried it."""
+
+    def __init__(self, width: int, is_row: Callable[[str], bool]) -> None:
+        self._is_row = is_row
+        self._width = width
+        """That of the file's longest line."""
+        self._pieces: deque[Line] = deque(maxlen=_MOST_PIECES)
+        """The last row, and the lines after it that were none."""
+        self._after_row = False
+
+    def begin_section(self) -> None:
+        self._pieces.clear()
+
+    def see(self, line: Line, section: str, *, is_read: bool) -> None:
+        if self._pieces and (not is_read or self._may_continue_stray(section)):
+            self._refuse_wrapped(line, section)
+        if not is_read and _looks_like_row(line.text.split()):
+            raise damaged(line, section, "is cut off or damaged, or wrapped over several lines")
+        if is_read:
+            self._pieces.clear()
+        self._pieces.append(line)
+        self._after_row = is_read
+
+    def _may_continue_stray(self, section: str) -> bool:
+        """Any word above a block would pass for its label, which is not compared."""
+        is_label = section == "blocks" and not are_numbers(self._pieces[-1].text.split())
+        return not self._after_row and not is_label
+
+    def _refuse_wrapped(self, line: Line, section: str) -> None:
+        rest = line.text
+        for piece in reversed(self._pieces):
+            rows = [f"{piece.text.rstrip()} {rest.strip()}"]
+            if len(piece.text) == self._width and are_numbers(rest.split()):
+                rows.append(piece.text + rest)  # a terminal wraps in the middle of a number
+            if len(rest := rows[0]) > _LONGEST_ROW:
+                return
+            if any(map(self._is_row, rows)):
+                raise damaged(piece, section, f"is damaged: it wraps onto line {line.number}")
