@@ -464,3 +464,9 @@ def test_figures_that_gpss_pc_printed(compare):
     )
     excerpt = "FACILITY ENTRIES UTIL. AVE._TIME AVAILABLE\nKILN 243 0.815 8.05 1 1 0 0 0 0"
     assert "identical in the 9 figures" in compare(deck, excerpt).out
+
+
+def test_short_cyrillic_deck_and_report_need_no_encoding(compare):
+    deck, report = DECK.replace("Desk", "Касса"), WORLD.replace("DESK", "КАССА")
+    outcome = compare(deck.encode("cp1251"), report.encode("cp1251"))
+    assert verdict(outcome) == (0, f"identical in all {FIGURES} figures")
