@@ -470,3 +470,12 @@ def test_short_cyrillic_deck_and_report_need_no_encoding(compare):
     deck, report = DECK.replace("Desk", "Касса"), WORLD.replace("DESK", "КАССА")
     outcome = compare(deck.encode("cp1251"), report.encode("cp1251"))
     assert verdict(outcome) == (0, f"identical in all {FIGURES} figures")
+
+
+@pytest.mark.parametrize("change", ["45 MARK", "80 MARK"])
+def test_pc_report_from_before_a_block_was_inserted_or_replaced(compare, change):
+    lines = PC_DECK.splitlines()
+    lines[2], lines[3] = lines[3], lines[2]  # the line numbers sort them
+    outcome = compare("\n".join([*lines, change, "CLEAR", "START 2"]), PC)
+    assert verdict(outcome) == (0, f"identical in all {FIGURES - 10} figures")
+    assert "Report 1 of the run's 2" in outcome.out

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simpy_gpss.arithmetic import whole
 
-from ..checking.program import Program
+from ..checking.program import Instruction, Program
 from ..language.verbs import VERBS
 from ..reading.decoding import read_text, refuse, split_lines
 from .listing_reader import NAME_LENGTH, read_listings
@@ -37,10 +37,19 @@ def read_reports(path: Path, encoding: str | None) -> list[OldReport]:
 
 def foreign(report: OldReport, program: Program) -> str:
     """How the report's block list shows that another deck printed it, or nothing."""
-    if report.block_count and report.block_count != len(program.blocks):
-        return f"it has {report.block_count} blocks, and the deck has {len(program.blocks)}"
-    for block in program.blocks:
-        number, label = block.number, block.source.label[:NAME_LENGTH]
+    cause = ""
+    for revision in sorted({0, *(block.revision for block in program.all_blocks())}):
+        blocks = [then for block in program.blocks if (then := block.as_of(revision))]
+        if not (cause := _mismatch(report, blocks)):
+            break
+    return cause
+
+
+def _mismatch(report: OldReport, blocks: list[Instruction]) -> str:
+    if report.block_count and report.block_count != len(blocks):
+        return f"it has {report.block_count} blocks, and the deck has {len(blocks)}"
+    for number, block in enumerate(blocks, start=1):
+        label = block.source.label[:NAME_LENGTH]
         verbs = [word for word in report.verbs.get(number, ()) if word in VERBS]
         if verbs and VERBS[block.name] not in map(VERBS.get, verbs):
             return f"its block {number} is {verbs[-1]}, and the deck's is {block.name}"
