@@ -10,7 +10,7 @@ class Workshop(Model):
     deck = "workshop.gps"
     runtime_format = 1
 
-    def setup(self, room: float = 4, fitters: float = 2) -> None:
+    def setup(self, room: float = 4, fitters: int = 2) -> None:
         self.room = self.equ("ROOM", room)  # places beside the lathe
         self.fitters = self.storage("FITTERS", fitters)
         self.stay = self.table("STAY", lambda: self.xact.age, 20, 20, 8)
@@ -65,4 +65,4 @@ class Workshop(Model):
 if __name__ == "__main__":
     Workshop.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: d6723052f45d
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 820fc89c2171

@@ -1,72 +1,191 @@
 import pytest
 
-from gpss2simpy.dialect_choice import choose
-from gpss2simpy.problems import Problems
-from gpss2simpy.reading.decoding import split_lines
-from gpss2simpy.reading.reader import Reader
-from support import cards
+from gpss2simpy import DeckError
+from gpss2simpy.options import Options
+from gpss2simpy.pipeline import check_text
+from simpy_gpss import ParameterError
+from support import SAMPLES, cards, model_class, saved
 
-PLAIN = "GENERATE 5 | TERMINATE 1 | START 1"
-CURVE = "Ramp FUNCTION RN1,C2 | 0,0/1,8"
+END = "TERMINATE 1 | START 100"
+PLAIN = f"GENERATE 5 | {END}"
+CURVE = "Ramp FUNCTION RN1,C2 | 0,0/1,2"
 
 
-def chosen(deck, native=False):
-    choice = choose(
-        Reader(Problems()).read(split_lines(cards(deck), "deck.gps")).statements, native
-    )
-    return choice.dialect, bool(choice.reason)
+def choice(deck, native=False):
+    return check_text(cards(deck), Options(), native=native).choice
+
+
+def question(deck):
+    with pytest.raises(DeckError) as caught:
+        choice(deck)
+    (problem,) = caught.value.problems
+    assert "--dialect" in problem.message
+    return problem
 
 
 @pytest.mark.parametrize(
-    ("deck", "dialect", "explained"),
+    ("deck", "dialect"),
     [
-        (f"GENERATE (Exponential(1,0,5)) | {CURVE}", "world", False),
-        *(
-            (f"{sign} | {CURVE}", "h", False)
-            for sign in (
-                "ADVANCE &Mean",
-                "ADVANCE RVEXPO(1,5)",
-                "ADVANCE Q(Line)",
-                "PUTPIC",
-                "M STARTMACRO",
-                "STORAGE S(A),2",
-            )
-        ),
-        ("Both BVARIABLE Q1&Q2 ; remark", "world", True),
-        (f"ADOPT 1 | {CURVE}", "world", False),
-        (f"PROCEDURE One() RETURN 1; | {CURVE}", "world", False),
-        (f"GENERATE 2.5 | {CURVE}", "world", False),
-        ("SIMULATE | GENERATE 2.5 | END", "h", False),
-        (f"{CURVE} | {PLAIN} ; remark", "classic", True),
-        ("GENERATE 5,FN$Ramp ; remark", "classic", True),
-        ("Half FUNCTION RN1,D1 | 1,.5 ; remark", "classic", True),
-        ("Half VARIABLE 7/2 ; remark", "classic", True),
-        (f"SIMULATE | {CURVE} | END", "ibm", True),
-        (f"SIMULATE | {PLAIN} | END", "h", True),
-        (f"Gap EQU 0.5 | GENERATE Gap | {CURVE}", "world", False),
-        ("SAVEVALUE Cost+,0.75", "world", True),
-        (f"; remark | {PLAIN}", "world", True),
-        ("10 GENERATE 5 ; remark", "classic", True),
-        ("GENERATE (LOG(9))", "classic", True),
-        (PLAIN, "classic", True),
+        ("GENERATE (Exponential(1,0,5))", "world"),
+        ("REAL &Mean | GENERATE &Mean", "h"),
+        ("GENERATE RVEXPO(1,5)", "h"),
+        ("GENERATE 5 | QUEUE Line | ADVANCE Q(Line)", "h"),
+        ("STORAGE S(A),2 | GENERATE 5", "h"),
+        ("GENERATE 5 | ADOPT 1", "world"),
+        ("PROCEDURE One() RETURN 1; | GENERATE 5", "world"),
+        ("GENERATE 2.5", "world"),
+        ("Gap EQU 0.5 | GENERATE Gap", "world"),
+        ("GENERATE 5 | SAVEVALUE Cost+,0.75", "world"),
+        ("GENERATE 5 | ADVANCE (3/4)", "world"),
+        ("SIMULATE | GENERATE 2.5", "h"),
     ],
 )
-def test_rules(deck, dialect, explained):
-    assert chosen(deck) == (dialect, explained)
+def test_deck_shows_its_dialect(deck, dialect):
+    found = choice(f"{deck} | {END} | END")
+    assert (found.dialect, found.reason) == (dialect, "")
+
+
+@pytest.mark.parametrize(
+    ("deck", "dialect"),
+    [
+        (PLAIN, "world"),
+        (f"GENERATE 2,1 ; remark | {END}", "world"),
+        (f"{CURVE} | {PLAIN}", "world"),
+        (f"Unused VARIABLE 7/2 | {PLAIN}", "world"),
+        (f"Half VARIABLE 8/2 | GENERATE V$Half | {END}", "world"),
+        (f"Gap EQU 3 | GENERATE 5 | {END} | Never ADVANCE Gap | TERMINATE", "world"),
+        (f"GENERATE 33,2 blanks arrive | {END}", "classic"),
+        (f"{CURVE} | GENERATE 50,FN$Ramp | {END}", "classic"),
+        (f"{CURVE} | GENERATE 50,FN$Ramp | TERMINATE 1", "classic"),
+        (f"{CURVE} | GENERATE 50,FN$Ramp,,1 | TERMINATE 1 | START 1", "classic"),
+        (f"{CURVE} | {PLAIN} | Never ADVANCE 80,FN$Ramp | TERMINATE", "classic"),
+        ("10 GENERATE 5 | 20 TERMINATE 1", "pc"),
+        ("10 SIMULATE | 20 GENERATE 5 | 30 TERMINATE 1 | 40 START 1 | 50 END", "pc"),
+        (f"SIMULATE | {PLAIN} | END", "h"),
+        (f"SIMULATE | {CURVE} | GENERATE 100,FN$Ramp | {END} | END", "ibm"),
+        (f"SIMULATE | Half VARIABLE 7/2 | GENERATE V$Half | {END} | END", "h"),
+        (f"SIMULATE | {CURVE} | GENERATE 5 | ASSIGN 1,FN$Ramp | {END} | END", "h"),
+    ],
+)
+def test_harmless_guess(deck, dialect):
+    found = choice(deck)
+    assert found.dialect == dialect
+    assert found.reason
+
+
+@pytest.mark.parametrize(
+    ("deck", "line"),
+    [
+        (f"{CURVE} | GENERATE 5,FN$Ramp | {END}", 3),
+        (f"{CURVE} | GENERATE 5,FN$Ramp | TERMINATE 1", 3),
+        (f"{CURVE} | GENERATE 100 | ADVANCE FN$Ramp | {END}", 4),
+        (f"SIMULATE | {CURVE} | GENERATE 5,FN$Ramp | {END} | END", 4),
+        (f"Work FUNCTION RN1,D2 | .5,.4/1,.8 | GENERATE FN$Work | {END}", 3),
+        (f"Share VARIABLE 1/3 | GENERATE 5 | SAVEVALUE 1,V$Share | {END}", 1),
+        (f"Tax VARIABLE 0.2#100 | GENERATE 5 | SAVEVALUE 1,V$Tax | {END}", 1),
+        (f"GENERATE 5 | QUEUE 1 | ADVANCE 7 | DEPART 1 | SAVEVALUE 1,QA1 | {END}", 5),
+        # 333 for 333.3 is close, and 3 for 3.3 is not.
+        (f"Rest VARIABLE 1000/3-330 | GENERATE V$Rest | {END}", 1),
+        (f"Third VARIABLE 1000/3 | GENERATE 5 | TEST E V$Third,333 | {END}", 3),
+        # The value is small when the deck's own run ends.
+        ("Day VARIABLE AC1/3 | GENERATE 10 | SAVEVALUE 1,V$Day | TERMINATE 1 | START 1", 1),
+        (f"{CURVE} | INITIAL X1,90 | GENERATE X1,FN$Ramp | {END} | INITIAL X1,2 | START 9", 4),
+        ("GENERATE 1 | TERMINATE | GENERATE 9999999 | SAVEVALUE 1,QT1 | TERMINATE 1 | START 1", 4),
+        (f"GENERATE 3,1 parts arrive | {END}", 1),
+        (f"INITIAL X1,3 | GENERATE X1,1 parts arrive | {END}", 2),
+        ("10 GENERATE 9 | 20 ADVANCE 2,1 | 30 TERMINATE 1", 2),
+        ("10 GENERATE 9 | 20 ADVANCE 5 | 30 TERMINATE 1 | START 1 | 20 ADVANCE 8.5", 5),
+    ],
+)
+def test_harmful_guess_is_a_question(deck, line):
+    assert question(deck).line.number == line
+
+
+def test_question_gives_both_readings():
+    message = question(f"Half VARIABLE 7/2 | GENERATE V$Half | {END}").message
+    assert "classic GPSS a truncated value averages 3," in message
+    assert "GPSS World it averages 3.5;" in message
+
+
+@pytest.mark.parametrize("name", ["exp_line", "by_function", "by_variable", "classes"])
+def test_textbook_models_need_no_option(name):
+    deck = (SAMPLES / f"{name}.gps").read_text().replace("* dialect: classic", "")
+    assert choice(deck).dialect == "classic"
+
+
+def test_trial_is_silent_and_ends(capsys):
+    deck = f"{CURVE} | GENERATE 90,FN$Ramp | Spin TRANSFER ,Spin | SHOW 7 | START 1 | REPORT"
+    assert choice(deck).dialect == "classic"
+    assert capsys.readouterr() == ("", "")
 
 
 def test_native_file_is_world():
-    assert chosen(CURVE, native=True) == ("world", False)
+    assert choice(f"{CURVE} | GENERATE 5,FN$Ramp | {END}", native=True).dialect == "world"
 
 
 def test_option_overrules_comment_which_overrules_rules(cli):
-    deck = cards(f"* dialect: world | {PLAIN}")
+    deck = cards(f"* dialect: h | {PLAIN}")
     by_comment = cli("translate", "deck.gps", deck=deck)
-    assert "dialects.WORLD" in by_comment.out
+    assert "dialects.H" in by_comment.out
     assert by_comment.err == ""
     assert "dialects.CLASSIC" in cli("translate", "deck.gps", "--dialect", "classic").out
 
 
 def test_guess_is_explained_in_one_line(cli):
     (line,) = cli("run", "deck.gps", deck=cards(PLAIN)).err.splitlines()
-    assert all(part in line for part in ("classic", "because", "--dialect"))
+    assert all(part in line for part in ("world", "because", "--dialect"))
+
+
+@pytest.mark.parametrize(
+    ("deck", "dialect"),
+    [
+        ("Work EQU 2 | GENERATE Work", "classic"),
+        ("Work EQU 2 | Same EQU Work | GENERATE Same", "classic"),
+        ("Work EQU 1+1 | GENERATE Work", "pc"),
+        ("Work EQU 2 | Gap VARIABLE 10#Work | GENERATE V$Gap", "classic"),
+        ("INITIAL X$Work,2 | GENERATE X$Work", "classic"),
+        ("Work STORAGE 2 | GENERATE 1", "world"),
+        ("Work EQU 2 | Room STORAGE Work | GENERATE 1", "world"),
+        ("INTEGER &Work | LET &Work=2 | GENERATE &Work", "h"),
+    ],
+)
+def test_fraction_that_would_be_dropped_is_refused(deck, dialect):
+    model = model_class(f"{deck} | {END}", dialect)
+    with pytest.raises(ParameterError, match="work takes a whole number"):
+        model(work=2.5)
+    assert model(work=3.0).run().clock == model(work=3).run().clock
+
+
+@pytest.mark.parametrize(
+    ("deck", "dialect", "clock"),
+    [
+        ("Work EQU 2 | Gap FVARIABLE 10#Work | GENERATE V$Gap", "classic", 2500),
+        ("Work EQU 2 | GENERATE Work", "world", 250),
+        ("INITIAL X$Work,2 | GENERATE X$Work", "world", 250),
+        ("REAL &Work | LET &Work=2 | GENERATE &Work", "h", 250),
+    ],
+)
+def test_fraction_that_survives_is_taken(deck, dialect, clock):
+    assert model_class(f"{deck} | {END}", dialect)(work=2.5).run().clock == clock
+
+
+@pytest.mark.parametrize("call", ["run --set work=2.9", "replicate --vary work=2,2.9"])
+def test_commands_refuse_a_dropped_fraction(cli, call):
+    deck = cards(f"* dialect: classic | Work EQU 2 | GENERATE Work | {END}")
+    done = cli(*call.split(), "deck.gps", deck=deck)
+    assert (done.status, done.out) == (1, "")
+    assert "work takes a whole number" in done.err
+
+
+@pytest.mark.parametrize("dialect", ["classic", "world", "h"])
+@pytest.mark.parametrize("before", ["CLEAR", "INITIAL X$Stock,1 | CLEAR"])
+def test_initial_below_a_clear_is_a_parameter(before, dialect):
+    deck = f"GENERATE 5 | TERMINATE 1 | {before} | INITIAL X$Stock,7 | START 1"
+    assert saved(deck, dialect)["STOCK"] == 7
+    assert saved(deck, dialect, stock=9)["STOCK"] == 9
+
+
+def test_check_finds_studio_files(cli, tmp_path):
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models" / "shop.gpsx").write_text("")
+    assert "shop.gpsx" in cli("check", tmp_path / "models").out

@@ -52,6 +52,10 @@ class ParameterError(TypeError, ValueError):
     """A model was given a parameter that it does not have, or a value that it cannot take."""
 
 
+class DroppedFraction(SimulationError, ParameterError):
+    """A parameter was given a fraction that the model would drop, so it does not run."""
+
+
 class FormatError(ImportError):
     """A generated file needs a newer runtime."""
 

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Mapping
+from numbers import Real
 from typing import Any, ClassVar
 
 import simpy
 
 from .arithmetic import Value
-from .errors import FormatError, Halt, ParameterError, Stop
+from .errors import DroppedFraction, FormatError, Halt, ParameterError, Stop
 from .limits import Limits
 from .randomness.generators import checked_seed
 from .running import Running
 
 FORMAT = 1
 """The newest format of generated files that this runtime runs."""
+_WHOLE = (int, int | None, "int", "int | None")
 
 
 def require_format(needed: int) -> None:
@@ -31,7 +33,7 @@ class Model(Running):
     """A GPSS model in a SimPy environment.
 
     Without a `seed`, a vendor's dialect uses that vendor's random numbers. Other keywords are the
-    parameters of `setup`.
+    parameters of `setup`; one that is annotated `int` takes no fraction.
     """
 
     runtime_format: ClassVar[int] = FORMAT
@@ -69,6 +71,7 @@ class Model(Running):
     @classmethod
     def _keywords(cls, given: Mapping[str, Value]) -> dict[str, Value]:
         known, keywords = cls.parameters(), {}
+        declared = inspect.signature(cls.setup).parameters
         for name, value in given.items():
             spellings = (name, *(name.lower() + end for end in ("", "_", "_initial", "_capacity")))
             if (keyword := next((s for s in spellings if s in known), None)) is None:
@@ -76,6 +79,11 @@ class Model(Running):
                 raise ParameterError(f"unknown parameter {name}; the model has: {listed}")
             if isinstance(value, str) and isinstance(known[keyword], int | float):
                 raise ParameterError(f"parameter {name} takes a number, not {value!r}")
+            if declared[keyword].annotation in _WHOLE and isinstance(value, Real) and value % 1:
+                raise DroppedFraction(
+                    f"parameter {name} takes a whole number, not {value}: "
+                    f"in {cls.dialect.title} this model would drop the fraction"
+                )
             keywords[keyword] = value
         return keywords
 

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import gc
-import linecache
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import nlargest
-from itertools import count
 from os import PathLike
 from pathlib import Path
 from traceback import extract_tb
-from types import ModuleType
 
 from simpy_gpss import Model, dialects
 
@@ -24,15 +22,14 @@ from .checking.program import Program
 from .dialect_choice import Choice
 from .emission.module import Translation, emit
 from .emission.origins import counterparts
+from .loading import MODULE, execute
 from .options import MAX_BYTES, Options
-from .problems import DeckError, Line, Problem, nearest
+from .problems import DeckError, Line, Problem, Problems, nearest
 from .reading.cards import without_sequence_numbers
 from .reading.decoding import read_text, refuse, refuse_report, split_lines
 from .reading.includes import Includes
 from .reading.layouts import Survey
 
-_MODULE = "gpss2simpy_model"
-_loaded = count(1)
 _LONG_DECK, _MOST_SUSPECTS = 10_000, 100
 _LARGE = re.compile(r"(?i)(MATRIX|TABLE)\s[^;]*\d{3}")
 
@@ -80,7 +77,7 @@ class Checked:
     def line_of(self, error: BaseException) -> Line | None:
         """The deck line behind the innermost generated statement that an exception came through."""
         frames = extract_tb((error.__cause__ or error).__traceback__)
-        numbers = [frame.lineno for frame in frames if frame.filename.startswith(f"<{_MODULE}")]
+        numbers = [frame.lineno for frame in frames if frame.filename.startswith(f"<{MODULE}")]
         found = self.counterparts() if numbers else {}
         return next((ln for n in reversed(numbers) for ln in found if n in found[ln]), None)
 
@@ -115,16 +112,39 @@ def check_text(
     source = (cards or lines) + typed
     choice = Choice(options.dialect.lower()) if options.dialect else dialect_choice.declared(source)
 
-    survey = Survey(source, includes)
-    choice = choice or dialect_choice.choose(survey.statements, native, sequenced=cards is not None)
+    readings = _Readings(source, includes, options)
+    choice = choice or dialect_choice.choose(
+        readings.statements, readings.program, native, sequenced=cards is not None
+    )
     dialect = _dialect(choice, options, file)
     try:
-        deck, problems = survey.read_as(dialect)
-        program = check(deck, dialect, options, problems)
+        program, problems = readings.checked(dialect)
     except DeckError as error:
         error.dialect, error.guess = dialect.name, choice.notice() if choice.reason else ""
         raise
     return Checked(program, choice, problems.in_order(), lines, options)
+
+
+class _Readings:
+    """One deck, checked in each dialect that is asked for."""
+
+    def __init__(self, source: list[Line], includes: Includes, options: Options) -> None:
+        self._source, self._options = source, options
+        self._includes = deepcopy(includes)  # reading uses up its allowance of files
+        self._unused = [Survey(source, includes)]
+        self.statements = self._unused[0].statements
+        self._checked: dict[dialects.Dialect, tuple[Program, Problems]] = {}
+
+    def checked(self, dialect: dialects.Dialect) -> tuple[Program, Problems]:
+        if dialect not in self._checked:
+            unused = self._unused
+            survey = unused.pop() if unused else Survey(self._source, deepcopy(self._includes))
+            deck, problems = survey.read_as(dialect)
+            self._checked[dialect] = check(deck, dialect, self._options, problems), problems
+        return self._checked[dialect]
+
+    def program(self, dialect: dialects.Dialect) -> Program:
+        return self.checked(dialect)[0]
 
 
 def _refuse_at_once(lines: list[Line], options: Options, file: str) -> None:
@@ -143,17 +163,3 @@ def _dialect(choice: Choice, options: Options, file: str) -> dialects.Dialect:
         message = f"dialect {choice.dialect} is not one of {', '.join(dialects.BY_NAME)}"
         raise DeckError([Problem(choice.line or Line(file, 1), message)])
     return dialect.with_streams(**options.streams)
-
-
-def execute(source: str) -> type[Model]:
-    """Run generated text as a module, and return its model class."""
-    module = ModuleType(f"{_MODULE}_{next(_loaded)}")
-    file = f"<{module.__name__}>"
-    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-    exec(compile(source, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
-    (model,) = (
-        value
-        for value in vars(module).values()
-        if isinstance(value, type) and value.__module__ == module.__name__
-    )
-    return model

@@ -1,4 +1,4 @@
-"""Report every problem in decks, or in the .gps and .gpss files under folders."""
+"""Report every problem in decks, or in the .gps, .gpss and .gpsx files under folders."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from ..pipeline import check_file
 from ..problems import DeckError, Line, Problem
 from .common import deck_options
 
-SUFFIXES = (".gps", ".gpss")
+SUFFIXES = (".gps", ".gpss", ".gpsx")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -62,7 +62,7 @@ def _decks(paths: list[Path]) -> Iterator[Path]:
 
 def _check(path: Path, options: Options) -> tuple[str, str, list[Problem]]:
     if path.is_dir():
-        message = f"there is no {' or '.join(SUFFIXES)} file in this folder"
+        message = f"there is no {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]} file in this folder"
         return "", "", [Problem(Line(str(path), 0), message)]
     try:
         checked = check_file(path, options)

@@ -14,12 +14,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simpy_gpss import Experiment, Model, ParameterError, Value, replicate, script
+from simpy_gpss.errors import DroppedFraction
 from simpy_gpss.experiments.outcome import UNFINISHED
 
 from ..checking.ending import check_runnable
 from ..checking.program import Program
 from ..problems import Line, Problem
-from .common import Failure, needs_extra, read_deck, say
+from .common import Failure, locate, needs_extra, read_deck, say
 from .tables import aligned, figure
 
 if TYPE_CHECKING:
@@ -75,14 +76,17 @@ def run(arguments: argparse.Namespace) -> int:
     for name, _ in (*arguments.vary, *arguments.set):
         if line := _set_again(checked.program, name):
             say(Problem(line, f"this sets {name.upper()} again, over the value given", fatal=False))
-    experiment = experiment_for(
-        checked.model(),
-        arguments,
-        vary=vary,
-        warmup=arguments.warmup,
-        warmup_time=arguments.warmup_time,
-        confidence=arguments.confidence,
-    )
+    try:
+        experiment = experiment_for(
+            checked.model(),
+            arguments,
+            vary=vary,
+            warmup=arguments.warmup,
+            warmup_time=arguments.warmup_time,
+            confidence=arguments.confidence,
+        )
+    except DroppedFraction as error:
+        raise locate(error, checked) from None
     if arguments.format == "text":
         _print_summary(experiment)
     else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
 
 from ..checking.program import Instruction, Key, Program
 from ..checking.rules import is_random
@@ -18,6 +19,7 @@ from .expressions import MODEL, Expressions, Scope, deferred
 from .flows import Flows
 from .gotos import descend
 from .identifiers import base_name
+from .whole_names import holds_whole, whole_names
 
 Emitter = Callable[["Commands", Instruction], "str | list[Item]"]
 EMITTERS: dict[str, Emitter] = {}
@@ -78,6 +80,9 @@ class Commands:
         """The attributes that `setup` has set."""
         self.in_setup = False
         self._is_overridden = False
+        self._whole_names = whole_names(expressions)
+        self.held: dict[Instruction, str] = {}
+        """The attributes in which `setup` keeps a parameter for an INITIAL that comes later."""
         self.scope = MODEL
         starts = [command for command in program.commands if command.name == "START"]
         self.last_start = starts[-1] if starts else None
@@ -123,12 +128,28 @@ class Commands:
                 return command.name, command.get("target") or command.key
             return command
 
-        final = {subject(command): command for command in early}
+        opening = list(takewhile(_is_preparation, self.split()[1]))
+        initials = [command for command in opening if _is_plain_initial(command)]
+        final = {subject(command): command for command in (*early, *initials)}
+        wipes = [c for c in opening if c.name == "CLEAR" and _wipes_all(c)]
+        order = {command: index for index, command in enumerate(self.program.commands)}
+
+        def is_overridden(command: Instruction) -> bool:
+            is_wiped = command.name == "INITIAL" and wipes and order[command] < order[wipes[-1]]
+            return bool(is_wiped) or final[subject(command)] is not command
+
         items: list[Item] = []
         self.in_setup = True
         for command in early:
-            self._is_overridden = final[subject(command)] is not command
+            self._is_overridden = is_overridden(command)
             items += self.emit(command)
+        for command in initials:
+            self._is_overridden = is_overridden(command)
+            if (word := _initial_value(self, command)) in self.parameters:
+                self.held[command] = f"self.{self.identifiers.user_variable(f'initial {word}')}"
+                items.append(
+                    Simple(f"{self.held[command]} = {word}", Remark(origins=_origins(command)))
+                )
         self.in_setup = False
         return items
 
@@ -158,8 +179,14 @@ class Commands:
             return None
         return self.expressions.numeric(self.expressions.exact(node, self.scope))
 
-    def keyword(self, thing: tuple[str, object], name: str, value: Code) -> str:
-        """Make a value of `setup` a keyword parameter, the first time that `thing` gets one."""
+    def keyword(
+        self, thing: tuple[str, object], name: str, value: Code, whole: bool = False
+    ) -> str:
+        """Make a value of `setup` a keyword parameter, the first time that `thing` gets one.
+
+        Where the model would drop a fraction it is an `int`, for which `Model` refuses one.
+        """
+        whole |= thing[0] == "name" and name in self._whole_names
         base = base_name(name)
         wishes = (base, f"{base}_") if thing[0] == "name" else (base, f"{base}_{thing[0]}")
         if (
@@ -169,10 +196,11 @@ class Commands:
         ):
             return value.text
         if is_literal(value) or (value.kind is Kind.TEXT and value.text[0] in "\"'"):
-            kind = "Value" if value.kind is Kind.TEXT else "float"
+            number = "int" if whole and value.kind <= Kind.WHOLE else "float"
+            kind = "Value" if value.kind is Kind.TEXT else number
             self.parameters[word] = f"{word}: {kind} = {value}"
             return word
-        self.parameters[word] = f"{word}: Value = None"
+        self.parameters[word] = f"{word}: {'int | None' if whole else 'Value'} = None"
         return f"{value} if {word} is None else {word}"
 
     def bind(self, kind: str, key: Key, text: str) -> str:
@@ -209,7 +237,8 @@ def storage(commands: Commands, command: Instruction) -> str:
     key, capacity = command.key, commands.number(command, "capacity")
     assert capacity is not None
     name = key if isinstance(key, str) else f"s{key}"
-    return commands.define("storage", command, commands.keyword(("capacity", key), name, capacity))
+    given = commands.keyword(("capacity", key), name, capacity, whole=True)
+    return commands.define("storage", command, given)
 
 
 @emits("MATRIX")
@@ -263,24 +292,54 @@ def variable(commands: Commands, command: Instruction) -> list[Item]:
     return [Simple(expressions.look_up("variable", command.key, f"self.{name}"))]
 
 
-@emits("INITIAL")
-def initial(commands: Commands, command: Instruction) -> str:
-    expressions, scope, target = commands.expressions, commands.scope, command["target"]
-    family = target.family if isinstance(target, nodes.Sna) else "MX"
+def _is_preparation(command: Instruction) -> bool:
+    """Whether it may stand between `setup` and the INITIALs that the first run starts with."""
+    prepares = command.verb.defines or command.name in (*_DECLARATIVE, "CLEAR", "RESET")
+    return bool(prepares) and not command.source.line.typed
+
+
+def _is_plain_initial(command: Instruction) -> bool:
+    value = command.get("value")
+    value = value.operand if isinstance(value, nodes.Unary) else value
+    return command.name == "INITIAL" and isinstance(value, nodes.Number | nodes.String | None)
+
+
+def _wipes_all(clear: Instruction) -> bool:
+    return not clear.operands or clear.keyword("values") == "ON"
+
+
+def _initial_target(command: Instruction) -> tuple[str, Expression, tuple[Expression, ...]]:
+    """The SNA class, the entity and its subscripts."""
+    target = command["target"]
+    if not isinstance(target, nodes.Sna):
+        return "MX", target, ()
+    assert target.of is not None
+    return target.family, target.of, target.subscripts
+
+
+def _initial_value(commands: Commands, command: Instruction) -> str:
+    expressions, scope = commands.expressions, commands.scope
+    family, of, subscripts = _initial_target(command)
     value = Code("None", Kind.ANY)
     if not command.keyword("value"):
         value = expressions.exact(command.get("value") or nodes.Number(1), scope)
-    of, subscripts = (
-        (target.of, target.subscripts) if isinstance(target, nodes.Sna) else (target, ())
-    )
-    assert of is not None
     kind, key = CLASSES[family].entity, expressions.static_key(of, scope)
     value = value if kind == "switch" else expressions.for_cell(value, kind, family, of, scope)
     indices = [expressions.number(index, scope) for index in subscripts]
-    text = value.text
-    if key is not None and all(map(is_literal, indices)) and not command.keyword("value"):
-        name = "_".join([key if isinstance(key, str) else f"{family}{key}", *map(str, indices)])
-        text = commands.keyword(("initial", (family, name)), name, value)
+    if key is None or not all(map(is_literal, indices)) or command.keyword("value"):
+        return value.text
+    name = "_".join([key if isinstance(key, str) else f"{family}{key}", *map(str, indices)])
+    whole = kind == "switch" or holds_whole(expressions, kind, family, of)
+    return commands.keyword(("initial", (family, name)), name, value, whole)
+
+
+@emits("INITIAL")
+def initial(commands: Commands, command: Instruction) -> str:
+    expressions, scope = commands.expressions, commands.scope
+    family, of, subscripts = _initial_target(command)
+    kind, key = CLASSES[family].entity, expressions.static_key(of, scope)
+    indices = [expressions.number(index, scope) for index in subscripts]
+    text = commands.held.get(command) or _initial_value(commands, command)
     if kind == "matrix":
         cells = expressions.cell(family, of, replace(scope, handles=True))
         return (

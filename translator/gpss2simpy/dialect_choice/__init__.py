@@ -1,0 +1,101 @@
+"""Which dialect a deck is in. A guess never changes what a model means: the user is asked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from simpy_gpss import dialects
+from simpy_gpss.dialects import Dialect
+
+from ..checking.program import Program
+from ..problems import DeckError, Line, Problems
+from ..reading.statement import Statement
+from .signs import Signs
+from .trial import Doubt, Findings, try_out
+
+_PRAGMA = re.compile(r"\s*(?:\d+\s+)?[*;]+\s*dialect\s*:\s*(\w+)\s*$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Choice:
+    dialect: str
+    reason: str = ""
+    """Why, if the deck did not plainly show it."""
+    line: Line | None = None
+
+    def notice(self) -> str:
+        other = "choose another with --dialect or a comment `* dialect: NAME`"
+        return f"taken as dialect {self.dialect}, because {self.reason}; {other}"
+
+
+def declared(lines: list[Line]) -> Choice | None:
+    for line in lines:
+        if pragma := _PRAGMA.match(line.text[:200]):
+            return Choice(pragma[1].lower(), line=line)
+    return None
+
+
+def choose(
+    statements: list[Statement],
+    read_as: Callable[[Dialect], Program],
+    native: bool,
+    sequenced: bool,
+) -> Choice:
+    """The first of the documented rules that applies. Raises DeckError to ask the user."""
+    if native:
+        return Choice("world")
+    signs = Signs(statements)
+    if signs.show_h():
+        return Choice("h")
+    if signs.show_world():
+        return Choice("world")
+    if signs.show_real_numbers():
+        if signs.numbered and (block := signs.out_of_order()):
+            whole = "this line number moves or replaces a block"
+            doubt = Doubt(block.line, whole, "line numbers are ignored")
+            raise _question(doubt, dialects.PC, dialects.WORLD)
+        return Choice("world")
+    return Choice("ibm") if sequenced else _guess(signs, read_as)
+
+
+def _guess(signs: Signs, read_as: Callable[[Dialect], Program]) -> Choice:
+    whole, real = dialects.CLASSIC, dialects.WORLD
+    if signs.numbered:
+        whole = dialects.PC
+    elif signs.framed:
+        whole, real = dialects.IBM, dialects.H
+    try:
+        program = read_as(whole)
+    except DeckError:
+        findings = Findings()  # the mistakes are reported in the dialect that is chosen
+    else:
+        findings = try_out(program)
+    if findings.harm:
+        raise _question(findings.harm, whole, real)
+
+    if signs.numbered:
+        reason = "its blocks have line numbers"
+    elif findings.truncated:
+        reason = f"truncation acts on line {findings.truncated.number}, by less than 2%"
+    elif signs.framed:
+        return Choice(real.name, "it runs from SIMULATE to END")
+    elif signs.unmarked_text:
+        reason = "it has comments without a ;"
+    else:
+        return Choice(real.name, "it has neither line numbers nor SIMULATE and END")
+    if findings.small_spread:
+        raise _question(findings.small_spread, whole, real)
+    return Choice(whole.name, reason)
+
+
+def _question(doubt: Doubt, whole: Dialect, real: Dialect) -> DeckError:
+    problems = Problems()
+    problems.error(
+        doubt.line,
+        f"the deck does not show its dialect, and here it matters: in {whole.title} {doubt.whole},"
+        f" and in {real.title} {doubt.real}; choose with --dialect {whole.name} or"
+        f" --dialect {real.name}, or with a comment such as `* dialect: {real.name}`",
+    )
+    return DeckError(problems)

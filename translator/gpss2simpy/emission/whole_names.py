@@ -1,0 +1,61 @@
+"""The names whose fraction, if they were given one, some statement would drop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..checking.program import Instruction
+from ..language.kinds import Kind
+from ..language.verbs import Role
+from ..syntax import nodes
+from ..syntax.nodes import Expression
+from .code import Code
+from .expressions import MODEL, Expressions
+
+_COUNTS = {"capacity", "count", "units", "limit", "priority", "classes", "row", "column"}
+_COUNTS |= {"rows", "columns"}
+_CELLS = {"ASSIGN": "parameter", "SAVEVALUE": "savevalue", "MSAVEVALUE": "matrix"}
+
+
+def whole_names(expressions: Expressions) -> set[str]:
+    program = expressions.program
+    names = {
+        node.name
+        for instruction in (*program.blocks, *program.commands)
+        for node in map(nodes.ungrouped, _truncated(instruction, expressions))
+        if isinstance(node, nodes.Name)
+    }
+    for command in reversed(program.commands):
+        if command.name == "INTEGER":
+            names.add(command.source.label)
+        elif command.verb.defines == "name" and command.source.label in names:
+            same = nodes.ungrouped(command["formula"])
+            names |= {same.name} if isinstance(same, nodes.Name) else set()
+    return names
+
+
+def holds_whole(expressions: Expressions, kind: str, family: str, cell: Expression) -> bool:
+    stored = expressions.for_cell(Code("value", Kind.NUMBER), kind, family, cell, MODEL)
+    return stored.kind <= Kind.WHOLE
+
+
+def _truncated(instruction: Instruction, expressions: Expressions) -> Iterator[Expression]:
+    if instruction.verb.defines == "variable":
+        formula = instruction["formula"]
+        if expressions.is_stepwise(instruction):
+            yield formula
+            for node in nodes.walk(formula):
+                if isinstance(node, nodes.Binary | nodes.Unary):
+                    yield from nodes.children(node)
+        return
+    if instruction.verb.defines == "name":
+        return
+    if kind := _CELLS.get(instruction.name):
+        family = instruction.cell_types.get(kind, "")
+        if holds_whole(expressions, kind, family, instruction[kind]):
+            yield instruction["value"]
+    numbers = {o.name for o in instruction.verb.operands if o.role is Role.ENTITY} | _COUNTS
+    for operand, node in instruction.operands.items():
+        keeps_fraction = instruction.name in ("TABLE", "QTABLE") or operand == "mode"
+        if operand in numbers or (expressions.truncates and not keeps_fraction):
+            yield node
