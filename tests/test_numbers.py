@@ -91,7 +91,7 @@ def test_whole_is_decimal_and_cuts_toward_zero():
 
 
 def test_small_exponential_mean_is_noted(cli):
-    deck = "E FUNCTION RN1,C2\n0,0/1,2\nGENERATE 10,FN$E\nTERMINATE 1\nSTART 1"
+    deck = "E FUNCTION RN1,C2\n0,0/1,2\nGENERATE 10,FN$E\nTERMINATE 1\nSTART 1\n* dialect: classic"
     assert (
         "deck.gps:3: note: truncation lowers a mean of 10" in cli("run", "deck.gps", deck=deck).err
     )
