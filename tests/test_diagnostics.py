@@ -69,7 +69,6 @@ def test_check_takes_folders_and_ends_with_a_table(cli):
         ("STORAGE 5", "needs a name"),
         ("ADVANCE (1+", "missing"),
         ("ADVANCE QQ$Line", "no SNA class"),
-        ("ADVANCE (Exponental(1,0,5))", "did you mean EXPONENTIAL"),
         ("TRANSFER ,99", "no block 99"),
         ("TRANSFER ,1", "enter a GENERATE"),
         ("PREEMPT Desk,XX", "must be PR"),

@@ -5,7 +5,9 @@ Here fullwords keep their numbers, and each other type has a range above them.
 
 from __future__ import annotations
 
-from .arithmetic import whole
+from collections.abc import Callable, Iterable
+
+from .arithmetic import Value, whole
 from .errors import Stop
 
 SPAN = 1_000_000
@@ -33,3 +35,40 @@ def floating(number: float) -> int:
 def type_and_number(number: int) -> tuple[str, int]:
     kind, own = divmod(number, SPAN)
     return (TYPES[kind], own) if kind < len(TYPES) else (TYPES[0], number)
+
+
+class Sizes:
+    """Warns, once in a run, of a value that its halfword or byte could not have held."""
+
+    _LIMITS = (("halfword", 2**15), ("byte", 2**7))
+
+    def __init__(self, watching: bool, warn: Callable[[str], None]) -> None:
+        self.watching = watching
+        self._warn = warn
+        self._declared: dict[str | None, str] = {}
+
+    def declare(self, size: str, parameters: Iterable[str]) -> None:
+        """Without names, it holds for every parameter."""
+        names: list[str | None] = list(parameters)
+        self._declared |= dict.fromkeys(names or [None], size)
+
+    def check_parameter(self, key: str | int, value: Value) -> None:
+        if isinstance(key, str):  # PH$NAME is one of several parameters of that name
+            prefixed = {"PH": "halfword", "PB": "byte", "PF": "", "PL": ""}.get(key[:2])
+            size, name = prefixed if "$" in key else self._declared.get(key), key
+        else:
+            size, number = type_and_number(key)
+            name = str(number)
+        self._check(self._declared.get(None, size), f"parameter {name}", value)
+
+    def check_entity(self, entity: object, number: int, value: Value) -> None:
+        self._check(type_and_number(number)[0], entity, value)
+
+    def _check(self, size: str | None, holder: object, value: Value) -> None:
+        for name, limit in self._LIMITS:
+            if size == name and not -limit <= value < limit:
+                self.watching = False
+                self._warn(
+                    f"{holder} is a {size}, and cannot hold more than {limit - 1:,}; the value is"
+                    " kept whole here, so figures may differ from the old report"
+                )

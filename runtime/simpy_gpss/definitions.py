@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any, ClassVar
@@ -11,6 +12,7 @@ import simpy
 from . import dialects
 from .arithmetic import Value, whole
 from .blocks import Block
+from .cell_types import Sizes
 from .entities.chain import Chain
 from .entities.data import Function, Matrix, Savevalue, Switch, Variable
 from .entities.facility import Facility
@@ -32,12 +34,16 @@ from .transaction import Transaction
 
 _SCHEDULERS: dict[str, type[Scheduler]] = {"chains": Chains, "scan": Scan}
 _KEEP: Any = object()
+_WARNED: dict[Any, Any] = {}  # so that replications do not repeat a warning
+_SEEDED = 7  # the streams that World's RMULT has operands for
 
 
 class Definitions:
     """Each entity method takes a name or a number, and gives the same entity for the same key."""
 
     dialect: ClassVar[dialects.Dialect] = dialects.CLASSIC
+    deck: ClassVar[str] = ""
+    """The file name that `blocks` counts lines in."""
     blocks: ClassVar[Sequence[Block]] = ()
 
     def __init__(self, env: simpy.Environment, seed: int | None, limits: Limits) -> None:
@@ -47,6 +53,7 @@ class Definitions:
             env, self.dialect, streams, limits
         )
         self._activity = scheduler.activity = Activity(scheduler, self.blocks)
+        scheduler.sizes = Sizes(self.dialect.typed_cells, self._warn)
         self._labels = {block.label: block.number for block in self.blocks if block.label}
         self._sources: list[Source] = []
         self._cells = 0
@@ -62,6 +69,12 @@ class Definitions:
         self.variables = Registry(scheduler, Variable)
         self.savevalues = Values(Registry(scheduler, Savevalue))
         self.switches = Values(Registry(scheduler, Switch))
+
+    def _warn(self, message: str) -> None:
+        active = self._scheduler.active
+        block = self._activity.blocks.get(active.at if active else 0)
+        file, line = (block.file or self.deck, block.line) if block else (self.deck, 0)
+        warnings.warn_explicit(message, RuntimeWarning, file, line, registry=_WARNED)
 
     def _registries(self) -> dict[str, Registry[Any]]:
         """All that have a section in the results."""
@@ -211,6 +224,21 @@ class Definitions:
         """A name in an expression that the deck never defines."""
         raise Stop(f"{name} has no value: no EQU defines it")
 
+    def undefined_procedure(self, name: str) -> Value:
+        raise Stop(f"there is no procedure {name}")
+
+    def undefined_label(self, label: str) -> Segment:
+        """A destination that the deck never defines: it stops the transaction that is sent there."""
+
+        def nowhere(xact: Transaction) -> None:
+            raise Stop(f"no block has the label {label}")
+
+        return nowhere
+
+    def size_parameters(self, size: str, *names: str) -> None:
+        """Declare these parameters, or all, as "halfword" or "byte"."""
+        self._scheduler.sizes.declare(size, names)
+
     def parameter(self, number: float) -> str | int:
         """The key in `xact.p` of the parameter with a computed number."""
         return self._scheduler.names.by_number.get(whole(number), whole(number))
@@ -219,10 +247,13 @@ class Definitions:
         return self._scheduler.streams[number]  # type: ignore[index]
 
     def rmult(self, *seeds: float | None) -> None:
-        """RMULT: seed streams 1, 2 and so on; None leaves one alone."""
-        for number, seed in enumerate(seeds, start=1):
+        """RMULT: seed streams 1, 2 and so on; None is an omitted operand."""
+        streams = self._scheduler.streams
+        for number, seed in enumerate([*seeds, *[None] * (_SEEDED - len(seeds))], start=1):
             if seed is not None:
-                self._scheduler.streams.reseed(number, whole(seed))
+                streams.reseed(number, whole(seed))
+            elif self.dialect.seeds_omitted_streams and number <= _SEEDED:
+                streams.reseed_omitted(number, self._scheduler.names.take_number())
 
     # Blocks
 
@@ -299,6 +330,10 @@ class Definitions:
     @property
     def xact(self) -> Transaction:
         """The active transaction, for variables, functions and procedures."""
-        if (active := self._scheduler.active) is None:
+        scheduler = self._scheduler
+        is_after_run = self.dialect.keeps_last_active and not scheduler.running
+        if (
+            active := scheduler.active or (scheduler.last_active if is_after_run else None)
+        ) is None:
             raise Stop("an attribute of a transaction is read while none is active")
         return active  # type: ignore[return-value]

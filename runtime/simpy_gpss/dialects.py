@@ -30,6 +30,8 @@ class Dialect:
     """An undefined name, label or procedure stops only a run that reaches it."""
     keeps_last_active: bool = False
     """After a run, commands can read the SNAs of the transaction that moved last."""
+    typed_cells: bool = False
+    """Savevalues, matrices and parameters are fullwords, halfwords, bytes or floating."""
     earliest_arrival: int = 0
     blocks_replaced_by: Literal["nothing", "line number", "label"] = "nothing"
     """What a later block must share with an earlier one to replace it. Line numbers also sort."""
@@ -73,7 +75,15 @@ PC = Dialect(
     blocks_replaced_by="line number",
 )
 H = Dialect(
-    "h", "GPSS/H", False, "scan", "wolverine", "one draw", "listing", blocks_replaced_by="label"
+    "h",
+    "GPSS/H",
+    False,
+    "scan",
+    "wolverine",
+    "one draw",
+    "listing",
+    typed_cells=True,
+    blocks_replaced_by="label",
 )
 IBM = Dialect(
     "ibm",
@@ -84,6 +94,7 @@ IBM = Dialect(
     "one draw",
     "listing",
     earliest_arrival=1,
+    typed_cells=True,
     blocks_replaced_by="label",
 )
 

@@ -32,6 +32,7 @@ class Embedded(Control):
         self.trace = Trace(self._scheduler)
         self.history = self._history = History(self)
         self._started = self._wiped = False
+        self._watch: simpy.Event | None = None
         self._passing_error: Exception | None = None
         """One that a process of the caller's has raised, which is not the deck's to explain."""
         self._scheduler.explain = partial(diagnosis.explain, self._scheduler)
@@ -90,8 +91,18 @@ class Embedded(Control):
 
     def _check_for_deadlock(self) -> None:
         """Explain a deadlock to a caller of `env.run(model.start(n))`, once nobody else can act."""
-        if self.env.peek() == inf and self._scheduler.is_awaited():
-            raise diagnosis.deadlock(self._scheduler)
+        scheduler, env = self._scheduler, self.env
+        if not scheduler.is_awaited():
+            return
+        if env.peek() == inf:
+            raise diagnosis.deadlock(scheduler)
+        if self._watch is None or self._watch.processed:
+            self._watch = env.timeout(env.peek() - env.now)
+            self._watch.callbacks.append(self._look_again)
+
+    def _look_again(self, _event: simpy.Event) -> None:
+        if self._scheduler.running and not (self._scheduler.future or self._scheduler.current):
+            self._check_for_deadlock()
 
     def inject(
         self, label: str, priority: int = 0, parameters: Mapping[Any, Value] | None = None

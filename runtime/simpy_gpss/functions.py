@@ -91,5 +91,5 @@ def _by_alias(stream: Stream, shape: Shape, xs: list[float], ys: list[Value]) ->
         table = AliasTable([0, *xs], [(y, None) for y in ys])
     else:
         rises = [right - left for left, right in pairwise(ys)] + [0]
-        table = AliasTable([0, *xs[1:]], list(zip(ys, rises, strict=True)))
+        table = AliasTable([0, *xs[1:], 1], list(zip(ys, rises, strict=True)))
     return lambda: stream.generator.from_alias(table)

@@ -24,8 +24,6 @@ from .transaction import Transaction
 
 
 class Library(Definitions):
-    deck: ClassVar[str] = ""
-    """The file name that `blocks` counts lines in."""
     _includes: ClassVar[Collection[str]] = ()
     folder: ClassVar[Path | None] = None
     """Where the deck's data files are. By default, beside the generated file."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import count
+
 from .arithmetic import Value
 
 FIRST_SYSTEM_NUMBER = 10_000
@@ -14,10 +16,14 @@ class Names:
         self.equated: dict[str, Value] = {}
         self.numbers: dict[str, int] = {}
         self.by_number: dict[int, str] = {}
+        self._free = count(FIRST_SYSTEM_NUMBER)
+
+    def take_number(self) -> int:
+        return next(self._free)
 
     def number(self, name: str) -> int:
         if name not in self.numbers:
-            self.numbers[name] = number = FIRST_SYSTEM_NUMBER + len(self.numbers)
+            self.numbers[name] = number = self.take_number()
             self.by_number[number] = name
         return self.numbers[name]
 

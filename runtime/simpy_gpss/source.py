@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from heapq import heappush
-from math import floor
 from types import GeneratorType
 from typing import Any, TypeAlias
 
@@ -144,9 +143,10 @@ class Source:
         xact.at = at = self.at
         xact._entries[at] += 1
         try:
-            if self._width:
-                delay = self._width * next(self._stream.fractions)
-                delay = self._least + (floor(delay) if self._is_whole else delay)
+            if self._width and self._is_whole:
+                delay = self._least + self._stream.below(int(self._width))
+            elif self._width:
+                delay = self._least + self._width * next(self._stream.fractions)
             else:
                 delay = interval() if callable(interval := self._interval) else interval
                 if self._spread is not None or type(delay) is not int or delay < 0:

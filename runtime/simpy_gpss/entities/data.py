@@ -47,6 +47,8 @@ class Savevalue(Cell):
         self._value = value if type(value) is int and abs(value) < _SMALL else bounded(value)
         if not self._used:
             self._use()
+        if self._scheduler.sizes.watching:
+            self._scheduler.sizes.check_entity(self, self._number, value)
         if self.waiters:
             self.wake()
 
@@ -115,6 +117,8 @@ class Matrix(Entity):
         self._scheduler.sync()
         self._cells[self._offset(subscripts)] = bounded(value)
         self._changed()
+        if self._scheduler.sizes.watching:
+            self._scheduler.sizes.check_entity(self, self._number, value)
 
     def cells(self, *, but: Value) -> Iterator[tuple[tuple[int, ...], Value]]:
         """Subscripts and value of each cell that does not hold `but`."""

@@ -24,7 +24,6 @@ class AliasTable:
         self.size = size = len(outcomes)
         exact = [Decimal(str(edge)) for edge in edges[:-1]] + [Decimal(1)]
         keep = [size * float(right - left) for left, right in pairwise(exact)]
-        keep += [0.0] * (size - len(keep))
         alias = list(range(size))
         small = deque(column for column in alias if keep[column] < 1)
         large = deque(column for column in alias if keep[column] >= 1)

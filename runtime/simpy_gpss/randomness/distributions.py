@@ -117,7 +117,7 @@ class Distributions:
 
     def duniform(self, low: float, high: float) -> int:
         require(whole(low) <= whole(high), "DUNIFORM", "min must not exceed max")
-        return whole(low) + self.below(whole(high) - whole(low) + 1)
+        return whole(low) + int((whole(high) - whole(low) + 1) * self.fraction())
 
     def extvala(self, locate: float, scale: float) -> float:
         require(scale > 0, "EXTVALA", _POSITIVE)

@@ -60,6 +60,10 @@ class Generator:
         """One of 0 … count - 1."""
         return floor(next(self.fractions) * count)
 
+    def closed_fraction(self) -> float:
+        """The fraction of an ADVANCE, which in World can be exactly 1."""
+        return next(self.fractions)
+
     def chance(self, probability: float) -> bool:
         return next(self.fractions) < probability
 
@@ -129,6 +133,9 @@ class Minuteman(Generator):
             self._position = position + 3
             if fraction < 1.0:
                 yield fraction
+
+    def closed_fraction(self) -> float:
+        return self.below(1_000_001) / 1_000_000
 
     def chance(self, probability: float) -> bool:
         return self.below(1000) < floor(1000.0 * probability + 0.5)

@@ -21,6 +21,7 @@ class Stream(Distributions):
         self.generator = generator
         self.fractions = generator.fractions
         self.fraction = generator.fractions.__next__
+        self.closed_fraction = generator.closed_fraction
         self.below = generator.below
         self.chance = generator.chance
 
@@ -68,3 +69,8 @@ class Streams(dict[int, Stream]):
         if rmult % MODULUS == 0 or (rmult < 0 and self.kind == "minuteman"):
             raise Stop(f"{rmult} cannot seed stream {number}")
         self[number].use(self.generator(number, rmult))
+
+    def reseed_omitted(self, number: int, system_number: int) -> None:
+        """Only the vendor's numbers depend on this quirk; independent streams carry on."""
+        if self.kind == "minuteman":
+            self.reseed(number, system_number)

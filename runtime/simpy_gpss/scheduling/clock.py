@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable
 from math import inf
 
 import simpy
 from simpy.core import StopSimulation
+
+
+def _is_inside_run() -> bool:
+    """Whether the callback that asks was called by a step of `env.run`, not by the caller's own."""
+    stepper = inspect.currentframe()
+    for _ in range(3):
+        stepper = stepper and stepper.f_back
+    return stepper is not None and stepper.f_code is simpy.Environment.run.__code__
 
 
 class Clock:
@@ -141,7 +150,7 @@ class Clock:
         self._forget_alarm()
         # Whether nobody could tell if the model set the environment's clock itself.
         is_plain = type(self.env) is simpy.Environment
-        self._may_skip = is_plain and (self.in_charge or self.is_awaited())
+        self._may_skip = is_plain and (self.in_charge or _is_inside_run())
         self._act()
 
     def _reach(self, time: float) -> bool:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 import simpy
 
+from ..cell_types import Sizes
 from ..dialects import Dialect
 from ..entities.base import Awaitable
 from ..errors import Stop
@@ -44,6 +45,7 @@ class Scheduler(Clock):
         "future",
         "hands_over",
         "is_simple",
+        "last_active",
         "last_number",
         "limits",
         "live",
@@ -54,6 +56,7 @@ class Scheduler(Clock):
         "reads",
         "restart",
         "serials",
+        "sizes",
         "streams",
         "transfer_stream",
         "whole_numbers",
@@ -62,6 +65,7 @@ class Scheduler(Clock):
     parameters: ClassVar[type[Parameters]]
     activity: Activity
     files: DataStreams
+    sizes: Sizes
     explain: Callable[[Exception, Mover | None], Exception]
     """Turns an exception in a transaction's code into a located error."""
 
@@ -85,6 +89,7 @@ class Scheduler(Clock):
         self.live: dict[int, Mover] = {}
         self.last_number = 0
         self.active: Mover | None = None
+        self.last_active: Mover | None = None
         self.reads: list[Awaitable] | None = None
         """What the condition under test has read so far."""
         self.clock = Awaitable(self, "the clock")
@@ -116,7 +121,7 @@ class Scheduler(Clock):
 
     def clear(self) -> None:
         super().clear()
-        self.last_number = 0
+        self.last_number, self.last_active = 0, None
         for line in (self.current, self.future, self.passed):
             line.clear()
 
@@ -133,6 +138,7 @@ class Scheduler(Clock):
             raise self.explain(error, self.active) from error
         finally:
             self._draining = False
+            self.last_active = self.active
             self.active = self.env._active_proc = None
 
     def _begin_pass(self) -> None:

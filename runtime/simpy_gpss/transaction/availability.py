@@ -70,8 +70,13 @@ class AvailabilityBlocks(ResourceBlocks):
         owner = facility._owner
         if owner is None or isinstance(owner, Claim):
             return
+        scheduler = self._scheduler
+        is_in_delay = owner._ticket is not None and owner._place is scheduler.future
+        if scheduler.hands_over and not is_in_delay:
+            time_left_in = None
         if mode != "CO":
             facility._displace_owner(self)
-            self._dispose_of(owner, facility, to, time_left_in, mode == "RE")
+            removes = mode == "RE" and not scheduler.hands_over  # World's reports show it staying
+            self._dispose_of(owner, facility, to, time_left_in, removes)
         elif to is not None:
             owner._redirect(to, time_left_in)

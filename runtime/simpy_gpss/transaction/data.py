@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ..arithmetic import Value, bounded, number, whole
+from ..arithmetic import Value, number, whole
 from ..entities.data import Matrix, Savevalue, Switch
 from ..entities.statistics import Queue, Table
 from ..errors import Stop
@@ -24,7 +24,7 @@ class DataBlocks(Mover):
             self.at = at
         else:
             self._enter(at)
-        self.p[self._key(parameter)] = bounded(value)
+        self._set(parameter, value)
         return None
 
     def add(self, target: Any, amount: float, *, at: int = 0) -> Signal:
@@ -38,8 +38,7 @@ class DataBlocks(Mover):
             held = target._value
             target._store((held if type(held) is int else number(target.value)) + amount)
         else:
-            key = self._key(target)
-            self.p[key] = bounded(number(self.p.get(key, 0)) + amount)
+            self._set(target, number(self.p.get(self._key(target), 0)) + amount)
         return None
 
     def subtract(self, target: Any, amount: float, *, at: int = 0) -> Signal:
@@ -52,7 +51,7 @@ class DataBlocks(Mover):
         if parameter is None:
             self.mark_time = self._scheduler.now
         else:
-            self.p[self._key(parameter)] = self._scheduler.now
+            self._set(parameter, self._scheduler.now)
         return None
 
     def save(self, savevalue: Savevalue, value: Value, *, at: int = 0) -> Signal:
@@ -104,7 +103,7 @@ class DataBlocks(Mover):
             self.at = at
         else:
             self._enter(at)
-        if (earlier := self._queue) is not None and earlier._content and earlier is not queue:
+        if (earlier := self._queue) is not None and earlier is not queue:
             if self._joined_before is None:
                 self._joined_before = {}
             self._joined_before[earlier] = self._joined_at

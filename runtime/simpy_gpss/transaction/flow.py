@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import partial
 from heapq import heappush
-from typing import Any
+from typing import Any, TypeVar
 
 from ..arithmetic import Value, whole
 from ..errors import Stop
@@ -14,6 +14,7 @@ from ..scheduling.signals import REST, Next, Redirect, Segment, Signal
 from .mover import Mover
 
 Condition = Callable[[], object]
+T = TypeVar("T")
 
 
 class FlowBlocks(Mover):
@@ -25,7 +26,9 @@ class FlowBlocks(Mover):
         """ADVANCE: wait for `delay`, or for a uniform time within `spread` of it."""
         scheduler = self._scheduler
         if spread is not None or type(delay) is not int or delay < 0:
-            delay = draw_delay(scheduler.advance_stream, scheduler.whole_numbers, delay, spread)
+            delay = draw_delay(
+                scheduler.advance_stream, scheduler.whole_numbers, delay, spread, True
+            )
         if self._suspended_by and delay:
             self._next = (self.at, at)
             self._first(partial(self.advance, delay, at=at))
@@ -110,6 +113,7 @@ class FlowBlocks(Mover):
         scheduler.reads = reads = []  # type: ignore[var-annotated]
         try:
             for way, is_open in ways.items():
+                self._kept = ()
                 if is_open():
                     if self._retrying:
                         self._leave_retry_chains()
@@ -119,6 +123,19 @@ class FlowBlocks(Mover):
             scheduler.reads = None
         self._first(partial(self._choose, ways))
         return self._wait_for_change(reads, self.at)
+
+    def keep(self, operand: T) -> T:
+        """Note a random operand while a TRANSFER asks its block, so that it is drawn once."""
+        self._kept += (operand,)
+        return operand
+
+    def kept(self, evaluate: Callable[[], T]) -> T:
+        """The operand that a TRANSFER has just kept; for one that came another way, a new one."""
+        if not self._kept:
+            return evaluate()
+        operand: T = self._kept[0]
+        self._kept = self._kept[1:]
+        return operand
 
     def cannot_execute(self, *, at: int = 0) -> Next:
         """EXECUTE with a computed operand that leads to no block whose action it can take."""

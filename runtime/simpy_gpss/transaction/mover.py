@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import simpy
 from simpy.events import PENDING
 
+from ..arithmetic import bounded
 from ..errors import Stop
 from ..scheduling.activity import CHECK_EVERY, Observer
 from ..scheduling.lines import Line, Place
@@ -84,6 +85,8 @@ class Mover(simpy.Process):
     _target: Any = None
     _time_left: float | None = None
     _after_suspension: bool = False
+    _kept: tuple[Any, ...] = ()
+    """Operands of its next block, which a TRANSFER has evaluated."""
     _traced = False
     _interrupted = False
 
@@ -161,6 +164,11 @@ class Mover(simpy.Process):
             raise Stop(f"there is no parameter {parameter}; numbers start at 1")
         return parameter
 
+    def _set(self, parameter: Any, value: Any) -> None:
+        self.p[key := self._key(parameter)] = bounded(value)
+        if self._scheduler.sizes.watching:
+            self._scheduler.sizes.check_parameter(key, value)
+
     # Moving
 
     def _enter(self, at: int) -> None:
@@ -221,10 +229,12 @@ class Mover(simpy.Process):
             self._callbacks = None
 
     def _check_may_end(self) -> None:
-        if self._suspended_by:
+        if self._suspended_by and not self._scheduler.hands_over:
             raise Stop(f"the transaction ends while preempted at {self._suspended_by[0]}")
         if self._owned and self._scheduler.hands_over:
             raise Stop("the transaction ends while it owns a facility; RELEASE that first")
+        for facility in self._suspended_by:
+            facility._forget(self)
 
     def _restore_send(self) -> None:
         if self._generator is not None:
@@ -254,13 +264,13 @@ class Mover(simpy.Process):
 
     # Waiting
 
-    def _refuse(self, at: int, line: Line) -> Signal:
+    def _refuse(self, at: int, line: Line, by_priority: bool = True) -> Signal:
         """Wait in a resource's line: in a scan with its old rank, and else behind its equals."""
         scheduler = self._scheduler
         self._next = (self.at, at)
         self._was_delayed = True
         rank = next(scheduler.serials) if scheduler.hands_over else self._rank
-        self._ticket = ticket = (-self._priority, rank, self)
+        self._ticket = ticket = (-self._priority * by_priority, rank, self)
         self._place = line
         heappush(line.heap, ticket)
         return REST
@@ -336,6 +346,7 @@ class Mover(simpy.Process):
     def _redirect(self, segment: Segment, time_parameter: Any = None) -> None:
         """Send it to another method, from wherever it waits."""
         time_left = self._leave_place()
+        self._kept = ()
         if time_parameter is not None:
             self.p[self._key(time_parameter)] = time_left or 0
         self._throw_later(Redirect(segment))

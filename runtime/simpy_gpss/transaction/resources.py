@@ -59,7 +59,8 @@ class ResourceBlocks(Mover):
         return signal
 
     def _check_no_claim_on(self, facility: Facility) -> None:
-        if facility._owner is self or facility in self._suspended_by:
+        # An owner that FUNAVAIL has sent away may line up again.
+        if facility._owner is self or (facility in self._suspended_by and facility._available):
             raise Stop(f"the transaction asks for {facility}, which it has already taken")
 
     def release(self, facility: Facility, *, at: int = 0) -> Signal:
@@ -106,8 +107,9 @@ class ResourceBlocks(Mover):
         if not facility.yields_to(self, by_priority):
             self._request = True
             if self._scheduler.hands_over:
-                pends = facility._available and not by_priority
-                return self._refuse(at, facility._pending if pends else facility._delayed)
+                if facility._available and not by_priority:
+                    return self._refuse(at, facility._pending, by_priority=False)
+                return self._refuse(at, facility._delayed)
             self._send = self._preempt_again
             self._request = partial(
                 self.preempt,

@@ -81,6 +81,8 @@ def uses_in(
         elif isinstance(node, nodes.Call) and node.name in LIBRARY:
             for index, letter in enumerate(LIBRARY[node.name].arguments[: len(inner)]):
                 roles[index] = {"p": "parameter", "m": "matrix"}.get(letter, "term")
+            if inner and LIBRARY[node.name].python[0] == "." and isinstance(inner[0], nodes.Name):
+                roles[0] = "stream"
         family = node.family if isinstance(node, nodes.Sna) else ""
         stack += reversed([(*pair, family) for pair in zip(inner, roles, strict=True)])
 
@@ -127,10 +129,18 @@ class ReferenceChecker:
         if isinstance(node, nodes.Name) and node.name not in program.labels:
             if program.is_user_variable(node.name):
                 return ""
-            return f"no block has the label {node.name}{_suggest(node.name, program.labels)}"
+            hint = _suggest(node.name, program.labels)
+            return self._undefined(use, f"no block has the label {node.name}", hint)
         number = program.target(node, use.instruction)
         if number is not None and program.block(number) is None:
             return f"there is no block {number}; the deck has {len(program.blocks)}"
+        return ""
+
+    def _undefined(self, use: Use, cause: str, hint: str) -> str:
+        """An error, or only a note where the vendor runs such a deck."""
+        if not self.program.dialect.tolerates_undefined or use.instruction.name == "STOP":
+            return cause + hint
+        self.problems.note(use.line, f"{cause}, so a run stops if it gets there{hint}", use.column)
         return ""
 
     def _value(self, use: Use, name: str) -> str:
@@ -144,7 +154,7 @@ class ReferenceChecker:
                 return f"{name} is a {kind}; its value is {prefix}{name}"
         if not name.isascii() and looks_like_sna(latin(name)):
             return f"{name} has a Cyrillic letter in it; the SNA is {latin(name)}"
-        if program.dialect.name == "world":  # real decks run with such names in unused parts
+        if program.dialect.tolerates_undefined:
             if use.role != "value":
                 fate = (
                     "gives it a number from 10000"
@@ -165,8 +175,10 @@ class ReferenceChecker:
         )
 
     def _numbered(self, use: Use) -> bool:
-        """World accepts any name as a whole operand."""
-        return self.program.dialect.name == "world" and use.role in ("number", "value")
+        """World accepts any name as a whole operand, and a variable's name as a stream."""
+        is_variable = self.program.key(use.node) in self.program.definitions["variable"]
+        is_whole = use.role in ("number", "value") or (use.role == "stream" and is_variable)
+        return self.program.dialect.tolerates_undefined and is_whole
 
     def _shape(self, use: Use) -> str:
         match use.node:
@@ -181,7 +193,7 @@ class ReferenceChecker:
                 ):
                     return f"{family} needs a row and a column in parentheses"
             case nodes.Call(name, arguments):
-                return self._call(name, len(arguments)) or self._stream_of(name, arguments)
+                return self._call(use, name, len(arguments)) or self._stream_of(name, arguments)
             case nodes.Ampervariable(name, index):
                 if not (declared := self.program.definitions["ampervariable"].get(name)):
                     return f"{name} is not declared{_suggest(name, self.program.definitions['ampervariable'])}"
@@ -192,12 +204,13 @@ class ReferenceChecker:
         return ""
 
     def _stream_of(self, name: str, arguments: Sequence[nodes.Expression]) -> str:
-        draws = name not in self.program.definitions["procedure"] and LIBRARY[name].python[0] == "."
+        is_builtin = name in LIBRARY and name not in self.program.definitions["procedure"]
+        draws = is_builtin and LIBRARY[name].python[0] == "."
         if draws and isinstance(stream := arguments[0], nodes.Number) and stream.value < 1:
             return f"there is no random stream {stream.value:g}; numbers start at 1"
         return ""
 
-    def _call(self, name: str, given: int) -> str:
+    def _call(self, use: Use, name: str, given: int) -> str:
         procedures = self.program.definitions["procedure"]
         if name == "DOCOMMAND":
             return "DoCommand takes one string, and must be a statement of its own in a procedure"
@@ -211,7 +224,8 @@ class ReferenceChecker:
             letters = LIBRARY[name].arguments
             wanted, open_ended = len(letters.rstrip("*")), letters.endswith("*")
         else:
-            return f"there is no procedure {name}{nearest(name, [*procedures, *LIBRARY])}"
+            hint = nearest(name, [*procedures, *LIBRARY])
+            return self._undefined(use, f"there is no procedure {name}", hint)
         if given == wanted or (open_ended and given > wanted):
             return ""
         return f"{name} takes {wanted} argument{'s' * (wanted != 1)}, not {given}"

@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..checking.program import Instruction
+from ..checking.varying import may_draw, parts
 from ..flow.graph import Branch, Do, Step, Target
 from ..language.kinds import Kind
 from ..syntax.nodes import Expression
-from .code import Code, call
+from .code import Code, call, literal
 from .expressions import FLOW, Scope
 
 if TYPE_CHECKING:
@@ -64,6 +65,21 @@ class BlockContext:
             return None
         return self.expressions.parameter(node, self.scope, self.block.cell_types.get(operand, "P"))
 
+    def is_drawn_once(self, operand: str) -> bool:
+        """Whether a TRANSFER may ask this block first, and would draw its operand again."""
+        node = self.block.get(operand)
+        return (
+            node is not None
+            and self.flows.is_asked(self.block.number)
+            and any(may_draw(self.program, part) for part in parts(self.program, [node]))
+        )
+
+    def to_ask(self, operand: str, code: object) -> object:
+        return call("xact.keep", code) if self.is_drawn_once(operand) else code
+
+    def to_enter(self, operand: str, code: object) -> object:
+        return call("xact.kept", f"lambda: {code}") if self.is_drawn_once(operand) else code
+
     # Destinations; one that is left out is the next block
 
     def target(self, operand: str | None = None) -> Target:
@@ -73,6 +89,8 @@ class BlockContext:
     def target_of(self, node: Expression) -> Target:
         if (number := self.program.target(node, self.block)) is not None:
             return self.flows.jump_to(number)
+        if label := self.expressions.undefined_label(node):
+            return Code(call("self.undefined_label", literal(label)))
         self.flows.computed(node)
         return Code(call("self.block", self.expressions.number(node, self.scope)))
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from ..checking.numbering import CELLS, Numbering
 from ..checking.program import Instruction, Key, Program
+from ..checking.varying import may_draw, parts
 from ..language.kinds import Kind
-from ..language.library import LIBRARY
 from ..language.snas import CLASSES
 from ..syntax import nodes
 from ..syntax.nodes import Expression
@@ -115,6 +115,21 @@ class CardExpressions(Expressions):
     def keeps_fraction(self, node: nodes.Sna) -> bool:
         return node.family in ("FRN", "PL", "XL", "ML")
 
+    def preamble(self) -> list[str]:
+        """The sizes of the parameters whose keys do not show them."""
+        numbering, lines = self.numbering, []
+        for letter in sorted(numbering.parameter_types & {"H", "B"}):
+            names = [
+                literal(key)
+                for kind, own, key in numbering.numbers
+                if (kind, own) == ("parameter", letter) and isinstance(key, str)
+            ]
+            if len(numbering.parameter_types) == 1:
+                lines.append(call("self.size_parameters", literal(_RANGES[letter])))
+            elif names:
+                lines.append(call("self.size_parameters", literal(_RANGES[letter]), *names))
+        return lines
+
     # Ampervariables
 
     def declaration(self, name: str) -> Instruction:
@@ -166,32 +181,10 @@ class CardExpressions(Expressions):
         return self.whole(code) if is_whole else code
 
     def waiting(self, condition: Code, roots: list[Expression]) -> Code:
-        if not self._changes_unannounced(roots):
+        unannounced = (
+            isinstance(node, nodes.Ampervariable) or may_draw(self.program, node)
+            for node in parts(self.program, roots)
+        )
+        if not any(unannounced):
             return condition
         return Code(call("self.each_pass", condition), Kind.TRUTH, Level.ATOM)
-
-    def _changes_unannounced(self, roots: list[Expression]) -> bool:
-        """Whether an ampervariable or a random number has a part in these expressions."""
-        seen: set[Instruction] = set()
-        while roots:
-            for node in nodes.walk(roots.pop()):
-                if isinstance(node, nodes.Ampervariable):
-                    return True
-                if (
-                    isinstance(node, nodes.Call)
-                    and node.name in LIBRARY
-                    and LIBRARY[node.name].python[0] == "."
-                ):
-                    return True
-                kind = (
-                    CLASSES[node.family].entity if isinstance(node, nodes.Sna) and node.of else ""
-                )
-                if kind == "stream":
-                    return True
-                if isinstance(node, nodes.Sna) and node.of and kind in ("function", "variable"):
-                    if (key := self.program.key(node.of)) is None:
-                        return True
-                    found = set(self.program.defining(kind, key)) - seen
-                    seen |= found
-                    roots += (root for definition in found for root in definition.expressions())
-        return False

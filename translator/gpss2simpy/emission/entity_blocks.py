@@ -19,7 +19,13 @@ _SIGNED = {"+": "add", "-": "subtract"}
 @emits("SEIZE", "RELEASE", "RETURN")
 def facility(context: BlockContext) -> Step:
     method = "seize" if context.block.name == "SEIZE" else "release"
-    return context.do(context.call(method, context.entity("facility")), waits=_may_stop(context))
+    return context.do(context.call(method, _wanted(context, "facility")), waits=_may_stop(context))
+
+
+def _wanted(context: BlockContext, operand: str) -> object:
+    code = context.number(operand) if operand == "units" else context.entity(operand)
+    may_refuse = context.block.name in ("SEIZE", "PREEMPT", "ENTER")
+    return context.to_enter(operand, code) if may_refuse else code
 
 
 def _may_stop(context: BlockContext) -> bool:
@@ -31,7 +37,7 @@ def _may_stop(context: BlockContext) -> bool:
 def preempt(context: BlockContext) -> Step:
     text = context.call(
         "preempt",
-        context.entity("facility"),
+        _wanted(context, "facility"),
         by_priority="mode" in context.block,
         victim_to=context.optional_method("to"),
         time_left_in=context.parameter(),
@@ -43,7 +49,7 @@ def preempt(context: BlockContext) -> Step:
 @emits("ENTER", "LEAVE")
 def storage(context: BlockContext) -> Step:
     text = context.call(
-        context.block.name.lower(), context.entity("storage"), context.number("units")
+        context.block.name.lower(), _wanted(context, "storage"), _wanted(context, "units")
     )
     return context.do(text, waits=_may_stop(context))
 

@@ -132,6 +132,10 @@ class Expressions:
     def cell_key(self, family: str, key: Key) -> Key:
         return key
 
+    def preamble(self) -> list[str]:
+        """What `setup` must say about the cells before all else."""
+        return []
+
     def keeps_fraction(self, node: nodes.Sna) -> bool:
         """Whether it is spared where SNAs are truncated."""
         return False
@@ -282,15 +286,24 @@ class Expressions:
             return self.parameter(of, scope, node.family)
         if entity != "block":
             return self.cell(node.family, of, scope)
-        is_label = isinstance(of, nodes.Name) and of.name in self.program.labels
-        return literal(of.name) if is_label and node.family != "MB" else self.number(of, scope).text  # type: ignore[union-attr]
+        if isinstance(of, nodes.Name) and of.name not in scope.locals and node.family != "MB":
+            is_label = of.name in self.program.labels or self.undefined_label(of)
+            return literal(of.name) if is_label else self.number(of, scope).text
+        return self.number(of, scope).text
+
+    def undefined_label(self, node: Expression | None) -> str:
+        """The name, if a destination is one that nothing defines."""
+        if not isinstance(node, nodes.Name) or node.name in self.program.labels:
+            return ""
+        return "" if self.program.is_user_variable(node.name) else node.name
 
     def call(self, node: nodes.Call, scope: Scope) -> Code:
         if node.name in self.program.definitions["procedure"]:
             method = f"self.{self.identifiers.entity('procedure', node.name)}"
             given = (self.exact(argument, scope) for argument in node.arguments)
             return Code(call(method, *given), self.stored(node.name, Kind.NUMBER))
-        builtin = LIBRARY[node.name]
+        if (builtin := LIBRARY.get(node.name)) is None:
+            return Code(call("self.undefined_procedure", literal(node.name)))
         letters = builtin.arguments.rstrip("*")
         letters += letters[-1:] * (len(node.arguments) - len(letters))
         function, pairs = builtin.python, list(zip(letters, node.arguments, strict=True))

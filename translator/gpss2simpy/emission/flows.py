@@ -117,6 +117,9 @@ class Flows:
         self.nodes[self._spare_number] = node
         return self._spare_number
 
+    def is_asked(self, number: int) -> bool:
+        return number in self._asked
+
     def admission(self, number: int) -> Code:
         block = self.program.block(number)
         if self._emitting and self._emitting.number == number:

@@ -65,7 +65,11 @@ def _members(
     flows = Flows(program, expressions, entries)
     commands = Commands(program, expressions, flows)
     early, late = commands.split()
-    setup = _procedure_numbers(program) + commands.setup(early)
+    setup = [
+        *_procedure_numbers(program),
+        *map(Simple, expressions.preamble()),
+        *commands.setup(early),
+    ]
     actions = ControlProgram(commands, late).emit() if program.cards else commands.actions(late)
     methods = flows.methods(structured)
     setup += _handles(program, expressions, commands.assigned) + flows.generates

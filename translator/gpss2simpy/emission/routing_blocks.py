@@ -54,12 +54,13 @@ def admission(context: BlockContext) -> Code:
     """Whether the block would let the transaction in now."""
     block = context.block
     if block.name == "SEIZE":
-        return Code(f"{context.entity('facility')}.free")
+        return Code(f"{context.to_ask('facility', context.entity('facility'))}.free")
     if block.name == "PREEMPT":
-        ask = f"{context.entity('facility')}.yields_to"
+        ask = f"{context.to_ask('facility', context.entity('facility'))}.yields_to"
         return Code(call(ask, "xact", by_priority="mode" in block))
     if block.name == "ENTER":
-        return Code(call(f"{context.entity('storage')}.fits", context.number("units")))
+        storage = context.to_ask("storage", context.entity("storage"))
+        return Code(call(f"{storage}.fits", context.to_ask("units", context.number("units"))))
     if block.name in ("TEST", "GATE") and "exit" not in block:
         return context.expressions.waiting(condition(context), list(block.expressions()))
     return ALWAYS
@@ -167,8 +168,15 @@ def _pick(context: BlockContext) -> Step:
 
 def _both(context: BlockContext) -> Step:
     first, second = context.target("b"), context.target("c")
-    if isinstance(first, int) and isinstance(second, int):
-        ways = (deferred(context.flows.admission(way)) for way in (first, second))
+    is_fixed = (
+        isinstance(target, int) or context.expressions.undefined_label(context.block.get(way))
+        for target, way in ((first, "b"), (second, "c"))
+    )
+    if all(is_fixed):
+        ways = (
+            deferred(context.flows.admission(way) if isinstance(way, int) else ALWAYS)
+            for way in (first, second)
+        )
         return context.branch(context.call("transfer_both", *ways), first, second, waits=True)
     for target in (first, second):
         context.flows.entry(target)

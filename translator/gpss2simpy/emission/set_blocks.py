@@ -13,7 +13,8 @@ from .routing_blocks import RELATIONS, block_number
 @emits("SPLIT")
 def split(context: BlockContext) -> Step:
     target, route = context.target("to"), None
-    if isinstance(target, Code) and "to" in context.block:
+    is_undefined = context.expressions.undefined_label(context.block.get("to"))
+    if isinstance(target, Code) and "to" in context.block and not is_undefined:
         number = context.expressions.number(context.block["to"], context.member_scope)
         route = f"lambda member: {call('self.block', number)}"
     to = None if route else context.flows.entry(target)

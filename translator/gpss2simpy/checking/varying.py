@@ -1,0 +1,38 @@
+"""Expressions whose value can change although no entity does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ..language.library import LIBRARY
+from ..language.snas import CLASSES
+from ..syntax import nodes
+from ..syntax.nodes import Expression
+from .program import Instruction, Program
+
+
+def parts(program: Program, roots: Iterable[Expression]) -> Iterator[Expression]:
+    """All within these expressions, and within the functions and variables that they read."""
+    pending, seen = list(roots), set[Instruction]()
+    while pending:
+        for node in nodes.walk(pending.pop()):
+            yield node
+            if isinstance(node, nodes.Sna) and node.of and _is_formula(node):
+                key = program.key(node.of)
+                found = [] if key is None else program.defining(CLASSES[node.family].entity, key)
+                pending += (root for new in found if new not in seen for root in new.expressions())
+                seen.update(found)
+
+
+def _is_formula(sna: nodes.Sna) -> bool:
+    return CLASSES[sna.family].entity in ("function", "variable")
+
+
+def may_draw(program: Program, node: Expression) -> bool:
+    """Whether this part of an expression may itself take a random number."""
+    if isinstance(node, nodes.Call):
+        return node.name not in LIBRARY or LIBRARY[node.name].python[0] == "."
+    if not isinstance(node, nodes.Sna) or node.of is None:
+        return False
+    is_computed = _is_formula(node) and program.key(node.of) is None
+    return is_computed or CLASSES[node.family].entity == "stream"
