@@ -160,6 +160,7 @@ def test_mutant_means_the_same_or_is_refused(name):
         ("TERMINATE Next QUEUE Line", "second statement, QUEUE"),
         ("SEIZE Desk ADVANCE T2", "second statement, ADVANCE"),
         ("RESET START 5", "a statement or a label"),
+        ("SIMULATE INITIAL X1,5", "a statement or a label"),
         ("Hall STORAGE 1 000", "without blanks"),
         ("Hall STORAGE 1\u202f000 seats", "without blanks"),
         ("GENERATE 10 5 arrivals every so often", "commas, not blanks"),

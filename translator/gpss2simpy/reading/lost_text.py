@@ -18,8 +18,9 @@ _ENDS_IN_NUMBER = re.compile(r"(?<![\w$])\d+$")
 _THREE_DIGITS = re.compile(r"\d{3}(?!\w)")
 _CELL_TYPE = re.compile(r"\d*P[HFBL]|[XM][HFBLX]|[HF]")
 _TYPED_ON_CARDS = ("ASSIGN", "SAVEVALUE", "MSAVEVALUE", "GENERATE", "SPLIT")
-_LONE_BLOCKS = ("TERMINATE", "MARK", "BUFFER", "ADVANCE", "TRACE", "UNTRACE")
+_LONE_VERBS = ("TERMINATE", "MARK", "BUFFER", "ADVANCE", "TRACE", "UNTRACE", "SIMULATE")
 _LONE_COMMANDS = ("RESET", "CLEAR", "CONTINUE", "HALT")
+"""These also make natural labels for blocks."""
 _NEEDS_COMMA = "operands are separated by commas, not blanks"
 
 
@@ -52,7 +53,7 @@ class LostText:
     def _check_label(self, statement: Statement) -> None:
         """`RESET START 100` is not a START with a label."""
         label, verb = statement.label, VERBS[statement.verb]
-        is_verb = label in _LONE_BLOCKS or (label in _LONE_COMMANDS and not verb.is_block)
+        is_verb = label in _LONE_VERBS or (label in _LONE_COMMANDS and not verb.is_block)
         if not is_verb or verb.defines or label == verb.name or label in self._names.mentioned:
             return
         words = re.search(rf"(?i)({label})(\s+)(\w+)", statement.line.text)

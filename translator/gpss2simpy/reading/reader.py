@@ -273,12 +273,6 @@ class Reader:
             self.comments = []
 
 
-class ClassicReader(Reader):
-    """The free layout of the textbooks and GPSS/PC, where nothing after END is read."""
-
-    stops_at_end = True
-
-
 def _check_length(line: Line) -> None:
     if len(line.text) > MAX_LINE:
         raise Mistake(f"the line is longer than the limit of {MAX_LINE:,} characters")
