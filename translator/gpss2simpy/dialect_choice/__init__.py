@@ -57,7 +57,12 @@ def choose(
             doubt = Doubt(block.line, whole, "line numbers are ignored")
             raise _question(doubt, dialects.PC, dialects.WORLD)
         return Choice("world")
-    return Choice("ibm") if sequenced else _guess(signs, read_as)
+    if sequenced:
+        return Choice("ibm")
+    if stores := signs.fraction_for_a_whole_cell():
+        doubt = Doubt(stores.line, "this fraction is dropped", "it is kept")
+        raise _question(doubt, dialects.H, dialects.WORLD)
+    return _guess(signs, read_as)
 
 
 def _guess(signs: Signs, read_as: Callable[[Dialect], Program]) -> Choice:

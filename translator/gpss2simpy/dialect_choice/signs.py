@@ -26,21 +26,30 @@ class Signs:
         self._blocks = [s for s in statements if s.verb in VERBS and VERBS[s.verb].is_block]
         self.framed = {"SIMULATE", "END"} <= {statement.verb for statement in statements}
         self.numbered = 2 * sum(block.numbered for block in self._blocks) > len(self._blocks)
+        self.on_cards = self.framed and not self.numbered
         self.unmarked_text = any(s.unmarked and s.unmarked.text[:1] != "*" for s in statements)
 
     def show_h(self) -> bool:
-        on_cards = self.framed and not self.numbered
-        return any(map(_shows_h, self._statements)) or (on_cards and self._has_fractional_time())
+        return any(map(_shows_h, self._statements)) or (
+            self.on_cards and self._has_fractional_time()
+        )
 
     def show_world(self) -> bool:
         return any(map(_shows_world, self._statements))
 
     def show_real_numbers(self) -> bool:
-        return (
+        return not self.on_cards and (
             self._has_fractional_time()
             or any(map(_stores_fraction, self._statements))
             or (not self.framed and any(map(_has_expression, self._statements)))
         )
+
+    def fraction_for_a_whole_cell(self) -> Statement | None:
+        """On cards, unless the deck has a verb that rules World out."""
+        verbs = (VERBS[s.verb] for s in self._statements if s.verb in VERBS)
+        if not self.on_cards or any("world" not in verb.dialects for verb in verbs):
+            return None
+        return next((s for s in self._statements if s.verb != "EQU" and _stores_fraction(s)), None)
 
     def out_of_order(self) -> Statement | None:
         """The first block that GPSS/PC would move, or put in another's place."""
