@@ -93,6 +93,7 @@ def test_harmless_guess(deck, dialect):
         (f"{CURVE} | INITIAL X1,90 | GENERATE X1,FN$Ramp | {END} | INITIAL X1,2 | START 9", 4),
         ("GENERATE 1 | TERMINATE | GENERATE 9999999 | SAVEVALUE 1,QT1 | TERMINATE 1 | START 1", 4),
         (f"SIMULATE | INITIAL X1,.15 | {PLAIN} | END", 2),
+        ("10 GENERATE 9 | 20 TERMINATE 1 | 30 START 9 | 40 GENERATE 50 | 50 TERMINATE 1", 4),
         (f"GENERATE 3,1 parts arrive | {END}", 1),
         (f"INITIAL X1,3 | GENERATE X1,1 parts arrive | {END}", 2),
         ("10 GENERATE 9 | 20 ADVANCE 2,1 | 30 TERMINATE 1", 2),

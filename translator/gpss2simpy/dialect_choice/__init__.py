@@ -62,6 +62,9 @@ def choose(
     if stores := signs.fraction_for_a_whole_cell():
         doubt = Doubt(stores.line, "this fraction is dropped", "it is kept")
         raise _question(doubt, dialects.H, dialects.WORLD)
+    if signs.numbered and (block := signs.appended()):
+        doubt = Doubt(block.line, "the START above runs without this block", "with it")
+        raise _question(doubt, dialects.PC, dialects.WORLD)
     return _guess(signs, read_as)
 
 

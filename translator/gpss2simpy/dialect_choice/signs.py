@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from ..language.library import LIBRARY
 from ..language.snas import CLASSES
@@ -55,6 +55,13 @@ class Signs:
         """The first block that GPSS/PC would move, or put in another's place."""
         blocks = ((b.line_number, b) for b in self._blocks if b.line_number is not None)
         return next((b for (before, _), (number, b) in pairwise(blocks) if number <= before), None)
+
+    def appended(self) -> Statement | None:
+        """The first block below a START, unless the deck's other habits are GPSS/PC's."""
+        if self.framed or self.out_of_order():
+            return None
+        later = set(dropwhile(lambda statement: statement.verb != "START", self._statements))
+        return next((block for block in self._blocks if block in later), None)
 
     def _has_fractional_time(self) -> bool:
         names = {s.label for s in self._statements if s.verb == "EQU" and _has_fraction(s, 0, 1)}
