@@ -479,3 +479,8 @@ def test_pc_report_from_before_a_block_was_inserted_or_replaced(compare, change)
     outcome = compare("\n".join([*lines, change, "CLEAR", "START 2"]), PC)
     assert verdict(outcome) == (0, f"identical in all {FIGURES - 10} figures")
     assert "Report 1 of the run's 2" in outcome.out
+
+
+def test_only_a_table_without_entries_may_be_left_out(compare):
+    assert compare(f"Idle TABLE M1,1,1,3\n{DECK}", WORLD).status == 0
+    assert "tables AGAIN" in compare(f"Again QTABLE Line,1,1,3\n{DECK}", WORLD).out

@@ -80,6 +80,8 @@ def compare(old: OldReport, results: Results, report: int) -> Comparison:
             is_listed = section in old.sections
         if not is_listed or (section, name) in old.rows:
             continue
+        if section == "tables" and not new[section, name]["count"]:
+            continue  # Studio leaves out a table without entries
         if old.is_excerpt:
             lacking[section] += 1
         else:
