@@ -8,7 +8,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, Value, dialects, whole
 class ByFunction(Model):
     dialect = dialects.CLASSIC
     deck = "by_function.gps"
-    runtime_format = 1
+    runtime_format = 2
 
     def setup(self) -> None:
         # the exponential distribution of mean 1
@@ -46,4 +46,4 @@ class ByFunction(Model):
 if __name__ == "__main__":
     ByFunction.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 5c89cba66dfa
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 025c84bc1c44

@@ -10,7 +10,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, Value, dialects, whole
 class ByVariable(Model):
     dialect = dialects.CLASSIC
     deck = "by_variable.gps"
-    runtime_format = 1
+    runtime_format = 2
 
     def setup(self) -> None:
         self.variable("TARR", self.tarr)
@@ -45,4 +45,4 @@ class ByVariable(Model):
 if __name__ == "__main__":
     ByVariable.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 2aef32114b25
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: a856d02c4de5

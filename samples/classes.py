@@ -8,7 +8,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects, whole
 class Classes(Model):
     dialect = dialects.CLASSIC
     deck = "classes.gps"
-    runtime_format = 1
+    runtime_format = 2
 
     def setup(self) -> None:
         # the exponential distribution of mean 1
@@ -51,4 +51,4 @@ class Classes(Model):
 if __name__ == "__main__":
     Classes.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 7bc8d7758a2e
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: d717583c6160

@@ -7,7 +7,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects
 class Cnc(Model):
     dialect = dialects.CLASSIC
     deck = "cnc.gps"
-    runtime_format = 1
+    runtime_format = 2
 
     def setup(self) -> None:
         # two kinds of blank
@@ -37,4 +37,4 @@ class Cnc(Model):
 if __name__ == "__main__":
     Cnc.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: b7c524fb8676
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 5738bbf045fe

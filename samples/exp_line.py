@@ -8,7 +8,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects, whole
 class ExpLine(Model):
     dialect = dialects.CLASSIC
     deck = "exp_line.gps"
-    runtime_format = 1
+    runtime_format = 2
 
     def setup(self) -> None:
         # the exponential distribution of mean 1
@@ -49,4 +49,4 @@ class ExpLine(Model):
 if __name__ == "__main__":
     ExpLine.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 53910c858354
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: c7ab6fe599e8

@@ -8,7 +8,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects
 class Kat(Model):
     dialect = dialects.CLASSIC
     deck = "kat.gps"
-    runtime_format = 1
+    runtime_format = 2
 
     def setup(self) -> None:
         # cumulative probability, value
@@ -36,4 +36,4 @@ class Kat(Model):
 if __name__ == "__main__":
     Kat.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: c0a0d71ff6a3
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: bbd64c4189e7

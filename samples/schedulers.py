@@ -9,7 +9,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects, whole
 class Schedulers(Model):
     dialect = dialects.H
     deck = "schedulers.gps"
-    runtime_format = 1
+    runtime_format = 2
 
     def setup(self) -> None:
         self.desk = self.facility("DESK", number=1)
@@ -56,4 +56,4 @@ class Schedulers(Model):
 if __name__ == "__main__":
     Schedulers.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: fc1ed31946cd
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: e9e5083c58fc

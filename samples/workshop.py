@@ -8,7 +8,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects
 class Workshop(Model):
     dialect = dialects.WORLD
     deck = "workshop.gps"
-    runtime_format = 1
+    runtime_format = 2
 
     def setup(self, room: float = 4, fitters: int = 2) -> None:
         self.room = self.equ("ROOM", room)  # places beside the lathe
@@ -65,4 +65,4 @@ class Workshop(Model):
 if __name__ == "__main__":
     Workshop.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 820fc89c2171
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: b120db9c1f06

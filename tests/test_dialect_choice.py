@@ -192,3 +192,9 @@ def test_check_finds_studio_files(cli, tmp_path):
     (tmp_path / "models").mkdir()
     (tmp_path / "models" / "shop.gpsx").write_text("")
     assert "shop.gpsx" in cli("check", tmp_path / "models").out
+
+
+def test_fraction_is_refused_also_where_the_deck_has_one(cli):
+    deck = "Work EQU 2.5\nGENERATE 10\nADVANCE Work\nTERMINATE 1\nSTART 1"
+    status, _, err = cli("run", "deck.gps", "--dialect", "classic", "--set", "work=2.9", deck=deck)
+    assert (status, "whole number" in err) == (1, True)

@@ -220,7 +220,7 @@ def test_stray_end_hides_nothing_in_world():
     assert run("GENERATE 10 | END | TERMINATE 1 | START 3").clock == 30
 
 
-@pytest.mark.parametrize("dialect", ["h"])
+@pytest.mark.parametrize("dialect", ["classic", "pc", "h"])
 def test_nothing_after_end_runs_but_typed_commands(dialect):
     deck = cards(" GENERATE 10 |  TERMINATE 1 |  START 10 |  END |  GENERATE 1 |  TERMINATE 1")
     checked = check_text(deck, Options(dialect, commands=[" START 2"]))

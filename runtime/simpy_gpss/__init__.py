@@ -5,6 +5,7 @@ from .start_up import quiet_if_interrupted
 with quiet_if_interrupted():
     from . import dialects, strings
     from .arithmetic import (
+        Truncated,
         Value,
         bounded,
         number,
@@ -57,6 +58,7 @@ __all__ = [
     "Switch",
     "Table",
     "Transaction",
+    "Truncated",
     "Value",
     "bounded",
     "byte",

@@ -5,12 +5,15 @@ from __future__ import annotations
 import math
 import re
 from math import floor
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from .errors import Stop
 
 Value: TypeAlias = Any
 """A GPSS value: a number, a string, or None for UNSPECIFIED."""
+
+Truncated: TypeAlias = Annotated[float, "truncated"]
+"""A parameter whose fraction the model drops, although the deck gives it one."""
 
 EXACT = 2**53
 _NUMERIC_PREFIX = re.compile(r"\s*[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")

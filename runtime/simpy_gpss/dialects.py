@@ -32,6 +32,8 @@ class Dialect:
     """After a run, commands can read the SNAs of the transaction that moved last."""
     typed_cells: bool = False
     """Savevalues, matrices and parameters are fullwords, halfwords, bytes or floating."""
+    stops_at_end: bool = True
+    """Nothing after END is read."""
     earliest_arrival: int = 0
     blocks_replaced_by: Literal["nothing", "line number", "label"] = "nothing"
     """What a later block must share with an earlier one to replace it. Line numbers also sort."""
@@ -59,6 +61,7 @@ WORLD = Dialect(
     "world",
     ties_stream=1,
     primes_at_clear=True,
+    stops_at_end=False,
     seeds_omitted_streams=True,
     tolerates_undefined=True,
     keeps_last_active=True,

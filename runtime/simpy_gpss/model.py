@@ -9,15 +9,15 @@ from typing import Any, ClassVar
 
 import simpy
 
-from .arithmetic import Value
+from .arithmetic import Truncated, Value
 from .errors import DroppedFraction, FormatError, Halt, ParameterError, Stop
 from .limits import Limits
 from .randomness.generators import checked_seed
 from .running import Running
 
-FORMAT = 1
+FORMAT = 2
 """The newest format of generated files that this runtime runs."""
-_WHOLE = (int, int | None, "int", "int | None")
+_WHOLE = (int, int | None, Truncated, "int", "int | None", "Truncated")
 
 
 def require_format(needed: int) -> None:

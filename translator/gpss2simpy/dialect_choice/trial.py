@@ -14,7 +14,7 @@ from simpy_gpss.arithmetic import EXACT
 from ..checking.program import Instruction, Program
 from ..emission.code import Compound, render
 from ..emission.identifiers import Identifiers
-from ..emission.module import _imports, _members
+from ..emission.module import class_members, imports_for
 from ..emission.origins import counterparts
 from ..loading import execute
 from ..problems import Line
@@ -80,9 +80,11 @@ class _Trial(Model):
 def try_out(program: Program) -> Findings:
     """It is the same each time. Only dialects without files and input are tried."""
     expressions = (CardProbing if program.cards else Probing)(program, Identifiers(program))
-    draft = list(render([Compound("class Deck(Model)", _members(program, expressions, [], False))]))
+    draft = list(
+        render([Compound("class Deck(Model)", class_members(program, expressions, [], False))])
+    )
     code = "\n".join(draft)
-    source = f"{_imports(code)}\n{code}\npass\n"
+    source = f"{imports_for(code)}\n{code}\npass\n"
     rows = {
         int(place): row
         for row, text in enumerate(source.split("\n"), start=1)

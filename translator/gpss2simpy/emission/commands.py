@@ -196,7 +196,7 @@ class Commands:
         ):
             return value.text
         if is_literal(value) or (value.kind is Kind.TEXT and value.text[0] in "\"'"):
-            number = "int" if whole and value.kind <= Kind.WHOLE else "float"
+            number = "float" if not whole else "int" if value.kind <= Kind.WHOLE else "Truncated"
             kind = "Value" if value.kind is Kind.TEXT else number
             self.parameters[word] = f"{word}: {kind} = {value}"
             return word

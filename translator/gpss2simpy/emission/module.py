@@ -45,7 +45,7 @@ def _draft(program: Program, entries: Iterable[int], structured: bool) -> list[s
     first = program.deck.statements[0]
     heading, first.above = first.above, []  # the comments at the top describe the whole class
     try:
-        members = _members(program, expressions, list(entries), structured)
+        members = class_members(program, expressions, list(entries), structured)
     finally:
         first.above = heading
     main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
@@ -56,10 +56,10 @@ def _finished(program: Program, draft: list[str]) -> str:
     code = "\n".join(draft)
     source = re.sub(r"[^\w .,()+=@-]", "_", PurePath(program.deck.file).name)
     docstring = f'"""Translated from {source} ({program.dialect.title})."""'
-    return finish(f"{docstring}\n\n{_imports(code)}\n\n\n{code}\n")
+    return finish(f"{docstring}\n\n{imports_for(code)}\n\n\n{code}\n")
 
 
-def _members(
+def class_members(
     program: Program, expressions: Expressions, entries: list[int], structured: bool
 ) -> list[Item]:
     flows = Flows(program, expressions, entries)
@@ -143,7 +143,7 @@ def _annotate_early_uses(setup: list[Item], expressions: Expressions) -> None:
             settled.add(attribute)
 
 
-def _imports(code: str) -> str:
+def imports_for(code: str) -> str:
     words = set(re.findall(r"(?<![\w.])(\w+)\b(?!=)", _STRING_OR_COMMENT.sub("", code)))
     names = sorted(
         (words & set(IMPORTABLE)) - {"math"}, key=lambda name: (name.islower(), name.lower())

@@ -70,7 +70,7 @@ class Includes:
             self._texts[path] = read_text(path, self._options.encoding)[0]
         self._count += 1
         self._size += len(self._texts[path])
-        self._line_count += self._texts[path].count("\n")
+        self._line_count += len(self._texts[path].splitlines())
         if self._count > MAX_INCLUDES or self._size > MAX_BYTES or self._line_count > MAX_LINES:
             limits = f"{MAX_INCLUDES} files, {MAX_LINES:,} lines and {MAX_BYTES:,} characters"
             raise DeckError([Problem(including, f"INCLUDE is past the limit of {limits}")])

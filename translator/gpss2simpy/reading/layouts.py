@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from copy import copy
+
 from simpy_gpss.dialects import Dialect
 
 from ..problems import DeckError, Line, Problems
@@ -18,6 +20,7 @@ class Survey:
 
     def __init__(self, source: list[Line], includes: Includes) -> None:
         self._source = source
+        self._unused_includes = copy(includes)  # a second reading counts them afresh
         self._reader = PcLineReader(Problems(), includes)
         self.statements = self._reader.statements
         self._outcome: Deck | DeckError
@@ -32,6 +35,10 @@ class Survey:
         deck = self._outcome
         if on_cards := dialect.scheduler == "scan":
             reader = CardReader(Problems(), self.statements)
+            deck = reader.read(self._source)
+        elif dialect.stops_at_end and any(s.verb == "END" for s in self.statements):
+            reader = self._reader = PcLineReader(Problems(), self._unused_includes)
+            reader.stops_at_end = True
             deck = reader.read(self._source)
         if isinstance(deck, DeckError):
             raise deck
