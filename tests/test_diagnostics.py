@@ -34,7 +34,7 @@ Again TRANSFER ,Agian
 
 
 def test_check_reports_every_problem_with_its_column(cli):
-    status, out, _ = cli("check", "deck.gps", deck=BROKEN)
+    status, out, _ = cli("check", "deck.gps", "--dialect", "classic", deck=BROKEN)
     assert status == 1
     for expected in (
         "deck.gps:1:20: function FUN announces 3 points and has 2",

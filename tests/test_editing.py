@@ -7,7 +7,7 @@ import simpy
 
 from gpss2simpy import translate
 from gpss2simpy.pipeline import execute
-from simpy_gpss import FormatError, SimulationError
+from simpy_gpss import FORMAT, FormatError, SimulationError
 from support import cards, model_class, stop
 
 DECK = cards("GENERATE 10,,,1 | SEIZE Desk | ADVANCE 3 | RELEASE Desk | TERMINATE 1 | START 1")
@@ -87,7 +87,7 @@ def test_trace(cli):
 
 def test_runtime_too_old_says_so():
     with pytest.raises(FormatError, match="needs runtime format 99"):
-        execute(translate(DECK).replace("runtime_format = 1", "runtime_format = 99"))
+        execute(translate(DECK).replace(f"runtime_format = {FORMAT}", "runtime_format = 99"))
 
 
 def test_output_is_overwritten_only_while_untouched(cli):

@@ -31,7 +31,7 @@ COMMENTS = [
     "!/bin/sh",
     "/// script",
     "\"\"\" ''' \\",
-    "a\x0cimport os\x0bimport os\x85import os\u2028import os\x00\x1b[2J\u202e",
+    "a\x0c;import os\x0b;import os\x85;import os\u2028;import os\x00\x1b[2J\u202e\x1cimport os",
 ]
 PLAIN = "GENERATE 1{0}\nADVANCE 1{0}\nTERMINATE 1{0}\nSTART 1{0}"
 
