@@ -80,7 +80,8 @@ def test_awkward_names_stay_distinct():
 def test_comment_stays_a_comment(text):
     source = translate(commented(text), "world")
     tree = ast.parse(source.encode(), type_comments=True)
-    assert ast.dump(tree) == ast.dump(ast.parse(translate("\n\n" + PLAIN.format(""), "world")))
+    harmless = commented("x" + "\n;" * sum(map(text.count, "\x0b\x0c\x85\u2028")))
+    assert ast.dump(tree) == ast.dump(ast.parse(translate(harmless, "world")))
 
 
 def test_string_and_file_name_stay_text():
