@@ -7,8 +7,8 @@ import tracemalloc
 
 import pytest
 
-from simpy_gpss import string_space
-from simpy_gpss.export import write_run
+from simpy_gpss.core import string_space
+from simpy_gpss.results.export import write_run
 from support import cards, model_class, run, saved, stop
 
 LONG = '(Copies("x",1000))'

@@ -1,10 +1,10 @@
 """GPSS on SimPy: all that a model written by gpss2simpy imports."""
 
-from .start_up import quiet_if_interrupted
+from .cli.start_up import quiet_if_interrupted
 
 with quiet_if_interrupted():
-    from . import dialects, strings
-    from .arithmetic import (
+    from .core import dialects, strings
+    from .core.arithmetic import (
         Truncated,
         Value,
         bounded,
@@ -16,19 +16,19 @@ with quiet_if_interrupted():
         remainder,
         whole,
     )
-    from .blocks import Block
-    from .cell_types import byte, floating, halfword
+    from .core.blocks import Block
+    from .core.cell_types import byte, floating, halfword
+    from .core.errors import Deadlock, FormatError, ParameterError, SimulationError
+    from .core.limits import Limits
     from .entities.chain import Chain
     from .entities.data import Matrix, Savevalue, Switch
     from .entities.facility import Facility
     from .entities.group import Group
     from .entities.statistics import Queue, Table
     from .entities.storage import Storage
-    from .errors import Deadlock, FormatError, ParameterError, SimulationError
     from .experiments import Experiment, replicate
-    from .functions import Lookup
-    from .limits import Limits
     from .model import FORMAT, Model, require_format
+    from .randomness.lookups import Lookup
     from .randomness.streams import Stream
     from .results import Results
     from .scheduling.signals import Flow

@@ -7,11 +7,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from .arithmetic import Value
+from .core.arithmetic import Value
+from .core.errors import Stop
 from .entities.data import Matrix
-from .errors import Stop
+from .io.pictures import Record, fill_picture
 from .library import Library
-from .lists import Record, fill_picture
 
 T = TypeVar("T")
 _SCREEN = ("", "SYSPRINT", "SERCOM", "GUSER", "SCARDS")

@@ -9,10 +9,12 @@ from typing import Any, ClassVar
 
 import simpy
 
-from . import dialects
-from .arithmetic import Value, whole
-from .blocks import Block
-from .cell_types import Sizes
+from .core import dialects
+from .core.arithmetic import Value, whole
+from .core.blocks import Block
+from .core.cell_types import Sizes
+from .core.errors import Stop
+from .core.limits import Limits
 from .entities.chain import Chain
 from .entities.data import Function, Matrix, Savevalue, Switch, Variable
 from .entities.facility import Facility
@@ -20,9 +22,7 @@ from .entities.group import Group
 from .entities.registry import Key, Registry, Values
 from .entities.statistics import Queue, Table
 from .entities.storage import Storage
-from .errors import Stop
-from .functions import Argument, Lookup, Points, Shape, make_lookup
-from .limits import Limits
+from .randomness.lookups import Argument, Lookup, Points, Shape, make_lookup
 from .randomness.streams import Stream, Streams
 from .scheduling.activity import Activity
 from .scheduling.chains import Chains
@@ -49,7 +49,7 @@ class Definitions:
     def __init__(self, env: simpy.Environment, seed: int | None, limits: Limits) -> None:
         self.env = env
         streams = Streams(self.dialect, seed, limits)
-        self._scheduler = scheduler = _SCHEDULERS[self.dialect.scheduler](
+        self._scheduler = scheduler = (Scan if self.dialect.scans else Chains)(
             env, self.dialect, streams, limits
         )
         self._activity = scheduler.activity = Activity(scheduler, self.blocks)
@@ -123,7 +123,7 @@ class Definitions:
 
     def storage(self, key: Key, capacity: float | None = None, *, number: int = 0) -> Storage:
         """With a capacity, STORAGE; without, a look-up."""
-        if capacity is None and self.dialect.scheduler != "scan":
+        if capacity is None and self.dialect.needs_storage_definition:
             return self.storages.defined(key)
         storage = self.storages.handle(key, number)
         if capacity is not None:

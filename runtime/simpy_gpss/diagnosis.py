@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from types import CodeType, TracebackType
 from typing import TYPE_CHECKING
 
-from .errors import Deadlock, SimulationError, Stop
+from .core.errors import Deadlock, SimulationError, Stop
 
 if TYPE_CHECKING:
     from .scheduling.scheduler import Scheduler

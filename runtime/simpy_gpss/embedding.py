@@ -11,18 +11,18 @@ from typing import Any
 import simpy
 
 from . import diagnosis
-from .arithmetic import Value, whole
-from .blocks import standing
 from .control import Control
+from .core.arithmetic import Value, whole
+from .core.blocks import standing
+from .core.errors import SimulationError, Stop
+from .core.limits import Limits
 from .entities.base import Entity
-from .errors import SimulationError, Stop
-from .history import History
-from .limits import Limits
 from .results import Results
+from .results.history import History
+from .results.trace import Trace
 from .scheduling.signals import Segment
 from .snapshot import snapshot
 from .source import Source
-from .trace import Trace
 from .transaction import Transaction
 
 

@@ -10,16 +10,16 @@ from typing import Any, ClassVar
 
 import simpy
 
-from .arithmetic import Value, whole
-from .data_streams import DataStreams
+from .core.arithmetic import Value, whole
+from .core.errors import Halt, Stop
+from .core.limits import Limits
+from .core.strings import string
 from .definitions import Definitions
 from .entities.data import Matrix
-from .errors import Halt, Stop
-from .files import Folders
-from .integration import Integral, Integrator, Threshold
-from .limits import Limits
+from .io.data_streams import DataStreams
+from .io.files import Folders
+from .procedures.integration import Integral, Integrator, Threshold
 from .scheduling.signals import Segment
-from .strings import string
 from .transaction import Transaction
 
 
@@ -107,7 +107,7 @@ class Library(Definitions):
 
     def anova(self, matrix: Matrix, replicate_dimension: float, interactions: float) -> float:
         """Print the analysis of variance, and return its standard error."""
-        from .anova import analyze
+        from .procedures.anova import analyze
 
         analysis = analyze(matrix, whole(replicate_dimension), whole(interactions))
         for line in analysis.lines():

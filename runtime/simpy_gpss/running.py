@@ -13,10 +13,10 @@ from simpy.core import EmptySchedule
 from simpy.events import URGENT
 
 from . import diagnosis
-from .arithmetic import EXACT, whole
+from .core.arithmetic import EXACT, whole
+from .core.errors import Halt, ParameterError, SimulationError
+from .core.limits import Limits
 from .embedding import Embedded
-from .errors import Halt, ParameterError, SimulationError
-from .limits import Limits
 from .results import Results
 from .scheduling.signals import REST, Signal
 

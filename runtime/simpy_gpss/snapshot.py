@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from .arithmetic import Value
-from .entities.base import Row
+from .core.arithmetic import Value
+from .core.rows import Row
 from .results import Results
 
 if TYPE_CHECKING:

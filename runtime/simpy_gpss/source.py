@@ -7,8 +7,8 @@ from heapq import heappush
 from types import GeneratorType
 from typing import Any, TypeAlias
 
-from .arithmetic import Value, whole
-from .errors import blame
+from .core.arithmetic import Value, whole
+from .core.errors import blame
 from .scheduling.delays import draw_delay, fixed_range
 from .scheduling.scheduler import Scheduler
 from .scheduling.signals import Redirect, Segment, Signal

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 
-from simpy_gpss.strings import printable
+from simpy_gpss.core.strings import printable
 
 MAX_PROBLEMS = 200
 _SHOWN_WIDTH = 160

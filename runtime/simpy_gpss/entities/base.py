@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from ..arithmetic import ratio
+from ..core.arithmetic import ratio
 
 if TYPE_CHECKING:
     from ..scheduling.scheduler import Scheduler

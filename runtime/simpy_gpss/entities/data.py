@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from math import prod
 
-from ..arithmetic import Value, bounded, whole
-from ..errors import Stop
+from ..core.arithmetic import Value, bounded, whole
+from ..core.cells import Cells
+from ..core.errors import Stop
 from .base import Entity, Row
-from .cells import Cells
 
 _SMALL = 2**30 - 1  # Python compares these fastest
 

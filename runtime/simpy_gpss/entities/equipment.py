@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..arithmetic import ratio
+from ..core.arithmetic import ratio
 from .base import Occupied, Row, sna
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import simpy
 from simpy.resources.resource import Preempted
 
-from ..errors import Stop
+from ..core.errors import Stop
 from ..scheduling.lines import Line
 from .base import Row, sna
 from .equipment import Equipment

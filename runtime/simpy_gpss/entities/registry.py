@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
-from ..arithmetic import Value, whole
-from ..errors import Stop
+from ..core.arithmetic import Value, whole
+from ..core.errors import Stop
 from .base import Entity
 
 if TYPE_CHECKING:

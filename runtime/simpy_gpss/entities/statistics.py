@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import ceil, sqrt
 
-from ..arithmetic import Value, ratio
-from ..errors import Stop
+from ..core.arithmetic import Value, ratio
+from ..core.errors import Stop
 from .base import Entity, Occupied, Row, sna
 
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import simpy
 
-from ..arithmetic import whole
-from ..errors import Stop
+from ..core.arithmetic import whole
+from ..core.errors import Stop
 from ..scheduling.lines import Line
 from .base import Row, sna
 from .equipment import Equipment

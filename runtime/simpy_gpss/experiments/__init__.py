@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arithmetic import Value
-from ..errors import ParameterError
-from ..files import Folders
-from ..limits import Limits
+from ..core.arithmetic import Value
+from ..core.errors import ParameterError
+from ..core.limits import Limits
+from ..io.files import Folders
 from ..model import Model
 from ..randomness.generators import DEFAULT_SEED, checked_seed
 from .outcome import Experiment, Failure

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..arithmetic import Value
-from ..figures import MEASURES, Key, unused
+from ..core.arithmetic import Value
+from ..results.figures import MEASURES, Key, unused
 from .replication import Measured, Replication
 
 if TYPE_CHECKING:

@@ -9,12 +9,12 @@ from functools import cached_property, lru_cache
 from numbers import Real
 from typing import Any, NamedTuple
 
-from ..arithmetic import Value
-from ..errors import SimulationError
-from ..figures import Key, measures
-from ..files import Folders
-from ..limits import Limits
+from ..core.arithmetic import Value
+from ..core.errors import SimulationError
+from ..core.limits import Limits
+from ..io.files import Folders
 from ..model import Model
+from ..results.figures import Key, measures
 
 
 class Portable:

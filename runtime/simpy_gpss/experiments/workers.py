@@ -14,7 +14,7 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from ..progress import progress_bar
+from ..io.progress import progress_bar
 from .outcome import CANCELLED, INTERRUPTED
 from .replication import Measured, Replication, run_replication
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
-from ..arithmetic import Value
+from ..core.arithmetic import Value
 
 Outcome = tuple[Value, float | None]
 """A y, and for a segment of a C function how far it rises."""

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from math import e, exp, log, log1p, pow, sqrt
 
-from ..arithmetic import whole
-from ..errors import Stop
+from ..core.arithmetic import whole
+from ..core.errors import Stop
 
 SMALLEST = 1e-6  # stands in for a fraction of 0 under a logarithm
 MOST_DRAWS = 10_000_000  # for one value

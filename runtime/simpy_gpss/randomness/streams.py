@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..dialects import Dialect
-from ..errors import Stop
-from ..limits import Limits
+from ..core.dialects import Dialect
+from ..core.errors import Stop
+from ..core.limits import Limits
 from .distributions import Distributions
 from .generators import DEFAULT_SEED, MODULUS, Generator, Minuteman, Pcg64, Wolverine
 

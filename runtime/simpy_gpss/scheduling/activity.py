@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from operator import sub
 from typing import TYPE_CHECKING
 
-from ..blocks import Block
+from ..core.blocks import Block
+from ..core.errors import Stop
 from ..entities.base import Awaitable
-from ..errors import Stop
-from ..trace import record_of
+from ..results.trace import record_of
 from .signals import Segment
 
 if TYPE_CHECKING:

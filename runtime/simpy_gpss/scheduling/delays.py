@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from math import inf
 
-from ..arithmetic import whole
-from ..errors import Stop
+from ..core.arithmetic import whole
+from ..core.errors import Stop
 from ..randomness.streams import Stream
 
 

@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING, ClassVar
 
 import simpy
 
-from ..cell_types import Sizes
-from ..dialects import Dialect
+from ..core.cell_types import Sizes
+from ..core.dialects import Dialect
+from ..core.errors import Stop
+from ..core.limits import Limits
+from ..core.names import Names
 from ..entities.base import Awaitable
-from ..errors import Stop
-from ..limits import Limits
-from ..names import Names
 from ..randomness.streams import Streams
 from .clock import Clock
 from .lines import Line
 from .signals import REST, Redirect, Signal
 
 if TYPE_CHECKING:
-    from ..data_streams import DataStreams
+    from ..io.data_streams import DataStreams
     from ..transaction.mover import Mover
     from ..transaction.parameters import Parameters
     from ..transaction.process import AsProcess

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..arithmetic import number, whole
-from ..errors import Stop
+from ..core.arithmetic import number, whole
+from ..core.errors import Stop
 from ..scheduling.activity import CHECK_EVERY, Activity
 from ..scheduling.signals import REST, Redirect, Segment, Signal
 from .mover import Mover

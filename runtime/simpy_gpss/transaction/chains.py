@@ -7,9 +7,9 @@ from math import inf
 from operator import attrgetter
 from typing import Any, Literal
 
-from ..arithmetic import Value, whole
+from ..core.arithmetic import Value, whole
+from ..core.errors import Stop
 from ..entities.chain import Chain
-from ..errors import Stop
 from ..scheduling.signals import REST, Next, Segment
 from .mover import Mover
 

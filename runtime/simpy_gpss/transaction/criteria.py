@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias, TypeVar
 
-from ..arithmetic import Value
+from ..core.arithmetic import Value
 
 T = TypeVar("T")
 Criterion: TypeAlias = Callable[[Any], Value]

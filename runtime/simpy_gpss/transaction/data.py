@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ..arithmetic import Value, number, whole
+from ..core.arithmetic import Value, number, whole
+from ..core.errors import Stop
 from ..entities.data import Matrix, Savevalue, Switch
 from ..entities.statistics import Queue, Table
-from ..errors import Stop
 from ..scheduling.signals import Signal
 from .criteria import Criterion, passing
 from .mover import Mover

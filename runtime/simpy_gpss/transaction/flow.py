@@ -7,8 +7,8 @@ from functools import partial
 from heapq import heappush
 from typing import Any, TypeVar
 
-from ..arithmetic import Value, whole
-from ..errors import Stop
+from ..core.arithmetic import Value, whole
+from ..core.errors import Stop
 from ..scheduling.delays import draw_delay
 from ..scheduling.signals import REST, Next, Redirect, Segment, Signal
 from .mover import Mover

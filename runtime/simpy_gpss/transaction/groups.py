@@ -9,9 +9,9 @@ from __future__ import annotations
 from itertools import islice
 from typing import Any
 
-from ..arithmetic import Value, bounded, number, whole
+from ..core.arithmetic import Value, bounded, number, whole
+from ..core.errors import Stop
 from ..entities.group import Group
-from ..errors import Stop
 from ..scheduling.signals import Signal
 from .criteria import Criterion, passing
 from .mover import Mover

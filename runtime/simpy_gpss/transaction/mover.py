@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import simpy
 from simpy.events import PENDING
 
-from ..arithmetic import bounded
-from ..errors import Stop
+from ..core.arithmetic import bounded
+from ..core.errors import Stop
 from ..scheduling.activity import CHECK_EVERY, Observer
 from ..scheduling.lines import Line, Place
 from ..scheduling.signals import REST, Next, Redirect, Rest, Segment, Signal

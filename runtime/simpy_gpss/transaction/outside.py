@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..arithmetic import Value, bounded
+from ..core.arithmetic import Value, bounded
 from ..scheduling.signals import REST, Signal
 from .mover import Mover
 

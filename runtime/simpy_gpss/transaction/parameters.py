@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..arithmetic import Value
-from ..errors import Stop
+from ..core.arithmetic import Value
+from ..core.errors import Stop
 
 
 class Parameters(dict[Any, Value]):

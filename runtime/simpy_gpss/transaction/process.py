@@ -6,7 +6,7 @@ from typing import Any
 
 import simpy
 
-from ..arithmetic import Value
+from ..core.arithmetic import Value
 from .mover import Mover
 
 

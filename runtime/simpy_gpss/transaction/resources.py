@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from ..arithmetic import whole
+from ..core.arithmetic import whole
+from ..core.errors import Stop
 from ..entities.facility import Facility
 from ..entities.storage import Storage
-from ..errors import Stop
 from ..scheduling.signals import Segment, Signal
 from .mover import Mover
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from simpy_gpss.dialects import Dialect
+from simpy_gpss.core.dialects import Dialect
 
 from ..language.verbs import VERBS
 from ..options import Options

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from simpy_gpss.arithmetic import whole
-from simpy_gpss.dialects import Dialect
+from simpy_gpss.core.arithmetic import whole
+from simpy_gpss.core.dialects import Dialect
 
 from ..language.verbs import Verb
 from ..reading.statement import Deck, Field, Statement
@@ -102,7 +102,7 @@ class Program:
 
     @property
     def cards(self) -> bool:
-        return self.dialect.scheduler == "scan"
+        return self.dialect.cards
 
     def block(self, number: int) -> Instruction | None:
         return self.blocks[number - 1] if 1 <= number <= len(self.blocks) else None

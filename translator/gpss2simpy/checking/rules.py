@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from math import prod
 
-from simpy_gpss.limits import Limits
+from simpy_gpss.core.limits import Limits
 
 from ..language.snas import CLASSES, STATES
 from ..language.verbs import EXTREMES, RELATIONS, WINDOW_COMMANDS

@@ -19,7 +19,7 @@ def main() -> NoReturn:
     usual_handler = signal.getsignal(signal.SIGINT)
     if usual_handler is signal.default_int_handler:
         signal.signal(signal.SIGINT, lambda number, frame: os._exit(128 + number))
-    from simpy_gpss.script import INTERRUPTED, interrupt_on_sigterm
+    from simpy_gpss.cli.script import INTERRUPTED, interrupt_on_sigterm
 
     from .dispatch import dispatch
 

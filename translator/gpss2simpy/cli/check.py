@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from simpy_gpss.strings import printable
+from simpy_gpss.core.strings import printable
 
 from ..checking.ending import endless
 from ..options import Options

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from simpy_gpss import SimulationError, dialects
-from simpy_gpss.script import add_allow_option, assignment, whole_number
+from simpy_gpss.cli.script import add_allow_option, assignment, whole_number
 
 from ..checking.ending import NO_START
 from ..options import Options

@@ -8,8 +8,9 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from simpy_gpss import Model, Results, SimulationError, script
-from simpy_gpss.strings import printable
+from simpy_gpss import Model, Results, SimulationError
+from simpy_gpss.cli import script
+from simpy_gpss.core.strings import printable
 
 from ..checking.ending import NO_START, check_runnable, has_own_run
 from ..comparing.comparison import Comparison, PairedRow, closest, compare

@@ -6,8 +6,8 @@ import argparse
 from collections.abc import Sequence
 
 from simpy_gpss import ParameterError
-from simpy_gpss.console import give_up_on, prepare_streams
-from simpy_gpss.script import INTERRUPTED
+from simpy_gpss.cli.console import give_up_on, prepare_streams
+from simpy_gpss.cli.script import INTERRUPTED
 
 from ..problems import DeckError
 from . import check, compare, inspect, replicate, run, translate

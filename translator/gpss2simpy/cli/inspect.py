@@ -5,8 +5,9 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from simpy_gpss import Results, SimulationError, script
-from simpy_gpss.files import write_whole
+from simpy_gpss import Results, SimulationError
+from simpy_gpss.cli import script
+from simpy_gpss.io.files import write_whole
 
 from ..checking.ending import check_runnable
 from ..pipeline import Checked

@@ -13,8 +13,9 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from simpy_gpss import Experiment, Model, ParameterError, Value, replicate, script
-from simpy_gpss.errors import DroppedFraction
+from simpy_gpss import Experiment, Model, ParameterError, Value, replicate
+from simpy_gpss.cli import script
+from simpy_gpss.core.errors import DroppedFraction
 from simpy_gpss.experiments.outcome import UNFINISHED
 
 from ..checking.ending import check_runnable
@@ -164,7 +165,7 @@ def _print_summary(experiment: Experiment) -> None:
 
 
 def _export(experiment: Experiment, form: str, summary_only: bool) -> None:
-    from simpy_gpss.export import write_csv, write_json
+    from simpy_gpss.results.export import write_csv, write_json
 
     if form == "csv":
         frame = experiment.summary if summary_only else experiment.runs

@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from simpy_gpss import SimulationError, script
+from simpy_gpss import SimulationError
+from simpy_gpss.cli import script
 
 from ..checking.ending import check_runnable
 from .common import locate, read_deck

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from simpy_gpss.strings import printable
+from simpy_gpss.core.strings import printable
 
 _WIDEST = 40  # one long string must not widen every row
 

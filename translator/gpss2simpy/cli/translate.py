@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from simpy_gpss.files import write_whole
+from simpy_gpss.io.files import write_whole
 
 from ..emission.formatting import is_untouched
 from .common import add_force_option, guard_output, read_deck

@@ -10,7 +10,7 @@ from math import copysign, trunc
 from typing import NamedTuple
 
 from simpy_gpss import Results, Value
-from simpy_gpss.entities.base import Row
+from simpy_gpss.core.rows import Row
 
 from .new_figures import new_rows
 from .old_report import NUMBER, OldReport, RowKey, with_point

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from simpy_gpss import Results
-from simpy_gpss.arithmetic import ratio
-from simpy_gpss.cell_types import type_and_number
-from simpy_gpss.entities.base import Row
-from simpy_gpss.figures import flat_rows
-from simpy_gpss.reports.listing import own_name, table_classes
+from simpy_gpss.core.arithmetic import ratio
+from simpy_gpss.core.cell_types import type_and_number
+from simpy_gpss.core.rows import Row
+from simpy_gpss.results.figures import flat_rows
+from simpy_gpss.results.layouts.listing import own_name, table_classes
 
 from .listing_reader import NAME_LENGTH, savevalue_name
 from .old_report import RowKey

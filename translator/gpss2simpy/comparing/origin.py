@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from simpy_gpss.arithmetic import whole
+from simpy_gpss.core.arithmetic import whole
 
 from ..checking.program import Instruction, Program
 from ..language.verbs import VERBS

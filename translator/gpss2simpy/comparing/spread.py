@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from simpy_gpss import Experiment
 from simpy_gpss.experiments.outcome import student_t
-from simpy_gpss.figures import Key, unused
+from simpy_gpss.results.figures import Key, unused
 
 from .comparison import Comparison
 from .old_report import NUMBER, with_point

@@ -9,7 +9,7 @@ import re
 from copy import copy
 from itertools import pairwise
 
-from simpy_gpss.figures import cell_name
+from simpy_gpss.results.figures import cell_name
 
 from ..problems import Line
 from .damage import DamageWatch, damaged, width_of

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from simpy_gpss import dialects
-from simpy_gpss.dialects import Dialect
+from simpy_gpss.core.dialects import Dialect
 
 from ..checking.program import Program
 from ..problems import DeckError, Line, Problems

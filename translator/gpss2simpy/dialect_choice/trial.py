@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from simpy_gpss import Limits, Model, Results, SimulationError
-from simpy_gpss.arithmetic import EXACT
+from simpy_gpss.core.arithmetic import EXACT
 
 from ..checking.program import Instruction, Program
 from ..emission.code import Compound, render

@@ -9,7 +9,7 @@ from enum import IntEnum
 from operator import eq, ge, gt, le, lt, ne
 from typing import TypeAlias
 
-from simpy_gpss.strings import printable
+from simpy_gpss.core.strings import printable
 
 from ..language.kinds import Kind
 from ..problems import Line

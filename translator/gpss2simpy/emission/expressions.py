@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from simpy_gpss import arithmetic
+from simpy_gpss.core import arithmetic
 
 from ..checking.program import Instruction, Key, Program
 from ..language.kinds import Kind

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from itertools import product
 
-from simpy_gpss.arithmetic import whole
+from simpy_gpss.core.arithmetic import whole
 
 from ..checking.program import Instruction, Key, Program
 from ..language.snas import CLASSES

@@ -11,7 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from simpy_gpss import Results
-from simpy_gpss.strings import printable
+from simpy_gpss.core.strings import printable
 
 from ..pipeline import Checked
 from .charts import chart_groups

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simpy_gpss import Results
-from simpy_gpss.plots import MOST_BARS
+from simpy_gpss.results.plots import MOST_BARS
 
 MOST_OF_A_KIND = 40
 _WIDTH, _HEIGHT = 4.2, 2.7  # inches

@@ -6,8 +6,8 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from simpy_gpss import Results
-from simpy_gpss.entities.base import Row
-from simpy_gpss.strings import printable
+from simpy_gpss.core.rows import Row
+from simpy_gpss.core.strings import printable
 
 from ..checking.program import Instruction, Program
 from ..checking.ways import falls_through, jumps_of

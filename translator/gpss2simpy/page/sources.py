@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token, is_token_subtype
 
-from simpy_gpss.strings import printable
+from simpy_gpss.core.strings import printable
 
 from ..pipeline import Checked
 from ..problems import Line

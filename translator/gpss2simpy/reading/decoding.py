@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from simpy_gpss.files import encoding_of
+from simpy_gpss.io.files import encoding_of
 
 from ..options import MAX_BYTES, MAX_LINES
 from ..problems import DeckError, Line, Mistake, Problem

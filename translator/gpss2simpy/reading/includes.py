@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from simpy_gpss.errors import Stop
-from simpy_gpss.files import Folders
+from simpy_gpss.core.errors import Stop
+from simpy_gpss.io.files import Folders
 
 from ..options import MAX_BYTES, MAX_INCLUDE_DEPTH, MAX_INCLUDES, MAX_LINES, Options
 from ..problems import DeckError, Line, Mistake, Problem

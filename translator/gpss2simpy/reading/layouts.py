@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from copy import copy
 
-from simpy_gpss.dialects import Dialect
+from simpy_gpss.core.dialects import Dialect
 
 from ..problems import DeckError, Line, Problems
 from .cards import CardReader
@@ -33,7 +33,7 @@ class Survey:
         """Call it once: it may hand on the survey's own statements."""
         reader: Reader = self._reader
         deck = self._outcome
-        if on_cards := dialect.scheduler == "scan":
+        if on_cards := dialect.cards:
             reader = CardReader(Problems(), self.statements)
             deck = reader.read(self._source)
         elif dialect.stops_at_end and any(s.verb == "END" for s in self.statements):

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     import pandas as pd
 
-    from .scheduling.scheduler import Scheduler
-    from .transaction.mover import Mover
+    from ..scheduling.scheduler import Scheduler
+    from ..transaction.mover import Mover
 
 
 class Record(NamedTuple):

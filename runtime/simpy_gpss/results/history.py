@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from .arithmetic import ratio
+from ..core.arithmetic import ratio
 
 if TYPE_CHECKING:
-    from .definitions import Definitions
-    from .entities.base import Occupied
+    from ..definitions import Definitions
+    from ..entities.base import Occupied
 
 MOST_INTERVALS, _FEWEST_INTERVALS = 1024, 32
 _MOST_POINTS = 200_000  # of all lengths together

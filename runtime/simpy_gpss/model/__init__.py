@@ -9,11 +9,11 @@ from typing import Any, ClassVar
 
 import simpy
 
-from .arithmetic import Truncated, Value
-from .errors import DroppedFraction, FormatError, Halt, ParameterError, Stop
-from .limits import Limits
-from .randomness.generators import checked_seed
-from .running import Running
+from ..core.arithmetic import Truncated, Value
+from ..core.errors import DroppedFraction, FormatError, Halt, ParameterError, Stop
+from ..core.limits import Limits
+from ..randomness.generators import checked_seed
+from ..running import Running
 
 FORMAT = 2
 """The newest format of generated files that this runtime runs."""
@@ -90,6 +90,6 @@ class Model(Running):
     @classmethod
     def main(cls) -> None:
         """Run as a script, with the options of `gpss2simpy run`."""
-        from .script import main
+        from ..cli.script import main
 
         main(cls)

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
-from .arithmetic import Value
+from ..core.arithmetic import Value
+from . import Results
 from .figures import flat_rows
-from .results import Results
 
 # Where a spreadsheet could see a cell begin: many split at `;` or a tab, whatever the quotes.
 _FORMULA_START = re.compile(r"""(^|[;\t\r\n])(?=[ "]*[-=+@＝＋－＠\t\r])""")

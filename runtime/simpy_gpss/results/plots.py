@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .entities.base import Row
-from .strings import printable
+from ..core.rows import Row
+from ..core.strings import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

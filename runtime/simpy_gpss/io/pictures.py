@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from .arithmetic import Value, number, whole
-from .errors import Stop
+from ..core.arithmetic import Value, number, whole
+from ..core.errors import Stop
 
 _FIELD = re.compile(r"\*+(?:\.(\*+))?")
 _WORD = re.compile(r"'([^']*)'|(\S+)")

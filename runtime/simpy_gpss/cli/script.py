@@ -12,16 +12,16 @@ from dataclasses import fields
 from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from .arithmetic import Value
+from ..core.arithmetic import Value
+from ..core.errors import ParameterError, SimulationError
+from ..core.limits import Limits
+from ..core.strings import printable
+from ..io.progress import Status, progress_bar
+from ..results import Results
 from .console import give_up_on, prepare_streams
-from .errors import ParameterError, SimulationError
-from .limits import Limits
-from .progress import Status, progress_bar
-from .results import Results
-from .strings import printable
 
 if TYPE_CHECKING:
-    from .model import Model
+    from ..model import Model
 
 INTERRUPTED = 130
 
@@ -151,7 +151,7 @@ def run(model_class: type[Model], options: argparse.Namespace) -> int:
         return INTERRUPTED
     finally:
         if options.format != "text":
-            from .export import write_run
+            from ..results.export import write_run
 
             write_run(model.reports, printed, options.format, sys.stdout)
         sys.stdout.flush()

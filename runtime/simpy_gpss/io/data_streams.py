@@ -8,11 +8,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from .arithmetic import Value, whole
-from .errors import Stop
+from ..core.arithmetic import Value, whole
+from ..core.errors import Stop
+from ..core.string_space import counted
+from ..core.strings import string
 from .files import Folders, check_writable, encoding_of, write_whole
-from .string_space import counted
-from .strings import string
 
 MAX_BYTES = 100_000_000
 MAX_LINES = 10_000_000

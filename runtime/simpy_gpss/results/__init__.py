@@ -6,9 +6,9 @@ import io
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TextIO, overload
 
+from ..core.dialects import Dialect
+from ..core.rows import Row
 from . import plots
-from .dialects import Dialect
-from .entities.base import Row
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -133,7 +133,7 @@ class Results:
 
     def write_report(self, file: TextIO) -> None:
         """The same line by line, so that the text of a large matrix is never in memory."""
-        from .reports import LAYOUTS
+        from .layouts import LAYOUTS
 
         file.writelines(f"{line}\n" for line in LAYOUTS[self.dialect.layout](self))
 

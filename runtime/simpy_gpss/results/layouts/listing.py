@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from math import trunc
 
-from ..arithmetic import ratio
-from ..cell_types import TYPES, type_and_number
-from ..entities.base import Row
-from ..results import Results
+from ...core.arithmetic import ratio
+from ...core.cell_types import TYPES, type_and_number
+from ...core.rows import Row
+from .. import Results
 
 _COLUMN_ROWS, _COLUMNS = 10, 5
 _SAVEVALUES_PER_LINE = 5
@@ -29,7 +29,7 @@ def _cut_off(value: float, width: int, decimals: int) -> str:
 
 def listing(results: Results) -> Iterator[str]:
     """IBM's GPSS cuts its figures off where GPSS/H rounds them."""
-    figure = _cut_off if results.dialect.whole_numbers else _rounded
+    figure = _cut_off if results.dialect.cuts_off_figures else _rounded
     rows = results.rows
 
     def used(kind: str) -> list[Row]:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from math import inf, nextafter
 from typing import Any
 
-from .errors import Stop
-from .scheduling.scheduler import Scheduler
-from .scheduling.signals import Segment
+from ..core.errors import Stop
+from ..scheduling.scheduler import Scheduler
+from ..scheduling.signals import Segment
 
 TOLERANCE = 1e-9
 _ON_THRESHOLD = 1e-9

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from ..results import Results
+from .. import Results
 from .listing import listing
 from .world import world_report
 

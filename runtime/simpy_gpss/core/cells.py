@@ -6,7 +6,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import ItemsView, Iterator, Mapping, Sequence
 
-from ..arithmetic import Value
+from .arithmetic import Value
 
 Subscripts = tuple[int, ...]
 

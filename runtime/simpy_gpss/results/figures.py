@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping
 from math import nan
 from typing import TYPE_CHECKING, NamedTuple
 
-from .arithmetic import Value
-from .entities.base import Row
+from ..core.arithmetic import Value
+from ..core.rows import Row
 
 if TYPE_CHECKING:
-    from .results import Results
+    from . import Results
 
 _OCCUPANCY = ("entries", "max", "mean_content", "mean_time")
 MEASURES = {

@@ -8,10 +8,10 @@ from itertools import pairwise
 from math import floor
 from typing import Literal, TypeAlias
 
-from .arithmetic import Value, whole
-from .errors import Stop
-from .randomness.alias import AliasTable
-from .randomness.streams import Stream
+from ..core.arithmetic import Value, whole
+from ..core.errors import Stop
+from .alias import AliasTable
+from .streams import Stream
 
 Lookup: TypeAlias = Callable[[], Value]
 Argument: TypeAlias = Stream | Lookup

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from .arithmetic import number
-from .entities.data import Matrix
-from .errors import Stop
+from ..core.arithmetic import number
+from ..core.errors import Stop
+from ..entities.data import Matrix
 
 _MAX_DESIGN = 20_000_000  # observations times columns
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..arithmetic import Value, ratio
-from ..entities.base import Row
-from ..results import Results
-from ..strings import printable
+from ...core.arithmetic import Value, ratio
+from ...core.rows import Row
+from ...core.strings import printable
+from .. import Results
 
 _ROW_FORMATS = {
     "facilities": (

@@ -11,7 +11,7 @@ from collections.abc import Container, Iterable
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 
-from .errors import Stop
+from ..core.errors import Stop
 
 ENCODINGS = (
     "ascii",

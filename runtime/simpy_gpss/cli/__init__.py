@@ -1,0 +1,1 @@
+"""What `python model.py` needs."""

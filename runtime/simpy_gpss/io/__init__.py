@@ -1,0 +1,1 @@
+"""Folders, encodings, data streams, pictures and the progress bar."""

@@ -1,0 +1,1 @@
+"""What PLUS procedures and GPSS/H's control language can ask for."""
