@@ -2,15 +2,15 @@
 
 import pytest
 
-from simpy_gpss.randomness.generators import MODULUS, Minuteman
+from simpy_gpss.randomness.generators import MODULUS, Minuteman, Tally
 from support import model_class, run, saved
 
 LINE = "GENERATE 10,5 | ADVANCE 8,4 | TERMINATE 1 | START 50"
 
 
 def test_world_stream_1_begins_as_in_reports():
-    stream = Minuteman(1)
-    assert [next(stream.fractions) for _ in range(9)] == [
+    stream = Minuteman(Tally(), 1)
+    assert [stream.fraction() for _ in range(9)] == [
         *(0.842366, 0.777717, 0.880991, 0.260493, 0.463553, 0.083898, 0.022383, 0.948592, 0.344245)
     ]
 
@@ -29,7 +29,7 @@ def test_blocks_of_numbers_follow_the_byte_rule():
             state = state * 397204094 % MODULUS
             yield from state.to_bytes(4, "little")[:3]
 
-    source, stream = stream_bytes(7), Minuteman(7)
+    source, stream = stream_bytes(7), Minuteman(Tally(), 7)
     for count in [1_000_000, 1000, 3, 1, 2**30] * 3000:
         bits, expected = (count - 1).bit_length(), count
         while expected >= count:

@@ -4,7 +4,7 @@ import pytest
 import simpy
 
 from gpss2simpy import load
-from simpy_gpss.randomness.generators import Wolverine
+from simpy_gpss.randomness.generators import Tally, Wolverine
 from support import SAMPLES, model_class, run, saved
 
 LOG = "SAVEVALUE Log,X$Log*10+{}"
@@ -26,7 +26,7 @@ def test_cnc_sample(dialect):
 
 
 def test_wolverine_stream_1_begins_as_in_listings():
-    draw = Wolverine(100_000).fractions.__next__
+    draw = Wolverine(Tally(), 100_000).fraction
     assert [draw() for _ in range(3)] == pytest.approx(
         [0.2702954627, 0.4993539776, 0.7397708468], abs=1e-10
     )

@@ -9,8 +9,6 @@ import simpy
 
 from random_decks import contended_deck
 from simpy_gpss import Limits, SimulationError
-from simpy_gpss.randomness.alias import AliasTable
-from simpy_gpss.randomness.generators import Generator, Minuteman
 from support import MM1, SAMPLES, model_class, stop
 
 
@@ -27,15 +25,6 @@ def test_same_report_by_the_long_way(seed, dialect):
     for facility in slow.facilities.values():
         facility._complicate()
     assert slow.run().report() == model().run().report()
-
-
-@pytest.mark.parametrize("size", [1, 2, 5, 24, 300])
-def test_alias_draw_in_one_go_equals_its_three_draws(size):
-    rng = random.Random(size)
-    edges = [0, *sorted(round(rng.random(), 4) for _ in range(size - 1)), 1]
-    table = AliasTable(edges, [(y, rng.choice([None, 0.5])) for y in range(size)])
-    fused, plain = Minuteman(7), Minuteman(7)
-    assert all(fused.from_alias(table) == Generator.from_alias(plain, table) for _ in range(5000))
 
 
 def test_ended_transactions_are_freed_at_once():

@@ -146,7 +146,7 @@ class Source:
             if self._width and self._is_whole:
                 delay = self._least + self._stream.below(int(self._width))
             elif self._width:
-                delay = self._least + self._width * next(self._stream.fractions)
+                delay = self._least + self._width * self._stream.fraction()
             else:
                 delay = interval() if callable(interval := self._interval) else interval
                 if self._spread is not None or type(delay) is not int or delay < 0:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from math import floor
 from typing import Annotated, Any, TypeAlias
 
 from .errors import Stop
@@ -16,16 +15,26 @@ Truncated: TypeAlias = Annotated[float, "truncated"]
 """A parameter whose fraction the model drops, although the deck gives it one."""
 
 EXACT = 2**53
+_LEAST, _MOST = -EXACT, EXACT  # compiled code reads these without a look-up
 _NUMERIC_PREFIX = re.compile(r"\s*[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 
 
-def whole(value: float) -> int:
+def truncated(value: float) -> float:
     """Drop the fraction, as decimal arithmetic would: 100 * 2.3 gives 230, not 229."""
+    if value < 0.0:
+        return 0.0 - truncated(-value)  # never -0.0
+    if value < 1e14:
+        return (value + 1e-9 + value * 1e-15) // 1.0
+    if value <= 1.7976931348623157e308:  # the largest real
+        return value // 1.0
+    raise OverflowError(f"{value} has no whole part")
+
+
+def whole(value: float) -> int:
+    """`truncated`, as an integer. An integer stays exact, however large."""
     if type(value) is int:
         return value
-    if value >= 0.0:
-        return floor(value + 1e-9 + value * 1e-15) if value < 1e14 else int(value)
-    return -whole(-value)
+    return int(truncated(value))
 
 
 def quotient(dividend: float, divisor: float) -> int:
@@ -52,7 +61,7 @@ def power(base: float, exponent: float) -> float:
 
 def bounded(value: Value) -> Value:
     """A value fit to store: a huge integer turns real, and an overflow stops the run."""
-    if value is None or isinstance(value, str) or -EXACT < value < EXACT:
+    if value is None or isinstance(value, str) or _LEAST < value < _MOST:
         return value
     if not math.isfinite(value):
         raise Stop("arithmetic overflow")

@@ -2,71 +2,73 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
 from math import e, exp, log, log1p, pow, sqrt
 
 from ..core.arithmetic import whole
 from ..core.errors import Stop
+from .generators import Generator
 
-SMALLEST = 1e-6  # stands in for a fraction of 0 under a logarithm
+_SMALLEST = 1e-6  # stands in for a fraction of 0 under a logarithm
 MOST_DRAWS = 10_000_000  # for one value
 _POSITIVE = "scale and shape must be positive"
 _TRIALS_RULE = f"the count must be 1 to {MOST_DRAWS:,}, and the probability between 0 and 1"
+_MEAN_RULE = f"the mean must be positive, up to {MOST_DRAWS:,}"
+_BETA_TRIES = 1_000_000
 _POISSON_CHUNK = 700  # exp(-mean) underflows beyond about 745
 
 
-def require(holds: bool, distribution: str, rule: str) -> None:
+def _require(holds: bool, distribution: str, rule: str) -> None:
     if not holds:
         raise Stop(f"bad argument of {distribution}: {rule}")
 
 
 class Distributions:
-    fractions: Iterator[float]
-    fraction: Callable[[], float]
-    below: Callable[[int], int]
-    _normals: list[float]
+    """What a stream can make of its generator's fractions."""
+
+    def __init__(self, generator: Generator, spare_normals: list[float]) -> None:
+        self.generator = generator
+        self._spare_normals = spare_normals
 
     def _positive(self) -> float:
-        return self.fraction() or SMALLEST
+        return self.generator.fraction() or _SMALLEST
 
     def uniform(self, low: float, high: float) -> float:
-        require(low < high, "UNIFORM", "min must be below max")
-        return low + (high - low) * self.fraction()
+        _require(low < high, "UNIFORM", "min must be below max")
+        return low + (high - low) * self.generator.fraction()
 
     def exponential(self, locate: float, scale: float) -> float:
         if scale <= 0:
-            require(False, "EXPONENTIAL", "the scale must be positive")
-        return locate - scale * log(next(self.fractions) or SMALLEST)
+            _require(False, "EXPONENTIAL", "the scale must be positive")
+        return locate - scale * log(self.generator.fraction() or _SMALLEST)
 
     def normal(self, mean: float, deviation: float) -> float:
         """The polar method, which yields two values at a time."""
-        require(deviation > 0, "NORMAL", "the standard deviation must be positive")
-        if self._normals:
-            return mean + deviation * self._normals.pop()
+        _require(deviation > 0, "NORMAL", "the standard deviation must be positive")
+        if self._spare_normals:
+            self.generator.tally.draws += 1
+            return mean + deviation * self._spare_normals.pop()
         while True:
-            first, second = 2 * self.fraction() - 1, 2 * self.fraction() - 1
+            first, second = 2 * self.generator.fraction() - 1, 2 * self.generator.fraction() - 1
             square = first * first + second * second
             if 0 < square < 1:
                 factor = sqrt(-2 * log(square) / square)
-                self._normals.append(second * factor)
+                self._spare_normals.append(second * factor)
                 return mean + deviation * first * factor
 
     def poisson(self, mean: float) -> int:
-        require(
-            0 < mean <= MOST_DRAWS, "POISSON", f"the mean must be positive, up to {MOST_DRAWS:,}"
-        )
+        _require(0 < mean <= MOST_DRAWS, "POISSON", _MEAN_RULE)
         count = 0
         while mean > 0:
             floor = exp(-min(mean, _POISSON_CHUNK))
-            product = self.fraction()
+            product = self.generator.fraction()
             while product >= floor:
                 count += 1
-                product *= self.fraction()
+                product *= self.generator.fraction()
             mean -= _POISSON_CHUNK
         return count
 
     def gamma(self, locate: float, scale: float, shape: float) -> float:
-        require(scale > 0 and shape > 0, "GAMMA", _POSITIVE)
+        _require(scale > 0 and shape > 0, "GAMMA", _POSITIVE)
         return locate + scale * self._standard_gamma(shape)
 
     def _standard_gamma(self, shape: float) -> float:
@@ -97,50 +99,55 @@ class Distributions:
             else:
                 value = -log((bound - point) / shape)
                 accept = value ** (shape - 1)
-            if self.fraction() <= accept:
+            if self.generator.fraction() <= accept:
                 return value
 
     # No report confirms the methods below; they are the usual ones, mostly by inversion.
 
     def _beta(self, first: float, second: float) -> float:
-        while not (total := (part := self._standard_gamma(first)) + self._standard_gamma(second)):
-            pass
-        return part / total
+        for _ in range(_BETA_TRIES):
+            part = self._standard_gamma(first)
+            total = part + self._standard_gamma(second)
+            if total:  # with tiny shapes both parts can underflow
+                return part / total
+        raise Stop("bad argument of BETA: the shapes are too small")
 
     def beta(self, low: float, high: float, shape1: float, shape2: float) -> float:
-        require(low < high and min(shape1, shape2) > 0, "BETA", "min < max and shapes > 0")
+        _require(low < high and shape1 > 0 and shape2 > 0, "BETA", "min < max and shapes > 0")
         return low + (high - low) * self._beta(shape1, shape2)
 
     def binomial(self, trials: float, probability: float) -> int:
-        require(1 <= trials <= MOST_DRAWS and 0 < probability < 1, "BINOMIAL", _TRIALS_RULE)
-        return sum(self.fraction() < probability for _ in range(whole(trials)))
+        _require(1 <= trials <= MOST_DRAWS and 0 < probability < 1, "BINOMIAL", _TRIALS_RULE)
+        return sum(self.generator.fraction() < probability for _ in range(whole(trials)))
 
     def duniform(self, low: float, high: float) -> int:
-        require(whole(low) <= whole(high), "DUNIFORM", "min must not exceed max")
-        return whole(low) + int((whole(high) - whole(low) + 1) * self.fraction())
+        _require(whole(low) <= whole(high), "DUNIFORM", "min must not exceed max")
+        return whole(low) + int((whole(high) - whole(low) + 1) * self.generator.fraction())
 
     def extvala(self, locate: float, scale: float) -> float:
-        require(scale > 0, "EXTVALA", _POSITIVE)
+        _require(scale > 0, "EXTVALA", _POSITIVE)
         return locate - scale * log(-log(self._positive()))
 
     def extvalb(self, locate: float, scale: float) -> float:
-        require(scale > 0, "EXTVALB", _POSITIVE)
+        _require(scale > 0, "EXTVALB", _POSITIVE)
         return locate + scale * log(-log(self._positive()))
 
     def geometric(self, probability: float) -> int:
-        require(0 < probability < 1, "GEOMETRIC", "the probability must lie between 0 and 1")
+        _require(0 < probability < 1, "GEOMETRIC", "the probability must lie between 0 and 1")
         return int(log(self._positive()) / log1p(-probability))
 
     def invgauss(self, locate: float, scale: float, shape: float) -> float:
         """The method of Michael, Schucany and Haas."""
-        require(scale > 0 and shape > 0, "INVGAUSS", _POSITIVE)
+        _require(scale > 0 and shape > 0, "INVGAUSS", _POSITIVE)
         square = scale * self.normal(0, 1) ** 2 / (2 * shape)
         root = scale / (1 + square + sqrt(square * (2 + square)))
-        return locate + (root if self.fraction() <= scale / (scale + root) else scale**2 / root)
+        return locate + (
+            root if self.generator.fraction() <= scale / (scale + root) else scale**2 / root
+        )
 
     def invweibull(self, locate: float, scale: float, shape: float) -> float:
         """As the manual prints it: the CDF is exp(-(shape (x - locate)) ** -scale)."""
-        require(scale > 0 and shape > 0, "INVWEIBULL", _POSITIVE)
+        _require(scale > 0 and shape > 0, "INVWEIBULL", _POSITIVE)
         return locate + pow(-log(self._positive()), -1 / scale) / shape
 
     def _standard_laplace(self) -> float:
@@ -152,57 +159,57 @@ class Distributions:
         return log(fraction / (1 - fraction))
 
     def laplace(self, locate: float, scale: float) -> float:
-        require(scale > 0, "LAPLACE", _POSITIVE)
+        _require(scale > 0, "LAPLACE", _POSITIVE)
         return locate + scale * self._standard_laplace()
 
     def logistic(self, locate: float, scale: float) -> float:
-        require(scale > 0, "LOGISTIC", _POSITIVE)
+        _require(scale > 0, "LOGISTIC", _POSITIVE)
         return locate + scale * self._standard_logistic()
 
     def loglaplace(self, locate: float, scale: float, shape: float) -> float:
-        require(scale > 0 and shape > 0, "LOGLAPLACE", _POSITIVE)
+        _require(scale > 0 and shape > 0, "LOGLAPLACE", _POSITIVE)
         return locate + scale * exp(self._standard_laplace() / shape)
 
     def loglogis(self, locate: float, scale: float, shape: float) -> float:
-        require(scale > 0 and shape > 0, "LOGLOGIS", _POSITIVE)
+        _require(scale > 0 and shape > 0, "LOGLOGIS", _POSITIVE)
         return locate + scale * exp(self._standard_logistic() / shape)
 
     def lognormal(self, locate: float, mean: float, deviation: float) -> float:
-        require(deviation > 0, "LOGNORMAL", "the standard deviation must be positive")
+        _require(deviation > 0, "LOGNORMAL", "the standard deviation must be positive")
         return locate + exp(self.normal(mean, deviation))
 
     def negbinom(self, successes: float, probability: float) -> int:
-        require(1 <= successes <= MOST_DRAWS and 0 < probability < 1, "NEGBINOM", _TRIALS_RULE)
+        _require(1 <= successes <= MOST_DRAWS and 0 < probability < 1, "NEGBINOM", _TRIALS_RULE)
         return sum(self.geometric(probability) for _ in range(whole(successes)))
 
     def pareto(self, least: float, exponent: float) -> float:
-        require(least > 0 and exponent > 0, "PARETO", "both arguments must be positive")
+        _require(least > 0 and exponent > 0, "PARETO", "both arguments must be positive")
         return least * pow(self._positive(), -1 / exponent)
 
     def pearson5(self, locate: float, scale: float, shape: float) -> float:
-        require(scale > 0 and shape > 0, "PEARSON5", _POSITIVE)
+        _require(scale > 0 and shape > 0, "PEARSON5", _POSITIVE)
         return locate + scale / self._standard_gamma(shape)
 
     def pearson6(self, locate: float, scale: float, shape1: float, shape2: float) -> float:
-        require(min(scale, shape1, shape2) > 0, "PEARSON6", _POSITIVE)
+        _require(scale > 0 and shape1 > 0 and shape2 > 0, "PEARSON6", _POSITIVE)
         return locate + scale * self._standard_gamma(shape1) / self._standard_gamma(shape2)
 
     def triangular(self, low: float, high: float, mode: float) -> float:
-        require(
+        _require(
             low <= mode <= high and low < high, "TRIANGULAR", "the mode must lie from min to max"
         )
-        fraction, width = self.fraction(), high - low
+        fraction, width = self.generator.fraction(), high - low
         if fraction <= (mode - low) / width:
             return low + sqrt(fraction * width * (mode - low))
         return high - sqrt((1 - fraction) * width * (high - mode))
 
     def weibull(self, locate: float, scale: float, shape: float) -> float:
-        require(scale > 0 and shape > 0, "WEIBULL", _POSITIVE)
+        _require(scale > 0 and shape > 0, "WEIBULL", _POSITIVE)
         return locate + scale * pow(-log(self._positive()), 1 / shape)
 
     def rvexpo(self, mean: float) -> float:
-        require(mean >= 0, "RVEXPO", "the mean cannot be negative")
-        return -mean * log(1 - self.fraction())
+        _require(mean >= 0, "RVEXPO", "the mean cannot be negative")
+        return -mean * log(1 - self.generator.fraction())
 
     def rvtri(self, low: float, mode: float, high: float) -> float:
         return self.triangular(low, high, mode)

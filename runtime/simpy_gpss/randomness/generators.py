@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import chain
-from math import erfc, exp, floor, pi, sqrt
-from operator import length_hint
-from typing import Any
+from math import erfc, exp, pi, sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..core.errors import ParameterError
-from .alias import AliasTable
 
 MODULUS = 2**31 - 1
-FIRST_BLOCK, LAST_BLOCK = 64, 4096  # numbers drawn at a time; a deck may have many idle streams
 DEFAULT_SEED = 1961
+FIRST_BLOCK, LAST_BLOCK = 64, 4096  # numbers drawn at a time; a deck may have many idle streams
+
+# These are C constants when compiled, and so cannot be imported.
+_MODULUS = MODULUS
+_MINUTEMAN_MULTIPLIER = 397_204_094
+_WOLVERINE_MULTIPLIER = 742_938_285
+_WOLVERINE_ORIGIN = 266_301_881
+_CELLS = 16  # of GPSS/H's test of uniformity; generators.pxd repeats the number
+_MOST_CHOICES = 2**63 - 1
+_BIT_LENGTHS = bytes([byte.bit_length() for byte in range(256)])
+
+_CHOICES_RULE = "a draw needs from 1 to 2**63 - 1 choices"
 
 
 def checked_seed(seed: int) -> int:
@@ -26,187 +32,143 @@ def checked_seed(seed: int) -> int:
     return int(seed)
 
 
-@cache
-def _powers(multiplier: int) -> NDArray[np.int64]:
-    powers = np.array([multiplier], dtype=np.int64)
-    while len(powers) < LAST_BLOCK:
-        powers = np.concatenate([powers, powers * powers[-1] % MODULUS])
-    return powers
+class Tally:
+    """Grows with every draw of one model, which shows whether an expression is random."""
 
-
-def _block_sizes() -> Iterator[int]:
-    size = FIRST_BLOCK
-    while True:
-        yield size
-        size = min(2 * size, LAST_BLOCK)
-
-
-def lehmer_blocks(state: int, multiplier: int) -> Iterator[NDArray[np.int64]]:
-    """The states that follow `state` in a multiplicative generator, a block at a time."""
-    for size in _block_sizes():
-        states = _powers(multiplier)[:size] * (state % MODULUS)
-        for _ in range(2):  # the remainder by 2³¹ - 1, without dividing
-            states = (states & MODULUS) + (states >> 31)
-        state = int(states[-1])
-        yield states
+    def __init__(self) -> None:
+        self.draws = 0
 
 
 class Generator:
-    __slots__ = ("fractions",)
-    fractions: Iterator[float]
-    """Numbers from [0, 1)."""
+    """A subclass gives `fraction`, and the other draws follow from it."""
 
-    def below(self, count: int) -> int:
-        """One of 0 … count - 1."""
-        return floor(next(self.fractions) * count)
+    def __init__(self, tally: Tally) -> None:
+        self.tally = tally
+
+    def fraction(self) -> float:
+        """A number from [0, 1)."""
+        raise NotImplementedError
 
     def closed_fraction(self) -> float:
         """The fraction of an ADVANCE, which in World can be exactly 1."""
-        return next(self.fractions)
+        return self.fraction()
+
+    def below(self, count: int) -> int:
+        """One of 0 … count - 1."""
+        if count < 1 or count > _MOST_CHOICES:
+            raise OverflowError(_CHOICES_RULE)
+        return int(self.fraction() * count)
 
     def chance(self, probability: float) -> bool:
-        return next(self.fractions) < probability
-
-    def from_alias(self, table: AliasTable) -> Any:
-        threshold = next(self.fractions)
-        keep, own, other = table.columns[self.below(table.size)]
-        y, rise = own if threshold <= keep else other
-        return y if rise is None else y + next(self.fractions) * rise
+        return self.fraction() < probability
 
 
 class Pcg64(Generator):
     """An independent stream for each key."""
 
-    def __init__(self, *key: int) -> None:
-        random = np.random.default_rng(np.random.SeedSequence(key[0], spawn_key=key[1:]))
-        blocks = (random.random(size).tolist() for size in _block_sizes())
-        self.fractions = chain.from_iterable(blocks)
+    def __init__(self, tally: Tally, seed: int, *key: int) -> None:
+        super().__init__(tally)
+        bits = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=key))
+        self._unread = chain.from_iterable(_blocks(np.random.Generator(bits)))
+
+    def fraction(self) -> float:
+        self.tally.draws += 1
+        return next(self._unread)
+
+
+def _blocks(source: np.random.Generator) -> Iterator[list[float]]:
+    size = FIRST_BLOCK
+    while True:
+        yield source.random(size).tolist()
+        size = min(2 * size, LAST_BLOCK)
 
 
 class Minuteman(Generator):
     """GPSS World's generator: a queue of bytes, of which each draw takes as many as it needs."""
 
-    __slots__ = ("_blocks", "_bytes", "_fractions_at", "_position", "_words")
-    MULTIPLIER = 397_204_094
+    def __init__(self, tally: Tally, seed: int) -> None:
+        super().__init__(tally)
+        self._state = seed % MODULUS
+        self._queue = 0  # the next byte is the lowest
+        self._queued_bits = 0
 
-    def __init__(self, seed: int) -> None:
-        self._blocks = lehmer_blocks(seed, self.MULTIPLIER)
-        self._bytes = np.empty(0, dtype=np.int32)
-        self._words = memoryview(b"")  # the three bytes that start at each position
-        self._fractions_at: memoryview[Any] = memoryview(b"")  # 20 of their bits, in millionths
-        self._position = 0
-        self.fractions = self._fractions()
-
-    def _refill(self) -> None:
-        fresh = next(self._blocks).astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3]
-        self._bytes = queue = np.concatenate([self._bytes[self._position :], fresh.ravel()])
-        words = queue[:-2] | queue[1:-1] << 8 | queue[2:] << 16
-        self._words, self._fractions_at = words.data, ((words & 0xFFFFF) / 1_000_000).data
-        self._position = 0
-
-    def _take(self, bits: int) -> int:
-        if bits > 24:
-            return self._take(24) | self._take(bits - 24) << 24
-        try:
-            word = self._words[self._position]
-        except IndexError:
-            self._refill()
-            word = self._words[0]
-        self._position += (bits + 7) >> 3
-        return word & ((1 << bits) - 1)
-
-    def below(self, count: int) -> int:
-        bits = (count - 1).bit_length()
-        while (drawn := self._take(bits)) >= count:
-            pass
-        return drawn
-
-    def _fractions(self) -> Iterator[float]:
-        """below(1_000_000) in millionths, spelled out because nearly every draw is this one."""
-        while True:
-            position = self._position
-            try:
-                fraction = self._fractions_at[position]
-            except IndexError:
-                self._refill()
-                continue
-            self._position = position + 3
-            if fraction < 1.0:
-                yield fraction
+    def fraction(self) -> float:
+        return self._take(20, 1_000_000) / 1_000_000.0
 
     def closed_fraction(self) -> float:
-        return self.below(1_000_001) / 1_000_000
+        return self._take(20, 1_000_001) / 1_000_000.0
 
     def chance(self, probability: float) -> bool:
-        return self.below(1000) < floor(1000.0 * probability + 0.5)
+        """The probability is rounded to parts per thousand."""
+        return self._take(10, 1000) + 1 <= 1000.0 * probability + 0.5
 
-    def from_alias(self, table: AliasTable) -> Any:
-        """The same draws as in the base class, read in one go."""
-        position, fractions = self._position, self._fractions_at
-        try:
-            threshold = fractions[position]
-            while threshold >= 1.0:
-                position += 3
-                threshold = fractions[position]
-            position += 3
-            keep, own, other = table.columns[self._words[position] & table.mask]
-            position += table.width
-            while keep is None:
-                keep, own, other = table.columns[self._words[position] & table.mask]
-                position += table.width
-            y, rise = own if threshold <= keep else other
-            if rise is not None:
-                while (fraction := fractions[position]) >= 1.0:
-                    position += 3
-                position += 3
-                y += fraction * rise
-        except IndexError:
-            self._refill()
-            return self.from_alias(table)
-        self._position = position
-        return y
+    def below(self, count: int) -> int:
+        if count < 1 or count > _MOST_CHOICES:
+            raise OverflowError(_CHOICES_RULE)
+        bits, top = 0, count - 1
+        while top > 255:
+            bits += 8
+            top >>= 8
+        bits += _BIT_LENGTHS[top]
+        if bits <= 24:
+            return self._take(bits, count)
+        while True:
+            drawn = 0
+            for place in range(0, bits, 24):
+                drawn |= self._take(min(bits - place, 24), 1 << 24) << place
+            if drawn < count:
+                return drawn
+
+    def _take(self, bits: int, bound: int) -> int:
+        """The first number of so many bits, at most 24, that is below the bound."""
+        self.tally.draws += 1
+        spent = (bits + 7) & 24  # whole bytes
+        while True:
+            queue = self._queue
+            if self._queued_bits < spent:
+                self._state = state = self._state * _MINUTEMAN_MULTIPLIER % _MODULUS
+                queue |= (state & 0xFFFFFF) << self._queued_bits
+                self._queued_bits += 24 - spent
+            else:
+                self._queued_bits -= spent
+            self._queue = queue >> spent
+            drawn = queue & ((1 << bits) - 1)
+            if drawn < bound:
+                return drawn
 
 
 class Wolverine(Generator):
     """GPSS/H's generator. All streams are stretches of one sequence."""
 
-    MULTIPLIER = 742_938_285
-    ORIGIN = 266_301_881
-    SPACING = 100_000
-    CELLS = 16
-    FEWEST_FOR_TEST = 5 * CELLS
+    def __init__(self, tally: Tally, position: int) -> None:
+        """A negative position gives the antithetic numbers."""
+        super().__init__(tally)
+        self._initial = abs(position)
+        leap = pow(_WOLVERINE_MULTIPLIER, self._initial, MODULUS)
+        self._state = _WOLVERINE_ORIGIN * leap % MODULUS
+        self._antithetic = position < 0
+        self._cells = [0 for _ in range(_CELLS)]
 
-    def __init__(self, position: int) -> None:
-        self.initial, self.antithetic = abs(position), position < 0
-        self._cells = np.zeros(self.CELLS, dtype=np.int64)
-        self._block = np.empty(0)
-        self._unread: Iterator[float] = iter(())
-        self.fractions = chain.from_iterable(self._blocks())
-
-    def _blocks(self) -> Iterator[Iterator[float]]:
-        state = self.ORIGIN * pow(self.MULTIPLIER, self.initial, MODULUS)
-        for states in lehmer_blocks(state, self.MULTIPLIER):
-            self._cells = self._counts()
-            self._block = 1 - states / MODULUS if self.antithetic else states / MODULUS
-            self._unread = iter(self._block.tolist())
-            yield self._unread
-
-    def _counts(self) -> NDArray[np.int64]:
-        drawn = self._block[: len(self._block) - length_hint(self._unread)]
-        return self._cells + np.bincount((drawn * self.CELLS).astype(int), minlength=self.CELLS)
+    def fraction(self) -> float:
+        self.tally.draws += 1
+        self._state = state = self._state * _WOLVERINE_MULTIPLIER % _MODULUS
+        fraction = 1.0 - state / _MODULUS if self._antithetic else state / _MODULUS
+        cell = int(fraction * _CELLS)
+        self._cells[cell] += 1
+        return fraction
 
     def statistics(self) -> dict[str, object]:
-        counts = self._counts()
+        """A row of the listing's table of streams."""
+        counts = np.array(self._cells)
         count = int(counts.sum())
         uniformity = None
-        if count >= self.FEWEST_FOR_TEST:
-            expected = count / self.CELLS
-            uniformity = _chi_square_tail(
-                float(((counts - expected) ** 2).sum() / expected), self.CELLS - 1
-            )
+        if count >= 5 * _CELLS:
+            expected = count / _CELLS
+            statistic = float(((counts - expected) ** 2).sum() / expected)
+            uniformity = _chi_square_tail(statistic, _CELLS - 1)
         return {
-            "antithetic": self.antithetic,
-            "initial": self.initial,
+            "antithetic": self._antithetic,
+            "initial": self._initial,
             "count": count,
             "uniformity": uniformity,
         }

@@ -5,18 +5,16 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from math import floor
 from typing import Literal, TypeAlias
 
 from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
-from .alias import AliasTable
+from .alias import alias_columns
 from .streams import Stream
 
 Lookup: TypeAlias = Callable[[], Value]
 Argument: TypeAlias = Stream | Lookup
 Points: TypeAlias = Sequence[tuple[float, Value]]
-Piece: TypeAlias = tuple[float, float, float]
 Shape: TypeAlias = Literal["discrete", "continuous", "listed"]
 
 
@@ -25,71 +23,86 @@ def make_lookup(name: str, shape: Shape, argument: Argument, points: Points, ali
     xs, ys = [x for x, _ in points], [y for _, y in points]
     if not xs or any(left > right for left, right in pairwise(xs)):
         raise Stop(f"function {name} needs points, with x in ascending order")
+    # A bound method is called faster than an object with `__call__`, in either build.
+    lookup: Lookup
     if shape == "listed":
-        read = (lambda: argument.fraction()) if isinstance(argument, Stream) else argument
-        lookup = _listed(name, read, ys)
+        lookup = Listed(name, argument, ys).value
     elif alias and isinstance(argument, Stream):
-        lookup = _by_alias(argument, shape, xs, ys)
+        lookup = Sampled(argument, xs, ys, continuous=shape == "continuous").value
     else:
-        lookup = (_steps if shape == "discrete" else _segments)(argument, xs, ys)
-    if not any(map(callable, ys)):
-        return lookup
-    return lambda: chosen() if callable(chosen := lookup()) else chosen
+        lookup = Searched(argument, xs, ys, continuous=shape == "continuous").value
+    return Computed(lookup).value if any(map(callable, ys)) else lookup
 
 
-def _steps(argument: Argument, xs: list[float], ys: list[Value]) -> Lookup:
-    ys = [*ys, ys[-1]]
-    if isinstance(argument, Stream):
-        return lambda: ys[bisect_left(xs, next(argument.fractions))]
-    return lambda: ys[bisect_left(xs, argument())]
+class Searched:
+    """A D, E or C function, which finds the first point whose x is not below the argument."""
+
+    def __init__(
+        self, argument: Argument, xs: list[float], ys: list[Value], continuous: bool
+    ) -> None:
+        self._stream = argument if isinstance(argument, Stream) else None
+        self._read = _reader(argument)
+        self._xs = xs
+        self._continuous = continuous
+        slopes = [0.0] * len(xs)
+        if continuous:
+            slopes = [0] + [
+                (y1 - y0) / (x1 - x0) if x1 > x0 else 0
+                for (x0, y0), (x1, y1) in pairwise(zip(xs, ys, strict=True))
+            ]
+        # Each piece is measured from its right end, so that a point's own x gives exactly its y.
+        self._pieces = [*zip(xs, ys, slopes, strict=True), (xs[-1], ys[-1], 0)]
+
+    def value(self) -> Value:
+        at = self._read() if self._stream is None else self._stream.generator.fraction()
+        x, y, slope = self._pieces[bisect_left(self._xs, at)]
+        return y + (at - x) * slope if self._continuous else y
 
 
-def _segments(argument: Argument, xs: list[float], ys: list[float]) -> Lookup:
-    # Each piece is measured from its right end, so that a point's own x gives exactly its y.
-    inner = [
-        (x1, y1, (y1 - y0) / (x1 - x0) if x1 > x0 else 0)
-        for (x0, y0), (x1, y1) in pairwise(zip(xs, ys, strict=True))
-    ]
-    pieces = [(xs[0], ys[0], 0), *inner, (xs[-1], ys[-1], 0)]
-    if isinstance(argument, Stream):
-        return _random_segments(argument, xs, pieces)
+class Sampled:
+    """A D, E or C function of RN as GPSS World samples it, by the alias method."""
 
-    def lookup() -> Value:
-        at = argument()
-        x, y, slope = pieces[bisect_left(xs, at)]
-        return y + (at - x) * slope
+    def __init__(self, stream: Stream, xs: list[float], ys: list[Value], continuous: bool) -> None:
+        self._stream = stream
+        if continuous:
+            rises = [right - left for left, right in pairwise(ys)] + [0]
+            self._columns = alias_columns([0, *xs[1:], 1], list(zip(ys, rises, strict=True)))
+        else:
+            self._columns = alias_columns([0, *xs], [(y, None) for y in ys])
 
-    return lookup
-
-
-def _random_segments(stream: Stream, xs: list[float], pieces: list[Piece]) -> Lookup:
-    """Most draws need no search: their cell of [0, 1) lies within one piece."""
-    cells = float(2 ** min((8 * len(xs)).bit_length(), 12))  # a power of two scales exactly
-    firsts = [bisect_left(xs, cell / cells) for cell in range(int(cells) + 1)]
-    guide = [pieces[first] if first == last else None for first, last in pairwise(firsts)]
-
-    def lookup() -> Value:
-        at = next(stream.fractions)
-        x, y, slope = guide[floor(at * cells)] or pieces[bisect_left(xs, at)]
-        return y + (at - x) * slope
-
-    return lookup
+    def value(self) -> Value:
+        generator = self._stream.generator
+        threshold = generator.fraction()
+        keep, own, other = self._columns[generator.below(len(self._columns))]
+        y, rise = own if threshold <= keep else other
+        return y if rise is None else y + generator.fraction() * rise
 
 
-def _listed(name: str, read: Lookup, ys: list[Value]) -> Lookup:
-    def lookup() -> Value:
-        position = whole(read())
-        if not 1 <= position <= len(ys):
-            raise Stop(f"function {name} has positions 1 to {len(ys)}, not {position}")
-        return ys[position - 1]
+class Listed:
+    """An L or M function, whose argument is a position."""
 
-    return lookup
+    def __init__(self, name: str, argument: Argument, ys: list[Value]) -> None:
+        self._name = name
+        self._read = _reader(argument)
+        self._ys = ys
+
+    def value(self) -> Value:
+        position = whole(self._read())
+        if not 1 <= position <= len(self._ys):
+            raise Stop(f"function {self._name} has positions 1 to {len(self._ys)}, not {position}")
+        return self._ys[position - 1]
 
 
-def _by_alias(stream: Stream, shape: Shape, xs: list[float], ys: list[Value]) -> Lookup:
-    if shape == "discrete":
-        table = AliasTable([0, *xs], [(y, None) for y in ys])
-    else:
-        rises = [right - left for left, right in pairwise(ys)] + [0]
-        table = AliasTable([0, *xs[1:], 1], list(zip(ys, rises, strict=True)))
-    return lambda: stream.generator.from_alias(table)
+class Computed:
+    """An E or M function, which evaluates the y that another lookup chooses."""
+
+    def __init__(self, choose: Lookup) -> None:
+        self._choose = choose
+
+    def value(self) -> Value:
+        chosen = self._choose()
+        return chosen() if callable(chosen) else chosen
+
+
+def _reader(argument: Argument) -> Lookup:
+    return argument.fraction if isinstance(argument, Stream) else argument

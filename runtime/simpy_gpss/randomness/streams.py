@@ -2,39 +2,50 @@
 
 from __future__ import annotations
 
+from ..core.arithmetic import whole
 from ..core.dialects import Dialect
 from ..core.errors import Stop
 from ..core.limits import Limits
 from .distributions import Distributions
-from .generators import DEFAULT_SEED, MODULUS, Generator, Minuteman, Pcg64, Wolverine
+from .families import FAMILIES, INDEPENDENT
+from .generators import DEFAULT_SEED, MODULUS, Generator, Tally, Wolverine
 
 
 class Stream(Distributions):
     """RNj. `fraction()` gives a number from [0, 1); the distributions are methods."""
 
-    def __init__(self, streams: Streams, number: int) -> None:
+    def __init__(self, number: int, generator: Generator, spare_normals: list[float]) -> None:
+        super().__init__(generator, spare_normals)
         self.number = number
-        self._normals = streams.spare_normals(number)
-        self.use(streams.generator(number, None))
 
     def use(self, generator: Generator) -> None:
         self.generator = generator
-        self.fractions = generator.fractions
-        self.fraction = generator.fractions.__next__
-        self.closed_fraction = generator.closed_fraction
-        self.below = generator.below
-        self.chance = generator.chance
+
+    def fraction(self) -> float:
+        return self.generator.fraction()
+
+    def closed_fraction(self) -> float:
+        """The fraction of an ADVANCE, which in World can be exactly 1."""
+        return self.generator.closed_fraction()
+
+    def below(self, count: int) -> int:
+        """One of 0 … count - 1."""
+        return self.generator.below(whole(count))
+
+    def chance(self, probability: float) -> bool:
+        return self.generator.chance(probability)
 
     def per_mille(self) -> int:
         """The SNA RNj: a whole number from 0 to 999."""
-        return self.below(1000)
+        return self.generator.below(1000)
 
 
 class Streams(dict[int, Stream]):
     """Streams by number, each made on first use."""
 
     def __init__(self, dialect: Dialect, seed: int | None, limits: Limits) -> None:
-        self.kind = dialect.generator if seed is None else "pcg64"
+        self.tally = Tally()
+        self._family = FAMILIES[dialect.generator] if seed is None else INDEPENDENT
         self._seed = DEFAULT_SEED if seed is None else seed
         self._limits = limits
         self._shared_normals: list[float] = []
@@ -45,19 +56,12 @@ class Streams(dict[int, Stream]):
             raise Stop(f"there is no random stream {number}; they are numbered from 1")
         if index not in self:
             self._limits.check("entities", 10 * len(self), "too many random streams")
-            self[index] = Stream(self, index)
+            spare_normals = self._shared_normals if self._family.shares_spare_normal else []
+            self[index] = Stream(index, self._generator(index, 0), spare_normals)
         return self[index]
 
-    def generator(self, number: int, rmult: int | None) -> Generator:
-        if self.kind == "minuteman":
-            return Minuteman(rmult or number)
-        if self.kind == "wolverine":
-            return Wolverine(rmult or Wolverine.SPACING * number)
-        return Pcg64(self._seed, number, abs(rmult or 0))
-
-    def spare_normals(self, number: int) -> list[float]:
-        """World keeps one spare for all streams, which independent streams must not."""
-        return self._shared_normals if self.kind == "minuteman" else []
+    def _generator(self, number: int, rmult: int) -> Generator:
+        return self._family.make(self.tally, self._seed, number, rmult)
 
     def rows(self) -> list[dict[str, object]]:
         """The listing's table of the streams that were drawn from."""
@@ -66,11 +70,11 @@ class Streams(dict[int, Stream]):
         return [row for row in rows if row["count"]]
 
     def reseed(self, number: int, rmult: int) -> None:
-        if rmult % MODULUS == 0 or (rmult < 0 and self.kind == "minuteman"):
+        if rmult % MODULUS == 0 or (rmult < 0 and not self._family.takes_negative_rmult):
             raise Stop(f"{rmult} cannot seed stream {number}")
-        self[number].use(self.generator(number, rmult))
+        self[number].use(self._generator(number, rmult))
 
     def reseed_omitted(self, number: int, system_number: int) -> None:
         """Only the vendor's numbers depend on this quirk; independent streams carry on."""
-        if self.kind == "minuteman":
+        if self._family.reseeds_omitted:
             self.reseed(number, system_number)

@@ -1,0 +1,31 @@
+cimport cython
+
+from ..core.arithmetic cimport whole
+from .generators cimport Generator
+
+cdef double _SMALLEST
+
+cdef void _require(bint holds, str distribution, str rule) except *
+
+
+cdef class Distributions:
+    cdef readonly Generator generator
+    cdef list _spare_normals
+
+    cdef double _positive(self) except? -1
+    cpdef double exponential(self, double locate, double scale) except? -1
+
+    @cython.locals(first=double, second=double, square=double, factor=double)
+    cpdef double normal(self, double mean, double deviation) except? -1
+
+    @cython.locals(count=cython.longlong, floor=double, product=double)
+    cpdef object poisson(self, object mean)
+
+    cdef object _standard_gamma(self, object shape)
+    cdef object _cheng(self, object shape)
+    cdef object _ahrens_dieter(self, object shape)
+    cdef object _beta(self, object first, object second)
+    cdef double _standard_laplace(self) except? -1
+    cdef double _standard_logistic(self) except? -1
+    cpdef object geometric(self, object probability)
+    cpdef object triangular(self, object low, object high, object mode)
