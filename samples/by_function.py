@@ -28,8 +28,8 @@ class ByFunction(Model):
         return self.clock - self.last.value
 
     def generate_1(self, xact: Transaction) -> Flow:
-        xact.tabulate(self.gaps, at=2)
-        xact.save(self.last, self.clock, at=3)
+        yield xact.tabulate(self.gaps, at=2)
+        yield xact.save(self.last, self.clock, at=3)
         return xact.terminate(1, at=4)
 
     def commands(self, count: float = 5000) -> None:
@@ -46,4 +46,4 @@ class ByFunction(Model):
 if __name__ == "__main__":
     ByFunction.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 025c84bc1c44
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 102bff69555f

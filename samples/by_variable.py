@@ -27,8 +27,8 @@ class ByVariable(Model):
         return self.clock - self.last.value
 
     def generate_1(self, xact: Transaction) -> Flow:
-        xact.tabulate(self.gaps, at=2)
-        xact.save(self.last, self.clock, at=3)
+        yield xact.tabulate(self.gaps, at=2)
+        yield xact.save(self.last, self.clock, at=3)
         return xact.terminate(1, at=4)
 
     def commands(self, count: float = 5000) -> None:
@@ -45,4 +45,4 @@ class ByVariable(Model):
 if __name__ == "__main__":
     ByVariable.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: a856d02c4de5
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: c551805e03ef

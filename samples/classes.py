@@ -30,9 +30,10 @@ class Classes(Model):
 
     def generate_1(self, xact: Transaction) -> Flow:
         xact.assign("TYPE", self.class_function(), at=2)
-        xact.queue(self.queue(xact.p["TYPE"]), at=3)  # queues 1 to 3 time the classes
+        # queues 1 to 3 time the classes
+        yield xact.queue(self.queue(xact.p["TYPE"]), at=3)
         yield xact.advance(whole(self.mean() * self.exp()), at=4)
-        xact.depart(self.queue(xact.p["TYPE"]), at=5)
+        yield xact.depart(self.queue(xact.p["TYPE"]), at=5)
         return xact.terminate(1, at=6)
 
     def commands(self, count: float = 30000) -> None:
@@ -51,4 +52,4 @@ class Classes(Model):
 if __name__ == "__main__":
     Classes.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: d717583c6160
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 8b19d6b34ffa

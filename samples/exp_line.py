@@ -25,9 +25,9 @@ class ExpLine(Model):
         self.generate(self.generate_1, lambda: whole(100 * self.exp()), at=1)
 
     def generate_1(self, xact: Transaction) -> Flow:
-        xact.queue(self.line, at=2)
+        yield xact.queue(self.line, at=2)
         yield xact.seize(self.server, at=3)
-        xact.depart(self.line, at=4)
+        yield xact.depart(self.line, at=4)
         yield xact.advance(whole(80 * self.exp()), at=5)
         yield xact.release(self.server, at=6)
         return xact.terminate(1, at=7)
@@ -49,4 +49,4 @@ class ExpLine(Model):
 if __name__ == "__main__":
     ExpLine.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: c7ab6fe599e8
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 5d4c118cd40f

@@ -20,7 +20,7 @@ class Kat(Model):
         self.generate(self.generate_1, 1, at=1)
 
     def generate_1(self, xact: Transaction) -> Flow:
-        xact.tabulate(self.draws, at=2)  # one draw
+        yield xact.tabulate(self.draws, at=2)  # one draw
         return xact.terminate(1, at=3)
 
     def commands(self, count: float = 20000) -> None:
@@ -36,4 +36,4 @@ class Kat(Model):
 if __name__ == "__main__":
     Kat.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: bbd64c4189e7
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 9dfefe719f23

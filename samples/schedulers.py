@@ -20,17 +20,17 @@ class Schedulers(Model):
     def generate_1(self, xact: Transaction) -> Flow:
         yield xact.seize(self.desk, at=2)
         yield xact.advance(5, at=3)
-        xact.release(self.desk, at=4)  # World hands the desk to the visitor here
+        yield xact.release(self.desk, at=4)  # World hands the desk to the visitor here
         yield xact.seize(self.desk, at=5)  # in a scan the regular gets it back
         yield xact.advance(5, at=6)
-        xact.release(self.desk, at=7)
+        yield xact.release(self.desk, at=7)
         return xact.terminate(at=8)
 
     # Visitors come every two minutes. In a scan, one who waits holds up the next.
     def generate_9(self, xact: Transaction) -> Flow:
         yield xact.seize(self.desk, at=10)
-        xact.save(self.served, whole(self.clock), at=11)
-        xact.release(self.desk, at=12)
+        yield xact.save(self.served, whole(self.clock), at=11)
+        yield xact.release(self.desk, at=12)
         return xact.terminate(1, at=13)
 
     def commands(self, count: float = 1) -> None:
@@ -56,4 +56,4 @@ class Schedulers(Model):
 if __name__ == "__main__":
     Schedulers.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: e9e5083c58fc
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: a898d07ddce5

@@ -22,14 +22,14 @@ class Workshop(Model):
     def order(self, xact: Transaction) -> Flow:
         if xact.test(self.line.content < self.room, at=2):  # is there room?
             return self.again
-        xact.add(self.refused, 1, at=14)  # REFUSE
+        yield xact.add(self.refused, 1, at=14)  # REFUSE
         return xact.terminate(at=15)
 
     def again(self, xact: Transaction) -> Flow:
         while True:
-            xact.queue(self.line, at=3)
+            yield xact.queue(self.line, at=3)
             yield xact.seize(self.lathe, at=4)
-            xact.depart(self.line, at=5)
+            yield xact.depart(self.line, at=5)
             yield xact.advance(8, 3, at=6)  # turning
             yield xact.release(self.lathe, at=7)
             if not xact.chance(0.1, at=8):  # one in ten is reworked
@@ -37,7 +37,7 @@ class Workshop(Model):
         yield xact.enter(self.fitters, at=9)
         yield xact.advance(15, 5, at=10)  # fitting
         yield xact.leave(self.fitters, at=11)
-        xact.tabulate(self.stay, at=12)
+        yield xact.tabulate(self.stay, at=12)
         return xact.terminate(1, at=13)
 
     def commands(self, count: float = 500) -> None:
@@ -65,4 +65,4 @@ class Workshop(Model):
 if __name__ == "__main__":
     Workshop.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: b120db9c1f06
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: cfca354d4434

@@ -24,7 +24,7 @@ from .emission.module import Translation, emit
 from .emission.origins import counterparts
 from .loading import MODULE, execute
 from .options import MAX_BYTES, Options
-from .problems import DeckError, Line, Problem, Problems, nearest
+from .problems import DeckError, Line, PastLimit, Problem, Problems, nearest
 from .reading.cards import without_sequence_numbers
 from .reading.decoding import read_text, refuse, refuse_report, split_lines
 from .reading.includes import Includes
@@ -154,7 +154,7 @@ def _refuse_at_once(lines: list[Line], options: Options, file: str) -> None:
         try:
             check_text(line.text, options, file)
         except DeckError as error:
-            if past := [p for p in error.problems if p.fatal and " the limit of " in p.message]:
+            if past := [p for p in error.problems if isinstance(p, PastLimit)]:
                 raise DeckError(replace(problem, line=line) for problem in past) from None
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
+from typing import Self
 
 from simpy_gpss.core.strings import printable
 
@@ -53,6 +54,10 @@ class Problem:
         return self.render()
 
 
+class PastLimit(Problem):
+    """The deck is larger than the translator takes, in some respect."""
+
+
 class DeckError(Exception):
     """The deck cannot be translated. `problems` has every cause that was found."""
 
@@ -72,25 +77,39 @@ class DeckError(Exception):
 class Mistake(Exception):
     """Abandons the work on one statement; `line` is given where it is not that statement's first."""
 
+    kind: type[Problem] = Problem
+
     def __init__(self, message: str, column: int | None = None, line: Line | None = None) -> None:
         super().__init__(message)
         self.line = line
         self.column = column
+
+    def place(self, line: Line, column: int | None = None) -> Self:
+        self.line, self.column = line, column
+        return self
+
+
+class LimitMistake(Mistake):
+    kind = PastLimit
 
 
 class Problems(list[Problem]):
     def __init__(self) -> None:
         self._errors = 0
 
-    def error(self, line: Line, message: str, column: int | None = None) -> None:
-        self.append(Problem(line, message, _indent(line) if column is None else column))
+    def error(
+        self, line: Line, message: str, column: int | None = None, kind: type[Problem] = Problem
+    ) -> None:
+        self.append(kind(line, message, _indent(line) if column is None else column))
         self._errors += 1
         if self._errors >= MAX_PROBLEMS:
             self.append(Problem(Line(line.file, line.number), "too many mistakes to go on"))
             raise DeckError(self)
 
-    def note(self, line: Line, message: str, column: int | None = None) -> None:
-        self.append(Problem(line, message, _indent(line) if column is None else column, False))
+    def note(
+        self, line: Line, message: str, column: int | None = None, kind: type[Problem] = Problem
+    ) -> None:
+        self.append(kind(line, message, _indent(line) if column is None else column, False))
 
     def extend_message(self, line: Line, more: str) -> None:
         for index, problem in enumerate(self):

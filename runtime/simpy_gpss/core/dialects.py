@@ -26,10 +26,25 @@ class Dialect:
     """An undefined name, label or procedure stops only a run that reaches it."""
     needs_storage_definition: bool = True
     """Otherwise a storage without a STORAGE is practically unlimited."""
+    needs_ordered_line_numbers: bool = False
+    """Blocks whose line numbers do not ascend are refused."""
+    needs_mean_or_limit: bool = True
+    """A GENERATE with neither is refused."""
+    tolerates_wide_spread: bool = False
+    """A spread above its mean stops only a run that draws a negative delay."""
+    equ_may_name_label: bool = False
+    numbers_names_by_kind: bool = False
+    """Before the run, the names of each kind of entity take numbers from 1."""
+    stores_any_name: bool = True
+    """A name that nothing defines may be stored, to select an entity later."""
+    has_system_procedures: bool = True
+    """The library has World's procedures for data streams, queries and experiments."""
 
     # Numbers
     whole_numbers: bool = True
     """The clock, delays and SNAs are truncated."""
+    remainder_binds_loosely: bool = False
+    """`@` ranks below multiplication and division, not with them."""
     typed_cells: bool = False
     """Savevalues, matrices and parameters are fullwords, halfwords, bytes or floating."""
     parameters_start_at_zero: bool = False
@@ -85,6 +100,8 @@ class Dialect:
     # Commands and reports
     resets_at_time_zero: bool = True
     """A further START at clock 0 does a RESET."""
+    start_has_snap: bool = False
+    """Operand C of START asks for reports on the way."""
     primes_at_clear: bool = False
     """CLEAR draws the first arrivals at once, so an RMULT after it comes too late for them."""
     keeps_last_active: bool = False
@@ -102,7 +119,7 @@ class Dialect:
         return replace(self, **{f"{use}_stream": n for use, n in streams.items()})  # type: ignore[arg-type]
 
 
-CLASSIC = Dialect("classic", "classic GPSS")
+CLASSIC = Dialect("classic", "classic GPSS", needs_ordered_line_numbers=True)
 PC = Dialect(
     "pc",
     "GPSS/PC",
@@ -116,6 +133,8 @@ WORLD = Dialect(
     "GPSS World",
     stops_at_end=False,
     tolerates_undefined=True,
+    tolerates_wide_spread=True,
+    remainder_binds_loosely=True,
     whole_numbers=False,
     generator="minuteman",
     sampler="alias",
@@ -130,6 +149,11 @@ H = Dialect(
     cards=True,
     blocks_replaced_by="label",
     needs_storage_definition=False,
+    needs_mean_or_limit=False,
+    equ_may_name_label=True,
+    numbers_names_by_kind=True,
+    stores_any_name=False,
+    has_system_procedures=False,
     whole_numbers=False,
     typed_cells=True,
     parameters_start_at_zero=True,
@@ -150,6 +174,7 @@ H = Dialect(
     funavail_removes_owner=True,
     funavail_stores_zero=True,
     resets_at_time_zero=False,
+    start_has_snap=True,
     layout="listing",
 )
 IBM = replace(

@@ -85,7 +85,7 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
 
 
 def _report(mistake: Mistake, statement: Statement, problems: Problems) -> None:
-    problems.error(mistake.line or statement.line, str(mistake), mistake.column)
+    problems.error(mistake.line or statement.line, str(mistake), mistake.column, mistake.kind)
     statement.broken = True
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..language.snas import CLASSES, looks_like_sna
-from ..problems import Mistake, Problems, nearest
+from ..problems import Mistake, PastLimit, Problems, nearest
 from ..syntax.nodes import Ampervariable, Expression, Sna
 from .program import Instruction, Program
 from .rules import fail, rule
@@ -94,7 +94,11 @@ def check_control_structure(program: Program, problems: Problems) -> None:
         if name in ("DO", "IF"):
             open_.append((command, name))
             if len(open_) == MAX_CONTROL_DEPTH + 1:
-                problems.error(line, f"DO and IF nest deeper than the limit of {MAX_CONTROL_DEPTH}")
+                problems.error(
+                    line,
+                    f"DO and IF nest deeper than the limit of {MAX_CONTROL_DEPTH}",
+                    kind=PastLimit,
+                )
         elif name in _OPENERS:
             if (
                 not open_

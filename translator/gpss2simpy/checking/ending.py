@@ -15,6 +15,10 @@ NO_START = "the deck has no START; give the count with --start N"
 _SEND_OTHERS = ("SPLIT", "UNLINK", "DISPLACE", "PREEMPT", "FUNAVAIL", "EXECUTE")
 
 
+class MissingStart(Problem):
+    """The count must come from the caller."""
+
+
 def endless(program: Program, start: int | None = None) -> Problem | None:
     """The reason why a run without a time limit could never stop, if there is one."""
     if not program.blocks or any(c.name in ("STEP", "STOP") for c in program.all_commands()):
@@ -112,7 +116,7 @@ def check_runnable(
     if until is not None:
         return
     if start is None and not has_own_run(program):
-        raise DeckError([Problem(program.deck.last_line, NO_START)])
+        raise DeckError([MissingStart(program.deck.last_line, NO_START)])
     counts = start is not None or any(command.name == "START" for command in program.commands)
     if counts and (problem := endless(program, start)):
         raise DeckError([problem])

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from ..language.verbs import VERBS
+from ..problems import LimitMistake
 from ..reading.fields import scan
 from ..reading.statement import Field, Statement
 from ..syntax.nodes import Ampervariable, Expression
@@ -93,8 +94,10 @@ def _items(
     for index, inner in enumerate(fields):
         if (counter := _COUNTER.fullmatch(inner.text)) and len(fields) - index in (2, 3):
             if loops >= _MOST_LOOPS:
-                raise FieldMistake(
-                    f"implied loops nest deeper than the limit of {_MOST_LOOPS}", given
+                raise LimitMistake(
+                    f"implied loops nest deeper than the limit of {_MOST_LOOPS}",
+                    given.column,
+                    given.line,
                 )
             body = [item for part in fields[:index] for item in _items(part, parse, loops + 1)]
             bounds = map(parse, [replace(inner, text=counter[2]), *fields[index + 1 :]])

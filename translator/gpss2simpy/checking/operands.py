@@ -30,7 +30,7 @@ class FieldMistake(Mistake):
 class OperandParser:
     def __init__(self, program: Program, star_multiplies: bool) -> None:
         self.cards = program.cards
-        self.usual_order = program.dialect.name != "world"
+        self.usual_order = not program.dialect.remainder_binds_loosely
         self.star_multiplies = star_multiplies
 
     def parse_all(self, statement: Statement) -> list[Instruction]:
@@ -115,7 +115,7 @@ class OperandParser:
             text = swap_star(field.text) if self.star_multiplies else field.text
             return parse_expression(text, self.cards, self.usual_order)
         except Mistake as mistake:
-            raise FieldMistake(str(mistake), field, mistake.column or 0) from None
+            raise mistake.place(field.line, field.column + (mistake.column or 0)) from None
 
     def _parse_points(self, function: Instruction) -> None:
         shape_field, points = function.fields["shape"], function.source.points

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from lark import UnexpectedInput
 
 from ..options import MAX_PARENTHESES
-from ..problems import Line, Mistake
+from ..problems import LimitMistake, Line, Mistake
 from ..reading.statement import Statement
 from ..syntax import nodes, plus
 from ..syntax.nodes import Expression
@@ -63,8 +63,10 @@ class Procedure:
             for root in roots:
                 yield from uses_in(root, "term", line, column, instruction, local_names)
 
-    def mistake(self, statement: plus.Statement, message: str) -> Mistake:
-        return Mistake(message, line=self.source.body_lines[statement.row])
+    def mistake(
+        self, statement: plus.Statement, message: str, kind: type[Mistake] = Mistake
+    ) -> Mistake:
+        return kind(message, line=self.source.body_lines[statement.row])
 
 
 def parse_procedure(
@@ -98,7 +100,9 @@ def _check_statements(procedure: Procedure) -> None:
         loop_depths += [depth] if isinstance(statement, plus.Repetition) else []
         if depth > 2 * MAX_PARENTHESES - 10 or len(loop_depths) > MAX_LOOPS:
             limits = f"{2 * MAX_PARENTHESES - 10} statements or {MAX_LOOPS} loops"
-            raise procedure.mistake(statement, f"this nests deeper than the limit of {limits}")
+            raise procedure.mistake(
+                statement, f"this nests deeper than the limit of {limits}", LimitMistake
+            )
         match statement:
             case plus.Temporaries(_, names, shape):
                 procedure.locals += names

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from simpy_gpss.core.arithmetic import whole
@@ -12,7 +13,18 @@ from simpy_gpss.core.dialects import Dialect
 
 from ..language.verbs import Verb
 from ..reading.statement import Deck, Field, Statement
-from ..syntax.nodes import Binary, Expression, Group, Keyword, Name, Number, Relative, Unary
+from ..syntax.nodes import (
+    Binary,
+    Call,
+    Expression,
+    Group,
+    Keyword,
+    Name,
+    Number,
+    Relative,
+    Unary,
+    walk,
+)
 
 Key: TypeAlias = str | int
 
@@ -127,6 +139,13 @@ class Program:
             yield from (
                 issued.command for issued in getattr(command.details, "issued", {}).values()
             )
+
+    @cached_property
+    def formula_calls(self) -> list[Call]:
+        """One call of each procedure that a variable or a function uses."""
+        formulas = (c for c in self.all_commands() if c.verb.defines in ("function", "variable"))
+        found = (node for each in formulas for root in each.expressions() for node in walk(root))
+        return list({node.name: node for node in found if isinstance(node, Call)}.values())
 
     def control_label(self, command: Instruction) -> str:
         """The label by which a GOTO can reach a command."""

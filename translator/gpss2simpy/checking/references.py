@@ -99,7 +99,9 @@ class ReferenceChecker:
     def __init__(self, program: Program, problems: Problems) -> None:
         self.program = program
         self.problems = problems
-        self._foreign_families = ("data stream", "experiment", "query") if program.cards else ()
+        self._foreign_families = (
+            () if program.dialect.has_system_procedures else ("data stream", "experiment", "query")
+        )
         self.entity_names = {key for keys in program.used.values() for key in keys}
 
     def check(self, use: Use) -> None:
@@ -118,7 +120,7 @@ class ReferenceChecker:
             return ""
         if isinstance(key, int) and key < 1:
             return f"there is no {use.role} {key}; numbers start at 1"
-        unlimited = use.role == "storage" and program.cards
+        unlimited = use.role == "storage" and not program.dialect.needs_storage_definition
         if use.role in NEED_DEFINITION and not unlimited and not program.defining(use.role, key):
             hint = _suggest(str(key), program.definitions[use.role])
             return f"{use.role} {key} is not defined by any {NEED_DEFINITION[use.role]}{hint}"
@@ -147,7 +149,9 @@ class ReferenceChecker:
         program = self.program
         if program.is_user_variable(name) or name in program.labels:
             return ""
-        if name in self.entity_names and (use.role == "value" or program.cards):
+        if name in self.entity_names and (
+            use.role == "value" or program.dialect.numbers_names_by_kind
+        ):
             return ""
         for kind, prefix in (("function", "FN$"), ("variable", "V$"), ("savevalue", "X$")):
             if name in program.used[kind] and use.role != "value" and not self._numbered(use):
@@ -168,8 +172,12 @@ class ReferenceChecker:
             if not self._numbered(use):
                 program.valueless.add(name)
             return ""
-        if use.role == "value" and use.instruction.name != "TEST" and not program.cards:
-            return ""  # a name may be stored, to select an entity later
+        if (
+            use.role == "value"
+            and use.instruction.name != "TEST"
+            and program.dialect.stores_any_name
+        ):
+            return ""
         return (
             f"{name} has no value: no EQU defines it{_suggest(name, program.definitions['name'])}"
         )

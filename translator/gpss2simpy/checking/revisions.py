@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from ..language.verbs import REVISE, RUNS
-from ..problems import Problems
+from ..problems import PastLimit, Problems
 from ..syntax.nodes import Name
 from .program import Instruction, Program
 from .references import uses_of
@@ -22,7 +22,7 @@ def check_revisions(program: Program, problems: Problems) -> None:
         return
     if len(revisions) > MAX_REVISIONS:
         message = f"blocks are changed between runs more than the limit of {MAX_REVISIONS} times"
-        problems.error(revisions[MAX_REVISIONS].source.line, message)
+        problems.error(revisions[MAX_REVISIONS].source.line, message, kind=PastLimit)
         return
     cleared = _check_commands(program, problems)
     asked, borrowed = asked_blocks(program), _borrowed_blocks(program)

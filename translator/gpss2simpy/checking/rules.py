@@ -10,7 +10,7 @@ from simpy_gpss.core.limits import Limits
 
 from ..language.snas import CLASSES, STATES
 from ..language.verbs import EXTREMES, RELATIONS, WINDOW_COMMANDS
-from ..problems import Mistake, Problems
+from ..problems import LimitMistake, Mistake, Problems
 from ..syntax.nodes import Call, Keyword, Name, Number, Sna, String, ungrouped, walk
 from .operands import DECIMAL_COMMA, FieldMistake
 from .program import Instruction, Program
@@ -49,7 +49,7 @@ def delay(block: Instruction, program: Program, problems: Problems) -> None:
     if isinstance(spread, Number) and spread.value > mean.value:
         message = f"the spread {spread.value:g} exceeds the mean {mean.value:g}, so a delay can be"
         message += f" negative ({DECIMAL_COMMA})"
-        if program.dialect.name != "world" or not mean.value:  # World stops only when one is
+        if not program.dialect.tolerates_wide_spread or not mean.value:
             raise fail(block, "spread", message)
         problems.note(line, message)
     if program.dialect.whole_numbers and mean.value < SMALL_MEAN and _is_curve(block, program):
@@ -77,7 +77,7 @@ def is_random(function: Instruction) -> bool:
 
 @rule("GENERATE")
 def generate(block: Instruction, program: Program, problems: Problems) -> None:
-    if "mean" not in block and "limit" not in block and not program.cards:
+    if "mean" not in block and "limit" not in block and program.dialect.needs_mean_or_limit:
         raise Mistake("GENERATE needs operand A (mean) or D (limit)")
     for operand, value in block.operands.items():
         for node in walk(value):
@@ -206,12 +206,14 @@ def sizes(command: Instruction, program: Program, problems: Problems) -> None:
     if (width := program.constant(command.get("width"))) is not None and width <= 0:
         raise fail(command, "width", "the width of a class must be positive")
     if command.verb.defines in ("matrix", "table") and prod(counts) > Limits.cells:
-        raise Mistake(f"this {command.verb.defines} is past the limit of {Limits.cells:,} cells")
+        raise LimitMistake(
+            f"this {command.verb.defines} is past the limit of {Limits.cells:,} cells"
+        )
 
 
 @rule("EQU", "SYN")
 def equ(command: Instruction, program: Program, problems: Problems) -> None:
-    if command.source.label in program.labels and not program.cards:
+    if command.source.label in program.labels and not program.dialect.equ_may_name_label:
         raise Mistake(f"{command.source.label} labels a block, so EQU cannot change it")
     if isinstance(command.key, int):
         raise Mistake("EQU needs a name before it, not a number")

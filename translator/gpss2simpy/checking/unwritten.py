@@ -34,8 +34,9 @@ def note_unwritten(program: Program, problems: Problems) -> None:
                 if key not in cells and None not in cells:
                     unwritten.setdefault((use.role, key), use)
     for (kind, key), use in list(unwritten.items())[:_MOST_NOTES]:
-        if program.cards and any(type(other) is not type(key) for other in written[kind]):
-            continue  # on cards, names take numbers from 1
+        others = (type(other) is not type(key) for other in written[kind])
+        if program.dialect.numbers_names_by_kind and any(others):
+            continue  # a name and a number may be the same cell
         name = program.key(use.node)
         hint = nearest(name, written[kind].values()) if isinstance(name, str) else ""
         problems.note(use.line, f"{kind} {name} is read, but nothing writes it{hint}", use.column)

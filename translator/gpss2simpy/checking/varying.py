@@ -28,11 +28,30 @@ def _is_formula(sna: nodes.Sna) -> bool:
     return CLASSES[sna.family].entity in ("function", "variable")
 
 
+def calls_out(program: Program, roots: Iterable[Expression]) -> bool:
+    """Whether evaluating these may run a procedure, which can change anything."""
+    found = list(parts(program, roots))
+    if any(_is_computed_formula(program, node) for node in found):
+        found += program.formula_calls
+    return any(isinstance(node, nodes.Call) and _has_effects(program, node) for node in found)
+
+
+def _has_effects(program: Program, call: nodes.Call) -> bool:
+    if call.name in program.definitions["procedure"] or call.name not in LIBRARY:
+        return True
+    return LIBRARY[call.name].family in ("external", "data stream", "experiment")
+
+
+def _is_computed_formula(program: Program, node: Expression) -> bool:
+    if not isinstance(node, nodes.Sna) or node.of is None:
+        return False
+    return _is_formula(node) and program.key(node.of) is None
+
+
 def may_draw(program: Program, node: Expression) -> bool:
     """Whether this part of an expression may itself take a random number."""
     if isinstance(node, nodes.Call):
         return node.name not in LIBRARY or LIBRARY[node.name].python[0] == "."
     if not isinstance(node, nodes.Sna) or node.of is None:
         return False
-    is_computed = _is_formula(node) and program.key(node.of) is None
-    return is_computed or CLASSES[node.family].entity == "stream"
+    return _is_computed_formula(program, node) or CLASSES[node.family].entity == "stream"

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from ..language.verbs import Role
 from ..problems import Problems
 from ..syntax.nodes import Name, walk
-from .ending import NO_START, has_own_run
+from .ending import NO_START, MissingStart, has_own_run
 from .program import Program
 from .unwritten import note_unwritten
 
@@ -23,7 +23,7 @@ def check_whole_deck(program: Program, problems: Problems) -> None:
     starts = [command for command in program.commands if command.name == "START"]
     if not starts:
         if not has_own_run(program):
-            problems.note(program.deck.last_line, NO_START)
+            problems.note(program.deck.last_line, NO_START, kind=MissingStart)
         return
     line = starts[0].source.line
     makes_arrivals = ("GENERATE", "INTEGRATE")
@@ -51,7 +51,7 @@ def _check_for_title(program: Program, problems: Problems) -> None:
 
 def _check_line_numbers(program: Program, problems: Problems) -> None:
     """GPSS/PC sorts and replaces blocks by their line numbers, and World ignores those."""
-    if program.dialect.name != "classic":
+    if not program.dialect.needs_ordered_line_numbers:
         return
     sources = (block.source for block in program.blocks)
     lines = ((s.line_number, s.line) for s in sources if s.line_number is not None)

@@ -12,7 +12,7 @@ from pathlib import Path
 from simpy_gpss import SimulationError, dialects
 from simpy_gpss.cli.script import add_allow_option, assignment, whole_number
 
-from ..checking.ending import NO_START
+from ..checking.ending import MissingStart
 from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import Line, Problem
@@ -107,7 +107,7 @@ def read_deck(arguments: argparse.Namespace, options: Options | None = None) -> 
     if checked.choice.reason:
         say(Problem(Line(str(arguments.deck), 0), checked.choice.notice(), fatal=False))
     for note in checked.notes:
-        if note.message != NO_START or not hasattr(arguments, "start"):
+        if not isinstance(note, MissingStart) or not hasattr(arguments, "start"):
             say(note.render().partition("\n")[0])
     return checked
 

@@ -46,7 +46,9 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.parser.error(f"a spread needs at least {FEWEST_REPLICATIONS} replications")
     olds = read_reports(arguments.report, arguments.encoding)
     options = deck_options(arguments)
-    checked = read_deck(arguments, replace(options, dialect=options.dialect or olds[0].dialect))
+    checked = read_deck(
+        arguments, replace(options, dialect=options.dialect or olds[0].dialect.name)
+    )
     for old in olds:
         if cause := foreign(old, checked.program):
             print(f"{arguments.report} is the report of another deck: {cause}")

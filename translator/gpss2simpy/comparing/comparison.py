@@ -66,7 +66,7 @@ class Comparison:
 
 def compare(old: OldReport, results: Results, report: int) -> Comparison:
     new = new_rows(results, old.dialect)
-    cuts_all = results.dialect.whole_numbers and old.dialect == "h"
+    cuts_all = results.dialect.cuts_off_figures and old.dialect.layout == "listing"
     rows = []
     for key, figures in old.rows.items():
         pairs = list(_pairs(key, figures, new.get(key), figures if cuts_all else old.cut_off))

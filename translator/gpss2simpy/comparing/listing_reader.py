@@ -6,6 +6,8 @@ import re
 from copy import copy
 from itertools import pairwise
 
+from simpy_gpss.core.dialects import H
+
 from ..problems import Line
 from .damage import DamageWatch, damaged, width_of
 from .old_report import NUMBER, OldReport, are_numbers
@@ -64,7 +66,7 @@ class _Reader:
         joined = " ".join(words)
         if clock := _CLOCK.search(joined):
             self.close_page()
-            self.reports.append(OldReport("h", line, verbs=self.verbs))
+            self.reports.append(OldReport(H, line, verbs=self.verbs))
             self.reports[-1].add("clock", "", "relative_time time", clock.groups())
             self.section = "clock"
         elif not self.reports:
@@ -80,7 +82,7 @@ class _Reader:
 
     def _is_row(self, text: str) -> bool:
         trial = copy(self)
-        trial.reports, trial.cells = [OldReport("h", self.reports[-1].line)], []
+        trial.reports, trial.cells = [OldReport(H, self.reports[-1].line)], []
         return self.section != "clock" and trial._row(Line("", 0, text))
 
     def _source(self, text: str) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from simpy_gpss import Results
 from simpy_gpss.core.arithmetic import ratio
 from simpy_gpss.core.cell_types import type_and_number
+from simpy_gpss.core.dialects import Dialect
 from simpy_gpss.core.rows import Row
 from simpy_gpss.results.figures import flat_rows
 from simpy_gpss.results.layouts.listing import own_name, table_classes
@@ -15,7 +16,7 @@ from .old_report import RowKey
 _ENTERED = ("facilities", "storages", "queues", "chains")
 
 
-def new_rows(results: Results, old_dialect: str) -> dict[RowKey, Row]:
+def new_rows(results: Results, old_dialect: Dialect) -> dict[RowKey, Row]:
     """Each row keeps, as `source`, the name that it has in the results."""
     rows = {
         (section, name.upper()): {**row, "source": name}
@@ -26,7 +27,7 @@ def new_rows(results: Results, old_dialect: str) -> dict[RowKey, Row]:
     for table in results.rows["tables"]:
         for index, entry in enumerate(table_classes(table), start=1):
             rows["classes", f"{table['name']} {index}"] = entry
-    return _as_listed(rows, results) if old_dialect == "h" else rows
+    return _as_listed(rows, results) if old_dialect.layout == "listing" else rows
 
 
 def _as_listed(rows: dict[RowKey, Row], results: Results) -> dict[RowKey, Row]:

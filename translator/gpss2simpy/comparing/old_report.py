@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from simpy_gpss.core.dialects import Dialect
+
 from ..problems import Line
 
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
@@ -15,7 +17,7 @@ RowKey = tuple[str, str]
 
 @dataclass
 class OldReport:
-    dialect: str
+    dialect: Dialect
     line: Line
     is_excerpt: bool = False
     """It lacks the clock, and may lack any other row."""

@@ -25,7 +25,11 @@ def read_reports(path: Path, encoding: str | None) -> list[OldReport]:
         raise refuse(str(path), f"this is no report: it lacks {expected}", 0)
     for report in reports:
         # World can be set not to print its blocks, but a report of the clock alone proves nothing.
-        has_figures = report.block_count if report.dialect == "h" else report.sections - {"clock"}
+        has_figures = (
+            report.block_count
+            if report.dialect.layout == "listing"
+            else report.sections - {"clock"}
+        )
         if not has_figures or not (report.is_excerpt or ("clock", "") in report.rows):
             raise refuse(
                 str(path),

@@ -9,6 +9,7 @@ import re
 from copy import copy
 from itertools import pairwise
 
+from simpy_gpss.core.dialects import PC, WORLD
 from simpy_gpss.results.figures import cell_name
 
 from ..problems import Line
@@ -33,7 +34,7 @@ def read_world_reports(lines: list[Line]) -> list[OldReport]:
     reports, width = [], width_of(lines)
     for first, last in pairwise([*firsts, len(found)]):
         is_pc = any(h.is_pc for _, h in found[first : last if is_excerpt else first + 1])
-        report = OldReport("pc" if is_pc else "world", lines[found[first][0]], is_excerpt)
+        report = OldReport(PC if is_pc else WORLD, lines[found[first][0]], is_excerpt)
         report.cut_off = ("utilization",) if is_pc else ()
         sections = [
             (heading, lines[index + 1 : end])

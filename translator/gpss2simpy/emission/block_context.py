@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..checking.program import Instruction
-from ..checking.varying import may_draw, parts
+from ..checking.varying import calls_out, may_draw, parts
 from ..flow.graph import Branch, Do, Step, Target
 from ..language.kinds import Kind
 from ..syntax.nodes import Expression
@@ -47,6 +47,10 @@ class BlockContext:
     @cached_property
     def member_scope(self) -> Scope:
         return replace(self.scope, xact="member")
+
+    @cached_property
+    def calls_out(self) -> bool:
+        return calls_out(self.program, self.block.expressions())
 
     # Operands, each None if it is left out
 
@@ -105,14 +109,14 @@ class BlockContext:
     def call(self, method: str, *arguments: object, **keywords: object) -> str:
         return call(f"xact.{method}", *arguments, **keywords, at=self.at)
 
-    def do(self, text: str, *, waits: bool = False, wakes: bool = False) -> Do:
-        """`wakes` marks a block that changes something on which a TEST or GATE can wait."""
-        return Do([f"yield {text}" if self._yields(waits, wakes) else text], self.target())
+    def do(self, text: str, *, waits: bool = False, changes: bool = False) -> Do:
+        """`changes` marks a block that changes an entity, and so may wake a higher priority."""
+        return Do([f"yield {text}" if self._yields(waits, changes) else text], self.target())
 
-    def plain(self, lines: list[str]) -> Do:
+    def plain(self, lines: list[str], *, changes: bool = False) -> Do:
         """A block whose action is ordinary Python."""
-        step = self.do(self.call("passes"))
-        return Do([*step.lines, *lines], step.then)
+        pause = ["yield"] if self._yields(False, changes) else []
+        return Do([self.call("passes"), *lines, *pause], self.target())
 
     def branch(
         self,
@@ -120,17 +124,17 @@ class BlockContext:
         when_true: Target,
         when_false: Target,
         waits: bool = False,
-        wakes: bool = False,
+        changes: bool = False,
     ) -> Step:
-        yields = self._yields(waits, wakes)
+        yields = self._yields(waits, changes)
         if when_true == when_false:
             return Do([f"yield {text}" if yields else text], when_true)
         condition = Code(f"(yield {text})" if yields else text, Kind.TRUTH)
         return Branch(condition, when_true, when_false, counted=self.block.name == "LOOP")
 
-    def with_exit(self, text: str, *, waits: bool = False, wakes: bool = False) -> Step:
+    def with_exit(self, text: str, *, waits: bool = False, changes: bool = False) -> Step:
         """A block that answers whether it succeeded, and else leaves by its `exit` operand."""
-        return self.branch(text, self.target(), self.target("exit"), waits, wakes)
+        return self.branch(text, self.target(), self.target("exit"), waits, changes)
 
-    def _yields(self, waits: bool, wakes: bool) -> bool:
-        return waits or (wakes and self.flows.has_waiters) or self.at in self.flows.watched
+    def _yields(self, waits: bool, changes: bool) -> bool:
+        return waits or changes or self.calls_out or self.at in self.flows.watched

@@ -365,7 +365,8 @@ def rmult(commands: Commands, command: Instruction) -> str:
 def start(commands: Commands, command: Instruction) -> str:
     count = commands.number(command, "count")
     assert count is not None
-    text, snap = count.text, commands.number(command, "snap") if commands.program.cards else None
+    text = count.text
+    snap = commands.number(command, "snap") if commands.program.dialect.start_has_snap else None
     if command is commands.last_start:
         fixed = is_literal(count)
         commands.count_parameter = f"count: float = {count}" if fixed else "count: Value = None"

@@ -163,6 +163,12 @@ def let(commands: Commands, command: Instruction) -> str:
     return f"{place} = {value}"
 
 
+def _is_entity(target: Expression) -> bool:
+    if not isinstance(target, nodes.Sna) or target.of is None:
+        return False
+    return CLASSES[target.family].entity != "parameter"
+
+
 @block_context.emits("BLET")
 def blet(context: BlockContext) -> Step:
     expressions, target = _cards(context.expressions), context.block["target"]
@@ -174,7 +180,7 @@ def blet(context: BlockContext) -> Step:
     )
     if target == nodes.Sna("PR"):
         return context.do(context.call("set_priority", value))
-    return context.plain([f"{place} = {value}"])
+    return context.plain([f"{place} = {value}"], changes=_is_entity(target))
 
 
 def _counting(expressions: Expressions, loop: ImpliedLoop, scope: Scope) -> str:
@@ -253,7 +259,7 @@ def getlist(commands: Commands, command: Instruction) -> list[Item]:
 @block_context.emits("BGETLIST")
 def block_getlist(context: BlockContext) -> Step:
     items = _input(_cards(context.expressions), context.block.details, context.scope)
-    step = context.plain(["\n".join(render([item])) for item in items])
+    step = context.plain(["\n".join(render([item])) for item in items], changes=True)
     then = step.then
     for test, label in _exits(context.block.details):
         then = context.flows.add_node(

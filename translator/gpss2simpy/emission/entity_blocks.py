@@ -19,18 +19,13 @@ _SIGNED = {"+": "add", "-": "subtract"}
 @emits("SEIZE", "RELEASE", "RETURN")
 def facility(context: BlockContext) -> Step:
     method = "seize" if context.block.name == "SEIZE" else "release"
-    return context.do(context.call(method, _wanted(context, "facility")), waits=_may_stop(context))
+    return context.do(context.call(method, _wanted(context, "facility")), changes=True)
 
 
 def _wanted(context: BlockContext, operand: str) -> object:
     code = context.number(operand) if operand == "units" else context.entity(operand)
     may_refuse = context.block.name in ("SEIZE", "PREEMPT", "ENTER")
     return context.to_enter(operand, code) if may_refuse else code
-
-
-def _may_stop(context: BlockContext) -> bool:
-    """Giving back can wake a higher priority, which takes over at once, except in a scan."""
-    return context.block.name in ("SEIZE", "ENTER") or not context.program.cards
 
 
 @emits("PREEMPT")
@@ -51,7 +46,7 @@ def storage(context: BlockContext) -> Step:
     text = context.call(
         context.block.name.lower(), _wanted(context, "storage"), _wanted(context, "units")
     )
-    return context.do(text, waits=_may_stop(context))
+    return context.do(text, changes=True)
 
 
 @emits("QUEUE", "DEPART")
@@ -59,13 +54,13 @@ def queue(context: BlockContext) -> Step:
     text = context.call(
         context.block.name.lower(), context.entity("queue"), context.number("units")
     )
-    return context.do(text, wakes=True)
+    return context.do(text, changes=True)
 
 
 @emits("TABULATE")
 def tabulate(context: BlockContext) -> Step:
     text = context.call("tabulate", context.entity("table"), context.number("weight"))
-    return context.do(text, wakes=True)
+    return context.do(text, changes=True)
 
 
 def _stored_value(context: BlockContext, operand: str) -> Code:
@@ -96,7 +91,7 @@ def savevalue(context: BlockContext) -> Step:
         block.cell_types.get("savevalue", "X"), block["savevalue"], context.scope
     )
     text = context.call(_SIGNED.get(block.sign, "save"), cell, _stored_value(context, "savevalue"))
-    return context.do(text, wakes=True)
+    return context.do(text, changes=True)
 
 
 @emits("MSAVEVALUE")
@@ -108,7 +103,7 @@ def matrix_cell(context: BlockContext) -> Step:
     )
     place = (matrix, context.number("row"), context.number("column"))
     return context.do(
-        context.call("add_to_cell" if block.sign else "save_cell", *place, amount), wakes=True
+        context.call("add_to_cell" if block.sign else "save_cell", *place, amount), changes=True
     )
 
 
@@ -116,7 +111,7 @@ def matrix_cell(context: BlockContext) -> Step:
 def logic(context: BlockContext) -> Step:
     method = {"S": "set_switch", "R": "reset_switch", "I": "invert_switch"}
     text = context.call(method[context.block.source.operator], context.entity("switch"))
-    return context.do(text, wakes=True)
+    return context.do(text, changes=True)
 
 
 @emits("MARK")

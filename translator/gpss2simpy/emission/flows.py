@@ -17,15 +17,14 @@ from . import entity_blocks, set_blocks, world_blocks  # noqa: F401  they regist
 from .block_context import EMITTERS, BlockContext
 from .code import Code, Compound, Item, Remark, Simple, call, is_literal, literal
 from .expressions import MODEL, Expressions, deferred
-from .routing_blocks import ALWAYS, admission, delay
+from .routing_blocks import ALWAYS, admission, delay, names_xact
 
 
 class Flows:
     def __init__(self, program: Program, expressions: Expressions, entries: Iterable[int]) -> None:
         self.program = program
         self.expressions = expressions
-        self.has_waiters = not program.cards and any(map(_may_wait_on_change, program.all_blocks()))
-        self.watched = _watched_blocks(program) if self.has_waiters else set()
+        self.watched = _watched_blocks(program)
         self.heads: set[int] = set()
         self.nodes: dict[int, Node] = {}
         self._all_entered = False
@@ -126,15 +125,17 @@ class Flows:
             block = self._emitting
         if block is None:
             return ALWAYS
-        test = admission(BlockContext(self, block, number))
+        context = BlockContext(self, block, number)
+        test = admission(context)
         if number not in self._asked or block.name not in ("TEST", "GATE") or test is ALWAYS:
             return test
         # Written once, so that an edit changes both the block and the TRANSFER that asks it.
         name = self.expressions.identifiers.helper(f"admits_{number}")
-        heading = f"def {name}(self, xact: Transaction) -> Value"
+        declared, given = (", xact: Transaction", "xact") if names_xact(context) else ("", "")
+        heading = f"def {name}(self{declared}) -> Value"
         remark = Remark(origins=[block.source.line])
         self._conditions[number] = Compound(heading, [Simple(f"return {test}", remark)])
-        return Code(f"self.{name}(xact)", test.kind)
+        return Code(f"self.{name}({given})", test.kind)
 
     def _may_refuse(self, number: int) -> bool:
         block = self.program.block(number)
@@ -171,7 +172,7 @@ class Flows:
             operand: lazy(self.expressions.optional(block.get(operand), MODEL))
             for operand in ("first", "limit", "priority")
         }
-        stalls = self.program.cards and self._may_refuse(block.number + 1)
+        stalls = self.program.dialect.arrivals_stall and self._may_refuse(block.number + 1)
         text = call("self.generate", to, *times, **keywords, stalls=stalls, at=block.number)
         if block.revision:
             text += f".revision = {block.revision}"
@@ -243,9 +244,12 @@ def _may_wait_on_change(block: Instruction) -> bool:
 
 def _watched_blocks(program: Program) -> set[int]:
     """Blocks whose mere entry can wake a transaction of higher priority, through N or W."""
+    waiting = list(filter(_may_wait_on_change, program.all_blocks()))
+    if not waiting or not program.dialect.overtakes:
+        return set()
     if not any("priority" in block or block.name == "ALTER" for block in program.all_blocks()):
         return set()
-    readers = [*filter(_may_wait_on_change, program.all_blocks()), *program.commands]
+    readers = [*waiting, *program.commands]
     watched: set[int] = set()
     for reader in readers:
         for node in (n for root in reader.expressions() for n in nodes.walk(root)):

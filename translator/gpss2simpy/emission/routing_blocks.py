@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..checking.program import Instruction
 from ..flow.graph import Do, Leave, Step
 from ..language.kinds import Kind
-from ..language.snas import STATES
+from ..language.snas import ATOMS, CLASSES, STATES
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from .block_context import BlockContext, emits
@@ -51,7 +51,31 @@ def block_number(context: BlockContext, operand: str) -> object:
 
 
 def admission(context: BlockContext) -> Code:
-    """Whether the block would let the transaction in now."""
+    """Whether the block would let the transaction in now.
+
+    Waiters whose conditions do not name `xact` are tested once for all, so one with side
+    effects must name it.
+    """
+    test = _entry_test(context)
+    if test is ALWAYS or not context.calls_out:
+        return test
+    return Code(call("xact.evaluate", deferred(test)), test.kind)
+
+
+def names_xact(context: BlockContext) -> bool:
+    """Whether the admission of a TEST or GATE needs the transaction as an argument."""
+    block = context.block
+    if context.calls_out or (block.name == "GATE" and block.source.operator not in STATES):
+        return True
+    return any(
+        (ATOMS if node.of is None else CLASSES)[node.family].reads_transaction
+        for root in block.expressions()
+        for node in nodes.walk(root)
+        if isinstance(node, nodes.Sna)
+    )
+
+
+def _entry_test(context: BlockContext) -> Code:
     block = context.block
     if block.name == "SEIZE":
         return Code(f"{context.to_ask('facility', context.entity('facility'))}.free")

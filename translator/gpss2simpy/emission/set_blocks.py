@@ -78,4 +78,4 @@ def unlink(context: BlockContext) -> Step:
         back=block.keyword("which") == "BACK",
         where=test and f"lambda member: {test}",
     )
-    return context.with_exit(text, waits=not context.program.cards)
+    return context.with_exit(text, changes=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..flow.graph import Branch, Do, Node, Step, Target
 from ..language.kinds import Kind
-from ..problems import DeckError, Problem
+from ..problems import DeckError, PastLimit
 from ..syntax import nodes
 from .block_context import EMITTERS, BlockContext, emits
 from .code import Code, call, comparison, literal
@@ -63,7 +63,9 @@ def index(context: BlockContext) -> Step:
 
 @emits("PLUS")
 def plus(context: BlockContext) -> Step:
-    return context.do(context.call("plus", context.value("value"), context.parameter()), wakes=True)
+    return context.do(
+        context.call("plus", context.value("value"), context.parameter()), changes=True
+    )
 
 
 @emits("TRACE", "UNTRACE")
@@ -91,7 +93,7 @@ def integration(context: BlockContext) -> Step:
 def help_routine(context: BlockContext) -> Step:
     routine, *given = context.block.operands
     name = literal(context.block.fields[routine].text.strip("&\"'"))
-    return context.plain([call("self.external", name, *map(context.value, given))])
+    return context.plain([call("self.external", name, *map(context.value, given))], changes=True)
 
 
 @emits("EXECUTE")
@@ -112,7 +114,7 @@ def execute(context: BlockContext) -> Step:
     ]
     if len(flows.nodes) + 2 * len(numbers) > len(program.blocks) + 2 * _MOST_EXECUTED:
         message = f"computed EXECUTEs can reach more than the limit of {_MOST_EXECUTED:,} blocks"
-        raise DeckError([Problem(context.block.source.line, message)])
+        raise DeckError([PastLimit(context.block.source.line, message)])
     chosen = Code("xact.executing", Kind.WHOLE)
     otherwise: Target = Code(f"xact.cannot_execute(at={context.at})")
     for number in reversed(numbers):
@@ -159,14 +161,14 @@ def membership(context: BlockContext) -> Step:
         text = context.call("remove_members", group, _count(context), **_criterion(context))
     else:
         text = context.call(block.name.lower(), group, context.number("number"))
-    return context.with_exit(text, wakes=block.name != "EXAMINE")
+    return context.with_exit(text, changes=block.name != "EXAMINE")
 
 
 @emits("ALTER")
 def alter(context: BlockContext) -> Step:
     change = (_attribute(context, "attribute"), context.value("value"), _count(context))
     text = context.call("alter", context.entity("group"), *change, **_criterion(context))
-    return context.with_exit(text, wakes=True)
+    return context.with_exit(text, changes=True)
 
 
 @emits("SCAN")

@@ -22,6 +22,10 @@ class SnaClass:
     """Elsewhere the word is an ordinary name."""
     not_on_cards: bool = False
 
+    @property
+    def reads_transaction(self) -> bool:
+        return "{xact}" in self.python
+
 
 def _entity(entity: str, **attributes: tuple[str, Kind]) -> dict[str, SnaClass]:
     return {name: SnaClass(entity, *attribute) for name, attribute in attributes.items()}

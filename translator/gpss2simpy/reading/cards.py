@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..language.verbs import CARD_VERBS, VERBS, Verb
 from ..options import MAX_LINE
-from ..problems import Line, Mistake, Problems
+from ..problems import LimitMistake, Line, Mistake, Problems
 from .fields import latin, scan, straighten
 from .lookalikes import is_quantity, split_operands
 from .macros import Macros
@@ -120,9 +120,11 @@ class CardReader(Reader):
             end = word_at(code, end)[1]
         start = len(code) - len(code[end:].lstrip())
         while verb.operands and (continued := _CONTINUED.match(code, start)):
-            if not self.pending or len(code) > MAX_LINE:
-                raise Mistake(
-                    f"a line that ends in _ needs a next one, up to the limit of {MAX_LINE:,} characters"
+            if not self.pending:
+                raise Mistake("a line that ends in _ needs a next one")
+            if len(code) > MAX_LINE:
+                raise LimitMistake(
+                    f"the continued line is past the limit of {MAX_LINE:,} characters"
                 )
             statement.above += [code[continued.end() :].strip()]
             code = code[: continued.end() - 1] + straighten(self.pending.popleft().text).lstrip()
@@ -152,7 +154,7 @@ class CardReader(Reader):
         try:
             parts = [statement] if statement.broken else self._parts(statement)
         except Mistake as mistake:
-            self.problems.error(statement.line, str(mistake), mistake.column)
+            self.problems.error(statement.line, str(mistake), mistake.column, mistake.kind)
             statement.broken, parts = True, [statement]
         for part in parts[1:]:
             part.above, part.comment = [], ""
@@ -188,9 +190,11 @@ class CardReader(Reader):
             return [field.text]
         numbers = range(int(first), int(last) + 1)
         self._in_ranges += len(numbers)
-        if not numbers or self._in_ranges > _MOST_IN_RANGES:
-            raise Mistake(
-                f"ranges must ascend, within the limit of {_MOST_IN_RANGES:,} members", field.column
+        if not numbers:
+            raise Mistake("ranges must ascend", field.column)
+        if self._in_ranges > _MOST_IN_RANGES:
+            raise LimitMistake(
+                f"ranges are past the limit of {_MOST_IN_RANGES:,} members", field.column
             )
         return [
             text

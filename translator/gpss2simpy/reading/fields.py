@@ -6,7 +6,7 @@ import re
 
 from ..language.library import LIBRARY
 from ..options import MAX_PARENTHESES
-from ..problems import Line, Mistake
+from ..problems import LimitMistake, Line, Mistake
 from .statement import Field
 
 _CYRILLIC, _LATIN = "АВЕКМНОРСТУХІ", "ABEKMHOPCTYXI"
@@ -60,7 +60,7 @@ def scan(
         elif char in "([":
             depth += 1
             if depth > MAX_PARENTHESES:
-                raise Mistake(
+                raise LimitMistake(
                     f"parentheses nest deeper than the limit of {MAX_PARENTHESES}", position
                 )
         elif char in ")]":

@@ -11,7 +11,7 @@ from simpy_gpss.core.errors import Stop
 from simpy_gpss.io.files import Folders
 
 from ..options import MAX_BYTES, MAX_INCLUDE_DEPTH, MAX_INCLUDES, MAX_LINES, Options
-from ..problems import DeckError, Line, Mistake, Problem
+from ..problems import DeckError, LimitMistake, Line, Mistake, PastLimit
 from .decoding import read_text, split_lines
 
 _INCLUDE = re.compile(r"""(?i)\s*(?:[\d.]+\s+)?INCLUDE\s+\(?["']([^"']+)""")
@@ -65,7 +65,7 @@ class Includes:
         if path in chain:
             raise Mistake(f"{name} includes itself")
         if len(chain) > MAX_INCLUDE_DEPTH:
-            raise Mistake(f"INCLUDE nests deeper than the limit of {MAX_INCLUDE_DEPTH} files")
+            raise LimitMistake(f"INCLUDE nests deeper than the limit of {MAX_INCLUDE_DEPTH} files")
         if path not in self._texts:
             self._texts[path] = read_text(path, self._options.encoding)[0]
         self._count += 1
@@ -73,5 +73,5 @@ class Includes:
         self._line_count += len(self._texts[path].splitlines())
         if self._count > MAX_INCLUDES or self._size > MAX_BYTES or self._line_count > MAX_LINES:
             limits = f"{MAX_INCLUDES} files, {MAX_LINES:,} lines and {MAX_BYTES:,} characters"
-            raise DeckError([Problem(including, f"INCLUDE is past the limit of {limits}")])
+            raise DeckError([PastLimit(including, f"INCLUDE is past the limit of {limits}")])
         return path

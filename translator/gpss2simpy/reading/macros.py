@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import replace
 
 from ..options import MAX_BYTES, MAX_MACRO_DEPTH, MAX_MACRO_LINES
-from ..problems import DeckError, Line, Mistake, Problem, nearest
+from ..problems import DeckError, Line, Mistake, PastLimit, nearest
 from .statement import Statement
 
 _END = re.compile(r"(\w+)?\s+ENDMACRO\b|ENDMACRO\b", re.IGNORECASE)
@@ -36,7 +36,7 @@ class Macros:
             )
         if call.line.macro_depth >= MAX_MACRO_DEPTH:
             message = f"macros call each other deeper than the limit of {MAX_MACRO_DEPTH}"
-            raise DeckError([Problem(call.line, message)])
+            raise DeckError([PastLimit(call.line, message)])
         given = {chr(ord("A") + index): field.text for index, field in enumerate(call.fields[:26])}
         lines = []
         for line in body:
@@ -46,7 +46,7 @@ class Macros:
             )
             if self._size > MAX_BYTES or self._lines > MAX_MACRO_LINES:
                 limits = f"{MAX_MACRO_LINES:,} lines or {MAX_BYTES:,} characters"
-                raise DeckError([Problem(call.line, f"macros expand past the limit of {limits}")])
+                raise DeckError([PastLimit(call.line, f"macros expand past the limit of {limits}")])
             text = _ARGUMENT.sub(lambda argument: given.get(argument[1], ""), line.text)
             lines.append(replace(line, text=text, macro_depth=call.line.macro_depth + 1))
         return lines

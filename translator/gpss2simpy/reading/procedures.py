@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import replace
 
 from ..options import MAX_LINE, MAX_PARENTHESES, MAX_PROCEDURE
-from ..problems import DeckError, Line, Mistake, Problem
+from ..problems import DeckError, LimitMistake, Line, Mistake, PastLimit
 from .fields import straighten
 from .statement import Statement
 
@@ -41,7 +41,7 @@ class ProcedureReader:
                 raise Mistake(f"procedure {statement.label} never ends: {missing} is missing")
             line = self.pending.popleft()
             if len(line.text) > MAX_LINE:
-                raise Mistake(
+                raise LimitMistake(
                     f"line {line.number} is longer than the limit of {MAX_LINE:,} characters"
                 )
             self.done = False
@@ -49,7 +49,7 @@ class ProcedureReader:
             size += len("".join(statement.body[-1].text.split()))
             if size > MAX_PROCEDURE:
                 message = f"the procedure is longer than the limit of {MAX_PROCEDURE:,} characters"
-                raise DeckError([Problem(statement.line, message)])
+                raise DeckError([PastLimit(statement.line, message)])
 
     def _take(self, line: Line, code: str) -> None:
         kept, remarks, position = [], [], 0
@@ -93,7 +93,9 @@ class ProcedureReader:
         self.open_begins += (word == "BEGIN") - (word == "END")
         self.open_parentheses += (word == "(") - (word == ")")
         if max(self.open_parentheses, self.open_begins) > MAX_PARENTHESES:
-            raise Mistake(f"the procedure nests deeper than the limit of {MAX_PARENTHESES} levels")
+            raise LimitMistake(
+                f"the procedure nests deeper than the limit of {MAX_PARENTHESES} levels"
+            )
         self.after_semicolon = word in (";", "BEGIN")
         ends = word == ";" or (word == "END" and not code[token.end() :].lstrip().startswith(";"))
         self.done = ends and self.open_begins <= 0

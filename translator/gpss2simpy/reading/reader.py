@@ -10,7 +10,7 @@ from dataclasses import replace
 from ..language.snas import looks_like_sna
 from ..language.verbs import FREE_VERBS, VERBS, WINDOW_COMMANDS, Verb
 from ..options import MAX_LINE, MAX_LINES
-from ..problems import DeckError, Line, Mistake, Problem, Problems, nearest
+from ..problems import DeckError, LimitMistake, Line, Mistake, PastLimit, Problems, nearest
 from .fields import latin, scan, skip_blanks, straighten
 from .includes import Includes
 from .procedures import ProcedureReader
@@ -60,7 +60,7 @@ class Reader:
             message = (
                 f"with all that it includes, the deck is past the limit of {MAX_LINES:,} lines"
             )
-            raise DeckError([Problem(lines[0], message)])
+            raise DeckError([PastLimit(lines[0], message)])
         self._mentioned.update(_MENTION.findall("\n".join(line.text for line in lines).upper()))
         self.pending.extendleft(reversed(lines))
 
@@ -130,7 +130,7 @@ class Reader:
             verb, end = self._label_and_verb(statement, code, start)
             self.read_rest(statement, verb, code, end)
         except Mistake as mistake:
-            self.problems.error(line, str(mistake), mistake.column)
+            self.problems.error(line, str(mistake), mistake.column, mistake.kind)
             statement.broken = True
         if statement.verb == "FUNCTION":
             self._read_points(statement)
@@ -264,7 +264,7 @@ class Reader:
                 _check_length(line)
                 groups, end = scan(line, code, skip_blanks(code, start), ",/")
             except Mistake as mistake:
-                self.problems.error(line, str(mistake), mistake.column)
+                self.problems.error(line, str(mistake), mistake.column, mistake.kind)
                 function.broken = True
                 continue
             function.points += [group for group in groups if any(field.text for field in group)]
@@ -275,7 +275,7 @@ class Reader:
 
 def _check_length(line: Line) -> None:
     if len(line.text) > MAX_LINE:
-        raise Mistake(f"the line is longer than the limit of {MAX_LINE:,} characters")
+        raise LimitMistake(f"the line is longer than the limit of {MAX_LINE:,} characters")
 
 
 def word_at(code: str, position: int) -> tuple[str, int]:

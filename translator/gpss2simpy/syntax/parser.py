@@ -12,7 +12,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 
 from ..language.snas import ATOMS, BYTE_MATRIX, CLASSES
 from ..options import MAX_OPERATIONS
-from ..problems import Mistake
+from ..problems import LimitMistake, Mistake
 from . import nodes
 from .nodes import Expression
 
@@ -173,7 +173,9 @@ def swap_star(text: str) -> str:
 
 def check_depth(expression: Expression) -> Expression:
     if nodes.depth(expression) > MAX_OPERATIONS:
-        raise Mistake(f"the expression nests deeper than the limit of {MAX_OPERATIONS} operations")
+        raise LimitMistake(
+            f"the expression nests deeper than the limit of {MAX_OPERATIONS} operations"
+        )
     return expression
 
 
