@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from simpy_gpss import ParameterError
 from simpy_gpss.cli.console import give_up_on, prepare_streams
 from simpy_gpss.cli.script import INTERRUPTED
+from simpy_gpss.cli.version import add_version_option
 
 from ..problems import DeckError
 from . import check, compare, inspect, replicate, run, translate
@@ -26,6 +27,7 @@ _COMMANDS = {
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="gpss2simpy", description="GPSS decks as SimPy code.")
+    add_version_option(parser)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, module in _COMMANDS.items():
         subparser = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
