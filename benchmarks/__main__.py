@@ -2,16 +2,45 @@
 
 import argparse
 from importlib import import_module
+from pathlib import Path
 
-NAMES = ("speed", "lookup", "memory", "waiting", "startup", "workers", "translation")
+from simpy_gpss import dialects
+from simpy_gpss.core.build import build_in_use
+
+from .speed import MODELS
+
+NAMES = (
+    "speed",
+    "release",
+    "lookup",
+    "memory",
+    "waiting",
+    "overload",
+    "startup",
+    "workers",
+    "translation",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
-names = parser.parse_args().names or NAMES
-if unknown := set(names) - set(NAMES):
+add = parser.add_argument
+add("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
+add("--dialect", action="append", choices=dialects.BY_NAME, help="speed, overload: only this one")
+add("--model", action="append", choices=MODELS, help="speed: only this one")
+add("--no-others", action="store_true", help="speed: leave out the other simulators")
+add("--samples", type=Path, metavar="FOLDER", help="release: GPSS World's folder Samples")
+add("--deck", action="append", metavar="NAME", help="release: only this one, such as Foundry")
+options = parser.parse_args()
+if unknown := set(options.names) - set(NAMES):
     parser.error(f"no benchmark {', '.join(unknown)}; there are: {', '.join(NAMES)}")
-for name in names:
+
+chosen_dialects = options.dialect or list(dialects.BY_NAME)
+arguments = {
+    "speed": (options.model or list(MODELS), chosen_dialects, not options.no_others),
+    "release": (options.samples, options.deck),
+    "overload": (chosen_dialects,),
+}
+for name in options.names or NAMES:
     benchmark = import_module(f".{name}", __package__)
-    print(f"{name}: {benchmark.__doc__}", flush=True)
-    for line in benchmark.measure():
+    print(f"{name} ({build_in_use()}): {benchmark.__doc__}", flush=True)
+    for line in benchmark.measure(*arguments.get(name, ())):
         print(f"    {line}", flush=True)

@@ -1,10 +1,16 @@
-"""The one-server line in Ciw, in salabim, and as a bare loop. Each returns the utilization."""
+"""The one-server line in other simulators, and as a bare loop. Each returns the utilization."""
 
 import random
 from collections import deque
 from collections.abc import Generator
 from heapq import heappop, heappush
 from typing import Any
+
+
+def with_cimba(count: int) -> float:
+    from . import in_cimba
+
+    return in_cimba.utilization(count)
 
 
 def with_ciw(count: int) -> float:

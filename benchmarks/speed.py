@@ -1,13 +1,13 @@
 """How many times as fast as hand-written SimPy each converted model runs."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
 from gpss2simpy import load
-from simpy_gpss import Model, Results, dialects
+from simpy_gpss import Model, Results
 
 from . import by_hand, others
 from .timing import SAMPLES, interleaved
@@ -25,17 +25,24 @@ MODELS: dict[str, tuple[Path, Callable[[Results], float]]] = {
         lambda r: r.queues.zero_entries["BACKLOG"] / r.queues.entries["BACKLOG"],
     ),
 }
-OTHERS = {"Ciw": others.with_ciw, "salabim": others.with_salabim, "heap loop": others.heap_loop}
+OTHERS = {
+    "Cimba": others.with_cimba,
+    "Ciw": others.with_ciw,
+    "salabim": others.with_salabim,
+    "heap loop": others.heap_loop,
+}
 
 
 def run(model: type[Model], count: int) -> Results:
     return model().run(count)
 
 
-def ratios(name: str) -> dict[str, float]:
+def ratios(name: str, dialects: Sequence[str], with_others: bool) -> dict[str, float]:
     deck, figure = MODELS[name]
-    models = {dialect: load(deck, dialect) for dialect in dialects.BY_NAME}
-    rivals = {"SimPy": getattr(by_hand, name), **(OTHERS if name == "one_server" else {})}
+    models = {dialect: load(deck, dialect) for dialect in dialects}
+    rivals = {"SimPy": getattr(by_hand, name)}
+    if with_others and name == "one_server":
+        rivals |= OTHERS
     figures = [figure(run(model, COUNT)) for model in models.values()]
     figures += [rival(COUNT) for rival in rivals.values()]
     if not math.isclose(min(figures), max(figures), rel_tol=0.1):
@@ -52,10 +59,10 @@ def _line(name: str, row: dict[str, float]) -> str:
     return f"{name}: " + ", ".join(f"{key} {ratio:.2f}" for key, ratio in row.items())
 
 
-def measure() -> Iterator[str]:
+def measure(models: Sequence[str], dialects: Sequence[str], with_others: bool) -> Iterator[str]:
     rows = []
-    for name in MODELS:
-        rows.append(ratios(name))
+    for name in models:
+        rows.append(ratios(name, dialects, with_others))
         yield _line(name, rows[-1])
-    means = {key: geometric_mean(row[key] for row in rows) for key in dialects.BY_NAME}
+    means = {key: geometric_mean(row[key] for row in rows) for key in dialects}
     yield _line("geometric mean", means)
