@@ -1,9 +1,40 @@
-"""The one-server line in Cimba, with a process for each customer as in the other simulators.
+"""The one-server line in Cimba, in two styles.
 
 Cimba compiles these classes at their first run, which the benchmark does not time.
 """
 
 import cimba
+from cimba.inputs.dist import uniform
+
+
+class Line(cimba.Model):
+    gap: cimba.Input[float] = uniform(low=120, high=240)
+    service: cimba.Input[float] = uniform(low=120, high=200)
+    desk: cimba.Resource
+    waiting: cimba.Container
+    utilization: cimba.Output[float]
+
+    @cimba.on_end
+    def measure(self):
+        self.utilization = self.desk.mean_in_use()
+
+
+class TwoProcesses(Line):
+    """The style of Cimba's own examples, and the faster: customers are only counted."""
+
+    @cimba.process
+    def arrivals(self):
+        while True:
+            cimba.hold(self.gap.next())
+            self.waiting.put(1)
+
+    @cimba.process
+    def server(self):
+        while True:
+            self.waiting.get(1)
+            self.desk.acquire()
+            cimba.hold(self.service.next())
+            self.desk.release()
 
 
 class Customer(cimba.Model):
@@ -12,20 +43,16 @@ class Customer(cimba.Model):
     @cimba.process
     def visit(self):
         shop = self.shop
-        shop.line.put(1)
+        shop.waiting.put(1)
         shop.desk.acquire()
-        shop.line.get(1)
+        shop.waiting.get(1)
         cimba.hold(shop.service.next())
         shop.desk.release()
         cimba.release(self)
 
 
-class Shop(cimba.Model):
-    gap: cimba.Input[float] = cimba.inputs.dist.uniform(low=120, high=240)
-    service: cimba.Input[float] = cimba.inputs.dist.uniform(low=120, high=200)
-    desk: cimba.Resource
-    line: cimba.Container
-    utilization: cimba.Output[float]
+class Shop(Line):
+    """A process for each customer, as in SimPy and GPSS."""
 
     @cimba.process
     def arrivals(self):
@@ -33,14 +60,7 @@ class Shop(cimba.Model):
             cimba.hold(self.gap.next())
             cimba.spawn(Customer, shop=self)
 
-    @cimba.on_end
-    def measure(self):
-        self.utilization = self.desk.mean_in_use()
 
-
-def utilization(count: int) -> float:
-    shop = Shop()
-    results = cimba.Experiment(shop, window=cimba.Window(duration=180 * count), seed=1).run(
-        workers=1
-    )
-    return float(results[shop].utilization.values.mean())
+def utilization(line: Line, count: int) -> float:
+    experiment = cimba.Experiment(line, window=cimba.Window(duration=180 * count), seed=1)
+    return float(experiment.run(workers=1)[line].utilization.values.mean())

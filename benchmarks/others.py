@@ -10,7 +10,13 @@ from typing import Any
 def with_cimba(count: int) -> float:
     from . import in_cimba
 
-    return in_cimba.utilization(count)
+    return in_cimba.utilization(in_cimba.TwoProcesses(), count)
+
+
+def with_cimba_customers(count: int) -> float:
+    from . import in_cimba
+
+    return in_cimba.utilization(in_cimba.Shop(), count)
 
 
 def with_ciw(count: int) -> float:

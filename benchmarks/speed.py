@@ -26,7 +26,8 @@ MODELS: dict[str, tuple[Path, Callable[[Results], float]]] = {
     ),
 }
 OTHERS = {
-    "Cimba": others.with_cimba,
+    "Cimba (two processes)": others.with_cimba,
+    "Cimba (a process each)": others.with_cimba_customers,
     "Ciw": others.with_ciw,
     "salabim": others.with_salabim,
     "heap loop": others.heap_loop,
