@@ -1,8 +1,11 @@
 """Functions, variables and truncation."""
 
+from math import inf, nan
+
 import pytest
 
 from simpy_gpss import quotient, remainder, whole
+from simpy_gpss.core.arithmetic import ratio, truncated
 from support import once, run, stop, value
 
 
@@ -112,3 +115,45 @@ def test_only_world_divides_before_the_remainder(dialect, expected):
 
 def test_int_cuts_the_binary_value_in_world():
     assert value("INT(2.9999999999)") == 2
+
+
+@pytest.mark.parametrize(
+    ("real", "expected"),
+    [
+        (100 * 2.3, 230),
+        (-100 * 2.3, -230),
+        (2.9, 2),
+        (-0.5, 0),
+        (1e14 + 0.5, 10**14),
+        (2.0**70, 2**70),
+    ],
+)
+def test_whole_and_truncated_agree(real, expected):
+    assert repr(whole(real)) == repr(expected)
+    assert repr(truncated(real)) == repr(float(expected))
+
+
+def test_whole_keeps_a_huge_integer_exact():
+    assert whole(2**70 + 1) == 2**70 + 1
+
+
+@pytest.mark.parametrize("cut", [whole, truncated])
+@pytest.mark.parametrize(
+    ("odd", "error"),
+    [
+        (nan, OverflowError),
+        (inf, OverflowError),
+        (-inf, OverflowError),
+        (None, TypeError),
+        ("1", TypeError),
+    ],
+)
+def test_no_whole_part(cut, odd, error):
+    with pytest.raises(error):
+        cut(odd)
+
+
+def test_ratio():
+    assert (ratio(3, 2), ratio(3, 0)) == (1.5, 0)
+    with pytest.raises(TypeError):
+        ratio(None, 0)

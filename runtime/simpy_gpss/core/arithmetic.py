@@ -81,6 +81,7 @@ def number(value: Value) -> Value:
 
 def ratio(total: float, count: float) -> float:
     """A quotient that is 0 where the divisor is, as in every GPSS report."""
+    total, count = total * 1.0, count * 1.0  # reals in either build
     return total / count if count else 0.0
 
 

@@ -1,4 +1,5 @@
 cimport cython
+from libc cimport math
 
 from ..core.arithmetic cimport whole
 from .generators cimport Generator
@@ -8,15 +9,15 @@ cdef double _SMALLEST
 cdef void _require(bint holds, str distribution, str rule) except *
 
 
+# Arguments stay Python objects, so that huge and wrong ones fare alike in both builds.
 cdef class Distributions:
     cdef readonly Generator generator
     cdef list _spare_normals
 
     cdef double _positive(self) except? -1
-    cpdef double exponential(self, double locate, double scale) except? -1
 
     @cython.locals(first=double, second=double, square=double, factor=double)
-    cpdef double normal(self, double mean, double deviation) except? -1
+    cpdef object normal(self, object mean, object deviation)
 
     @cython.locals(count=cython.longlong, floor=double, product=double)
     cpdef object poisson(self, object mean)

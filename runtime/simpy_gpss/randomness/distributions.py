@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from math import e, exp, log, log1p, pow, sqrt
 
 from ..core.arithmetic import whole
 from ..core.errors import Stop
 from .generators import Generator
+
+# When compiled, `math.log` and `math.sqrt` are C's: fast, but silent outside their domains.
+# They serve the commonest draws, whose arguments are safe. The bare names stay Python's.
 
 _SMALLEST = 1e-6  # stands in for a fraction of 0 under a logarithm
 MOST_DRAWS = 10_000_000  # for one value
@@ -39,7 +43,7 @@ class Distributions:
     def exponential(self, locate: float, scale: float) -> float:
         if scale <= 0:
             _require(False, "EXPONENTIAL", "the scale must be positive")
-        return locate - scale * log(self.generator.fraction() or _SMALLEST)
+        return locate - scale * math.log(self.generator.fraction() or _SMALLEST)
 
     def normal(self, mean: float, deviation: float) -> float:
         """The polar method, which yields two values at a time."""
@@ -51,7 +55,7 @@ class Distributions:
             first, second = 2 * self.generator.fraction() - 1, 2 * self.generator.fraction() - 1
             square = first * first + second * second
             if 0 < square < 1:
-                factor = sqrt(-2 * log(square) / square)
+                factor = math.sqrt(-2 * math.log(square) / square)
                 self._spare_normals.append(second * factor)
                 return mean + deviation * first * factor
 
@@ -73,7 +77,7 @@ class Distributions:
 
     def _standard_gamma(self, shape: float) -> float:
         if shape == 1:
-            return -log(self._positive())
+            return -math.log(self._positive())
         return self._cheng(shape) if shape > 1 else self._ahrens_dieter(shape)
 
     def _cheng(self, shape: float) -> float:
@@ -209,7 +213,7 @@ class Distributions:
 
     def rvexpo(self, mean: float) -> float:
         _require(mean >= 0, "RVEXPO", "the mean cannot be negative")
-        return -mean * log(1 - self.generator.fraction())
+        return -mean * math.log(1 - self.generator.fraction())
 
     def rvtri(self, low: float, mode: float, high: float) -> float:
         return self.triangular(low, high, mode)

@@ -56,7 +56,10 @@ class Searched:
     def value(self) -> Value:
         at = self._read() if self._stream is None else self._stream.generator.fraction()
         x, y, slope = self._pieces[bisect_left(self._xs, at)]
-        return y + (at - x) * slope if self._continuous else y
+        if not self._continuous:
+            return y
+        rise = (at - x) * slope
+        return y + (rise or abs(rise))  # Cython makes -0.0 of 0 + -0.0, and Python 0.0
 
 
 class Sampled:

@@ -33,7 +33,7 @@ class Stream(Distributions):
         return self.generator.below(whole(count))
 
     def chance(self, probability: float) -> bool:
-        return self.generator.chance(probability)
+        return self.generator.chance(probability * 1.0)  # a real in either build
 
     def per_mille(self) -> int:
         """The SNA RNj: a whole number from 0 to 999."""
