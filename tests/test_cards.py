@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from shared_decks import CONTROL_PROGRAM
 from support import cards, mistakes, model_class, once, run, saved
 
 
@@ -86,30 +87,6 @@ def test_macros(capsys):
         " | GENERATE 1,,,1 | Work MACRO 2 | Work MACRO 3.5 | TERMINATE 1 | START 1"
     )
     assert printed(deck, capsys) == ["done at 5.0", "done at 10.0"]
-
-
-CONTROL_PROGRAM = """
-       INTEGER    &I,&SEEN(3)
-       REAL       &SUM
-       CHAR*3     &WORD
-       GENERATE   &I+1
-       BLET       &SEEN(&I)=AC1
-       TERMINATE  1
-       DO         &I=1,3
-       CLEAR
-       START      2,NP
-       IF         &I=1
-       LET        &WORD='first'
-       ELSEIF     (&I=2)AND(&WORD='fir')
-       LET        &SUM=&SUM+.125
-       ELSE
-       PUTSTRING  ('last; really')
-       ENDIF
-       ENDDO
-       PUTPIC     LINES=2,(&WORD,&SUM,2.5,(&SEEN(&I)*100,&I=1,3))
-0***** *.** *
-* * *****
-"""
 
 
 def test_control_program(capsys):

@@ -15,10 +15,9 @@ from gpss2simpy import DeckError, translate
 from gpss2simpy.language import reference
 from gpss2simpy.language.verbs import VERBS
 from gpss2simpy.pipeline import execute
+from shared_decks import CONTROL_PROGRAM, EXPERIMENT, PROCEDURES
 from simpy_gpss import Limits, SimulationError
 from support import ROOT, SAMPLES, cards, mistakes, run, stop
-from test_cards import CONTROL_PROGRAM
-from test_plus import EXPERIMENT, PROCEDURES
 
 BROKEN = """\
 Fun   FUNCTION RN1,D3

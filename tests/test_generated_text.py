@@ -9,9 +9,8 @@ import pytest
 
 from gpss2simpy import translate
 from random_decks import tangled_deck
+from shared_decks import CONTROL_PROGRAM, EXPERIMENT, PROCEDURES
 from support import SAMPLES, cards, saved
-from test_cards import CONTROL_PROGRAM
-from test_plus import EXPERIMENT, PROCEDURES
 
 NAMES = cards(
     "Class FUNCTION RN1,E2 | .5,FN$Run/1,X$Заявка | Run FUNCTION RN1,D1 | 1,2 | Env EQU 1"

@@ -4,53 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from shared_decks import EXPERIMENT, PROCEDURES
 from simpy_gpss import Limits
 from support import mistakes, model_class, once, run, stop, value
-
-PROCEDURES = {
-    "recursion": ("PROCEDURE Fun(N_) IF (N_<=1) THEN RETURN 1; | ELSE RETURN N_#Fun(N_-1);", 120),
-    "loop": (
-        (
-            "PROCEDURE Fun(N_) BEGIN /* a | b */ TEMPORARY Sum; Sum=0; ;remark"
-            " | * remark | WHILE (N_>0) DO BEGIN Sum=Sum+N_; N_=N_-1; END; RETURN Sum; END; remark"
-        ),
-        15,
-    ),
-    "nearest if": (
-        "PROCEDURE Fun(N_) BEGIN IF (N_>9) THEN IF (1) THEN RETURN 1; ELSE RETURN 2; END;",
-        0,
-    ),
-    "globals": (
-        "PROCEDURE Put() Shared=7; | PROCEDURE Fun(N_) BEGIN Put(); RETURN Shared+XN1; END;",
-        8,
-    ),
-    "six dimensions": (
-        (
-            "Big MATRIX ,2,2,2,2,2,2 | PROCEDURE Fun(N_) BEGIN TEMPORARY MATRIX Own[3];"
-            " Own[3]=N_; Big[2,1,1,1,1,1]=1; Big[2,1,1,1,1,2]=Own[3];"
-            " RETURN MX$Big(2,1)+Big[2,1,1,1,1,2]; END;"
-        ),
-        6,
-    ),
-    "goto": (
-        (
-            "PROCEDURE Fun(N_) BEGIN TEMPORARY Sum; Sum=0; Top: IF (N_=0) THEN GOTO Done;"
-            " Sum=Sum+N_; N_=N_-1; GOTO Top; Done: RETURN Sum; END;"
-        ),
-        15,
-    ),
-    "goto into a loop": (
-        (
-            "PROCEDURE Fun(N_) BEGIN TEMPORARY Sum; Sum=0; IF (N_>1) THEN GOTO Inside;"
-            " WHILE (N_>0) DO BEGIN Sum=Sum+10; Inside: N_=N_-1; END; RETURN Sum; END;"
-        ),
-        40,
-    ),
-    "python's words": (
-        "PROCEDURE Fun(Self) BEGIN TEMPORARY Def; Def=Self; RETURN INT(Def); END;",
-        5,
-    ),
-}
 
 
 @pytest.mark.parametrize("name", PROCEDURES)
@@ -83,31 +39,6 @@ def test_strings(expression, expected):
 def test_stored_string_is_a_number_where_one_is_needed():
     blocks = 'ASSIGN 1,"4 min" | SAVEVALUE 1,P1 | ADVANCE X1 | SAVEVALUE 2,(Twice(X1)+M1)'
     assert once(blocks, before="PROCEDURE Twice(N_) RETURN N_#2;") == {1: "4 min", 2: 12}
-
-
-EXPERIMENT = """
-Got MATRIX ,3,4 | Got_Residuals TABLE ,0,1,3 | Pool STORAGE 1
-GENERATE 10,9 | ENTER Pool | ADVANCE 15,5 | LEAVE Pool | TERMINATE 1
-EXPERIMENT Try(Levels) BEGIN
-  TEMPORARY Level, Turn, Text;
-  Level = 1;
-  WHILE (Level <= Levels) DO BEGIN
-    Turn = 1;
-    WHILE (Turn <= 4) DO BEGIN
-      DoCommand("CLEAR OFF");
-      Text = Catenate("Pool STORAGE ", Level);
-      DoCommand(Text);
-      DoCommand(PolyCatenate("START ", 10#Turn, ",NP"));
-      DoCommand(PolyCatenate("MSAVEVALUE Got,", Level, ",", Turn, ",SA$Pool"));
-      Turn = Turn + 1;
-    END;
-    DoCommand(PolyCatenate("SHOW ""level ", Level, " done"" "));
-    Level = Level + 1;
-  END;
-  Error = ANOVA(Got, 2, 1);
-END;
-CONDUCT Try(3)
-"""
 
 
 def test_experiment_and_one_way_anova(capsys):
