@@ -65,3 +65,54 @@ def contended_deck(rng):
         lines.append("TERMINATE")
     lines.append("GENERATE 300 | TERMINATE 1 | START 2")
     return " | ".join(lines)
+
+
+def waiting_deck(rng):
+    """Overloaded, so that many wait on the same conditions, beside rarer blocks that disturb them."""
+
+    def stay():
+        return f"ADVANCE {rng.choice(['3', '4,3', '6,2'])}"
+
+    def step(label):
+        n, other = rng.sample([1, 2], 2)
+        held = f"SEIZE {n} | {stay()} | RELEASE {n}"
+        counted = f"SAVEVALUE 1+,1 | {stay()} | SAVEVALUE 1-,1"
+        both = (
+            f"TRANSFER BOTH,,{label}X | {held} | TRANSFER ,{label} | {label}X SEIZE {other}"
+            f" | {stay()} | RELEASE {other} | {label} MARK"
+        )
+        return rng.choice(
+            [
+                *[both, f"GATE NU {n} | {held}", f"TEST L X1,2 | {counted}"] * 2,
+                held,
+                f"TEST E BV{n},1 | {counted}",
+                f"TEST L X1,P1 | {counted}",
+                f"TEST G V1,X1 | {counted}",
+                f"GATE SNF Pool | ENTER Pool | {stay()} | LEAVE Pool",
+                f"TRANSFER BOTH,,{label} | GATE LS 1 | ADVANCE 1 | {label} TEST L X1,3 | {counted}",
+                f"TEST L W${label},2 | {label} {stay()}",
+                f"TEST GE AC1,{rng.randint(20, 99)}",
+                f"PRIORITY {rng.randint(0, 1)}{rng.choice(['', ',BUFFER'])}",
+                (
+                    f"LINK 1,{rng.choice(['FIFO', 'LIFO', 'P1'])},{label} | {label} {stay()}"
+                    f" | UNLINK 1,{label},1{rng.choice(['', ',BACK'])}"
+                ),
+                f"JOIN 1 | GATE NU {n} | REMOVE 1",
+                f"ALTER 1,1,{rng.choice(['1', 'PR'])},{rng.randint(1, 2)}",
+                f"PREEMPT {n}{rng.choice(['', ',PR'])} | ADVANCE 1 | RETURN {n}",
+            ]
+        )
+
+    lines = [
+        "Pool STORAGE 2 | 1 VARIABLE RN3/300",
+        "1 BVARIABLE (X1'L'2)'AND'(LS1'E'1) | 2 BVARIABLE (X1'L'3)'AND'(P1'G'X1)",
+    ]
+    for source in range(rng.randint(1, 3)):
+        lines.append(f"GENERATE {rng.choice(['2,', '3,2', '5,4'])},,,{rng.randint(0, 1)}")
+        lines.append("ASSIGN 1,(XN1@3+1)")
+        lines += [step(f"L{source}{'ABC'[index]}") for index in range(rng.randint(1, 3))]
+        lines.append("TERMINATE")
+    lines.append("GENERATE 7,3 | LOGIC I 1 | TERMINATE")
+    lines.append(f"GENERATE 40,9 | FUNAVAIL 1{rng.choice(['', ',CO'])} | ADVANCE 3 | FAVAIL 1")
+    lines.append("TERMINATE | GENERATE 60 | TERMINATE 1 | START 3")
+    return " | ".join(lines)

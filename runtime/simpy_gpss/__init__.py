@@ -3,6 +3,8 @@
 from .cli.start_up import quiet_if_interrupted
 
 with quiet_if_interrupted():
+    from .bridge.process import Transaction
+    from .bridge.resources import Facility, Storage
     from .core import dialects, strings
     from .core.arithmetic import (
         Truncated,
@@ -19,20 +21,18 @@ with quiet_if_interrupted():
     from .core.blocks import Block
     from .core.cell_types import byte, floating, halfword
     from .core.errors import Deadlock, FormatError, ParameterError, SimulationError
+    from .core.formats import FORMAT, require_format
     from .core.limits import Limits
-    from .entities.chain import Chain
-    from .entities.data import Matrix, Savevalue, Switch
-    from .entities.facility import Facility
-    from .entities.group import Group
-    from .entities.statistics import Queue, Table
-    from .entities.storage import Storage
     from .experiments import Experiment, replicate
-    from .model import FORMAT, Model, require_format
+    from .kernel.groups import Group
+    from .kernel.signals import Flow
+    from .kernel.statistics import Queue, Table
+    from .kernel.stores import Matrix, Savevalue, Switch
+    from .kernel.user_chain import Chain
+    from .model.facade import Model
     from .randomness.lookups import Lookup
     from .randomness.streams import Stream
     from .results import Results
-    from .scheduling.signals import Flow
-    from .transaction import Transaction
 
 __all__ = [
     "FORMAT",

@@ -5,7 +5,6 @@ import simpy
 
 from support import model_class
 
-UNTIL_THE_KERNEL = pytest.mark.xfail(strict=False, reason="until the kernel")
 HOST = model_class("GENERATE ,,,0 | Visit SEIZE Desk | RELEASE Desk | TERMINATE", entries=["visit"])
 
 
@@ -64,6 +63,3 @@ class Hosted:
 
 
 on_both = pytest.mark.parametrize("stage", [Stock, Hosted])
-on_both_with_the_kernel = pytest.mark.parametrize(
-    "stage", [Stock, pytest.param(Hosted, marks=UNTIL_THE_KERNEL)]
-)

@@ -1,7 +1,7 @@
 """Looking changes nothing, as with the attributes of SimPy's own resources."""
 
 import pytest
-from side_by_side import UNTIL_THE_KERNEL, on_both
+from side_by_side import on_both
 
 from support import model_class
 
@@ -44,7 +44,6 @@ def from_a_trace_sink(model, look):
     model.trace.start(lambda record: look(model))
 
 
-@UNTIL_THE_KERNEL
 @pytest.mark.parametrize("look", LOOKS)
 @pytest.mark.parametrize("arrange", [before_the_run, from_a_process, from_a_trace_sink])
 def test_look_changes_no_figure_and_no_number(arrange, look):

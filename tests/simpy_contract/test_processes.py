@@ -2,12 +2,12 @@
 
 import pytest
 import simpy
-from side_by_side import UNTIL_THE_KERNEL, Hosted, on_both, on_both_with_the_kernel
+from side_by_side import Hosted, on_both
 
 from simpy_gpss import SimulationError
 
 
-@on_both_with_the_kernel
+@on_both
 def test_interrupt_in_the_instant_of_a_get_loses_nothing(stage):
     stage, seen = stage(), []
     env, store = stage.env, simpy.Store(stage.env)
@@ -58,12 +58,11 @@ def failure_caught_as(stage, kind):
     return seen
 
 
-@on_both_with_the_kernel
+@on_both
 def test_waiter_catches_a_failure_and_the_run_goes_on(stage):
     assert failure_caught_as(stage(), ValueError) == [("caught", 2), ("went on", 5)]
 
 
-@UNTIL_THE_KERNEL
 def test_failure_is_also_a_simulation_error():
     assert failure_caught_as(Hosted(), SimulationError) == [("caught", 2), ("went on", 5)]
 

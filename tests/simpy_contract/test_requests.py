@@ -1,6 +1,6 @@
 """A facility's `users` and `queue` hold lasting requests, as a Resource's do."""
 
-from side_by_side import on_both_with_the_kernel
+from side_by_side import on_both
 
 
 def two_customers(stage, log):
@@ -15,7 +15,7 @@ def two_customers(stage, log):
     return customers
 
 
-@on_both_with_the_kernel
+@on_both
 def test_one_request_moves_from_the_queue_to_the_users(stage):
     stage = stage()
     desk, (first, second) = stage.desk, two_customers(stage, [])
@@ -27,7 +27,7 @@ def test_one_request_moves_from_the_queue_to_the_users(stage):
     assert (list(desk.queue), waiting.usage_since) == ([], 10)
 
 
-@on_both_with_the_kernel
+@on_both
 def test_releasing_a_user_frees_the_place_and_its_own_release_does_nothing(stage):
     stage, started = stage(), []
     desk, (first, second) = stage.desk, two_customers(stage, started)

@@ -3,7 +3,7 @@
 from math import inf
 
 import pytest
-from side_by_side import UNTIL_THE_KERNEL, on_both_with_the_kernel
+from side_by_side import on_both
 
 from support import model_class
 
@@ -30,7 +30,7 @@ def ticking(stage):
     return stage.launch(ticker)
 
 
-@on_both_with_the_kernel
+@on_both
 def test_patched_step_sees_every_instant(stage):
     stage = stage()
     times = watch_steps(stage.env)
@@ -38,7 +38,6 @@ def test_patched_step_sees_every_instant(stage):
     assert set(times) == set(range(51))
 
 
-@UNTIL_THE_KERNEL
 def test_patched_step_sees_every_instant_of_the_models_own_run():
     model = TICKS()
     times = watch_steps(model.env)
@@ -46,7 +45,7 @@ def test_patched_step_sees_every_instant_of_the_models_own_run():
     assert set(times) >= set(range(1, 51))
 
 
-@on_both_with_the_kernel
+@on_both
 def test_step_after_an_aborted_run_takes_one_instant(stage):
     stage = stage()
     env = stage.env
@@ -63,14 +62,12 @@ def test_step_after_an_aborted_run_takes_one_instant(stage):
     assert 2.5 <= env.now <= 3
 
 
-@UNTIL_THE_KERNEL
 def test_run_that_its_count_ends_leaves_no_cut_off_behind():
     model = TICKS()
     assert model.run(3, until=1000).clock == 3
     assert model.env.peek() == inf
 
 
-@UNTIL_THE_KERNEL
 def test_aborted_run_leaves_no_cut_off_to_jump_to():
     model = TICKS()
     env = model.env

@@ -2,15 +2,12 @@
 
 from typing import Generic, TypeVar
 
-from side_by_side import UNTIL_THE_KERNEL
-
 from simpy_gpss import replicate
 from support import MM1, model_class
 
 Item = TypeVar("Item")
 
 
-@UNTIL_THE_KERNEL
 def test_model_with_a_generic_base_replicates():
     line = model_class(MM1)
 

@@ -70,8 +70,8 @@ class Checked:
 
     def model(self) -> type[Model]:
         model = execute(self.python())
-        model.folder = Path(self.program.deck.file).resolve().parent
-        model._includes = {statement.line.file for statement in self.program.deck.statements}
+        files = {statement.line.file for statement in self.program.deck.statements}
+        model.came_from(Path(self.program.deck.file).resolve().parent, files)
         return model
 
     def line_of(self, error: BaseException) -> Line | None:

@@ -10,18 +10,18 @@ import threading
 from collections.abc import Callable
 from dataclasses import fields
 from functools import partial
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from ..core.arithmetic import Value
 from ..core.errors import ParameterError, SimulationError
 from ..core.limits import Limits
 from ..core.strings import printable
-from ..io.progress import Status, progress_bar
+from ..io.progress import progress_bar
+from ..model.facade import Model
+from ..model.parameters import keywords_for
 from ..results import Results
 from .console import give_up_on, prepare_streams
-
-if TYPE_CHECKING:
-    from ..model import Model
+from .version import add_version_option
 
 INTERRUPTED = 130
 
@@ -117,7 +117,7 @@ def limits_of(options: argparse.Namespace) -> Limits:
 
 
 def build(model_class: type[Model], options: argparse.Namespace) -> Model:
-    keywords = model_class._keywords(parameters_of(options))
+    keywords = keywords_for(model_class, parameters_of(options))
     model = model_class(seed=options.seed, limits=limits_of(options), **keywords)
     for folder in options.allow:
         model.allow(folder)
@@ -127,7 +127,7 @@ def build(model_class: type[Model], options: argparse.Namespace) -> Model:
 def run_with_progress(
     model: Model, start: int | None, until: float | None, **warmup: Any
 ) -> Results:
-    with progress_bar(partial(_status, model, until)):
+    with progress_bar(partial(Model.progress, model)):
         return model.run(start, until, **warmup)
 
 
@@ -163,18 +163,6 @@ def _print_report(results: Results) -> None:
     print(flush=True)
 
 
-def _status(model: Model, until: float | None) -> Status:
-    scheduler = model._scheduler
-    description, total = f"clock {scheduler.now:,.0f}", scheduler.count_at_start
-    if until is not None:
-        return description, scheduler.now, until
-    return (
-        (description, total - scheduler.count, total)
-        if 1 < total < math.inf
-        else (description, 0, None)
-    )
-
-
 def add_allow_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--allow",
@@ -195,6 +183,7 @@ def main(model_class: type[Model]) -> NoReturn:
     parser = argparse.ArgumentParser(description=f"Run the model {model_class.__name__}.")
     add_run_options(parser)
     add_allow_option(parser)
+    add_version_option(parser)
     try:
         prepare_streams()
         interrupt_on_sigterm()

@@ -43,7 +43,7 @@ class Sizes:
     _LIMITS = (("halfword", 2**15), ("byte", 2**7))
 
     def __init__(self, watching: bool, warn: Callable[[str], None]) -> None:
-        self.watching = watching
+        self._watching = watching
         self._warn = warn
         self._declared: dict[str | None, str] = {}
 
@@ -66,8 +66,8 @@ class Sizes:
 
     def _check(self, size: str | None, holder: object, value: Value) -> None:
         for name, limit in self._LIMITS:
-            if size == name and not -limit <= value < limit:
-                self.watching = False
+            if self._watching and size == name and not -limit <= value < limit:
+                self._watching = False
                 self._warn(
                     f"{holder} is a {size}, and cannot hold more than {limit - 1:,}; the value is"
                     " kept whole here, so figures may differ from the old report"

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
+
 
 class Stop(Exception):
     """A broken GPSS rule, raised where it is found. The scheduler adds the place."""
@@ -67,3 +70,26 @@ class Halt(BaseException):
 def blame(error: Exception, block: int) -> None:
     """Name the block of an error that no `at=` in the traceback would show."""
     vars(error).setdefault("gpss_block", block)
+
+
+def catchable_as(cause: Exception, error: SimulationError) -> SimulationError:
+    """For a process that waits for a transaction: `error`, which is also of the type of `cause`."""
+    if error is cause:
+        return error
+    kind: type = type(cause)
+    try:
+        failure = _both(kind)(error.cause, vars(cause) | vars(error))
+    except TypeError:  # not every pair of classes can be combined
+        failure = error
+    failure.__cause__ = cause
+    return failure
+
+
+@cache
+def _both(kind: type[Exception]) -> Callable[..., SimulationError]:
+    def fill_in(self: Exception, cause: str, attributes: dict[str, object]) -> None:
+        self.args = (cause, attributes)  # SimPy copies an exception from these
+        vars(self).update(attributes)
+
+    bases = (SimulationError,) if kind in (Exception, Stop) else (SimulationError, kind)
+    return type(SimulationError.__name__, bases, {"__init__": fill_in, "__module__": __name__})

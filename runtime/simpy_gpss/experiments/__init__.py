@@ -13,7 +13,9 @@ from ..core.arithmetic import Value
 from ..core.errors import ParameterError
 from ..core.limits import Limits
 from ..io.files import Folders
-from ..model import Model
+from ..model.facade import Model
+from ..model.parameters import keywords_for
+from ..model.surroundings import home_of
 from ..randomness.generators import DEFAULT_SEED, checked_seed
 from .outcome import Experiment, Failure
 from .replication import Plan, Portable, Replication
@@ -59,9 +61,9 @@ def replicate(
         raise TypeError(f"replicate takes a model's class, not {model!r}")
     if n < 1 or (jobs is not None and jobs < 1) or not 0 < confidence < 1:
         raise ParameterError("n and jobs must be at least 1, and confidence between 0 and 1")
-    fixed = model._keywords(parameters or {})
+    fixed = keywords_for(model, parameters or {})
     scenarios = _scenarios(model, vary or {}, fixed, n)
-    folders = Folders(model._home(), allow)
+    folders = Folders(home_of(model), allow)
     plan = Plan(Portable(model), fixed, start, until, warmup, warmup_time, report, limits, folders)
     seeds = replication_seeds(seed, n)
     # Seed by seed, so that an interrupted experiment has as many runs of each scenario.
@@ -93,7 +95,7 @@ def _scenarios(
         is_list = isinstance(given, Iterable) and not isinstance(given, str)
         if not is_list or not (values := list(dict.fromkeys(given))):
             raise ParameterError(f"give a list of values to vary {name} over")
-        (keyword,) = {word for value in values for word in model._keywords({name: value})}
+        (keyword,) = {word for value in values for word in keywords_for(model, {name: value})}
         if keyword in grid or keyword in fixed:
             raise ParameterError(f"parameter {name} is given twice")
         grid[keyword] = [v.item() if isinstance(v, np.generic) else v for v in values]

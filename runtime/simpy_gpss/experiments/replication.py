@@ -4,32 +4,33 @@ from __future__ import annotations
 
 import pickle
 import sys
+import sysconfig
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from numbers import Real
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core.arithmetic import Value
 from ..core.errors import SimulationError
 from ..core.limits import Limits
 from ..io.files import Folders
-from ..model import Model
+from ..model.facade import Model
 from ..results.figures import Key, measures
 
 
 class Portable:
     """A model class that is pickled with its code, so that a worker needs none of its files."""
 
-    def __init__(self, model: type[Model]) -> None:
+    def __init__(self, model: type[Model], pickled: bytes = b"") -> None:
         self.model = model
+        self._pickled = pickled
 
-    @cached_property
-    def _pickled(self) -> bytes:
+    def _pickle(self) -> bytes:
         import cloudpickle
 
-        homes = {
-            sys.modules.get(c.__module__) for c in self.model.__mro__ if c not in Model.__mro__
-        }
+        bases = (base for base in self.model.__mro__ if base not in Model.__mro__)
+        homes = {sys.modules.get(base.__module__) for base in bases if _is_the_owners(base)}
         known = cloudpickle.list_registry_pickle_by_value()
         modules = [module for module in homes if module and module.__name__ not in known]
         for module in modules:
@@ -41,14 +42,21 @@ class Portable:
                 cloudpickle.unregister_pickle_by_value(module)
 
     def __reduce__(self) -> tuple[Any, ...]:
+        self._pickled = self._pickled or self._pickle()
         return _unpack, (self._pickled,)
+
+
+def _is_the_owners(base: type) -> bool:
+    """A base from a library, such as `typing.Generic`, is on the worker already."""
+    file = getattr(sys.modules.get(base.__module__), "__file__", None)
+    libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+    is_installed = file is None or any(map(Path(file).is_relative_to, libraries))
+    return issubclass(base, Model) or not is_installed
 
 
 @lru_cache(maxsize=4)
 def _unpack(pickled: bytes) -> Portable:
-    portable = Portable(pickle.loads(pickled))
-    portable._pickled = pickled
-    return portable
+    return Portable(pickle.loads(pickled), pickled)
 
 
 @dataclass(frozen=True)

@@ -98,13 +98,15 @@ class DataStreams:
         self._decks = decks
         self._held_back = False
         self.saves = True
-        """False keeps what is written in memory."""
         self.paths: dict[str, str] = {}
         """What FILEDEF has bound to each name."""
         self._open: dict[int, Text] = {}
         self._unsaved: dict[Path, Text] = {}
         self._named: dict[Path, Text] = {}
         self._by_name: dict[str, Text] = {}
+
+    def keep_in_memory(self) -> None:
+        self.saves = False
 
     def open(self, stream: float, file: Value) -> int:
         if whole(stream) not in self._open:

@@ -13,7 +13,7 @@ from scipy import stats
 
 from ..core.arithmetic import number
 from ..core.errors import Stop
-from ..entities.data import Matrix
+from ..kernel.stores import Matrix
 
 _MAX_DESIGN = 20_000_000  # observations times columns
 

@@ -9,8 +9,8 @@ from math import inf, nextafter
 from typing import Any
 
 from ..core.errors import Stop
-from ..scheduling.scheduler import Scheduler
-from ..scheduling.signals import Segment
+from ..kernel.scheduler import Scheduler
+from ..kernel.signals import Segment
 
 TOLERANCE = 1e-9
 _ON_THRESHOLD = 1e-9
@@ -47,22 +47,33 @@ class Integrator:
         self.integrals: dict[str, Integral] = {}
         self._time = scheduler.now
         self._forecast: Forecast | None = None
-        scheduler.before_tick = self._look_ahead
-        scheduler.after_tick = self._catch_up
+        self._is_solving = False
+        """A rate may read the clock, which must not start another solution."""
+
+    def add(self, integral: Integral) -> None:
+        if not self.integrals:
+            self.restart()
+            self._scheduler.follow(self)
+        self.integrals[integral.attribute] = integral
+
+    def switch(self, attribute: str, on: bool) -> None:
+        if attribute not in self.integrals:
+            raise Stop(f"no INTEGRATE defines {attribute.upper()}")
+        self.integrals[attribute].on = on
 
     def restart(self) -> None:
         self._time, self._forecast = self._scheduler.now, None
 
-    def _look_ahead(self, until: float) -> float:
+    def look_ahead(self, until: float) -> float:
         self._forecast = None
         if not any(integral.on and integral.thresholds for integral in self.integrals.values()):
             return until
         self._forecast = forecast = self._solve(min(until, self._time + _FAR))
         return forecast.time if forecast.crossed else until
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         now, forecast = self._scheduler.now, self._forecast
-        if self._time >= now:
+        if self._time >= now or self._is_solving:
             return
         while self._time < now:
             if forecast is None or forecast.time != now:
@@ -77,13 +88,11 @@ class Integrator:
     def previewed(self) -> Iterator[None]:
         """Show the variables as they are now, and keep the steps of the solution as they were."""
         scheduler, held = self._scheduler, {a: getattr(self._model, a) for a in self.integrals}
-        scheduler.after_tick = None
         try:
-            if self._time < scheduler.sync():
+            if held and self._time < scheduler.look():
                 vars(self._model).update(self._solve(scheduler.now).values)
             yield
         finally:
-            scheduler.after_tick = self._catch_up
             vars(self._model).update(held)
 
     def _solve(self, until: float) -> Forecast:
@@ -94,14 +103,12 @@ class Integrator:
         before = {
             integral.attribute: getattr(self._model, integral.attribute) for integral in active
         }
-        after_tick, scheduler.after_tick = scheduler.after_tick, None  # a rate may read the clock
+        self._is_solving = True
         try:
             return self._integrate(active, before, until)
-        except Exception as error:
-            scheduler.now = now
-            raise scheduler.explain(error, None) from error
         finally:
-            scheduler.now, scheduler.after_tick = now, after_tick
+            self._is_solving = False
+            scheduler.pretend(now)
             vars(self._model).update(before)
 
     def _integrate(
@@ -115,7 +122,7 @@ class Integrator:
             nonlocal steps
             steps += _STEPS_PER_RATE
             scheduler.limits.check("steps", steps, "the integration reaches no event")
-            scheduler.now = float(time)
+            scheduler.pretend(float(time))
             vars(self._model).update(zip(before, map(float, values), strict=True))
             return [integral.rate() for integral in active]
 

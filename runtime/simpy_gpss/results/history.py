@@ -6,13 +6,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from ..core.arithmetic import ratio
-
-if TYPE_CHECKING:
-    from ..definitions import Definitions
-    from ..entities.base import Occupied
+from ..kernel.counts import Counts
+from ..kernel.entity import Occupied
+from ..kernel.scheduler import Scheduler
 
 MOST_INTERVALS, _FEWEST_INTERVALS = 1024, 32
 _MOST_POINTS = 200_000  # of all lengths together
@@ -34,28 +32,32 @@ class History:
     It notes the area under each length at equal steps, and doubles the step when it is full.
     """
 
-    def __init__(self, model: Definitions) -> None:
-        self._scheduler = model._scheduler
-        self._watched: dict[str, Sequence[Occupied]] = {
-            "queues": model.queues.all,
-            "chains": model.chains.all,
-        }
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        counts: Counts,
+        queues: Sequence[Occupied],
+        chains: Sequence[Occupied],
+    ) -> None:
+        self._scheduler = scheduler
+        self._counts = counts
+        self._watched = {"queues": queues, "chains": chains}
         self._on = False
 
     def start(self) -> None:
         self._on = True
-        self._scheduler.activity.follow_moves(self._moved)
-        self._restart()
+        self._counts.follow(self._moved)
+        self.restart()
 
-    def _restart(self) -> None:
+    def restart(self) -> None:
         if not self._on:
             return
-        self._since = now = self._scheduler.sync()
+        self._since = now = self._scheduler.look()
         self._step, self._edges, self._next_edge = 0.0, 1, now
-        self._areas = {entity: [entity._area_at(now)] for entity in self._entities()}
+        self._areas = {entity: [entity.area_at(now)] for entity in self._entities()}
         self._balances: dict[int, float] = defaultdict(float)
-        for at, count in self._scheduler.activity.count_residents().items():
-            self._balances[at] = -count * now
+        for block in self._counts.blocks:
+            self._balances[block.number] = -block.residents * now
 
     def _entities(self) -> list[Occupied]:
         return [*self._watched["queues"], *self._watched["chains"]]
@@ -85,33 +87,32 @@ class History:
         for entity in entities:
             if entity not in self._areas:
                 self._areas[entity] = [0.0] * self._edges
-            self._areas[entity] += map(entity._area_at, passed)
+            self._areas[entity] += map(entity.area_at, passed)
         self._edges += len(passed)
         self._next_edge = since + self._edges * self._step
 
-    def _recording(self) -> Recording | None:
+    def recording(self) -> Recording | None:
         if not self._on:
             return None
-        now = self._scheduler.sync()
+        now = self._scheduler.look()
         if now > self._next_edge:
             self._catch_up(now)
         edges = [self._since + index * self._step for index in range(self._edges)] + [now]
 
         def lengths(entity: Occupied) -> list[float]:
-            areas = [*self._areas.get(entity, [0.0] * self._edges), entity._area_at(now)]
+            areas = [*self._areas.get(entity, [0.0] * self._edges), entity.area_at(now)]
             steps = zip(pairwise(areas), pairwise(edges), strict=True)
             return [max(ratio(a1 - a0, t1 - t0), 0.0) for (a0, a1), (t0, t1) in steps]
 
-        activity = self._scheduler.activity
-        residents = activity.count_residents()
+        residents = {block.number: block.residents for block in self._counts.blocks[1:]}
         return Recording(
             edges,
             {
-                kind: {str(e.name or e.number): lengths(e) for e in entities if e._used}
+                kind: {str(e.name or e.number): lengths(e) for e in entities if e.used}
                 for kind, entities in self._watched.items()
             },
             {
                 at: max(ratio(self._balances[at] + residents[at] * now, now - self._since), 0.0)
-                for at in activity.blocks
+                for at in residents
             },
         )

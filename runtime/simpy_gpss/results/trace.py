@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..kernel.counts import Counts
+from ..kernel.mover import Mover
+from ..kernel.scheduler import Scheduler
+
 if TYPE_CHECKING:
     import pandas as pd
-
-    from ..scheduling.scheduler import Scheduler
-    from ..transaction.mover import Mover
 
 
 class Record(NamedTuple):
@@ -30,7 +31,8 @@ class Record(NamedTuple):
 class Trace:
     """`model.trace`: call `start()`, run, then iterate over it or take `to_frame()`."""
 
-    def __init__(self, scheduler: Scheduler) -> None:
+    def __init__(self, scheduler: Scheduler, counts: Counts) -> None:
+        self._counts = counts
         self._scheduler = scheduler
         self.records: list[Record] = []
         self._sink: Callable[[Record], object] = self.records.append
@@ -38,13 +40,13 @@ class Trace:
     def start(self, sink: Callable[[Record], object] | None = None) -> None:
         """Record from now on. A `sink` gets each record instead, and nothing is kept."""
         self._sink = sink or self.records.append
-        self._scheduler.activity.observe(self._observe)
+        self._counts.observe(self._observe)
 
     def stop(self) -> None:
-        self._scheduler.activity.observe(self._observe, on=False)
+        self._counts.observe(self._observe, on=False)
 
     def _observe(self, xact: Mover, at: int) -> None:
-        self._sink(record_of(xact, at))
+        self._sink(record_of(self._scheduler, self._counts, xact, at))
 
     def __iter__(self) -> Iterator[Record]:
         return iter(self.records)
@@ -58,6 +60,7 @@ class Trace:
         return pd.DataFrame(self.records, columns=Record._fields)
 
 
-def record_of(xact: Mover, at: int) -> Record:
-    block = xact._scheduler.activity.block(at)
-    return Record(xact._scheduler.now, xact.number, at, block.verb, block.label, block.line)
+def record_of(scheduler: Scheduler, counts: Counts, xact: Mover, at: int) -> Record:
+    block, clock = counts.blocks[at].row, scheduler.as_time(scheduler.now)
+    assert block is not None
+    return Record(clock, xact.number, at, block.verb, block.label, block.line)

@@ -60,18 +60,16 @@ class _Trial(Model):
     _at_ends: list[dict[int, Tally]]
 
     def simulate(self, count: float, *, report: bool = True, snap: float = 0) -> Results:
-        if count == EXACT:  # `step` is calling
-            return super().simulate(count, report=False)
         tallies, known = self._probe.tallies, len(self._at_counts)
 
-        def watch_count(xact: object, at: int) -> None:
+        def watch_count(record: object) -> None:
             if len(self._at_counts) == known and EXACT - self.termination_count >= count:
                 self._at_counts.append({place: replace(t) for place, t in tallies.items()})
 
-        self._activity.observe(watch_count)
+        self.trace.start(watch_count)
         with suppress(SimulationError):  # such as having no transactions left
             self.step(self._entries_of_a_start)
-        self._activity.observe(watch_count, on=False)
+        self.trace.stop()
         self._at_ends.append(dict(tallies))
         tallies.clear()
         return self.results()

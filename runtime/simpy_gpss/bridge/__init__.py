@@ -1,0 +1,1 @@
+"""The kernel inside SimPy. Only this package uses SimPy's private names."""

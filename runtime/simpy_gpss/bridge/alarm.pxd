@@ -1,0 +1,20 @@
+cimport cython
+
+from ..kernel.lines cimport Waiter
+from ..kernel.scheduler cimport Host, Scheduler
+
+cdef double inf
+
+@cython.final
+cdef class Alarm(Host):
+    cdef Scheduler _scheduler
+    cdef object _env, _on_idle, _on_error, _timeout
+    cdef readonly object finished
+    cdef dict _state
+    cdef list _events
+    cdef set _set_timeouts
+    cdef double _offset, _seen, _rings_at, _due_in_env, _due
+    cdef bint _may_skip
+
+    cdef _forget(self)
+    cdef _set(self, double env_time)

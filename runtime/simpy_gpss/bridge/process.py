@@ -1,0 +1,131 @@
+"""A transaction as a SimPy process: it waits for events, is waited for, and is interrupted."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import simpy
+from simpy.events import PENDING
+
+from ..core.arithmetic import Value
+from ..core.errors import Stop
+from ..kernel import transaction
+from ..kernel.lines import Place, Waiter
+from ..kernel.scheduler import Call, Scheduler
+from ..kernel.signals import REST, Signal
+
+_UNASKED: Any = object()
+
+
+class _EventWait(Place):
+    def __init__(self, xact: Transaction, event: simpy.Event, scheduler: Scheduler) -> None:
+        super().__init__(lambda: f"the SimPy event {event!r}")
+        self._xact = xact
+        self._scheduler = scheduler
+        self.event = event
+        event.callbacks.append(self._resume)
+
+    def withdraw(self, waiter: Waiter) -> None:
+        super().withdraw(waiter)
+        if self.event.callbacks:
+            self.event.callbacks.remove(self._resume)
+
+    def _resume(self, event: simpy.Event) -> None:
+        if self._xact.waits_in is self:
+            super().withdraw(self._xact)
+            self._scheduler.sync()
+            _deliver(event, self._xact)
+            self._scheduler.behind(self._xact)
+
+
+def _deliver(event: simpy.Event, xact: Transaction) -> None:
+    if event.ok:
+        xact.send_next(event.value)
+    else:
+        event.defused = True
+        xact.throw_next(event._value)
+
+
+class Transaction(transaction.Transaction, simpy.Process):
+    """A `simpy.Process` that moves through the methods of a model, with one method for each block.
+
+    It has no SimPy state until someone asks for it.
+    """
+
+    _callbacks: Any = _UNASKED
+    _failure: BaseException | None = None
+
+    @property
+    def env(self) -> simpy.Environment:  # type: ignore[override]
+        return self._population.outside.env  # type: ignore[no-any-return]
+
+    @property
+    def callbacks(self) -> Any:
+        if self._callbacks is _UNASKED:
+            self._callbacks = [] if self.is_alive else None
+            self.expect_end()
+        return self._callbacks
+
+    @callbacks.setter
+    def callbacks(self, callbacks: Any) -> None:
+        self._callbacks = callbacks
+
+    @property
+    def _ok(self) -> bool:  # type: ignore[override]
+        return self._failure is None
+
+    @property
+    def _value(self) -> Any:
+        return self._failure if self.has_ended or self._failure is not None else PENDING
+
+    @property
+    def name(self) -> str:
+        return f"transaction {self.number}"
+
+    @property
+    def target(self) -> Any:
+        """The SimPy event that it waits for, if any."""
+        return self.waits_in.event if isinstance(self.waits_in, _EventWait) else None
+
+    def announce_end(self) -> None:
+        if self._callbacks:
+            self.env.schedule(self)
+        else:
+            self._callbacks = None
+
+    def fail_with(self, failure: BaseException) -> bool:
+        """True if a process waits for it, and so gets the failure; then it leaves the model."""
+        is_awaited = self.is_alive and bool(self.callbacks)
+        self._failure = failure
+        if is_awaited:
+            self.delete()
+        else:
+            self._callbacks = None
+        return is_awaited
+
+    def wait_for(self, event: object) -> Signal:
+        if not isinstance(event, simpy.Event):
+            raise Stop(f"a transaction yielded {event!r}, which is no block or event")
+        if event.callbacks is None:
+            _deliver(event, self)
+            return None
+        self.wait_in(_EventWait(self, event, self._scheduler))
+        return REST
+
+    def interrupt(self, cause: Value = None) -> None:
+        """Raise `simpy.Interrupt` in its code, wherever it waits."""
+        if not self.is_alive:
+            raise RuntimeError(f"{self} has terminated and cannot be interrupted.")
+        if self is self.env.active_process:
+            raise RuntimeError("A process is not allowed to interrupt itself.")
+        self._scheduler.sync()
+        self._interrupt(cause)
+
+    def _interrupt(self, cause: Value) -> None:
+        if self.is_owed_a_turn():  # as in SimPy, it first gets what is on its way
+            self._scheduler.behind(Call(partial(self._interrupt, cause), self.precedence))
+        elif self.is_alive:
+            self.leave_place()
+            self.throw_next(simpy.Interrupt(cause))
+            self._scheduler.behind(self)

@@ -1,0 +1,151 @@
+"""Facilities and storages as SimPy's resources, which plain processes can request."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import simpy
+from simpy.resources.resource import Preempted, Request
+
+from ..core.arithmetic import whole
+from ..kernel import facility, storage
+from ..kernel.lines import Place
+from ..kernel.mover import Holder, Outsider
+from ..kernel.scheduler import Scheduler
+
+_CANCELLED = Place("a request that has been cancelled")
+
+
+class Claim(Request):
+    """The event that `request()` returns. It waits in the same lines as transactions."""
+
+    def __init__(self, resource: Facility | Storage, priority: int, units: int = 1) -> None:
+        simpy.Event.__init__(self, resource.env)
+        self.resource = resource  # type: ignore[assignment]
+        self.proc = self.env.active_process
+        self.priority = priority
+        self.units = units
+        self.holding = False
+        self.holder: Any = Outsider(self, priority)
+
+    def grant(self) -> None:
+        self.holding = True
+        self.usage_since = self.env.now
+        self.succeed()
+
+    def cancel(self) -> None:
+        self.holder.leave_place()
+
+    def let_go(self) -> bool:
+        """Returns whether it held the resource."""
+        self.cancel()
+        held, self.holding = self.holding, False
+        return held
+
+    def evict(self, by: simpy.Process) -> None:
+        """The resource has been taken away: tell the process, as SimPy's own resources do."""
+        self.let_go()
+        process = self.proc
+        if process is not None and process.is_alive and process is not self.env.active_process:
+            process.interrupt(Preempted(by, self.usage_since, self.resource))
+
+
+class _TransactionsClaim(Claim):
+    """What a facility's `users` and `queue` show for a transaction."""
+
+    def __init__(self, resource: Facility, xact: Any) -> None:
+        super().__init__(resource, xact.priority)
+        self.proc = self.holder = xact
+
+    def hold_since(self, time: float) -> None:
+        if not self.holding:
+            self.holding, self.usage_since = True, time
+            self._ok, self._value, self.callbacks = True, None, None  # type: ignore[assignment]
+
+    def cancel(self) -> None:
+        """As in SimPy, one whose request is taken out of the queue waits for ever."""
+        resource: Any = self.resource
+        if not self.holding and self in resource.queue and not self.holder.suspended_by:
+            self.holder.leave_place()
+            self.holder.wait_in(_CANCELLED)
+
+
+class Facility(facility.Facility, simpy.Resource):
+    """Transactions SEIZE it; other processes `request()` it, and both count in its statistics."""
+
+    _capacity = 1
+
+    def __init__(
+        self, env: simpy.Environment, scheduler: Scheduler, name: str, number: int
+    ) -> None:
+        facility.Facility.__init__(self, scheduler, name, number)
+        self.env = self._env = env
+
+    def request(self, priority: int = 0) -> Claim:
+        """Ask for the facility. As in GPSS, the higher priority goes first."""
+        self._scheduler.sync()
+        claim = Claim(self, priority)
+        self.line_up(claim.holder)
+        return claim
+
+    def release(self, request: Claim) -> simpy.Event:  # type: ignore[override]
+        self._scheduler.sync()
+        is_current = request in self.users
+        request.let_go()
+        if is_current:
+            self.take_from(request.holder)
+        return self.env.event().succeed()
+
+    def _request_of(self, holder: Holder) -> Any:
+        if isinstance(holder, Outsider):
+            return holder.request
+        if holder not in self.views:
+            self.views[holder] = _TransactionsClaim(self, holder)
+        if holder is self.owner:
+            held_for = self._scheduler.look() - self.owned_since
+            self.views[holder].hold_since(self.env.now - held_for)
+        return self.views[holder]
+
+    @property
+    def users(self) -> list[Any]:  # type: ignore[override]
+        return [] if self.owner is None else [self._request_of(self.owner)]
+
+    @property
+    def count(self) -> int:
+        if self._scheduler.recording:  # a waiting condition of the owner's
+            self._scheduler.note(self)
+        return int(self.owner is not None)
+
+    @property
+    def queue(self) -> list[Any]:  # type: ignore[override]
+        waiting = self.waiting()
+        for gone in self.views.keys() - {*waiting, self.owner}:
+            del self.views[gone]
+        return [self._request_of(holder) for holder in waiting]
+
+    put_queue = queue
+
+
+class Storage(storage.Storage):
+    """Transactions ENTER it; other processes `request(units)`, and both count alike."""
+
+    def __init__(
+        self, env: simpy.Environment, scheduler: Scheduler, name: str, number: int
+    ) -> None:
+        super().__init__(scheduler, name, number)
+        self.env = env
+
+    def request(self, units: int = 1, priority: int = 0) -> Claim:
+        """Ask for units. Use the result in `with`, or give it to `release`."""
+        self._scheduler.sync()
+        if not 0 <= units <= self.capacity:
+            raise ValueError(f"{self} has {self.capacity} units, and {units} are requested")
+        claim = Claim(self, priority, whole(units))
+        self.line_up(claim.holder, claim.units)
+        return claim
+
+    def release(self, request: Claim) -> simpy.Event:
+        self._scheduler.sync()
+        if request.let_go():
+            self.give_back_claimed(request.units)
+        return self.env.event().succeed()

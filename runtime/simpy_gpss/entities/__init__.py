@@ -1,1 +1,0 @@
-"""Facilities, storages, queues and the other things that transactions share."""

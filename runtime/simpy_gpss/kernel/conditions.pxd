@@ -1,0 +1,60 @@
+cimport cython
+
+from .lines cimport Line, RetryChain, Waiter
+from .mover cimport Errand, Mover, Population
+from .scheduler cimport Scheduler
+
+cdef object REST, FunctionType
+cdef int _LOOK_BACK, _NONE_HOLDS, _NONE_HOLDS_FOR_IT
+cdef Line _NOBODY
+
+cdef class Crowd
+
+@cython.final
+cdef class Question(Errand):
+    cdef tuple conditions, _ways
+    cdef long long at
+    cdef Py_ssize_t _open
+    cdef Crowd crowd
+
+    cdef ask_in(self, Crowd crowd)
+    cdef answer(self, Py_ssize_t index)
+    cdef bint is_like(self, Question other) except -1
+
+cdef class Crowd(Waiter):
+    cdef Population _population
+    cdef Scheduler _scheduler
+    cdef Line members
+    cdef list reads
+    cdef bint is_open
+    cdef long long _last_rank
+
+    cdef Mover leader(self)
+    cdef take_in(self, Mover xact, long long rank)
+    @cython.locals(crowd=Crowd)
+    cdef fall_asleep(self, bint is_open)
+    @cython.locals(chain=RetryChain)
+    cdef listen_to(self, list reads)
+    @cython.locals(found=Crowd, before=Crowd)
+    cdef Crowd neighbour(self)
+    @cython.locals(crowd=Crowd, others=int, is_last=bint)
+    cdef Crowd _before_last(self, RetryChain chain)
+    cdef merge_into(self, Crowd other)
+    cdef close_ranks(self)
+    @cython.locals(single=Crowd)
+    cdef wake_up(self)
+    @cython.locals(single=Crowd, chain=RetryChain)
+    cdef list _disperse(self)
+    @cython.locals(single=Crowd)
+    cdef take_turn(self)
+    cdef _queue_for_next(self)
+    cdef keep_turn(self)
+
+cdef Py_ssize_t first_open(Population population, Mover xact, tuple conditions) except -3
+cpdef enter_when(Population population, Mover xact, condition, long long at)
+cpdef choose(Population population, Mover xact, tuple conditions, tuple ways)
+@cython.locals(crowd=Crowd)
+cdef _wait(Population population, Mover xact, Question question, Py_ssize_t outcome)
+cpdef test_again(Mover xact)
+cdef Question _question_of(Mover xact)
+cdef bint _is_same(one, other) except -1

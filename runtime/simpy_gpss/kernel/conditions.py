@@ -1,0 +1,294 @@
+"""Waiting on a condition: TEST and GATE without an exit, and TRANSFER BOTH and ALL.
+
+Neighbours on a retry chain whose conditions are the same, and do not depend on who asks, form a
+crowd. It is woken as one, and when its first member fails, so would all the others.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from types import FunctionType
+from typing import Any
+
+from .lines import Line, RetryChain, Waiter
+from .mover import Errand, Mover, Population
+from .signals import REST
+
+Condition = Callable[[], object]
+
+_LOOK_BACK = 8  # crowds of other priorities that may stand between two neighbours
+_NONE_HOLDS, _NONE_HOLDS_FOR_IT = -1, -2
+
+
+def first_open(population: Population, xact: Mover, conditions: tuple[Condition, ...]) -> int:
+    """The index of the first that holds; negative if none does."""
+    scheduler, draws = population.scheduler, population.tally.draws
+    scheduler.begin_test()
+    try:
+        for index in range(len(conditions)):
+            xact.begin_try()
+            if conditions[index]():
+                return index
+    finally:
+        scheduler.end_test()
+    is_personal = scheduler.is_personal or population.tally.draws != draws
+    return _NONE_HOLDS_FOR_IT if is_personal or not population.shares_tests else _NONE_HOLDS
+
+
+def enter_when(population: Population, xact: Mover, condition: Condition, at: int) -> Any:
+    """Enter the block once the condition holds."""
+    outcome = first_open(population, xact, (condition,))
+    if outcome >= 0:
+        xact.enter_block(at)
+        return None
+    return _wait(population, xact, Question((condition,), (), at), outcome)
+
+
+def choose(
+    population: Population, xact: Mover, conditions: tuple[Condition, ...], ways: tuple[Any, ...]
+) -> Any:
+    """Answer with the first way whose condition holds, once one does."""
+    outcome = first_open(population, xact, conditions)
+    if outcome >= 0:
+        xact.clear_way()
+        return ways[outcome]
+    return _wait(population, xact, Question(conditions, ways, xact.in_block.number), outcome)
+
+
+def _wait(population: Population, xact: Mover, question: Question, outcome: int) -> Any:
+    crowd, scheduler = Crowd(population, xact.precedence), population.scheduler
+    xact.do_next(question)
+    crowd.take_in(xact, scheduler.rank_for_waiting(xact))
+    crowd.fall_asleep(outcome == _NONE_HOLDS and not xact.member_of)  # ALTER may single it out
+    return REST
+
+
+def test_again(xact: Mover) -> None:
+    """One of its own attributes has been changed."""
+    question = xact.next_errand
+    if isinstance(question, Question):
+        _question_of(xact).crowd.wake_up()
+
+
+class Question(Errand):
+    """What one transaction waits for."""
+
+    crowd: Crowd
+
+    def __init__(self, conditions: tuple[Condition, ...], ways: tuple[Any, ...], at: int) -> None:
+        self.conditions = conditions
+        self._ways = ways
+        self.at = at
+        self._open = 0
+
+    def ask_in(self, crowd: Crowd) -> None:
+        self.crowd = crowd
+
+    def answer(self, index: int) -> None:
+        self._open = index
+
+    def perform(self, xact: Mover) -> Any:
+        if self._ways:
+            xact.clear_way()
+            return self._ways[self._open]
+        xact.enter_block(self.at)
+        return None
+
+    def abandon(self, xact: Mover) -> None:
+        self.crowd.close_ranks()
+
+    def is_like(self, other: Question) -> bool:
+        if len(self.conditions) != len(other.conditions):
+            return False
+        for index in range(len(self.conditions)):
+            if not _is_same(self.conditions[index], other.conditions[index]):
+                return False
+        return True
+
+
+def _question_of(xact: Mover) -> Question:
+    return xact.next_errand  # type: ignore[return-value]
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    """The same code about the same objects."""
+    if type(one) is not FunctionType or type(other) is not FunctionType:
+        return bool(one == other)
+    if one.__code__ is not other.__code__ or one.__defaults__ or one.__kwdefaults__:
+        return False
+    cells, other_cells = one.__closure__ or (), other.__closure__ or ()
+    try:
+        for index in range(len(cells)):
+            if cells[index].cell_contents is not other_cells[index].cell_contents:
+                return False
+    except ValueError:  # a variable that has no value yet
+        return False
+    return True
+
+
+class Crowd(Waiter):
+    """It is on the retry chain of all that its condition has read, and awake on the current chain."""
+
+    def __init__(self, population: Population, precedence: float) -> None:
+        Waiter.__init__(self, precedence)
+        self._population = population
+        self._scheduler = population.scheduler
+        self.members = Line(self._describe_wait)
+        self.reads: list[RetryChain] = []
+        self.is_open = False
+        """Whether others may join it."""
+        self._last_rank = 0
+
+    def _describe_wait(self) -> str:
+        changes = " or ".join(map(str, dict.fromkeys(self.reads)))
+        return f"a change of {changes}" if changes else "a condition that nothing can change"
+
+    def stands_for(self) -> list[Any]:
+        return self.members.in_order()
+
+    def leader(self) -> Mover:
+        return self.members.first  # type: ignore[return-value]
+
+    def take_in(self, xact: Mover, rank: int) -> None:
+        question = _question_of(xact)
+        question.ask_in(self)
+        xact.be_refused(question.at, self.members, 0, rank)
+        self._last_rank = max(self._last_rank, rank)
+
+    def fall_asleep(self, is_open: bool) -> None:
+        """Its condition has just failed."""
+        self.is_open = is_open
+        if self._scheduler.reads != self.reads:
+            self.listen_to(self._scheduler.reads[:])
+        crowd = self
+        while is_open:
+            neighbour = crowd.neighbour()
+            if neighbour is None:
+                return
+            crowd.merge_into(neighbour)
+            crowd = neighbour
+
+    def listen_to(self, reads: list[RetryChain]) -> None:
+        """On the chains that it is on already, it keeps its place."""
+        for chain in self.reads:
+            if chain not in reads:
+                chain.delist(self)
+        self.reads = reads
+        for chain in reads:
+            chain.enlist(self)
+
+    def neighbour(self) -> Crowd | None:
+        """A sleeping crowd of its kind, if only this one stands behind it on each of its chains."""
+        found = None
+        for chain in self.reads:
+            before = self._before_last(chain)
+            if before is None or (found is not None and before is not found):
+                return None
+            found = before
+        if found is None or not found.is_open or found.waits_in is not None:
+            return None
+        is_alike = _question_of(found.leader()).is_like(_question_of(self.leader()))
+        return found if is_alike and found.reads == self.reads else None
+
+    def _before_last(self, chain: RetryChain) -> Crowd | None:
+        if len(chain.waiters) < 2:
+            return None
+        is_last, others = False, 0
+        crowd: Crowd
+        for crowd in reversed(chain.waiters):  # type: ignore[assignment]
+            if crowd.precedence != self.precedence and crowd.is_open:
+                others += 1
+                if others > _LOOK_BACK:
+                    return None
+            elif is_last:
+                return crowd
+            elif crowd is self:
+                is_last = True
+            else:
+                return None
+        return None
+
+    def merge_into(self, other: Crowd) -> None:
+        while self.members.first is not None:
+            xact = self.leader()
+            self.members.pop()
+            other.take_in(xact, xact.line_order)
+        self.close_ranks()
+
+    def close_ranks(self) -> None:
+        """A member has left."""
+        if self.members.first is None:
+            self.listen_to([])
+            self.members = _NOBODY  # its own line refers back to it
+            if self.waits_in is not None:
+                self.waits_in.withdraw(self)
+
+    def wake_up(self) -> None:
+        if self.waits_in is not None or self.members.first is None:
+            return
+        scheduler = self._scheduler
+        self.scan_rank = self.members.first.line_order
+        self.precedence = self.members.first.precedence  # ALTER changes that of a crowd of one
+        if (
+            scheduler.scans
+            and scheduler.has_passed(self.precedence, self.scan_rank)
+            and not scheduler.has_passed(self.precedence, self._last_rank)
+        ):
+            for single in self._disperse():
+                single.wake_up()
+        else:
+            scheduler.retry(self)
+
+    def _disperse(self) -> Sequence[Crowd]:
+        """Each member becomes a crowd of its own, in the same place on the chains."""
+        singles = []
+        while self.members.first is not None:
+            xact = self.leader()
+            self.members.pop()
+            single = Crowd(self._population, self.precedence)
+            single.take_in(xact, xact.line_order)
+            singles.append(single)
+        for chain in dict.fromkeys(self.reads):
+            chain.replace(self, singles)
+        for single in singles:
+            single.listen_to(self.reads)
+        self.close_ranks()
+        return singles
+
+    def take_turn(self) -> None:
+        scheduler, xact = self._scheduler, self.leader()
+        if scheduler.scans and self.scan_rank != xact.line_order:  # its first has been taken away
+            self._queue_for_next()
+            return
+        question = _question_of(xact)
+        scheduler.activate(xact)
+        outcome = first_open(self._population, xact, question.conditions)
+        if outcome >= 0:
+            self.members.withdraw(xact)
+            self.close_ranks()
+            if self.members.first is not None:
+                self._queue_for_next()
+            question.answer(outcome)
+            xact.take_turn()
+        elif outcome == _NONE_HOLDS or self.members.size == 1:
+            self.fall_asleep(outcome == _NONE_HOLDS and not xact.member_of)
+        else:
+            singles = self._disperse()
+            for single in reversed(singles[1:]):
+                single.keep_turn()
+            single = singles[0]
+            single.fall_asleep(False)
+
+    def _queue_for_next(self) -> None:
+        if self._scheduler.scans:
+            self.scan_rank = self.leader().line_order
+        self._scheduler.put_back(self)
+
+    def keep_turn(self) -> None:
+        """It was in a crowd whose turn has come."""
+        if not self._scheduler.scans:
+            self.scan_rank = -self._scheduler.next_serial()
+        self._queue_for_next()
+
+
+_NOBODY = Line("nothing")

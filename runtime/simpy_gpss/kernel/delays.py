@@ -1,0 +1,58 @@
+"""The delays and counts that operands stand for."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import Any
+
+from ..core.arithmetic import truncated
+from ..core.errors import Stop
+from ..randomness.streams import Stream
+from .mover import Errand, Mover
+
+_WIDEST = 2.0**53
+
+
+def count_of(value: float) -> int:
+    """An operand that counts units or transactions."""
+    if value == 1:
+        return 1
+    if not -_WIDEST <= value <= _WIDEST:
+        raise Stop(f"a count cannot be {value:g}")
+    return int(truncated(value))
+
+
+def draw_delay(
+    stream: Stream, whole_numbers: bool, mean: float, spread: float | None, closed: bool
+) -> float:
+    """Operands A and B of GENERATE or ADVANCE. `closed` is for ADVANCE, which can reach its end."""
+    half = 0.0 if spread is None else spread
+    if whole_numbers:
+        delay = truncated(mean)
+        count = count_of(half) if half else 0
+        if count > 0:
+            delay += stream.generator.below(count + count + 1) - count
+    elif spread is None:
+        delay = mean
+    else:
+        generator = stream.generator
+        fraction = generator.closed_fraction() if closed else generator.fraction()
+        delay = mean - half + 2.0 * half * fraction
+    if 0.0 <= delay < inf:
+        return delay
+    if spread is not None and half > mean:
+        hint = "a decimal fraction takes a point, not a comma"
+        raise Stop(f"negative delay: the spread {half:g} exceeds the mean {mean:g} ({hint})")
+    raise Stop(f"a delay cannot be {delay:g}")
+
+
+class AdvanceLater(Errand):
+    """A preempted transaction cannot enter an ADVANCE."""
+
+    def __init__(self, delay: float, at: int) -> None:
+        self._delay = delay
+        self._at = at
+
+    def perform(self, xact: Mover) -> Any:
+        transaction: Any = xact
+        return transaction.advance(self._delay, at=self._at)

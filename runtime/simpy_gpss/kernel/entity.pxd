@@ -1,0 +1,32 @@
+from ..core.arithmetic cimport ratio
+from .lines cimport RetryChain, Waiter
+from .scheduler cimport Scheduler
+
+cdef class Entity(RetryChain):
+    cdef readonly Scheduler _scheduler
+    cdef readonly str name
+    cdef object _number
+    cdef readonly bint used
+
+    cpdef use(self)
+    cdef _read(self)
+    cdef changed(self)
+    cdef forget(self, Waiter xact)
+
+cdef class Occupied(Entity):
+    cdef long long _content, _entries, _max
+    cdef double _balance
+
+    cdef _add(self, long long units)
+    cdef _remove(self, long long units)
+    cdef double _area(self) except? -1
+    cpdef double area_at(self, double time) except? -1
+    cdef double _mean_content(self) except? -1
+
+cdef class Equipment(Occupied):
+    cdef long long _units
+    cdef readonly bint is_available
+    cdef double _down_time, _down_area, _down_since, _area_when_down
+
+    cdef pass_on(self)
+    cdef offer(self)

@@ -1,0 +1,219 @@
+"""What all entities have: a name and a number, a retry chain, and statistics over time."""
+
+from __future__ import annotations
+
+from ..core.arithmetic import ratio
+from ..core.rows import Row
+from .lines import RetryChain, Waiter
+from .scheduler import Scheduler
+
+
+class Entity(RetryChain):
+    """A handle. It gets its number, and a row in the report, when the model first uses it."""
+
+    kind = "entity"
+
+    def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
+        RetryChain.__init__(self, "")
+        self._scheduler = scheduler
+        self.name = name
+        self._number = number
+        self.used = False
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name or self._number}"
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+    @property
+    def number(self) -> int:
+        """0 for a name that has none yet."""
+        if not self._number and self._scheduler.acting:
+            self._number = self._scheduler.names.number(self.name)
+        return self._number or self._scheduler.names.numbers.get(self.name, 0)
+
+    def call(self, name: str) -> None:
+        self.name = self.name or name
+
+    def use(self) -> None:
+        if not self._number:
+            self._number = self._scheduler.names.number(self.name)
+        self.used = True
+
+    def _read(self) -> None:
+        scheduler = self._scheduler
+        if not self.used and scheduler.acting:
+            self.use()
+        if scheduler.recording:
+            scheduler.note(self)
+
+    def changed(self) -> None:
+        if not self.used:
+            self.use()
+        if self.waiters:
+            self.wake()
+
+    def forget(self, xact: Waiter) -> None:
+        """A transaction that has a claim here, or is a member, ends."""
+
+    def reset(self) -> None:
+        """RESET: restart the statistics."""
+
+    def clear(self) -> None:
+        """CLEAR: return to the state before the run."""
+
+    def row(self) -> Row:
+        return {"retry": self.retrying()}
+
+
+class Occupied(Entity):
+    """An entity with a content, and statistics on it."""
+
+    def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
+        Entity.__init__(self, scheduler, name, number)
+        self._content = self._entries = self._max = 0
+        self._balance = 0.0
+        """Leaving times less entering times; with content × now, the area under the content."""
+
+    def clear(self) -> None:
+        self._content = 0
+        self.reset()
+
+    def reset(self) -> None:
+        self._entries = self._max = self._content
+        self._balance = -self._content * self._scheduler.now
+
+    def _add(self, units: int) -> None:
+        self._entries += units
+        self._balance -= units * self._scheduler.now
+        self._content += units
+        if self._content > self._max:  # noqa: PLR1730  faster than max()
+            self._max = self._content
+        if self.waiters or not self.used:
+            self.changed()
+
+    def _remove(self, units: int) -> None:
+        self._balance += units * self._scheduler.now
+        self._content -= units
+        if self.waiters or not self.used:
+            self.changed()
+
+    def _area(self) -> float:
+        """The content integrated over time, unfinished stays included."""
+        scheduler = self._scheduler
+        if scheduler.recording and scheduler.dialect.retests_averages:
+            scheduler.note(scheduler.clock)
+        return self.area_at(scheduler.look())
+
+    def area_at(self, time: float) -> float:
+        return max(self._balance + self._content * time, 0.0)
+
+    def _mean_content(self) -> float:
+        area = self._area()
+        return ratio(area, self._scheduler.now - self._scheduler.reset_at)
+
+    @property
+    def content(self) -> int:
+        self._read()
+        return self._content
+
+    @property
+    def entries(self) -> int:
+        self._read()
+        return self._entries
+
+    @property
+    def max(self) -> int:
+        self._read()
+        return self._max
+
+    @property
+    def mean_content(self) -> float:
+        self._read()
+        return self._mean_content()
+
+    @property
+    def mean_time(self) -> float:
+        self._read()
+        return ratio(self._area(), self._entries)
+
+    def row(self) -> Row:
+        return {
+            "entries": self._entries,
+            "content": self._content,
+            "max": self._max,
+            "mean_content": self._mean_content(),
+            "mean_time": ratio(self._area(), self._entries),
+            "retry": self.retrying(),
+        }
+
+
+class Equipment(Occupied):
+    """What facilities and storages share: a capacity, and times of being unavailable."""
+
+    def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
+        Occupied.__init__(self, scheduler, name, number)
+        self._units = 1
+        self.is_available = True
+        self._down_time = self._down_area = self._down_since = self._area_when_down = 0.0
+
+    def clear(self) -> None:
+        self.is_available = True
+        Occupied.clear(self)
+
+    def reset(self) -> None:
+        Occupied.reset(self)
+        self._down_time = self._down_area = self._area_when_down = 0.0
+        self._down_since = self._scheduler.now
+
+    def _downtime(self) -> tuple[float, float]:
+        """The time spent unavailable, and the area under the content during it."""
+        if self.is_available:
+            return self._down_time, self._down_area
+        area = self._down_area + self._area() - self._area_when_down
+        return self._down_time + self._scheduler.now - self._down_since, area
+
+    def set_available(self, available: bool) -> None:
+        self._down_time, self._down_area = self._downtime()
+        self._area_when_down = self._area()
+        self._down_since = self._scheduler.now
+        self.is_available = available
+        self.changed()
+        self._scheduler.restart_scan()
+
+    def make_available(self) -> None:
+        self.set_available(True)
+        self.pass_on()
+
+    def pass_on(self) -> None:
+        """Find those who can have it next."""
+
+    def offer(self) -> None:
+        """Where nothing is handed over, let the first of those try again."""
+
+    @property
+    def available(self) -> bool:
+        self._read()
+        return self.is_available
+
+    @property
+    def utilization(self) -> float:
+        """A fraction. The SNAs FR and SR are 1000 times this."""
+        self._read()
+        return self._mean_content() / self._units
+
+    def row(self) -> Row:
+        row = Occupied.row(self)
+        elapsed = self._scheduler.now - self._scheduler.reset_at
+        down_time, down_area = self._downtime()
+        up_area = self._area() - down_area
+        return {
+            "entries": row.pop("entries"),
+            "utilization": self.utilization,
+            **row,
+            "available": self.is_available,
+            "availability": 1 - ratio(down_time, elapsed),
+            "utilization_available": ratio(up_area, (elapsed - down_time) * self._units),
+            "utilization_unavailable": ratio(down_area, down_time * self._units),
+        }

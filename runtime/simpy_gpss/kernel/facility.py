@@ -1,0 +1,287 @@
+"""A facility: one server, its owner, and those who wait for it."""
+
+from __future__ import annotations
+
+from typing import Any
+from weakref import WeakSet
+
+from ..core.errors import Stop
+from ..core.rows import Row
+from .entity import Equipment
+from .lines import Line, Waiter
+from .mover import Errand, Holder, Mover, Outsider
+from .scheduler import Scheduler
+from .signals import Signal
+
+
+class Retry(Errand):
+    """Where nothing is handed over, one waiter at a time is invited to ask again."""
+
+    def __init__(self, resource: Equipment, at: int) -> None:
+        self._resource = resource
+        self._at = at
+
+    def ask(self, xact: Mover) -> Signal:
+        raise NotImplementedError
+
+    def perform(self, xact: Mover) -> Any:
+        signal = self.ask(xact)
+        self._resource.offer()
+        return signal
+
+    def abandon(self, xact: Mover) -> None:
+        self._resource.offer()
+
+
+class _SeizeAgain(Retry):
+    def ask(self, xact: Mover) -> Signal:
+        facility: Facility = self._resource  # type: ignore[assignment]
+        return facility.seize_for(xact, self._at)
+
+
+class Facility(Equipment):
+    kind = "facility"
+
+    def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
+        Equipment.__init__(self, scheduler, name, number)
+        self.delayed = Line(self._describe_wait)
+        self.pending = Line(self._describe_wait)
+        """Refused by PREEMPT in interrupt mode."""
+        self.contending = Line(self._describe_wait)
+        """Refused by PREEMPT in priority mode, where nothing is handed over."""
+        self.owner: Holder | None = None
+        self.owned_since = 0.0
+        self._by_preempt = False
+        self.interrupted: list[tuple[Mover, bool]] = []
+        """Displaced owners, the latest last, each with whether it had preempted."""
+        self._exempt: set[Holder] = set()
+        """Who may own it while it is unavailable."""
+        self._relieved: WeakSet[Any] | None = None
+        """Transactions for which an outsider has given it back."""
+        self.views: dict[Holder, Any] = {}
+        """The bridge's requests for transactions. Each lasts until its owner lets go."""
+
+    def clear(self) -> None:
+        if isinstance(self.owner, Outsider):  # CLEAR deletes transactions, not the host's processes
+            self.is_available = True
+            self.reset()
+        else:
+            self.owner = None
+            Equipment.clear(self)
+        self._by_preempt = False
+        self.owned_since = 0.0
+        self.interrupted = []
+        self._exempt.clear()
+        self.views.clear()
+        self.pass_on()
+
+    def _describe_wait(self) -> str:
+        if self.owner is None:
+            return f"{self}, which is unavailable"
+        number = self.owner.number
+        return f"{self}, held by {f'transaction {number}' if number else 'a SimPy process'}"
+
+    @property
+    def busy(self) -> bool:
+        self._read()
+        return self.owner is not None
+
+    @property
+    def preempted(self) -> bool:
+        self._read()
+        return self.owner is not None and self._by_preempt
+
+    @property
+    def free(self) -> bool:
+        """Whether a SEIZE would succeed now."""
+        self._read()
+        return self.owner is None and self.is_available
+
+    def yields_to(self, xact: Holder, by_priority: bool = False) -> bool:
+        """Whether a PREEMPT by this transaction would succeed now."""
+        self._read()
+        if self.owner is None or not self.is_available:
+            return self.is_available
+        if by_priority:
+            return xact.precedence > self.owner.precedence
+        if self._scheduler.dialect.pends_behind_victims:
+            return not self.interrupted
+        return not self._by_preempt
+
+    def waiting(self) -> list[Any]:
+        """In the order in which they would get it."""
+        victims = [victim for victim, _ in reversed(self.interrupted)]
+        return [
+            *self.pending.in_order(),
+            *victims,
+            *self.contending.in_order(),
+            *self.delayed.in_order(),
+        ]
+
+    # Asking and giving back
+
+    def seize_for(self, xact: Mover, at: int) -> Signal:
+        if self.owner is xact or xact.suspended_by:
+            self.check_no_claim_of(xact)
+        if self.owner is None and self.is_available:
+            xact.enter_block(at)
+            self.occupy(xact, False)
+            return None
+        xact.ask_to_preempt(False)
+        if not self._scheduler.hands_over:
+            xact.do_next(_SeizeAgain(self, at))
+        rank = self._scheduler.rank_for_waiting(xact)
+        return xact.be_refused(at, self.delayed, -xact.precedence, rank)
+
+    def check_no_claim_of(self, xact: Mover) -> None:
+        # An owner that FUNAVAIL has sent away may line up again.
+        if self.owner is xact or (self.is_available and self in xact.suspended_by):
+            raise Stop(f"the transaction asks for {self}, which it has already taken")
+
+    def line_up(self, outsider: Outsider) -> None:
+        self.use()
+        self.delayed.add(outsider, -outsider.precedence, self._scheduler.next_serial())
+        self.pass_on()
+
+    def release_by(self, xact: Mover) -> None:
+        if self.owner is xact:
+            self._vacate()
+            self.pass_on()
+        elif self in xact.suspended_by:
+            self.forget(xact)
+        elif self._relieved is not None and xact in self._relieved:
+            self._relieved.remove(xact)
+        else:
+            raise Stop(f"the transaction gives back {self}, which it does not own")
+
+    def take_from(self, holder: Holder) -> None:
+        """An outsider gives it back, for itself or for a transaction."""
+        if self.owner is not holder:
+            return
+        if isinstance(holder, Mover):
+            self._relieved = self._relieved or WeakSet()
+            self._relieved.add(holder)
+        self._vacate()
+        self.pass_on()
+
+    # Ownership
+
+    def occupy(self, holder: Holder, by_preempt: bool) -> None:
+        self._scheduler.restart_scan()
+        self.owner = holder
+        self._by_preempt = by_preempt
+        self.owned_since = self._scheduler.now
+        self._add(1)
+        holder.count_owned(1)
+
+    def _vacate(self) -> None:
+        owner = self.owner
+        assert owner is not None
+        owner.count_owned(-1)
+        if self._exempt:
+            self._exempt.discard(owner)
+        if self.views:
+            self.views.pop(owner, None)
+        self.owner = None
+        self._remove(1)
+
+    def displace_owner(self, by: Any) -> Mover | None:
+        """Take the facility from its owner. Returns that, if it is a transaction."""
+        owner, by_preempt = self.owner, self._by_preempt
+        self._vacate()
+        if isinstance(owner, Outsider):
+            outsider: Outsider = owner
+            outsider.request.evict(by)
+            return None
+        victim: Mover = owner  # type: ignore[assignment]
+        self.interrupted.append((victim, by_preempt))
+        victim.suspend(self)
+        return victim
+
+    def forget(self, xact: Waiter) -> None:
+        """End a displaced owner's claim."""
+        victim: Mover = xact  # type: ignore[assignment]
+        self.interrupted = [entry for entry in self.interrupted if entry[0] is not victim]
+        victim.unsuspend(self)
+        self.changed()
+
+    def exempt(self, holder: Holder) -> None:
+        self._exempt.add(holder)
+
+    def make_available(self) -> None:
+        self._exempt.clear()
+        Equipment.make_available(self)
+
+    def pass_on(self) -> None:
+        scheduler = self._scheduler
+        if not self.is_available:
+            if self.owner is None and self._exempt:
+                self._hand_to_exempt()
+        elif not scheduler.hands_over:
+            if self.owner is None:
+                scheduler.restart_scan()
+            self.offer()
+        elif self.owner is not None:
+            pass
+        elif self.pending.first is not None:
+            self._hand_to(self.pending.pop())  # type: ignore[arg-type]
+        elif self.interrupted:
+            self._restore(len(self.interrupted) - 1)
+        elif self.delayed.first is not None:
+            self._hand_to(self.delayed.pop())  # type: ignore[arg-type]
+
+    def _hand_to(self, holder: Holder) -> None:
+        self.occupy(holder, holder.asks_to_preempt)
+        holder.admit()
+
+    def _restore(self, index: int) -> None:
+        victim, by_preempt = self.interrupted.pop(index)
+        self.occupy(victim, by_preempt)
+        self._entries -= 1  # resuming is no new capture
+        victim.unsuspend(self)
+
+    def _hand_to_exempt(self) -> None:
+        victims = [victim for victim, _ in self.interrupted]
+        for holder in self.waiting():
+            if holder in self._exempt:
+                if holder in victims:
+                    self._restore(victims.index(holder))
+                else:
+                    holder.waits_in.withdraw(holder)
+                    self._hand_to(holder)
+                return
+
+    def offer(self) -> None:
+        if not self.is_available:
+            return
+        if self.owner is None and self.interrupted:
+            self._restore(len(self.interrupted) - 1)
+        if self.owner is None and self.delayed.first is not None:
+            self._invite(self.delayed)
+        if self.contending.first is not None and self.yields_to(self.contending.first, True):  # type: ignore[arg-type]
+            self._invite(self.contending)
+        if self.pending.first is not None and self.yields_to(self.pending.first, False):  # type: ignore[arg-type]
+            self._invite(self.pending)
+
+    def _invite(self, line: Line) -> None:
+        first = line.pop()
+        if isinstance(first, Outsider):
+            self._hand_to(first)
+        else:
+            self._scheduler.retry(first)
+
+    def row(self) -> Row:
+        row = Equipment.row(self)
+        for unneeded in ("content", "max", "mean_content"):
+            del row[unneeded]
+        seizers = [victim.number for victim, by_preempt in self.interrupted if not by_preempt]
+        owner = 0 if self.owner is None else self.owner.number
+        return {
+            **row,
+            "owner": owner,
+            "seized_by": owner if not self.preempted else next(iter(seizers), 0),
+            "preempted_by": owner if self.preempted else 0,
+            "pending": self.pending.size,
+            "interrupted": len(self.interrupted),
+            "delayed": self.delayed.size + self.contending.size,
+        }

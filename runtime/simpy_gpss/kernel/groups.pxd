@@ -1,0 +1,17 @@
+cimport cython
+
+from ..core.arithmetic cimport whole
+from .entity cimport Entity
+from .lines cimport Waiter
+from .scheduler cimport Scheduler
+
+@cython.locals(found=list)
+cpdef list passing(candidates, double limit, dict criterion)
+
+@cython.final
+cdef class Group(Entity):
+    cdef dict _members
+
+    cdef join(self, member)
+    cdef bint discard(self, member) except -1
+    cdef list choose(self, count, dict criterion)

@@ -1,0 +1,47 @@
+cimport cython
+
+cdef class Place
+
+cdef class Waiter:
+    cdef readonly double precedence, line_key
+    cdef long long scan_rank, line_order
+    cdef readonly Place waits_in
+    cdef Waiter heap_child, heap_next, heap_back
+
+    cdef void take_ticket(self, double precedence) noexcept
+    cdef take_turn(self)
+    cdef wake_up(self)
+    cpdef list stands_for(self)
+
+cdef class Place:
+    cdef object _awaited
+
+    cpdef describe(self)
+    cdef hold(self, Waiter waiter)
+    cpdef withdraw(self, Waiter waiter)
+
+@cython.final
+cdef class Line(Place):
+    cdef readonly Waiter first
+    cdef readonly long long size
+
+    cdef add(self, Waiter waiter, double key, long long order)
+    cdef Waiter pop(self)
+    @cython.locals(waiter=Waiter)
+    cpdef list in_order(self)
+
+cdef Waiter _meld(Waiter top, Waiter below)
+@cython.locals(rest=Waiter, pairs=Waiter, pair=Waiter, second=Waiter, top=Waiter)
+cdef Waiter _meld_siblings(Waiter eldest)
+
+cdef class RetryChain:
+    cdef str _title
+    cdef dict waiters
+
+    cdef enlist(self, Waiter waiter)
+    cdef delist(self, Waiter waiter)
+    cdef replace(self, Waiter old, list new)
+    @cython.locals(waiter=Waiter)
+    cpdef wake(self)
+    @cython.locals(waiter=Waiter)
+    cpdef retrying(self)

@@ -1,0 +1,599 @@
+"""One transaction's life: how it enters blocks, waits, is woken and ends."""
+
+from __future__ import annotations
+
+from types import GeneratorType, MethodType
+from typing import Any
+
+from ..core.arithmetic import Value, bounded
+from ..core.errors import Stop
+from ..randomness.streams import Stream
+from . import native
+from .counts import BlockCount, Counts
+from .entity import Entity
+from .lines import MISSING_YIELD, Line, Place, Waiter
+from .parameters import Parameters, ZeroedParameters
+from .scheduler import Scheduler
+from .signals import END, REST, Next, Redirect, Segment, Signal
+from .watchdog import CHECK_EVERY, Watchdog
+
+_CHECK_MASK = CHECK_EVERY - 1
+_MISSING_RETURN = "the transaction goes on after its end: a `return` is missing"
+_ENDED = Place("nothing: it has ended")
+
+
+class Holder(Waiter):
+    """Whatever can hold a facility or a storage's units: a transaction, or the host's process."""
+
+    __slots__ = (
+        "asks_to_preempt",
+        "number",
+    )
+
+    number: int
+    asks_to_preempt: bool
+
+    def admit(self) -> None:
+        """It has been given what it waited for."""
+
+    def count_owned(self, change: int) -> None:
+        """It has got a facility, or lost one."""
+
+
+class Errand:
+    """What a transaction must do on its next turn, before its code goes on."""
+
+    def perform(self, xact: Mover) -> Any:
+        """Returns what a yielded block would."""
+        raise NotImplementedError
+
+    def abandon(self, xact: Mover) -> None:
+        """It is taken from where it waits."""
+
+
+class _SetOut(Errand):
+    def __init__(self, segment: Segment) -> None:
+        self._segment = segment
+
+    def perform(self, xact: Mover) -> Any:
+        return xact.go_on_in(self._segment)
+
+
+class _Send(Errand):
+    def __init__(self, value: Any) -> None:
+        self._value = value
+
+    def perform(self, xact: Mover) -> Any:
+        return xact.send_in(self._value)
+
+
+class _Throw(Errand):
+    def __init__(self, exception: BaseException) -> None:
+        self._exception = exception
+
+    def perform(self, xact: Mover) -> Any:
+        return xact.throw_in(self._exception)
+
+
+class Population:
+    """The live transactions of one model, and what they share."""
+
+    def __init__(
+        self, scheduler: Scheduler, counts: Counts, kind: type[Mover], shares_tests: bool
+    ) -> None:
+        dialect = scheduler.dialect
+        self.scheduler = scheduler
+        self.counts = counts
+        self.watchdog = Watchdog(scheduler, counts)
+        self.shares_tests = shares_tests
+        """Whether one test of a condition may stand for all who wait on it."""
+        self.advance_stream: Stream = scheduler.streams[dialect.advance_stream]
+        self.transfer_stream: Stream = scheduler.streams[dialect.transfer_stream]
+        self.tally = scheduler.streams.tally
+        self.parameters = ZeroedParameters if dialect.parameters_start_at_zero else Parameters
+        self.name_numbers = scheduler.names.numbers
+        self.counts_copies = dialect.counts_copies
+        self.checks_sizes = dialect.typed_cells
+        self.suspension = Place("the end of its preemption")
+        self.returned: list[Any] = [None]
+        self.outside: Any = None
+        """The data streams, the journal and the STOP commands, which the model supplies."""
+        self._kind = kind
+        self._room = min(scheduler.limits.transactions, 2**53)
+        self.size = self._last_number = 0
+        self._newest: Mover | None = None
+        self._by_number: dict[int, Mover] | None = None
+        """Kept only from when a deck first asks for a transaction by its number."""
+
+    def connect(self, outside: object) -> None:
+        self.outside = outside
+
+    def check_room(self, more: int) -> None:
+        if more > self._room - self.size:
+            self.watchdog.check_room(self.size + more)
+
+    def create(self, priority: float) -> Mover:
+        if self.size >= self._room:
+            self.check_room(1)
+        kind = self._kind
+        xact = kind.__new__(kind)
+        self._last_number += 1
+        xact.come_to_life(self, self._last_number, priority)
+        self.size += 1
+        xact.live_older = newest = self._newest
+        if newest is not None:
+            newest.live_newer = xact
+        self._newest = xact
+        if self._by_number is not None:
+            self._by_number[xact.number] = xact
+        return xact
+
+    def remove(self, xact: Mover) -> None:
+        older, newer = xact.live_older, xact.live_newer
+        if older is not None:
+            older.live_newer = newer
+        if newer is None:
+            self._newest = older
+        else:
+            newer.live_older = older
+        xact.live_older = xact.live_newer = None
+        self.size -= 1
+        if self._by_number is not None:
+            del self._by_number[xact.number]
+
+    def all(self) -> list[Any]:
+        """From the oldest to the newest."""
+        found = []
+        xact = self._newest
+        while xact is not None:
+            found.append(xact)
+            xact = xact.live_older
+        return found[::-1]
+
+    def find(self, number: int) -> Any:
+        if self._by_number is None:
+            self._by_number = {xact.number: xact for xact in self.all()}
+        return self._by_number.get(number)
+
+    def clear(self) -> None:
+        for xact in self.all():
+            xact.leave_place()
+        while self._newest is not None:
+            self._newest.delete()
+        self._last_number = 0
+
+
+class Mover(Holder):
+    """Its code is a generator that yields blocks. `Population.create` makes one."""
+
+    __slots__ = (
+        "_blocks",
+        "_bound_for",
+        "_cleared_in",
+        "_generator",
+        "_is_awaited",
+        "_joined_at",
+        "_joined_before",
+        "_kept",
+        "_mark_time",
+        "_owned",
+        "_parameters",
+        "_population",
+        "_queue",
+        "_scheduler",
+        "_time_left",
+        "_waited_in",
+        "_was_delayed",
+        "assembly_set",
+        "in_block",
+        "is_traced",
+        "live_newer",
+        "live_older",
+        "member_of",
+        "next_errand",
+        "suspended_by",
+    )
+
+    def __init__(self) -> None:
+        raise TypeError("a transaction comes from `generate`, `split` or `inject`")
+
+    def come_to_life(self, population: Population, number: int, priority: float) -> None:
+        self.take_ticket(priority)
+        self._population = population
+        self._scheduler = population.scheduler
+        self.number = self.assembly_set = number
+        self.live_older: Mover | None = None
+        self.live_newer: Mover | None = None
+        self._blocks = population.counts.blocks
+        self.in_block: BlockCount = self._blocks[0]
+        self._mark_time = self._scheduler.now
+        self._generator: Any = None
+        self.next_errand: Errand | None = None
+        self._parameters: Any = None
+        self._waited_in = -1
+        self._bound_for = 0
+        """The block in which it last waited, and the one that it was then bound for."""
+        self.suspended_by: tuple[Entity, ...] = ()
+        self.member_of: tuple[Entity, ...] = ()
+        self._time_left = -1.0
+        """The rest of a delay that a preemption has cut short; negative without one."""
+        self._owned = 0
+        self._queue: Entity | None = None
+        """The one that it joined last, at `_joined_at`."""
+        self._joined_at = 0.0
+        self._joined_before: dict[Entity, float] | None = None
+        self._kept: tuple[Any, ...] = ()
+        """Operands of its next block, which a TRANSFER has evaluated."""
+        self._cleared_in = -1
+        """The TRANSFER that has just found its next block open."""
+        self.asks_to_preempt = self._was_delayed = self.is_traced = self._is_awaited = False
+
+    def __repr__(self) -> str:
+        return f"<transaction {self.number} in block {self.at}>"
+
+    # What a model reads
+
+    @property
+    def at(self) -> int:
+        """The block that it is in; 0 before the first."""
+        return self.in_block.number
+
+    @property
+    def bound_for(self) -> int:
+        """The block that it will try next, as far as is known."""
+        return self._bound_for if self.has_waited_here else self.at + 1
+
+    @property
+    def has_waited_here(self) -> bool:
+        return self._waited_in == self.in_block.number
+
+    @property
+    def has_ended(self) -> bool:
+        return self.waits_in is _ENDED
+
+    @property
+    def priority(self) -> int:
+        """The SNA PR."""
+        return int(self.precedence)
+
+    @property
+    def mark_time(self) -> float:
+        return self._scheduler.as_time(self._mark_time)
+
+    @mark_time.setter
+    def mark_time(self, time: float) -> None:
+        self._mark_time = float(time)
+
+    @property
+    def age(self) -> float:
+        """The SNA M1: the time since its mark."""
+        return self._scheduler.since(self._mark_time)
+
+    @property
+    def p(self) -> Parameters:
+        """Its parameters, by name or number."""
+        return self.own_parameters()  # type: ignore[no-any-return]
+
+    def own_parameters(self) -> Any:
+        if self._parameters is None:
+            self._parameters = self._population.parameters()
+        return self._parameters
+
+    def parameter_key(self, parameter: Any) -> Any:
+        """The key under which a parameter is about to be set."""
+        if type(parameter) is str:
+            if parameter not in self._population.name_numbers:
+                parameter = parameter.upper()
+                self._scheduler.names.number(parameter)
+        elif parameter < 1:
+            raise Stop(f"there is no parameter {parameter}; numbers start at 1")
+        return parameter
+
+    def set_parameter(self, parameter: Any, value: Value) -> None:
+        key = self.parameter_key(parameter)
+        self.own_parameters()[key] = bounded(value)
+        if self._population.checks_sizes and type(value) is int and not -128 <= value < 128:
+            self._scheduler.sizes.check_parameter(key, value)
+
+    def give_parameter(self, parameter: Any, value: Value) -> None:
+        """From outside, and so of any type."""
+        self.own_parameters()[self.parameter_key(parameter)] = value
+
+    def set_precedence(self, priority: float) -> None:
+        self.precedence = priority
+
+    def stands_for(self) -> list[Any]:
+        return [self]
+
+    # Moving
+
+    def enter_block(self, at: int) -> None:
+        if self.waits_in is not None:
+            raise Stop(_MISSING_RETURN if self.waits_in is _ENDED else MISSING_YIELD)
+        if not at:
+            self._population.watchdog.check_progress(1)
+            return
+        left, block = self.in_block, self._blocks[at]
+        if left.watched or block.watched:
+            self._population.counts.tell(self, left, block, True)
+        left.exits += 1
+        block.entries += 1
+        self.in_block = block
+        if not block.entries & _CHECK_MASK:
+            self._population.watchdog.check_progress()
+
+    def take_turn(self) -> None:
+        """Run until it waits, ends or is overtaken."""
+        scheduler, returned = self._scheduler, self._population.returned
+        current, signal = scheduler.current, None
+        try:
+            while True:
+                if self.next_errand is None:
+                    signal = native.resume(self._generator, signal, returned)
+                else:
+                    errand, self.next_errand = self.next_errand, None
+                    signal = errand.perform(self)
+                if signal is not None:
+                    if signal is returned:
+                        signal = self.go_on_in(returned[0])
+                    if signal is REST:
+                        return
+                    if signal is END:
+                        self.delete()
+                        return
+                    if not (signal is None or type(signal) is bool or type(signal) is MethodType):
+                        self._cleared_in = -1
+                        if self.wait_for(signal) is REST:
+                            return
+                        signal = None
+                first = current.first
+                if first is not None and first.line_key < -self.precedence and scheduler.overtakes:
+                    if signal is not None and self.next_errand is None:
+                        self.next_errand = _Send(signal)
+                    scheduler.ahead(self)
+                    return
+        except Redirect as redirect:
+            self.next_errand = _SetOut(redirect.args[0])
+        self.take_turn()
+
+    def go_on_in(self, flow: Next) -> Signal:
+        """Go on in the method `flow`, and in those that it returns, up to one that yields."""
+        self._generator = None
+        while flow is not None:
+            if flow is REST:
+                return REST
+            flow = flow(self)  # type: ignore[operator]
+            if type(flow) is GeneratorType:
+                self._generator = flow
+                return None
+        self.finish()
+        return REST
+
+    def send_in(self, value: Any) -> Any:
+        return native.resume(self._generator, value, self._population.returned)
+
+    def throw_in(self, exception: BaseException) -> Any:
+        if self._generator is None:
+            raise exception
+        try:
+            return self._generator.throw(exception)
+        except StopIteration as end:
+            return self.go_on_in(end.value)
+
+    def do_next(self, errand: Errand) -> None:
+        self.next_errand = errand
+
+    def send_next(self, value: Any) -> None:
+        self.next_errand = _Send(value)
+
+    def throw_next(self, exception: BaseException) -> None:
+        self.next_errand = _Throw(exception)
+
+    def head_for(self, at: int) -> None:
+        self._waited_in = self.in_block.number
+        self._bound_for = at
+
+    def set_out(self, segment: Segment) -> None:
+        """Go on in another method, behind its equals on the current chain."""
+        self._head_to(segment)
+        self._scheduler.behind(self)
+
+    def _head_to(self, segment: Segment) -> None:
+        is_fresh = self._generator is None
+        self.next_errand = _SetOut(segment) if is_fresh else _Throw(Redirect(segment))
+        self.head_for(self._population.counts.start_of(segment))
+
+    def await_arrival(self, errand: Errand, at: int, time: float) -> None:
+        self.next_errand = errand
+        self._waited_in, self._bound_for = 0, at
+        self._mark_time = time
+
+    def inherit(
+        self, block: BlockCount, assembly_set: int, mark_time: float, is_traced: bool
+    ) -> None:
+        """Become a copy."""
+        if block.watched:
+            self._population.counts.tell(self, self.in_block, block, False)
+        block.exits -= 1  # it is there without having entered
+        self.in_block = block
+        self.assembly_set = assembly_set
+        self._mark_time = mark_time
+        self.is_traced = is_traced
+
+    # The host's part, which the bridge overrides
+
+    def wait_for(self, event: object) -> Signal:
+        """Its code has yielded something that is no block."""
+        raise NotImplementedError
+
+    def announce_end(self) -> None:
+        raise NotImplementedError
+
+    def expect_end(self) -> None:
+        self._is_awaited = True
+
+    # Waiting
+
+    def wait_in(self, place: Place) -> None:
+        place.hold(self)
+
+    def be_refused(self, at: int, line: Line, key: float, rank: int) -> Signal:
+        self.head_for(at)
+        self._was_delayed = True
+        line.add(self, key, rank)
+        return REST
+
+    def ask_to_preempt(self, preempts: bool) -> None:
+        self.asks_to_preempt = preempts
+
+    def admit(self) -> None:
+        """Enter the block that refused it, during another's release."""
+        self.next_errand = None
+        self.enter_block(self._bound_for)
+        self._scheduler.behind(self)
+
+    def is_owed_a_turn(self) -> bool:
+        """Whether it has been given something that its code has not yet seen."""
+        is_admitted = self._bound_for == self.in_block.number != self._waited_in
+        is_due = self.waits_in is self._scheduler.current
+        return is_due and (is_admitted or self.next_errand is not None)
+
+    def begin_try(self) -> None:
+        self._kept = ()
+
+    def clear_way(self) -> None:
+        self._cleared_in = self.in_block.number
+
+    def time_left(self) -> float | None:
+        """The rest of its delay, if it is in one."""
+        if self.waits_in is self._scheduler.future:
+            return self._scheduler.as_time(self.line_key - self._scheduler.now)
+        return self._scheduler.as_time(self._time_left) if self._time_left >= 0 else None
+
+    def leave_place(self) -> None:
+        """Stop waiting, and drop what it was about to do."""
+        errand, self.next_errand = self.next_errand, None
+        self._time_left = -1.0
+        self._kept = ()
+        if self.waits_in is not None and self.waits_in is not _ENDED:
+            self.waits_in.withdraw(self)
+        if errand is not None:
+            errand.abandon(self)
+
+    def redirect(self, segment: Segment, time_left_in: Any) -> None:
+        """Send it to another method, from wherever it waits."""
+        if time_left_in is not None:
+            self.set_parameter(time_left_in, self.time_left() or 0)
+        self.leave_place()
+        self.set_out(segment)
+
+    def describe_wait(self) -> str:
+        if self.waits_in is self._population.suspension and self.suspended_by:
+            return f"the end of its preemption at {self.suspended_by[0]}"
+        return "its turn" if self.waits_in is None else self.waits_in.describe()
+
+    # Preemption
+
+    def count_owned(self, change: int) -> None:
+        self._owned += change
+
+    def suspend(self, facility: Entity) -> None:
+        self.suspended_by += (facility,)
+        future = self._scheduler.future
+        if self.waits_in is future:
+            self._time_left = self.line_key - self._scheduler.now
+            future.withdraw(self)
+            self._population.suspension.hold(self)
+
+    def unsuspend(self, facility: Entity) -> None:
+        self.suspended_by = tuple([other for other in self.suspended_by if other is not facility])
+        if self.suspended_by or self.waits_in is not self._population.suspension:
+            return
+        scheduler, time_left = self._scheduler, self._time_left
+        self._population.suspension.withdraw(self)
+        self._time_left = -1.0
+        if time_left > 0:
+            scheduler.delay(self, scheduler.now + time_left)
+            scheduler.kick()
+        else:
+            scheduler.behind(self)
+
+    def go_on_unless_suspended(self) -> None:
+        if self.suspended_by:
+            self._population.suspension.hold(self)
+        else:
+            self._scheduler.behind(self)
+
+    # Queues and groups
+
+    def note_joining(self, queue: Entity) -> None:
+        if self._queue is not None and self._queue is not queue:
+            if self._joined_before is None:
+                self._joined_before = {}
+            self._joined_before[self._queue] = self._joined_at
+        self._queue = queue
+        self._joined_at = self._scheduler.now
+
+    def time_in(self, queue: Entity) -> float:
+        """Since it last joined the queue; negative if it never has."""
+        if self._queue is queue:
+            return self._scheduler.now - self._joined_at
+        if self._joined_before is None or queue not in self._joined_before:
+            return -1.0
+        return self._scheduler.now - self._joined_before[queue]
+
+    def note_membership(self, group: Entity) -> None:
+        if group not in self.member_of:
+            self.member_of += (group,)
+
+    # Ending
+
+    def check_may_end(self) -> None:
+        if self.suspended_by and not self._scheduler.dialect.may_end_preempted:
+            raise Stop(f"the transaction ends while preempted at {self.suspended_by[0]}")
+        if self._owned and not self._scheduler.dialect.may_end_owning:
+            raise Stop("the transaction ends while it owns a facility; RELEASE that first")
+
+    def finish(self) -> None:
+        if self.waits_in is _ENDED:
+            return
+        _ENDED.hold(self)
+        block = self.in_block
+        if block.watched:
+            self._population.counts.tell(self, block, self._blocks[0], False)
+        block.exits += 1
+        if self.suspended_by or self.member_of:
+            for entity in self.suspended_by + self.member_of:
+                entity.forget(self)
+        self._population.remove(self)
+        if self._is_awaited:
+            self.announce_end()
+
+    def delete(self) -> None:
+        """Its code is unwound, so that a `with request()` in it lets go."""
+        self.leave_place()
+        generator, self._generator = self._generator, None
+        if generator is not None and not generator.gi_running:
+            try:
+                generator.throw(Redirect(None))
+            except (Redirect, StopIteration):
+                pass
+        self.leave_place()
+        self.finish()
+
+
+class Outsider(Holder):
+    """A process of the host's, which waits in the same lines as transactions."""
+
+    def __init__(self, request: Any, priority: float) -> None:
+        Waiter.__init__(self, priority)
+        self.number = 0  # the report's OWNER column
+        self.asks_to_preempt = False
+        self.request = request
+
+    def admit(self) -> None:
+        self.request.grant()
+
+    def leave_place(self) -> None:
+        if self.waits_in is not None:
+            self.waits_in.withdraw(self)

@@ -1,0 +1,78 @@
+"""The entities of one kind, by name and by number."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from ..core.arithmetic import whole
+from ..core.errors import Stop
+from .entity import Entity
+from .scheduler import Scheduler
+
+Key: TypeAlias = str | float
+
+
+class Registry:
+    """A name may be in any letter case."""
+
+    def __init__(
+        self, scheduler: Scheduler, kind: str, make: Callable[[Scheduler, str, int], Entity]
+    ) -> None:
+        self._scheduler = scheduler
+        self.kind = kind
+        self._make = make
+        self._index: dict[Key, Entity] = {}
+        self.all: list[Any] = []
+
+    def find(self, key: Key) -> Any:
+        entity = self._index.get(key)
+        if entity is None:
+            entity = self._index.get(self._canonical(key))
+            if entity is not None and type(key) is int:
+                self._index[key] = entity  # a name's number is its own for good
+        return entity
+
+    def _canonical(self, key: Key) -> Key:
+        """An EQU name stands for its number, and a number that World gave out for its name."""
+        names = self._scheduler.names
+        if isinstance(key, str):
+            key = key.upper()
+            if key in self._index or (key not in names.equated and not key.isdecimal()):
+                return key
+            key = names.equated[key] if key in names.equated else int(key)
+        number = whole(key)
+        return number if number in self._index else names.by_number.get(number, number)
+
+    def defined(self, key: Key) -> Any:
+        entity = self.find(key)
+        if entity is None:
+            raise Stop(f"{self.kind} {self._canonical(key)} is not defined")
+        return entity
+
+    def handle(self, key: Key, number: int = 0) -> Any:
+        """The entity for a name or number, made if need be. `number` fixes a name's number."""
+        entity = self._index.get(key)
+        if entity is not None:
+            return entity
+        entity = self.find(number or key)
+        if entity is None:
+            entity = self._create(self._canonical(number or key))
+        if isinstance(key, str) and not key.isdecimal():
+            entity.call(key.upper())
+            self._index[key.upper()] = entity
+        return entity
+
+    def _create(self, key: Key) -> Entity:
+        kind = self.kind
+        if not isinstance(key, str) and key < 1:
+            raise Stop(f"there is no {kind} {key}; numbers start at 1")
+        self._scheduler.limits.check("entities", len(self.all) + 1, f"too many of kind {kind}")
+        name, number = (key, 0) if isinstance(key, str) else ("", int(key))
+        self._index[key] = entity = self._make(self._scheduler, name, number)
+        entity.reset()
+        self.all.append(entity)
+        return entity
+
+    def used(self) -> list[Any]:
+        return sorted([entity for entity in self.all if entity.used], key=lambda e: e.number)

@@ -1,0 +1,64 @@
+cimport cython
+
+from ..randomness.streams cimport Stream
+from .lines cimport Line, RetryChain, Waiter
+
+cdef double _EXACT, inf
+
+cdef class Host:
+    cdef bint reach(self, double time) except -1
+    cdef activate(self, Waiter waiter)
+    cdef catch_up(self)
+    cdef kick(self)
+    cdef rest(self)
+
+cdef class Call(Waiter):
+    cdef object _action
+
+@cython.final
+cdef class Scheduler:
+    cdef Host _host
+    cdef readonly object dialect, streams, limits, sizes, names, continuous
+    cdef readonly bint scans, overtakes, hands_over, whole_numbers
+    cdef Stream _ties
+    cdef readonly double now, reset_at, count, floor
+    cdef readonly bint running, acting, recording, is_personal
+    cdef bint _has_ticked, _is_moving, _restarts
+    cdef readonly Line current, future
+    cdef Line _passed
+    cdef long long _serial
+    cdef readonly Waiter active, last_active
+    cdef list reads
+    cdef readonly RetryChain clock, passes
+
+    cpdef double look(self) except? -1
+    cpdef double sync(self) except? -1
+    cpdef since(self, double time)
+    cdef void tick(self, double time) noexcept
+    @cython.locals(count=cython.longlong)
+    cpdef as_time(self, double time)
+    cdef count_down(self, double count)
+    cpdef rest(self)
+    cpdef kick(self)
+    cpdef bint set_acting(self, bint acting) noexcept
+    cdef begin_test(self)
+    cdef void end_test(self) noexcept
+    cpdef note(self, RetryChain chain)
+    cpdef Waiter ask_for_active(self)
+    cdef Waiter stand_in(self, Waiter waiter)
+    cdef long long next_serial(self) except *
+    cdef delay(self, Waiter waiter, double time)
+    cpdef behind(self, Waiter waiter)
+    cpdef ahead(self, Waiter waiter)
+    cdef put_back(self, Waiter waiter)
+    cdef retry(self, Waiter waiter)
+    cdef give_way(self, Waiter waiter)
+    cdef long long rank_for_waiting(self, Waiter waiter) except *
+    cdef bint has_passed(self, double precedence, long long rank) except -1
+    cdef void restart_scan(self) noexcept
+    cdef activate(self, Waiter waiter)
+    cdef act(self)
+    @cython.locals(time=double)
+    cdef Waiter _next_due(self)
+    cdef _begin_pass(self)
+    cdef _admit_due(self, list due)

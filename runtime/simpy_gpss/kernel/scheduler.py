@@ -1,0 +1,390 @@
+"""The clock, the current and future events chains, and the loop that moves what is on them.
+
+In a scan a refused transaction would keep its place on the current chain. Here only those that
+could move are on it. The others wait with what refused them and keep their rank, so a pass costs
+nothing for them and yet takes everyone in the order of a real scan.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+from ..core.cell_types import Sizes
+from ..core.dialects import Dialect
+from ..core.errors import Stop
+from ..core.limits import Limits
+from ..core.names import Names
+from ..randomness.streams import Stream, Streams
+from .lines import Line, RetryChain, Waiter
+
+_EXACT = 2.0**53
+
+
+class Host:
+    """The simulation that a model is part of. The bridge has SimPy's."""
+
+    def reach(self, time: float) -> bool:
+        """Move on to this time of the model's clock, or else call back when it has come."""
+        raise NotImplementedError
+
+    def activate(self, waiter: Waiter | None) -> None:
+        raise NotImplementedError
+
+    def catch_up(self) -> None:
+        """Tell the scheduler how far the time has gone without it."""
+        raise NotImplementedError
+
+    def kick(self) -> None:
+        """Call back within this instant."""
+        raise NotImplementedError
+
+    def rest(self) -> None:
+        raise NotImplementedError
+
+
+class Call(Waiter):
+    """Does something when its turn on the current chain comes."""
+
+    def __init__(self, action: Callable[[], object], precedence: float) -> None:
+        Waiter.__init__(self, precedence)
+        self._action = action
+
+    def take_turn(self) -> None:
+        self._action()
+
+
+class Scheduler:
+    __slots__ = (
+        "_has_ticked",
+        "_host",
+        "_is_moving",
+        "_passed",
+        "_restarts",
+        "_serial",
+        "_ties",
+        "acting",
+        "active",
+        "clock",
+        "continuous",
+        "count",
+        "current",
+        "dialect",
+        "floor",
+        "future",
+        "hands_over",
+        "is_personal",
+        "last_active",
+        "limits",
+        "names",
+        "now",
+        "overtakes",
+        "passes",
+        "reads",
+        "recording",
+        "reset_at",
+        "running",
+        "scans",
+        "sizes",
+        "streams",
+        "whole_numbers",
+    )
+
+    def __init__(
+        self, host: Host, dialect: Dialect, streams: Streams, limits: Limits, sizes: Sizes
+    ) -> None:
+        self._host = host
+        self.dialect = dialect
+        self.streams = streams
+        self.limits = limits
+        self.sizes = sizes
+        self.names = Names()
+        self.scans = dialect.scans
+        self.overtakes = dialect.overtakes
+        self.hands_over = dialect.hands_over
+        self.whole_numbers = dialect.whole_numbers
+        self._ties: Stream | None = streams[dialect.ties_stream] if dialect.ties_stream else None
+
+        self.now = self.reset_at = 0.0
+        self._has_ticked = False
+        self.continuous: Any = None
+        """The integrator, which has a say in how far the clock moves."""
+        self.count, self.floor = inf, 0.0
+        """The termination count, and where it makes the run rest; above 0 only for a snap."""
+        self.running = self._is_moving = False
+        self.acting = False
+        """Whether the model's own code runs. Any other may look without changing anything."""
+
+        self.current = Line("its turn")
+        self.future = Line("the end of a delay")
+        self._serial = 0
+        self.active: Waiter | None = None
+        self.last_active: Waiter | None = None
+
+        self.recording = self.is_personal = False
+        """Whether a waiting condition is under test, and has asked who is active."""
+        self.reads: list[RetryChain] = []
+        self.clock = RetryChain("the clock")
+
+        # Only a scan has passes.
+        self.passes = RetryChain("an ampervariable or a random number")
+        self._passed = Line("the next pass of the scan")
+        """Woken ahead of the transaction that the pass has come to."""
+        self._restarts = False
+
+    # The clock
+
+    def look(self) -> float:
+        """The clock, which the host may have moved on."""
+        if not self._is_moving:
+            self._host.catch_up()
+            if self.acting and self.continuous is not None:
+                self.continuous.catch_up()
+        return self.now
+
+    def sync(self) -> float:
+        """Whoever changes a model from outside starts here."""
+        self.look()
+        if not self._is_moving and self.continuous is not None:
+            self.continuous.catch_up()
+        return self.now
+
+    def since(self, time: float) -> float:
+        """For the SNAs that read the clock."""
+        if self.recording:
+            self.note(self.clock)
+        return self.as_time((self.now if self._is_moving else self.look()) - time)
+
+    def tick(self, time: float) -> None:
+        """Waiters on the clock are woken only when the model acts: a look must not disturb it."""
+        if time > self.now:
+            self.now = time
+            self._has_ticked = True
+
+    def pretend(self, time: float) -> None:
+        """Set the clock for the integrator, which sets it back."""
+        self.now = time
+
+    def follow(self, continuous: object) -> None:
+        self.continuous = continuous
+
+    def as_time(self, time: float) -> float:
+        """A time as a deck sees it: an integer where the clock is whole."""
+        if self.whole_numbers and -_EXACT < time < _EXACT:
+            count = int(time)
+            if count == time:
+                return count
+        return time
+
+    def mark_reset(self) -> None:
+        self.reset_at = self.sync()
+
+    def clear(self) -> None:
+        self.now = self.reset_at = 0.0
+        self.last_active = None
+
+    # Starting and resting
+
+    def open(self) -> None:
+        self.running = True
+        self.kick()
+
+    def set_count(self, count: float, floor: float) -> None:
+        self.count = float(count)
+        self.floor = float(floor)
+
+    def count_down(self, count: float) -> None:
+        self.count -= count
+        if self.count <= self.floor:
+            self.rest()
+
+    def rest(self) -> None:
+        """Freeze the clock and the transactions until the next start."""
+        self.sync()
+        self.running = False
+        self._host.rest()
+
+    def halt(self) -> None:
+        """The same after an error, when nobody is to think that the run has ended."""
+        self.running = False
+
+    def kick(self) -> None:
+        if self.running and not self._is_moving:
+            self._host.kick()
+
+    def set_acting(self, acting: bool) -> bool:
+        """Returns what it was."""
+        before, self.acting = self.acting, acting
+        return before
+
+    # What a waiting condition depends on
+
+    def begin_test(self) -> None:
+        self.recording, self.is_personal = True, False
+        del self.reads[:]
+
+    def end_test(self) -> None:
+        self.recording = False
+
+    def note(self, chain: RetryChain) -> None:
+        if self.recording:
+            self.reads.append(chain)
+
+    def ask_for_active(self) -> Waiter:
+        self.is_personal = True
+        if self.active is not None:
+            return self.active
+        if self.last_active is None or self.running or not self.dialect.keeps_last_active:
+            raise Stop("an attribute of a transaction is read while none is active")
+        return self.last_active
+
+    def stand_in(self, waiter: Waiter | None) -> Waiter | None:
+        """Let another count as the active one. Returns who did."""
+        before, self.active = self.active, waiter
+        return before
+
+    # The chains
+
+    def next_serial(self) -> int:
+        self._serial += 1
+        return self._serial
+
+    def delay(self, waiter: Waiter, time: float) -> None:
+        self._serial += 1
+        self.future.add(waiter, time, self._serial)
+
+    def behind(self, waiter: Waiter) -> None:
+        """Put it on the current chain, behind those of its priority."""
+        waiter.scan_rank = self._serial = self._serial + 1
+        if self.scans and self.has_passed(waiter.precedence, waiter.scan_rank):
+            self._restarts = True
+        self.current.add(waiter, -waiter.precedence, waiter.scan_rank)
+        if not self._is_moving:
+            self.kick()
+
+    def ahead(self, waiter: Waiter) -> None:
+        """Put it on the current chain, before the others of its priority."""
+        self.current.add(waiter, -waiter.precedence, -self.next_serial())
+
+    def put_back(self, waiter: Waiter) -> None:
+        """Put it on the current chain with the rank that it has."""
+        self.current.add(waiter, -waiter.precedence, waiter.scan_rank)
+
+    def retry(self, waiter: Waiter) -> None:
+        """Let one that was refused try again."""
+        if not self.scans:
+            self.behind(waiter)
+        elif self.has_passed(waiter.precedence, waiter.scan_rank):
+            self._passed.add(waiter, -waiter.precedence, waiter.scan_rank)
+        else:
+            self.put_back(waiter)
+            self.kick()
+
+    def give_way(self, waiter: Waiter) -> None:
+        """BUFFER."""
+        self._restarts = True
+        self.retry(waiter)
+
+    def rank_for_waiting(self, waiter: Waiter) -> int:
+        """In a scan it keeps its rank; else it waits behind its equals."""
+        return waiter.scan_rank if self.scans else self.next_serial()
+
+    def has_passed(self, precedence: float, rank: int) -> bool:
+        active = self.active
+        if self._restarts or active is None:
+            return False
+        return precedence > active.precedence or (
+            precedence == active.precedence and rank < active.scan_rank
+        )
+
+    def restart_scan(self) -> None:
+        """Begin a new pass once the active transaction has stopped."""
+        self._restarts = True
+
+    def is_idle(self) -> bool:
+        return self.current.first is None and self.future.first is None
+
+    # The loop
+
+    def activate(self, waiter: Waiter | None) -> None:
+        self.active = waiter
+        self._host.activate(waiter)
+
+    def act(self) -> None:
+        """Move transactions until the run rests or the host must go first."""
+        was_acting = self.set_acting(True)
+        self._is_moving = True
+        try:
+            if self.continuous is not None:
+                self.continuous.catch_up()
+            is_new_instant = self._has_ticked
+            self._begin_pass()
+            if is_new_instant:
+                self._admit_due([])
+            while self.running:
+                waiter = self._next_due() if self.current.first is None else self.current.pop()
+                if waiter is None:
+                    break
+                self.active, self._restarts = waiter, False
+                self._host.activate(waiter)
+                waiter.take_turn()
+                if self.scans and self._restarts:
+                    self._begin_pass()
+        finally:
+            self._is_moving = self.recording = False
+            self.acting = was_acting
+            self.last_active = self.active
+            self.activate(None)
+
+    def _next_due(self) -> Waiter | None:
+        """Go on to the next instant. None if the host must go first."""
+        future = self.future
+        while True:
+            self.active, due = None, future.first
+            # Without a later instant to retry them in, those that were passed get a pass now.
+            if due is not None or self._passed.first is None:
+                time = inf if due is None else due.line_key
+                if self.continuous is not None and time > self.now:
+                    time = self.continuous.look_ahead(time)
+                if time > self.now:
+                    if not self._host.reach(time):
+                        return None
+                    self.now, self._has_ticked = time, True
+            if self.continuous is not None:
+                self.continuous.catch_up()
+            self._begin_pass()
+            if due is not None and due.line_key <= self.now:
+                future.pop()
+                following = future.first
+                if self.current.first is None and (
+                    following is None or following.line_key > self.now
+                ):
+                    due.scan_rank = self._serial = self._serial + 1
+                    return due  # alone, it needs no place on the current chain
+                self._admit_due([due])
+            if self.current.first is not None:
+                return self.current.pop()
+
+    def _begin_pass(self) -> None:
+        self._restarts = True
+        if self._has_ticked:
+            self._has_ticked = False
+            if self.clock.waiters:
+                self.clock.wake()
+        while self._passed.first is not None:
+            self.put_back(self._passed.pop())
+        if self.passes.waiters:
+            self.passes.wake()
+
+    def _admit_due(self, due: list[Waiter]) -> None:
+        """Move all that are due from the future chain to the current one, after those in `due`."""
+        future, ties = self.future, self._ties
+        while future.first is not None and future.first.line_key <= self.now:
+            due.append(future.pop())
+        if ties is None or len(due) < 2:
+            for waiter in due:
+                self.behind(waiter)
+        else:
+            while due:
+                self.behind(due.pop(ties.generator.below(len(due))))

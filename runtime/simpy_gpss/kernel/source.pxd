@@ -1,0 +1,25 @@
+cimport cython
+
+from ..core.arithmetic cimport truncated, whole
+from ..randomness.streams cimport Stream
+from .delays cimport draw_delay
+from .mover cimport Errand, Mover, Population
+from .scheduler cimport Scheduler
+
+@cython.final
+cdef class Source(Errand):
+    cdef Population _population
+    cdef Scheduler _scheduler
+    cdef Stream _stream
+    cdef public object segment
+    cdef object _interval, _spread, _first, _limit, _priority
+    cdef bint _computes_interval, _computes_spread, _computes_priority
+    cdef bint _stalls, _enabled, _primed
+    cdef readonly long long at
+    cdef public long long revision
+    cdef long long _created
+    cdef Mover _coming, _stalled
+
+    @cython.locals(is_exhausted=bint, delay=double, time=double, xact=Mover)
+    cdef _schedule(self, bint is_first)
+    cdef bint _has_reached_limit(self) except -1

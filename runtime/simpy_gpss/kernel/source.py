@@ -1,0 +1,143 @@
+"""GENERATE."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from ..core.arithmetic import Value, truncated, whole
+from ..core.errors import blame
+from .delays import draw_delay
+from .mover import Errand, Mover, Population
+from .signals import Segment
+
+Operand: TypeAlias = float | Callable[[], Value] | None
+"""A number, or a callable that is asked again for each arrival."""
+
+
+class Source(Errand):
+    """A GENERATE block. It always has its next transaction waiting on the future chain."""
+
+    def __init__(
+        self,
+        population: Population,
+        segment: Segment,
+        times: tuple[Operand, Operand, Operand],
+        limit: Operand,
+        priority: Operand,
+        stalls: bool,
+        at: int,
+    ) -> None:
+        self._population = population
+        self._scheduler = scheduler = population.scheduler
+        self._stream = scheduler.streams[scheduler.dialect.generate_stream]
+        self.segment = segment
+        self._interval: Any = times[0] or 0
+        self._spread: Any = times[1]
+        self._first: Any = times[2]
+        self._limit: Any = limit
+        self._priority: Any = priority
+        self._computes_interval = callable(self._interval)
+        self._computes_spread = callable(self._spread)
+        self._computes_priority = callable(priority)
+        self._stalls = stalls
+        self.at = at
+        self.revision = 0
+        """That of its row in the table of blocks."""
+        self._enabled = True
+        self.clear()
+
+    def clear(self) -> None:
+        self._primed = False
+        self._created = 0
+        self._coming: Mover | None = None
+        self._stalled: Mover | None = None
+
+    @property
+    def interval(self) -> Value:
+        """Operand A."""
+        return self._interval
+
+    @property
+    def enabled(self) -> bool:
+        """Set this to False to feed the arrivals yourself, with `Model.inject`."""
+        return self._enabled
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        if bool(enabled) == self._enabled:
+            return
+        self._enabled = bool(enabled)
+        self._scheduler.sync()
+        if self._coming is not None:
+            self._coming.delete()
+            self._coming = None
+            self._created -= 1
+        elif enabled and self._primed and self._stalled is None:
+            was_acting = self._scheduler.set_acting(True)
+            try:
+                self._schedule(False)
+            finally:
+                self._scheduler.set_acting(was_acting)
+            self._scheduler.kick()
+
+    def prime(self) -> None:
+        if not self._primed:
+            self._primed = True
+            self._schedule(True)
+
+    def _schedule(self, is_first: bool) -> None:
+        if not self._enabled:
+            return
+        scheduler = self._scheduler
+        try:
+            mean = spread = None
+            if is_first:
+                mean = self._first() if callable(self._first) else self._first
+            is_exhausted = self._limit is not None and self._has_reached_limit()
+            if is_exhausted and not scheduler.dialect.draws_past_limit:
+                return
+            if not mean:
+                mean = self._interval() if self._computes_interval else self._interval
+                spread = self._spread() if self._computes_spread else self._spread
+            delay = draw_delay(self._stream, scheduler.whole_numbers, mean, spread, False)
+            if is_exhausted:
+                return
+            priority = self._priority() if self._computes_priority else self._priority
+            self._coming = xact = self._population.create(truncated(priority) if priority else 0.0)
+        except Exception as error:
+            blame(error, self.at)
+            raise
+        if is_first and not delay:
+            delay = scheduler.dialect.earliest_arrival
+        self._created += 1
+        time = scheduler.now + delay
+        xact.await_arrival(self, self.at, time)
+        if time > scheduler.now:
+            scheduler.delay(xact, time)
+        else:
+            self._population.watchdog.check_progress(1)
+            scheduler.behind(xact)
+
+    def _has_reached_limit(self) -> bool:
+        return self._created >= whole(self._limit() if callable(self._limit) else self._limit)
+
+    def perform(self, xact: Mover) -> Any:
+        self._coming = None
+        xact.enter_block(self.at)
+        if self._stalls:
+            self._stalled = xact
+            xact.in_block.call_on_leave(self._left)
+        else:
+            self._schedule(False)
+        return xact.go_on_in(self.segment)
+
+    def _left(self, xact: object) -> None:
+        if xact is self._stalled:
+            self._stalled = None
+            self._schedule(False)
+
+    def way_in(self, xact: Any) -> Segment:
+        """The method in which an injected transaction starts."""
+        xact.transfer(at=self.at)
+        return self.segment

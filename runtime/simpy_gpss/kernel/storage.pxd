@@ -1,0 +1,36 @@
+cimport cython
+
+from ..core.arithmetic cimport whole
+from .entity cimport Equipment
+from .facility cimport Retry
+from .lines cimport Line
+from .mover cimport Holder, Mover, Outsider
+from .scheduler cimport Scheduler
+
+cdef Py_ssize_t _MOST_EMPTY_LINES
+
+cdef class Storage(Equipment):
+    cdef dict _lines
+    cdef long long _claimed, _min
+
+    cdef enter_for(self, Mover xact, long long units, long long at)
+    cpdef line_up(self, Outsider outsider, long long units)
+    @cython.locals(line=Line)
+    cdef Line _line(self, long long units)
+    cdef give_back(self, long long units)
+    @cython.locals(
+        free=cython.longlong,
+        units=cython.longlong,
+        wanted=cython.longlong,
+        key=double,
+        order=cython.longlong,
+        line=Line,
+        foremost=Line,
+        holder=Holder,
+    )
+    cdef pass_on(self)
+
+@cython.final
+cdef class _EnterAgain(Retry):
+    cdef Storage _storage
+    cdef long long _units

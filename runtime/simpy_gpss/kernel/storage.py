@@ -1,0 +1,164 @@
+"""A storage: a number of like units."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from ..core.arithmetic import EXACT, whole
+from ..core.errors import Stop
+from ..core.rows import Row
+from .entity import Equipment
+from .facility import Retry
+from .lines import Line
+from .mover import Holder, Mover, Outsider
+from .scheduler import Scheduler
+from .signals import Signal
+
+_UNLIMITED = 2**31 - 1  # the capacity of a storage that GPSS/H lets go undefined
+_MOST_EMPTY_LINES = 8
+
+
+class _EnterAgain(Retry):
+    def __init__(self, storage: Storage, units: int, at: int) -> None:
+        Retry.__init__(self, storage, at)
+        self._storage = storage
+        self._units = units
+
+    def ask(self, xact: Mover) -> Signal:
+        return self._storage.enter_for(xact, self._units, self._at)
+
+
+class Storage(Equipment):
+    kind = "storage"
+
+    def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
+        Equipment.__init__(self, scheduler, name, number)
+        self._units = _UNLIMITED
+        self._lines: dict[int, Line] = {}
+        """Waiters by the units they want, so that a LEAVE need not pass those that cannot fit."""
+        self._claimed = self._min = 0
+        """Units that the host's processes hold, which CLEAR does not take back."""
+
+    def clear(self) -> None:
+        Equipment.clear(self)
+        self._content = self._claimed
+        self.reset()
+        self.pass_on()
+
+    def reset(self) -> None:
+        Equipment.reset(self)
+        self._min = self._content
+
+    @property
+    def capacity(self) -> int:
+        return self._units
+
+    @capacity.setter
+    def capacity(self, capacity: float) -> None:
+        if not 1 <= whole(capacity) <= EXACT:
+            raise Stop(f"the capacity of {self} must be positive, up to 2^53, not {capacity}")
+        self._scheduler.sync()
+        self._units = whole(capacity)
+        self.changed()
+        self.pass_on()
+
+    @property
+    def remaining(self) -> int:
+        self._read()
+        return max(self._units - self._content, 0)
+
+    @property
+    def empty(self) -> bool:
+        self._read()
+        return self._content == 0
+
+    @property
+    def full(self) -> bool:
+        self._read()
+        return self._content >= self._units
+
+    def fits(self, units: float = 1) -> bool:
+        """Whether an ENTER would succeed now."""
+        return self.remaining >= whole(units) and self.is_available
+
+    def enter_for(self, xact: Mover, units: int, at: int) -> Signal:
+        if not 0 <= units <= self._units:
+            raise Stop(f"{self} has {self._units} units, and {units} are asked for")
+        scheduler = self._scheduler
+        if self._content + units <= self._units and self.is_available:
+            xact.enter_block(at)
+            self._add(units)
+            scheduler.restart_scan()
+            return None
+        if not scheduler.hands_over:
+            xact.do_next(_EnterAgain(self, units, at))
+        rank = scheduler.rank_for_waiting(xact)
+        return xact.be_refused(at, self._line(units), -xact.precedence, rank)
+
+    def line_up(self, outsider: Outsider, units: int) -> None:
+        self.use()
+        self._line(units).add(outsider, -outsider.precedence, self._scheduler.next_serial())
+        self.pass_on()
+
+    def _line(self, units: int) -> Line:
+        line = self._lines.get(units)
+        if line is None:
+            line = self._lines[units] = Line(partial(self._describe_wait, units))
+        return line
+
+    def _describe_wait(self, units: int) -> str:
+        offering = f"{self.remaining} free" if self.is_available else "been made unavailable"
+        return f"{units} of {self}, which has {offering}"
+
+    def give_back(self, units: int) -> None:
+        if not 0 <= units <= self._content:
+            raise Stop(f"{units} units leave {self}, which has {self._content} in use")
+        self._scheduler.restart_scan()
+        self._remove(units)
+        self._min = min(self._min, self._content)
+        self.pass_on()
+
+    def give_back_claimed(self, units: int) -> None:
+        self._claimed -= units
+        self.give_back(units)
+
+    def pass_on(self) -> None:
+        while self.is_available:
+            free, units = max(self._units - self._content, 0), 0
+            key, order = 0.0, 0
+            foremost = None  # the line with the first waiter of those who would fit
+            for wanted, line in self._lines.items():
+                first = line.first
+                if first is None or wanted > free:
+                    continue
+                if (
+                    foremost is None
+                    or first.line_key < key
+                    or (first.line_key == key and first.line_order < order)
+                ):
+                    key, order = first.line_key, first.line_order
+                    units, foremost = wanted, line
+            if foremost is None:
+                return
+            holder: Holder = foremost.pop()  # type: ignore[assignment]
+            if foremost.first is None and len(self._lines) > _MOST_EMPTY_LINES:
+                del self._lines[units]
+            if isinstance(holder, Outsider):
+                self._claimed += units
+            elif not self._scheduler.hands_over:
+                self._scheduler.retry(holder)  # once it has tried, the next is invited
+                return
+            self._add(units)
+            holder.admit()
+
+    def offer(self) -> None:
+        self.pass_on()
+
+    def row(self) -> Row:
+        return {
+            "capacity": self._units,
+            **Equipment.row(self),
+            "remaining": self.remaining,
+            "min": self._min,
+            "delayed": sum(line.size for line in self._lines.values()),
+        }

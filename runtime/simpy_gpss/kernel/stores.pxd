@@ -1,0 +1,43 @@
+cimport cython
+
+from ..core.arithmetic cimport bounded, number, whole
+from .entity cimport Entity
+from .scheduler cimport Scheduler
+
+cdef class Store(Entity):
+    cdef bint _is_typed
+
+    cdef _stored(self, value)
+
+cdef class Cell(Store):
+    cdef object _value
+
+    cdef get(self)
+    cdef store(self, value)
+
+@cython.final
+cdef class Savevalue(Cell):
+    cdef increase(self, amount)
+
+@cython.final
+cdef class Switch(Cell):
+    pass
+
+@cython.final
+cdef class Matrix(Store):
+    cdef readonly tuple shape
+    cdef list _cells
+
+    @cython.locals(
+        given=tuple, offset=Py_ssize_t, dimension=Py_ssize_t, size=Py_ssize_t, position=Py_ssize_t
+    )
+    cdef Py_ssize_t _offset(self, subscripts) except -1
+    cdef get(self, subscripts)
+    cdef store(self, subscripts, value)
+
+cdef class Variable(Entity):
+    cdef readonly object evaluate
+
+@cython.final
+cdef class Function(Variable):
+    cdef object _shape, _points

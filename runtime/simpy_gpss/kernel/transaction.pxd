@@ -1,0 +1,23 @@
+from ..core.arithmetic cimport number, truncated, whole
+from .assembly cimport assemble_in, gather_in, has_relative_in, match_in
+from .conditions cimport choose, test_again, enter_when
+from .counts cimport BlockCount
+from .delays cimport AdvanceLater, count_of, draw_delay
+from .entity cimport Equipment
+from .facility cimport Facility
+from .groups cimport Group, passing
+from .mover cimport Mover
+from .preemption cimport (
+    Fate, Preemption, displace_for_outage, treat_victims, treat_waiters, victims_of
+)
+from .statistics cimport Queue, Table
+from .storage cimport Storage
+from .stores cimport Matrix, Savevalue, Switch
+from .user_chain cimport Chain
+
+cdef object REST
+cdef tuple _BOTH_WAYS
+
+cdef class Transaction(Mover):
+    cdef _increase(self, target, amount)
+    cdef _span(self, first, last)

@@ -1,0 +1,675 @@
+# cython: annotation_typing=True
+"""A transaction, with one method for each block. The entities do most of the work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from math import inf
+from typing import Any, Literal
+
+from ..core.arithmetic import Value, number, truncated, whole
+from ..core.errors import Stop
+from .assembly import assemble_in, gather_in, has_relative_in, match_in
+from .conditions import Condition, choose, enter_when, test_again
+from .counts import BlockCount
+from .delays import AdvanceLater, count_of, draw_delay
+from .entity import Equipment
+from .facility import Facility
+from .groups import Criterion, Group, passing
+from .mover import Mover
+from .preemption import (
+    Fate,
+    Mode,
+    Preemption,
+    displace_for_outage,
+    treat_victims,
+    treat_waiters,
+    victims_of,
+)
+from .signals import REST, Next, Redirect, Segment, Signal
+from .statistics import Queue, Table
+from .storage import Storage
+from .stores import Matrix, Savevalue, Switch
+from .user_chain import Chain
+from .watchdog import CHECK_EVERY
+
+_BOTH_WAYS = (True, False)
+_CHAIN_KEYS: dict[str, Callable[[Any], Value]] = {
+    "PR": lambda member: -member.precedence,
+    "M1": lambda member: member.mark_time,
+}
+
+
+def _is_enough(members: list[Any], count: Value) -> bool:
+    return bool(members) and (count is None or len(members) == whole(count))
+
+
+class Transaction(Mover):
+    """Each block takes `at`, its number in the model's table of blocks."""
+
+    __slots__ = ()
+
+    executing = 0
+    """The block that the present EXECUTE has computed."""
+
+    def since(self, time: float) -> Value:
+        """The SNA MP: how long ago that was."""
+        return self._scheduler.since(time)
+
+    def evaluate(self, expression: Callable[[], Value]) -> Value:
+        """A variable or function as this transaction sees it, while another is active."""
+        active = self._scheduler.stand_in(self)
+        try:
+            return expression()
+        finally:
+            self._scheduler.stand_in(active)
+
+    # Delays, routes and the end
+
+    def advance(self, delay: float = 0, spread: Value = None, *, at: int = 0) -> Signal:
+        """ADVANCE: wait for `delay`, or for a uniform time within `spread` of it."""
+        scheduler = self._scheduler
+        stream = self._population.advance_stream
+        delay = draw_delay(stream, scheduler.whole_numbers, delay, spread, True)
+        if self.suspended_by and delay:
+            self.head_for(at)
+            self.do_next(AdvanceLater(delay, at))
+            self.go_on_unless_suspended()
+            return REST
+        self.enter_block(at)
+        if not delay:
+            return None
+        scheduler.delay(self, scheduler.now + delay)
+        return REST
+
+    def terminate(self, count: float = 0, *, at: int = 0) -> Next:
+        """TERMINATE: end, and lower the termination count. Return its result."""
+        self.enter_block(at)
+        if count < 0:
+            raise Stop(f"the termination count cannot be lowered by {count:g}")
+        self.check_may_end()
+        self.finish()
+        if count:
+            self._scheduler.count_down(1.0 if count == 1 else truncated(count))
+        return None
+
+    def transfer(self, to: Segment | None = None, *, at: int = 0) -> Next:
+        """An unconditional TRANSFER. The jump itself is Python's."""
+        self.enter_block(at)
+        return to
+
+    def chance(self, probability: float, *, at: int = 0) -> bool:
+        """A fractional TRANSFER: true with this probability."""
+        self.enter_block(at)
+        if not 0.0 <= probability <= 1.0:
+            raise Stop(f"a probability cannot be {probability:g}")
+        return self._population.transfer_stream.generator.chance(probability)
+
+    def pick(self, first: Value, last: Value, *, at: int = 0) -> int:
+        """TRANSFER PICK: the number of a random block from `first` to `last`."""
+        self.enter_block(at)
+        low, high = count_of(first), count_of(last)
+        if high < low:
+            raise Stop(f"there are no blocks from {low} to {high} to pick")
+        return low + self._population.transfer_stream.generator.below(high - low + 1)
+
+    def subroutine(self, to: Segment, parameter: Any, *, at: int) -> Next:
+        """TRANSFER SBR: note this block's number in a parameter."""
+        self.enter_block(at)
+        self.set_parameter(parameter, at)
+        return to
+
+    def was_delayed(self, *, at: int = 0) -> bool:
+        """TRANSFER SIM: whether a block has refused it since the last such question."""
+        self.enter_block(at)
+        delayed, self._was_delayed = self._was_delayed, False
+        return delayed
+
+    def transfer_both(self, first: Condition, second: Condition, *, at: int = 0) -> Any:
+        """TRANSFER BOTH: wait until one way is open. Answers whether that is the first."""
+        self.enter_block(at)
+        return choose(self._population, self, (first, second), _BOTH_WAYS)
+
+    def transfer_all(self, ways: Mapping[Segment, Condition], *, at: int = 0) -> Any:
+        """TRANSFER ALL: wait until one way is open. Answers the method of the first."""
+        self.enter_block(at)
+        return choose(self._population, self, tuple(ways.values()), tuple(ways))
+
+    def keep(self, operand: Value) -> Value:
+        """Note a random operand while a TRANSFER asks its block, so that it is drawn once."""
+        self._kept += (operand,)
+        return operand
+
+    def kept(self, evaluate: Callable[[], Value]) -> Value:
+        """The operand that a TRANSFER has just kept; for one that came another way, a new one."""
+        if not self._kept:
+            return evaluate()
+        operand, self._kept = self._kept[0], self._kept[1:]
+        return operand
+
+    def cannot_execute(self, *, at: int = 0) -> Next:
+        """EXECUTE with a computed operand that leads to no block whose action it can take."""
+        raise Stop(f"block {self.executing} cannot be executed")
+
+    def displace(
+        self, number: Value, to: Segment, time_left_in: Any = None, *, at: int = 0
+    ) -> bool:
+        """DISPLACE: send another transaction to a method. False if it is not in the model."""
+        self.enter_block(at)
+        other = self._population.find(whole(number))
+        if other is self:
+            self.throw_next(Redirect(to))
+        elif other is None or not other.at:
+            return False
+        else:
+            other.redirect(to, time_left_in)
+        return True
+
+    def test(self, condition: Value, *, at: int = 0) -> bool:
+        """A TEST with an exit."""
+        self.enter_block(at)
+        return bool(condition)
+
+    def gate(self, condition: Value, *, at: int = 0) -> bool:
+        """A GATE with an exit."""
+        self.enter_block(at)
+        return bool(condition)
+
+    def wait_until(self, condition: Condition, *, at: int = 0) -> Any:
+        """A TEST or GATE without an exit. It tests again when an entity that it read changes."""
+        if self._cleared_in != self.in_block.number:
+            return enter_when(self._population, self, condition, at)
+        self._cleared_in = -1
+        self.enter_block(at)
+        return None
+
+    def loop(self, parameter: Any, *, at: int = 0) -> bool:
+        """LOOP: count a parameter down; true while it stays positive."""
+        self.enter_block(at)
+        parameters = self.own_parameters()
+        parameters[parameter] = left = parameters[parameter] - 1
+        return bool(left > 0)
+
+    def set_priority(self, priority: float, *, buffer: bool = False, at: int = 0) -> Signal:
+        """PRIORITY."""
+        self.enter_block(at)
+        self.precedence = truncated(priority)
+        self.scan_rank = self._scheduler.next_serial()
+        self._scheduler.restart_scan()
+        if not buffer:
+            return None
+        self._scheduler.give_way(self)
+        return REST
+
+    def buffer(self, *, at: int = 0) -> Signal:
+        """BUFFER: let the others that can move now go first."""
+        self.enter_block(at)
+        self._scheduler.give_way(self)
+        return REST
+
+    # Facilities and storages
+
+    def seize(self, facility: Facility, *, at: int = 0) -> Signal:
+        """SEIZE: take the facility, waiting for it if need be."""
+        return facility.seize_for(self, at)
+
+    def release(self, facility: Facility, *, at: int = 0) -> Signal:
+        """RELEASE or RETURN."""
+        self.enter_block(at)
+        facility.release_by(self)
+        return None
+
+    def preempt(
+        self,
+        facility: Facility,
+        *,
+        by_priority: bool = False,
+        victim_to: Segment | None = None,
+        time_left_in: Any = None,
+        remove: bool = False,
+        at: int = 0,
+    ) -> Signal:
+        """PREEMPT: take the facility from its owner, who resumes afterwards unless removed."""
+        fate = Fate(victim_to, time_left_in, remove)
+        return Preemption(self._scheduler, facility, by_priority, fate, at).ask(self)
+
+    def enter(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
+        """ENTER: take units of the storage, waiting for them if need be."""
+        return storage.enter_for(self, count_of(units), at)
+
+    def leave(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
+        """LEAVE: give units back. Any transaction may."""
+        self.enter_block(at)
+        storage.give_back(count_of(units))
+        return None
+
+    def make_available(self, resource: Equipment, *, at: int = 0) -> Signal:
+        """FAVAIL or SAVAIL."""
+        self.enter_block(at)
+        resource.make_available()
+        return None
+
+    def make_unavailable(
+        self,
+        resource: Equipment,
+        *,
+        owner: Mode = "",
+        owner_to: Segment | None = None,
+        time_left_in: Any = None,
+        preempted: Mode = "",
+        preempted_to: Segment | None = None,
+        waiting: Mode = "",
+        waiting_to: Segment | None = None,
+        at: int = 0,
+    ) -> Signal:
+        """FUNAVAIL or SUNAVAIL.
+
+        A facility's owner, those preempted there and those waiting for it are each frozen, unless
+        they COntinue or are REmoved. The caller's own processes keep their hold and their place.
+        """
+        self.enter_block(at)
+        if not resource.is_available:
+            return None
+        resource.set_available(False)
+        if isinstance(resource, Facility):
+            victims = victims_of(resource)
+            displace_for_outage(self._scheduler, resource, owner, owner_to, time_left_in)
+            treat_victims(resource, victims, preempted, preempted_to)
+            treat_waiters(resource, waiting, waiting_to)
+        return None if self.waits_in is None else REST  # it may have redirected itself
+
+    # Values and statistics
+
+    def assign(self, parameter: Any, value: Value, *, at: int = 0) -> Signal:
+        """ASSIGN."""
+        self.enter_block(at)
+        self.set_parameter(parameter, value)
+        return None
+
+    def add(self, target: Any, amount: Value, *, at: int = 0) -> Signal:
+        """ASSIGN or SAVEVALUE with `+`: add to a parameter or a savevalue."""
+        self.enter_block(at)
+        self._increase(target, amount)
+        return None
+
+    def subtract(self, target: Any, amount: Value, *, at: int = 0) -> Signal:
+        """ASSIGN or SAVEVALUE with `-`."""
+        self.enter_block(at)
+        self._increase(target, -amount)
+        return None
+
+    def _increase(self, target: Any, amount: Value) -> Signal:
+        if isinstance(target, Savevalue):
+            savevalue: Savevalue = target
+            savevalue.increase(amount)
+        else:
+            key = self.parameter_key(target)
+            self.set_parameter(key, number(self.own_parameters().get(key, 0)) + amount)
+        return None
+
+    def mark(self, parameter: Any = None, *, at: int = 0) -> Signal:
+        """MARK: restart its age, or note the clock in a parameter."""
+        self.enter_block(at)
+        if parameter is None:
+            self._mark_time = self._scheduler.now
+        else:
+            self.set_parameter(parameter, self._scheduler.as_time(self._scheduler.now))
+        return None
+
+    def save(self, savevalue: Savevalue, value: Value, *, at: int = 0) -> Signal:
+        """SAVEVALUE."""
+        self.enter_block(at)
+        savevalue.store(value)
+        return None
+
+    def save_cell(
+        self, matrix: Matrix, row: Value, column: Value, value: Value, *, at: int = 0
+    ) -> Signal:
+        """MSAVEVALUE."""
+        self.enter_block(at)
+        matrix.store((row, column), value)
+        return None
+
+    def add_to_cell(
+        self, matrix: Matrix, row: Value, column: Value, amount: Value, *, at: int = 0
+    ) -> Signal:
+        """MSAVEVALUE with `+` or `-`."""
+        self.enter_block(at)
+        cell = (row, column)
+        matrix.store(cell, number(matrix.get(cell)) + amount)
+        return None
+
+    def set_switch(self, switch: Switch, *, at: int = 0) -> Signal:
+        """LOGIC S."""
+        self.enter_block(at)
+        switch.store(True)
+        return None
+
+    def reset_switch(self, switch: Switch, *, at: int = 0) -> Signal:
+        """LOGIC R."""
+        self.enter_block(at)
+        switch.store(False)
+        return None
+
+    def invert_switch(self, switch: Switch, *, at: int = 0) -> Signal:
+        """LOGIC I."""
+        self.enter_block(at)
+        switch.store(not switch.get())
+        return None
+
+    def queue(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
+        """QUEUE: start a measured wait."""
+        self.enter_block(at)
+        queue.take_in(self, count_of(units))
+        return None
+
+    def depart(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
+        """DEPART: end a measured wait."""
+        self.enter_block(at)
+        queue.let_out(self, count_of(units))
+        return None
+
+    def tabulate(self, table: Table, weight: float = 1, *, at: int = 0) -> Signal:
+        """TABULATE."""
+        self.enter_block(at)
+        table.tabulate(weight)
+        return None
+
+    def count(
+        self, parameter: Any, first: Value, last: Value, *, at: int = 0, **criterion: Criterion
+    ) -> Signal:
+        """COUNT: store how many of the entities `first` to `last` pass; see `select`."""
+        self.enter_block(at)
+        self.set_parameter(parameter, len(passing(self._span(first, last), inf, criterion)))
+        return None
+
+    def select(
+        self,
+        parameter: Any,
+        first: Value,
+        last: Value,
+        *,
+        otherwise: Value = 0,
+        at: int = 0,
+        **criterion: Criterion,
+    ) -> bool:
+        """SELECT: store the first entity that passes, else `otherwise` unless that is None.
+
+        The criterion takes an entity's number: `where` is a test, `least` or `most` a value.
+        """
+        self.enter_block(at)
+        found = passing(self._span(first, last), 1, criterion)
+        if found or otherwise is not None:
+            self.set_parameter(parameter, found[0] if found else otherwise)
+        return bool(found)
+
+    def _span(self, first: Value, last: Value) -> Any:
+        low, high = whole(first), whole(last)
+        if high < low:
+            raise Stop(f"there are no entities from {low} to {high}")
+        if high - low >= self._scheduler.limits.entities:
+            self._scheduler.limits.check("entities", high - low + 1, "too many to examine")
+        return range(low, high + 1)
+
+    # Assembly sets
+
+    def split(
+        self,
+        copies: float,
+        to: Segment | None = None,
+        *,
+        serial: Any = None,
+        route: Callable[[Any], Segment] | None = None,
+        at: int = 0,
+    ) -> Signal:
+        """SPLIT: send copies to a method, or each to the one that `route` picks for it."""
+        self.enter_block(at)
+        population, count = self._population, count_of(copies)
+        if count < 0:
+            raise Stop(f"a transaction cannot be split into {count} copies")
+        population.check_room(count)
+        if serial is not None:
+            serial = self.parameter_key(serial)
+            self._increase(serial, 1)
+        for index in range(1, count + 1):
+            copy = population.create(self.precedence)
+            copy.inherit(self.in_block, self.assembly_set, self._mark_time, self.is_traced)
+            if self._parameters:
+                copy.own_parameters().update(self._parameters)
+            if serial is not None:
+                copy.set_parameter(serial, self._parameters[serial] + index)
+            segment = to if route is None else route(copy)
+            if segment is None:
+                raise TypeError("split needs the method that the copies go to")
+            copy.set_out(segment)
+        if population.counts_copies:
+            block: BlockCount = self._blocks[at]
+            block.entries += count
+            block.exits += count
+            if block.entries % CHECK_EVERY < count:  # it has passed a count to check at
+                population.watchdog.check_progress()
+        return None
+
+    def adopt(self, assembly_set: float, *, at: int = 0) -> Signal:
+        """ADOPT: join another assembly set."""
+        self.enter_block(at)
+        if assembly_set < 1:
+            raise Stop(f"there is no assembly set {assembly_set:g}; numbers start at 1")
+        self.assembly_set = count_of(assembly_set)
+        return None
+
+    def assemble(self, count: float, *, at: int = 0) -> Signal:
+        """ASSEMBLE: the first of `count` relatives waits for the others, which end here."""
+        self.enter_block(at)
+        return assemble_in(self._blocks[at], self, count_of(count))
+
+    def gather(self, count: float, *, at: int = 0) -> Signal:
+        """GATHER: `count` relatives wait for each other."""
+        self.enter_block(at)
+        return gather_in(self._blocks[at], self, count_of(count))
+
+    def match(self, conjugate: Value, *, at: int = 0) -> Signal:
+        """MATCH: wait until a relative is in the MATCH block with the number `conjugate`."""
+        self.enter_block(at)
+        return match_in(self._blocks[at], self, self._population.counts.find(conjugate))
+
+    def relative_waits_in(self, block: Value) -> bool:
+        """GATE M."""
+        return self.assembly_set in self._population.counts.read(block).meetings
+
+    def relative_in(self, block: Value) -> bool:
+        """The SNA MB."""
+        return has_relative_in(self._population, self._population.counts.read(block), self)
+
+    # User chains
+
+    def link(
+        self,
+        chain: Chain,
+        order: Literal["FIFO", "LIFO", "PR", "M1"] = "FIFO",
+        *,
+        ascending: Any = None,
+        descending: Callable[[Any], Value] | None = None,
+        unless_idle: Segment | None = None,
+        at: int = 0,
+    ) -> Next:
+        """LINK: wait on a user chain. Return its result.
+
+        `ascending` names a parameter to sort by; `descending` computes a member's value. With
+        `unless_idle`, the first comer goes there instead, until an UNLINK finds the chain empty.
+        """
+        self.enter_block(at)
+        if chain.set_indicator() and unless_idle is not None:
+            chain.changed()
+            return unless_idle
+        if ascending is not None:
+            chain.insert_sorted(self, (ascending,), lambda member: member.p[ascending])
+        elif descending is not None:
+            chain.insert_sorted(self, None, lambda member: -descending(member))
+        elif order == "FIFO":
+            chain.append(self)
+        elif order == "LIFO":
+            chain.prepend(self)
+        else:
+            chain.insert_sorted(self, order, _CHAIN_KEYS[order])
+        return REST
+
+    def unlink(
+        self,
+        chain: Chain,
+        to: Segment,
+        count: Value = None,
+        *,
+        back: bool = False,
+        where: Callable[[Any], Value] | None = None,
+        at: int = 0,
+    ) -> bool:
+        """UNLINK: send `count` members, or all, to a method. False if there were too few."""
+        self.enter_block(at)
+        limit: float = inf if count is None else truncated(count)
+        if limit < 0:
+            raise Stop(f"{limit:g} transactions cannot be unlinked")
+        taken = chain.take(limit, back, where)
+        if not taken:
+            return False
+        member: Mover
+        for member in taken:
+            member.set_out(to)
+        self._scheduler.restart_scan()
+        return (
+            count is None or len(taken) == limit or not self._scheduler.dialect.unlink_needs_count
+        )
+
+    # Groups. A criterion is as for `select`, but takes a member. "PR" stands for the priority.
+
+    def join(self, group: Group, value: Value = None, *, at: int = 0) -> Signal:
+        """JOIN: add the transaction, or a number."""
+        self.enter_block(at)
+        group.join(self if value is None else value)
+        if value is None:
+            self.note_membership(group)
+        return None
+
+    def examine(self, group: Group, value: Value = None, *, at: int = 0) -> bool:
+        """EXAMINE: whether the transaction, or a number, is a member."""
+        self.enter_block(at)
+        return (self if value is None else value) in group
+
+    def remove(self, group: Group, value: Value = None, *, at: int = 0) -> bool:
+        """REMOVE the transaction, or a number. False if it was no member."""
+        self.enter_block(at)
+        return group.discard(self if value is None else value)
+
+    def remove_members(
+        self, group: Group, count: Value = None, *, at: int = 0, **criterion: Criterion
+    ) -> bool:
+        """REMOVE `count` members that pass, or all. False if there were too few."""
+        self.enter_block(at)
+        members = group.choose(count, criterion)
+        for member in members:
+            group.discard(member)
+        return _is_enough(members, count)
+
+    def alter(
+        self,
+        group: Group,
+        attribute: Any,
+        value: Value,
+        count: Value = None,
+        *,
+        at: int = 0,
+        **criterion: Criterion,
+    ) -> bool:
+        """ALTER `count` members that pass, or all. False if there were too few."""
+        self.enter_block(at)
+        members = group.choose(count, criterion)
+        member: Mover
+        for member in members:
+            if attribute == "PR":
+                member.set_precedence(truncated(number(value)))
+            else:
+                member.set_parameter(attribute, value)
+            test_again(member)
+        return _is_enough(members, count)
+
+    def scan(
+        self,
+        group: Group,
+        attribute: Any = None,
+        into: Any = None,
+        *,
+        at: int = 0,
+        **criterion: Criterion,
+    ) -> bool:
+        """SCAN: copy an attribute of the first member that passes. False if none does."""
+        self.enter_block(at)
+        found = group.choose(1, criterion)
+        if found and into is not None:
+            self.set_parameter(
+                into, found[0].priority if attribute == "PR" else found[0].p[attribute]
+            )
+        return bool(found)
+
+    # Procedures, the journal and data streams
+
+    def passes(self, *, at: int = 0) -> Signal:
+        """Count an entry into a block whose action is the plain Python that follows."""
+        self.enter_block(at)
+        if self._scheduler.passes.waiters:
+            self._scheduler.passes.wake()
+        return None
+
+    def plus(self, value: Value, parameter: Any = None, *, at: int = 0) -> Signal:
+        """PLUS: an expression evaluated for its effect, or into a parameter."""
+        self.enter_block(at)
+        if parameter is not None:
+            self.set_parameter(parameter, value)
+        return None
+
+    def trace(self, on: bool = True, *, at: int = 0) -> Signal:
+        """TRACE or UNTRACE: journal its further block entries, and those of its copies."""
+        self.enter_block(at)
+        self.is_traced = on
+        self._population.outside.journal_traced()
+        return None
+
+    def checkpoint(self, block: int) -> Signal:
+        """Pause the run here if a STOP command asks for it."""
+        if not self._population.outside.stops_before(self.number, block):
+            return None
+        self.head_for(block)
+        self._scheduler.ahead(self)
+        self._scheduler.rest()
+        return REST
+
+    def open(self, file: Value, stream: Value = 1, *, at: int = 0) -> bool:
+        """OPEN. Like the other blocks on data streams, it is false on an error."""
+        self.enter_block(at)
+        return not self._population.outside.files.open(stream, file)
+
+    def close(self, parameter: Any = None, stream: Value = 1, *, at: int = 0) -> bool:
+        """CLOSE: write the file, and store the stream's first error code."""
+        self.enter_block(at)
+        code = self._population.outside.files.close(stream)
+        if parameter is not None:
+            self.set_parameter(parameter, code)
+        return not code
+
+    def read(self, parameter: Any, stream: Value = 1, *, at: int = 0) -> bool:
+        """READ. Also false at the end of the data."""
+        self.enter_block(at)
+        line = self._population.outside.files.next_line(stream)
+        if line is not None:
+            self.set_parameter(parameter, line)
+        return line is not None
+
+    def write(self, line: Value, stream: Value = 1, *, insert: bool = True, at: int = 0) -> bool:
+        """WRITE."""
+        self.enter_block(at)
+        return not self._population.outside.files.write(stream, line, insert)
+
+    def seek(self, position: Value, stream: Value = 1, *, at: int = 0) -> Signal:
+        """SEEK."""
+        self.enter_block(at)
+        self._population.outside.files.seek(stream, position)
+        return None

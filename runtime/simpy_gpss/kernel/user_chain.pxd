@@ -1,0 +1,32 @@
+cimport cython
+
+from .entity cimport Occupied
+from .lines cimport Place, Waiter
+from .mover cimport Mover
+from .scheduler cimport Scheduler
+
+cdef Py_ssize_t _RUN
+
+cdef class Chain
+
+@cython.final
+cdef class _Shelf(Place):
+    cdef Chain _chain
+
+    cdef let_go(self, Waiter waiter)
+
+@cython.final
+cdef class Chain(Occupied):
+    cdef _Shelf _shelf
+    cdef list _runs
+    cdef object _sorted_by
+    cdef bint _indicator
+
+    cdef bint set_indicator(self) noexcept
+    cdef append(self, Mover xact)
+    cdef prepend(self, Mover xact)
+    @cython.locals(members=list)
+    cdef _insert(self, Mover xact, Py_ssize_t run, Py_ssize_t position)
+    cdef list take(self, double limit, bint back, where)
+    @cython.locals(members=list, run=Py_ssize_t, position=Py_ssize_t, index=Py_ssize_t)
+    cdef drop(self, list leaving, bint from_back)

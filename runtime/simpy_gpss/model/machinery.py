@@ -1,0 +1,195 @@
+"""The parts of one model, put together, and the changes that concern them all."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from math import inf
+from typing import Any
+
+import simpy
+
+from ..bridge.alarm import Alarm
+from ..bridge.process import Transaction
+from ..core.arithmetic import Value, whole
+from ..core.cell_types import Sizes
+from ..core.errors import SimulationError, Stop, catchable_as
+from ..core.limits import Limits
+from ..kernel.counts import Counts
+from ..kernel.entity import Entity
+from ..kernel.mover import Population
+from ..kernel.scheduler import Scheduler
+from ..kernel.signals import Segment
+from ..procedures.integration import Integrator
+from ..randomness.streams import Streams
+from ..results.history import History
+from .diagnosis import Diagnosis
+from .entities import Entities
+from .layout import Layout
+from .surroundings import Surroundings
+
+_WARNED: dict[Any, Any] = {}  # so that replications do not repeat a warning
+_DECKS_ERRORS = (Stop, ArithmeticError, RecursionError, ValueError, AttributeError, NameError, TypeError)  # fmt: skip
+
+
+class Machinery:
+    def __init__(
+        self,
+        model: Any,
+        env: simpy.Environment,
+        seed: int | None,
+        limits: Limits,
+        includes: list[str],
+    ) -> None:
+        self.model = model
+        self.env = env
+        self.dialect = dialect = model.dialect
+        self.alarm = Alarm(env)
+        streams, sizes = Streams(dialect, seed, limits), Sizes(dialect.typed_cells, self._warn)
+        self.scheduler = scheduler = Scheduler(self.alarm, dialect, streams, limits, sizes)
+        self.counts = counts = Counts(scheduler, model.blocks)
+        # Format 1 does not mark the conditions whose procedures may have side effects.
+        self.population = Population(scheduler, counts, Transaction, model.runtime_format > 1)
+        self.entities = entities = Entities(env, scheduler)
+        self.layout = Layout(model, model.blocks, counts)
+        deck_files = [model.deck, *includes, *{block.file for block in model.blocks}]
+        self.surroundings = Surroundings(
+            env, scheduler, counts, type(model), deck_files, lambda line: model.journal(line)
+        )
+        self.history = History(scheduler, counts, entities.queues.all, entities.chains.all)
+        self.diagnosis = Diagnosis(model, self.population)
+        self.integrator = Integrator(model, scheduler, self.send)
+        self.population.connect(self.surroundings)
+        self.alarm.attach(scheduler, self._check_for_deadlock, self._on_error)
+        self.wipes = 0
+        """How many RESETs and CLEARs there have been."""
+        self._has_started = False
+        self._watch: simpy.Event | None = None
+        self._foreign_error: Exception | None = None
+
+    def _warn(self, message: str) -> None:
+        active: Any = self.scheduler.active
+        block = self.counts.blocks[active.at if active else 0].row
+        file, line = (block.file, block.line) if block else ("", 0)
+        warnings.warn_explicit(
+            message, RuntimeWarning, file or self.model.deck, line, registry=_WARNED
+        )
+
+    # Whose code runs
+
+    @contextmanager
+    def _acting(self, acting: bool) -> Iterator[None]:
+        before = self.scheduler.set_acting(acting)
+        try:
+            yield
+        finally:
+            self.scheduler.set_acting(before)
+
+    @contextmanager
+    def own_code(self) -> Iterator[None]:
+        """What is read counts as used, and an error gets its place in the deck."""
+        try:
+            with self._acting(True):
+                yield
+        except _DECKS_ERRORS as error:
+            if error is self._foreign_error or isinstance(error, SimulationError):
+                raise
+            raise self.diagnosis.explain(error, None) from error
+
+    @contextmanager
+    def callers_code(self) -> Iterator[None]:
+        """It may look without changing anything, and its errors are not the deck's."""
+        try:
+            with self._acting(False):
+                yield
+        except Exception as error:
+            self._foreign_error = error
+            raise
+
+    def _on_error(self, error: Exception, active: object) -> None:
+        xact = active if isinstance(active, Transaction) else None
+        located = self.diagnosis.explain(error, xact)
+        if xact is None or not xact.fail_with(catchable_as(error, located)):
+            self.scheduler.halt()
+            if located is error:
+                raise error
+            raise located from error
+
+    def _check_for_deadlock(self) -> None:
+        """Explain a deadlock to a caller of `env.run(model.start(n))`, once nobody else can act."""
+        if not self.alarm.is_awaited():
+            return
+        if self.env.peek() == inf:
+            raise self.diagnosis.deadlock()
+        if self._watch is None or self._watch.processed:
+            self._watch = self.env.timeout(self.env.peek() - self.env.now)
+            self._watch.callbacks.append(self._look_again)
+
+    def _look_again(self, _event: simpy.Event) -> None:
+        if self.scheduler.running and self.scheduler.is_idle():
+            self._check_for_deadlock()
+
+    # Starting, and starting anew
+
+    def start(self, count: float, floor: float = 0) -> simpy.Event:
+        if count < 1:
+            raise SimulationError(f"the termination count must be positive, not {count}")
+        self.alarm.open()
+        self.scheduler.set_count(count if count == inf else whole(count), floor)
+        if self._has_started and self.scheduler.now == 0 and self.dialect.resets_at_time_zero:
+            self.reset()
+        self._has_started = True
+        finished = self.alarm.expect_rest()
+        self.prime()
+        return finished
+
+    def prime(self) -> None:
+        with self.own_code():
+            for source in self.layout.standing_sources():
+                source.prime()
+
+    def inject(self, label: str, priority: int, parameters: Mapping[Any, Value]) -> Transaction:
+        segment = self.layout.entry(label)
+        if not self._has_started:
+            self.alarm.open()
+        self.scheduler.sync()
+        xact = self.send(segment, priority)
+        equated = self.scheduler.names.equated
+        for key, value in parameters.items():
+            name = key.upper() if isinstance(key, str) else key
+            xact.give_parameter(equated.get(name, name), value)
+        return xact
+
+    def send(self, segment: Segment, priority: int = 0) -> Transaction:
+        xact: Any = self.population.create(priority)
+        xact.set_out(segment)
+        return xact  # type: ignore[no-any-return]
+
+    def reset(self) -> None:
+        self.scheduler.mark_reset()
+        self.entities.reset()
+        self._restart_counts()
+
+    def clear(self, spared: tuple[Entity, ...], keep_values: bool) -> None:
+        scheduler = self.scheduler
+        if scheduler.active is not None:
+            raise Stop("a transaction cannot CLEAR its own model")
+        scheduler.sync()
+        self.population.clear()
+        scheduler.clear()
+        self.alarm.realign()
+        self.entities.clear(spared, keep_values)
+        for source in self.layout.all_sources:
+            source.clear()
+        self._restart_counts()
+        self.integrator.restart()
+        if self.alarm.finished is not None or self.dialect.primes_at_clear:
+            self.prime()
+        scheduler.kick()
+
+    def _restart_counts(self) -> None:
+        self.wipes += 1
+        self.counts.reset()
+        self.population.watchdog.reset()
+        self.history.restart()

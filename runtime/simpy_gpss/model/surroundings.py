@@ -1,0 +1,68 @@
+"""What a model's transactions reach outside the kernel: files, the journal and STOP commands."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import simpy
+
+from ..io.data_streams import DataStreams
+from ..io.files import Folders
+from ..kernel.counts import Counts
+from ..kernel.scheduler import Scheduler
+from ..results.trace import record_of
+
+
+def home_of(model_class: Any) -> Path | None:
+    """Where its data files are."""
+    script = getattr(sys.modules.get(model_class.__module__), "__file__", None)
+    return model_class.folder or (Path(script).resolve().parent if script else None)
+
+
+class Surroundings:
+    def __init__(
+        self,
+        env: simpy.Environment,
+        scheduler: Scheduler,
+        counts: Counts,
+        model_class: Any,
+        deck_files: list[str],
+        journal: Callable[[str], object],
+    ) -> None:
+        self.env = env
+        self.journal = journal
+        self._scheduler = scheduler
+        self._counts = counts
+        self._allowed: list[str | PathLike[str]] = []
+        self._stops: set[tuple[int, int]] = set()
+        """The transaction and block of each STOP; 0 stands for any."""
+        decks = {PureWindowsPath(file).name.lower() for file in deck_files}
+        self.files = DataStreams(lambda: Folders(home_of(model_class), self._allowed), decks)
+
+    def allow(self, folder: str | PathLike[str]) -> None:
+        self._allowed.append(folder)
+
+    def journal_traced(self) -> None:
+        self._counts.observe(self._journal_entry)
+
+    def _journal_entry(self, xact: Any, at: int) -> None:
+        if xact.is_traced:
+            self.journal(str(record_of(self._scheduler, self._counts, xact, at)))
+
+    def stop(self, transaction: int, block: int, on: bool) -> None:
+        if on:
+            self._stops.add((transaction, block))
+        else:
+            self._stops -= {
+                stop
+                for stop in self._stops
+                if transaction in (0, stop[0]) and block in (0, stop[1])
+            }
+
+    def stops_before(self, transaction: int, block: int) -> bool:
+        asked = [(transaction, block), (transaction, 0), (0, block), (0, 0)]
+        return not self._stops.isdisjoint(asked)
