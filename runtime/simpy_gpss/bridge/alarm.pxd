@@ -16,5 +16,6 @@ cdef class Alarm(Host):
     cdef double _offset, _seen, _rings_at, _due_in_env, _due
     cdef bint _may_skip
 
-    cdef _forget(self)
-    cdef _set(self, double env_time)
+    cdef int _show_time(self) except -1
+    cdef int _forget(self) except -1
+    cdef int _set(self, double env_time) except -1

@@ -18,13 +18,15 @@ class Alarm(Host):
     """A timeout in the environment, whose callback moves the model.
 
     While nobody could tell, the model sets the environment's clock itself and needs no timeouts.
+    In an environment that nobody else has seen, it does even that only before it lets go.
     """
 
     _scheduler: Scheduler
     _on_idle: Callable[[], None]
     _on_error: Callable[[Exception, Any], None]
 
-    def __init__(self, env: simpy.Environment) -> None:
+    def __init__(self, env: simpy.Environment, is_shared: bool) -> None:
+        self.is_shared = is_shared
         self._env = env
         self._state = vars(env)
         self._events = env._queue
@@ -45,6 +47,18 @@ class Alarm(Host):
         self._scheduler = scheduler
         self._on_idle = on_idle
         self._on_error = on_error
+
+    def share(self) -> simpy.Environment:
+        """The environment, for anyone outside the runtime."""
+        if not self.is_shared:
+            self.is_shared = True
+            self._show_time()
+            self.activate(self._scheduler.active)
+        return self._env
+
+    def _show_time(self) -> None:
+        if self._state["_now"] < self._seen:
+            self._state["_now"] = self._scheduler.as_time(self._seen)
 
     def _forget(self) -> None:
         self._timeout: simpy.Event | None = None
@@ -68,6 +82,7 @@ class Alarm(Host):
 
     def realign(self) -> None:
         """The model's clock has stood still, or has been set back."""
+        self._show_time()
         self._seen = float(self._env.now)
         self._offset = self._seen - self._scheduler.now
         self._forget()
@@ -97,9 +112,11 @@ class Alarm(Host):
             return False
         env_time = time + self._offset
         if self._may_skip and (not self._events or self._events[0][0] > env_time):
-            self._state["_now"] = self._scheduler.as_time(env_time)
             self._seen = env_time
+            if self.is_shared:
+                self._state["_now"] = self._scheduler.as_time(env_time)
             return True
+        self._show_time()
         self._due_in_env, self._due = env_time, time
         self._set(env_time)
         return False
@@ -127,7 +144,10 @@ class Alarm(Host):
         self._forget()
         self._may_skip = is_unwatched
         try:
-            scheduler.act()
+            try:
+                scheduler.act()
+            finally:
+                self._show_time()
         except Exception as error:  # noqa: BLE001  the model's owner may raise anything
             self._on_error(error, scheduler.last_active)
             scheduler.kick()

@@ -58,7 +58,7 @@ class Transaction(transaction.Transaction, simpy.Process):
 
     @property
     def env(self) -> simpy.Environment:  # type: ignore[override]
-        return self._population.outside.env  # type: ignore[no-any-return]
+        return self._population.outside.alarm.share()  # type: ignore[no-any-return]
 
     @property
     def callbacks(self) -> Any:

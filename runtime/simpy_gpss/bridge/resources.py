@@ -12,6 +12,7 @@ from ..kernel import facility, storage
 from ..kernel.lines import Place
 from ..kernel.mover import Holder, Outsider
 from ..kernel.scheduler import Scheduler
+from .alarm import Alarm
 
 _CANCELLED = Place("a request that has been cancelled")
 
@@ -26,7 +27,7 @@ class Claim(Request):
         self.priority = priority
         self.units = units
         self.holding = False
-        self.holder: Any = Outsider(self, priority)
+        self.holder: Any = Outsider(self, float(priority))
 
     def grant(self) -> None:
         self.holding = True
@@ -75,11 +76,15 @@ class Facility(facility.Facility, simpy.Resource):
 
     _capacity = 1
 
-    def __init__(
-        self, env: simpy.Environment, scheduler: Scheduler, name: str, number: int
-    ) -> None:
+    def __init__(self, alarm: Alarm, scheduler: Scheduler, name: str, number: int) -> None:
         facility.Facility.__init__(self, scheduler, name, number)
-        self.env = self._env = env
+        self._alarm = alarm
+
+    @property
+    def env(self) -> simpy.Environment:
+        return self._alarm.share()
+
+    _env = env
 
     def request(self, priority: int = 0) -> Claim:
         """Ask for the facility. As in GPSS, the higher priority goes first."""
@@ -129,11 +134,13 @@ class Facility(facility.Facility, simpy.Resource):
 class Storage(storage.Storage):
     """Transactions ENTER it; other processes `request(units)`, and both count alike."""
 
-    def __init__(
-        self, env: simpy.Environment, scheduler: Scheduler, name: str, number: int
-    ) -> None:
+    def __init__(self, alarm: Alarm, scheduler: Scheduler, name: str, number: int) -> None:
         super().__init__(scheduler, name, number)
-        self.env = env
+        self._alarm = alarm
+
+    @property
+    def env(self) -> simpy.Environment:
+        return self._alarm.share()
 
     def request(self, units: int = 1, priority: int = 0) -> Claim:
         """Ask for units. Use the result in `with`, or give it to `release`."""

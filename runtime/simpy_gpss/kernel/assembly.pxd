@@ -14,10 +14,10 @@ cdef class Meeting(Place):
     cdef list members
     cdef long long missing
 
-    cdef count_one(self)
+    cdef int count_one(self) except -1
     cdef join(self, Mover xact)
     @cython.locals(member=Mover)
-    cdef dissolve(self)
+    cdef int dissolve(self) except -1
 
 @cython.locals(meeting=Meeting)
 cdef Meeting _meeting(BlockCount block, Mover xact, long long count)

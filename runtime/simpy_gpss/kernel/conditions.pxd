@@ -17,8 +17,8 @@ cdef class Question(Errand):
     cdef Py_ssize_t _open
     cdef Crowd crowd
 
-    cdef ask_in(self, Crowd crowd)
-    cdef answer(self, Py_ssize_t index)
+    cdef int ask_in(self, Crowd crowd) except -1
+    cdef int answer(self, Py_ssize_t index) except -1
     cdef bint is_like(self, Question other) except -1
 
 cdef class Crowd(Waiter):
@@ -30,26 +30,27 @@ cdef class Crowd(Waiter):
     cdef long long _last_rank
 
     cdef Mover leader(self)
-    cdef take_in(self, Mover xact, long long rank)
-    @cython.locals(crowd=Crowd)
-    cdef fall_asleep(self, bint is_open)
+    cdef int take_in(self, Mover xact, long long rank) except -1
+    @cython.locals(crowd=Crowd, chain=RetryChain)
+    cdef void fall_asleep(self, bint is_open) except *
     @cython.locals(chain=RetryChain)
-    cdef listen_to(self, list reads)
+    cdef int listen_to(self, list reads) except -1
     @cython.locals(found=Crowd, before=Crowd)
     cdef Crowd neighbour(self)
     @cython.locals(crowd=Crowd, others=int, is_last=bint)
     cdef Crowd _before_last(self, RetryChain chain)
-    cdef merge_into(self, Crowd other)
-    cdef close_ranks(self)
+    cdef int merge_into(self, Crowd other) except -1
+    cdef int close_ranks(self) except -1
     @cython.locals(single=Crowd)
-    cdef wake_up(self)
+    cdef void wake_up(self) except *
     @cython.locals(single=Crowd, chain=RetryChain)
     cdef list _disperse(self)
     @cython.locals(single=Crowd)
-    cdef take_turn(self)
-    cdef _queue_for_next(self)
-    cdef keep_turn(self)
+    cdef void take_turn(self) except *
+    cdef int _queue_for_next(self) except -1
+    cdef int keep_turn(self) except -1
 
+@cython.locals(index=Py_ssize_t)
 cdef Py_ssize_t first_open(Population population, Mover xact, tuple conditions) except -3
 cpdef enter_when(Population population, Mover xact, condition, long long at)
 cpdef choose(Population population, Mover xact, tuple conditions, tuple ways)

@@ -25,10 +25,13 @@ def first_open(population: Population, xact: Mover, conditions: tuple[Condition,
     scheduler, draws = population.scheduler, population.tally.draws
     scheduler.begin_test()
     try:
-        for index in range(len(conditions)):
-            xact.begin_try()
-            if conditions[index]():
+        index = 0
+        for condition in conditions:
+            if xact.kept_operands:
+                xact.drop_kept()
+            if condition():
                 return index
+            index += 1  # noqa: SIM113  faster than enumerate()
     finally:
         scheduler.end_test()
     is_personal = scheduler.is_personal or population.tally.draws != draws
@@ -116,6 +119,8 @@ def _is_same(one: Any, other: Any) -> bool:
         return bool(one == other)
     if one.__code__ is not other.__code__ or one.__defaults__ or one.__kwdefaults__:
         return False
+    if "active_process" in one.__code__.co_names:  # the host's way to ask who is active
+        return False
     cells, other_cells = one.__closure__ or (), other.__closure__ or ()
     try:
         for index in range(len(cells)):
@@ -159,14 +164,16 @@ class Crowd(Waiter):
         """Its condition has just failed."""
         self.is_open = is_open
         if self._scheduler.reads != self.reads:
-            self.listen_to(self._scheduler.reads[:])
-        crowd = self
-        while is_open:
-            neighbour = crowd.neighbour()
-            if neighbour is None:
-                return
-            crowd.merge_into(neighbour)
-            crowd = neighbour
+            self.listen_to(self._scheduler.reads)
+        if is_open and self.reads:
+            chain = self.reads[0]
+            crowd = self
+            while len(chain.waiters) > 1:
+                neighbour = crowd.neighbour()
+                if neighbour is None:
+                    return
+                crowd.merge_into(neighbour)
+                crowd = neighbour
 
     def listen_to(self, reads: list[RetryChain]) -> None:
         """On the chains that it is on already, it keeps its place."""
@@ -191,8 +198,6 @@ class Crowd(Waiter):
         return found if is_alike and found.reads == self.reads else None
 
     def _before_last(self, chain: RetryChain) -> Crowd | None:
-        if len(chain.waiters) < 2:
-            return None
         is_last, others = False, 0
         crowd: Crowd
         for crowd in reversed(chain.waiters):  # type: ignore[assignment]
@@ -262,7 +267,11 @@ class Crowd(Waiter):
             return
         question = _question_of(xact)
         scheduler.activate(xact)
-        outcome = first_open(self._population, xact, question.conditions)
+        try:
+            outcome = first_open(self._population, xact, question.conditions)
+        except Exception:
+            self._queue_for_next()  # the run may go on without this member
+            raise
         if outcome >= 0:
             self.members.withdraw(xact)
             self.close_ranks()

@@ -15,6 +15,7 @@ cdef class BlockCount(RetryChain):
 @cython.final
 cdef class Counts:
     cdef Scheduler _scheduler
+    cdef BlockCount outside
     cdef readonly list blocks
     cdef dict _starts, _labels
     cdef list _observers, _followers
@@ -22,4 +23,4 @@ cdef class Counts:
     cpdef BlockCount find(self, block)
     cpdef BlockCount read(self, block)
     cpdef long long start_of(self, segment) except *
-    cdef tell(self, Waiter xact, BlockCount left, BlockCount entered, bint is_entry)
+    cdef int tell(self, Waiter xact, BlockCount left, BlockCount entered, bint is_entry) except -1

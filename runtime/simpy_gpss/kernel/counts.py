@@ -58,10 +58,11 @@ class BlockCount(RetryChain):
 
 
 class Counts:
-    """Block 0 stands for no block: a transaction is there until it enters its first."""
+    """Number 0 stands for a block without `at`, and for being outside all blocks."""
 
     def __init__(self, scheduler: Scheduler, rows: Iterable[Block]) -> None:
         self._scheduler = scheduler
+        self.outside = BlockCount(0)
         self.blocks = [BlockCount(0)]
         self._starts: dict[str, int] = {}
         self._labels: dict[str, int] = {}
@@ -120,7 +121,7 @@ class Counts:
 
     def _watch(self) -> None:
         for block in self.blocks:
-            block.watch(bool(self._observers or self._followers))
+            block.watch(bool(self._observers or self._followers) or not block.number)
 
     def tell(self, xact: Waiter, left: BlockCount, entered: BlockCount, is_entry: bool) -> None:
         """A transaction is about to move. A copy's first block, and an end, are no entries."""

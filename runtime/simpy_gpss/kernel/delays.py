@@ -8,6 +8,7 @@ from typing import Any
 from ..core.arithmetic import truncated
 from ..core.errors import Stop
 from ..randomness.streams import Stream
+from . import native
 from .mover import Errand, Mover
 
 _WIDEST = 2.0**53
@@ -22,22 +23,20 @@ def count_of(value: float) -> int:
     return int(truncated(value))
 
 
-def draw_delay(
-    stream: Stream, whole_numbers: bool, mean: float, spread: float | None, closed: bool
-) -> float:
+def draw_delay(stream: Stream, whole_numbers: bool, mean: Any, spread: Any, closed: bool) -> float:
     """Operands A and B of GENERATE or ADVANCE. `closed` is for ADVANCE, which can reach its end."""
-    half = 0.0 if spread is None else spread
+    delay = native.real(mean)
+    half = 0.0 if spread is None else native.real(spread)
     if whole_numbers:
-        delay = truncated(mean)
-        count = count_of(half) if half else 0
-        if count > 0:
+        if type(mean) is not int:
+            delay = truncated(delay)
+        if half >= 1.0 or (half and truncated(half) > 0.0):
+            count = spread if type(spread) is int else count_of(half)
             delay += stream.generator.below(count + count + 1) - count
-    elif spread is None:
-        delay = mean
-    else:
+    elif spread is not None:
         generator = stream.generator
         fraction = generator.closed_fraction() if closed else generator.fraction()
-        delay = mean - half + 2.0 * half * fraction
+        delay = delay - half + 2.0 * half * fraction
     if 0.0 <= delay < inf:
         return delay
     if spread is not None and half > mean:

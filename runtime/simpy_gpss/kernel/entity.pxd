@@ -9,16 +9,16 @@ cdef class Entity(RetryChain):
     cdef readonly bint used
 
     cpdef use(self)
-    cdef _read(self)
-    cdef changed(self)
-    cdef forget(self, Waiter xact)
+    cdef int _read(self) except -1
+    cdef int changed(self) except -1
+    cdef int forget(self, Waiter xact) except -1
 
 cdef class Occupied(Entity):
     cdef long long _content, _entries, _max
     cdef double _balance
 
-    cdef _add(self, long long units)
-    cdef _remove(self, long long units)
+    cdef int _add(self, long long units) except -1
+    cdef int _remove(self, long long units) except -1
     cdef double _area(self) except? -1
     cpdef double area_at(self, double time) except? -1
     cdef double _mean_content(self) except? -1
@@ -28,5 +28,5 @@ cdef class Equipment(Occupied):
     cdef readonly bint is_available
     cdef double _down_time, _down_area, _down_since, _area_when_down
 
-    cdef pass_on(self)
-    cdef offer(self)
+    cdef void pass_on(self) except *
+    cdef void offer(self) except *

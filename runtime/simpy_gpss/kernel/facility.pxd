@@ -7,7 +7,7 @@ from .scheduler cimport Scheduler
 
 cdef class Retry(Errand):
     cdef Equipment _resource
-    cdef long long _at
+    cdef long long at
 
     cdef ask(self, Mover xact)
 
@@ -16,6 +16,7 @@ cdef class Facility(Equipment):
     cdef readonly Holder owner
     cdef readonly double owned_since
     cdef bint _by_preempt
+    cdef Retry _retry
     cdef list interrupted
     cdef set _exempt
     cdef object _relieved
@@ -23,21 +24,21 @@ cdef class Facility(Equipment):
 
     cpdef bint yields_to(self, Holder xact, bint by_priority=*) except -1
     cdef seize_for(self, Mover xact, long long at)
-    cdef check_no_claim_of(self, Mover xact)
+    cdef int check_no_claim_of(self, Mover xact) except -1
     cpdef line_up(self, Outsider outsider)
-    cdef release_by(self, Mover xact)
+    cdef int release_by(self, Mover xact) except -1
     cpdef take_from(self, Holder holder)
-    cdef occupy(self, Holder holder, bint by_preempt)
-    cdef _vacate(self)
+    cdef int occupy(self, Holder holder, bint by_preempt) except -1
+    cdef int _vacate(self) except -1
     @cython.locals(outsider=Outsider, victim=Mover)
     cdef Mover displace_owner(self, by)
     @cython.locals(victim=Mover)
-    cdef forget(self, Waiter xact)
-    cdef _hand_to(self, Holder holder)
+    cdef int forget(self, Waiter xact) except -1
+    cdef int _hand_to(self, Holder holder) except -1
     @cython.locals(victim=Mover)
-    cdef _restore(self, Py_ssize_t index)
-    cdef _hand_to_exempt(self)
-    cdef _invite(self, Line line)
+    cdef int _restore(self, Py_ssize_t index) except -1
+    cdef void _hand_to_exempt(self) except *
+    cdef int _invite(self, Line line) except -1
 
 cdef class _SeizeAgain(Retry):
     @cython.locals(facility=Facility)

@@ -19,7 +19,7 @@ class Retry(Errand):
 
     def __init__(self, resource: Equipment, at: int) -> None:
         self._resource = resource
-        self._at = at
+        self.at = at
 
     def ask(self, xact: Mover) -> Signal:
         raise NotImplementedError
@@ -36,7 +36,7 @@ class Retry(Errand):
 class _SeizeAgain(Retry):
     def ask(self, xact: Mover) -> Signal:
         facility: Facility = self._resource  # type: ignore[assignment]
-        return facility.seize_for(xact, self._at)
+        return facility.seize_for(xact, self.at)
 
 
 class Facility(Equipment):
@@ -51,6 +51,7 @@ class Facility(Equipment):
         """Refused by PREEMPT in priority mode, where nothing is handed over."""
         self.owner: Holder | None = None
         self.owned_since = 0.0
+        self._retry: Retry | None = None
         self._by_preempt = False
         self.interrupted: list[tuple[Mover, bool]] = []
         """Displaced owners, the latest last, each with whether it had preempted."""
@@ -129,7 +130,9 @@ class Facility(Equipment):
             return None
         xact.ask_to_preempt(False)
         if not self._scheduler.hands_over:
-            xact.do_next(_SeizeAgain(self, at))
+            if self._retry is None or self._retry.at != at:
+                self._retry = _SeizeAgain(self, at)
+            xact.do_next(self._retry)
         rank = self._scheduler.rank_for_waiting(xact)
         return xact.be_refused(at, self.delayed, -xact.precedence, rank)
 
@@ -172,12 +175,12 @@ class Facility(Equipment):
         self._by_preempt = by_preempt
         self.owned_since = self._scheduler.now
         self._add(1)
-        holder.count_owned(1)
+        holder.facilities_owned += 1
 
     def _vacate(self) -> None:
         owner = self.owner
         assert owner is not None
-        owner.count_owned(-1)
+        owner.facilities_owned -= 1
         if self._exempt:
             self._exempt.discard(owner)
         if self.views:

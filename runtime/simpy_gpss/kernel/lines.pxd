@@ -9,15 +9,15 @@ cdef class Waiter:
     cdef Waiter heap_child, heap_next, heap_back
 
     cdef void take_ticket(self, double precedence) noexcept
-    cdef take_turn(self)
-    cdef wake_up(self)
+    cdef void take_turn(self) except *
+    cdef void wake_up(self) except *
     cpdef list stands_for(self)
 
 cdef class Place:
     cdef object _awaited
 
     cpdef describe(self)
-    cdef hold(self, Waiter waiter)
+    cdef int hold(self, Waiter waiter) except -1
     cpdef withdraw(self, Waiter waiter)
 
 @cython.final
@@ -38,9 +38,9 @@ cdef class RetryChain:
     cdef str _title
     cdef dict waiters
 
-    cdef enlist(self, Waiter waiter)
-    cdef delist(self, Waiter waiter)
-    cdef replace(self, Waiter old, list new)
+    cdef int enlist(self, Waiter waiter) except -1
+    cdef int delist(self, Waiter waiter) except -1
+    cdef int replace(self, Waiter old, list new) except -1
     @cython.locals(waiter=Waiter)
     cpdef wake(self)
     @cython.locals(waiter=Waiter)

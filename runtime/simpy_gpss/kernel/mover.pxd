@@ -17,14 +17,14 @@ cdef class Mover
 
 cdef class Holder(Waiter):
     cdef readonly long long number
+    cdef long long facilities_owned
     cdef bint asks_to_preempt
 
-    cdef admit(self)
-    cdef count_owned(self, long long change)
+    cdef int admit(self) except -1
 
 cdef class Errand:
     cdef perform(self, Mover xact)
-    cdef abandon(self, Mover xact)
+    cdef int abandon(self, Mover xact) except -1
 
 @cython.final
 cdef class _SetOut(Errand):
@@ -37,6 +37,8 @@ cdef class _Send(Errand):
 @cython.final
 cdef class _Throw(Errand):
     cdef object _exception
+
+cdef Errand _GO_ON
 
 @cython.final
 cdef class Population:
@@ -55,7 +57,7 @@ cdef class Population:
     cdef long long _room, _last_number
     cdef Mover _newest
 
-    cdef check_room(self, long long more)
+    cdef int check_room(self, long long more) except -1
     @cython.locals(xact=Mover)
     cpdef Mover create(self, double priority)
     cdef remove(self, Mover xact)
@@ -72,46 +74,47 @@ cdef class Mover(Holder):
     cdef double _mark_time, _time_left, _joined_at
     cdef object _generator, _parameters
     cdef Errand next_errand
-    cdef long long _waited_in, _bound_for, _owned, _cleared_in
+    cdef long long _waited_in, _bound_for, _cleared_in
     cdef readonly tuple suspended_by
-    cdef tuple member_of, _kept
+    cdef tuple member_of, kept_operands
     cdef Entity _queue
     cdef dict _joined_before
     cdef bint _was_delayed, _is_awaited
     cdef readonly bint is_traced
 
-    cdef come_to_life(self, Population population, long long number, double priority)
+    cdef int come_to_life(self, Population population, long long number, double priority) except -1
     cdef own_parameters(self)
     cdef parameter_key(self, parameter)
-    cdef set_parameter(self, parameter, value)
+    cdef int set_parameter(self, parameter, value) except -1
     @cython.locals(block=BlockCount)
-    cdef enter_block(self, long long at)
+    cdef void enter_block(self, long long at) except *
+    cdef int enter_fork(self, long long at) except -1
     cdef go_on_in(self, flow)
     cdef send_in(self, value)
     cdef throw_in(self, exception)
-    cdef do_next(self, Errand errand)
-    cdef head_for(self, long long at)
+    cdef int do_next(self, Errand errand) except -1
+    cdef int head_for(self, long long at) except -1
     cpdef set_out(self, segment)
-    cdef _head_to(self, segment)
-    cdef await_arrival(self, Errand errand, long long at, double time)
-    cdef inherit(
+    cdef int _head_to(self, segment) except -1
+    cdef int await_arrival(self, Errand errand, long long at, double time) except -1
+    cdef int inherit(
         self, BlockCount block, long long assembly_set, double mark_time, bint is_traced
-    )
+    ) except -1
     cpdef wait_in(self, Place place)
     cdef be_refused(self, long long at, Line line, double key, long long rank)
     cdef void ask_to_preempt(self, bint preempts) noexcept
-    cdef begin_try(self)
-    cdef clear_way(self)
+    cdef int drop_kept(self) except -1
+    cdef int clear_way(self) except -1
     cpdef leave_place(self)
-    cdef suspend(self, Entity facility)
-    cdef unsuspend(self, Entity facility)
-    cdef go_on_unless_suspended(self)
-    cdef note_joining(self, Entity queue)
+    cdef int suspend(self, Entity facility) except -1
+    cdef void unsuspend(self, Entity facility) except *
+    cdef int go_on_unless_suspended(self) except -1
+    cdef int note_joining(self, Entity queue) except -1
     cdef double time_in(self, Entity queue) except? -2
-    cdef note_membership(self, Entity group)
-    cdef check_may_end(self)
+    cdef int note_membership(self, Entity group) except -1
+    cdef int check_may_end(self) except -1
     @cython.locals(entity=Entity)
-    cdef finish(self)
+    cdef void finish(self) except *
     cpdef delete(self)
 
 @cython.final

@@ -27,17 +27,17 @@ class Holder(Waiter):
 
     __slots__ = (
         "asks_to_preempt",
+        "facilities_owned",
         "number",
     )
 
     number: int
+    facilities_owned: int
+    """Kept up by the facilities."""
     asks_to_preempt: bool
 
     def admit(self) -> None:
         """It has been given what it waited for."""
-
-    def count_owned(self, change: int) -> None:
-        """It has got a facility, or lost one."""
 
 
 class Errand:
@@ -73,6 +73,9 @@ class _Throw(Errand):
 
     def perform(self, xact: Mover) -> Any:
         return xact.throw_in(self._exception)
+
+
+_GO_ON = _Send(None)
 
 
 class Population:
@@ -174,9 +177,7 @@ class Mover(Holder):
         "_is_awaited",
         "_joined_at",
         "_joined_before",
-        "_kept",
         "_mark_time",
-        "_owned",
         "_parameters",
         "_population",
         "_queue",
@@ -187,6 +188,7 @@ class Mover(Holder):
         "assembly_set",
         "in_block",
         "is_traced",
+        "kept_operands",
         "live_newer",
         "live_older",
         "member_of",
@@ -205,7 +207,7 @@ class Mover(Holder):
         self.live_older: Mover | None = None
         self.live_newer: Mover | None = None
         self._blocks = population.counts.blocks
-        self.in_block: BlockCount = self._blocks[0]
+        self.in_block: BlockCount = population.counts.outside
         self._mark_time = self._scheduler.now
         self._generator: Any = None
         self.next_errand: Errand | None = None
@@ -217,12 +219,12 @@ class Mover(Holder):
         self.member_of: tuple[Entity, ...] = ()
         self._time_left = -1.0
         """The rest of a delay that a preemption has cut short; negative without one."""
-        self._owned = 0
+        self.facilities_owned = 0
         self._queue: Entity | None = None
         """The one that it joined last, at `_joined_at`."""
         self._joined_at = 0.0
         self._joined_before: dict[Entity, float] | None = None
-        self._kept: tuple[Any, ...] = ()
+        self.kept_operands: tuple[Any, ...] = ()
         """Operands of its next block, which a TRANSFER has evaluated."""
         self._cleared_in = -1
         """The TRANSFER that has just found its next block open."""
@@ -308,18 +310,22 @@ class Mover(Holder):
     # Moving
 
     def enter_block(self, at: int) -> None:
-        if self.waits_in is not None:
-            raise Stop(_MISSING_RETURN if self.waits_in is _ENDED else MISSING_YIELD)
-        if not at:
-            self._population.watchdog.check_progress(1)
-            return
-        left, block = self.in_block, self._blocks[at]
-        if left.watched or block.watched:
-            self._population.counts.tell(self, left, block, True)
-        left.exits += 1
+        block = self._blocks[at]
+        if block.watched or self.in_block.watched or self.waits_in is not None:
+            if self.waits_in is not None:
+                raise Stop(_MISSING_RETURN if self.waits_in is _ENDED else MISSING_YIELD)
+            if not at:
+                self._population.watchdog.check_progress(1)
+                return
+            self._population.counts.tell(self, self.in_block, block, True)
+        self.in_block.exits += 1
         block.entries += 1
         self.in_block = block
-        if not block.entries & _CHECK_MASK:
+
+    def enter_fork(self, at: int) -> None:
+        """Enter a block that can close a loop, and watch for one in which the clock stands still."""
+        self.enter_block(at)
+        if not self.in_block.entries & _CHECK_MASK:
             self._population.watchdog.check_progress()
 
     def take_turn(self) -> None:
@@ -333,15 +339,17 @@ class Mover(Holder):
                 else:
                     errand, self.next_errand = self.next_errand, None
                     signal = errand.perform(self)
+                if signal is REST:
+                    return
                 if signal is not None:
                     if signal is returned:
                         signal = self.go_on_in(returned[0])
-                    if signal is REST:
-                        return
-                    if signal is END:
+                        if signal is REST:
+                            return
+                    elif signal is END:
                         self.delete()
                         return
-                    if not (signal is None or type(signal) is bool or type(signal) is MethodType):
+                    elif type(signal) is not bool and type(signal) is not MethodType:
                         self._cleared_in = -1
                         if self.wait_for(signal) is REST:
                             return
@@ -438,7 +446,7 @@ class Mover(Holder):
         place.hold(self)
 
     def be_refused(self, at: int, line: Line, key: float, rank: int) -> Signal:
-        self.head_for(at)
+        self._waited_in, self._bound_for = self.in_block.number, at
         self._was_delayed = True
         line.add(self, key, rank)
         return REST
@@ -448,18 +456,16 @@ class Mover(Holder):
 
     def admit(self) -> None:
         """Enter the block that refused it, during another's release."""
-        self.next_errand = None
+        self.next_errand = _GO_ON
         self.enter_block(self._bound_for)
         self._scheduler.behind(self)
 
     def is_owed_a_turn(self) -> bool:
         """Whether it has been given something that its code has not yet seen."""
-        is_admitted = self._bound_for == self.in_block.number != self._waited_in
-        is_due = self.waits_in is self._scheduler.current
-        return is_due and (is_admitted or self.next_errand is not None)
+        return self.waits_in is self._scheduler.current and self.next_errand is not None
 
-    def begin_try(self) -> None:
-        self._kept = ()
+    def drop_kept(self) -> None:
+        self.kept_operands = ()
 
     def clear_way(self) -> None:
         self._cleared_in = self.in_block.number
@@ -474,7 +480,7 @@ class Mover(Holder):
         """Stop waiting, and drop what it was about to do."""
         errand, self.next_errand = self.next_errand, None
         self._time_left = -1.0
-        self._kept = ()
+        self.kept_operands = ()
         if self.waits_in is not None and self.waits_in is not _ENDED:
             self.waits_in.withdraw(self)
         if errand is not None:
@@ -493,9 +499,6 @@ class Mover(Holder):
         return "its turn" if self.waits_in is None else self.waits_in.describe()
 
     # Preemption
-
-    def count_owned(self, change: int) -> None:
-        self._owned += change
 
     def suspend(self, facility: Entity) -> None:
         self.suspended_by += (facility,)
@@ -551,16 +554,18 @@ class Mover(Holder):
     def check_may_end(self) -> None:
         if self.suspended_by and not self._scheduler.dialect.may_end_preempted:
             raise Stop(f"the transaction ends while preempted at {self.suspended_by[0]}")
-        if self._owned and not self._scheduler.dialect.may_end_owning:
+        if self.facilities_owned and not self._scheduler.dialect.may_end_owning:
             raise Stop("the transaction ends while it owns a facility; RELEASE that first")
 
     def finish(self) -> None:
         if self.waits_in is _ENDED:
             return
-        _ENDED.hold(self)
+        if self.waits_in is not None:
+            raise Stop(MISSING_YIELD)
+        self.waits_in = _ENDED
         block = self.in_block
         if block.watched:
-            self._population.counts.tell(self, block, self._blocks[0], False)
+            self._population.counts.tell(self, block, self._population.counts.outside, False)
         block.exits += 1
         if self.suspended_by or self.member_of:
             for entity in self.suspended_by + self.member_of:
@@ -573,7 +578,7 @@ class Mover(Holder):
         """Its code is unwound, so that a `with request()` in it lets go."""
         self.leave_place()
         generator, self._generator = self._generator, None
-        if generator is not None and not generator.gi_running:
+        if generator is not None and _has_cleanup(generator):
             try:
                 generator.throw(Redirect(None))
             except (Redirect, StopIteration):
@@ -582,11 +587,18 @@ class Mover(Holder):
         self.finish()
 
 
+def _has_cleanup(generator: Any) -> bool:
+    """Whether it may be inside a `with` or a `try`."""
+    has_handlers = generator.gi_code.co_exceptiontable or generator.gi_yieldfrom is not None
+    return bool(has_handlers) and not generator.gi_running
+
+
 class Outsider(Holder):
     """A process of the host's, which waits in the same lines as transactions."""
 
     def __init__(self, request: Any, priority: float) -> None:
         Waiter.__init__(self, priority)
+        self.facilities_owned = 0
         self.number = 0  # the report's OWNER column
         self.asks_to_preempt = False
         self.request = request

@@ -6,5 +6,11 @@ cdef extern from *:
         if (PyIter_Send(generator, value, &result) != PYGEN_RETURN) return result;
         return PyList_SetItem(returned, 0, result) < 0 ? NULL : Py_NewRef(returned);
     }
+    /* PyFloat_AsDouble would make a float object of an integer first. */
+    static inline double gpss_real(PyObject *number) {
+        if (PyFloat_CheckExact(number)) return PyFloat_AS_DOUBLE(number);
+        return PyLong_CheckExact(number) ? PyLong_AsDouble(number) : PyFloat_AsDouble(number);
+    }
     """
+    double real "gpss_real"(object number) except? -1
     object resume "gpss_resume"(object generator, object value, list returned)

@@ -1,8 +1,13 @@
-"""The one step that C can take and Python cannot; `native.pxd` has it for the compiled kernel."""
+"""Two steps that C takes in its own way; `native.pxd` has them for the compiled kernel."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from operator import pos
 from typing import Any
+
+real: Callable[[Any], float] = pos
+"""A number as it is; anything else is an error."""
 
 
 def resume(generator: Any, value: Any, returned: list[Any]) -> Any:

@@ -10,7 +10,7 @@ cdef class Fate:
     cdef object _to, _time_left_in
     cdef bint _removed
 
-    cdef befall(self, Mover victim, Facility facility)
+    cdef int befall(self, Mover victim, Facility facility) except -1
 
 @cython.final
 cdef class Preemption(Retry):

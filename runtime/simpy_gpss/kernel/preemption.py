@@ -46,7 +46,7 @@ class Preemption(Retry):
         facility.check_no_claim_of(xact)
         if not facility.yields_to(xact, self._by_priority):
             return self._refuse(xact)
-        xact.enter_block(self._at)
+        xact.enter_fork(self.at)
         if facility.owner is not None:
             victim = facility.displace_owner(xact)
             if victim is not None:
@@ -65,7 +65,7 @@ class Preemption(Retry):
             xact.do_next(self)
         in_turn = line is facility.pending and not scheduler.dialect.pending_by_priority
         key = 0.0 if in_turn else -xact.precedence
-        return xact.be_refused(self._at, line, key, scheduler.rank_for_waiting(xact))
+        return xact.be_refused(self.at, line, key, scheduler.rank_for_waiting(xact))
 
 
 def displace_for_outage(

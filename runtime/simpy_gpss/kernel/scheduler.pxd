@@ -6,11 +6,13 @@ from .lines cimport Line, RetryChain, Waiter
 cdef double _EXACT, inf
 
 cdef class Host:
+    cdef bint is_shared
+
     cdef bint reach(self, double time) except -1
-    cdef activate(self, Waiter waiter)
-    cdef catch_up(self)
-    cdef kick(self)
-    cdef rest(self)
+    cdef int activate(self, Waiter waiter) except -1
+    cdef int catch_up(self) except -1
+    cdef int kick(self) except -1
+    cdef int rest(self) except -1
 
 cdef class Call(Waiter):
     cdef object _action
@@ -23,7 +25,7 @@ cdef class Scheduler:
     cdef Stream _ties
     cdef readonly double now, reset_at, count, floor
     cdef readonly bint running, acting, recording, is_personal
-    cdef bint _has_ticked, _is_moving, _restarts
+    cdef bint _has_ticked, _has_whole_times, _is_moving, _restarts
     cdef readonly Line current, future
     cdef Line _passed
     cdef long long _serial
@@ -37,28 +39,28 @@ cdef class Scheduler:
     cdef void tick(self, double time) noexcept
     @cython.locals(count=cython.longlong)
     cpdef as_time(self, double time)
-    cdef count_down(self, double count)
+    cdef int count_down(self, double count) except -1
     cpdef rest(self)
     cpdef kick(self)
     cpdef bint set_acting(self, bint acting) noexcept
-    cdef begin_test(self)
+    cdef int begin_test(self) except -1
     cdef void end_test(self) noexcept
-    cpdef note(self, RetryChain chain)
+    cpdef void note(self, RetryChain chain) except *
     cpdef Waiter ask_for_active(self)
     cdef Waiter stand_in(self, Waiter waiter)
     cdef long long next_serial(self) except *
-    cdef delay(self, Waiter waiter, double time)
-    cpdef behind(self, Waiter waiter)
+    cdef int delay(self, Waiter waiter, double time) except -1
+    cpdef void behind(self, Waiter waiter) except *
     cpdef ahead(self, Waiter waiter)
-    cdef put_back(self, Waiter waiter)
-    cdef retry(self, Waiter waiter)
-    cdef give_way(self, Waiter waiter)
+    cdef int put_back(self, Waiter waiter) except -1
+    cdef int retry(self, Waiter waiter) except -1
+    cdef int give_way(self, Waiter waiter) except -1
     cdef long long rank_for_waiting(self, Waiter waiter) except *
     cdef bint has_passed(self, double precedence, long long rank) except -1
     cdef void restart_scan(self) noexcept
-    cdef activate(self, Waiter waiter)
-    cdef act(self)
+    cdef int activate(self, Waiter waiter) except -1
+    cdef int act(self) except -1
     @cython.locals(time=double)
     cdef Waiter _next_due(self)
-    cdef _begin_pass(self)
-    cdef _admit_due(self, list due)
+    cdef int _begin_pass(self) except -1
+    cdef int _admit_due(self, list due) except -1

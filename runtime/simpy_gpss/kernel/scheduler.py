@@ -25,6 +25,9 @@ _EXACT = 2.0**53
 class Host:
     """The simulation that a model is part of. The bridge has SimPy's."""
 
+    is_shared: bool
+    """Whether anyone outside the runtime has seen it, and so may ask it who is active."""
+
     def reach(self, time: float) -> bool:
         """Move on to this time of the model's clock, or else call back when it has come."""
         raise NotImplementedError
@@ -58,6 +61,7 @@ class Call(Waiter):
 class Scheduler:
     __slots__ = (
         "_has_ticked",
+        "_has_whole_times",
         "_host",
         "_is_moving",
         "_passed",
@@ -104,6 +108,7 @@ class Scheduler:
         self.overtakes = dialect.overtakes
         self.hands_over = dialect.hands_over
         self.whole_numbers = dialect.whole_numbers
+        self._has_whole_times = dialect.whole_numbers
         self._ties: Stream | None = streams[dialect.ties_stream] if dialect.ties_stream else None
 
         self.now = self.reset_at = 0.0
@@ -171,11 +176,14 @@ class Scheduler:
 
     def as_time(self, time: float) -> float:
         """A time as a deck sees it: an integer where the clock is whole."""
-        if self.whole_numbers and -_EXACT < time < _EXACT:
+        if self._has_whole_times and -_EXACT < time < _EXACT:
             count = int(time)
             if count == time:
                 return count
         return time
+
+    def show_whole_times_as_integers(self) -> None:
+        self._has_whole_times = True
 
     def mark_reset(self) -> None:
         self.reset_at = self.sync()
@@ -222,7 +230,7 @@ class Scheduler:
 
     def begin_test(self) -> None:
         self.recording, self.is_personal = True, False
-        del self.reads[:]
+        self.reads = []
 
     def end_test(self) -> None:
         self.recording = False
@@ -309,7 +317,8 @@ class Scheduler:
 
     def activate(self, waiter: Waiter | None) -> None:
         self.active = waiter
-        self._host.activate(waiter)
+        if self._host.is_shared:
+            self._host.activate(waiter)
 
     def act(self) -> None:
         """Move transactions until the run rests or the host must go first."""
@@ -327,7 +336,8 @@ class Scheduler:
                 if waiter is None:
                     break
                 self.active, self._restarts = waiter, False
-                self._host.activate(waiter)
+                if self._host.is_shared:
+                    self._host.activate(waiter)
                 waiter.take_turn()
                 if self.scans and self._restarts:
                     self._begin_pass()
@@ -350,10 +360,12 @@ class Scheduler:
                 if time > self.now:
                     if not self._host.reach(time):
                         return None
-                    self.now, self._has_ticked = time, True
+                    self.now = time
+                    self._has_ticked = bool(self.clock.waiters)
             if self.continuous is not None:
                 self.continuous.catch_up()
-            self._begin_pass()
+            if self._has_ticked or self._passed.first is not None or self.passes.waiters:
+                self._begin_pass()
             if due is not None and due.line_key <= self.now:
                 future.pop()
                 following = future.first

@@ -21,5 +21,5 @@ cdef class Source(Errand):
     cdef Mover _coming, _stalled
 
     @cython.locals(is_exhausted=bint, delay=double, time=double, xact=Mover)
-    cdef _schedule(self, bint is_first)
+    cdef void _schedule(self, bint is_first) except *
     cdef bint _has_reached_limit(self) except -1

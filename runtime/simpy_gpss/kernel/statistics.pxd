@@ -1,6 +1,7 @@
 cimport cython
 
 from ..core.arithmetic cimport ratio
+from . cimport native
 from .entity cimport Entity, Occupied
 from .mover cimport Mover
 from .scheduler cimport Scheduler
@@ -26,6 +27,6 @@ cdef class Queue(Occupied):
     cdef list tables
     cdef long long _zero_entries
 
-    cdef take_in(self, Mover xact, long long units)
+    cdef int take_in(self, Mover xact, long long units) except -1
     @cython.locals(table=Table, by_unit=bint)
-    cdef let_out(self, Mover xact, long long units)
+    cdef int let_out(self, Mover xact, long long units) except -1

@@ -8,6 +8,7 @@ from math import inf, sqrt
 from ..core.arithmetic import Value, ratio
 from ..core.errors import Stop
 from ..core.rows import Row
+from . import native
 from .entity import Entity, Occupied
 from .mover import Mover
 from .scheduler import Scheduler
@@ -59,22 +60,20 @@ class Table(Entity):
     def tabulate(self, weight: float) -> None:
         if self._argument is None:
             raise Stop(f"{self} has no argument to tabulate")
-        self.record(self._argument(), weight)
+        self.record(native.real(self._argument()), weight)
 
     def record(self, value: float, weight: float = 1) -> None:
         if weight <= 0:
             raise Stop(f"the weight for {self} must be positive, not {weight:g}")
-        if not -inf < value < inf:
-            raise Stop(f"{self} cannot record {value}")
         # The margin keeps 0.1 + 0.2 in the class that ends at 0.3.
         position = (value - self._first) / self._width - 1e-12
-        if position <= 0:
-            index = 0
-        elif position >= self.classes - 1:
-            index = self.classes - 1
-        else:
+        if 0.0 < position < self.classes - 1:
             index = int(position)
             index += index < position
+        elif -inf < position < inf:
+            index = 0 if position <= 0.0 else self.classes - 1
+        else:
+            raise Stop(f"{self} cannot record {value}")
         if not self._count:
             self._origin = float(value)
         offset = value - self._origin

@@ -9,7 +9,10 @@ from .scheduler cimport Scheduler
 
 cdef Py_ssize_t _MOST_EMPTY_LINES
 
+cdef class _EnterAgain
+
 cdef class Storage(Equipment):
+    cdef _EnterAgain _retry
     cdef dict _lines
     cdef long long _claimed, _min
 
@@ -17,7 +20,7 @@ cdef class Storage(Equipment):
     cpdef line_up(self, Outsider outsider, long long units)
     @cython.locals(line=Line)
     cdef Line _line(self, long long units)
-    cdef give_back(self, long long units)
+    cdef int give_back(self, long long units) except -1
     @cython.locals(
         free=cython.longlong,
         units=cython.longlong,
@@ -28,9 +31,9 @@ cdef class Storage(Equipment):
         foremost=Line,
         holder=Holder,
     )
-    cdef pass_on(self)
+    cdef void pass_on(self) except *
 
 @cython.final
 cdef class _EnterAgain(Retry):
     cdef Storage _storage
-    cdef long long _units
+    cdef long long units

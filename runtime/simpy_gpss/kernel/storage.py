@@ -22,10 +22,10 @@ class _EnterAgain(Retry):
     def __init__(self, storage: Storage, units: int, at: int) -> None:
         Retry.__init__(self, storage, at)
         self._storage = storage
-        self._units = units
+        self.units = units
 
     def ask(self, xact: Mover) -> Signal:
-        return self._storage.enter_for(xact, self._units, self._at)
+        return self._storage.enter_for(xact, self.units, self.at)
 
 
 class Storage(Equipment):
@@ -36,6 +36,7 @@ class Storage(Equipment):
         self._units = _UNLIMITED
         self._lines: dict[int, Line] = {}
         """Waiters by the units they want, so that a LEAVE need not pass those that cannot fit."""
+        self._retry: _EnterAgain | None = None
         self._claimed = self._min = 0
         """Units that the host's processes hold, which CLEAR does not take back."""
 
@@ -91,7 +92,9 @@ class Storage(Equipment):
             scheduler.restart_scan()
             return None
         if not scheduler.hands_over:
-            xact.do_next(_EnterAgain(self, units, at))
+            if self._retry is None or self._retry.at != at or self._retry.units != units:
+                self._retry = _EnterAgain(self, units, at)
+            xact.do_next(self._retry)
         rank = scheduler.rank_for_waiting(xact)
         return xact.be_refused(at, self._line(units), -xact.precedence, rank)
 
@@ -115,7 +118,8 @@ class Storage(Equipment):
             raise Stop(f"{units} units leave {self}, which has {self._content} in use")
         self._scheduler.restart_scan()
         self._remove(units)
-        self._min = min(self._min, self._content)
+        if self._content < self._min:  # noqa: PLR1730  faster than min()
+            self._min = self._content
         self.pass_on()
 
     def give_back_claimed(self, units: int) -> None:
@@ -124,12 +128,12 @@ class Storage(Equipment):
 
     def pass_on(self) -> None:
         while self.is_available:
-            free, units = max(self._units - self._content, 0), 0
+            free, units = self._units - self._content, 0
             key, order = 0.0, 0
             foremost = None  # the line with the first waiter of those who would fit
             for wanted, line in self._lines.items():
                 first = line.first
-                if first is None or wanted > free:
+                if first is None or (wanted > free and wanted):
                     continue
                 if (
                     foremost is None

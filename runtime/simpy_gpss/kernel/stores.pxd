@@ -7,17 +7,17 @@ from .scheduler cimport Scheduler
 cdef class Store(Entity):
     cdef bint _is_typed
 
-    cdef _stored(self, value)
+    cdef int _stored(self, value) except -1
 
 cdef class Cell(Store):
     cdef object _value
 
     cdef get(self)
-    cdef store(self, value)
+    cdef int store(self, value) except -1
 
 @cython.final
 cdef class Savevalue(Cell):
-    cdef increase(self, amount)
+    cdef int increase(self, amount) except -1
 
 @cython.final
 cdef class Switch(Cell):
@@ -33,7 +33,7 @@ cdef class Matrix(Store):
     )
     cdef Py_ssize_t _offset(self, subscripts) except -1
     cdef get(self, subscripts)
-    cdef store(self, subscripts, value)
+    cdef int store(self, subscripts, value) except -1
 
 cdef class Variable(Entity):
     cdef readonly object evaluate

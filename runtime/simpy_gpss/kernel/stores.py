@@ -22,7 +22,8 @@ class Store(Entity):
         self._is_typed = scheduler.dialect.typed_cells and number > SPAN
 
     def _stored(self, value: Value) -> None:
-        self.changed()
+        if self.waiters or not self.used:
+            self.changed()
         if self._is_typed:
             self._scheduler.sizes.check_entity(self, self._number, value)
 
@@ -34,7 +35,8 @@ class Cell(Store):
         self.clear()
 
     def get(self) -> Value:
-        self._read()
+        if self._scheduler.recording or not self.used:
+            self._read()
         if self._value is None:
             raise Stop(f"{self} is UNSPECIFIED")
         return self._value

@@ -1,4 +1,5 @@
 from ..core.arithmetic cimport number, truncated, whole
+from . cimport native
 from .assembly cimport assemble_in, gather_in, has_relative_in, match_in
 from .conditions cimport choose, test_again, enter_when
 from .counts cimport BlockCount

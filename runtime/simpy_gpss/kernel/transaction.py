@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from ..core.arithmetic import Value, number, truncated, whole
 from ..core.errors import Stop
+from . import native
 from .assembly import assemble_in, gather_in, has_relative_in, match_in
 from .conditions import Condition, choose, enter_when, test_again
 from .counts import BlockCount
@@ -66,48 +67,50 @@ class Transaction(Mover):
 
     # Delays, routes and the end
 
-    def advance(self, delay: float = 0, spread: Value = None, *, at: int = 0) -> Signal:
+    def advance(self, delay: Value = 0, spread: Value = None, *, at: int = 0) -> Signal:
         """ADVANCE: wait for `delay`, or for a uniform time within `spread` of it."""
         scheduler = self._scheduler
         stream = self._population.advance_stream
-        delay = draw_delay(stream, scheduler.whole_numbers, delay, spread, True)
-        if self.suspended_by and delay:
+        time = draw_delay(stream, scheduler.whole_numbers, delay, spread, True)
+        if self.suspended_by and time:
             self.head_for(at)
-            self.do_next(AdvanceLater(delay, at))
+            self.do_next(AdvanceLater(time, at))
             self.go_on_unless_suspended()
             return REST
         self.enter_block(at)
-        if not delay:
+        if not time:
             return None
-        scheduler.delay(self, scheduler.now + delay)
+        scheduler.delay(self, scheduler.now + time)
         return REST
 
-    def terminate(self, count: float = 0, *, at: int = 0) -> Next:
+    def terminate(self, count: Value = 0, *, at: int = 0) -> Next:
         """TERMINATE: end, and lower the termination count. Return its result."""
         self.enter_block(at)
-        if count < 0:
+        lowering = native.real(count)
+        if lowering < 0:
             raise Stop(f"the termination count cannot be lowered by {count:g}")
-        self.check_may_end()
+        if self.facilities_owned or self.suspended_by:
+            self.check_may_end()
         self.finish()
-        if count:
-            self._scheduler.count_down(1.0 if count == 1 else truncated(count))
+        if lowering:
+            self._scheduler.count_down(1.0 if lowering == 1 else truncated(lowering))
         return None
 
     def transfer(self, to: Segment | None = None, *, at: int = 0) -> Next:
         """An unconditional TRANSFER. The jump itself is Python's."""
-        self.enter_block(at)
+        self.enter_fork(at)
         return to
 
     def chance(self, probability: float, *, at: int = 0) -> bool:
         """A fractional TRANSFER: true with this probability."""
-        self.enter_block(at)
+        self.enter_fork(at)
         if not 0.0 <= probability <= 1.0:
             raise Stop(f"a probability cannot be {probability:g}")
         return self._population.transfer_stream.generator.chance(probability)
 
     def pick(self, first: Value, last: Value, *, at: int = 0) -> int:
         """TRANSFER PICK: the number of a random block from `first` to `last`."""
-        self.enter_block(at)
+        self.enter_fork(at)
         low, high = count_of(first), count_of(last)
         if high < low:
             raise Stop(f"there are no blocks from {low} to {high} to pick")
@@ -115,36 +118,36 @@ class Transaction(Mover):
 
     def subroutine(self, to: Segment, parameter: Any, *, at: int) -> Next:
         """TRANSFER SBR: note this block's number in a parameter."""
-        self.enter_block(at)
+        self.enter_fork(at)
         self.set_parameter(parameter, at)
         return to
 
     def was_delayed(self, *, at: int = 0) -> bool:
         """TRANSFER SIM: whether a block has refused it since the last such question."""
-        self.enter_block(at)
+        self.enter_fork(at)
         delayed, self._was_delayed = self._was_delayed, False
         return delayed
 
     def transfer_both(self, first: Condition, second: Condition, *, at: int = 0) -> Any:
         """TRANSFER BOTH: wait until one way is open. Answers whether that is the first."""
-        self.enter_block(at)
+        self.enter_fork(at)
         return choose(self._population, self, (first, second), _BOTH_WAYS)
 
     def transfer_all(self, ways: Mapping[Segment, Condition], *, at: int = 0) -> Any:
         """TRANSFER ALL: wait until one way is open. Answers the method of the first."""
-        self.enter_block(at)
+        self.enter_fork(at)
         return choose(self._population, self, tuple(ways.values()), tuple(ways))
 
     def keep(self, operand: Value) -> Value:
         """Note a random operand while a TRANSFER asks its block, so that it is drawn once."""
-        self._kept += (operand,)
+        self.kept_operands += (operand,)
         return operand
 
     def kept(self, evaluate: Callable[[], Value]) -> Value:
         """The operand that a TRANSFER has just kept; for one that came another way, a new one."""
-        if not self._kept:
+        if not self.kept_operands:
             return evaluate()
-        operand, self._kept = self._kept[0], self._kept[1:]
+        operand, self.kept_operands = self.kept_operands[0], self.kept_operands[1:]
         return operand
 
     def cannot_execute(self, *, at: int = 0) -> Next:
@@ -155,7 +158,7 @@ class Transaction(Mover):
         self, number: Value, to: Segment, time_left_in: Any = None, *, at: int = 0
     ) -> bool:
         """DISPLACE: send another transaction to a method. False if it is not in the model."""
-        self.enter_block(at)
+        self.enter_fork(at)
         other = self._population.find(whole(number))
         if other is self:
             self.throw_next(Redirect(to))
@@ -167,12 +170,12 @@ class Transaction(Mover):
 
     def test(self, condition: Value, *, at: int = 0) -> bool:
         """A TEST with an exit."""
-        self.enter_block(at)
+        self.enter_fork(at)
         return bool(condition)
 
     def gate(self, condition: Value, *, at: int = 0) -> bool:
         """A GATE with an exit."""
-        self.enter_block(at)
+        self.enter_fork(at)
         return bool(condition)
 
     def wait_until(self, condition: Condition, *, at: int = 0) -> Any:
@@ -185,14 +188,14 @@ class Transaction(Mover):
 
     def loop(self, parameter: Any, *, at: int = 0) -> bool:
         """LOOP: count a parameter down; true while it stays positive."""
-        self.enter_block(at)
+        self.enter_fork(at)
         parameters = self.own_parameters()
         parameters[parameter] = left = parameters[parameter] - 1
         return bool(left > 0)
 
     def set_priority(self, priority: float, *, buffer: bool = False, at: int = 0) -> Signal:
         """PRIORITY."""
-        self.enter_block(at)
+        self.enter_fork(at)
         self.precedence = truncated(priority)
         self.scan_rank = self._scheduler.next_serial()
         self._scheduler.restart_scan()
@@ -203,7 +206,7 @@ class Transaction(Mover):
 
     def buffer(self, *, at: int = 0) -> Signal:
         """BUFFER: let the others that can move now go first."""
-        self.enter_block(at)
+        self.enter_fork(at)
         self._scheduler.give_way(self)
         return REST
 
@@ -235,17 +238,17 @@ class Transaction(Mover):
 
     def enter(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
         """ENTER: take units of the storage, waiting for them if need be."""
-        return storage.enter_for(self, count_of(units), at)
+        return storage.enter_for(self, 1 if units == 1 else count_of(units), at)
 
     def leave(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
         """LEAVE: give units back. Any transaction may."""
         self.enter_block(at)
-        storage.give_back(count_of(units))
+        storage.give_back(1 if units == 1 else count_of(units))
         return None
 
     def make_available(self, resource: Equipment, *, at: int = 0) -> Signal:
         """FAVAIL or SAVAIL."""
-        self.enter_block(at)
+        self.enter_fork(at)
         resource.make_available()
         return None
 
@@ -267,7 +270,7 @@ class Transaction(Mover):
         A facility's owner, those preempted there and those waiting for it are each frozen, unless
         they COntinue or are REmoved. The caller's own processes keep their hold and their place.
         """
-        self.enter_block(at)
+        self.enter_fork(at)
         if not resource.is_available:
             return None
         resource.set_available(False)
@@ -360,13 +363,13 @@ class Transaction(Mover):
     def queue(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
         """QUEUE: start a measured wait."""
         self.enter_block(at)
-        queue.take_in(self, count_of(units))
+        queue.take_in(self, 1 if units == 1 else count_of(units))
         return None
 
     def depart(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
         """DEPART: end a measured wait."""
         self.enter_block(at)
-        queue.let_out(self, count_of(units))
+        queue.let_out(self, 1 if units == 1 else count_of(units))
         return None
 
     def tabulate(self, table: Table, weight: float = 1, *, at: int = 0) -> Signal:
@@ -379,7 +382,7 @@ class Transaction(Mover):
         self, parameter: Any, first: Value, last: Value, *, at: int = 0, **criterion: Criterion
     ) -> Signal:
         """COUNT: store how many of the entities `first` to `last` pass; see `select`."""
-        self.enter_block(at)
+        self.enter_fork(at)
         self.set_parameter(parameter, len(passing(self._span(first, last), inf, criterion)))
         return None
 
@@ -397,7 +400,7 @@ class Transaction(Mover):
 
         The criterion takes an entity's number: `where` is a test, `least` or `most` a value.
         """
-        self.enter_block(at)
+        self.enter_fork(at)
         found = passing(self._span(first, last), 1, criterion)
         if found or otherwise is not None:
             self.set_parameter(parameter, found[0] if found else otherwise)
@@ -423,7 +426,7 @@ class Transaction(Mover):
         at: int = 0,
     ) -> Signal:
         """SPLIT: send copies to a method, or each to the one that `route` picks for it."""
-        self.enter_block(at)
+        self.enter_fork(at)
         population, count = self._population, count_of(copies)
         if count < 0:
             raise Stop(f"a transaction cannot be split into {count} copies")
@@ -452,7 +455,7 @@ class Transaction(Mover):
 
     def adopt(self, assembly_set: float, *, at: int = 0) -> Signal:
         """ADOPT: join another assembly set."""
-        self.enter_block(at)
+        self.enter_fork(at)
         if assembly_set < 1:
             raise Stop(f"there is no assembly set {assembly_set:g}; numbers start at 1")
         self.assembly_set = count_of(assembly_set)
@@ -465,12 +468,12 @@ class Transaction(Mover):
 
     def gather(self, count: float, *, at: int = 0) -> Signal:
         """GATHER: `count` relatives wait for each other."""
-        self.enter_block(at)
+        self.enter_fork(at)
         return gather_in(self._blocks[at], self, count_of(count))
 
     def match(self, conjugate: Value, *, at: int = 0) -> Signal:
         """MATCH: wait until a relative is in the MATCH block with the number `conjugate`."""
-        self.enter_block(at)
+        self.enter_fork(at)
         return match_in(self._blocks[at], self, self._population.counts.find(conjugate))
 
     def relative_waits_in(self, block: Value) -> bool:
@@ -498,7 +501,7 @@ class Transaction(Mover):
         `ascending` names a parameter to sort by; `descending` computes a member's value. With
         `unless_idle`, the first comer goes there instead, until an UNLINK finds the chain empty.
         """
-        self.enter_block(at)
+        self.enter_fork(at)
         if chain.set_indicator() and unless_idle is not None:
             chain.changed()
             return unless_idle
@@ -525,7 +528,7 @@ class Transaction(Mover):
         at: int = 0,
     ) -> bool:
         """UNLINK: send `count` members, or all, to a method. False if there were too few."""
-        self.enter_block(at)
+        self.enter_fork(at)
         limit: float = inf if count is None else truncated(count)
         if limit < 0:
             raise Stop(f"{limit:g} transactions cannot be unlinked")
@@ -544,7 +547,7 @@ class Transaction(Mover):
 
     def join(self, group: Group, value: Value = None, *, at: int = 0) -> Signal:
         """JOIN: add the transaction, or a number."""
-        self.enter_block(at)
+        self.enter_fork(at)
         group.join(self if value is None else value)
         if value is None:
             self.note_membership(group)
@@ -552,19 +555,19 @@ class Transaction(Mover):
 
     def examine(self, group: Group, value: Value = None, *, at: int = 0) -> bool:
         """EXAMINE: whether the transaction, or a number, is a member."""
-        self.enter_block(at)
+        self.enter_fork(at)
         return (self if value is None else value) in group
 
     def remove(self, group: Group, value: Value = None, *, at: int = 0) -> bool:
         """REMOVE the transaction, or a number. False if it was no member."""
-        self.enter_block(at)
+        self.enter_fork(at)
         return group.discard(self if value is None else value)
 
     def remove_members(
         self, group: Group, count: Value = None, *, at: int = 0, **criterion: Criterion
     ) -> bool:
         """REMOVE `count` members that pass, or all. False if there were too few."""
-        self.enter_block(at)
+        self.enter_fork(at)
         members = group.choose(count, criterion)
         for member in members:
             group.discard(member)
@@ -581,7 +584,7 @@ class Transaction(Mover):
         **criterion: Criterion,
     ) -> bool:
         """ALTER `count` members that pass, or all. False if there were too few."""
-        self.enter_block(at)
+        self.enter_fork(at)
         members = group.choose(count, criterion)
         member: Mover
         for member in members:
@@ -602,7 +605,7 @@ class Transaction(Mover):
         **criterion: Criterion,
     ) -> bool:
         """SCAN: copy an attribute of the first member that passes. False if none does."""
-        self.enter_block(at)
+        self.enter_fork(at)
         found = group.choose(1, criterion)
         if found and into is not None:
             self.set_parameter(
@@ -614,21 +617,21 @@ class Transaction(Mover):
 
     def passes(self, *, at: int = 0) -> Signal:
         """Count an entry into a block whose action is the plain Python that follows."""
-        self.enter_block(at)
+        self.enter_fork(at)
         if self._scheduler.passes.waiters:
             self._scheduler.passes.wake()
         return None
 
     def plus(self, value: Value, parameter: Any = None, *, at: int = 0) -> Signal:
         """PLUS: an expression evaluated for its effect, or into a parameter."""
-        self.enter_block(at)
+        self.enter_fork(at)
         if parameter is not None:
             self.set_parameter(parameter, value)
         return None
 
     def trace(self, on: bool = True, *, at: int = 0) -> Signal:
         """TRACE or UNTRACE: journal its further block entries, and those of its copies."""
-        self.enter_block(at)
+        self.enter_fork(at)
         self.is_traced = on
         self._population.outside.journal_traced()
         return None
@@ -644,12 +647,12 @@ class Transaction(Mover):
 
     def open(self, file: Value, stream: Value = 1, *, at: int = 0) -> bool:
         """OPEN. Like the other blocks on data streams, it is false on an error."""
-        self.enter_block(at)
+        self.enter_fork(at)
         return not self._population.outside.files.open(stream, file)
 
     def close(self, parameter: Any = None, stream: Value = 1, *, at: int = 0) -> bool:
         """CLOSE: write the file, and store the stream's first error code."""
-        self.enter_block(at)
+        self.enter_fork(at)
         code = self._population.outside.files.close(stream)
         if parameter is not None:
             self.set_parameter(parameter, code)
@@ -657,7 +660,7 @@ class Transaction(Mover):
 
     def read(self, parameter: Any, stream: Value = 1, *, at: int = 0) -> bool:
         """READ. Also false at the end of the data."""
-        self.enter_block(at)
+        self.enter_fork(at)
         line = self._population.outside.files.next_line(stream)
         if line is not None:
             self.set_parameter(parameter, line)
@@ -665,11 +668,11 @@ class Transaction(Mover):
 
     def write(self, line: Value, stream: Value = 1, *, insert: bool = True, at: int = 0) -> bool:
         """WRITE."""
-        self.enter_block(at)
+        self.enter_fork(at)
         return not self._population.outside.files.write(stream, line, insert)
 
     def seek(self, position: Value, stream: Value = 1, *, at: int = 0) -> Signal:
         """SEEK."""
-        self.enter_block(at)
+        self.enter_fork(at)
         self._population.outside.files.seek(stream, position)
         return None

@@ -13,7 +13,7 @@ cdef class Chain
 cdef class _Shelf(Place):
     cdef Chain _chain
 
-    cdef let_go(self, Waiter waiter)
+    cdef int let_go(self, Waiter waiter) except -1
 
 @cython.final
 cdef class Chain(Occupied):
@@ -23,10 +23,10 @@ cdef class Chain(Occupied):
     cdef bint _indicator
 
     cdef bint set_indicator(self) noexcept
-    cdef append(self, Mover xact)
-    cdef prepend(self, Mover xact)
+    cdef int append(self, Mover xact) except -1
+    cdef int prepend(self, Mover xact) except -1
     @cython.locals(members=list)
-    cdef _insert(self, Mover xact, Py_ssize_t run, Py_ssize_t position)
+    cdef int _insert(self, Mover xact, Py_ssize_t run, Py_ssize_t position) except -1
     cdef list take(self, double limit, bint back, where)
     @cython.locals(members=list, run=Py_ssize_t, position=Py_ssize_t, index=Py_ssize_t)
-    cdef drop(self, list leaving, bint from_back)
+    cdef int drop(self, list leaving, bint from_back) except -1

@@ -7,8 +7,7 @@ from functools import partial
 from math import prod
 from typing import Any, Generic, Protocol, TypeVar
 
-import simpy
-
+from ..bridge.alarm import Alarm
 from ..bridge.resources import Facility, Storage
 from ..core.arithmetic import Value, whole
 from ..kernel.entity import Entity
@@ -69,14 +68,14 @@ class Values(Named[Any]):
 
 
 class Entities:
-    def __init__(self, env: simpy.Environment, scheduler: Scheduler) -> None:
+    def __init__(self, alarm: Alarm, scheduler: Scheduler) -> None:
         def registry(kind: type[E], *context: object) -> Kind[E]:
             return Registry(scheduler, kind.kind, partial(kind, *context))  # type: ignore[arg-type]
 
         self._scheduler = scheduler
         self._cells = 0
-        self.facilities = registry(Facility, env)
-        self.storages = registry(Storage, env)
+        self.facilities = registry(Facility, alarm)
+        self.storages = registry(Storage, alarm)
         self.queues = registry(Queue)
         self.tables = registry(Table)
         self.chains = registry(Chain)

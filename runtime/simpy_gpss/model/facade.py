@@ -81,7 +81,6 @@ class Model:
         **parameters: Value,
     ) -> None:
         seed = None if seed is None else checked_seed(seed)
-        self.env = env = simpy.Environment() if env is None else env
         self.journal: Callable[[str], object] = print
         """Gets each line that the deck itself prints."""
         self.reports: list[Results] = []
@@ -146,6 +145,11 @@ class Model:
 
     # Running
 
+    @property
+    def env(self) -> simpy.Environment:
+        """The environment that was given, or else the model's own."""
+        return self._machinery.alarm.share()
+
     def run(
         self,
         start: int | None = None,
@@ -166,6 +170,7 @@ class Model:
 
     def start(self, count: float = inf) -> simpy.Event:
         """Let the model move. The event fires when TERMINATE blocks have used up `count`."""
+        self._machinery.alarm.share()  # the event leads to it
         return self._machinery.start(count)
 
     def inject(

@@ -37,25 +37,30 @@ class Machinery:
     def __init__(
         self,
         model: Any,
-        env: simpy.Environment,
+        given: simpy.Environment | None,
         seed: int | None,
         limits: Limits,
         includes: list[str],
     ) -> None:
         self.model = model
-        self.env = env
+        self.env = env = simpy.Environment() if given is None else given
+        """Only for the runtime; all others get it from `alarm.share`."""
         self.dialect = dialect = model.dialect
-        self.alarm = Alarm(env)
+        self.alarm = Alarm(env, is_shared=given is not None)
         streams, sizes = Streams(dialect, seed, limits), Sizes(dialect.typed_cells, self._warn)
         self.scheduler = scheduler = Scheduler(self.alarm, dialect, streams, limits, sizes)
         self.counts = counts = Counts(scheduler, model.blocks)
-        # Format 1 does not mark the conditions whose procedures may have side effects.
-        self.population = Population(scheduler, counts, Transaction, model.runtime_format > 1)
-        self.entities = entities = Entities(env, scheduler)
+        # Format 1 does not mark the conditions whose procedures may have side effects, and it
+        # prints a real clock that stands at a whole number without decimals.
+        is_format_1 = model.runtime_format == 1
+        if is_format_1:
+            scheduler.show_whole_times_as_integers()
+        self.population = Population(scheduler, counts, Transaction, not is_format_1)
+        self.entities = entities = Entities(self.alarm, scheduler)
         self.layout = Layout(model, model.blocks, counts)
         deck_files = [model.deck, *includes, *{block.file for block in model.blocks}]
         self.surroundings = Surroundings(
-            env, scheduler, counts, type(model), deck_files, lambda line: model.journal(line)
+            self.alarm, scheduler, counts, type(model), deck_files, lambda line: model.journal(line)
         )
         self.history = History(scheduler, counts, entities.queues.all, entities.chains.all)
         self.diagnosis = Diagnosis(model, self.population)
@@ -162,7 +167,7 @@ class Machinery:
         return xact
 
     def send(self, segment: Segment, priority: int = 0) -> Transaction:
-        xact: Any = self.population.create(priority)
+        xact: Any = self.population.create(whole(priority))
         xact.set_out(segment)
         return xact  # type: ignore[no-any-return]
 

@@ -8,8 +8,7 @@ from os import PathLike
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-import simpy
-
+from ..bridge.alarm import Alarm
 from ..io.data_streams import DataStreams
 from ..io.files import Folders
 from ..kernel.counts import Counts
@@ -26,14 +25,14 @@ def home_of(model_class: Any) -> Path | None:
 class Surroundings:
     def __init__(
         self,
-        env: simpy.Environment,
+        alarm: Alarm,
         scheduler: Scheduler,
         counts: Counts,
         model_class: Any,
         deck_files: list[str],
         journal: Callable[[str], object],
     ) -> None:
-        self.env = env
+        self.alarm = alarm
         self.journal = journal
         self._scheduler = scheduler
         self._counts = counts

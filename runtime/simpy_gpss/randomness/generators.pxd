@@ -1,7 +1,6 @@
 cimport cython
 
-cdef long long _MODULUS, _MINUTEMAN_MULTIPLIER, _WOLVERINE_MULTIPLIER, _MOST_CHOICES
-cdef int _CELLS
+cdef long long _MOST_CHOICES
 cdef bytes _BIT_LENGTHS
 
 
@@ -19,32 +18,31 @@ cdef class Generator:
     cpdef bint chance(self, double probability) except -1
 
 
-cdef class Pcg64(Generator):
-    cdef object _unread
+cdef class Blocked(Generator):
+    cdef object _blocks
+    cdef const double[::1] _block
+    cdef Py_ssize_t _position, _size
 
+    @cython.locals(position=Py_ssize_t)
     cpdef double fraction(self) except? -1
+
+
+cdef class Pcg64(Blocked):
+    pass
 
 
 cdef class Minuteman(Generator):
-    cdef long long _state, _queue
-    cdef int _queued_bits
+    cdef object _blocks, _bytes
+    cdef const unsigned int[::1] _words
+    cdef Py_ssize_t _position, _size
 
-    cpdef double fraction(self) except? -1
-    cpdef double closed_fraction(self) except? -1
-    cpdef bint chance(self, double probability) except -1
-
-    @cython.locals(bits=int, place=int, top=cython.longlong, drawn=cython.longlong)
+    @cython.locals(bits=int, place=int, part=int, top=cython.longlong, drawn=cython.longlong)
     cpdef long long below(self, long long count) except? -1
 
-    @cython.locals(spent=int, queue=cython.longlong, state=cython.longlong, drawn=cython.longlong)
-    cdef long long _take(self, int bits, long long bound) except -1
+    @cython.locals(drawn=cython.longlong)
+    cdef long long _take(self, long long mask, int width, long long bound) except -1
 
 
-cdef class Wolverine(Generator):
-    cdef long long _state
-    cdef object _initial
+cdef class Wolverine(Blocked):
+    cdef object _initial, _cells
     cdef bint _antithetic
-    cdef long long[16] _cells
-
-    @cython.locals(state=cython.longlong, fraction=double, cell=int)
-    cpdef double fraction(self) except? -1

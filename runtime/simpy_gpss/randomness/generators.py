@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain
+from functools import cache
 from math import erfc, exp, pi, sqrt
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.errors import ParameterError
 
@@ -14,12 +16,10 @@ MODULUS = 2**31 - 1
 DEFAULT_SEED = 1961
 FIRST_BLOCK, LAST_BLOCK = 64, 4096  # numbers drawn at a time; a deck may have many idle streams
 
-# These are C constants when compiled, and so cannot be imported.
-_MODULUS = MODULUS
 _MINUTEMAN_MULTIPLIER = 397_204_094
 _WOLVERINE_MULTIPLIER = 742_938_285
 _WOLVERINE_ORIGIN = 266_301_881
-_CELLS = 16  # of GPSS/H's test of uniformity; generators.pxd repeats the number
+_CELLS = 16  # of GPSS/H's test of uniformity
 _MOST_CHOICES = 2**63 - 1
 _BIT_LENGTHS = bytes([byte.bit_length() for byte in range(256)])
 
@@ -63,44 +63,78 @@ class Generator:
         return self.fraction() < probability
 
 
-class Pcg64(Generator):
-    """An independent stream for each key."""
+class Blocked(Generator):
+    """Reads fractions that NumPy has made a block at a time, which is fast in either build."""
 
-    def __init__(self, tally: Tally, seed: int, *key: int) -> None:
-        super().__init__(tally)
-        bits = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=key))
-        self._unread = chain.from_iterable(_blocks(np.random.Generator(bits)))
+    def __init__(self, tally: Tally, blocks: Iterator[NDArray[np.float64]]) -> None:
+        Generator.__init__(self, tally)
+        self._blocks = blocks
+        self._block: Any = np.empty(0).data
+        self._position = self._size = 0
 
     def fraction(self) -> float:
         self.tally.draws += 1
-        return next(self._unread)
+        position = self._position
+        if position == self._size:
+            self._block, position = next(self._blocks).data, 0
+            self._size = len(self._block)
+        self._position = position + 1
+        return self._block[position]  # type: ignore[no-any-return]
 
 
-def _blocks(source: np.random.Generator) -> Iterator[list[float]]:
+class Pcg64(Blocked):
+    """An independent stream for each key."""
+
+    def __init__(self, tally: Tally, seed: int, *key: int) -> None:
+        source = np.random.Generator(np.random.PCG64(np.random.SeedSequence(seed, spawn_key=key)))
+        Blocked.__init__(self, tally, map(source.random, _block_sizes()))
+
+
+def _block_sizes() -> Iterator[int]:
     size = FIRST_BLOCK
     while True:
-        yield source.random(size).tolist()
+        yield size
         size = min(2 * size, LAST_BLOCK)
+
+
+@cache
+def _powers(multiplier: int) -> NDArray[np.int64]:
+    powers = np.array([multiplier], dtype=np.int64)
+    while len(powers) < LAST_BLOCK:
+        powers = np.concatenate([powers, powers * powers[-1] % MODULUS])
+    return powers
+
+
+def _lehmer_blocks(state: int, multiplier: int) -> Iterator[NDArray[np.int64]]:
+    """The states that follow `state` in a multiplicative generator."""
+    for size in _block_sizes():
+        states = _powers(multiplier)[:size] * (state % MODULUS)
+        for _ in range(2):  # the remainder by 2³¹ - 1, without dividing
+            states = (states & MODULUS) + (states >> 31)
+        state = int(states[-1])
+        yield states
 
 
 class Minuteman(Generator):
     """GPSS World's generator: a queue of bytes, of which each draw takes as many as it needs."""
 
     def __init__(self, tally: Tally, seed: int) -> None:
-        super().__init__(tally)
-        self._state = seed % MODULUS
-        self._queue = 0  # the next byte is the lowest
-        self._queued_bits = 0
+        Generator.__init__(self, tally)
+        self._blocks = _lehmer_blocks(seed, _MINUTEMAN_MULTIPLIER)
+        self._bytes = np.empty(0, np.uint8)
+        self._words: Any = np.empty(0, np.uint32).data
+        """The bytes that start at each position, the first being the lowest."""
+        self._position = self._size = 0
 
     def fraction(self) -> float:
-        return self._take(20, 1_000_000) / 1_000_000.0
+        return self._take(0xFFFFF, 3, 1_000_000) / 1_000_000.0
 
     def closed_fraction(self) -> float:
-        return self._take(20, 1_000_001) / 1_000_000.0
+        return self._take(0xFFFFF, 3, 1_000_001) / 1_000_000.0
 
     def chance(self, probability: float) -> bool:
         """The probability is rounded to parts per thousand."""
-        return self._take(10, 1000) + 1 <= 1000.0 * probability + 0.5
+        return self._take(0x3FF, 2, 1000) + 1 <= 1000.0 * probability + 0.5
 
     def below(self, count: int) -> int:
         if count < 1 or count > _MOST_CHOICES:
@@ -111,55 +145,61 @@ class Minuteman(Generator):
             top >>= 8
         bits += _BIT_LENGTHS[top]
         if bits <= 24:
-            return self._take(bits, count)
+            return self._take((1 << bits) - 1, (bits + 7) >> 3, count)
         while True:
             drawn = 0
             for place in range(0, bits, 24):
-                drawn |= self._take(min(bits - place, 24), 1 << 24) << place
+                part = min(bits - place, 24)
+                drawn |= self._take((1 << part) - 1, (part + 7) >> 3, 1 << 24) << place
             if drawn < count:
                 return drawn
 
-    def _take(self, bits: int, bound: int) -> int:
-        """The first number of so many bits, at most 24, that is below the bound."""
+    def _take(self, mask: int, width: int, bound: int) -> int:
+        """The first number of so many bytes, at most 3, that is below the bound once it is masked."""
         self.tally.draws += 1
-        spent = (bits + 7) & 24  # whole bytes
         while True:
-            queue = self._queue
-            if self._queued_bits < spent:
-                self._state = state = self._state * _MINUTEMAN_MULTIPLIER % _MODULUS
-                queue |= (state & 0xFFFFFF) << self._queued_bits
-                self._queued_bits += 24 - spent
-            else:
-                self._queued_bits -= spent
-            self._queue = queue >> spent
-            drawn = queue & ((1 << bits) - 1)
+            if self._position >= self._size:
+                self._refill()
+            drawn: int = self._words[self._position] & mask
+            self._position += width
             if drawn < bound:
                 return drawn
 
+    def _refill(self) -> None:
+        fresh = next(self._blocks).astype("<u4").view(np.uint8).reshape(-1, 4).T
+        left = self._bytes[self._position :]
+        self._bytes = queue = np.empty(len(left) + 3 * fresh.shape[1], np.uint8)
+        queue[: len(left)] = left
+        for byte in range(3):
+            queue[len(left) + byte :: 3] = fresh[byte]
+        self._position, self._size = 0, len(queue) - 3
+        self._words = np.ndarray(self._size, "<u4", queue, 0, (1,)).astype(np.uint32).data
 
-class Wolverine(Generator):
+
+class Wolverine(Blocked):
     """GPSS/H's generator. All streams are stretches of one sequence."""
 
     def __init__(self, tally: Tally, position: int) -> None:
         """A negative position gives the antithetic numbers."""
-        super().__init__(tally)
         self._initial = abs(position)
-        leap = pow(_WOLVERINE_MULTIPLIER, self._initial, MODULUS)
-        self._state = _WOLVERINE_ORIGIN * leap % MODULUS
         self._antithetic = position < 0
-        self._cells = [0 for _ in range(_CELLS)]
+        self._cells = np.zeros(_CELLS, np.int64)
+        """How the blocks that are used up fell."""
+        Blocked.__init__(self, tally, self._fractions())
 
-    def fraction(self) -> float:
-        self.tally.draws += 1
-        self._state = state = self._state * _WOLVERINE_MULTIPLIER % _MODULUS
-        fraction = 1.0 - state / _MODULUS if self._antithetic else state / _MODULUS
-        cell = int(fraction * _CELLS)
-        self._cells[cell] += 1
-        return fraction
+    def _fractions(self) -> Iterator[NDArray[np.float64]]:
+        state = _WOLVERINE_ORIGIN * pow(_WOLVERINE_MULTIPLIER, self._initial, MODULUS)
+        for states in _lehmer_blocks(state, _WOLVERINE_MULTIPLIER):
+            self._cells = self._counts()
+            yield 1 - states / MODULUS if self._antithetic else states / MODULUS
+
+    def _counts(self) -> NDArray[np.int64]:
+        drawn = np.asarray(self._block)[: self._position]
+        return self._cells + np.bincount((drawn * _CELLS).astype(int), minlength=_CELLS)
 
     def statistics(self) -> dict[str, object]:
         """A row of the listing's table of streams."""
-        counts = np.array(self._cells)
+        counts = self._counts()
         count = int(counts.sum())
         uniformity = None
         if count >= 5 * _CELLS:

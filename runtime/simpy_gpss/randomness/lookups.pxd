@@ -9,11 +9,25 @@ from .streams cimport Stream
 cdef class Searched:
     cdef Stream _stream
     cdef object _read
-    cdef list _xs, _pieces
+    cdef list _xs, _pieces, _guide, _ends
+    cdef Py_ssize_t _cells
     cdef bint _continuous
 
-    @cython.locals(at=object)
+    @cython.locals(at=object, fraction=double, cell=Py_ssize_t, index=Py_ssize_t)
     cpdef object value(self)
+
+
+@cython.final
+cdef class _Outcome:
+    cdef object y
+    cdef bint is_segment
+    cdef double start, rise
+
+
+@cython.final
+cdef class _Column:
+    cdef double keep
+    cdef _Outcome own, other
 
 
 @cython.final
@@ -21,7 +35,7 @@ cdef class Sampled:
     cdef Stream _stream
     cdef list _columns
 
-    @cython.locals(generator=Generator, threshold=double, keep=double)
+    @cython.locals(generator=Generator, threshold=double, column=_Column, outcome=_Outcome)
     cpdef object value(self)
 
 

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
-from .alias import alias_columns
+from .alias import Outcome, alias_columns
 from .streams import Stream
 
 Lookup: TypeAlias = Callable[[], Value]
@@ -52,14 +52,42 @@ class Searched:
             ]
         # Each piece is measured from its right end, so that a point's own x gives exactly its y.
         self._pieces = [*zip(xs, ys, slopes, strict=True), (xs[-1], ys[-1], 0)]
+        # A fraction's cell of [0, 1) tells where its search can begin. Powers of two scale exactly.
+        self._cells = 2 ** min((8 * len(xs)).bit_length(), 12) if self._stream else 0
+        self._guide = [bisect_left(xs, cell / self._cells) for cell in range(self._cells)]
+        self._ends = [*map(float, xs), 1.0] if self._stream else []
 
     def value(self) -> Value:
-        at = self._read() if self._stream is None else self._stream.generator.fraction()
-        x, y, slope = self._pieces[bisect_left(self._xs, at)]
+        if self._stream is None:
+            at = self._read()
+            index = bisect_left(self._xs, at)
+        else:
+            at = fraction = self._stream.generator.fraction()
+            cell = int(fraction * self._cells)
+            index = self._guide[cell]
+            while self._ends[index] < at:
+                index += 1
+        x, y, slope = self._pieces[index]
         if not self._continuous:
             return y
         rise = (at - x) * slope
         return y + (rise or abs(rise))  # Cython makes -0.0 of 0 + -0.0, and Python 0.0
+
+
+class _Outcome:
+    """A y, or a segment of a C function that rises from it."""
+
+    def __init__(self, y: Value, rise: float | None) -> None:
+        self.y = y
+        self.is_segment = rise is not None
+        self.start, self.rise = (0.0, 0.0) if rise is None else (float(y), float(rise))
+
+
+class _Column:
+    def __init__(self, keep: float, own: Outcome, other: Outcome) -> None:
+        self.keep = keep
+        self.own = _Outcome(*own)
+        self.other = _Outcome(*other)
 
 
 class Sampled:
@@ -69,16 +97,19 @@ class Sampled:
         self._stream = stream
         if continuous:
             rises = [right - left for left, right in pairwise(ys)] + [0]
-            self._columns = alias_columns([0, *xs[1:], 1], list(zip(ys, rises, strict=True)))
+            columns = alias_columns([0, *xs[1:], 1], list(zip(ys, rises, strict=True)))
         else:
-            self._columns = alias_columns([0, *xs], [(y, None) for y in ys])
+            columns = alias_columns([0, *xs], [(y, None) for y in ys])
+        self._columns = [_Column(*column) for column in columns]
 
     def value(self) -> Value:
         generator = self._stream.generator
         threshold = generator.fraction()
-        keep, own, other = self._columns[generator.below(len(self._columns))]
-        y, rise = own if threshold <= keep else other
-        return y if rise is None else y + generator.fraction() * rise
+        column = self._columns[generator.below(len(self._columns))]
+        outcome = column.own if threshold <= column.keep else column.other
+        if outcome.is_segment:
+            return outcome.start + generator.fraction() * outcome.rise
+        return outcome.y
 
 
 class Listed:
