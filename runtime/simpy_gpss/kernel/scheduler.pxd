@@ -25,7 +25,7 @@ cdef class Scheduler:
     cdef Stream _ties
     cdef readonly double now, reset_at, count, floor
     cdef readonly bint running, acting, recording, is_personal
-    cdef bint _has_ticked, _has_whole_times, _is_moving, _restarts
+    cdef bint _has_ticked, _is_moving, _restarts
     cdef readonly Line current, future
     cdef Line _passed
     cdef long long _serial

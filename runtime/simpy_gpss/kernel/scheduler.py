@@ -61,7 +61,6 @@ class Call(Waiter):
 class Scheduler:
     __slots__ = (
         "_has_ticked",
-        "_has_whole_times",
         "_host",
         "_is_moving",
         "_passed",
@@ -108,7 +107,6 @@ class Scheduler:
         self.overtakes = dialect.overtakes
         self.hands_over = dialect.hands_over
         self.whole_numbers = dialect.whole_numbers
-        self._has_whole_times = dialect.whole_numbers
         self._ties: Stream | None = streams[dialect.ties_stream] if dialect.ties_stream else None
 
         self.now = self.reset_at = 0.0
@@ -175,15 +173,12 @@ class Scheduler:
         self.continuous = continuous
 
     def as_time(self, time: float) -> float:
-        """A time as a deck sees it: an integer where the clock is whole."""
-        if self._has_whole_times and -_EXACT < time < _EXACT:
+        """A time as a deck sees it: an integer if it is whole."""
+        if -_EXACT < time < _EXACT:
             count = int(time)
             if count == time:
                 return count
         return time
-
-    def show_whole_times_as_integers(self) -> None:
-        self._has_whole_times = True
 
     def mark_reset(self) -> None:
         self.reset_at = self.sync()

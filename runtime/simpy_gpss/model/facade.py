@@ -417,6 +417,10 @@ class Model:
         """A name in an expression that the deck never defines."""
         raise Stop(f"{name} has no value: no EQU defines it")
 
+    def unspecified(self, name: str) -> Value:
+        """A temporary in an expression that its procedure never sets."""
+        raise Stop(f"the temporary {name} is UNSPECIFIED")
+
     def undefined_procedure(self, name: str) -> Value:
         """A call of a procedure that the deck never defines."""
         raise Stop(f"there is no procedure {name}")

@@ -50,12 +50,8 @@ class Machinery:
         streams, sizes = Streams(dialect, seed, limits), Sizes(dialect.typed_cells, self._warn)
         self.scheduler = scheduler = Scheduler(self.alarm, dialect, streams, limits, sizes)
         self.counts = counts = Counts(scheduler, model.blocks)
-        # Format 1 does not mark the conditions whose procedures may have side effects, and it
-        # prints a real clock that stands at a whole number without decimals.
-        is_format_1 = model.runtime_format == 1
-        if is_format_1:
-            scheduler.show_whole_times_as_integers()
-        self.population = Population(scheduler, counts, Transaction, not is_format_1)
+        # Format 1 does not mark the conditions whose procedures may have side effects.
+        self.population = Population(scheduler, counts, Transaction, model.runtime_format > 1)
         self.entities = entities = Entities(self.alarm, scheduler)
         self.layout = Layout(model, model.blocks, counts)
         deck_files = [model.deck, *includes, *{block.file for block in model.blocks}]

@@ -28,6 +28,8 @@ class Scope:
     locals: Mapping[str, Code] = field(default_factory=dict)
     matrices: Collection[str] = ()
     """The locals that are matrices."""
+    unset: Collection[str] = ()
+    """The locals that nothing ever sets."""
     handles: bool = True
     """Whether the entities' attributes exist yet."""
     block: Instruction | None = None
@@ -331,6 +333,8 @@ class Expressions:
         return self.numeric(code) if letter == "n" else code
 
     def _term(self, node: Expression, scope: Scope) -> Code:
+        if isinstance(node, nodes.Name) and node.name in scope.unset:
+            return Code(call("self.unspecified", literal(node.name)))
         code = self.numeric(self.exact(node, scope))
         return self.whole(code) if scope.arithmetic == "stepwise" else code
 

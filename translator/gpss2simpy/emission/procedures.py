@@ -41,6 +41,8 @@ class _Method:
         )
         self.assigned = set(self.procedure.targets())
         self.declared = set(self.procedure.parameters)
+        unset = self.locals.keys() - self.assigned - self.declared - self.procedure.matrices
+        self.scope = replace(self.scope, unset=unset)
         self.declarations: list[Item] = []
         self.next_row = 0
 
