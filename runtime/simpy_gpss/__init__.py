@@ -20,7 +20,7 @@ with quiet_if_interrupted():
     )
     from .core.blocks import Block
     from .core.cell_types import byte, floating, halfword
-    from .core.errors import Deadlock, FormatError, ParameterError, SimulationError
+    from .core.errors import Deadlock, EditError, FormatError, ParameterError, SimulationError
     from .core.formats import FORMAT, require_format
     from .core.limits import Limits
     from .experiments import Experiment, replicate
@@ -39,6 +39,7 @@ __all__ = [
     "Block",
     "Chain",
     "Deadlock",
+    "EditError",
     "Experiment",
     "Facility",
     "Flow",

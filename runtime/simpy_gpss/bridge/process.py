@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import simpy
-from simpy.events import PENDING
+from simpy.events import PENDING, Condition
 
 from ..core.arithmetic import Value
 from ..core.errors import Stop
@@ -16,6 +16,11 @@ from ..kernel.scheduler import Call, Scheduler
 from ..kernel.signals import REST, Signal
 
 _UNASKED: Any = object()
+_ROUNDING = 1e-9
+_PAUSED = (
+    "{!r} went on while the model rested between two starts, so the wait for it would be counted"
+    " too short; use `xact.advance` or `within=`, or start again without a pause"
+)
 
 
 class _EventWait(Place):
@@ -24,6 +29,7 @@ class _EventWait(Place):
         self._xact = xact
         self._scheduler = scheduler
         self.event = event
+        self._offset = event.env.now - scheduler.now
         event.callbacks.append(self._resume)
 
     def withdraw(self, waiter: Waiter) -> None:
@@ -32,11 +38,26 @@ class _EventWait(Place):
             self.event.callbacks.remove(self._resume)
 
     def _resume(self, event: simpy.Event) -> None:
-        if self._xact.waits_in is self:
-            super().withdraw(self._xact)
-            self._scheduler.sync()
-            _deliver(event, self._xact)
-            self._scheduler.behind(self._xact)
+        xact, scheduler = self._xact, self._scheduler
+        if xact.waits_in is not self:
+            return
+        super().withdraw(xact)
+        _deliver(event, xact)
+        # The model's clock stands still between two starts, and the environment's does not.
+        due = event.env.now - self._offset
+        was_paused = due - scheduler.sync() > _ROUNDING * max(abs(event.env.now), 1)
+        if was_paused and isinstance(event, simpy.Timeout):
+            xact.sleep_until(due)
+            return
+        if was_paused and _takes_time(event):
+            xact.throw_next(Stop(_PAUSED.format(event)))
+        scheduler.behind(xact)
+
+
+def _takes_time(event: simpy.Event) -> bool:
+    if isinstance(event, Condition):
+        return any(map(_takes_time, event._events))
+    return type(event) in (simpy.Timeout, simpy.Process)
 
 
 def _deliver(event: simpy.Event, xact: Transaction) -> None:

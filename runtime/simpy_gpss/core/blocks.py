@@ -19,8 +19,12 @@ class Block(NamedTuple):
     """The INCLUDE file that `line` counts in."""
     revision: int = 0
     """From which `Model.revise` on it stands, in place of any earlier row of its number."""
+    python_line: int = 0
+    """For a block of the owner's, which has no deck line, its line in `file`."""
 
     def __str__(self) -> str:
+        if self.python_line:
+            return f"block {self.number} ({self.verb}, Python line {self.python_line})"
         label = f"{self.label} " if self.label else ""
         return f"block {self.number} ({label}{self.verb}, line {self.line})"
 

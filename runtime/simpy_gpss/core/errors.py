@@ -10,6 +10,10 @@ class Stop(Exception):
     """A broken GPSS rule, raised where it is found. The scheduler adds the place."""
 
 
+class MissingYield(Stop):
+    """A transaction goes on although a block has made it wait."""
+
+
 class SimulationError(Exception):
     """The run stopped. The attributes are None where they do not apply."""
 
@@ -23,6 +27,9 @@ class SimulationError(Exception):
         line: int | None = None,
         file: str | None = None,
         transaction: int | None = None,
+        python_file: str | None = None,
+        python_line: int | None = None,
+        after: str | None = None,
     ) -> None:
         super().__init__(cause)
         self.cause = cause
@@ -32,9 +39,18 @@ class SimulationError(Exception):
         self.line = line
         self.file = file
         self.transaction = transaction
+        self.python_file = python_file
+        self.python_line = python_line
+        """Where the cause is a line of the owner's, not a block of the deck."""
+        self.after = after
+        """The block before that line."""
 
     def __str__(self) -> str:
         place = []
+        if self.python_line is not None:
+            place.append(f"line {self.python_line} of {self.python_file}")
+        if self.after is not None:
+            place.append(f"after {self.after}")
         if self.block is not None:
             place.append(f"block {self.block} {self.verb}")
         if self.line is not None:
@@ -57,6 +73,10 @@ class ParameterError(TypeError, ValueError):
 
 class DroppedFraction(SimulationError, ParameterError):
     """A parameter was given a fraction that the model would drop, so it does not run."""
+
+
+class EditError(ValueError):
+    """A model's class has been edited in a way that would give wrong figures."""
 
 
 class FormatError(ImportError):

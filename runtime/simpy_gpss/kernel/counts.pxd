@@ -16,6 +16,7 @@ cdef class BlockCount(RetryChain):
 cdef class Counts:
     cdef Scheduler _scheduler
     cdef BlockCount outside
+    cdef object number_of_caller
     cdef readonly list blocks
     cdef dict _starts, _labels
     cdef list _observers, _followers

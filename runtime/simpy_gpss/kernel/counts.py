@@ -64,23 +64,29 @@ class Counts:
         self._scheduler = scheduler
         self.outside = BlockCount(0)
         self.blocks = [BlockCount(0)]
+        self.blocks[0].watch(True)
         self._starts: dict[str, int] = {}
         self._labels: dict[str, int] = {}
         self._observers: list[Observer] = []
         self._followers: list[Follower] = []
+        self.number_of_caller: Callable[[], int] = int
+        """Numbers a block that is called without `at`."""
         self.describe(rows)
+
+    def ask_for_own(self, number_of_caller: Callable[[], int]) -> None:
+        self.number_of_caller = number_of_caller
 
     def describe(self, rows: Iterable[Block]) -> None:
         """Add blocks, or replace what is known of them."""
         for row in rows:
             while len(self.blocks) <= row.number:
                 self.blocks.append(BlockCount(len(self.blocks)))
+                self.blocks[-1].watch(bool(self._observers or self._followers))
             self.blocks[row.number].describe_by(row)
             if row.method is not None:
                 self._starts[row.method.__name__] = row.number
             if row.label:
                 self._labels[row.label] = row.number
-        self._watch()
 
     def find(self, block: str | float) -> BlockCount:
         """By label or number."""
@@ -90,7 +96,7 @@ class Counts:
                 raise Stop(f"there is no block with the label {block}")
         else:
             number = whole(block)
-        if not 1 <= number < len(self.blocks):
+        if not 1 <= number < len(self.blocks) or self.blocks[number].row is None:
             raise Stop(f"there is no block {number}; the model has {len(self.blocks) - 1}")
         return self.blocks[number]
 

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..core.errors import Stop
-
-MISSING_YIELD = "the transaction goes on while it waits: a `yield` is missing"
+from ..core.errors import MissingYield
 
 
 class Waiter:
@@ -63,7 +61,7 @@ class Place:
 
     def hold(self, waiter: Waiter) -> None:
         if waiter.waits_in is not None:
-            raise Stop(MISSING_YIELD)
+            raise MissingYield
         waiter.waits_in = self
 
     def withdraw(self, waiter: Waiter) -> None:
@@ -80,7 +78,7 @@ class Line(Place):
 
     def add(self, waiter: Waiter, key: float, order: int) -> None:
         if waiter.waits_in is not None:
-            raise Stop(MISSING_YIELD)
+            raise MissingYield
         waiter.waits_in = self
         waiter.line_key = key
         waiter.line_order = order

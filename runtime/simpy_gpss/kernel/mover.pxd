@@ -11,6 +11,7 @@ from .scheduler cimport Scheduler
 
 cdef object REST, END, GeneratorType, MethodType
 cdef long long _CHECK_MASK
+cdef double _PAUSE
 cdef Place _ENDED
 
 cdef class Mover
@@ -88,6 +89,7 @@ cdef class Mover(Holder):
     cdef int set_parameter(self, parameter, value) except -1
     @cython.locals(block=BlockCount)
     cdef void enter_block(self, long long at) except *
+    cdef own_block(self)
     cdef int enter_fork(self, long long at) except -1
     cdef go_on_in(self, flow)
     cdef send_in(self, value)

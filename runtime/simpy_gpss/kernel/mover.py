@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+from math import inf
 from types import GeneratorType, MethodType
 from typing import Any
 
 from ..core.arithmetic import Value, bounded
-from ..core.errors import Stop
+from ..core.errors import MissingYield, Stop
 from ..randomness.streams import Stream
 from . import native
 from .counts import BlockCount, Counts
 from .entity import Entity
-from .lines import MISSING_YIELD, Line, Place, Waiter
-from .parameters import Parameters, ZeroedParameters
+from .lines import Line, Place, Waiter
+from .parameters import Parameters, parameters_for
 from .scheduler import Scheduler
 from .signals import END, REST, Next, Redirect, Segment, Signal
 from .watchdog import CHECK_EVERY, Watchdog
 
 _CHECK_MASK = CHECK_EVERY - 1
 _MISSING_RETURN = "the transaction goes on after its end: a `return` is missing"
+_PAUSE = -inf  # the key of a STEP's or a STOP's turn, which comes at once in any dialect
 _ENDED = Place("nothing: it has ended")
 
 
@@ -93,7 +95,7 @@ class Population:
         self.advance_stream: Stream = scheduler.streams[dialect.advance_stream]
         self.transfer_stream: Stream = scheduler.streams[dialect.transfer_stream]
         self.tally = scheduler.streams.tally
-        self.parameters = ZeroedParameters if dialect.parameters_start_at_zero else Parameters
+        self.parameters = parameters_for(scheduler.names, dialect.parameters_start_at_zero)
         self.name_numbers = scheduler.names.numbers
         self.counts_copies = dialect.counts_copies
         self.checks_sizes = dialect.typed_cells
@@ -293,13 +295,14 @@ class Mover(Holder):
 
     def set_parameter(self, parameter: Any, value: Value) -> None:
         key = self.parameter_key(parameter)
-        self.own_parameters()[key] = bounded(value)
+        native.store(self.own_parameters(), key, bounded(value))
         if self._population.checks_sizes and type(value) is int and not -128 <= value < 128:
             self._scheduler.sizes.check_parameter(key, value)
 
     def give_parameter(self, parameter: Any, value: Value) -> None:
         """From outside, and so of any type."""
-        self.own_parameters()[self.parameter_key(parameter)] = value
+        parameters = self.own_parameters()
+        parameters[self.parameter_key(parameters.key(parameter))] = value
 
     def set_precedence(self, priority: float) -> None:
         self.precedence = priority
@@ -313,14 +316,18 @@ class Mover(Holder):
         block = self._blocks[at]
         if block.watched or self.in_block.watched or self.waits_in is not None:
             if self.waits_in is not None:
-                raise Stop(_MISSING_RETURN if self.waits_in is _ENDED else MISSING_YIELD)
+                raise Stop(_MISSING_RETURN) if self.waits_in is _ENDED else MissingYield()
             if not at:
+                block = self._blocks[self.own_block()]
                 self._population.watchdog.check_progress(1)
-                return
             self._population.counts.tell(self, self.in_block, block, True)
         self.in_block.exits += 1
         block.entries += 1
         self.in_block = block
+
+    def own_block(self) -> int:
+        """The number of a block that is being called without `at`."""
+        return self._population.counts.number_of_caller()
 
     def enter_fork(self, at: int) -> None:
         """Enter a block that can close a loop, and watch for one in which the clock stands still."""
@@ -355,7 +362,11 @@ class Mover(Holder):
                             return
                         signal = None
                 first = current.first
-                if first is not None and first.line_key < -self.precedence and scheduler.overtakes:
+                if (
+                    first is not None
+                    and first.line_key < -self.precedence
+                    and (scheduler.overtakes or first.line_key == _PAUSE)
+                ):
                     if signal is not None and self.next_errand is None:
                         self.next_errand = _Send(signal)
                     scheduler.ahead(self)
@@ -450,6 +461,10 @@ class Mover(Holder):
         self._was_delayed = True
         line.add(self, key, rank)
         return REST
+
+    def sleep_until(self, time: float) -> None:
+        self._scheduler.delay(self, float(time))
+        self._scheduler.kick()
 
     def ask_to_preempt(self, preempts: bool) -> None:
         self.asks_to_preempt = preempts
@@ -561,7 +576,7 @@ class Mover(Holder):
         if self.waits_in is _ENDED:
             return
         if self.waits_in is not None:
-            raise Stop(MISSING_YIELD)
+            raise MissingYield
         self.waits_in = _ENDED
         block = self.in_block
         if block.watched:

@@ -12,5 +12,6 @@ cdef extern from *:
         return PyLong_CheckExact(number) ? PyLong_AsDouble(number) : PyFloat_AsDouble(number);
     }
     """
+    int store "PyDict_SetItem"(object parameters, object key, object value) except -1
     double real "gpss_real"(object number) except? -1
     object resume "gpss_resume"(object generator, object value, list returned)

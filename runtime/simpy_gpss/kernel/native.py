@@ -1,4 +1,4 @@
-"""Two steps that C takes in its own way; `native.pxd` has them for the compiled kernel."""
+"""A few steps that C takes in its own way; `native.pxd` has them for the compiled kernel."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from collections.abc import Callable
 from operator import pos
 from typing import Any
 
+store: Callable[[Any, Any, Any], None] = dict.__setitem__
+"""Sets an item, whatever a subclass of `dict` would do."""
 real: Callable[[Any], float] = pos
 """A number as it is; anything else is an error."""
 

@@ -2,30 +2,63 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
-from ..core.arithmetic import Value
+from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
+from ..core.names import Names
 
 
 class Parameters(dict[Any, Value]):
-    """By upper-case name or by number. Reading one that was never set stops the run."""
+    """By number, or by name in any letter case. An EQU name stands for its number."""
 
     __slots__ = ()
 
-    def __missing__(self, key: Any) -> Value:
-        if isinstance(key, str) and key.upper() in self:
-            return self[key.upper()]
-        return self._unset(key)
+    names: ClassVar[Names]
+    start_at_zero: ClassVar[bool]
+    """Otherwise reading one that was never set stops the run."""
 
-    def _unset(self, key: Any) -> Value:
-        raise Stop(f"parameter {key} is read before it is set")
+    def key(self, given: Any) -> Any:
+        if not isinstance(given, str):
+            return given
+        number = self.names.equated.get(name := given.upper())
+        return whole(number) if isinstance(number, int | float) and number >= 1 else name
+
+    def __missing__(self, given: Any) -> Value:
+        if given in self:
+            return self[self.key(given)]
+        if self.start_at_zero:
+            return 0
+        raise Stop(f"parameter {given} is read before it is set")
+
+    def __contains__(self, given: object) -> bool:
+        return super().__contains__(self.key(given))
+
+    def __setitem__(self, given: Any, value: Value) -> None:
+        super().__setitem__(self.key(given), value)
+
+    def __delitem__(self, given: Any) -> None:
+        super().__delitem__(self.key(given))
+
+    def get(self, given: Any, default: Value = None) -> Value:
+        return super().get(self.key(given), default)
+
+    def pop(self, given: Any, *default: Value) -> Value:
+        return super().pop(self.key(given), *default)
+
+    def setdefault(self, given: Any, default: Value = None) -> Value:
+        return super().setdefault(self.key(given), default)
+
+    def update(self, *others: Any, **values: Value) -> None:
+        for given, value in dict(*others, **values).items():
+            self[given] = value
+
+    def __ior__(self, other: Any) -> Parameters:  # type: ignore[misc]  # noqa: PYI034
+        self.update(other)
+        return self
 
 
-class ZeroedParameters(Parameters):
-    """In GPSS/H and IBM's GPSS every parameter starts at 0."""
-
-    __slots__ = ()
-
-    def _unset(self, key: Any) -> Value:
-        return 0
+def parameters_for(names: Names, start_at_zero: bool) -> type[Parameters]:
+    """A class for one model, so that each transaction's parameters are a bare dict."""
+    rules = {"__slots__": (), "names": names, "start_at_zero": start_at_zero}
+    return type("Parameters", (Parameters,), rules)

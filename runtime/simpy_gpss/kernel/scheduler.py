@@ -234,6 +234,9 @@ class Scheduler:
         if self.recording:
             self.reads.append(chain)
 
+    def note_personal(self) -> None:
+        self.is_personal = True
+
     def ask_for_active(self) -> Waiter:
         self.is_personal = True
         if self.active is not None:

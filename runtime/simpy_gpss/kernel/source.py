@@ -10,6 +10,7 @@ from ..core.errors import blame
 from .delays import draw_delay
 from .mover import Errand, Mover, Population
 from .signals import Segment
+from .timetable import Timetable
 
 Operand: TypeAlias = float | Callable[[], Value] | None
 """A number, or a callable that is asked again for each arrival."""
@@ -25,6 +26,7 @@ class Source(Errand):
         times: tuple[Operand, Operand, Operand],
         limit: Operand,
         priority: Operand,
+        timetable: Timetable | None,
         stalls: bool,
         at: int,
     ) -> None:
@@ -40,6 +42,7 @@ class Source(Errand):
         self._computes_interval = callable(self._interval)
         self._computes_spread = callable(self._spread)
         self._computes_priority = callable(priority)
+        self._timetable = timetable
         self._stalls = stalls
         self.at = at
         self.revision = 0
@@ -48,6 +51,8 @@ class Source(Errand):
         self.clear()
 
     def clear(self) -> None:
+        if self._timetable is not None:
+            self._timetable.rewind()
         self._primed = False
         self._created = 0
         self._coming: Mover | None = None
@@ -73,6 +78,8 @@ class Source(Errand):
             self._coming.delete()
             self._coming = None
             self._created -= 1
+            if self._timetable is not None:
+                self._timetable.put_back()
         elif enabled and self._primed and self._stalled is None:
             was_acting = self._scheduler.set_acting(True)
             try:
@@ -97,6 +104,7 @@ class Source(Errand):
             is_exhausted = self._limit is not None and self._has_reached_limit()
             if is_exhausted and not scheduler.dialect.draws_past_limit:
                 return
+            time = -1.0 if self._timetable is None else self._timetable.next_time(scheduler.now)
             if not mean:
                 mean = self._interval() if self._computes_interval else self._interval
                 spread = self._spread() if self._computes_spread else self._spread
@@ -105,13 +113,16 @@ class Source(Errand):
                 return
             priority = self._priority() if self._computes_priority else self._priority
             self._coming = xact = self._population.create(truncated(priority) if priority else 0.0)
+        except StopIteration:  # the owner's times or intervals have run out
+            return
         except Exception as error:
             blame(error, self.at)
             raise
         if is_first and not delay:
             delay = scheduler.dialect.earliest_arrival
         self._created += 1
-        time = scheduler.now + delay
+        if time < 0.0:
+            time = scheduler.now + delay
         xact.await_arrival(self, self.at, time)
         if time > scheduler.now:
             scheduler.delay(xact, time)

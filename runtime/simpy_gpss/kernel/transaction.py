@@ -34,6 +34,7 @@ from .stores import Matrix, Savevalue, Switch
 from .user_chain import Chain
 from .watchdog import CHECK_EVERY
 
+_held, _copy_into = dict.get, dict.update  # for keys that need no second look
 _BOTH_WAYS = (True, False)
 _CHAIN_KEYS: dict[str, Callable[[Any], Value]] = {
     "PR": lambda member: -member.precedence,
@@ -73,6 +74,7 @@ class Transaction(Mover):
         stream = self._population.advance_stream
         time = draw_delay(stream, scheduler.whole_numbers, delay, spread, True)
         if self.suspended_by and time:
+            at = at or self.own_block()
             self.head_for(at)
             self.do_next(AdvanceLater(time, at))
             self.go_on_unless_suspended()
@@ -181,7 +183,7 @@ class Transaction(Mover):
     def wait_until(self, condition: Condition, *, at: int = 0) -> Any:
         """A TEST or GATE without an exit. It tests again when an entity that it read changes."""
         if self._cleared_in != self.in_block.number:
-            return enter_when(self._population, self, condition, at)
+            return enter_when(self._population, self, condition, at or self.own_block())
         self._cleared_in = -1
         self.enter_block(at)
         return None
@@ -189,8 +191,8 @@ class Transaction(Mover):
     def loop(self, parameter: Any, *, at: int = 0) -> bool:
         """LOOP: count a parameter down; true while it stays positive."""
         self.enter_fork(at)
-        parameters = self.own_parameters()
-        parameters[parameter] = left = parameters[parameter] - 1
+        left = self.own_parameters()[parameter] - 1
+        self.set_parameter(parameter, left)
         return bool(left > 0)
 
     def set_priority(self, priority: float, *, buffer: bool = False, at: int = 0) -> Signal:
@@ -214,7 +216,7 @@ class Transaction(Mover):
 
     def seize(self, facility: Facility, *, at: int = 0) -> Signal:
         """SEIZE: take the facility, waiting for it if need be."""
-        return facility.seize_for(self, at)
+        return facility.seize_for(self, at or self.own_block())
 
     def release(self, facility: Facility, *, at: int = 0) -> Signal:
         """RELEASE or RETURN."""
@@ -234,11 +236,13 @@ class Transaction(Mover):
     ) -> Signal:
         """PREEMPT: take the facility from its owner, who resumes afterwards unless removed."""
         fate = Fate(victim_to, time_left_in, remove)
-        return Preemption(self._scheduler, facility, by_priority, fate, at).ask(self)
+        return Preemption(self._scheduler, facility, by_priority, fate, at or self.own_block()).ask(
+            self
+        )
 
     def enter(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
         """ENTER: take units of the storage, waiting for them if need be."""
-        return storage.enter_for(self, 1 if units == 1 else count_of(units), at)
+        return storage.enter_for(self, 1 if units == 1 else count_of(units), at or self.own_block())
 
     def leave(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
         """LEAVE: give units back. Any transaction may."""
@@ -307,7 +311,7 @@ class Transaction(Mover):
             savevalue.increase(amount)
         else:
             key = self.parameter_key(target)
-            self.set_parameter(key, number(self.own_parameters().get(key, 0)) + amount)
+            self.set_parameter(key, number(_held(self.own_parameters(), key, 0)) + amount)
         return None
 
     def mark(self, parameter: Any = None, *, at: int = 0) -> Signal:
@@ -438,7 +442,7 @@ class Transaction(Mover):
             copy = population.create(self.precedence)
             copy.inherit(self.in_block, self.assembly_set, self._mark_time, self.is_traced)
             if self._parameters:
-                copy.own_parameters().update(self._parameters)
+                _copy_into(copy.own_parameters(), self._parameters)
             if serial is not None:
                 copy.set_parameter(serial, self._parameters[serial] + index)
             segment = to if route is None else route(copy)
@@ -446,7 +450,7 @@ class Transaction(Mover):
                 raise TypeError("split needs the method that the copies go to")
             copy.set_out(segment)
         if population.counts_copies:
-            block: BlockCount = self._blocks[at]
+            block: BlockCount = self.in_block
             block.entries += count
             block.exits += count
             if block.entries % CHECK_EVERY < count:  # it has passed a count to check at
@@ -464,17 +468,17 @@ class Transaction(Mover):
     def assemble(self, count: float, *, at: int = 0) -> Signal:
         """ASSEMBLE: the first of `count` relatives waits for the others, which end here."""
         self.enter_block(at)
-        return assemble_in(self._blocks[at], self, count_of(count))
+        return assemble_in(self.in_block, self, count_of(count))
 
     def gather(self, count: float, *, at: int = 0) -> Signal:
         """GATHER: `count` relatives wait for each other."""
         self.enter_fork(at)
-        return gather_in(self._blocks[at], self, count_of(count))
+        return gather_in(self.in_block, self, count_of(count))
 
     def match(self, conjugate: Value, *, at: int = 0) -> Signal:
         """MATCH: wait until a relative is in the MATCH block with the number `conjugate`."""
         self.enter_fork(at)
-        return match_in(self._blocks[at], self, self._population.counts.find(conjugate))
+        return match_in(self.in_block, self, self._population.counts.find(conjugate))
 
     def relative_waits_in(self, block: Value) -> bool:
         """GATE M."""

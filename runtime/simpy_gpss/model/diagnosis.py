@@ -4,42 +4,82 @@ from __future__ import annotations
 
 import dis
 from collections import Counter
-from collections.abc import Iterator
-from types import CodeType, TracebackType
+from collections.abc import Mapping
+from traceback import walk_tb
+from types import FrameType, TracebackType
 from typing import Any
 
-from ..core.errors import Deadlock, SimulationError, Stop
+from ..core.errors import Deadlock, MissingYield, SimulationError, Stop
 from ..kernel.mover import Population
+from .block_calls import BlockCall, is_runtime, own_calls
 
+Frames = list[tuple[FrameType, int]]
 _SHOWN_WAITS = 10
 
 
 class Diagnosis:
-    def __init__(self, model: object, population: Population) -> None:
+    def __init__(
+        self, model: object, population: Population, calls: Mapping[int, BlockCall]
+    ) -> None:
         self._model = model
         self._population = population
         self._scheduler = population.scheduler
+        self._calls = calls
 
     def explain(self, error: Exception, xact: Any) -> SimulationError:
         if isinstance(error, SimulationError):
             return error
-        at = vars(error).get("gpss_block") or _failing_block(error.__traceback__)
+        frames = _models_frames(error.__traceback__)
+        at = vars(error).get("gpss_block")
+        if at is None and not isinstance(error, MissingYield):
+            at = self._failing_block(frames)
+        is_between = at is None and self._is_owners_line(error, frames, xact)
         if at is None and xact is not None:
-            at = xact.bound_for if xact.has_waited_here else xact.at
+            at = xact.bound_for if xact.has_waited_here and not is_between else xact.at
         blocks = self._population.counts.blocks
         block = blocks[at].row if at and 0 < at < len(blocks) else None
+        place: dict[str, Any] = {}
+        if block is not None and is_between:
+            place["after"] = f"block {block.number} {block.verb}"
+        elif block is not None:
+            place |= {"block": block.number, "verb": block.verb}
+            if not block.python_line:
+                place |= {"line": block.line, "file": block.file or None}
+        call = self._calls.get(at or 0)
+        if is_between:
+            frame, line = frames[0]
+            place |= {"python_file": frame.f_code.co_filename, "python_line": line}
+        elif call and block and (block.python_line or isinstance(error, MissingYield)):
+            place |= {"python_file": call.code.co_filename, "python_line": call.line}
         return SimulationError(
             self._cause(error),
             clock=self._scheduler.as_time(self._scheduler.now),
-            block=block.number if block else None,
-            verb=block.verb if block else None,
-            line=block.line if block else None,
-            file=block.file or None if block else None,
             transaction=xact.number if xact else None,
+            **place,
         )
+
+    def _failing_block(self, frames: Frames) -> int | None:
+        """Operands are evaluated before the block is called, so only the code itself can tell."""
+        numbers = {(call.code, call.start): at for at, call in self._calls.items()}
+        for frame, line in frames:
+            for call in own_calls(frame.f_code):
+                at = call.at or numbers.get((call.code, call.start))
+                if at and call.line <= line <= call.last_line:
+                    return at
+        return None
+
+    def _is_owners_line(self, error: Exception, frames: Frames, xact: Any) -> bool:
+        """Whether it is plain Python in a method of the transaction's, and not part of a block."""
+        if xact is None or not frames or isinstance(error, Stop) or xact.has_ended:
+            return False
+        frame, call = frames[0][0], self._calls.get(xact.at)
+        is_method = frame.f_code.co_name != "<lambda>" and frame.f_code.co_argcount > 1
+        return is_method and not (call is not None and call.method == "passes")
 
     def _cause(self, error: Exception) -> str:
         match error:
+            case MissingYield():
+                return "a `yield` is missing before this block, which has made the transaction wait"
             case Stop():
                 return str(error)
             case ZeroDivisionError():
@@ -83,8 +123,8 @@ class Diagnosis:
         return Deadlock(
             "\n".join(lines),
             clock=clock,
-            line=first.line if first else None,
-            file=first.file or None if first else None,
+            line=first.line or None if first else None,
+            file=first.file or None if first and first.line else None,
         )
 
 
@@ -104,32 +144,11 @@ def _came_from_math(error: Exception) -> bool:
     return (*start, "math") in spans.values()
 
 
-def _failing_block(traceback: TracebackType | None) -> int | None:
-    """The `at` of the statement that failed.
-
-    Operands are evaluated before the block is called, so only the code itself can tell.
-    """
-    while traceback is not None:
-        for at, first_line, last_line in _block_calls(traceback.tb_frame.f_code):
-            if first_line <= traceback.tb_lineno <= last_line:
-                return at
-        traceback = traceback.tb_next
-    return None
+def _models_frames(traceback: TracebackType | None) -> Frames:
+    """Outermost first."""
+    return [(frame, line) for frame, line in walk_tb(traceback) if not _is_runtimes(frame)]
 
 
-def _block_calls(code: CodeType) -> Iterator[tuple[int, int, int]]:
-    """The number and the lines of each call that ends in a constant `at=`."""
-    previous: object = None
-    at = None
-    for instruction in dis.get_instructions(code):
-        name, span = instruction.opname, instruction.positions
-        if name == "EXTENDED_ARG":
-            continue
-        if name in ("KW_NAMES", "LOAD_CONST") and instruction.arg is not None:
-            keywords = code.co_consts[instruction.arg]
-            if isinstance(keywords, tuple) and keywords[-1:] == ("at",) and type(previous) is int:
-                at = previous
-        elif name in ("CALL", "CALL_KW") and at is not None and span is not None:
-            yield at, span.lineno or 0, span.end_lineno or 0
-            at = None
-        previous = instruction.argval if name in ("LOAD_CONST", "LOAD_SMALL_INT") else None
+def _is_runtimes(frame: FrameType) -> bool:
+    library = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return is_runtime(frame.f_globals) or library in ("simpy", "contextlib")

@@ -6,12 +6,13 @@ underscore names only, and a name that is added here is a method or a plain attr
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from math import inf
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
+import numpy as np
 import simpy
 
 from ..bridge.process import Transaction
@@ -19,7 +20,7 @@ from ..bridge.resources import Facility, Storage
 from ..core import dialects
 from ..core.arithmetic import Value, whole
 from ..core.blocks import Block
-from ..core.errors import Halt, Stop
+from ..core.errors import Halt, ParameterError, Stop
 from ..core.formats import FORMAT, require_format
 from ..core.limits import Limits
 from ..core.strings import string
@@ -32,6 +33,7 @@ from ..kernel.signals import Segment
 from ..kernel.source import Operand, Source
 from ..kernel.statistics import Queue, Table
 from ..kernel.stores import Matrix, Savevalue, Switch
+from ..kernel.timetable import Timetable
 from ..kernel.user_chain import Chain
 from ..procedures.control import Console
 from ..procedures.externals import Externals
@@ -43,6 +45,7 @@ from ..results import Results
 from ..results.trace import Trace
 from .entities import Named, Values
 from .machinery import Machinery
+from .own_blocks import check_edits
 from .parameters import declared_by, keywords_for
 from .running import Runner
 from .snapshot import snapshot
@@ -71,6 +74,7 @@ class Model:
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         require_format(cls.runtime_format)
+        check_edits(cls, cls.blocks)
 
     def __init__(
         self,
@@ -186,6 +190,7 @@ class Model:
 
     def results(self) -> Results:
         """The figures as they stand. Taking them does not disturb the run."""
+        self._machinery.unstarted.check()
         return snapshot(self._machinery)
 
     def progress(self) -> Status:
@@ -234,9 +239,13 @@ class Model:
         """STEP: run for so many block entries, whatever the termination count."""
         self._runner.step(whole(entries))
 
-    def stop(self, transaction: float = 0, block: float = 0, *, on: bool = True) -> None:
-        """STOP: pause before this transaction enters this block; 0 stands for any."""
-        self._machinery.surroundings.stop(whole(transaction), whole(block), on)
+    def stop(self, transaction: float = 0, block: Key = 0, *, on: bool = True) -> None:
+        """STOP: pause when this transaction enters this block, by number or label; 0 is any.
+
+        A deck's own STOP pauses before the block, and any other at the next `yield` from it on.
+        """
+        at = self._counts.find(block).number if block else 0
+        self._machinery.surroundings.stop(whole(transaction), at, on)
 
     def resume(self) -> None:
         """CONTINUE."""
@@ -363,18 +372,22 @@ class Model:
         first: Operand = None,
         limit: Operand = None,
         priority: Operand = 0,
+        times: Iterable[float] | None = None,
         stalls: bool = False,
         at: int = 0,
     ) -> Source:
         """GENERATE: send transactions to a method.
 
-        `stalls` is for a scan, where the next block can refuse them: that holds up the arrivals.
+        `times` gives the clock time of each arrival, in place of an interval. `stalls` is for a
+        scan, where the next block can refuse them: that holds up the arrivals.
         """
-        parts = self._machinery
-        source = Source(
-            parts.population, to, (interval, spread, first), limit, priority, stalls, at
-        )
-        parts.layout.add_source(source)
+        if times is not None and (interval, spread, first) != (None, None, None):
+            raise ParameterError("give either the times of arrival or an interval")
+        parts, timetable = self._machinery, None if times is None else Timetable(times)
+        at = at or parts.own_blocks.number_of_caller()
+        delays = (interval, spread, first)
+        source = Source(parts.population, to, delays, limit, priority, timetable, stalls, at)
+        parts.add_source(source)
         return source
 
     def size_parameters(self, size: str, *names: str) -> None:
@@ -408,6 +421,11 @@ class Model:
     def rn(self, number: float) -> Stream:
         """The random stream RNj."""
         return self._scheduler.streams[number]  # type: ignore[index]
+
+    def rng(self, name: str) -> np.random.Generator:
+        """Random numbers for your own code, which follow the model's seed. Each name has its own."""
+        self._scheduler.note_personal()
+        return self._machinery.generators[str(name)]
 
     def block(self, number: float) -> Segment:
         """The method that starts at a computed block number."""

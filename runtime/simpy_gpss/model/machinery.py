@@ -12,6 +12,7 @@ import simpy
 
 from ..bridge.alarm import Alarm
 from ..bridge.process import Transaction
+from ..bridge.unstarted import Unstarted
 from ..core.arithmetic import Value, whole
 from ..core.cell_types import Sizes
 from ..core.errors import SimulationError, Stop, catchable_as
@@ -21,12 +22,15 @@ from ..kernel.entity import Entity
 from ..kernel.mover import Population
 from ..kernel.scheduler import Scheduler
 from ..kernel.signals import Segment
+from ..kernel.source import Source
 from ..procedures.integration import Integrator
+from ..randomness.named import NamedGenerators
 from ..randomness.streams import Streams
 from ..results.history import History
 from .diagnosis import Diagnosis
 from .entities import Entities
 from .layout import Layout
+from .own_blocks import OwnBlocks
 from .surroundings import Surroundings
 
 _WARNED: dict[Any, Any] = {}  # so that replications do not repeat a warning
@@ -54,12 +58,15 @@ class Machinery:
         self.population = Population(scheduler, counts, Transaction, model.runtime_format > 1)
         self.entities = entities = Entities(self.alarm, scheduler)
         self.layout = Layout(model, model.blocks, counts)
+        self.own_blocks = OwnBlocks(type(model), model.blocks, counts)
+        self.generators = NamedGenerators(seed)
+        self.unstarted = Unstarted(env, self._warn_of_no_start)
         deck_files = [model.deck, *includes, *{block.file for block in model.blocks}]
         self.surroundings = Surroundings(
             self.alarm, scheduler, counts, type(model), deck_files, lambda line: model.journal(line)
         )
         self.history = History(scheduler, counts, entities.queues.all, entities.chains.all)
-        self.diagnosis = Diagnosis(model, self.population)
+        self.diagnosis = Diagnosis(model, self.population, self.own_blocks.calls)
         self.integrator = Integrator(model, scheduler, self.send)
         self.population.connect(self.surroundings)
         self.alarm.attach(scheduler, self._check_for_deadlock, self._on_error)
@@ -76,6 +83,14 @@ class Machinery:
         warnings.warn_explicit(
             message, RuntimeWarning, file or self.model.deck, line, registry=_WARNED
         )
+
+    def _warn_of_no_start(self) -> None:
+        if self.layout.all_sources:
+            message = (
+                f"nothing was simulated in {type(self.model).__name__}: the environment ran, but"
+                " the model moves only after `model.start()`, or in `model.run()`"
+            )
+            warnings.warn_explicit(message, RuntimeWarning, self.model.deck or "model", 0)
 
     # Whose code runs
 
@@ -136,6 +151,7 @@ class Machinery:
     def start(self, count: float, floor: float = 0) -> simpy.Event:
         if count < 1:
             raise SimulationError(f"the termination count must be positive, not {count}")
+        self.unstarted.call_off()
         self.alarm.open()
         self.scheduler.set_count(count if count == inf else whole(count), floor)
         if self._has_started and self.scheduler.now == 0 and self.dialect.resets_at_time_zero:
@@ -145,6 +161,13 @@ class Machinery:
         self.prime()
         return finished
 
+    def add_source(self, source: Source) -> None:
+        self.layout.add_source(source)
+        if self._has_started and self.scheduler.running:
+            self.scheduler.sync()
+            self.prime()
+            self.scheduler.kick()
+
     def prime(self) -> None:
         with self.own_code():
             for source in self.layout.standing_sources():
@@ -153,13 +176,12 @@ class Machinery:
     def inject(self, label: str, priority: int, parameters: Mapping[Any, Value]) -> Transaction:
         segment = self.layout.entry(label)
         if not self._has_started:
+            self.unstarted.call_off()
             self.alarm.open()
         self.scheduler.sync()
         xact = self.send(segment, priority)
-        equated = self.scheduler.names.equated
         for key, value in parameters.items():
-            name = key.upper() if isinstance(key, str) else key
-            xact.give_parameter(equated.get(name, name), value)
+            xact.give_parameter(key, value)
         return xact
 
     def send(self, segment: Segment, priority: int = 0) -> Transaction:

@@ -13,7 +13,6 @@ from ..bridge.stepping import drive
 from ..core.arithmetic import EXACT
 from ..core.errors import Halt, ParameterError, SimulationError
 from ..io.progress import Status
-from ..kernel.scheduler import Call
 from ..results import Results
 from .machinery import Machinery
 from .snapshot import snapshot
@@ -110,7 +109,7 @@ class Runner:
         def count_down(xact: object, at: int) -> None:
             nonlocal entries
             if not (entries := entries - 1):
-                scheduler.ahead(Call(scheduler.rest, inf))  # as soon as this block is done
+                self._machinery.surroundings.pause()
 
         count = scheduler.count
         counts.observe(count_down)

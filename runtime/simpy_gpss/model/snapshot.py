@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Iterable
+from numbers import Real
 from typing import Any
 
 from ..core.arithmetic import Value
@@ -64,13 +66,21 @@ def _block_rows(machinery: Machinery) -> list[Row]:
             "number": machinery.layout.location(block.number),
             "label": block.label,
             "verb": block.verb,
-            "line": block.line,
+            "line": None if block.python_line else block.line,
+            "python_line": block.python_line or None,
             "entries": counts[block.number].entries,
             "current": counts[block.number].residents,
             "retry": counts[block.number].retrying(),
         }
-        for block in machinery.layout.standing.values()
+        for block in (*machinery.layout.standing.values(), *machinery.own_blocks.rows)
     ]
+
+
+def _shown(value: object) -> Value:
+    """The owner may keep anything in a parameter."""
+    if value is None or isinstance(value, int | float | str):
+        return value
+    return float(value) if isinstance(value, Real) else reprlib.repr(value)
 
 
 def _transaction_rows(timed: Iterable[tuple[Any, float]], layout: Layout) -> list[Row]:
@@ -82,7 +92,7 @@ def _transaction_rows(timed: Iterable[tuple[Any, float]], layout: Layout) -> lis
             "assembly_set": xact.assembly_set,
             "current": layout.location(xact.at),
             "next": layout.location(xact.bound_for),
-            "parameters": dict(xact.p),
+            "parameters": {key: _shown(value) for key, value in xact.p.items()},
         }
         for xact, time in timed
     ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from math import inf
 from os import PathLike
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -12,7 +13,7 @@ from ..bridge.alarm import Alarm
 from ..io.data_streams import DataStreams
 from ..io.files import Folders
 from ..kernel.counts import Counts
-from ..kernel.scheduler import Scheduler
+from ..kernel.scheduler import Call, Scheduler
 from ..results.trace import record_of
 
 
@@ -39,6 +40,7 @@ class Surroundings:
         self._allowed: list[str | PathLike[str]] = []
         self._stops: set[tuple[int, int]] = set()
         """The transaction and block of each STOP; 0 stands for any."""
+        self._have_paused: set[tuple[int, int]] = set()
         decks = {PureWindowsPath(file).name.lower() for file in deck_files}
         self.files = DataStreams(lambda: Folders(home_of(model_class), self._allowed), decks)
 
@@ -61,7 +63,30 @@ class Surroundings:
                 for stop in self._stops
                 if transaction in (0, stop[0]) and block in (0, stop[1])
             }
+        self._counts.observe(self._pause_at_stop, on=bool(self._stops))
 
-    def stops_before(self, transaction: int, block: int) -> bool:
+    def _is_stop(self, transaction: int, block: int) -> bool:
         asked = [(transaction, block), (transaction, 0), (0, block), (0, 0)]
         return not self._stops.isdisjoint(asked)
+
+    def stops_before(self, transaction: int, block: int) -> bool:
+        """Asked by the code before a block that a deck's STOP names."""
+        if is_stop := self._is_stop(transaction, block):
+            self._have_paused.add((transaction, block))
+        return is_stop
+
+    def _pause_at_stop(self, xact: Any, at: int) -> None:
+        if (xact.number, at) in self._have_paused:
+            self._have_paused.remove((xact.number, at))
+        elif self._is_stop(xact.number, at):
+            self.pause()
+
+    def pause(self) -> None:
+        """Let the run rest as soon as the active transaction yields."""
+        finished = self.alarm.finished
+
+        def rest() -> None:
+            if self.alarm.finished is finished:  # else that run has ended by itself
+                self._scheduler.rest()
+
+        self._scheduler.ahead(Call(rest, inf))

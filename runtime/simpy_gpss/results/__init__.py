@@ -69,7 +69,7 @@ class Results:
     switches = _Section("value retry")
     streams = _Section("antithetic initial count uniformity")
     names = _Section("value")
-    blocks = _Section("label verb line entries current retry", index="number")
+    blocks = _Section("label verb line python_line entries current retry", index="number")
     current_events = _Section("priority time assembly_set current next parameters", "number")
     future_events = _Section("priority time assembly_set current next parameters", "number")
 

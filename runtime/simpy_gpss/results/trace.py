@@ -22,9 +22,10 @@ class Record(NamedTuple):
     line: int
 
     def __str__(self) -> str:
+        place = f"line {self.line}" if self.line else "added in Python"
         return (
             f"{self.clock:14.3f}  transaction {self.transaction:<6} block {self.block:<4}"
-            f" {self.label:<10} {self.verb:<10} line {self.line}"
+            f" {self.label:<10} {self.verb:<10} {place}"
         )
 
 

@@ -33,7 +33,7 @@ def test_any_simpy_event_between_two_blocks():
     )
     model.store = simpy.Store(model.env)
     results = model.run()
-    assert (results.clock, list(results.blocks.entries)) == (17, [1] * 5)
+    assert (results.clock, list(results.blocks.entries)) == (17, [1] * 6)
 
 
 def test_failed_event_is_raised_in_the_transaction():
