@@ -9,8 +9,11 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from simpy_gpss import Model
+    from collections.abc import Mapping
 
+    from simpy_gpss import Limits, Model, Value
+
+    from .comparing.verdict import Verdict
     from .problems import DeckError, Problem
 else:
 
@@ -22,7 +25,7 @@ else:
         return getattr(problems, name)
 
 
-__all__ = ["DeckError", "Problem", "load", "translate"]
+__all__ = ["DeckError", "Problem", "compare", "load", "translate"]
 
 
 def translate(
@@ -36,6 +39,34 @@ def translate(
     from .pipeline import check_text
 
     return check_text(text, Options(dialect, **options), name).python()
+
+
+def compare(
+    model: type[Model] | str | PathLike[str],
+    report: str | PathLike[str],
+    dialect: str | None = None,
+    *,
+    start: int | None = None,
+    until: float | None = None,
+    seed: int | None = None,
+    parameters: Mapping[str, Value] | None = None,
+    limits: Limits | None = None,
+    **options: Any,
+) -> Verdict:
+    """Run a model class, a deck or `model.py[:Class]`, and hold it against an old report's file.
+
+    The result's `identical` is the answer. Without a START or `start`, the count is the report's.
+    The other keywords are those of `load`. Raises DeckError, or SimulationError if the run stops.
+    """
+    from pathlib import Path
+
+    from .comparing.verdict import Run, judge, read_for
+    from .options import Options
+    from .subjects import open_subject
+
+    olds, settled = read_for(model, Path(report), Options(dialect, **options))
+    run = Run(start, until, seed, parameters or {}, limits, tuple(settled.allow))
+    return judge(open_subject(model, settled), olds, run)
 
 
 def load(path: str | PathLike[str], dialect: str | None = None, **options: Any) -> type[Model]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import marshal
 import pickle
 import sys
 import sysconfig
@@ -9,6 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from numbers import Real
 from pathlib import Path
+from types import CodeType
 from typing import Any, NamedTuple
 
 from ..core.arithmetic import Value
@@ -16,6 +19,7 @@ from ..core.errors import SimulationError
 from ..core.limits import Limits
 from ..io.files import Folders
 from ..model.facade import Model
+from ..model.owners_code import failing_line
 from ..results.figures import Key, measures
 
 
@@ -36,7 +40,7 @@ class Portable:
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
         try:
-            return bytes(cloudpickle.dumps(self.model))
+            return _dumps(self.model)
         finally:
             for module in modules:
                 cloudpickle.unregister_pickle_by_value(module)
@@ -44,6 +48,20 @@ class Portable:
     def __reduce__(self) -> tuple[Any, ...]:
         self._pickled = self._pickled or self._pickle()
         return _unpack, (self._pickled,)
+
+
+def _dumps(model: type[Model]) -> bytes:
+    """Unlike cloudpickle's own, it keeps the file names that errors point to."""
+    import cloudpickle
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: object) -> Any:
+            if isinstance(value, CodeType):
+                return marshal.loads, (marshal.dumps(value),)
+            return super().reducer_override(value)
+
+    Pickler(pickled := io.BytesIO()).dump(model)
+    return pickled.getvalue()
 
 
 def _is_the_owners(base: type) -> bool:
@@ -93,9 +111,18 @@ def run_replication(replication: Replication) -> Measured | str:
     try:
         return _measure(replication)
     except SimulationError as error:
-        return str(error)
+        return str(error) + _python_place(
+            None if error.python_line else error.__cause__, replication
+        )
     except (Exception, SystemExit) as error:  # noqa: BLE001  the model's owner may raise anything
-        return f"{type(error).__name__}: {error}"
+        return f"{type(error).__name__}: {error}" + _python_place(
+            error.__cause__ or error, replication
+        )
+
+
+def _python_place(error: BaseException | None, replication: Replication) -> str:
+    place = failing_line(error, replication.plan.code.model) if error else None
+    return f" at {Path(place[0]).name}:{place[1]}" if place else ""
 
 
 def _measure(replication: Replication) -> Measured:

@@ -1,4 +1,4 @@
-"""Report every problem in decks, or in the .gps, .gpss and .gpsx files under folders."""
+"""Report every problem in decks, in Python files that are named, or in the .gps, .gpss and .gpsx files under folders."""
 
 from __future__ import annotations
 
@@ -9,16 +9,19 @@ from pathlib import Path
 from simpy_gpss.core.strings import printable
 
 from ..checking.ending import endless
+from ..edited.mistakes import check_python
+from ..edited.naming import python_name
 from ..options import Options
 from ..pipeline import check_file
 from ..problems import DeckError, Line, Problem
+from ..subjects import refuse_deck_options
 from .common import deck_options
 
 SUFFIXES = (".gps", ".gpss", ".gpsx")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("decks", nargs="+", type=Path, metavar="DECK_OR_FOLDER")
+    parser.add_argument("decks", nargs="+", type=Path, metavar="MODEL_OR_FOLDER")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -30,14 +33,17 @@ def run(arguments: argparse.Namespace) -> int:
         "Deck", "Dialect", "Blocks", "Errors", "Notes", "Result", box=None, pad_edge=False
     )
     table.columns[0].overflow = "fold"
-    failed = 0
-    for path in dict.fromkeys(_decks(arguments.decks)):
+    failed, paths = 0, dict.fromkeys(_decks(arguments.decks))
+    if all(map(python_name, paths)):
+        refuse_deck_options(deck_options(arguments))
+    for path in paths:
         dialect, blocks, problems = _check(path, deck_options(arguments))
         for problem in problems:
             print(problem.render(with_column=True))
         errors = sum(problem.fatal for problem in problems)
         failed += bool(errors)
-        result = Text("has errors", "red") if errors else Text("converts", "green")
+        good = "passes" if python_name(path) else "converts"
+        result = Text("has errors", "red") if errors else Text(good, "green")
         table.add_row(
             Text(printable(str(path))),
             dialect,
@@ -48,7 +54,8 @@ def run(arguments: argparse.Namespace) -> int:
         )
     console = Console()
     (console if console.is_terminal else Console(width=10_000)).print("", table)
-    print(f"{table.row_count - failed} of {table.row_count} decks convert")
+    outcome = "files pass" if any(map(python_name, paths)) else "decks convert"
+    print(f"{table.row_count - failed} of {table.row_count} {outcome}")
     return 1 if failed else 0
 
 
@@ -65,6 +72,9 @@ def _check(path: Path, options: Options) -> tuple[str, str, list[Problem]]:
         message = f"there is no {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]} file in this folder"
         return "", "", [Problem(Line(str(path), 0), message)]
     try:
+        if name := python_name(path):
+            dialect, blocks, problems = check_python(name)
+            return dialect, str(blocks or ""), problems
         checked = check_file(path, options)
         checked.python()
     except DeckError as error:

@@ -9,13 +9,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from simpy_gpss import SimulationError, dialects
+from simpy_gpss import dialects
 from simpy_gpss.cli.script import add_allow_option, assignment, whole_number
 
 from ..checking.ending import MissingStart
+from ..edited.naming import python_name
 from ..options import Options
-from ..pipeline import Checked, check_file
+from ..pipeline import Checked
 from ..problems import Line, Problem
+from ..subjects import DeckSubject, Subject, open_subject
 
 
 class Failure(Exception):
@@ -43,8 +45,11 @@ def guard_output(
     output: Path, arguments: argparse.Namespace, is_own: Callable[[str], bool]
 ) -> None:
     """Refuse to overwrite the deck, and without --force anything that gpss2simpy did not write."""
-    if output.exists() and output.samefile(arguments.deck):
-        raise Failure(f"{output}: this is the deck itself; choose another name")
+    python = python_name(arguments.deck)
+    if output.exists() and output.samefile(python.path if python else arguments.deck):
+        raise Failure(
+            f"{output}: this is the {'model' if python else 'deck'} itself; choose another name"
+        )
     guarded = output.is_file() and not arguments.force
     if guarded and not is_own(output.read_text(encoding="utf-8", errors="replace")):
         cause = "it was edited, or gpss2simpy did not write it"
@@ -101,27 +106,20 @@ def deck_options(arguments: argparse.Namespace) -> Options:
     )
 
 
-def read_deck(arguments: argparse.Namespace, options: Options | None = None) -> Checked:
-    """Check the deck, and pass on the translator's notes."""
-    checked = check_file(arguments.deck, options or deck_options(arguments))
+def add_model_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("deck", type=Path, metavar="MODEL", help="a deck, or model.py[:Class]")
+
+
+def read_subject(arguments: argparse.Namespace, options: Options | None = None) -> Subject:
+    subject = open_subject(arguments.deck, options or deck_options(arguments))
+    if isinstance(subject, DeckSubject):
+        pass_on_notes(subject.checked, arguments)
+    return subject
+
+
+def pass_on_notes(checked: Checked, arguments: argparse.Namespace) -> None:
     if checked.choice.reason:
         say(Problem(Line(str(arguments.deck), 0), checked.choice.notice(), fatal=False))
     for note in checked.notes:
         if not isinstance(note, MissingStart) or not hasattr(arguments, "start"):
             say(note.render().partition("\n")[0])
-    return checked
-
-
-def locate(error: SimulationError, checked: Checked) -> Failure:
-    """A run-time stop in the form of a mistake in the deck."""
-    deck = checked.program.deck
-    file = error.file or deck.file
-    lines = (statement.line for statement in deck.statements)
-    line = next((ln for ln in lines if (ln.file, ln.number) == (file, error.line)), None)
-    if error.line is None:
-        line = checked.line_of(error)
-    first, newline, rest = str(error).partition("\n")
-    place = line or Line(file, error.line or 0)
-    return Failure(
-        Problem(place, first, len(place.text) - len(place.text.lstrip())).render() + newline + rest
-    )

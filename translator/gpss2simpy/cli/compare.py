@@ -1,4 +1,4 @@
-"""Run a deck, and hold its figures against the old simulator's report."""
+"""Run a model, and hold its figures against the old simulator's report."""
 
 from __future__ import annotations
 
@@ -8,17 +8,16 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from simpy_gpss import Model, Results, SimulationError
+from simpy_gpss import Model
 from simpy_gpss.cli import script
-from simpy_gpss.core.strings import printable
 
-from ..checking.ending import NO_START, check_runnable, has_own_run
-from ..comparing.comparison import Comparison, PairedRow, closest, compare
+from ..comparing.comparison import Comparison, PairedRow
 from ..comparing.old_report import OldReport
-from ..comparing.origin import foreign, read_reports, termination_count
+from ..comparing.origin import termination_count
 from ..comparing.spread import CONFIDENCE, FEWEST_REPLICATIONS, is_random, spreads
-from ..pipeline import Checked
-from .common import Failure, deck_options, locate, read_deck, say
+from ..comparing.verdict import Run, judge, read_for
+from ..subjects import Outline, locating
+from .common import add_model_argument, deck_options, read_subject, say
 from .replicate import add_worker_options, experiment_for
 from .tables import aligned, figure
 
@@ -27,7 +26,7 @@ _DIFFERS = "<< differs"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("deck", type=Path)
+    add_model_argument(parser)
     parser.add_argument(
         "report", type=Path, help="a report of GPSS World or GPSS/PC, or a GPSS/H listing"
     )
@@ -44,55 +43,32 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if 0 < arguments.n < FEWEST_REPLICATIONS:
         arguments.parser.error(f"a spread needs at least {FEWEST_REPLICATIONS} replications")
-    olds = read_reports(arguments.report, arguments.encoding)
-    options = deck_options(arguments)
-    checked = read_deck(
-        arguments, replace(options, dialect=options.dialect or olds[0].dialect.name)
-    )
-    for old in olds:
-        if cause := foreign(old, checked.program):
-            print(f"{arguments.report} is the report of another deck: {cause}")
-            return 1
-    _settle_start(arguments, checked, olds[-1])
-    model_class = checked.model()
-    reports = _reports(model_class, arguments, checked)
-    if len(olds) == len(reports):
-        comparisons = [compare(old, reports[index], index) for index, old in enumerate(olds)]
-    else:
-        comparisons = [closest(old, reports) for old in olds]
-    for comparison in comparisons:
-        if len(reports) > 1:
-            print(f"Report {comparison.report + 1} of the run's {len(reports)}\n")
+    olds, options = read_for(arguments.deck, arguments.report, deck_options(arguments))
+    subject = read_subject(arguments, options)
+    settings = (script.parameters_of(arguments), script.limits_of(arguments), tuple(options.allow))
+    plan = Run(arguments.start, arguments.until, arguments.seed, *settings)
+    with locating(subject):
+        verdict = judge(subject, olds, plan, script.run_with_progress)
+    if verdict.foreign:
+        print(f"{arguments.report} is {verdict}")
+        return 1
+    if verdict.start != arguments.start:
+        count = arguments.start = verdict.start
+        say(f"{subject.file}: note: the deck has no START; the report shows a count of {count}")
+    reports = len(verdict.reports)
+    for comparison in verdict.comparisons:
+        if reports > 1:
+            print(f"Report {comparison.report + 1} of the run's {reports}\n")
         _print_side_by_side(comparison)
-    for old, comparison in zip(olds, comparisons, strict=True):
+    for old, comparison in zip(olds, verdict.comparisons, strict=True):
         if comparison.differences:
-            _print_other_count(old, comparison, checked)
+            _print_other_count(old, comparison, subject.outlines())
             if arguments.n:
-                report = comparison.report if len(reports) > 1 else None
-                _print_spread(comparison, model_class, arguments, report)
+                report = comparison.report if reports > 1 else None
+                _print_spread(comparison, subject.model, arguments, report)
             break
-    return _verdict(comparisons, is_excerpt=olds[0].is_excerpt)
-
-
-def _settle_start(arguments: argparse.Namespace, checked: Checked, old: OldReport) -> None:
-    if arguments.start is None and arguments.until is None and not has_own_run(checked.program):
-        if not (count := termination_count(old, checked.program)):
-            raise Failure(f"{arguments.deck}: {NO_START}; the report's block counts leave it open")
-        say(f"{arguments.deck}: note: the deck has no START; the report shows a count of {count}")
-        arguments.start = count
-    check_runnable(checked.program, arguments.start, arguments.until)
-
-
-def _reports(
-    model_class: type[Model], arguments: argparse.Namespace, checked: Checked
-) -> list[Results]:
-    try:
-        model = script.build(model_class, arguments)
-        model.rehearse()  # the data files that the old run wrote are evidence too
-        last = script.run_with_progress(model, arguments.start, arguments.until)
-    except SimulationError as error:
-        raise locate(error, checked) from None
-    return model.reports or [last]
+    print(verdict)
+    return 0 if verdict.identical else 1
 
 
 def _print_side_by_side(comparison: Comparison) -> None:
@@ -122,14 +98,16 @@ def _section_lines(title: str, rows: list[PairedRow]) -> Iterator[str]:
     return aligned(table, names=1)
 
 
-def _print_other_count(old: OldReport, comparison: Comparison, checked: Checked) -> None:
+def _print_other_count(
+    old: OldReport, comparison: Comparison, outlines: list[list[Outline]]
+) -> None:
     """The commonest cause is a START that was typed with another count."""
     blocks = (row for row in comparison.rows if row.section == "blocks" and len(row.pairs) > 1)
     entries = {
         ("blocks", row.name): {pair.figure: pair.new for pair in row.pairs} for row in blocks
     }
-    then = termination_count(old, checked.program)
-    now = termination_count(replace(old, rows=old.rows | entries), checked.program)
+    then = termination_count(old, outlines)
+    now = termination_count(replace(old, rows=old.rows | entries), outlines)
     if then and now and then != now:
         print(f"The old run counted {then} terminations and this one {now}: try --start {then}.\n")
 
@@ -163,18 +141,3 @@ def _print_spread(
     else:
         print(f"The old figures lie within the spread of {n} replications:")
         print("a changed seed would explain them, and so would a small change of the model.\n")
-
-
-def _verdict(comparisons: list[Comparison], *, is_excerpt: bool) -> int:
-    total = sum(comparison.figures for comparison in comparisons)
-    if not (differences := sum(comparison.differences for comparison in comparisons)):
-        scope = f"the {total} figures of this excerpt" if is_excerpt else f"all {total} figures"
-        left_out = ", ".join(dict.fromkeys(part for c in comparisons for part in c.left_out))
-        print(f"identical in {scope}" + (f"; not compared: {left_out}" if left_out else ""))
-        return 0
-    rows: list[PairedRow] = [row for c in comparisons for row in c.rows if row.differing]
-    print(f"differs in {differences} of {total} figures, in these rows:")
-    for section, group in groupby(rows, lambda row: row.section):
-        names = ", ".join(dict.fromkeys(row.name for row in group))
-        print(printable(f"  {section.replace('_', ' ')} {names}").rstrip())
-    return 1

@@ -11,6 +11,7 @@ from simpy_gpss.cli.script import INTERRUPTED
 from simpy_gpss.cli.version import add_version_option
 
 from ..problems import DeckError
+from ..subjects import RunStopped
 from . import check, compare, inspect, replicate, run, translate
 from .common import Failure, add_deck_options, say
 from .wildcards import expand_wildcards
@@ -46,7 +47,7 @@ def dispatch(argv: Sequence[str] | None = None) -> int:
         return int(arguments.perform(arguments))
     except ParameterError as error:
         arguments.parser.error(str(error))
-    except (DeckError, Failure) as error:
+    except (DeckError, Failure, RunStopped) as error:
         say(error)
         if isinstance(error, DeckError) and error.guess:
             say(f"note: the deck was {error.guess}")

@@ -1,4 +1,4 @@
-"""Run a deck many times with independent random numbers, and summarize its figures."""
+"""Run a model many times with independent random numbers, and summarize its figures."""
 
 from __future__ import annotations
 
@@ -10,18 +10,16 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import dropwhile
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simpy_gpss import Experiment, Model, ParameterError, Value, replicate
 from simpy_gpss.cli import script
-from simpy_gpss.core.errors import DroppedFraction
 from simpy_gpss.experiments.outcome import UNFINISHED
 
-from ..checking.ending import check_runnable
 from ..checking.program import Program
 from ..problems import Line, Problem
-from .common import Failure, locate, needs_extra, read_deck, say
+from ..subjects import DeckSubject, locating
+from .common import Failure, add_model_argument, needs_extra, read_subject, say
 from .tables import aligned, figure
 
 if TYPE_CHECKING:
@@ -52,7 +50,7 @@ def add_worker_options(parser: argparse.ArgumentParser) -> None:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("deck", type=Path)
+    add_model_argument(parser)
     add("-n", type=script.whole_number(1), default=30, help="replications; default 30")
     add(
         "--vary",
@@ -70,24 +68,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    checked = read_deck(arguments)
-    check_runnable(checked.program, arguments.start, arguments.until, arguments.warmup)
+    subject = read_subject(arguments)
+    subject.check_runnable(arguments.start, arguments.until, arguments.warmup)
     if len(vary := dict(arguments.vary)) < len(arguments.vary):
         raise ParameterError("--vary names one parameter twice")
     for name, _ in (*arguments.vary, *arguments.set):
-        if line := _set_again(checked.program, name):
+        if isinstance(subject, DeckSubject) and (line := _set_again(subject.checked.program, name)):
             say(Problem(line, f"this sets {name.upper()} again, over the value given", fatal=False))
-    try:
+    with locating(subject):
         experiment = experiment_for(
-            checked.model(),
+            subject.model,
             arguments,
             vary=vary,
             warmup=arguments.warmup,
             warmup_time=arguments.warmup_time,
             confidence=arguments.confidence,
         )
-    except DroppedFraction as error:
-        raise locate(error, checked) from None
     if arguments.format == "text":
         _print_summary(experiment)
     else:

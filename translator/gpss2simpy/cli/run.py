@@ -1,26 +1,22 @@
-"""Translate a deck, run it, and print its reports."""
+"""Run a deck or a model's Python file, and print its reports."""
 
 from __future__ import annotations
 
 import argparse
-from pathlib import Path
 
-from simpy_gpss import SimulationError
 from simpy_gpss.cli import script
 
-from ..checking.ending import check_runnable
-from .common import locate, read_deck
+from ..subjects import locating
+from .common import add_model_argument, read_subject
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("deck", type=Path)
+    add_model_argument(parser)
     script.add_run_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    checked = read_deck(arguments)
-    check_runnable(checked.program, arguments.start, arguments.until, arguments.warmup)
-    try:
-        return script.run(checked.model(), arguments)
-    except SimulationError as error:
-        raise locate(error, checked) from None
+    subject = read_subject(arguments)
+    subject.check_runnable(arguments.start, arguments.until, arguments.warmup)
+    with locating(subject):
+        return script.run(subject.model, arguments)

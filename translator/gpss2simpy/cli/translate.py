@@ -8,8 +8,10 @@ from pathlib import Path
 
 from simpy_gpss.io.files import write_whole
 
+from ..edited.naming import python_name
 from ..emission.formatting import is_untouched
-from .common import add_force_option, guard_output, read_deck
+from ..pipeline import check_file
+from .common import add_force_option, deck_options, guard_output, pass_on_notes
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +30,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    source, output = read_deck(arguments).python(), arguments.output
+    if python_name(arguments.deck):
+        arguments.parser.error(f"{arguments.deck} is Python already; give the deck")
+    checked = check_file(arguments.deck, deck_options(arguments))
+    pass_on_notes(checked, arguments)
+    source, output = checked.python(), arguments.output
     if output is not None:
         guard_output(output, arguments, is_untouched)
         write_whole(output, source.encode())

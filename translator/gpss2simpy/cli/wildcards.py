@@ -7,6 +7,8 @@ import glob
 import os
 from pathlib import Path
 
+from ..edited.naming import python_name
+
 
 def expand_wildcards(arguments: argparse.Namespace) -> None:
     given = vars(arguments)
@@ -18,6 +20,9 @@ def expand_wildcards(arguments: argparse.Namespace) -> None:
             if others:
                 count = len(others) + 1
                 arguments.parser.error(f"{given[name]} matches {count} files; give one {name}")
+            if name == "deck" and first != given[name] and python_name(first):
+                cause = "Python is run only where it is named in full"
+                arguments.parser.error(f"{given[name]} matches {first}, but {cause}")
             given[name] = first
 
 

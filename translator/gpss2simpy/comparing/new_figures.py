@@ -17,11 +17,11 @@ _ENTERED = ("facilities", "storages", "queues", "chains")
 
 
 def new_rows(results: Results, old_dialect: Dialect) -> dict[RowKey, Row]:
-    """Each row keeps, as `source`, the name that it has in the results."""
+    """Each row keeps, as `source`, the name that it has in the results. Added blocks are left out."""
     rows = {
         (section, name.upper()): {**row, "source": name}
         for section, name, row in flat_rows(results)
-        if section not in ("classes", "names")
+        if section not in ("classes", "names") and not row.get("python_line")
     }
     rows["clock", ""] |= {kind: len(results.rows[kind]) for kind in ("facilities", "storages")}
     for table in results.rows["tables"]:

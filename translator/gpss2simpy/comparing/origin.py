@@ -6,9 +6,9 @@ from pathlib import Path
 
 from simpy_gpss.core.arithmetic import whole
 
-from ..checking.program import Instruction, Program
 from ..language.verbs import VERBS
 from ..reading.decoding import read_text, refuse, split_lines
+from ..subjects import Outline
 from .listing_reader import NAME_LENGTH, read_listings
 from .old_report import OldReport
 from .world_reader import read_world_reports
@@ -39,42 +39,41 @@ def read_reports(path: Path, encoding: str | None) -> list[OldReport]:
     return reports
 
 
-def foreign(report: OldReport, program: Program) -> str:
+def foreign(report: OldReport, revisions: list[list[Outline]]) -> str:
     """How the report's block list shows that another deck printed it, or nothing."""
     cause = ""
-    for revision in sorted({0, *(block.revision for block in program.all_blocks())}):
-        blocks = [then for block in program.blocks if (then := block.as_of(revision))]
+    for blocks in revisions:
         if not (cause := _mismatch(report, blocks)):
             break
     return cause
 
 
-def _mismatch(report: OldReport, blocks: list[Instruction]) -> str:
+def _mismatch(report: OldReport, blocks: list[Outline]) -> str:
     if report.block_count and report.block_count != len(blocks):
         return f"it has {report.block_count} blocks, and the deck has {len(blocks)}"
     for number, block in enumerate(blocks, start=1):
-        label = block.source.label[:NAME_LENGTH]
+        label = block.label[:NAME_LENGTH]
         verbs = [word for word in report.verbs.get(number, ()) if word in VERBS]
-        if verbs and VERBS[block.name] not in map(VERBS.get, verbs):
-            return f"its block {number} is {verbs[-1]}, and the deck's is {block.name}"
+        if verbs and VERBS[block.verb] not in map(VERBS.get, verbs):
+            return f"its block {number} is {verbs[-1]}, and the deck's is {block.verb}"
         if (old := report.labels.get(number, label)) != label and not label.isdecimal():
             return f"its block {number} has the label {old or 'none'}, and the deck's {label or 'none'}"
     return ""
 
 
-def termination_count(report: OldReport, program: Program) -> int:
+def termination_count(report: OldReport, revisions: list[list[Outline]]) -> int:
     """What the TERMINATE blocks have counted in all, or 0 if the report does not settle it."""
     clock = report.rows.get(("clock", ""), {})
     was_reset = clock.get("relative_time", clock.get("time")) != clock.get("time") or (
         "start_time" in clock and report.number("clock", "", "start_time")
     )
     total = 0
-    for block in program.blocks:
-        if block.name == "TERMINATE" and "count" in block:
-            if was_reset or ("blocks", str(block.number)) not in report.rows:
+    for number, block in enumerate(revisions[-1] if revisions else (), start=1):
+        if block.terminations != 0:
+            if was_reset or ("blocks", str(number)) not in report.rows:
                 return 0
-            entries = int(report.number("blocks", str(block.number), "entries"))
-            if (count := program.constant(block["count"])) is None and entries:
+            entries = int(report.number("blocks", str(number), "entries"))
+            if block.terminations is None and entries:
                 return 0
-            total += entries * whole(count or 0)
+            total += entries * whole(block.terminations or 0)
     return total

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import base64
 import hashlib
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import PurePath
 
 import jinja2
 from markupsafe import Markup
 
-from simpy_gpss import Results
+from simpy_gpss import Model, Results
 from simpy_gpss.core.strings import printable
 
-from ..pipeline import Checked
+from ..subjects import ClassSubject, Subject
 from .charts import chart_groups
-from .diagram import draw, pile_up
-from .sources import side_by_side
+from .diagram import Diagram, draw, pile_up
+from .python_view import PythonView
+from .sources import Sources, side_by_side
 
 _MARK = '<meta name="generator" content="gpss2simpy">'
 
@@ -25,23 +27,36 @@ def _asset(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
-def render(checked: Checked, results: Results, trouble: str) -> str:
+def prepare(subject: Subject, model: Model) -> Callable[[Results, str], str]:
+    """Call it before the run. The result makes the page from the figures and any trouble."""
+    model.history.start()
+    if isinstance(subject, ClassSubject):
+        view = PythonView(subject, model)
+        return lambda results, trouble: _render(
+            subject.file, *view.parts(results), results, trouble
+        )
+    sources, program = side_by_side(subject.checked), subject.checked.program
+    return lambda results, trouble: _render(
+        subject.file, sources, draw(program, results, sources.ids), results, trouble
+    )
+
+
+def _render(file: str, sources: Sources, diagram: Diagram, results: Results, trouble: str) -> str:
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     script = _asset("page.js")
-    sources = side_by_side(checked)
     return environment.from_string(_asset("page.html")).render(
         mark=Markup(_MARK),
         style=Markup(_asset("page.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        name=printable(PurePath(checked.program.deck.file).name),
+        name=printable(PurePath(file).name),
         results=results,
         trouble=trouble,
         sources=sources,
-        diagram=draw(checked.program, results, sources.ids),
-        pile_up=pile_up(results),
+        diagram=diagram,
+        pile_up=pile_up(diagram),
         chart_groups=chart_groups(results),
     )
 

@@ -19,6 +19,17 @@ _LONGEST_CAPTION = 30
 _NOTABLE = 0.05  # waiting transactions, on average
 
 
+class Step(NamedTuple):
+    """A block before it has a place on the page."""
+
+    label: str
+    caption: str
+    row: Row
+    mean: float
+    falls_through: bool
+    link: str
+
+
 class Box(NamedTuple):
     top: int
     label: str
@@ -45,14 +56,13 @@ class Diagram(NamedTuple):
     """The room for the jumps."""
 
 
-def _means(results: Results) -> dict[int, float]:
+def mean_contents(results: Results) -> dict[int, float]:
     return results.history.residents if results.history else {}
 
 
-def pile_up(results: Results) -> Row | None:
+def pile_up(diagram: Diagram) -> Row | None:
     """The block in which most transactions wait. In an ADVANCE they are busy, not waiting."""
-    means = _means(results)
-    rows = [{**row, "mean": means.get(row["number"], 0)} for row in results.rows["blocks"]]
+    rows = [{**box.row, "mean": box.mean} for box in diagram.boxes]
     waiting = [row for row in rows if row["verb"] != "ADVANCE" and row["mean"] >= _NOTABLE]
     return max(waiting, key=lambda row: row["mean"], default=None)
 
@@ -70,34 +80,42 @@ def _as_run(program: Program, results: Results) -> Program:
 def draw(program: Program, results: Results, ids: dict[Line, str]) -> Diagram:
     places = {b.source: b.number for b in program.all_blocks()}
     program = _as_run(program, results)
-    means = _means(results)
-    fullest = max([*means.values(), 1.0])
-    boxes: list[Box] = []
-    top = -GAP
+    means = mean_contents(results)
+    steps = []
     for block, row in zip(program.blocks, results.rows["blocks"], strict=True):
-        top += GAP * (block.name == "GENERATE" or not boxes)
         mean, following = means.get(places[block.source], 0), program.block(block.number + 1)
         goes_on = following is not None and following.name != "GENERATE" and falls_through(block)
         link = ids.get(block.source.line, "")
-        label = _shortened(block.source.label, 12)
-        boxes.append(Box(top, label, _caption(block), row, mean, mean / fullest, goes_on, link))
-        top += PITCH
-    spans = {
-        (boxes[block.number - 1].top, boxes[target - 1].top)
+        steps.append(Step(block.source.label, _caption(block), row, mean, goes_on, link))
+    jumps = {
+        (block.number - 1, target - 1)
         for block in program.blocks
         for target in jumps_of(block, program)
         if target
         and program.block(target)
         and (target != block.number + 1 or not falls_through(block))
     }
-    jumps = _in_lanes(spans)
+    return lay_out(steps, jumps)
+
+
+def lay_out(steps: list[Step], ways: set[tuple[int, int]]) -> Diagram:
+    """`ways` are the jumps, as indices of steps."""
+    fullest = max([*(step.mean for step in steps), 1.0])
+    boxes: list[Box] = []
+    top = -GAP
+    for label, caption, row, mean, goes_on, link in steps:
+        top += GAP * (row["verb"] == "GENERATE" or not boxes)
+        texts = _shortened(label, 12), _shortened(caption)
+        boxes.append(Box(top, *texts, row, mean, mean / fullest, goes_on, link))
+        top += PITCH
+    jumps = _in_lanes({(boxes[start].top, boxes[end].top) for start, end in ways})
     return Diagram(boxes, jumps, max(top, 0), max((jump.reach for jump in jumps), default=0) + 4)
 
 
 def _caption(block: Instruction) -> str:
     source = block.source
     operands = ",".join(field.text for field in source.fields)
-    return _shortened(" ".join(filter(None, (block.name, source.operator, operands))))
+    return " ".join(filter(None, (block.name, source.operator, operands)))
 
 
 def _shortened(text: str, length: int = _LONGEST_CAPTION) -> str:

@@ -58,12 +58,12 @@ def side_by_side(checked: Checked) -> Sources:
             links[number].append(ids[line])
     python = [
         Row(number, spans, " ".join(links[number]))
-        for number, spans in enumerate(_python_lines(checked.python()), start=1)
+        for number, spans in enumerate(python_lines(checked.python()), start=1)
     ]
-    return Sources(list(_deck_rows(checked, ids)), python, ids)
+    return Sources(list(deck_rows(checked, ids)), python, ids)
 
 
-def _deck_rows(checked: Checked, ids: dict[Line, str]) -> Iterator[Row]:
+def deck_rows(checked: Checked, ids: dict[Line, str]) -> Iterator[Row]:
     """The deck's own lines, then the statements from INCLUDE files and `--command`."""
     statements = checked.program.deck.statements
     by_place = {(s.line.file, s.line.number): s for s in statements}
@@ -97,9 +97,9 @@ def _deck_spans(line: Line, statement: Statement | None) -> list[Span]:
     return _joined([*spans, ("comment", comment)])
 
 
-def _python_lines(source: str) -> list[list[Span]]:
+def python_lines(source: str) -> list[list[Span]]:
     lines: list[list[Span]] = [[]]
-    for kind, text in PythonLexer().get_tokens(source):
+    for kind, text in PythonLexer(stripnl=False).get_tokens(source):
         style = next(
             (style for family, style in _PYTHON_STYLES.items() if is_token_subtype(kind, family)),
             "",

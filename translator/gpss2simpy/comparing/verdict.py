@@ -1,0 +1,122 @@
+"""From a model and an old report's file to the answer, for the command and for Python alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from os import PathLike
+from pathlib import Path
+
+from simpy_gpss import Limits, Model, Results, Value
+from simpy_gpss.core.strings import printable
+from simpy_gpss.model.parameters import keywords_for
+
+from ..checking.ending import NO_START, MissingStart
+from ..options import Options
+from ..problems import DeckError, Line
+from ..subjects import Given, Subject, is_deck
+from .comparison import Comparison, closest, compare
+from .old_report import OldReport
+from .origin import foreign, read_reports, termination_count
+
+
+@dataclass(frozen=True)
+class Run:
+    """How the model is to be run."""
+
+    start: int | None = None
+    until: float | None = None
+    seed: int | None = None
+    parameters: Mapping[str, Value] = field(default_factory=dict)
+    limits: Limits | None = None
+    allow: tuple[str | PathLike[str], ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """What `gpss2simpy.compare` returns. As text, it is the command's last lines."""
+
+    comparisons: list[Comparison]
+    """One for each report in the old file."""
+    reports: list[Results]
+    """The reports of the new run."""
+    start: int | None = None
+    """The count that was given, or taken from the old report."""
+    is_excerpt: bool = False
+    foreign: str = ""
+    """How the old report shows that it is another deck's. The model is then not run."""
+
+    @property
+    def figures(self) -> int:
+        return sum(comparison.figures for comparison in self.comparisons)
+
+    @property
+    def differences(self) -> int:
+        return sum(comparison.differences for comparison in self.comparisons)
+
+    @property
+    def identical(self) -> bool:
+        return not self.foreign and not self.differences
+
+    def __bool__(self) -> bool:
+        return self.identical
+
+    def __repr__(self) -> str:
+        return f"<Verdict: {self}>"
+
+    def __str__(self) -> str:
+        if self.foreign:
+            return f"the report of another deck: {self.foreign}"
+        total, comparisons = self.figures, self.comparisons
+        if self.identical:
+            scope = f"the {total} figures of this excerpt"
+            scope = scope if self.is_excerpt else f"all {total} figures"
+            left_out = ", ".join(dict.fromkeys(part for c in comparisons for part in c.left_out))
+            return f"identical in {scope}" + (f"; not compared: {left_out}" if left_out else "")
+        lines = [f"differs in {self.differences} of {total} figures, in these rows:"]
+        rows = (row for comparison in comparisons for row in comparison.rows if row.differing)
+        for section, group in groupby(rows, lambda row: row.section):
+            names = ", ".join(dict.fromkeys(row.name for row in group))
+            lines.append(printable(f"  {section.replace('_', ' ')} {names}").rstrip())
+        return "\n".join(lines)
+
+
+def read_for(given: Given, report: Path, options: Options) -> tuple[list[OldReport], Options]:
+    """The old reports, and the options to open the model with: a report tells a deck's dialect."""
+    olds = read_reports(report, options.encoding)
+    if is_deck(given):
+        return olds, replace(options, dialect=options.dialect or olds[0].dialect.name)
+    return olds, replace(options, encoding=None)
+
+
+def judge(
+    subject: Subject,
+    olds: list[OldReport],
+    run: Run,
+    perform: Callable[[Model, int | None, float | None], Results] = lambda m, *end: m.run(*end),
+) -> Verdict:
+    """Raises DeckError if the run cannot begin, and SimulationError if it stops."""
+    outlines = subject.outlines()
+    for old in olds:
+        if cause := foreign(old, outlines):
+            return Verdict([], [], foreign=cause)
+    start = run.start
+    if start is None and run.until is None and not subject.has_own_run():
+        start = termination_count(olds[-1], outlines)
+        if not start:
+            message = f"{NO_START}; the report's block counts leave it open"
+            raise DeckError([MissingStart(Line(subject.file, 0), message)])
+    subject.check_runnable(start, run.until)
+    keywords = keywords_for(subject.model, run.parameters)
+    model = subject.model(seed=run.seed, limits=run.limits, **keywords)
+    for folder in run.allow:
+        model.allow(folder)
+    model.rehearse()  # the data files that the old run wrote are evidence too
+    last = perform(model, start, run.until)
+    reports = model.reports or [last]
+    if len(olds) == len(reports):
+        comparisons = [compare(old, reports[index], index) for index, old in enumerate(olds)]
+    else:
+        comparisons = [closest(old, reports) for old in olds]
+    return Verdict(comparisons, reports, start, olds[0].is_excerpt)

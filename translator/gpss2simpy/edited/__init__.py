@@ -1,0 +1,1 @@
+"""A model's Python file, as its owner has left it."""

@@ -1,0 +1,80 @@
+"""Reading a model's Python without running it."""
+
+from __future__ import annotations
+
+import ast
+import linecache
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.util import decode_source
+from pathlib import Path
+from types import CodeType
+
+from simpy_gpss.model.owners_code import files_of, shown_name
+
+from ..problems import DeckError, Line, Problem
+
+
+@dataclass(frozen=True)
+class Source:
+    file: str
+    lines: list[str]
+    tree: ast.Module
+
+    def line(self, number: int) -> Line:
+        text = self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+        return Line(shown_name(self.file), number, text)
+
+    def problem(self, number: int, message: str, *, fatal: bool = True) -> Problem:
+        return at_indent(self.line(number), message, fatal=fatal)
+
+    def calls(self) -> Iterator[ast.Call]:
+        return (node for node in ast.walk(self.tree) if isinstance(node, ast.Call))
+
+
+def at_indent(line: Line, message: str, *, fatal: bool = True) -> Problem:
+    return Problem(line, message, len(line.text) - len(line.text.lstrip()), fatal)
+
+
+def syntax_problem(error: SyntaxError, file: str) -> Problem:
+    line = Line(shown_name(error.filename or file), error.lineno or 0, error.text or "")
+    return Problem(line, f"{type(error).__name__}: {error.msg}", max((error.offset or 1) - 1, 0))
+
+
+def read_source(path: Path) -> tuple[Source, CodeType]:
+    """Raises DeckError if the file is missing or is no Python."""
+    file = str(path.absolute())
+    try:
+        text = decode_source(path.read_bytes())
+        code = compile(text, file, "exec", dont_inherit=True)
+        return Source(file, text.split("\n"), ast.parse(text)), code
+    except SyntaxError as error:
+        problem = syntax_problem(error, file)
+    except OSError as error:
+        problem = Problem(Line(str(path), 0), str(error.strerror))
+    except (ValueError, RecursionError) as error:
+        problem = Problem(Line(str(path), 0), f"this cannot be read as Python: {error}")
+    raise DeckError([problem])
+
+
+def sources_of(model: type) -> list[Source]:
+    """The files of a class and of its owner's bases, as far as their text is to be had."""
+    found = []
+    for file in files_of(model):
+        linecache.checkcache(file)
+        if text := "".join(linecache.getlines(file)):
+            found.append(Source(file, text.split("\n"), ast.parse(text)))
+    return found
+
+
+def method_name(call: ast.Call) -> str:
+    return call.func.attr if isinstance(call.func, ast.Attribute) else ""
+
+
+def block_number(call: ast.Call) -> int:
+    """Its constant `at=`, or 0."""
+    for keyword in call.keywords:
+        match keyword:
+            case ast.keyword("at", ast.Constant(int(number))):
+                return number
+    return 0

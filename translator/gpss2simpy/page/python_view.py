@@ -1,0 +1,107 @@
+"""The sources and the diagram of a model that is given as Python, and may have been edited."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from pathlib import Path, PureWindowsPath
+
+from simpy_gpss import Model, Results
+from simpy_gpss.core.blocks import standing
+from simpy_gpss.core.strings import printable
+from simpy_gpss.model.surroundings import home_of
+from simpy_gpss.results.trace import Record
+
+from ..edited.source import Source, method_name
+from ..options import Options
+from ..pipeline import Checked, check_file
+from ..problems import DeckError
+from ..subjects import ClassSubject
+from .diagram import Diagram, Step, lay_out, mean_contents
+from .sources import Row, Sources, deck_rows, python_lines
+
+
+class PythonView:
+    """The arrows are the moves of the run, since an edit may have changed those of the deck."""
+
+    def __init__(self, subject: ClassSubject, model: Model) -> None:
+        self._subject = subject
+        self._moves: set[tuple[int, int]] = set()
+        self._places: dict[int, int] = {}
+        model.trace.start(self._note)
+
+    def _note(self, record: Record) -> None:
+        left = self._places.pop(record.transaction, None)
+        if left is not None and record.verb != "GENERATE":
+            self._moves.add((left, record.block))
+        if record.verb != "TERMINATE":
+            self._places[record.transaction] = record.block
+
+    def parts(self, results: Results) -> tuple[Sources, Diagram]:
+        rows, means = results.rows["blocks"], mean_contents(results)
+        numbers = self._numbers(results)
+        unnumbered = defaultdict(list)
+        for source, call in self._subject.calls[0]:
+            if method_name(call):
+                unnumbered[call.lineno].append((source, call))
+        indices = {number: index for index, number in enumerate(numbers)}
+        ways = {(indices[a], indices[b]) for a, b in self._moves if a in indices and b in indices}
+        links: dict[tuple[str, int], list[str]] = defaultdict(list)
+        steps = []
+        for index, (number, row) in enumerate(zip(numbers, rows, strict=True)):
+            calls = self._subject.calls[number] or unnumbered[row.get("python_line") or 0][:1]
+            for source, call in calls:
+                for line in range(call.lineno, (call.end_lineno or call.lineno) + 1):
+                    links[source.file, line].append(f"b{number}")
+            caption = f"{row['verb']} {_operands(calls[0][1]) if calls else ''}".rstrip()
+            goes_on = (index, index + 1) in ways
+            steps.append(
+                Step(row["label"], caption, row, means.get(number, 0), goes_on, f"b{number}")
+            )
+        python = [row for source in self._subject.sources for row in self._rows(source, links)]
+        jumps = {(start, end) for start, end in ways if end != start + 1}
+        return Sources(self._deck(), python, {}), lay_out(steps, jumps)
+
+    def _numbers(self, results: Results) -> list[int]:
+        """Each row's `at`. A report does not count the blocks that a later revision inserts."""
+        table, rows = self._subject.model.blocks, results.rows["blocks"]
+        ran = [(row["verb"], row["line"]) for row in rows if row["line"] is not None]
+        for revision in sorted({block.revision for block in table}):
+            blocks = standing(table, revision)
+            if [(block.verb, block.line) for block in blocks.values()] == ran:
+                absent = len({block.number for block in table}) - len(blocks)
+                return [*blocks, *(row["number"] + absent for row in rows[len(blocks) :])]
+        return [row["number"] for row in rows]
+
+    def _rows(self, source: Source, links: dict[tuple[str, int], list[str]]) -> list[Row]:
+        heading = Row("", [("file", printable(Path(source.file).name))])
+        rows = [
+            Row(number, spans, " ".join(links[source.file, number]))
+            for number, spans in enumerate(python_lines("\n".join(source.lines)), start=1)
+        ]
+        return [heading, *rows] if len(self._subject.sources) > 1 else rows
+
+    def _deck(self) -> list[Row]:
+        if (checked := _deck_beside(self._subject.model)) is None:
+            return []
+        ids = {block.source.line: f"b{block.number}" for block in checked.program.all_blocks()}
+        return list(deck_rows(checked, ids))
+
+
+def _operands(call: ast.Call) -> str:
+    given = [*call.args, *(keyword for keyword in call.keywords if keyword.arg != "at")]
+    return ",".join(ast.unparse(node).replace("self.", "") for node in given)
+
+
+def _deck_beside(model: type[Model]) -> Checked | None:
+    """The deck that it was translated from, if that still fits its block table."""
+    path = (home_of(model) or Path()) / PureWindowsPath(model.deck).name
+    if not path.is_file():
+        return None
+    try:
+        checked = check_file(path, Options(model.dialect.name))
+    except DeckError:
+        return None
+    blocks = checked.program.all_blocks()
+    now = {(b.number, b.name, b.source.line.number, b.source.label) for b in blocks}
+    return checked if now == {(b.number, b.verb, b.line, b.label) for b in model.blocks} else None

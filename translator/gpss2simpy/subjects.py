@@ -1,0 +1,195 @@
+"""What a tool works on: a deck, or a model class. Both answer the same questions."""
+
+from __future__ import annotations
+
+import ast
+import linecache
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from os import PathLike
+from typing import NamedTuple
+
+from simpy_gpss import Model, ParameterError, SimulationError
+from simpy_gpss.core.blocks import standing
+from simpy_gpss.core.errors import EditError
+from simpy_gpss.model.owners_code import failing_line, files_of, functions_of, shown_name
+
+from .checking import ending
+from .checking.program import Instruction
+from .edited.importing import import_model, is_model
+from .edited.naming import python_name
+from .edited.source import Source, at_indent, block_number, method_name, sources_of
+from .options import Options
+from .pipeline import Checked, check_file
+from .problems import DeckError, Line
+
+
+class Outline(NamedTuple):
+    """A block, as far as an old report can tell of it."""
+
+    verb: str
+    label: str
+    terminations: float | None
+    """By how much it lowers the termination count; None if that is computed."""
+
+
+class DeckSubject:
+    def __init__(self, checked: Checked) -> None:
+        self.checked = checked
+        self.file = checked.program.deck.file
+
+    @cached_property
+    def model(self) -> type[Model]:
+        return self.checked.model()
+
+    def has_own_run(self) -> bool:
+        return ending.has_own_run(self.checked.program)
+
+    def check_runnable(self, start: int | None, until: float | None, warmup: int = 0) -> None:
+        ending.check_runnable(self.checked.program, start, until, warmup)
+
+    def outlines(self) -> list[list[Outline]]:
+        """The blocks at each revision."""
+        revisions = self.checked.program.as_reported()
+        return [[self._outline(block) for block in each.blocks] for each in revisions]
+
+    def _outline(self, block: Instruction) -> Outline:
+        counts = block.name == "TERMINATE" and "count" in block
+        count = self.checked.program.constant(block["count"]) if counts else 0
+        return Outline(block.name, block.source.label, count)
+
+    def line_of(self, error: Exception) -> Line | None:
+        if not isinstance(error, SimulationError):
+            return None
+        place = (error.file or self.file, error.line or 0)
+        if error.line is None:
+            return self.checked.line_of(error) or Line(*place)
+        lines = (statement.line for statement in self.checked.program.deck.statements)
+        return next((line for line in lines if (line.file, line.number) == place), Line(*place))
+
+
+class ClassSubject:
+    def __init__(self, model: type[Model], file: str = "") -> None:
+        self.model = model
+        self.file = file or next(map(shown_name, files_of(model)), model.__name__)
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        return sources_of(self.model)
+
+    @cached_property
+    def calls(self) -> dict[int, list[tuple[Source, ast.Call]]]:
+        """By block number, the calls with that `at=`. Those without one are under 0."""
+        found = defaultdict(list)
+        for source in self.sources:
+            for call in source.calls():
+                found[block_number(call)].append((source, call))
+        return found
+
+    def has_own_run(self) -> bool:
+        """Commands such as RMULT alone start nothing."""
+        functions = {function.__name__ for function in functions_of(self.model)}
+        if "run" in functions or "commands" not in functions:
+            return "run" in functions
+        if not self.model.blocks or not self.sources:
+            return True
+        return any(method_name(call) in ("simulate", "step") for _, call in self.calls[0])
+
+    def check_runnable(self, start: int | None, until: float | None, warmup: int = 0) -> None:
+        if start is None and until is None and not self.has_own_run():
+            raise DeckError([ending.MissingStart(Line(self.file, 0), ending.NO_START)])
+
+    def outlines(self) -> list[list[Outline]]:
+        """The blocks at each revision; nothing for a model without a block table."""
+        rows = self.model.blocks
+        return [
+            [
+                Outline(row.verb, row.label, self._count(number) if row.verb == "TERMINATE" else 0)
+                for number, row in sorted(standing(rows, revision).items())
+            ]
+            for revision in range(max((row.revision for row in rows), default=-1) + 1)
+        ]
+
+    def _count(self, number: int) -> float | None:
+        counts: set[float | None] = set()
+        for _, call in self.calls[number]:
+            given = [*call.args, *(word.value for word in call.keywords if word.arg != "at")]
+            match method_name(call), given:
+                case "terminate", []:
+                    counts.add(0)
+                case "terminate", [ast.Constant(int(count) | float(count))]:
+                    counts.add(count)
+                case _:
+                    counts.add(None)
+        return counts.pop() if len(counts) == 1 else None
+
+    def line_of(self, error: Exception) -> Line | None:
+        place = failing_line(error.__cause__, self.model) if error.__cause__ else None
+        if place is None and isinstance(error, SimulationError):
+            if error.python_file and error.python_line:
+                place = error.python_file, error.python_line
+            for row in self.model.blocks:
+                is_named = (row.file, row.line) == (error.file or "", error.line)
+                for source, call in self.calls[row.number] if is_named else ():
+                    return source.line(call.lineno)
+        if place := place or failing_line(error, self.model):
+            linecache.checkcache(place[0])
+            return Line(shown_name(place[0]), place[1], linecache.getline(*place))
+        return Line(self.file, 0) if isinstance(error, SimulationError | EditError) else None
+
+
+Subject = DeckSubject | ClassSubject
+Given = type[Model] | str | PathLike[str]
+
+
+def is_deck(given: Given) -> bool:
+    return isinstance(given, str | PathLike) and python_name(given) is None
+
+
+def refuse_deck_options(options: Options) -> None:
+    used = {
+        "--dialect": options.dialect,
+        "--encoding": options.encoding,
+        "--stream": options.streams,
+        "--star-multiplies": options.star_multiplies,
+        "--command": options.commands,
+    }
+    for option in (option for option, value in used.items() if value):
+        raise ParameterError(
+            f"{option} is for reading a deck, and this model is Python: "
+            "edit it, or translate the deck again with that option"
+        )
+
+
+def open_subject(given: Given, options: Options) -> Subject:
+    """A name that ends in `.py` or `.py:Class` is run as Python. Raises DeckError."""
+    if is_model(given):
+        refuse_deck_options(options)
+        return ClassSubject(given)
+    if not isinstance(given, str | PathLike):
+        raise TypeError(f"give a model's class or the path of a file, not {given!r}")
+    if name := python_name(given):
+        refuse_deck_options(options)
+        return ClassSubject(import_model(name), str(name.path))
+    return DeckSubject(check_file(given, options))
+
+
+class RunStopped(Exception):
+    """A run's error as text, with the line of the deck or the Python that it came from."""
+
+
+@contextmanager
+def locating(subject: Subject) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        is_stop = isinstance(error, SimulationError | EditError)
+        is_callers = isinstance(error, ParameterError | DeckError) and not is_stop
+        if is_callers or (line := subject.line_of(error)) is None:
+            raise
+        text = str(error) if is_stop else f"{type(error).__name__}: {error}"
+        first, newline, rest = text.partition("\n")
+        problem = at_indent(line, first)
+        raise RunStopped(problem.render() + newline + rest) from error
