@@ -1,10 +1,12 @@
-"""Translated from by_function.gps (classic GPSS)."""
+"""Exponential intervals from a function. by_variable.gps computes them instead.
+dialect: classic
+
+Translated from by_function.gps (classic GPSS).
+"""
 
 from simpy_gpss import Block, Flow, Model, Transaction, Value, dialects, whole
 
 
-# Exponential intervals from a function. by_variable.gps computes them instead.
-# dialect: classic
 class ByFunction(Model):
     dialect = dialects.CLASSIC
     deck = "by_function.gps"
@@ -32,7 +34,7 @@ class ByFunction(Model):
         yield xact.save(self.last, self.clock, at=3)
         return xact.terminate(1, at=4)
 
-    def commands(self, count: float = 5000) -> None:
+    def commands(self, count: int = 5000) -> None:
         self.simulate(count)
 
     blocks = (
@@ -46,4 +48,4 @@ class ByFunction(Model):
 if __name__ == "__main__":
     ByFunction.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 102bff69555f
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 561e91817f8b

@@ -1,12 +1,14 @@
-"""Translated from by_variable.gps (classic GPSS)."""
+"""Exponential intervals from a logarithm. by_function.gps looks them up instead.
+dialect: classic
+
+Translated from by_variable.gps (classic GPSS).
+"""
 
 import math
 
 from simpy_gpss import Block, Flow, Model, Transaction, Value, dialects, whole
 
 
-# Exponential intervals from a logarithm. by_function.gps looks them up instead.
-# dialect: classic
 class ByVariable(Model):
     dialect = dialects.CLASSIC
     deck = "by_variable.gps"
@@ -31,7 +33,7 @@ class ByVariable(Model):
         yield xact.save(self.last, self.clock, at=3)
         return xact.terminate(1, at=4)
 
-    def commands(self, count: float = 5000) -> None:
+    def commands(self, count: int = 5000) -> None:
         self.simulate(count)
 
     blocks = (
@@ -45,4 +47,4 @@ class ByVariable(Model):
 if __name__ == "__main__":
     ByVariable.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: c551805e03ef
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 52f31249e386

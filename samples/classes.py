@@ -1,10 +1,12 @@
-"""Translated from classes.gps (classic GPSS)."""
+"""Three equally likely classes of job, each with its own mean delay.
+dialect: classic
+
+Translated from classes.gps (classic GPSS).
+"""
 
 from simpy_gpss import Block, Flow, Model, Transaction, dialects, whole
 
 
-# Three equally likely classes of job, each with its own mean delay.
-# dialect: classic
 class Classes(Model):
     dialect = dialects.CLASSIC
     deck = "classes.gps"
@@ -36,7 +38,7 @@ class Classes(Model):
         yield xact.depart(self.queue(xact.p["TYPE"]), at=5)
         return xact.terminate(1, at=6)
 
-    def commands(self, count: float = 30000) -> None:
+    def commands(self, count: int = 30000) -> None:
         self.simulate(count)
 
     blocks = (
@@ -52,4 +54,4 @@ class Classes(Model):
 if __name__ == "__main__":
     Classes.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 8b19d6b34ffa
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 73003f69e391

@@ -1,9 +1,11 @@
-"""Translated from cnc.gps (classic GPSS)."""
+"""A CNC machine that cannot keep up with its blanks. Times are minutes.
+
+Translated from cnc.gps (classic GPSS).
+"""
 
 from simpy_gpss import Block, Flow, Model, Transaction, dialects
 
 
-# A CNC machine that cannot keep up with its blanks. Times are minutes.
 class Cnc(Model):
     dialect = dialects.CLASSIC
     deck = "cnc.gps"
@@ -13,21 +15,21 @@ class Cnc(Model):
         # two kinds of blank
         self.work = self.discrete("WORK", self.rn(1), [(0.65, 50), (1, 30)])
         self.cnc = self.facility("CNC")
-        self.generate(self.generate_1, 33, 2, at=1)  # blanks arrive
+        self.generate(self.blanks_arrive, 33, 2, at=1)  # blanks arrive
 
-    def generate_1(self, xact: Transaction) -> Flow:
+    def blanks_arrive(self, xact: Transaction) -> Flow:
         yield xact.seize(self.cnc, at=2)
         yield xact.advance(self.work(), at=3)  # machining
         yield xact.release(self.cnc, at=4)
         return xact.terminate(1, at=5)
 
-    def commands(self, count: float = 500) -> None:
+    def commands(self, count: int = 500) -> None:
         self.simulate(count)  # one batch
 
     # dialect: classic
     blocks = (
         Block(1, "GENERATE", 4),
-        Block(2, "SEIZE", 5, method=generate_1),
+        Block(2, "SEIZE", 5, method=blanks_arrive),
         Block(3, "ADVANCE", 6),
         Block(4, "RELEASE", 7),
         Block(5, "TERMINATE", 8),
@@ -37,4 +39,4 @@ class Cnc(Model):
 if __name__ == "__main__":
     Cnc.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 5738bbf045fe
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: bfd9dfc2ec1a

@@ -1,10 +1,12 @@
-"""Translated from exp_line.gps (classic GPSS)."""
+"""One server, with exponential arrivals and service read from a table.
+dialect: classic
+
+Translated from exp_line.gps (classic GPSS).
+"""
 
 from simpy_gpss import Block, Flow, Model, Transaction, dialects, whole
 
 
-# One server, with exponential arrivals and service read from a table.
-# dialect: classic
 class ExpLine(Model):
     dialect = dialects.CLASSIC
     deck = "exp_line.gps"
@@ -22,9 +24,9 @@ class ExpLine(Model):
         self.line = self.queue("LINE")
         self.server = self.facility("SERVER")
         # multiplied first, then truncated
-        self.generate(self.generate_1, lambda: whole(100 * self.exp()), at=1)
+        self.generate(self.multiplied_first, lambda: whole(100 * self.exp()), at=1)
 
-    def generate_1(self, xact: Transaction) -> Flow:
+    def multiplied_first(self, xact: Transaction) -> Flow:
         yield xact.queue(self.line, at=2)
         yield xact.seize(self.server, at=3)
         yield xact.depart(self.line, at=4)
@@ -32,12 +34,12 @@ class ExpLine(Model):
         yield xact.release(self.server, at=6)
         return xact.terminate(1, at=7)
 
-    def commands(self, count: float = 20000) -> None:
+    def commands(self, count: int = 20000) -> None:
         self.simulate(count)
 
     blocks = (
         Block(1, "GENERATE", 8),
-        Block(2, "QUEUE", 9, method=generate_1),
+        Block(2, "QUEUE", 9, method=multiplied_first),
         Block(3, "SEIZE", 10),
         Block(4, "DEPART", 11),
         Block(5, "ADVANCE", 12),
@@ -49,4 +51,4 @@ class ExpLine(Model):
 if __name__ == "__main__":
     ExpLine.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 5d4c118cd40f
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 524eac838b37

@@ -1,10 +1,12 @@
-"""Translated from kat.gps (classic GPSS)."""
+"""Draws from a discrete function of five values, counted in a table.
+dialect: classic
+
+Translated from kat.gps (classic GPSS).
+"""
 
 from simpy_gpss import Block, Flow, Model, Transaction, dialects
 
 
-# Draws from a discrete function of five values, counted in a table.
-# dialect: classic
 class Kat(Model):
     dialect = dialects.CLASSIC
     deck = "kat.gps"
@@ -23,7 +25,7 @@ class Kat(Model):
         yield xact.tabulate(self.draws, at=2)  # one draw
         return xact.terminate(1, at=3)
 
-    def commands(self, count: float = 20000) -> None:
+    def commands(self, count: int = 20000) -> None:
         self.simulate(count)
 
     blocks = (
@@ -36,4 +38,4 @@ class Kat(Model):
 if __name__ == "__main__":
     Kat.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 9dfefe719f23
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 3f3744a4182d

@@ -1,10 +1,12 @@
-"""Translated from workshop.gps (GPSS World)."""
+"""A workshop with one lathe and little room to wait. Times are minutes.
+dialect: world
+
+Translated from workshop.gps (GPSS World).
+"""
 
 from simpy_gpss import Block, Flow, Model, Transaction, dialects
 
 
-# A workshop with one lathe and little room to wait. Times are minutes.
-# dialect: world
 class Workshop(Model):
     dialect = dialects.WORLD
     deck = "workshop.gps"
@@ -40,7 +42,7 @@ class Workshop(Model):
         yield xact.tabulate(self.stay, at=12)
         return xact.terminate(1, at=13)
 
-    def commands(self, count: float = 500) -> None:
+    def commands(self, count: int = 500) -> None:
         self.simulate(count)
 
     blocks = (
@@ -65,4 +67,4 @@ class Workshop(Model):
 if __name__ == "__main__":
     Workshop.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: cfca354d4434
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 25391b253d3a

@@ -30,6 +30,7 @@ with quiet_if_interrupted():
     from .kernel.stores import Matrix, Savevalue, Switch
     from .kernel.user_chain import Chain
     from .model.facade import Model
+    from .model.matrix_values import MatrixValues, WholeMatrixValues, load_matrix
     from .randomness.lookups import Lookup
     from .randomness.streams import Stream
     from .results import Results
@@ -48,6 +49,7 @@ __all__ = [
     "Limits",
     "Lookup",
     "Matrix",
+    "MatrixValues",
     "Model",
     "ParameterError",
     "Queue",
@@ -61,11 +63,13 @@ __all__ = [
     "Transaction",
     "Truncated",
     "Value",
+    "WholeMatrixValues",
     "bounded",
     "byte",
     "dialects",
     "floating",
     "halfword",
+    "load_matrix",
     "number",
     "power",
     "probability",

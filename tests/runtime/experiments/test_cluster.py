@@ -57,11 +57,11 @@ def test_worker_dies_in_mid_run(client, tmp_path):
     mark, line = str(tmp_path / "died"), model_class(MM1)
 
     class Mortal(line):
-        def generate_1(self, xact):
+        def to_line(self, xact):
             if xact.number == 50 and not Path(mark).exists():
                 Path(mark).touch()
                 os._exit(1)
-            return line.generate_1(self, xact)
+            return line.to_line(self, xact)
 
     experiment = replicate(Mortal, 6, executor=client.get_executor())
     assert Path(mark).exists()

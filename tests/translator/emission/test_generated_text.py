@@ -80,7 +80,9 @@ def test_comment_stays_a_comment(text):
     source = translate(commented(text), "world")
     tree = ast.parse(source.encode(), type_comments=True)
     harmless = commented("x" + "\n;" * sum(map(text.count, "\x0b\x0c\x85\u2028")))
-    assert ast.dump(tree) == ast.dump(ast.parse(translate(harmless, "world")))
+    # Its words may reach the docstring and a method's name, but never the code's shape.
+    plain = ast.parse(translate(harmless, "world"))
+    assert list(map(type, ast.walk(tree))) == list(map(type, ast.walk(plain)))
 
 
 def test_string_and_file_name_stay_text():

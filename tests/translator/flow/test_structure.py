@@ -91,7 +91,7 @@ def test_shapes(blocks, expected):
 
 def test_shared_tail_is_a_method_named_after_its_label():
     deck = "GENERATE 1 | MARK | TRANSFER ,Tail | GENERATE 2 | MARK | Tail MARK | TERMINATE 1"
-    assert list(flow_methods(deck)) == ["generate_1", "generate_4", "tail"]
+    assert list(flow_methods(deck)) == ["to_tail_1", "to_tail_4", "tail"]
 
 
 def test_computed_jump_starts_methods_only_where_it_can_lead():

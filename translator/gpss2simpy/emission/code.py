@@ -13,6 +13,7 @@ from simpy_gpss.core.strings import printable
 
 from ..language.kinds import Kind
 from ..problems import Line
+from .comments import prose, spaced, undecorated
 
 WIDTH = 88
 INDENT = "    "
@@ -87,19 +88,24 @@ def call(function: str, *arguments: object, **keywords: object) -> str:
     return f"{function}({', '.join(given)})"
 
 
-def packed(opening: str, entries: Iterable[str], closing: str) -> str:
+def packed(opening: str, entries: Iterable[str], closing: str, depth: int = 2) -> str:
     """A statement with a long list, which ruff would spread over a line for each entry."""
     entries = list(entries)
-    room = WIDTH - 3 * len(INDENT)
+    room = WIDTH - (depth + 1) * len(INDENT)
     if len(whole := f"{opening}{', '.join(entries)}{closing}") <= room + len(INDENT):
         return whole
+    rows = (INDENT + row for row in wrapped(entries, room))
+    return "\n".join([opening, *rows, f"{closing}  # fmt: skip"])
+
+
+def wrapped(entries: Iterable[str], room: int) -> list[str]:
+    """Lines of entries, each with a comma after it."""
     rows = [""]
     for entry in entries:
         if rows[-1] and len(rows[-1]) + len(entry) + 1 > room:
             rows.append("")
         rows[-1] += f"{entry}, "
-    lines = [opening, *(INDENT + row.rstrip() for row in rows), f"{closing}  # fmt: skip"]
-    return "\n".join(lines)
+    return [row.rstrip() for row in rows]
 
 
 def literal(value: object) -> str:
@@ -186,15 +192,15 @@ def _suite(heading: str, body: list[Item], remark: Remark, depth: int) -> Iterat
 
 
 def _conditional(item: If, keyword: str, depth: int) -> Iterator[str]:
+    tests = [item]
     while not item.otherwise:
         match item.then:
-            case [If(condition, then, [], remark)]:
-                both = f"{item.condition.within(Level.AND)} and {condition.within(Level.AND)}"
-                joined = Remark(item.remark.lines() + remark.lines())
-                item = If(Code(both, Kind.TRUTH, Level.AND), then, [], joined)
+            case [If(otherwise=[]) as inner]:
+                tests.append(item := inner)
             case _:
                 break
-    yield from _suite(f"{keyword} {item.condition}", item.then, item.remark, depth)
+    heading, remark = _heading(keyword, tests)
+    yield from _suite(heading, item.then, remark, depth)
     match item.otherwise:
         case [If() as chained]:
             yield from _conditional(chained, "elif", depth)
@@ -202,14 +208,30 @@ def _conditional(item: If, keyword: str, depth: int) -> Iterator[str]:
             yield from _suite("else", item.otherwise, Remark(), depth)
 
 
+def _heading(keyword: str, tests: list[If]) -> tuple[str, Remark]:
+    """Nested tests as one condition, in which each keeps its own comment."""
+    first, *others = tests
+    if not others:
+        return f"{keyword} {first.condition}", first.remark
+    terms = [f"{'and ' * (test is not first)}{test.condition.within(Level.AND)}" for test in tests]
+    if not any(prose(test.remark.lines()) for test in others):
+        return f"{keyword} {' '.join(terms)}", Remark(first.remark.above, first.remark.beside)
+    remarks = [Remark(beside=first.remark.beside), *(test.remark for test in others)]
+    lines = (line for pair in zip(terms, remarks, strict=True) for line in _commented(*pair, 1))
+    return "\n".join([f"{keyword} (", *lines, ")"]), Remark(first.remark.above)
+
+
 def _commented(text: str, remark: Remark, depth: int) -> Iterator[str]:
     indent = INDENT * depth
-    above, line = remark.lines(), indent + text.replace("\n", f"\n{indent}")
-    if remark.beside and text and "\n" not in text:
-        beside = f"{line}  {comment(remark.beside)}"
+    words = undecorated(remark.beside).strip()
+    above, line = spaced(remark.above), indent + text.replace("\n", f"\n{indent}")
+    if words and text and "\n" not in text:
+        beside = f"{line}  {comment(words)}"
         if len(beside) <= WIDTH:
-            above, line = remark.above, beside
-    yield from (indent + comment(entry) for entry in above if entry.strip())
+            words, line = "", beside
+    yield from (entry and indent + comment(entry) for entry in above)
+    if words:
+        yield indent + comment(words)
     if text and remark.origins:
         traced = Traced(line)
         traced.origins = remark.origins

@@ -15,10 +15,12 @@ from ..problems import Line
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from .code import Code, Compound, Item, Remark, Simple, call, is_literal, literal, packed
+from .comments import prose
 from .expressions import MODEL, Expressions, Scope, deferred
 from .flows import Flows
 from .gotos import descend
 from .identifiers import base_name
+from .matrix_literals import MatrixLiteral, matrix_literals
 from .whole_names import holds_whole, whole_names
 
 Emitter = Callable[["Commands", Instruction], "str | list[Item]"]
@@ -75,6 +77,8 @@ class Commands:
         self.identifiers = expressions.identifiers
         self.parameters: dict[str, str] = {}
         """The keywords of `setup`, each with its declaration."""
+        self._single_cells = ""
+        """The name of the keywords that set one cell of a matrix each."""
         self.methods: list[Item] = []
         self.assigned: set[str] = set()
         """The attributes that `setup` has set."""
@@ -140,9 +144,13 @@ class Commands:
 
         items: list[Item] = []
         self.in_setup = True
+        literals = matrix_literals(self.expressions, early, opening, is_overridden)
         for command in early:
             self._is_overridden = is_overridden(command)
-            items += self.emit(command)
+            if command not in literals:
+                items += self.emit(command)
+            elif command is next(iter(literals[command].cells.values())):
+                items += self._load(literals[command])
         for command in initials:
             self._is_overridden = is_overridden(command)
             if (word := _initial_value(self, command)) in self.parameters:
@@ -152,6 +160,35 @@ class Commands:
                 )
         self.in_setup = False
         return items
+
+    def _load(self, matrix: MatrixLiteral) -> list[Item]:
+        expressions, family, of = self.expressions, matrix.target.family, matrix.target.of
+        assert of is not None
+        self.scope = replace(MODEL, handles=False)
+        values = {cell: _stored_value(self, command) for cell, command in matrix.cells.items()}
+        key = expressions.static_key(of, MODEL)
+        base = base_name(key if isinstance(key, str) else f"{family}{key}")
+        word = self.identifiers.spare_parameter(base, f"{base}_matrix")
+        self._single_cells = self.identifiers.spare_parameter("cells", "single_cells")
+        kind = "Whole" * holds_whole(expressions, "matrix", family, of) + "MatrixValues"
+        default = matrix.in_signature(values)
+        self.parameters[word] = f"{word}: {kind} = {default or None}"
+        remark = Remark()
+        for cell, command in matrix.cells.items():
+            remark.above += prose(command.source.above)
+            remark.above += [f"{cell}: {line}" for line in prose([command.source.comment])]
+            remark.origins += _origins(command)
+        handle = expressions.cell(family, of, MODEL)
+        load = Simple(call("load_matrix", handle, literal(word), word, self._single_cells), remark)
+        if default:
+            return [load]
+        assignment = Simple(matrix.assignment(word, values), Remark(origins=remark.origins))
+        load.remark = assignment.remark
+        return [Compound(f"if {word} is None", [assignment], remark), load]
+
+    def signature(self) -> list[str]:
+        rest = [f"**{self._single_cells}: Value"] if self._single_cells else []
+        return [*self.parameters.values(), *rest]
 
     def actions(self, late: list[Instruction]) -> list[Item]:
         items: list[Item] = []
@@ -317,14 +354,21 @@ def _initial_target(command: Instruction) -> tuple[str, Expression, tuple[Expres
     return target.family, target.of, target.subscripts
 
 
-def _initial_value(commands: Commands, command: Instruction) -> str:
+def _stored_value(commands: Commands, command: Instruction) -> Code:
     expressions, scope = commands.expressions, commands.scope
-    family, of, subscripts = _initial_target(command)
+    family, of, _ = _initial_target(command)
     value = Code("None", Kind.ANY)
     if not command.keyword("value"):
         value = expressions.exact(command.get("value") or nodes.Number(1), scope)
+    kind = CLASSES[family].entity
+    return value if kind == "switch" else expressions.for_cell(value, kind, family, of, scope)
+
+
+def _initial_value(commands: Commands, command: Instruction) -> str:
+    expressions, scope = commands.expressions, commands.scope
+    family, of, subscripts = _initial_target(command)
     kind, key = CLASSES[family].entity, expressions.static_key(of, scope)
-    value = value if kind == "switch" else expressions.for_cell(value, kind, family, of, scope)
+    value = _stored_value(commands, command)
     indices = [expressions.number(index, scope) for index in subscripts]
     if key is None or not all(map(is_literal, indices)) or command.keyword("value"):
         return value.text
@@ -369,7 +413,11 @@ def start(commands: Commands, command: Instruction) -> str:
     snap = commands.number(command, "snap") if commands.program.dialect.start_has_snap else None
     if command is commands.last_start:
         fixed = is_literal(count)
-        commands.count_parameter = f"count: float = {count}" if fixed else "count: Value = None"
+        commands.count_parameter = (
+            f"count: {'int' if count.kind <= Kind.WHOLE else 'float'} = {count}"
+            if fixed
+            else "count: Value = None"
+        )
         text = "count" if fixed else f"count or {count.within(3)}"
     return call("self.simulate", text, report="False" if "print" in command else None, snap=snap)
 

@@ -14,6 +14,7 @@ from ..language.kinds import Kind
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from . import entity_blocks, set_blocks, world_blocks  # noqa: F401  they register their emitters
+from .arrival_names import arrival_names
 from .block_context import EMITTERS, BlockContext
 from .code import Code, Compound, Item, Remark, Simple, call, is_literal, literal
 from .expressions import MODEL, Expressions, deferred
@@ -25,6 +26,7 @@ class Flows:
         self.program = program
         self.expressions = expressions
         self.watched = _watched_blocks(program)
+        self._arrival_names = arrival_names(program)
         self.heads: set[int] = set()
         self.nodes: dict[int, Node] = {}
         self._all_entered = False
@@ -155,7 +157,7 @@ class Flows:
         label = block.source.label if block else ""
         fallback = f"{block.name.lower() if block else 'part'}_{number}"
         if before is not None and before.name == "GENERATE" and block is not None:
-            label, fallback = label or before.source.label, f"generate_{before.number}"
+            label, fallback = label or before.source.label, self._arrival_names[before.number]
         return self.expressions.identifiers.method(number, label, fallback)
 
     def _method(self, number: int) -> str:

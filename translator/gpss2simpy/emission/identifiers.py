@@ -82,6 +82,12 @@ class Identifiers:
             if kind not in ("parameter", "stream")
             for key in keys
         )
+        settable = ("name", "storage", "savevalue", "switch", "ampervariable")
+        self._values = {
+            base_name(str(key))
+            for kind in settable
+            for key in (*program.used.get(kind, ()), *program.definitions.get(kind, ()))
+        }
         for name in (
             *program.definitions["name"],
             *program.changing,
@@ -105,6 +111,11 @@ class Identifiers:
     def method(self, number: int, label: str, fallback: str) -> str:
         base = base_name(label) if label and not label.isdigit() else fallback
         return self._attributes.claim(("block", number), base, f"{base.rstrip('_')}_block")
+
+    def spare_parameter(self, name: str, otherwise: str) -> str:
+        """A keyword of `setup` that leaves its name to a value of the deck that may want it."""
+        wishes = [name] * (name not in self._values) + [otherwise]
+        return self.parameters.claim(("spare", name, otherwise), *wishes)
 
     def helper(self, name: str) -> str:
         return self._attributes.claim(("helper", name), name)

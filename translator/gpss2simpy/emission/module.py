@@ -14,6 +14,7 @@ from . import procedures, world_commands  # noqa: F401  they register their emit
 from .card_expressions import CardExpressions
 from .code import Compound, Item, Remark, Simple, call, literal, render
 from .commands import Commands
+from .comments import docstring, split_opening
 from .control import ControlProgram
 from .expressions import Expressions
 from .flows import Flows
@@ -43,20 +44,21 @@ def _draft(program: Program, entries: Iterable[int], structured: bool) -> list[s
     name = class_name(PurePath(program.deck.file).stem)
     expressions = (CardExpressions if program.cards else Expressions)(program, Identifiers(program))
     first = program.deck.statements[0]
-    heading, first.above = first.above, []  # the comments at the top describe the whole class
+    heading, first.above = first.above, split_opening(first.above)[1]
     try:
         members = class_members(program, expressions, list(entries), structured)
     finally:
         first.above = heading
     main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
-    return list(render([Compound(f"class {name}(Model)", members, Remark(heading)), main]))
+    return list(render([Compound(f"class {name}(Model)", members), main]))
 
 
 def _finished(program: Program, draft: list[str]) -> str:
     code = "\n".join(draft)
     source = re.sub(r"[^\w .,()+=@-]", "_", PurePath(program.deck.file).name)
-    docstring = f'"""Translated from {source} ({program.dialect.title})."""'
-    return finish(f"{docstring}\n\n{imports_for(code)}\n\n\n{code}\n")
+    opening, _ = split_opening(program.deck.statements[0].above)
+    about = docstring([*opening, [f"Translated from {source} ({program.dialect.title})."]])
+    return finish(f"{about}\n\n{imports_for(code)}\n\n\n{code}\n")
 
 
 def class_members(
@@ -84,7 +86,7 @@ def class_members(
             Simple(f"{expressions.identifiers.user_variable(name)}: Value")
             for name in program.changing
         ),
-        Compound(f"def {call('setup', 'self', *commands.parameters.values())} -> None", setup),
+        Compound(f"def {call('setup', 'self', *commands.signature())} -> None", setup),
         *commands.methods,
         *methods,
     ]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..checking.program import Instruction
-from ..flow.graph import Do, Leave, Step
+from ..checking.varying import calls_out, may_draw, parts
+from ..flow.graph import Do, Leave, Step, Target
 from ..language.kinds import Kind
 from ..language.snas import ATOMS, CLASSES, STATES
 from ..syntax import nodes
@@ -197,14 +198,26 @@ def _both(context: BlockContext) -> Step:
         for target, way in ((first, "b"), (second, "c"))
     )
     if all(is_fixed):
-        ways = (
-            deferred(context.flows.admission(way) if isinstance(way, int) else ALWAYS)
+        opens, otherwise = (
+            context.flows.admission(way) if isinstance(way, int) else ALWAYS
             for way in (first, second)
         )
+        if otherwise is ALWAYS and _answers_alike_twice(context, first):
+            return context.branch(context.call("test", opens), first, second)
+        ways = deferred(opens), deferred(otherwise)
         return context.branch(context.call("transfer_both", *ways), first, second, waits=True)
     for target in (first, second):
         context.flows.entry(target)
     return _first_open(context, f"[{block_number(context, 'b')}, {block_number(context, 'c')}]")
+
+
+def _answers_alike_twice(context: BlockContext, way: Target) -> bool:
+    """Whether a block that admits a transaction when asked will do so again as it enters."""
+    program = context.program
+    block = program.block(way) if isinstance(way, int) else None
+    operands = list(block.expressions()) if block else []
+    draws = any(may_draw(program, part) for part in parts(program, operands))
+    return not (draws or calls_out(program, operands) or (block and block.revision))
 
 
 def _all(context: BlockContext) -> Step:

@@ -14,6 +14,7 @@ from .expressions import MODEL, Expressions
 
 _COUNTS = {"capacity", "count", "units", "limit", "priority", "classes", "row", "column"}
 _COUNTS |= {"rows", "columns"}
+_RANGES = ("COUNT", "SELECT")
 _CELLS = {"ASSIGN": "parameter", "SAVEVALUE": "savevalue", "MSAVEVALUE": "matrix"}
 
 
@@ -55,6 +56,8 @@ def _truncated(instruction: Instruction, expressions: Expressions) -> Iterator[E
         if holds_whole(expressions, kind, family, instruction[kind]):
             yield instruction["value"]
     numbers = {o.name for o in instruction.verb.operands if o.role is Role.ENTITY} | _COUNTS
+    if instruction.name in _RANGES:
+        numbers |= {operand.name for operand in instruction.verb.operands[1:3]}
     for operand, node in instruction.operands.items():
         keeps_fraction = instruction.name in ("TABLE", "QTABLE") or operand == "mode"
         if operand in numbers or (expressions.truncates and not keeps_fraction):

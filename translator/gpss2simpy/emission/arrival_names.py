@@ -1,0 +1,63 @@
+"""Names from the deck for the methods of GENERATE blocks that have no label."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+from ..checking.program import Instruction, Program
+from ..syntax import nodes
+from .comments import is_section_title, prose
+from .identifiers import base_name
+
+_FILLERS = re.compile(
+    r"an?|the|of|for|to|in|into|at|on|by|with|from|is|are|and|or|each|every|after|per|one|new"
+    r"|generates?|creates?|xacts?|transactions?"
+)
+_MOST_WORDS = 2
+_NEARBY = 6
+
+
+def arrival_names(program: Program) -> dict[int, str]:
+    """By the GENERATE's number. None of them takes the name of anything else in the deck."""
+    keys = chain(*program.used.values(), *program.definitions.values(), program.labels)
+    taken = {base_name(str(key)) for key in keys}
+    wishes = {
+        block.number: next((name for name in _wishes(program, block) if name not in taken), "")
+        for block in program.blocks
+        if block.name == "GENERATE"
+    }
+    uses = Counter(wishes.values())
+    return {
+        number: name if uses[name] == 1 and name else f"{name or 'generate'}_{number}"
+        for number, name in wishes.items()
+    }
+
+
+def _wishes(program: Program, generate: Instruction) -> Iterator[str]:
+    titles = [line for line in prose(generate.source.above) if not is_section_title(line)]
+    for text in (generate.source.comment, *titles[-1:]):
+        words = [w for w in re.findall(r"\w+", text.lower()) if not _FILLERS.fullmatch(w)]
+        words = [w for w in words if w.isalpha() and len(w) > 1][:_MOST_WORDS]
+        if words and (name := "_".join(words)).isascii() and len(name) < 30:
+            yield name
+            yield f"{name}_flow"
+    for block in program.blocks[generate.number : generate.number + _NEARBY]:
+        if block.name == "GENERATE":
+            return
+        if place := block.source.label or _place(block):
+            yield f"to_{base_name(place)}"
+        if block.name == "TERMINATE" and "count" in block and block.number == generate.number + 1:
+            yield "timer"
+        if block.name in ("TERMINATE", "TRANSFER"):
+            return
+
+
+def _place(block: Instruction) -> str:
+    is_jump = block.name == "TRANSFER" and "mode" not in block
+    for operand in ("b",) if is_jump else ("queue", "facility", "storage", "chain"):
+        if isinstance(node := block.get(operand), nodes.Name):
+            return node.name
+    return ""

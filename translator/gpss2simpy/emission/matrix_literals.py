@@ -1,0 +1,152 @@
+"""The INITIALs of a matrix's cells as one literal and one parameter."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..checking.program import Instruction, Key
+from ..language.snas import CLASSES
+from ..syntax import nodes
+from .code import INDENT, WIDTH, Code, packed, wrapped
+from .expressions import MODEL, Expressions
+
+Cell = tuple[int, ...]
+_SPARSE = 4
+"""With more cells than this for each one that is set, only those are listed."""
+
+
+@dataclass
+class MatrixLiteral:
+    target: nodes.Sna
+    """That of its first INITIAL."""
+    cells: dict[Cell, Instruction]
+    shape: Cell
+    """Empty if only the cells that are set may be listed."""
+
+    def in_signature(self, values: dict[Cell, Code]) -> str:
+        """The rows as a default value, if they are constants that fit on a line each."""
+        rows = [_tuple(row) for row in self._rows(values)]
+        fits = all(len(row) < WIDTH - 3 * len(INDENT) for row in rows)
+        is_constant = all(map(_is_constant, self.cells.values()))
+        return f"({', '.join(rows)},)" if rows and fits and is_constant else ""
+
+    def assignment(self, word: str, values: dict[Cell, Code]) -> str:
+        if not self.shape:
+            entries = (f"{cell}: {value}" for cell, value in values.items())
+            return packed(f"{word} = {{", entries, "}", depth=3)
+        lines = [f"{word} = ("]
+        for row in self._rows(values):
+            parts = wrapped(row, WIDTH - 5 * len(INDENT))
+            text = _tuple(row) if len(parts) == 1 else "(" + f"\n{INDENT} ".join(parts)[:-1] + ")"
+            lines.append(f"{INDENT}{text},")
+        return "\n".join([*lines, ")  # fmt: skip"])
+
+    def _rows(self, values: dict[Cell, Code]) -> list[list[str]]:
+        rows, columns = self.shape or (0, 0)
+        return [
+            [str(values.get((row, column), 0)) for column in range(1, columns + 1)]
+            for row in range(1, rows + 1)
+        ]
+
+
+def matrix_literals(
+    expressions: Expressions,
+    early: list[Instruction],
+    opening: list[Instruction],
+    is_overridden: Callable[[Instruction], bool],
+) -> dict[Instruction, MatrixLiteral]:
+    """For each INITIAL in `setup` that can join the others of its matrix, their literal.
+
+    It stands where the first of them did. `opening` is what comes between `setup` and the run.
+    """
+    position = {command: index for index, command in enumerate(early)}
+    writers: dict[Instruction | None, list[Instruction]] = defaultdict(list)
+    for command in (*early, *opening):
+        if _sets_matrix(command):
+            writers[_definition(expressions, command)].append(command)
+    found: dict[Instruction, MatrixLiteral] = {}
+    if None in writers:  # a computed matrix could be any of them
+        return found
+    for definition, commands in writers.items():
+        assert definition is not None
+        members = [command for command in commands if _cell(command)]
+        cells = {_cell(command): command for command in members}
+        if not members or len(cells) < len(members) or any(map(is_overridden, members)):
+            continue
+        if not all(command in position for command in (definition, *commands)):
+            continue
+        span = early[position[members[0]] : position[members[-1]] + 1]
+        sizes = [expressions.program.constant(definition.get(n)) or 0 for n in ("rows", "columns")]
+        fits = all(1 <= n <= size for cell in cells for n, size in zip(cell, sizes, strict=True))
+        if not fits or not _can_gather(members, span, commands):
+            continue
+        shape = tuple(map(int, sizes))
+        is_dense = (
+            commands == members
+            and "d3" not in definition
+            and all(isinstance(definition[n], nodes.Number) for n in ("rows", "columns"))
+            and shape[0] * shape[1] <= _SPARSE * len(cells)
+            # A name gets its number where it is first used.
+            and (all(map(_is_constant, members)) or list(cells) == sorted(cells))
+        )
+        target = members[0]["target"]
+        assert isinstance(target, nodes.Sna)
+        found |= dict.fromkeys(members, MatrixLiteral(target, cells, shape if is_dense else ()))
+    return found
+
+
+def _can_gather(
+    members: list[Instruction], span: list[Instruction], writers: list[Instruction]
+) -> bool:
+    """Whether nothing can tell that the members have moved up past the rest of the span."""
+    others = set(span) - set(members)
+    if others & set(writers) or any(map(_reads_model, span)):
+        return False
+    return all(map(_is_constant, members)) or all(
+        _sets_matrix(other) and _is_constant(other) for other in others
+    )
+
+
+def _reads_model(command: Instruction) -> bool:
+    target = command.get("target")
+    return any(
+        isinstance(node, nodes.Sna | nodes.Call | nodes.Ampervariable) and node is not target
+        for root in command.expressions()
+        for node in nodes.walk(root)
+    )
+
+
+def _sets_matrix(command: Instruction) -> bool:
+    if command.name != "INITIAL":
+        return False
+    target = command["target"]
+    return not isinstance(target, nodes.Sna) or CLASSES[target.family].entity == "matrix"
+
+
+def _definition(expressions: Expressions, command: Instruction) -> Instruction | None:
+    target = command["target"]
+    of = target.of if isinstance(target, nodes.Sna) else target
+    key: Key | None = None if of is None else expressions.static_key(of, MODEL)
+    found = [] if key is None else expressions.program.defining("matrix", key)
+    return found[0] if len(found) == 1 else None
+
+
+def _cell(command: Instruction) -> Cell:
+    """Row and column, if the deck spells them out and gives the cell a value."""
+    match command["target"]:
+        case nodes.Sna(subscripts=(nodes.Number(int(row)), nodes.Number(int(column)))):
+            return () if command.keyword("value") else (row, column)
+    return ()
+
+
+def _is_constant(command: Instruction) -> bool:
+    value = command.get("value")
+    if isinstance(value, nodes.Unary) and isinstance(value.operand, nodes.Number):
+        return True
+    return isinstance(value, nodes.Number | nodes.String | None)
+
+
+def _tuple(entries: list[str]) -> str:
+    return f"({', '.join(entries)}{',' * (len(entries) == 1)})"
