@@ -71,6 +71,13 @@ class _TransactionsClaim(Claim):
             self.holder.wait_in(_CANCELLED)
 
 
+def _check_requestable(equipment: Facility | Storage) -> None:
+    if equipment.share is not None:
+        raise ValueError(
+            f"{equipment} is shared through resources=; request that simpy.Resource itself"
+        )
+
+
 class Facility(facility.Facility, simpy.Resource):
     """Transactions SEIZE it; other processes `request()` it, and both count in its statistics."""
 
@@ -86,11 +93,19 @@ class Facility(facility.Facility, simpy.Resource):
 
     _env = env
 
-    def request(self, priority: int = 0) -> Claim:
-        """Ask for the facility. As in GPSS, the higher priority goes first."""
+    def request(self, priority: int = 0, preempt: bool = False) -> Claim:
+        """Ask for the facility. As in GPSS, the higher priority goes first.
+
+        With `preempt` it is taken from its owner, unless that has preempted too and its priority
+        is no lower. A transaction resumes afterwards, for the rest of its time.
+        """
+        _check_requestable(self)
         self._scheduler.sync()
         claim = Claim(self, priority)
-        self.line_up(claim.holder)
+        if preempt:
+            self.break_in(claim.holder)
+        else:
+            self.line_up(claim.holder)
         return claim
 
     def release(self, request: Claim) -> simpy.Event:  # type: ignore[override]
@@ -144,8 +159,9 @@ class Storage(storage.Storage):
 
     def request(self, units: int = 1, priority: int = 0) -> Claim:
         """Ask for units. Use the result in `with`, or give it to `release`."""
+        _check_requestable(self)
         self._scheduler.sync()
-        if not 0 <= units <= self.capacity:
+        if not 0 <= units <= self.largest_capacity:
             raise ValueError(f"{self} has {self.capacity} units, and {units} are requested")
         claim = Claim(self, priority, whole(units))
         self.line_up(claim.holder, claim.units)

@@ -95,7 +95,7 @@ class Question(Errand):
             xact.clear_way()
             return self._ways[self._open]
         xact.enter_block(self.at)
-        return None
+        return xact.meet_deadline()
 
     def abandon(self, xact: Mover) -> None:
         self.crowd.close_ranks()

@@ -3,7 +3,7 @@ from .lines cimport RetryChain, Waiter
 from .scheduler cimport Scheduler
 
 cdef class Entity(RetryChain):
-    cdef readonly Scheduler _scheduler
+    cdef readonly Scheduler _scheduler, scheduler
     cdef readonly str name
     cdef object _number
     cdef readonly bint used
@@ -17,6 +17,7 @@ cdef class Occupied(Entity):
     cdef long long _content, _entries, _max
     cdef double _balance
 
+    cdef long long _held_elsewhere(self) except -1
     cdef int _add(self, long long units) except -1
     cdef int _remove(self, long long units) except -1
     cdef double _area(self) except? -1
@@ -27,6 +28,8 @@ cdef class Equipment(Occupied):
     cdef long long _units
     cdef readonly bint is_available
     cdef double _down_time, _down_area, _down_since, _area_when_down
+    cdef double _surplus, _down_surplus
+    cdef readonly object share
 
     cdef void pass_on(self) except *
     cdef void offer(self) except *

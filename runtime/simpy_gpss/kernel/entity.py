@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from ..core.arithmetic import ratio
+from ..core.errors import Stop
 from ..core.rows import Row
 from .lines import RetryChain, Waiter
 from .scheduler import Scheduler
@@ -15,7 +18,7 @@ class Entity(RetryChain):
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
         RetryChain.__init__(self, "")
-        self._scheduler = scheduler
+        self._scheduler = self.scheduler = scheduler
         self.name = name
         self._number = number
         self.used = False
@@ -32,6 +35,13 @@ class Entity(RetryChain):
         if not self._number and self._scheduler.acting:
             self._number = self._scheduler.names.number(self.name)
         return self._number or self._scheduler.names.numbers.get(self.name, 0)
+
+    def foreign_use(self) -> Stop:
+        """The error for a block of another model, which has another clock."""
+        return Stop(
+            f"{self} belongs to another model; models share only a simpy.Resource that each is"
+            " given with resources={name: resource}"
+        )
 
     def call(self, name: str) -> None:
         self.name = self.name or name
@@ -116,7 +126,10 @@ class Occupied(Entity):
     @property
     def content(self) -> int:
         self._read()
-        return self._content
+        return self._content + self._held_elsewhere()
+
+    def _held_elsewhere(self) -> int:
+        return 0
 
     @property
     def entries(self) -> int:
@@ -157,6 +170,30 @@ class Equipment(Occupied):
         self._units = 1
         self.is_available = True
         self._down_time = self._down_area = self._down_since = self._area_when_down = 0.0
+        self._surplus = self._down_surplus = 0.0
+        """What former capacities add to the area under the present one; and while unavailable."""
+        self.share: Any = None
+        """The bridge's `Share`, if a resource of the host's stands behind it."""
+
+    def share_through(self, share: object, capacity: int) -> None:
+        self.share = share
+        self._units = capacity
+
+    def check_unshared(self, attempt: str) -> None:
+        if self.share is not None:
+            raise Stop(
+                f"{self} is shared through resources=, so it cannot be {attempt}:"
+                " its other users would know nothing of that"
+            )
+
+    def _held_elsewhere(self) -> int:
+        if self.share is None:
+            return 0
+        return max(self._units - self._content - self.share.room(), 0)
+
+    def serve_next(self, free: int) -> Any:
+        """Admit or invite the foremost waiter that `free` units would do for. Returns it or None."""
+        raise NotImplementedError
 
     def clear(self) -> None:
         self.is_available = True
@@ -165,6 +202,7 @@ class Equipment(Occupied):
     def reset(self) -> None:
         Occupied.reset(self)
         self._down_time = self._down_area = self._area_when_down = 0.0
+        self._surplus = self._down_surplus = 0.0
         self._down_since = self._scheduler.now
 
     def _downtime(self) -> tuple[float, float]:
@@ -175,6 +213,8 @@ class Equipment(Occupied):
         return self._down_time + self._scheduler.now - self._down_since, area
 
     def set_available(self, available: bool) -> None:
+        if not available:
+            self.check_unshared("made unavailable")
         self._down_time, self._down_area = self._downtime()
         self._area_when_down = self._area()
         self._down_since = self._scheduler.now
@@ -186,6 +226,9 @@ class Equipment(Occupied):
         self.set_available(True)
         self.pass_on()
 
+    def make_unavailable(self) -> None:
+        self.set_available(False)
+
     def pass_on(self) -> None:
         """Find those who can have it next."""
 
@@ -194,26 +237,40 @@ class Equipment(Occupied):
 
     @property
     def available(self) -> bool:
+        """Setting it is FAVAIL or SAVAIL, or FUNAVAIL or SUNAVAIL without further operands."""
         self._read()
         return self.is_available
+
+    @available.setter
+    def available(self, available: bool) -> None:
+        self._scheduler.sync()
+        if available and not self.is_available:
+            self.make_available()
+        elif self.is_available and not available:
+            self.make_unavailable()
 
     @property
     def utilization(self) -> float:
         """A fraction. The SNAs FR and SR are 1000 times this."""
         self._read()
-        return self._mean_content() / self._units
+        mean_content = self._mean_content()
+        elapsed = self._scheduler.now - self._scheduler.reset_at
+        return ratio(mean_content, self._units + ratio(self._surplus, elapsed))
 
     def row(self) -> Row:
         row = Occupied.row(self)
         elapsed = self._scheduler.now - self._scheduler.reset_at
         down_time, down_area = self._downtime()
         up_area = self._area() - down_area
+        up_room = (elapsed - down_time) * self._units + (self._surplus - self._down_surplus)
         return {
             "entries": row.pop("entries"),
             "utilization": self.utilization,
             **row,
             "available": self.is_available,
             "availability": 1 - ratio(down_time, elapsed),
-            "utilization_available": ratio(up_area, (elapsed - down_time) * self._units),
-            "utilization_unavailable": ratio(down_area, down_time * self._units),
+            "utilization_available": ratio(up_area, up_room),
+            "utilization_unavailable": ratio(
+                down_area, down_time * self._units + self._down_surplus
+            ),
         }

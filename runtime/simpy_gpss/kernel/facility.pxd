@@ -26,6 +26,9 @@ cdef class Facility(Equipment):
     cdef seize_for(self, Mover xact, long long at)
     cdef int check_no_claim_of(self, Mover xact) except -1
     cpdef line_up(self, Outsider outsider)
+    @cython.locals(owner=Holder)
+    cpdef break_in(self, Outsider outsider)
+    cdef int _force_to(self, Outsider outsider) except -1
     cdef int release_by(self, Mover xact) except -1
     cpdef take_from(self, Holder holder)
     cdef int occupy(self, Holder holder, bint by_preempt) except -1

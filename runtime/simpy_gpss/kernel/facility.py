@@ -27,9 +27,11 @@ class Retry(Errand):
     def perform(self, xact: Mover) -> Any:
         signal = self.ask(xact)
         self._resource.offer()
-        return signal
+        return xact.meet_deadline() if signal is None else signal
 
     def abandon(self, xact: Mover) -> None:
+        if self._resource.share is not None:
+            self._resource.share.delist(xact)
         self._resource.offer()
 
 
@@ -77,6 +79,8 @@ class Facility(Equipment):
         self.pass_on()
 
     def _describe_wait(self) -> str:
+        if self.owner is None and self.share is not None:
+            return f"{self}, held by another user of its simpy.Resource"
         if self.owner is None:
             return f"{self}, which is unavailable"
         number = self.owner.number
@@ -85,7 +89,7 @@ class Facility(Equipment):
     @property
     def busy(self) -> bool:
         self._read()
-        return self.owner is not None
+        return self.owner is not None or self._held_elsewhere() > 0
 
     @property
     def preempted(self) -> bool:
@@ -96,11 +100,13 @@ class Facility(Equipment):
     def free(self) -> bool:
         """Whether a SEIZE would succeed now."""
         self._read()
-        return self.owner is None and self.is_available
+        return self.owner is None and self.is_available and not self._held_elsewhere()
 
     def yields_to(self, xact: Holder, by_priority: bool = False) -> bool:
         """Whether a PREEMPT by this transaction would succeed now."""
         self._read()
+        if self.share is not None:
+            self.check_unshared("taken by PREEMPT")
         if self.owner is None or not self.is_available:
             return self.is_available
         if by_priority:
@@ -124,12 +130,15 @@ class Facility(Equipment):
     def seize_for(self, xact: Mover, at: int) -> Signal:
         if self.owner is xact or xact.suspended_by:
             self.check_no_claim_of(xact)
-        if self.owner is None and self.is_available:
+        share = self.share
+        if self.owner is None and self.is_available and (share is None or share.room()):
             xact.enter_block(at)
             self.occupy(xact, False)
             return None
         xact.ask_to_preempt(False)
-        if not self._scheduler.hands_over:
+        if share is not None:
+            share.enlist(xact, 1)
+        if not self._scheduler.hands_over or share is not None:
             if self._retry is None or self._retry.at != at:
                 self._retry = _SeizeAgain(self, at)
             xact.do_next(self._retry)
@@ -145,6 +154,23 @@ class Facility(Equipment):
         self.use()
         self.delayed.add(outsider, -outsider.precedence, self._scheduler.next_serial())
         self.pass_on()
+
+    def break_in(self, outsider: Outsider) -> None:
+        """As a PREEMPT in interrupt mode, but a higher priority displaces a preemptor too."""
+        self.use()
+        outsider.asks_to_preempt = True
+        owner = self.owner
+        if self.is_available and (
+            owner is None or not self._by_preempt or outsider.precedence > owner.precedence
+        ):
+            self._force_to(outsider)
+        else:
+            self.pending.add(outsider, -outsider.precedence, self._scheduler.next_serial())
+
+    def _force_to(self, outsider: Outsider) -> None:
+        if self.owner is not None:
+            self.displace_owner(outsider.request.proc)
+        self._hand_to(outsider)
 
     def release_by(self, xact: Mover) -> None:
         if self.owner is xact:
@@ -176,6 +202,8 @@ class Facility(Equipment):
         self.owned_since = self._scheduler.now
         self._add(1)
         holder.facilities_owned += 1
+        if self.share is not None:
+            self.share.take(holder, 1)
 
     def _vacate(self) -> None:
         owner = self.owner
@@ -215,9 +243,28 @@ class Facility(Equipment):
         self._exempt.clear()
         Equipment.make_available(self)
 
+    def make_unavailable(self) -> None:
+        Equipment.make_unavailable(self)
+        if isinstance(self.owner, Mover):
+            self.displace_owner(None)
+
+    def serve_next(self, free: int) -> Any:
+        first = self.delayed.first
+        if first is None or self.owner is not None:
+            return None
+        if self._scheduler.hands_over:
+            self._hand_to(self.delayed.pop())  # type: ignore[arg-type]
+        else:
+            self._invite(self.delayed)
+        return first
+
     def pass_on(self) -> None:
         scheduler = self._scheduler
-        if not self.is_available:
+        if self.share is not None:
+            if self.owner is None:
+                scheduler.restart_scan()
+            self.offer()
+        elif not self.is_available:
             if self.owner is None and self._exempt:
                 self._hand_to_exempt()
         elif not scheduler.hands_over:
@@ -255,6 +302,9 @@ class Facility(Equipment):
                 return
 
     def offer(self) -> None:
+        if self.share is not None:
+            self.share.keep_only(self._content)
+            return
         if not self.is_available:
             return
         if self.owner is None and self.interrupted:
@@ -269,7 +319,7 @@ class Facility(Equipment):
     def _invite(self, line: Line) -> None:
         first = line.pop()
         if isinstance(first, Outsider):
-            self._hand_to(first)
+            self._force_to(first)
         else:
             self._scheduler.retry(first)
 

@@ -75,6 +75,7 @@ cdef class Mover(Holder):
     cdef double _mark_time, _time_left, _joined_at
     cdef object _generator, _parameters
     cdef Errand next_errand
+    cdef Waiter deadline_timer
     cdef long long _waited_in, _bound_for, _cleared_in
     cdef readonly tuple suspended_by
     cdef tuple member_of, kept_operands
@@ -105,6 +106,9 @@ cdef class Mover(Holder):
     cpdef wait_in(self, Place place)
     cdef be_refused(self, long long at, Line line, double key, long long rank)
     cdef void ask_to_preempt(self, bint preempts) noexcept
+    cdef int set_deadline(self, Waiter timer) except -1
+    @cython.locals(timer=Waiter)
+    cdef meet_deadline(self)
     cdef int drop_kept(self) except -1
     cdef int clear_way(self) except -1
     cpdef leave_place(self)

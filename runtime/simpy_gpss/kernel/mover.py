@@ -188,6 +188,7 @@ class Mover(Holder):
         "_waited_in",
         "_was_delayed",
         "assembly_set",
+        "deadline_timer",
         "in_block",
         "is_traced",
         "kept_operands",
@@ -213,6 +214,8 @@ class Mover(Holder):
         self._mark_time = self._scheduler.now
         self._generator: Any = None
         self.next_errand: Errand | None = None
+        self.deadline_timer: Waiter | None = None
+        """Ends its present wait, if that has a `within`."""
         self._parameters: Any = None
         self._waited_in = -1
         self._bound_for = 0
@@ -471,9 +474,22 @@ class Mover(Holder):
 
     def admit(self) -> None:
         """Enter the block that refused it, during another's release."""
-        self.next_errand = _GO_ON
+        self.next_errand = _GO_ON if self.deadline_timer is None else _Send(self.meet_deadline())
         self.enter_block(self._bound_for)
         self._scheduler.behind(self)
+
+    def set_deadline(self, timer: Waiter) -> None:
+        self.deadline_timer = timer
+
+    def meet_deadline(self) -> Any:
+        """Its wait is over. Returns the block's answer: True if it had a deadline, else None."""
+        timer = self.deadline_timer
+        if timer is None:
+            return None
+        self.deadline_timer = None
+        if timer.waits_in is not None:
+            timer.waits_in.withdraw(timer)
+        return True
 
     def is_owed_a_turn(self) -> bool:
         """Whether it has been given something that its code has not yet seen."""
@@ -496,6 +512,7 @@ class Mover(Holder):
         errand, self.next_errand = self.next_errand, None
         self._time_left = -1.0
         self.kept_operands = ()
+        self.meet_deadline()
         if self.waits_in is not None and self.waits_in is not _ENDED:
             self.waits_in.withdraw(self)
         if errand is not None:

@@ -15,14 +15,16 @@ cdef class Storage(Equipment):
     cdef _EnterAgain _retry
     cdef dict _lines
     cdef long long _claimed, _min
+    cdef readonly long long largest_capacity
+    cdef readonly bint is_defined
 
+    @cython.locals(has_room=bint)
     cdef enter_for(self, Mover xact, long long units, long long at)
     cpdef line_up(self, Outsider outsider, long long units)
     @cython.locals(line=Line)
     cdef Line _line(self, long long units)
     cdef int give_back(self, long long units) except -1
     @cython.locals(
-        free=cython.longlong,
         units=cython.longlong,
         wanted=cython.longlong,
         key=double,
@@ -31,6 +33,7 @@ cdef class Storage(Equipment):
         foremost=Line,
         holder=Holder,
     )
+    cdef Holder _serve(self, long long free)
     cdef void pass_on(self) except *
 
 @cython.final

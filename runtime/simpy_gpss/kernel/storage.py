@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 from ..core.arithmetic import EXACT, whole
 from ..core.errors import Stop
@@ -33,7 +34,9 @@ class Storage(Equipment):
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
         Equipment.__init__(self, scheduler, name, number)
-        self._units = _UNLIMITED
+        self._units = self.largest_capacity = _UNLIMITED
+        """One who asks for more than the largest is in error; for less, it may wait for a rise."""
+        self.is_defined = False
         self._lines: dict[int, Line] = {}
         """Waiters by the units they want, so that a LEAVE need not pass those that cannot fit."""
         self._retry: _EnterAgain | None = None
@@ -50,48 +53,78 @@ class Storage(Equipment):
         Equipment.reset(self)
         self._min = self._content
 
+    def define(self, capacity: float) -> None:
+        """STORAGE. As in the vendors' reports, the utilisation is then of this capacity alone."""
+        self._resize(self._checked(capacity, 1))
+        self._surplus = self._down_surplus = 0.0
+        self.largest_capacity = self._units
+        self.is_defined = True
+
     @property
     def capacity(self) -> int:
+        """It may be set, to 0 too. The utilisation is then of the capacity's mean over time."""
+        if self._scheduler.recording:
+            self._scheduler.note(self)
         return self._units
 
     @capacity.setter
     def capacity(self, capacity: float) -> None:
-        if not 1 <= whole(capacity) <= EXACT:
+        self._resize(self._checked(capacity, 0))
+        self.largest_capacity = max(self.largest_capacity, self._units)
+
+    def _checked(self, capacity: float, least: int) -> int:
+        if not least <= whole(capacity) <= EXACT:
             raise Stop(f"the capacity of {self} must be positive, up to 2^53, not {capacity}")
-        self._scheduler.sync()
-        self._units = whole(capacity)
+        return whole(capacity)
+
+    def _resize(self, units: int) -> None:
+        if units != self._units:
+            self.check_unshared("given another capacity")
+        elapsed = self._scheduler.sync() - self._scheduler.reset_at
+        self._surplus += (self._units - units) * elapsed
+        self._down_surplus += (self._units - units) * self._downtime()[0]
+        self._units = units
         self.changed()
         self.pass_on()
+
+    def share_through(self, share: object, capacity: int) -> None:
+        Equipment.share_through(self, share, capacity)
+        self.largest_capacity = capacity
 
     @property
     def remaining(self) -> int:
         self._read()
-        return max(self._units - self._content, 0)
+        return max(self._units - self._content - self._held_elsewhere(), 0)
 
     @property
     def empty(self) -> bool:
         self._read()
-        return self._content == 0
+        return self._content + self._held_elsewhere() == 0
 
     @property
     def full(self) -> bool:
         self._read()
-        return self._content >= self._units
+        return self._content + self._held_elsewhere() >= self._units
 
     def fits(self, units: float = 1) -> bool:
         """Whether an ENTER would succeed now."""
         return self.remaining >= whole(units) and self.is_available
 
     def enter_for(self, xact: Mover, units: int, at: int) -> Signal:
-        if not 0 <= units <= self._units:
+        if not 0 <= units <= self.largest_capacity:
             raise Stop(f"{self} has {self._units} units, and {units} are asked for")
-        scheduler = self._scheduler
-        if self._content + units <= self._units and self.is_available:
+        scheduler, share = self._scheduler, self.share
+        has_room = self._content + units <= self._units if share is None else units <= share.room()
+        if has_room and self.is_available:
             xact.enter_block(at)
             self._add(units)
+            if share is not None:
+                share.take(xact, units)
             scheduler.restart_scan()
             return None
-        if not scheduler.hands_over:
+        if share is not None:
+            share.enlist(xact, units)
+        if not scheduler.hands_over or share is not None:
             if self._retry is None or self._retry.at != at or self._retry.units != units:
                 self._retry = _EnterAgain(self, units, at)
             xact.do_next(self._retry)
@@ -127,33 +160,47 @@ class Storage(Equipment):
         self.give_back(units)
 
     def pass_on(self) -> None:
+        if self.share is not None:
+            self.share.keep_only(self._content)
+            return
         while self.is_available:
-            free, units = self._units - self._content, 0
-            key, order = 0.0, 0
-            foremost = None  # the line with the first waiter of those who would fit
-            for wanted, line in self._lines.items():
-                first = line.first
-                if first is None or (wanted > free and wanted):
-                    continue
-                if (
-                    foremost is None
-                    or first.line_key < key
-                    or (first.line_key == key and first.line_order < order)
-                ):
-                    key, order = first.line_key, first.line_order
-                    units, foremost = wanted, line
-            if foremost is None:
+            served = self._serve(self._units - self._content)
+            # Once one that is invited has tried, the next is.
+            if served is None or not (self._scheduler.hands_over or isinstance(served, Outsider)):
                 return
-            holder: Holder = foremost.pop()  # type: ignore[assignment]
-            if foremost.first is None and len(self._lines) > _MOST_EMPTY_LINES:
-                del self._lines[units]
-            if isinstance(holder, Outsider):
-                self._claimed += units
-            elif not self._scheduler.hands_over:
-                self._scheduler.retry(holder)  # once it has tried, the next is invited
-                return
-            self._add(units)
-            holder.admit()
+
+    def serve_next(self, free: int) -> Any:
+        return self._serve(free)
+
+    def _serve(self, free: int) -> Holder | None:
+        units, key, order = 0, 0.0, 0
+        foremost = None  # the line with the first waiter of those who would fit
+        for wanted, line in self._lines.items():
+            first = line.first
+            if first is None or (wanted > free and wanted):
+                continue
+            if (
+                foremost is None
+                or first.line_key < key
+                or (first.line_key == key and first.line_order < order)
+            ):
+                key, order = first.line_key, first.line_order
+                units, foremost = wanted, line
+        if foremost is None:
+            return None
+        holder: Holder = foremost.pop()  # type: ignore[assignment]
+        if foremost.first is None and len(self._lines) > _MOST_EMPTY_LINES:
+            del self._lines[units]
+        if isinstance(holder, Outsider):
+            self._claimed += units
+        elif not self._scheduler.hands_over:
+            self._scheduler.retry(holder)
+            return holder
+        self._add(units)
+        if self.share is not None:
+            self.share.take(holder, units)
+        holder.admit()
+        return holder
 
     def offer(self) -> None:
         self.pass_on()
@@ -162,7 +209,7 @@ class Storage(Equipment):
         return {
             "capacity": self._units,
             **Equipment.row(self),
-            "remaining": self.remaining,
+            "remaining": max(self._units - self._content, 0),
             "min": self._min,
             "delayed": sum(line.size for line in self._lines.values()),
         }

@@ -3,6 +3,7 @@ from . cimport native
 from .assembly cimport assemble_in, gather_in, has_relative_in, match_in
 from .conditions cimport choose, test_again, enter_when
 from .counts cimport BlockCount
+from .deadlines cimport answer_within
 from .delays cimport AdvanceLater, count_of, draw_delay
 from .entity cimport Equipment
 from .facility cimport Facility

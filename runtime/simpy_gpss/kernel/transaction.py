@@ -13,6 +13,7 @@ from . import native
 from .assembly import assemble_in, gather_in, has_relative_in, match_in
 from .conditions import Condition, choose, enter_when, test_again
 from .counts import BlockCount
+from .deadlines import answer_within
 from .delays import AdvanceLater, count_of, draw_delay
 from .entity import Equipment
 from .facility import Facility
@@ -180,13 +181,18 @@ class Transaction(Mover):
         self.enter_fork(at)
         return bool(condition)
 
-    def wait_until(self, condition: Condition, *, at: int = 0) -> Any:
-        """A TEST or GATE without an exit. It tests again when an entity that it read changes."""
+    def wait_until(self, condition: Condition, *, within: Value = None, at: int = 0) -> Any:
+        """A TEST or GATE without an exit. It tests again when an entity that it read changes.
+
+        With `within` it gives up after that time, and answers whether it got in.
+        """
         if self._cleared_in != self.in_block.number:
-            return enter_when(self._population, self, condition, at or self.own_block())
-        self._cleared_in = -1
-        self.enter_block(at)
-        return None
+            signal = enter_when(self._population, self, condition, at or self.own_block())
+        else:
+            self._cleared_in = -1
+            self.enter_block(at)
+            signal = None
+        return signal if within is None else answer_within(self._scheduler, self, signal, within)
 
     def loop(self, parameter: Any, *, at: int = 0) -> bool:
         """LOOP: count a parameter down; true while it stays positive."""
@@ -214,12 +220,20 @@ class Transaction(Mover):
 
     # Facilities and storages
 
-    def seize(self, facility: Facility, *, at: int = 0) -> Signal:
-        """SEIZE: take the facility, waiting for it if need be."""
-        return facility.seize_for(self, at or self.own_block())
+    def seize(self, facility: Facility, *, within: Value = None, at: int = 0) -> Any:
+        """SEIZE: take the facility, waiting for it if need be.
+
+        With `within` it gives up after that time, and answers whether it got the facility.
+        """
+        if facility.scheduler is not self._scheduler:
+            raise facility.foreign_use()
+        signal = facility.seize_for(self, at or self.own_block())
+        return signal if within is None else answer_within(self._scheduler, self, signal, within)
 
     def release(self, facility: Facility, *, at: int = 0) -> Signal:
         """RELEASE or RETURN."""
+        if facility.scheduler is not self._scheduler:
+            raise facility.foreign_use()
         self.enter_block(at)
         facility.release_by(self)
         return None
@@ -235,23 +249,39 @@ class Transaction(Mover):
         at: int = 0,
     ) -> Signal:
         """PREEMPT: take the facility from its owner, who resumes afterwards unless removed."""
+        if facility.scheduler is not self._scheduler:
+            raise facility.foreign_use()
         fate = Fate(victim_to, time_left_in, remove)
         return Preemption(self._scheduler, facility, by_priority, fate, at or self.own_block()).ask(
             self
         )
 
-    def enter(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
-        """ENTER: take units of the storage, waiting for them if need be."""
-        return storage.enter_for(self, 1 if units == 1 else count_of(units), at or self.own_block())
+    def enter(
+        self, storage: Storage, units: float = 1, *, within: Value = None, at: int = 0
+    ) -> Any:
+        """ENTER: take units of the storage, waiting for them if need be.
+
+        With `within` it gives up after that time, and answers whether it got the units.
+        """
+        if storage.scheduler is not self._scheduler:
+            raise storage.foreign_use()
+        signal = storage.enter_for(
+            self, 1 if units == 1 else count_of(units), at or self.own_block()
+        )
+        return signal if within is None else answer_within(self._scheduler, self, signal, within)
 
     def leave(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
         """LEAVE: give units back. Any transaction may."""
+        if storage.scheduler is not self._scheduler:
+            raise storage.foreign_use()
         self.enter_block(at)
         storage.give_back(1 if units == 1 else count_of(units))
         return None
 
     def make_available(self, resource: Equipment, *, at: int = 0) -> Signal:
         """FAVAIL or SAVAIL."""
+        if resource.scheduler is not self._scheduler:
+            raise resource.foreign_use()
         self.enter_fork(at)
         resource.make_available()
         return None
@@ -274,6 +304,8 @@ class Transaction(Mover):
         A facility's owner, those preempted there and those waiting for it are each frozen, unless
         they COntinue or are REmoved. The caller's own processes keep their hold and their place.
         """
+        if resource.scheduler is not self._scheduler:
+            raise resource.foreign_use()
         self.enter_fork(at)
         if not resource.is_available:
             return None
@@ -308,6 +340,8 @@ class Transaction(Mover):
     def _increase(self, target: Any, amount: Value) -> Signal:
         if isinstance(target, Savevalue):
             savevalue: Savevalue = target
+            if savevalue.scheduler is not self._scheduler:
+                raise savevalue.foreign_use()
             savevalue.increase(amount)
         else:
             key = self.parameter_key(target)
@@ -325,6 +359,8 @@ class Transaction(Mover):
 
     def save(self, savevalue: Savevalue, value: Value, *, at: int = 0) -> Signal:
         """SAVEVALUE."""
+        if savevalue.scheduler is not self._scheduler:
+            raise savevalue.foreign_use()
         self.enter_block(at)
         savevalue.store(value)
         return None
@@ -333,6 +369,8 @@ class Transaction(Mover):
         self, matrix: Matrix, row: Value, column: Value, value: Value, *, at: int = 0
     ) -> Signal:
         """MSAVEVALUE."""
+        if matrix.scheduler is not self._scheduler:
+            raise matrix.foreign_use()
         self.enter_block(at)
         matrix.store((row, column), value)
         return None
@@ -341,6 +379,8 @@ class Transaction(Mover):
         self, matrix: Matrix, row: Value, column: Value, amount: Value, *, at: int = 0
     ) -> Signal:
         """MSAVEVALUE with `+` or `-`."""
+        if matrix.scheduler is not self._scheduler:
+            raise matrix.foreign_use()
         self.enter_block(at)
         cell = (row, column)
         matrix.store(cell, number(matrix.get(cell)) + amount)
@@ -348,36 +388,48 @@ class Transaction(Mover):
 
     def set_switch(self, switch: Switch, *, at: int = 0) -> Signal:
         """LOGIC S."""
+        if switch.scheduler is not self._scheduler:
+            raise switch.foreign_use()
         self.enter_block(at)
         switch.store(True)
         return None
 
     def reset_switch(self, switch: Switch, *, at: int = 0) -> Signal:
         """LOGIC R."""
+        if switch.scheduler is not self._scheduler:
+            raise switch.foreign_use()
         self.enter_block(at)
         switch.store(False)
         return None
 
     def invert_switch(self, switch: Switch, *, at: int = 0) -> Signal:
         """LOGIC I."""
+        if switch.scheduler is not self._scheduler:
+            raise switch.foreign_use()
         self.enter_block(at)
         switch.store(not switch.get())
         return None
 
     def queue(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
         """QUEUE: start a measured wait."""
+        if queue.scheduler is not self._scheduler:
+            raise queue.foreign_use()
         self.enter_block(at)
         queue.take_in(self, 1 if units == 1 else count_of(units))
         return None
 
     def depart(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
         """DEPART: end a measured wait."""
+        if queue.scheduler is not self._scheduler:
+            raise queue.foreign_use()
         self.enter_block(at)
         queue.let_out(self, 1 if units == 1 else count_of(units))
         return None
 
     def tabulate(self, table: Table, weight: float = 1, *, at: int = 0) -> Signal:
         """TABULATE."""
+        if table.scheduler is not self._scheduler:
+            raise table.foreign_use()
         self.enter_block(at)
         table.tabulate(weight)
         return None
@@ -505,6 +557,8 @@ class Transaction(Mover):
         `ascending` names a parameter to sort by; `descending` computes a member's value. With
         `unless_idle`, the first comer goes there instead, until an UNLINK finds the chain empty.
         """
+        if chain.scheduler is not self._scheduler:
+            raise chain.foreign_use()
         self.enter_fork(at)
         if chain.set_indicator() and unless_idle is not None:
             chain.changed()
@@ -532,6 +586,8 @@ class Transaction(Mover):
         at: int = 0,
     ) -> bool:
         """UNLINK: send `count` members, or all, to a method. False if there were too few."""
+        if chain.scheduler is not self._scheduler:
+            raise chain.foreign_use()
         self.enter_fork(at)
         limit: float = inf if count is None else truncated(count)
         if limit < 0:
@@ -551,6 +607,8 @@ class Transaction(Mover):
 
     def join(self, group: Group, value: Value = None, *, at: int = 0) -> Signal:
         """JOIN: add the transaction, or a number."""
+        if group.scheduler is not self._scheduler:
+            raise group.foreign_use()
         self.enter_fork(at)
         group.join(self if value is None else value)
         if value is None:
@@ -559,11 +617,15 @@ class Transaction(Mover):
 
     def examine(self, group: Group, value: Value = None, *, at: int = 0) -> bool:
         """EXAMINE: whether the transaction, or a number, is a member."""
+        if group.scheduler is not self._scheduler:
+            raise group.foreign_use()
         self.enter_fork(at)
         return (self if value is None else value) in group
 
     def remove(self, group: Group, value: Value = None, *, at: int = 0) -> bool:
         """REMOVE the transaction, or a number. False if it was no member."""
+        if group.scheduler is not self._scheduler:
+            raise group.foreign_use()
         self.enter_fork(at)
         return group.discard(self if value is None else value)
 
@@ -571,6 +633,8 @@ class Transaction(Mover):
         self, group: Group, count: Value = None, *, at: int = 0, **criterion: Criterion
     ) -> bool:
         """REMOVE `count` members that pass, or all. False if there were too few."""
+        if group.scheduler is not self._scheduler:
+            raise group.foreign_use()
         self.enter_fork(at)
         members = group.choose(count, criterion)
         for member in members:
@@ -588,6 +652,8 @@ class Transaction(Mover):
         **criterion: Criterion,
     ) -> bool:
         """ALTER `count` members that pass, or all. False if there were too few."""
+        if group.scheduler is not self._scheduler:
+            raise group.foreign_use()
         self.enter_fork(at)
         members = group.choose(count, criterion)
         member: Mover
@@ -609,6 +675,8 @@ class Transaction(Mover):
         **criterion: Criterion,
     ) -> bool:
         """SCAN: copy an attribute of the first member that passes. False if none does."""
+        if group.scheduler is not self._scheduler:
+            raise group.foreign_use()
         self.enter_fork(at)
         found = group.choose(1, criterion)
         if found and into is not None:

@@ -12,6 +12,7 @@ from typing import Any
 from ..core.errors import Deadlock, MissingYield, SimulationError, Stop
 from ..kernel.mover import Population
 from .block_calls import BlockCall, is_runtime, own_calls
+from .combining import combined_block
 
 Frames = list[tuple[FrameType, int]]
 _SHOWN_WAITS = 10
@@ -77,6 +78,8 @@ class Diagnosis:
         return is_method and not (call is not None and call.method == "passes")
 
     def _cause(self, error: Exception) -> str:
+        if (cause := combined_block(error)) is not None:
+            return cause
         match error:
             case MissingYield():
                 return "a `yield` is missing before this block, which has made the transaction wait"

@@ -9,7 +9,9 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from ..bridge.alarm import Alarm
 from ..bridge.resources import Facility, Storage
+from ..bridge.sharing import Sharing
 from ..core.arithmetic import Value, whole
+from ..core.errors import ParameterError
 from ..kernel.entity import Entity
 from ..kernel.groups import Group
 from ..kernel.registry import Key, Registry
@@ -74,6 +76,7 @@ class Entities:
 
         self._scheduler = scheduler
         self._cells = 0
+        self.sharing = Sharing(scheduler)
         self.facilities = registry(Facility, alarm)
         self.storages = registry(Storage, alarm)
         self.queues = registry(Queue)
@@ -90,6 +93,18 @@ class Entities:
         }
         """All that have a section in the results."""
         self.variables = registry(Variable)
+
+    def share(self, key: Key, resource: object) -> None:
+        """Put a resource of the caller's behind the facility or storage of this name."""
+        facility, storage = self.facilities.find(key), self.storages.find(key)
+        if facility is not None and storage is not None:
+            raise ParameterError(f"resources= names {key}, which is both a facility and a storage")
+        if (equipment := facility or storage) is None:
+            known = ", ".join(map(str, [*Named(self.facilities), *Named(self.storages)])) or "none"
+            raise ParameterError(
+                f"resources= names {key}, which is no facility or storage; the model has: {known}"
+            )
+        self.sharing.add(equipment, resource)
 
     def define_matrix(self, key: Key, shape: tuple[float, ...], number: int) -> Matrix:
         matrix = self.matrices.handle(key, number)

@@ -59,7 +59,8 @@ class Model:
     """A GPSS model in a SimPy environment.
 
     Without a `seed`, a vendor's dialect uses that vendor's random numbers. Other keywords are the
-    parameters of `setup`; one that is annotated `int` takes no fraction.
+    parameters of `setup`; one that is annotated `int` takes no fraction. `resources` puts the
+    caller's own SimPy resources behind facilities and storages, by name.
     """
 
     dialect: ClassVar[dialects.Dialect] = dialects.CLASSIC
@@ -82,8 +83,13 @@ class Model:
         seed: int | None = None,
         *,
         limits: Limits | None = None,
+        resources: Mapping[Key, simpy.Resource] | Value = None,
         **parameters: Value,
     ) -> None:
+        if resources is not None and not isinstance(resources, Mapping):
+            if isinstance(resources, simpy.Resource):
+                raise ParameterError("resources= takes a mapping, such as {'LATHE': resource}")
+            parameters["resources"], resources = resources, None  # the deck's own parameter
         seed = None if seed is None else checked_seed(seed)
         self.journal: Callable[[str], object] = print
         """Gets each line that the deck itself prints."""
@@ -121,6 +127,8 @@ class Model:
                 self.setup(**keywords)
             except Halt:
                 raise Stop("a definition cannot end the run") from None
+        for key, resource in (resources or {}).items():
+            entities.share(key, resource)
 
     # What a generated class supplies
 
@@ -318,7 +326,7 @@ class Model:
             return self._entities.storages.defined(key)
         storage = self._entities.storages.handle(key, number)
         if capacity is not None:
-            storage.capacity = capacity
+            storage.define(capacity)
         return storage
 
     def matrix(self, key: Key, *shape: float, number: int = 0) -> Matrix:
@@ -340,6 +348,8 @@ class Model:
         """With classes, TABLE of a value or QTABLE of a queue's waits; without, a look-up."""
         if classes is None:
             return self._entities.tables.defined(key)
+        if isinstance(of, Queue) and of.scheduler is not self._scheduler:
+            raise of.foreign_use()
         table = self._entities.tables.handle(key, number)
         self._entities.reserve(whole(classes) - table.classes, table)
         table.define(of, first, width, whole(classes))

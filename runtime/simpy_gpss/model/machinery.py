@@ -151,6 +151,7 @@ class Machinery:
     def start(self, count: float, floor: float = 0) -> simpy.Event:
         if count < 1:
             raise SimulationError(f"the termination count must be positive, not {count}")
+        self.entities.sharing.come_back()
         self.unstarted.call_off()
         self.alarm.open()
         self.scheduler.set_count(count if count == inf else whole(count), floor)
@@ -158,6 +159,7 @@ class Machinery:
             self.reset()
         self._has_started = True
         finished = self.alarm.expect_rest()
+        self.entities.sharing.step_aside_after(finished)
         self.prime()
         return finished
 

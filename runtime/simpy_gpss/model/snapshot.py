@@ -37,7 +37,8 @@ def _results(machinery: Machinery) -> Results:
     sections["names"] = [{"name": name, "value": names[name]} for name in sorted(names)]
     current = (xact for waiter in scheduler.current.in_order() for xact in waiter.stands_for())
     sections["current_events"] = _transaction_rows(((x, x.mark_time) for x in current), layout)
-    future = ((xact, scheduler.as_time(xact.line_key)) for xact in scheduler.future.in_order())
+    delayed = (xact for waiter in scheduler.future.in_order() for xact in waiter.stands_for())
+    future = ((xact, scheduler.as_time(xact.line_key)) for xact in delayed)
     sections["future_events"] = _transaction_rows(future, layout)
     name, start = type(machinery.model).__name__, scheduler.as_time(scheduler.reset_at)
     return Results(name, machinery.dialect, start, now, sections, machinery.history.recording())
