@@ -9,4 +9,4 @@ cdef class Deadline(Waiter):
     cdef Scheduler _scheduler
     cdef Mover _xact
 
-cdef answer_within(Scheduler scheduler, Mover xact, signal, double within)
+cpdef answer_within(Scheduler scheduler, Mover xact, signal, double within)
