@@ -202,6 +202,9 @@ def test_a_repeat_is_refused_on_loading(cli, command):
 
 
 def test_check_passes_untouched_files(cli):
+    more = "GENERATE 5 | ASSIGN 1,1 | ASSIGN 1+,1 | ASSIGN P1-,1 | SAVEVALUE P1+,1 | JOIN 1 | "
+    more += "ALTER 1,ALL,1,2 | REMOVE 1 | REMOVE 1,ALL | TERMINATE 1"
+    assert cli("translate", "deck.gps", "-o", "shop.py", deck=cards(more)).status == 0
     released = ROOT.glob("tests/released/format_1/*.py")
     status, out, _ = cli("check", "shop.py", SAMPLES / "workshop.py", *released)
     assert status == 0, out

@@ -21,8 +21,8 @@ WAITING = frozenset(
 )
 CHANGING = frozenset(
     "add add_to_cell depart displace invert_switch join leave make_available "  # noqa: SIM905
-    "make_unavailable queue release reset_switch save save_cell set_priority set_switch "
-    "subtract tabulate unlink".split()
+    "make_unavailable queue release remove remove_members reset_switch save save_cell "
+    "set_priority set_switch subtract tabulate unlink".split()
 )
 ENDING = frozenset(("cannot_execute", "link", "subroutine", "terminate"))
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -96,10 +96,10 @@ def _lost_words(source: Source) -> Iterator[Problem]:
                 cause = "`return` is missing before {}: the method would go on without it"
             elif (is_block and _waits(call)) or (name, owner[-3:]) == ("timeout", "env"):
                 cause = "`yield` is missing before {}: the transaction would not wait"
-            elif is_block and name in CHANGING and is_first_format:
+            elif is_block and _changes(call) and is_first_format:
                 tolerated.append(call.lineno)
                 continue
-            elif is_block and name in CHANGING:
+            elif is_block and _changes(call):
                 cause = "`yield` is missing before {}: a waiting transaction could miss the change"
             elif owner == "self" and name in generators:
                 cause = "`yield from` is missing before {}: its body would not run"
@@ -117,6 +117,16 @@ def _lost_words(source: Source) -> Iterator[Problem]:
 def _waits(call: ast.Call) -> bool:
     buffers = any(k.arg == "buffer" and getattr(k.value, "value", True) for k in call.keywords)
     return method_name(call) in WAITING or buffers
+
+
+def _changes(call: ast.Call) -> bool:
+    """A parameter is the transaction's own, so nobody waits for a change of it."""
+    if method_name(call) not in ("add", "subtract"):
+        return method_name(call) in CHANGING
+    match call.args:
+        case [ast.Attribute() | ast.Call(ast.Attribute(attr="savevalue")), *_]:
+            return True
+    return False
 
 
 def _transaction_arguments(function: ast.FunctionDef) -> Iterator[str]:
