@@ -10,6 +10,7 @@ from typing import Any
 import simpy
 
 from ..kernel.lines import Waiter
+from ..kernel.mover import Mover
 from ..kernel.scheduler import Host, Scheduler
 from .stepping import is_run_until, ring, withdraw
 
@@ -97,6 +98,10 @@ class Alarm(Host):
 
     def activate(self, waiter: Waiter | None) -> None:
         self._state["_active_proc"] = waiter
+
+    def is_testing(self) -> bool:
+        active = self._state["_active_proc"]
+        return isinstance(active, Mover) and active.is_testing
 
     def catch_up(self) -> None:
         env_now = self._state["_now"]

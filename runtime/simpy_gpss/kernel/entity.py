@@ -57,6 +57,8 @@ class Entity(RetryChain):
             self.use()
         if scheduler.recording:
             scheduler.note(self)
+        elif not scheduler.acting and scheduler.is_another_testing():
+            raise self.foreign_use()
 
     def changed(self) -> None:
         if not self.used:

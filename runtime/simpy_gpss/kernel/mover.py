@@ -255,6 +255,11 @@ class Mover(Holder):
         return self._waited_in == self.in_block.number
 
     @property
+    def is_testing(self) -> bool:
+        """Whether a condition that it would wait on is being evaluated."""
+        return self._scheduler.recording
+
+    @property
     def has_ended(self) -> bool:
         return self.waits_in is _ENDED
 

@@ -13,6 +13,7 @@ cdef class Host:
     cdef int catch_up(self) except -1
     cdef int kick(self) except -1
     cdef int rest(self) except -1
+    cdef bint is_testing(self) except -1
 
 cdef class Call(Waiter):
     cdef object _action
@@ -46,6 +47,7 @@ cdef class Scheduler:
     cdef int begin_test(self) except -1
     cdef void end_test(self) noexcept
     cpdef void note(self, RetryChain chain) except *
+    cdef bint is_another_testing(self) except -1
     cpdef Waiter ask_for_active(self)
     cdef Waiter stand_in(self, Waiter waiter)
     cdef long long next_serial(self) except *

@@ -46,6 +46,10 @@ class Host:
     def rest(self) -> None:
         raise NotImplementedError
 
+    def is_testing(self) -> bool:
+        """Whether any of its models has a waiting condition under test."""
+        raise NotImplementedError
+
 
 class Call(Waiter):
     """Does something when its turn on the current chain comes."""
@@ -236,6 +240,10 @@ class Scheduler:
 
     def note_personal(self) -> None:
         self.is_personal = True
+
+    def is_another_testing(self) -> bool:
+        """Whether the reader is another model's waiting condition, which no change here wakes."""
+        return not self.recording and self._host.is_testing()
 
     def ask_for_active(self) -> Waiter:
         self.is_personal = True

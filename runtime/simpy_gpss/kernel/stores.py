@@ -35,7 +35,7 @@ class Cell(Store):
         self.clear()
 
     def get(self) -> Value:
-        if self._scheduler.recording or not self.used:
+        if self._scheduler.recording or not self.used or not self._scheduler.acting:
             self._read()
         if self._value is None:
             raise Stop(f"{self} is UNSPECIFIED")

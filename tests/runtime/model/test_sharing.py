@@ -194,6 +194,8 @@ def test_a_decks_own_parameter_named_resources():
         lambda xact, other: xact.tabulate(other.table("A", lambda: 1, 0, 1, 3)),
         lambda xact, other: xact.link(other.chain("A")),
         lambda xact, other: xact.join(other.group("A")),
+        lambda xact, other: xact.wait_until(lambda: other.facility("A").busy),
+        lambda xact, other: xact.wait_until(lambda: other.savevalue("A", 0).value),
     ],
 )
 def test_another_models_entity_is_refused(block):
