@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from gpss2simpy.language import api_reference
 from support import ROOT, SAMPLES
 
 
@@ -30,3 +31,7 @@ def test_readme_shows_the_real_sample():
     generated = (SAMPLES / "cnc.py").read_text("utf-8")
     shown = [line.strip() for line in examples(ROOT / "README.md")[0].splitlines()]
     assert all(line in generated for line in shown)
+
+
+def test_page_of_methods_is_current():
+    assert (ROOT / "docs" / "api.md").read_text("utf-8") == api_reference.page()

@@ -56,6 +56,7 @@ cpdef enter_when(Population population, Mover xact, condition, long long at)
 cpdef choose(Population population, Mover xact, tuple conditions, tuple ways)
 @cython.locals(crowd=Crowd)
 cdef _wait(Population population, Mover xact, Question question, Py_ssize_t outcome)
+cpdef list reads_of(Mover xact)
 cpdef test_again(Mover xact)
 cdef Question _question_of(Mover xact)
 cdef bint _is_same(one, other) except -1

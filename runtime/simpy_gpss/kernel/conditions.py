@@ -73,6 +73,14 @@ def test_again(xact: Mover) -> None:
         _question_of(xact).crowd.wake_up()
 
 
+def reads_of(xact: Mover) -> list[Any]:
+    """The entities on whose change it waits."""
+    is_asking = isinstance(xact.next_errand, Question) and xact.waits_in is not None
+    if not is_asking or _question_of(xact).crowd.waits_in is not None:
+        return []
+    return _question_of(xact).crowd.reads
+
+
 class Question(Errand):
     """What one transaction waits for."""
 

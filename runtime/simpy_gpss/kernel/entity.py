@@ -66,6 +66,10 @@ class Entity(RetryChain):
         if self.waiters:
             self.wake()
 
+    def is_freed_by_holders_only(self) -> bool:
+        """As far as the run so far shows."""
+        return True
+
     def forget(self, xact: Waiter) -> None:
         """A transaction that has a claim here, or is a member, ends."""
 
@@ -230,6 +234,9 @@ class Equipment(Occupied):
 
     def make_unavailable(self) -> None:
         self.set_available(False)
+
+    def is_freed_by_holders_only(self) -> bool:
+        return self.is_available and self.share is None
 
     def pass_on(self) -> None:
         """Find those who can have it next."""

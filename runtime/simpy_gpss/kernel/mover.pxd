@@ -78,7 +78,7 @@ cdef class Mover(Holder):
     cdef Waiter deadline_timer
     cdef long long _waited_in, _bound_for, _cleared_in
     cdef readonly tuple suspended_by
-    cdef tuple member_of, kept_operands
+    cdef tuple _storages, member_of, kept_operands
     cdef Entity _queue
     cdef dict _joined_before
     cdef bint _was_delayed, _is_awaited
@@ -117,6 +117,8 @@ cdef class Mover(Holder):
     cdef int go_on_unless_suspended(self) except -1
     cdef int note_joining(self, Entity queue) except -1
     cdef double time_in(self, Entity queue) except? -2
+    cdef int note_entering(self, Entity storage) except -1
+    cdef bint note_leaving(self, Entity storage) except -1
     cdef int note_membership(self, Entity group) except -1
     cdef int check_may_end(self) except -1
     @cython.locals(entity=Entity)

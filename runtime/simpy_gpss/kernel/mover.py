@@ -20,6 +20,7 @@ from .watchdog import CHECK_EVERY, Watchdog
 
 _CHECK_MASK = CHECK_EVERY - 1
 _MISSING_RETURN = "the transaction goes on after its end: a `return` is missing"
+_MOST_STORAGES = 15  # a producer enters without end, and others leave for it
 _PAUSE = -inf  # the key of a STEP's or a STOP's turn, which comes at once in any dialect
 _ENDED = Place("nothing: it has ended")
 
@@ -184,6 +185,7 @@ class Mover(Holder):
         "_population",
         "_queue",
         "_scheduler",
+        "_storages",
         "_time_left",
         "_waited_in",
         "_was_delayed",
@@ -229,6 +231,8 @@ class Mover(Holder):
         """The one that it joined last, at `_joined_at`."""
         self._joined_at = 0.0
         self._joined_before: dict[Entity, float] | None = None
+        self._storages: tuple[Entity, ...] = ()
+        """Those that it has entered and not left."""
         self.kept_operands: tuple[Any, ...] = ()
         """Operands of its next block, which a TRANSFER has evaluated."""
         self._cleared_in = -1
@@ -564,7 +568,7 @@ class Mover(Holder):
         else:
             self._scheduler.behind(self)
 
-    # Queues and groups
+    # Queues, storages and groups
 
     def note_joining(self, queue: Entity) -> None:
         if self._queue is not None and self._queue is not queue:
@@ -581,6 +585,26 @@ class Mover(Holder):
         if self._joined_before is None or queue not in self._joined_before:
             return -1.0
         return self._scheduler.now - self._joined_before[queue]
+
+    def note_entering(self, storage: Entity) -> None:
+        self._storages = (
+            (*self._storages[-_MOST_STORAGES:], storage) if self._storages else (storage,)
+        )
+
+    def note_leaving(self, storage: Entity) -> bool:
+        """Returns whether it had entered."""
+        held = self._storages
+        if storage not in held:
+            return False
+        if len(held) == 1:
+            self._storages = ()
+        else:
+            place = held.index(storage)
+            self._storages = held[:place] + held[place + 1 :]
+        return True
+
+    def storages_held(self) -> tuple[Entity, ...]:
+        return self._storages
 
     def note_membership(self, group: Entity) -> None:
         if group not in self.member_of:

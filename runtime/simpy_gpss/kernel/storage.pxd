@@ -17,12 +17,14 @@ cdef class Storage(Equipment):
     cdef long long _claimed, _min
     cdef readonly long long largest_capacity
     cdef readonly bint is_defined
+    cdef bint _is_left_for_others
 
     @cython.locals(has_room=bint)
     cdef enter_for(self, Mover xact, long long units, long long at)
     cpdef line_up(self, Outsider outsider, long long units)
     @cython.locals(line=Line)
     cdef Line _line(self, long long units)
+    cdef int leave_for(self, Mover xact, long long units) except -1
     cdef int give_back(self, long long units) except -1
     @cython.locals(
         units=cython.longlong,
@@ -32,6 +34,7 @@ cdef class Storage(Equipment):
         line=Line,
         foremost=Line,
         holder=Holder,
+        xact=Mover,
     )
     cdef Holder _serve(self, long long free)
     cdef void pass_on(self) except *

@@ -36,7 +36,7 @@ class Storage(Equipment):
         Equipment.__init__(self, scheduler, name, number)
         self._units = self.largest_capacity = _UNLIMITED
         """One who asks for more than the largest is in error; for less, it may wait for a rise."""
-        self.is_defined = False
+        self.is_defined = self._is_left_for_others = False
         self._lines: dict[int, Line] = {}
         """Waiters by the units they want, so that a LEAVE need not pass those that cannot fit."""
         self._retry: _EnterAgain | None = None
@@ -118,6 +118,7 @@ class Storage(Equipment):
         if has_room and self.is_available:
             xact.enter_block(at)
             self._add(units)
+            xact.note_entering(self)
             if share is not None:
                 share.take(xact, units)
             scheduler.restart_scan()
@@ -145,6 +146,18 @@ class Storage(Equipment):
     def _describe_wait(self, units: int) -> str:
         offering = f"{self.remaining} free" if self.is_available else "been made unavailable"
         return f"{units} of {self}, which has {offering}"
+
+    def waiting(self) -> list[Any]:
+        return [waiter for line in self._lines.values() for waiter in line.in_order()]
+
+    def is_freed_by_holders_only(self) -> bool:
+        is_whole = self._units == self.largest_capacity and not self._claimed
+        return is_whole and not self._is_left_for_others and super().is_freed_by_holders_only()
+
+    def leave_for(self, xact: Mover, units: int) -> None:
+        if not xact.note_leaving(self):
+            self._is_left_for_others = True
+        self.give_back(units)
 
     def give_back(self, units: int) -> None:
         if not 0 <= units <= self._content:
@@ -197,6 +210,9 @@ class Storage(Equipment):
             self._scheduler.retry(holder)
             return holder
         self._add(units)
+        if isinstance(holder, Mover):
+            xact: Mover = holder
+            xact.note_entering(self)
         if self.share is not None:
             self.share.take(holder, units)
         holder.admit()

@@ -275,7 +275,7 @@ class Transaction(Mover):
         if storage.scheduler is not self._scheduler:
             raise storage.foreign_use()
         self.enter_block(at)
-        storage.give_back(1 if units == 1 else count_of(units))
+        storage.leave_for(self, 1 if units == 1 else count_of(units))
         return None
 
     def make_available(self, resource: Equipment, *, at: int = 0) -> Signal:

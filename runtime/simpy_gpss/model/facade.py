@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from math import inf
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
 import simpy
@@ -49,6 +49,9 @@ from .own_blocks import check_edits
 from .parameters import declared_by, keywords_for
 from .running import Runner
 from .snapshot import snapshot
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 T = TypeVar("T")
 _KEEP: Any = object()
@@ -183,7 +186,9 @@ class Model:
     def start(self, count: float = inf) -> simpy.Event:
         """Let the model move. The event fires when TERMINATE blocks have used up `count`."""
         self._machinery.alarm.share()  # the event leads to it
-        return self._machinery.start(count)
+        finished = self._machinery.start(count)
+        finished.callbacks.append(self._machinery.warn_of_circular_wait)
+        return finished
 
     def inject(
         self, label: str, priority: int = 0, parameters: Mapping[Any, Value] | None = None
@@ -200,6 +205,15 @@ class Model:
         """The figures as they stand. Taking them does not disturb the run."""
         self._machinery.unstarted.check()
         return snapshot(self._machinery)
+
+    def transactions(self) -> pd.DataFrame:
+        """Each live transaction by number: `block`, `verb`, `priority`, `waits_for` and `held_by`."""
+        import pandas as pd
+
+        with self._machinery.callers_code():
+            rows = self._machinery.waits().rows()
+        columns = ["number", "block", "verb", "priority", "waits_for", "held_by"]
+        return pd.DataFrame(rows, columns=columns).astype({"held_by": "Int64"}).set_index("number")
 
     def progress(self) -> Status:
         """A description of how far `run` has come, how much is done, and of how much if known."""

@@ -32,6 +32,7 @@ from .entities import Entities
 from .layout import Layout
 from .own_blocks import OwnBlocks
 from .surroundings import Surroundings
+from .waits import Waits
 
 _WARNED: dict[Any, Any] = {}  # so that replications do not repeat a warning
 _DECKS_ERRORS = (Stop, ArithmeticError, RecursionError, ValueError, AttributeError, NameError, TypeError)  # fmt: skip
@@ -72,7 +73,7 @@ class Machinery:
         self.alarm.attach(scheduler, self._check_for_deadlock, self._on_error)
         self.wipes = 0
         """How many RESETs and CLEARs there have been."""
-        self._has_started = False
+        self._has_started = self._has_told_of_circle = False
         self._watch: simpy.Event | None = None
         self._foreign_error: Exception | None = None
 
@@ -83,6 +84,15 @@ class Machinery:
         warnings.warn_explicit(
             message, RuntimeWarning, file or self.model.deck, line, registry=_WARNED
         )
+
+    def waits(self) -> Waits:
+        return Waits(self.population, self.entities)
+
+    def warn_of_circular_wait(self, _event: object = None) -> None:
+        """Once, when a run has ended although some of its transactions never can."""
+        if not self._has_told_of_circle and (circle := self.waits().circle()) is not None:
+            self._has_told_of_circle = True
+            warnings.warn_explicit(circle[1], RuntimeWarning, self.model.deck or "model", circle[0])
 
     def _warn_of_no_start(self) -> None:
         if self.layout.all_sources:

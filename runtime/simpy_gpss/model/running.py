@@ -74,6 +74,7 @@ class Runner:
 
     def _simulate(self, count: float, floor: float, report: bool) -> Results:
         cut_off = self._advance(count, floor, self._horizon)
+        self._machinery.warn_of_circular_wait()
         results = self._take_results((report and self._scheduler.count <= floor) or cut_off)
         if cut_off:
             raise Halt

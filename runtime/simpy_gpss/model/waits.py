@@ -40,7 +40,9 @@ class Waits:
 
     def _row(self, xact: Any) -> Row:
         block = self._blocks[xact.at].row
-        holders = (h for entity in self._wanted.get(xact, ()) for h in self._holders.get(entity, ()))
+        holders = (
+            h for entity in self._wanted.get(xact, ()) for h in self._holders.get(entity, ())
+        )
         holder = next((holder for holder in holders if holder.number), None)
         return {
             "number": xact.number,

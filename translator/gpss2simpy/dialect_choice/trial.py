@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
+from warnings import catch_warnings
 
 from simpy_gpss import Limits, Model, Results, SimulationError
 from simpy_gpss.core.arithmetic import EXACT
@@ -138,7 +139,8 @@ def _run(program: Program, deck: type[Model]) -> tuple[list[dict[int, Tally]], .
         "_at_counts": at_counts,
         "_at_ends": at_ends,
     }
-    with suppress(SimulationError, Spent):  # a real run reports the error, if it has it too
+    # A real run reports the error or the warning, if it has it too.
+    with suppress(SimulationError, Spent), catch_warnings(action="ignore"):
         model = type("Trial", (deck, _Trial), fields)(limits=_LIMITS)
         model.rehearse()
         model.run(None if starts else EXACT - 1)
