@@ -6,6 +6,8 @@ Between them they use every name that the translator of that release could write
 
 import json
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -49,3 +51,13 @@ def test_released_file_gives_its_figures(file, run, tmp_path, monkeypatch):
         section, rule = CORRECTED[file.stem, run]
         assert new.pop(section) != old.pop(section), rule
     assert leaves(new) == {place: about(value) for place, value in leaves(old).items()}
+
+
+@pytest.mark.parametrize("command", [[], ["-m", "gpss2simpy", "run"]])
+def test_deck_may_have_used_names_that_the_runtime_took_later(command):
+    file = Path(__file__).parent / "format_1" / "world_later_names.py"
+    clock = json.loads(file.with_suffix(".json").read_text("utf-8"))["unseeded"]["clock"]
+    ran = subprocess.run(
+        [sys.executable, *command, file], capture_output=True, text=True, check=True
+    )
+    assert f"{clock:.3f}" in ran.stdout

@@ -75,7 +75,7 @@ cdef class Mover(Holder):
     cdef double _mark_time, _time_left, _joined_at
     cdef object _generator, _parameters
     cdef Errand next_errand
-    cdef Waiter deadline_timer
+    cdef readonly Waiter deadline_timer
     cdef long long _waited_in, _bound_for, _cleared_in
     cdef readonly tuple suspended_by
     cdef tuple _storages, member_of, kept_operands

@@ -30,7 +30,8 @@ class Waits:
         for facility in entities.facilities.all:
             if facility.owner is not None:
                 self._holders[facility].append(facility.owner)
-        for resource in (*entities.facilities.all, *entities.storages.all):
+        resources: list[Any] = [*entities.facilities.all, *entities.storages.all]
+        for resource in resources:
             for waiter in resource.waiting():
                 if not _moves_meanwhile(waiter, population):
                     self._wanted[waiter] = [resource]
@@ -55,7 +56,8 @@ class Waits:
 
     def _stuck(self) -> dict[Any, None]:
         """Those for whom all that they wait on is held by others of them."""
-        stuck = dict.fromkeys(xact for xact in self._live if xact in self._wanted)
+        patient = (xact for xact in self._live if xact.deadline_timer is None)
+        stuck = dict.fromkeys(xact for xact in patient if xact in self._wanted)
         waiters, held = defaultdict(list), defaultdict(list)
         for xact in stuck:
             for entity in self._wanted[xact]:
