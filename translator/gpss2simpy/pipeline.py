@@ -20,7 +20,7 @@ from . import dialect_choice
 from .checking import check
 from .checking.program import Program
 from .dialect_choice import Choice
-from .emission.module import Translation, emit
+from .emission.exact.module import Translation, emit
 from .emission.origins import counterparts
 from .loading import MODULE, execute
 from .options import MAX_BYTES, Options

@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from gpss2simpy import translate
-from gpss2simpy.emission.module import emit
+from gpss2simpy.emission.exact.module import emit
 from gpss2simpy.options import Options
 from gpss2simpy.pipeline import check_text, execute
 from random_decks import tangled_deck

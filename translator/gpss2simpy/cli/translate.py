@@ -9,8 +9,8 @@ from pathlib import Path
 from simpy_gpss.io.files import write_whole
 
 from ..edited.naming import python_name
-from ..emission.formatting import is_untouched
 from ..pipeline import check_file
+from ..python.formatting import is_untouched
 from .common import add_force_option, deck_options, guard_output, pass_on_notes
 
 

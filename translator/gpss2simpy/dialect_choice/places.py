@@ -8,10 +8,10 @@ from enum import Enum, auto
 from ..checking.program import Instruction, Program
 from ..checking.rules import SMALL_MEAN
 from ..emission.card_expressions import CardExpressions
-from ..emission.code import Code, call, is_literal, literal
 from ..emission.expressions import FLOW, Expressions, Scope
-from ..emission.identifiers import Identifiers
 from ..language.kinds import Kind
+from ..python.code import Code, call, is_literal, literal
+from ..python.identifiers import Identifiers
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 

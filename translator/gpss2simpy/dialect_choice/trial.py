@@ -13,12 +13,12 @@ from simpy_gpss import Limits, Model, Results, SimulationError
 from simpy_gpss.core.arithmetic import EXACT
 
 from ..checking.program import Instruction, Program
-from ..emission.code import Compound, render
-from ..emission.identifiers import Identifiers
-from ..emission.module import class_members, imports_for
+from ..emission.exact.module import class_members, imports_for
 from ..emission.origins import counterparts
 from ..loading import execute
 from ..problems import Line
+from ..python.code import Compound, render
+from ..python.identifiers import Identifiers
 from ..syntax import nodes
 from .places import CardProbing, Place, Probing, Role, has_spread
 from .probe import Probe, Spent, Tally

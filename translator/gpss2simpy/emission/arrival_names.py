@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ..checking.program import Instruction, Program
+from ..python.comments import is_section_title, prose
+from ..python.identifiers import base_name
 from ..syntax import nodes
-from .comments import is_section_title, prose
-from .identifiers import base_name
 
 _FILLERS = re.compile(
     r"an?|the|of|for|to|in|into|at|on|by|with|from|is|are|and|or|each|every|after|per|one|new"

@@ -10,11 +10,11 @@ from ..checking.program import Instruction, Key, Program
 from ..checking.varying import may_draw, parts
 from ..language.kinds import Kind
 from ..language.snas import CLASSES
+from ..python.code import Code, Level, call, comparison, is_literal, literal
+from ..python.identifiers import Identifiers
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from .code import Code, Level, call, comparison, is_literal, literal
 from .expressions import FLOW, Expressions, Scope
-from .identifiers import Identifiers
 
 _RANGES = {"H": "halfword", "B": "byte", "L": "floating"}
 _KINDS = {"INTEGER": Kind.WHOLE, "REAL": Kind.NUMBER, "CHAR": Kind.TEXT, "VCHAR": Kind.TEXT}

@@ -12,14 +12,14 @@ from ..language.kinds import Kind
 from ..language.snas import CLASSES
 from ..language.verbs import LISTING_CONTROLS, WINDOW_COMMANDS
 from ..problems import Line
+from ..python.code import Code, Compound, Item, Remark, Simple, call, is_literal, literal, packed
+from ..python.comments import prose
+from ..python.gotos import descend
+from ..python.identifiers import base_name
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from .code import Code, Compound, Item, Remark, Simple, call, is_literal, literal, packed
-from .comments import prose
+from .exact.flows import Flows
 from .expressions import MODEL, Expressions, Scope, deferred
-from .flows import Flows
-from .gotos import descend
-from .identifiers import base_name
 from .matrix_literals import MatrixLiteral, matrix_literals
 from .whole_names import holds_whole, whole_names
 

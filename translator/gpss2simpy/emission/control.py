@@ -4,20 +4,31 @@ from __future__ import annotations
 
 from ..checking.io_lists import ImpliedLoop, IoList
 from ..checking.program import Instruction
-from ..flow.graph import Branch, Do, Node, Step
 from ..language.kinds import Kind
 from ..language.snas import CLASSES
 from ..language.verbs import LISTING_CONTROLS, REVISE
+from ..python.code import (
+    Code,
+    Compound,
+    If,
+    Item,
+    Remark,
+    Simple,
+    call,
+    is_literal,
+    literal,
+    render,
+)
+from ..python.gotos import Goto, Label, Loop, descend, without_gotos
+from ..python.identifiers import local_names
+from ..python.steps import Branch, Do, Node, Step
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from . import block_context
-from .block_context import BlockContext
 from .card_expressions import CardExpressions
-from .code import Code, Compound, If, Item, Remark, Simple, call, is_literal, literal, render
 from .commands import Commands, emits, nothing, remark_of
+from .exact import block_context
+from .exact.block_context import BlockContext
 from .expressions import MODEL, Expressions, Scope
-from .gotos import Goto, Label, Loop, descend, without_gotos
-from .identifiers import local_names
 
 _ENDS = ("ELSEIF", "ELSE", "ENDIF", "ENDDO")
 _READERS = {Kind.WHOLE: "whole", Kind.NUMBER: "real", Kind.TEXT: "text"}

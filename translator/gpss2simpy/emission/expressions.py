@@ -11,10 +11,10 @@ from ..checking.program import Instruction, Key, Program
 from ..language.kinds import Kind
 from ..language.library import LIBRARY
 from ..language.snas import ATOMS, CLASSES
+from ..python.code import Code, Level, call, comparison, is_literal, literal, negated
+from ..python.identifiers import Identifiers
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from .code import Code, Level, call, comparison, is_literal, literal, negated
-from .identifiers import Identifiers
 
 COMPARISONS = {"=": "==", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _CLOCKS = ("AC1", "C1", "M1", "MP", "TC")

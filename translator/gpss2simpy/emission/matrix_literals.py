@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from ..checking.program import Instruction, Key
 from ..language.snas import CLASSES
+from ..python.code import INDENT, WIDTH, Code, packed, wrapped
 from ..syntax import nodes
-from .code import INDENT, WIDTH, Code, packed, wrapped
 from .expressions import MODEL, Expressions
 
 Cell = tuple[int, ...]

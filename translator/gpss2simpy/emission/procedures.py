@@ -7,12 +7,12 @@ from dataclasses import replace
 from ..checking.procedures import Issued, Procedure
 from ..checking.program import Instruction
 from ..language.kinds import Kind
+from ..python.code import Code, Compound, If, Item, Remark, Simple, call
+from ..python.gotos import Goto, Label, Loop, without_gotos
+from ..python.identifiers import base_name, local_names
 from ..syntax import nodes, plus
-from .code import Code, Compound, If, Item, Remark, Simple, call
 from .commands import Commands, emits
 from .expressions import MODEL
-from .gotos import Goto, Label, Loop, without_gotos
-from .identifiers import base_name, local_names
 
 
 @emits("PROCEDURE", "EXPERIMENT")

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from ..checking.program import Instruction
 from ..language.kinds import Kind
 from ..language.verbs import Role
+from ..python.code import Code
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from .code import Code
 from .expressions import MODEL, Expressions
 
 _COUNTS = {"capacity", "count", "units", "limit", "priority", "classes", "row", "column"}

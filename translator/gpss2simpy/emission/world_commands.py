@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..checking.program import Instruction
 from ..language.verbs import WINDOW_COMMANDS
-from .code import call, literal
+from ..python.code import call, literal
 from .commands import Commands, emits, nothing
 from .expressions import MODEL, deferred
 

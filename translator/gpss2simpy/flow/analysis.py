@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
 
-from .graph import Node
+from .graph import Vertex, successors
 
 ROOT = 0
 
@@ -17,7 +17,7 @@ class Analysis:
     `tangled` gets the entries of loops with several ways in, which must become heads too.
     """
 
-    def __init__(self, nodes: dict[int, Node], heads: set[int]) -> None:
+    def __init__(self, nodes: Mapping[int, Vertex], heads: set[int]) -> None:
         self.nodes = nodes
         self.heads = heads
         self.tangled: set[int] = set()
@@ -55,7 +55,7 @@ class Analysis:
         return finished[::-1]
 
     def _ways_out(self, node: int) -> list[int]:
-        return sorted(self.nodes[node].successors())
+        return sorted(successors(self.nodes[node]))
 
     def _find_dominators(self) -> None:
         backward = []
@@ -64,7 +64,7 @@ class Analysis:
             if parent == ROOT:
                 self.heads.add(node)
             self._attach(node, parent)
-            for successor in self.nodes[node].successors():
+            for successor in successors(self.nodes[node]):
                 if self.rank[successor] <= self.rank[node]:
                     backward.append((node, successor))
                 else:

@@ -1,57 +1,55 @@
-"""The block graph, and the structured code that is made of it."""
+"""The block graph as the structuring sees it, and the tree that it makes of it."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
-
-from ..emission.code import Code, Remark
-
-Target: TypeAlias = int | Code
-"""A node, or an expression for a method that only the run can tell."""
+from typing import Protocol, TypeAlias
 
 
-@dataclass
-class Do:
-    """Statements, then a jump."""
+class Vertex(Protocol):
+    def targets(self) -> Sequence[object]:
+        """None, one, or those for true and for false. Any but an `int` leaves the graph."""
 
-    lines: list[str]
-    then: Target
-    as_return: str = ""
-    """One statement for both, should the jump be a return; `{}` is the method."""
+    def is_counted(self) -> bool:
+        """A LOOP, which stays inside the method around it."""
+
+
+def successors(vertex: Vertex) -> list[int]:
+    return [target for target in vertex.targets() if isinstance(target, int)]
 
 
 @dataclass
-class Branch:
-    condition: Code
-    when_true: Target
-    when_false: Target
-    counted: bool = False
-    """A LOOP, which stays inside the method around it."""
+class Run:
+    node: int
 
 
 @dataclass
-class Leave:
-    """Statements of which the last returns."""
-
-    lines: list[str]
-
-
-Step: TypeAlias = Do | Branch | Leave
+class Choice:
+    node: int
+    is_negated: bool
+    then: list[Part]
+    otherwise: list[Part] = field(default_factory=list)
 
 
 @dataclass
-class Node:
-    step: Step
-    remark: Remark = field(default_factory=Remark)
+class Repeat:
+    body: list[Part]
 
-    def targets(self) -> list[Target]:
-        match self.step:
-            case Do(then=then):
-                return [then]
-            case Branch(when_true=first, when_false=second):
-                return [first, second]
-        return []
 
-    def successors(self) -> list[int]:
-        return [target for target in self.targets() if isinstance(target, int)]
+class Break:
+    pass
+
+
+class Continue:
+    pass
+
+
+@dataclass
+class GoTo:
+    """The method ends, and the transaction goes on at a head, or outside the graph."""
+
+    target: object
+
+
+Part: TypeAlias = Run | Choice | Repeat | Break | Continue | GoTo

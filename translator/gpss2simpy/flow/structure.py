@@ -1,4 +1,4 @@
-"""Recovering `if`, `while` and methods from jumps.
+"""Recovering choices, loops and methods from jumps.
 
 A method is the dominator tree under its head. Where Python cannot say a jump with `break`,
 `continue` or the end of a branch, the jump's target becomes a head and the work is repeated.
@@ -7,12 +7,11 @@ A method is the dominator tree under its head. Where Python cannot say a jump wi
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from ..emission.code import Code, If, Item, Remark, Simple, While, negated
 from .analysis import Analysis
-from .graph import Branch, Do, Leave, Node, Target
+from .graph import Break, Choice, Continue, GoTo, Part, Repeat, Run, Vertex
 
 MAX_DEPTH = 6
 ORDERLY_DEPTH = 2
@@ -30,12 +29,11 @@ class Context:
 
 
 def structure(
-    nodes: dict[int, Node],
+    nodes: Mapping[int, Vertex],
     entries: set[int],
-    method: Callable[[int], str],
     loops_start_methods: bool = True,
-) -> dict[int, list[Item]]:
-    """The body of each method, by its first node. `method` gives the expression for one."""
+) -> dict[int, list[Part]]:
+    """The body of each method, by its first node."""
     heads = set(entries)
     for round_number in range(len(nodes) + 2):
         analysis = Analysis(nodes, heads)
@@ -44,7 +42,7 @@ def structure(
             wanted |= {n for n in nodes if len(analysis.forward[n]) > 1}
             wanted |= set(analysis.latches)
         if wanted <= heads:
-            builder = _Builder(analysis, method)
+            builder = _Builder(analysis)
             bodies = builder.build()
             if not (wanted := builder.wanted):
                 return bodies
@@ -56,8 +54,7 @@ def _awkward_loops(analysis: Analysis, outermost: bool) -> set[int]:
     """Outermost loops, which a caller may want to enter, and loops that nest too deep."""
 
     def is_counted(latch: int) -> bool:
-        step = analysis.nodes[latch].step
-        return isinstance(step, Branch) and step.counted
+        return analysis.nodes[latch].is_counted()
 
     return {
         header
@@ -68,9 +65,8 @@ def _awkward_loops(analysis: Analysis, outermost: bool) -> set[int]:
 
 
 class _Builder:
-    def __init__(self, analysis: Analysis, method: Callable[[int], str]) -> None:
+    def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
-        self.method = method
         self.wanted: set[int] = set()
         self.unbuilt = sorted(analysis.heads, reverse=True)
         self.joins: dict[int, list[int]] = defaultdict(list)
@@ -99,15 +95,15 @@ class _Builder:
             if header not in self.exits:
                 self.exits[header] = [max(candidates, key=lambda n: (analysis.size[n], -n))]
 
-    def build(self) -> dict[int, list[Item]]:
-        bodies: dict[int, list[Item]] = {}
+    def build(self) -> dict[int, list[Part]]:
+        bodies: dict[int, list[Part]] = {}
         while self.unbuilt:
             head = self.unbuilt.pop()
             bodies[head] = []
             self._sequence([head], Context(), bodies[head])
         return dict(sorted(bodies.items()))
 
-    def _sequence(self, starts: list[int], context: Context, out: list[Item]) -> bool:
+    def _sequence(self, starts: list[int], context: Context, out: list[Part]) -> bool:
         """Emit subtrees one after another. True if control can run off the end."""
         upcoming = starts[::-1]
         falls = True
@@ -126,7 +122,7 @@ class _Builder:
                 falls = self._jump(target, here, out)
         return falls
 
-    def _is_inline(self, target: Target | None) -> bool:
+    def _is_inline(self, target: object) -> bool:
         """Whether a node's code goes where its only jump is."""
         return (
             isinstance(target, int)
@@ -136,67 +132,54 @@ class _Builder:
             and target not in self._open_loops
         )
 
-    def _loop(self, header: int, context: Context, out: list[Item]) -> bool:
-        body: list[Item] = []
+    def _loop(self, header: int, context: Context, out: list[Part]) -> bool:
+        body: list[Part] = []
         self._open_loops.add(header)
         inner = Context(header, header, context.follow, context.depth + 1)
         self._sequence([header], inner, body)
-        out.append(While.around(body))
+        out.append(Repeat(body))
         return header in self._broken_loops
 
-    def _jump(self, target: Target, context: Context, out: list[Item]) -> bool:
-        if isinstance(target, Code):
-            out.append(Simple(f"return {target.text}"))
+    def _jump(self, target: object, context: Context, out: list[Part]) -> bool:
+        if not isinstance(target, int):
+            out.append(GoTo(target))
         elif target == context.follow:
             return True
         elif target == context.header:
-            out.append(Simple("continue"))
+            out.append(Continue())
         elif target == context.exit and context.header is not None:
             self._broken_loops.add(context.header)
-            out.append(Simple("break"))
+            out.append(Break())
         else:
             if target not in self.analysis.heads:
                 self.wanted.add(target)
-            self._return(self.method(target), out)
+            out.append(GoTo(target))
         return False
 
-    @staticmethod
-    def _return(method: str, out: list[Item]) -> None:
-        last = out[-1] if out else None
-        if isinstance(last, Simple) and last.as_return:
-            out[-1] = Simple(last.as_return.replace("{}", method), last.remark)
-        else:
-            out.append(Simple(f"return {method}"))
-
-    def _node(self, number: int, context: Context, out: list[Item]) -> tuple[Target | None, bool]:
+    def _node(self, number: int, context: Context, out: list[Part]) -> tuple[object, bool]:
         """Emit one node. Returns where its code goes on, or else whether it runs off the end."""
-        node = self.analysis.nodes[number]
-        step = node.step
-        if isinstance(step, Branch):
-            return self._branch(step, node.remark, context, out)
-        out.append(
-            Simple(step.lines[0], node.remark, step.as_return if isinstance(step, Do) else "")
-        )
-        out += map(Simple, step.lines[1:])
-        return None if isinstance(step, Leave) else step.then, False
+        targets = self.analysis.nodes[number].targets()
+        if len(targets) == 2:
+            return self._branch(number, context, out)
+        out.append(Run(number))
+        return next(iter(targets), None), False
 
-    def _branch(
-        self, step: Branch, remark: Remark, context: Context, out: list[Item]
-    ) -> tuple[Target | None, bool]:
-        condition, first, second = step.condition, step.when_true, step.when_false
-        if self._nesting_cost(second, context) < self._nesting_cost(first, context):
-            condition, first, second = negated(condition), second, first
+    def _branch(self, number: int, context: Context, out: list[Part]) -> tuple[object, bool]:
+        first, second = self.analysis.nodes[number].targets()
+        is_negated = self._nesting_cost(second, context) < self._nesting_cost(first, context)
+        if is_negated:
+            first, second = second, first
         then, falls = self._arm(first, context)
         if not falls:
-            out.append(If(condition, then, [], remark))
+            out.append(Choice(number, is_negated, then))
             return second, False
         otherwise, _ = self._arm(second, context)
         if not then:
-            condition, then, otherwise = negated(condition), otherwise, []
-        out.append(If(condition, then, otherwise, remark))
+            is_negated, then, otherwise = not is_negated, otherwise, []
+        out.append(Choice(number, is_negated, then, otherwise))
         return None, True
 
-    def _nesting_cost(self, target: Target, context: Context) -> tuple[int, int]:
+    def _nesting_cost(self, target: object, context: Context) -> tuple[int, int]:
         """The arm for which this is lower goes inside the `if`."""
         if target == context.follow:
             return (2, 0)
@@ -204,8 +187,8 @@ class _Builder:
             return (0, 0)
         return (1, target if context.depth < ORDERLY_DEPTH else self.analysis.size[target])
 
-    def _arm(self, target: Target, context: Context) -> tuple[list[Item], bool]:
-        out: list[Item] = []
+    def _arm(self, target: object, context: Context) -> tuple[list[Part], bool]:
+        out: list[Part] = []
         if isinstance(target, int) and self._is_inline(target):
             if context.depth < MAX_DEPTH:
                 return out, self._sequence([target], replace(context, depth=context.depth + 1), out)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..flow.graph import Step
-from ..language.kinds import Kind
-from ..language.snas import STATES
-from ..syntax import nodes
+from ...language.kinds import Kind
+from ...language.snas import STATES
+from ...python.code import Code, Level
+from ...python.steps import Step
+from ...syntax import nodes
 from .block_context import BlockContext, emits
-from .code import Code, Level
 from .routing_blocks import RELATIONS, state
 
 EXTREMES = {"MIN": "least", "MAX": "most"}

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ..flow.graph import Leave, Step
-from ..language.snas import CLASSES
-from ..syntax import nodes
+from ...language.snas import CLASSES
+from ...python.code import Code, call, literal
+from ...python.steps import Leave, Step
+from ...syntax import nodes
 from .block_context import BlockContext, emits
-from .code import Code, call, literal
 from .routing_blocks import RELATIONS, block_number
 
 

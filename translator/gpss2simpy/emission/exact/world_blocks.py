@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..flow.graph import Branch, Do, Node, Step, Target
-from ..language.kinds import Kind
-from ..problems import DeckError, PastLimit
-from ..syntax import nodes
+from ...language.kinds import Kind
+from ...problems import DeckError, PastLimit
+from ...python.code import Code, call, comparison, literal
+from ...python.steps import Branch, Do, Node, Step, Target
+from ...syntax import nodes
 from .block_context import EMITTERS, BlockContext, emits
-from .code import Code, call, comparison, literal
 from .entity_blocks import EXTREMES
 from .routing_blocks import RELATIONS
 

@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 from simpy_gpss import FORMAT, dialects
 
-from ..checking.program import Program
-from . import procedures, world_commands  # noqa: F401  they register their emitters
-from .card_expressions import CardExpressions
-from .code import Compound, Item, Remark, Simple, call, literal, render
-from .commands import Commands
-from .comments import docstring, split_opening
-from .control import ControlProgram
-from .expressions import Expressions
+from ...checking.program import Program
+from ...python.code import Compound, Item, Remark, Simple, call, literal, render
+from ...python.comments import docstring, split_opening
+from ...python.formatting import finish
+from ...python.gotos import descend
+from ...python.identifiers import IMPORTABLE, Identifiers, class_name
+from .. import procedures, world_commands  # noqa: F401  they register their emitters
+from ..card_expressions import CardExpressions
+from ..commands import Commands
+from ..control import ControlProgram
+from ..expressions import Expressions
 from .flows import Flows
-from .formatting import finish
-from .gotos import descend
-from .identifiers import IMPORTABLE, Identifiers, class_name
 
 _STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*""")
 _TYPES = {"function": "Lookup", "numeric_group": "Group"}

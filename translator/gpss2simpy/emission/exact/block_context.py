@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..checking.program import Instruction
-from ..checking.varying import calls_out, may_draw, parts
-from ..flow.graph import Branch, Do, Step, Target
-from ..language.kinds import Kind
-from ..syntax.nodes import Expression
-from .code import Code, call, literal
-from .expressions import FLOW, Scope
+from ...checking.program import Instruction
+from ...checking.varying import calls_out, may_draw, parts
+from ...language.kinds import Kind
+from ...python.code import Code, call, literal
+from ...python.steps import Branch, Do, Step, Target
+from ...syntax.nodes import Expression
+from ..expressions import FLOW, Scope
 
 if TYPE_CHECKING:
     from .flows import Flows

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from ..checking.program import Instruction
-from ..checking.varying import calls_out, may_draw, parts
-from ..flow.graph import Do, Leave, Step, Target
-from ..language.kinds import Kind
-from ..language.snas import ATOMS, CLASSES, STATES
-from ..syntax import nodes
-from ..syntax.nodes import Expression
+from ...checking.program import Instruction
+from ...checking.varying import calls_out, may_draw, parts
+from ...language.kinds import Kind
+from ...language.snas import ATOMS, CLASSES, STATES
+from ...python.code import Code, call, negated
+from ...python.steps import Do, Leave, Step, Target
+from ...syntax import nodes
+from ...syntax.nodes import Expression
+from ..expressions import Expressions, Scope, deferred
 from .block_context import BlockContext, emits
-from .code import Code, call, negated
-from .expressions import Expressions, Scope, deferred
 
 RELATIONS = {"E": "==", "NE": "!=", "G": ">", "GE": ">=", "L": "<", "LE": "<="}
 ALWAYS = Code("True", Kind.TRUTH)

@@ -137,7 +137,6 @@ class Remark:
 class Simple:
     text: str
     remark: Remark = field(default_factory=Remark)
-    as_return: str = ""
 
 
 @dataclass

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from ..flow.graph import Branch, Do, Leave, Node
+from ..flow.graph import successors
 from ..flow.structure import structure
 from .code import Code, Compound, If, Item, Remark, Simple, render
 from .identifiers import Namespace, base_name
+from .steps import Branch, Do, Leave, Node, statements
 
 
 @dataclass
@@ -49,7 +50,8 @@ def without_gotos(body: list[Item], variables: list[str], names: Namespace) -> l
         wish = base_name(labels[number]) if number in labels else f"part_{number}"
         return names.claim(("part", number), wish, f"{wish}_")
 
-    bodies = structure(graph.nodes, {1}, part, loops_start_methods=False)
+    trees = structure(graph.nodes, {1}, loops_start_methods=False)
+    bodies = {head: statements(tree, graph.nodes, part) for head, tree in trees.items()}
     if len(bodies) == 1 and f"return {part(1)}" not in (
         i.text for i in descend(bodies[1]) if isinstance(i, Simple)
     ):
@@ -82,7 +84,7 @@ class _Graph:
         while stack:
             if (number := stack.pop()) not in reached:
                 reached.add(number)
-                stack += self.nodes[number].successors()
+                stack += successors(self.nodes[number])
         self.nodes = {number: self.nodes[number] for number in sorted(reached)}
 
     def _link(self, items: list[Item], following: int) -> int:

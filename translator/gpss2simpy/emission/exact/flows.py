@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 
-from ..checking.program import Instruction, Program
-from ..checking.ways import asked_blocks, jumps_of
-from ..flow.graph import Branch, Do, Node, Step, Target
-from ..flow.structure import structure
-from ..flow.targets import Targets
-from ..language.kinds import Kind
-from ..syntax import nodes
-from ..syntax.nodes import Expression
-from . import entity_blocks, set_blocks, world_blocks  # noqa: F401  they register their emitters
-from .arrival_names import arrival_names
+from ...checking.program import Instruction, Program
+from ...checking.ways import asked_blocks, jumps_of
+from ...flow.structure import structure
+from ...flow.targets import Targets
+from ...language.kinds import Kind
+from ...python.code import Code, Compound, Item, Remark, Simple, call, is_literal, literal
+from ...python.steps import Branch, Do, Node, Step, Target, statements
+from ...syntax import nodes
+from ...syntax.nodes import Expression
+from ..arrival_names import arrival_names
+from ..expressions import MODEL, Expressions, deferred
 from .block_context import EMITTERS, BlockContext
-from .code import Code, Compound, Item, Remark, Simple, call, is_literal, literal
-from .expressions import MODEL, Expressions, deferred
 from .routing_blocks import ALWAYS, admission, delay, names_xact
 
 
@@ -184,7 +183,7 @@ class Flows:
     def methods(self, structured: bool = True) -> list[Item]:
         self.nodes = dict(sorted(self.nodes.items()))
         heads = self.heads if structured else set(self.nodes)
-        bodies = structure(self.nodes, heads, self._method)
+        bodies = structure(self.nodes, heads)
         self.heads = set(bodies)
         for block in self.program.blocks:
             if block.number in self.nodes and not block.revision:
@@ -192,7 +191,8 @@ class Flows:
                 remark.above = block.source.above
                 remark.beside = block.source.comment if block.number in bodies else _labelled(block)
         methods: list[Item] = []
-        for head, body in bodies.items():
+        for head, parts in bodies.items():
+            body = statements(parts, self.nodes, self._method)
             before = self.program.block(head - 1)
             above = (
                 before.versions()[0].source.above if before and before.name == "GENERATE" else []

@@ -1,0 +1,1 @@
+"""The exact output: one statement for each block, which runs on the kernel."""
