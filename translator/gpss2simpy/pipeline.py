@@ -20,7 +20,8 @@ from . import dialect_choice
 from .checking import check
 from .checking.program import Program
 from .dialect_choice import Choice
-from .emission.exact.module import Translation, emit
+from .emission.exact.module import emit
+from .emission.file import Translation
 from .emission.origins import counterparts
 from .loading import MODULE, execute
 from .options import MAX_BYTES, Options

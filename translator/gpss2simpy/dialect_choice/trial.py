@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+import ast
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,12 +13,13 @@ from simpy_gpss import Limits, Model, Results, SimulationError
 from simpy_gpss.core.arithmetic import EXACT
 
 from ..checking.program import Instruction, Program
-from ..emission.exact.module import class_members, imports_for
+from ..emission.exact.module import class_members
 from ..emission.origins import counterparts
 from ..loading import execute
 from ..problems import Line
 from ..python.code import Compound, render
 from ..python.identifiers import Identifiers
+from ..python.imports import imports_for_draft
 from ..syntax import nodes
 from .places import CardProbing, Place, Probing, Role, has_spread
 from .probe import Probe, Spent, Tally
@@ -27,7 +28,6 @@ _ENTRIES, _LEAST_ENTRIES_OF_A_START, _OPERATIONS = 20_000, 500, 300_000
 _LIMITS = Limits(transactions=3_000)
 _FEW = 30
 _SMALL_MEAN_OF_A_SPREAD = 5
-_PLACE = re.compile(r"self\._probe\.\w+\((\d+),")
 
 
 @dataclass(frozen=True)
@@ -79,20 +79,16 @@ class _Trial(Model):
 def try_out(program: Program) -> Findings:
     """It is the same each time. Only dialects without files and input are tried."""
     expressions = (CardProbing if program.cards else Probing)(program, Identifiers(program))
-    draft = list(
-        render([Compound("class Deck(Model)", class_members(program, expressions, [], False))])
-    )
-    code = "\n".join(draft)
-    source = f"{imports_for(code)}\n{code}\npass\n"
-    rows = {
-        int(place): row
-        for row, text in enumerate(source.split("\n"), start=1)
-        for place in _PLACE.findall(text)
-        if int(place) < len(expressions.places)
-    }
-    places = {number: expressions.places[number] for number in sorted(rows)}
+    members = class_members(program, expressions, [], False)
     spread = next(_constant_small_spreads(program), None)
-    if all(place.role in (Role.RESULT, Role.CONDITION) for place in places.values()):
+    if not _may_truncate(expressions.places):
+        return Findings(small_spread=spread)
+    draft = list(render([Compound("class Deck(Model)", members)]))
+    code = "\n".join(draft)
+    source = f"{imports_for_draft(code)}\n{code}\npass\n"
+    rows = dict(sorted(_probed_rows(source)))
+    places = {number: expressions.places[number] for number in rows}
+    if not _may_truncate(places.values()):
         return Findings(small_spread=spread)
 
     origins: dict[int, Line] = {}
@@ -126,6 +122,20 @@ def try_out(program: Program) -> Findings:
             elif not tallies or any(tally.moved for tally in tallies):
                 truncated = truncated or line
     return Findings(next(iter(harms + unknown), None), truncated, spread)
+
+
+def _may_truncate(places: Iterable[Place]) -> bool:
+    return any(place.role not in (Role.RESULT, Role.CONDITION) for place in places)
+
+
+def _probed_rows(source: str) -> Iterator[tuple[int, int]]:
+    """Each place that the code has kept, and its line there."""
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Call(
+                ast.Attribute(ast.Attribute(attr="_probe")), [ast.Constant(int(place)), *_]
+            ):
+                yield place, node.lineno
 
 
 def _run(program: Program, deck: type[Model]) -> tuple[list[dict[int, Tally]], ...]:

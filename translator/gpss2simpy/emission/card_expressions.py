@@ -10,7 +10,7 @@ from ..checking.program import Instruction, Key, Program
 from ..checking.varying import may_draw, parts
 from ..language.kinds import Kind
 from ..language.snas import CLASSES
-from ..python.code import Code, Level, call, comparison, is_literal, literal
+from ..python.code import Code, Level, call, comparison, is_literal, literal, numeral
 from ..python.identifiers import Identifiers
 from ..syntax import nodes
 from ..syntax.nodes import Expression
@@ -56,7 +56,7 @@ class CardExpressions(Expressions):
         for kind in ("facility", "storage", "queue", "chain", "switch", "table"):
             if self.numbering.numbers.get((kind, "", name)) == self.numbering.by_name[name]:
                 return Code(f"{self.entity(kind, nodes.Name(name), scope)}.number", Kind.COUNT)
-        return Code(str(self.numbering.by_name[name]), Kind.COUNT)
+        return numeral(self.numbering.by_name[name], Kind.COUNT)
 
     # Cells
 
@@ -138,7 +138,7 @@ class CardExpressions(Expressions):
     def exact(self, node: Expression, scope: Scope = FLOW) -> Code:
         if not isinstance(node, nodes.Ampervariable):
             return super().exact(node, scope)
-        text = f"self.{self.identifiers.user_variable(node.name)}"
+        text = self.user_variable(node.name)
         if node.index is not None:
             text += f"[{self.number(node.index, scope)}]"
         return Code(text, _KINDS[self.declaration(node.name).name])

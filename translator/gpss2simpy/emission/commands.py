@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import takewhile
+from typing import Any, ClassVar
 
 from ..checking.program import Instruction, Key, Program
 from ..checking.rules import is_random
@@ -12,13 +13,25 @@ from ..language.kinds import Kind
 from ..language.snas import CLASSES
 from ..language.verbs import LISTING_CONTROLS, WINDOW_COMMANDS
 from ..problems import Line
-from ..python.code import Code, Compound, Item, Remark, Simple, call, is_literal, literal, packed
+from ..python.code import (
+    Assignment,
+    Code,
+    Compound,
+    Item,
+    Remark,
+    Simple,
+    assignment,
+    call,
+    descend,
+    is_literal,
+    literal,
+    packed_assignment,
+    returning,
+)
 from ..python.comments import prose
-from ..python.gotos import descend
 from ..python.identifiers import base_name
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from .exact.flows import Flows
 from .expressions import MODEL, Expressions, Scope, deferred
 from .matrix_literals import MatrixLiteral, matrix_literals
 from .whole_names import holds_whole, whole_names
@@ -70,8 +83,10 @@ def trace(items: list[Item], origins: list[Line]) -> None:
 
 
 class Commands:
-    def __init__(self, program: Program, expressions: Expressions, flows: Flows) -> None:
-        self.flows = flows
+    emitters: ClassVar[Mapping[str, Callable[[Any, Instruction], str | list[Item]]]] = EMITTERS
+    """By verb. A target replaces some with `{**Commands.emitters, verb: emitter}`, and adds INTEGRATE."""
+
+    def __init__(self, program: Program, expressions: Expressions) -> None:
         self.program = program
         self.expressions = expressions
         self.identifiers = expressions.identifiers
@@ -156,7 +171,7 @@ class Commands:
             if (word := _initial_value(self, command)) in self.parameters:
                 self.held[command] = f"self.{self.identifiers.user_variable(f'initial {word}')}"
                 items.append(
-                    Simple(f"{self.held[command]} = {word}", Remark(origins=_origins(command)))
+                    Simple(assignment(self.held[command], word), Remark(origins=_origins(command)))
                 )
         self.in_setup = False
         return items
@@ -182,9 +197,9 @@ class Commands:
         load = Simple(call("load_matrix", handle, literal(word), word, self._single_cells), remark)
         if default:
             return [load]
-        assignment = Simple(matrix.assignment(word, values), Remark(origins=remark.origins))
-        load.remark = assignment.remark
-        return [Compound(f"if {word} is None", [assignment], remark), load]
+        fallback = Simple(matrix.assignment(word, values), Remark(origins=remark.origins))
+        load.remark = fallback.remark
+        return [Compound(f"if {word} is None", [fallback], remark), load]
 
     def signature(self) -> list[str]:
         rest = [f"**{self._single_cells}: Value"] if self._single_cells else []
@@ -205,7 +220,7 @@ class Commands:
     def emit(self, command: Instruction, scope: Scope | None = None) -> list[Item]:
         self.scope = scope or replace(MODEL, handles=not self.in_setup)
         known = len(self.methods)
-        made = EMITTERS[command.name](self, command)
+        made = self.emitters[command.name](self, command)
         items: list[Item] = [Simple(made, remark_of(command))] if isinstance(made, str) else made
         trace([*items, *self.methods[known:]], _origins(command))
         return items
@@ -232,7 +247,7 @@ class Commands:
             or (word := self.identifiers.parameters.claim(thing, *wishes)) in self.parameters
         ):
             return value.text
-        if is_literal(value) or (value.kind is Kind.TEXT and value.text[0] in "\"'"):
+        if value.constant is not None:
             number = "float" if not whole else "int" if value.kind <= Kind.WHOLE else "Truncated"
             kind = "Value" if value.kind is Kind.TEXT else number
             self.parameters[word] = f"{word}: {kind} = {value}"
@@ -240,14 +255,16 @@ class Commands:
         self.parameters[word] = f"{word}: {'int | None' if whole else 'Value'} = None"
         return f"{value} if {word} is None else {word}"
 
-    def bind(self, kind: str, key: Key, text: str) -> str:
+    def bind(self, kind: str, key: Key, text: str) -> Assignment:
         """Assign a definition to the entity's attribute."""
         attribute = self.expressions.handle(kind, key)
         if self.in_setup:
             self.assigned.add(attribute)
-        return f"{attribute} = {text}"
+        return assignment(attribute, text)
 
-    def define(self, kind: str, command: Instruction, *arguments: object, method: str = "") -> str:
+    def define(
+        self, kind: str, command: Instruction, *arguments: object, method: str = ""
+    ) -> Assignment:
         return self.bind(
             kind,
             command.key,
@@ -266,7 +283,9 @@ def equ(commands: Commands, command: Instruction) -> str:
     value = commands.keyword(
         ("name", name), name, commands.expressions.exact(command["formula"], commands.scope)
     )
-    return f"self.{commands.identifiers.user_variable(name)} = {call('self.equ', literal(name), value)}"
+    return assignment(
+        commands.expressions.user_variable(name), call("self.equ", literal(name), value)
+    )
 
 
 @emits("STORAGE")
@@ -298,6 +317,7 @@ def table(commands: Commands, command: Instruction) -> str:
 @emits("FUNCTION")
 def function(commands: Commands, command: Instruction) -> str:
     expressions, argument = commands.expressions, command["argument"]
+    expressions.mentioned.clear()
     if is_random(command) and isinstance(argument, nodes.Sna) and argument.of is not None:
         source = expressions.entity("stream", argument.of, replace(commands.scope, handles=False))
     else:
@@ -308,12 +328,17 @@ def function(commands: Commands, command: Instruction) -> str:
             return deferred(expressions.value(y, MODEL))
         return expressions.exact(y, commands.scope)
 
-    pairs = (f"({expressions.exact(x, commands.scope)}, {ordinate(y)})" for x, y in command.points)
+    reads = frozenset(expressions.mentioned)
+    expressions.handle("function", command.key)  # it is named before what its points mention
+    expressions.mentioned.clear()
+    pairs = [f"({expressions.exact(x, commands.scope)}, {ordinate(y)})" for x, y in command.points]
+    reads |= expressions.mentioned
     method = _SHAPES[command.keyword("shape")]
-    opening, _, closing = commands.define(
-        "function", command, source, "[]", method=method
-    ).rpartition("[]")
-    return packed(f"{opening}[", pairs, f"]{closing}")
+    text = packed_assignment(
+        lambda points: commands.define("function", command, source, points, method=method), pairs
+    )
+    text.reads = reads
+    return text
 
 
 @emits("VARIABLE", "FVARIABLE", "BVARIABLE")
@@ -324,7 +349,7 @@ def variable(commands: Commands, command: Instruction) -> list[Item]:
         versions.index(command) if command in versions else len(versions) + len(commands.methods)
     )
     name = commands.identifiers.entity("variable", command.key, version)
-    body: list[Item] = [Simple(f"return {expressions.formula(command)}")]
+    body: list[Item] = [Simple(returning(expressions.formula(command)))]
     commands.methods.append(Compound(f"def {name}(self) -> Value", body, remark_of(command)))
     return [Simple(expressions.look_up("variable", command.key, f"self.{name}"))]
 

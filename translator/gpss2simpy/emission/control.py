@@ -1,4 +1,4 @@
-"""GPSS/H's control statements, and the blocks that do the same for a transaction."""
+"""GPSS/H's control statements, whose input, output and assignment some blocks share."""
 
 from __future__ import annotations
 
@@ -14,20 +14,22 @@ from ..python.code import (
     Item,
     Remark,
     Simple,
+    assignment,
     call,
+    descend,
+    integer,
     is_literal,
+    is_string,
     literal,
-    render,
+    numeral,
+    returning,
 )
-from ..python.gotos import Goto, Label, Loop, descend, without_gotos
+from ..python.gotos import Goto, Label, Loop, without_gotos
 from ..python.identifiers import local_names
-from ..python.steps import Branch, Do, Node, Step
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from .card_expressions import CardExpressions
 from .commands import Commands, emits, nothing, remark_of
-from .exact import block_context
-from .exact.block_context import BlockContext
 from .expressions import MODEL, Expressions, Scope
 
 _ENDS = ("ELSEIF", "ELSE", "ENDIF", "ENDDO")
@@ -36,7 +38,7 @@ _READERS = {Kind.WHOLE: "whole", Kind.NUMBER: "real", Kind.TEXT: "text"}
 emits(*LISTING_CONTROLS, "STARTMACRO", "MACRO", "HERE", "EQU of entities")(nothing)
 
 
-def _cards(expressions: Expressions) -> CardExpressions:
+def card_expressions(expressions: Expressions) -> CardExpressions:
     assert isinstance(expressions, CardExpressions)
     return expressions
 
@@ -54,7 +56,7 @@ class ControlProgram:
         body = self._sequence()
         if not any(isinstance(item, Goto) for item in descend(body)):
             return body
-        return without_gotos([*body, Simple("return None")], [], local_names())
+        return without_gotos([*body, Simple(returning(None))], [], local_names())
 
     def _label(self, command: Instruction) -> list[Item]:
         label = self.commands.program.control_label(command)
@@ -98,10 +100,10 @@ class ControlProgram:
                     f"for {counter} in {call('self.counting', *bounds)}", body, remark_of(command)
                 )
             ]
-        first, last, step = [*bounds, Code("1")][:3]
+        first, last, step = [*bounds, numeral(1)][:3]
         within = (
             f"({counter} - ({last})) * ({step}) <= 0"
-            if step.text != "1"
+            if integer(step) != 1
             else f"{counter} <= {last}"
         )
         test = Code(call("self.repeat", within), Kind.TRUTH)
@@ -130,7 +132,7 @@ def declare(commands: Commands, command: Instruction) -> str:
     attribute = f"self.{commands.identifiers.user_variable(command.source.label)}"
     initial = {"INTEGER": "0", "REAL": "0.0"}.get(command.name, '""')
     if "size" in command:
-        return f"{attribute} = {call('self.array', commands.number(command, 'size'), initial)}"
+        return assignment(attribute, call("self.array", commands.number(command, "size"), initial))
     return f"{attribute}: Value = {initial}"
 
 
@@ -145,7 +147,7 @@ def filedef(commands: Commands, command: Instruction) -> str:
     return call("self.files.define", literal(command.source.label), path)
 
 
-def _assignment(
+def place_and_value(
     expressions: CardExpressions, target: Expression, value: Code, scope: Scope
 ) -> tuple[str, Code]:
     """The place, and the value as that holds it."""
@@ -165,33 +167,13 @@ def _assignment(
 
 @emits("LET")
 def let(commands: Commands, command: Instruction) -> str:
-    expressions, target = _cards(commands.expressions), command["target"]
-    place, value = _assignment(
+    expressions, target = card_expressions(commands.expressions), command["target"]
+    place, value = place_and_value(
         expressions, target, expressions.bounded(command["value"], commands.scope), commands.scope
     )
     if isinstance(target, nodes.Ampervariable) and target.index is None and is_literal(value):
-        return f"{place} = {commands.keyword(('name', target.name), target.name, value)}"
-    return f"{place} = {value}"
-
-
-def _is_entity(target: Expression) -> bool:
-    if not isinstance(target, nodes.Sna) or target.of is None:
-        return False
-    return CLASSES[target.family].entity != "parameter"
-
-
-@block_context.emits("BLET")
-def blet(context: BlockContext) -> Step:
-    expressions, target = _cards(context.expressions), context.block["target"]
-    place, value = _assignment(
-        expressions,
-        target,
-        expressions.bounded(context.block["value"], context.scope),
-        context.scope,
-    )
-    if target == nodes.Sna("PR"):
-        return context.do(context.call("set_priority", value))
-    return context.plain([f"{place} = {value}"], changes=_is_entity(target))
+        return assignment(place, commands.keyword(("name", target.name), target.name, value))
+    return assignment(place, value)
 
 
 def _counting(expressions: Expressions, loop: ImpliedLoop, scope: Scope) -> str:
@@ -201,20 +183,22 @@ def _counting(expressions: Expressions, loop: ImpliedLoop, scope: Scope) -> str:
 
 def _printed(
     expressions: Expressions, items: list[Expression | ImpliedLoop], scope: Scope
-) -> list[str]:
+) -> list[Code]:
     return [
-        f"*[value {_counting(expressions, item, scope)} for value in [{', '.join(_printed(expressions, item.items, scope))}]]"
+        Code(
+            f"*[value {_counting(expressions, item, scope)} for value in [{', '.join(map(str, _printed(expressions, item.items, scope)))}]]"
+        )
         if isinstance(item, ImpliedLoop)
-        else expressions.exact(item, scope).text
+        else expressions.exact(item, scope)
         for item in items
     ]
 
 
-def _output(expressions: Expressions, instruction: Instruction, scope: Scope) -> str:
+def output(expressions: Expressions, instruction: Instruction, scope: Scope) -> str:
     details: IoList = instruction.details
     values, file = _printed(expressions, details.items, scope), details.options.get("FILE")
     if instruction.name.endswith("PUTSTRING"):
-        is_text = len(values) == 1 and values[0][0] in "\"'"
+        is_text = len(values) == 1 and is_string(values[0])
         text = values[0] if is_text else call("strings.catenate", *values)
         return call("self.put_string", text, file=file and literal(file))
     picture = ", ".join(literal(line.text.rstrip()) for line in instruction.source.body)
@@ -223,15 +207,10 @@ def _output(expressions: Expressions, instruction: Instruction, scope: Scope) ->
 
 @emits("PUTPIC", "PUTSTRING")
 def put(commands: Commands, command: Instruction) -> str:
-    return _output(commands.expressions, command, commands.scope)
+    return output(commands.expressions, command, commands.scope)
 
 
-@block_context.emits("BPUTPIC", "BPUTSTRING")
-def block_put(context: BlockContext) -> Step:
-    return context.plain([_output(context.expressions, context.block, context.scope)])
-
-
-def _input(expressions: CardExpressions, details: IoList, scope: Scope) -> list[Item]:
+def reading(expressions: CardExpressions, details: IoList, scope: Scope) -> list[Item]:
     options = details.options
     may_stop = "END" in options or "ERR" in options
 
@@ -244,14 +223,14 @@ def _input(expressions: CardExpressions, details: IoList, scope: Scope) -> list[
         value = Code(
             call(f"self.record.{_READERS[target.kind]}", target if may_stop else None), target.kind
         )
-        return Simple("{} = {}".format(*_assignment(expressions, item, value, scope)))
+        return Simple("{} = {}".format(*place_and_value(expressions, item, value, scope)))
 
     file = literal(options["FILE"]) if "FILE" in options else None
     opening = call("self.get_list", file, may_end="END" in options, may_fail="ERR" in options)
     return [Simple(opening), *map(read, details.items)]
 
 
-def _exits(details: IoList) -> list[tuple[Code, str]]:
+def read_exits(details: IoList) -> list[tuple[Code, str]]:
     outcomes = {"END": "self.record.ended", "ERR": "self.record.failed"}
     return [
         (Code(outcomes[o], Kind.TRUTH), label)
@@ -262,18 +241,8 @@ def _exits(details: IoList) -> list[tuple[Code, str]]:
 
 @emits("GETLIST")
 def getlist(commands: Commands, command: Instruction) -> list[Item]:
-    items = _input(_cards(commands.expressions), command.details, commands.scope)
+    items = reading(card_expressions(commands.expressions), command.details, commands.scope)
     items[0].remark = remark_of(command)
-    return items + [If(test, [Goto("", label=label)]) for test, label in _exits(command.details)]
-
-
-@block_context.emits("BGETLIST")
-def block_getlist(context: BlockContext) -> Step:
-    items = _input(_cards(context.expressions), context.block.details, context.scope)
-    step = context.plain(["\n".join(render([item])) for item in items], changes=True)
-    then = step.then
-    for test, label in _exits(context.block.details):
-        then = context.flows.add_node(
-            Node(Branch(test, context.target_of(nodes.Name(label)), then))
-        )
-    return Do(step.lines, then)
+    return items + [
+        If(test, [Goto("", label=label)]) for test, label in read_exits(command.details)
+    ]

@@ -11,12 +11,25 @@ from ..checking.program import Instruction, Key, Program
 from ..language.kinds import Kind
 from ..language.library import LIBRARY
 from ..language.snas import ATOMS, CLASSES
-from ..python.code import Code, Level, call, comparison, is_literal, literal, negated
+from ..python.code import (
+    Code,
+    Level,
+    call,
+    comparison,
+    integer,
+    is_literal,
+    literal,
+    minus,
+    negated,
+    numeral,
+)
 from ..python.identifiers import Identifiers
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 
 COMPARISONS = {"=": "==", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+RELATIONS = {"E": "==", "NE": "!=", "G": ">", "GE": ">=", "L": "<", "LE": "<="}
+EXTREMES = {"MIN": "least", "MAX": "most"}
 _CLOCKS = ("AC1", "C1", "M1", "MP", "TC")
 
 
@@ -47,6 +60,9 @@ class Expressions:
         self.truncates = program.dialect.whole_numbers
         self.handles: dict[tuple[str, Key], str] = {}
         """The entities that the code refers to by attribute."""
+        self.mentioned: set[str] = set()
+        """The attributes handed out since a caller last emptied this."""
+        self._powers = 0
 
     # By what the value is for
 
@@ -75,12 +91,12 @@ class Expressions:
     def truth(self, code: Code) -> Code:
         if code.kind is Kind.TRUTH:
             return code
-        return comparison(self.numeric(code), "!=", Code("0"))
+        return comparison(self.numeric(code), "!=", numeral(0))
 
     def compare(self, left: Code, operator: str, right: Code) -> Code:
         left, right = self.numeric(left), self.numeric(right)
-        if left.kind is Kind.TRUTH and operator in ("==", "!=") and right.text in ("0", "1"):
-            return left if (operator == "==") == (right.text == "1") else negated(left)
+        if left.kind is Kind.TRUTH and operator in ("==", "!=") and integer(right) in (0, 1):
+            return left if (operator == "==") == (integer(right) == 1) else negated(left)
         return comparison(left, operator, right)
 
     def bounded(self, node: Expression, scope: Scope) -> Code:
@@ -161,6 +177,11 @@ class Expressions:
         if definitions := self.program.defining(kind, key):
             key = definitions[0].key
         self.handles[kind, key] = attribute = f"self.{self.identifiers.entity(kind, key)}"
+        self.mentioned.add(attribute)
+        return attribute
+
+    def user_variable(self, name: str) -> str:
+        self.mentioned.add(attribute := f"self.{self.identifiers.user_variable(name)}")
         return attribute
 
     def parameter(self, node: Expression, scope: Scope = FLOW, family: str = "P") -> str:
@@ -219,7 +240,7 @@ class Expressions:
             case nodes.Number(value):
                 return self._literal(value)
             case nodes.String(text):
-                return Code(literal(text), Kind.TEXT)
+                return Code(literal(text), Kind.TEXT, constant=text)
             case nodes.Group(inner):
                 return self.exact(inner, scope)
             case nodes.Name(name):
@@ -235,28 +256,28 @@ class Expressions:
             case nodes.Unary("~", operand):
                 return negated(self.numeric(self.exact(operand, scope)))
             case nodes.Unary(_, operand):
-                code = self._term(operand, scope)
-                return Code(f"-{code.within(Level.POWER)}", max(code.kind, Kind.WHOLE), Level.SIGN)
+                return minus(self._term(operand, scope))
             case nodes.Binary(operator, left, right):
-                return self._binary(
-                    operator, self._term(left, scope), self._term(right, scope), scope
-                )
+                powers, first = self._powers, self._term(left, scope)
+                if operator == "^" and self._powers > powers:
+                    first = replace(first, holds_power=True)
+                code = self._binary(operator, first, self._term(right, scope), scope)
+                self._powers += code.level is Level.POWER
+                return code
             case nodes.Call():
                 return self.call(node, scope)
         raise AssertionError(f"checking lets no {node} through")
 
     def _literal(self, value: float) -> Code:
         kind = Kind.NUMBER if isinstance(value, float) else Kind.WHOLE if value < 0 else Kind.COUNT
-        text = repr(value)
-        return Code(text, kind, Level.SIGN if text[0] == "-" else Level.ATOM)
+        return numeral(value, kind)
 
     def name(self, name: str, scope: Scope) -> Code:
         if name in scope.locals:
             return scope.locals[name]
         if self.program.is_user_variable(name):
             # An EQU name is a parameter, so it may be given a fraction.
-            text = f"self.{self.identifiers.user_variable(name)}"
-            return Code(text, self.stored(name, Kind.NUMBER))
+            return Code(self.user_variable(name), self.stored(name, Kind.NUMBER))
         if name in self.program.valueless and scope.in_expression:
             return Code(call("self.undefined", literal(name)))
         return Code(call("self.named", literal(name)), Kind.COUNT)
@@ -278,9 +299,9 @@ class Expressions:
         text = family.python.format(subject, xact=scope.xact)
         if node.subscripts:
             text += f"[{', '.join(self.number(index, scope).text for index in node.subscripts)}]"
-        if text.startswith("not "):
-            return negated(Code(text[4:], kind))
-        return Code(text, kind, Level.PRODUCT if family.python[0].isdigit() else Level.ATOM)
+        if family.per_mille:
+            return Code(f"1000 * {text}", kind, Level.PRODUCT)
+        return negated(Code(text, kind)) if family.negated else Code(text, kind)
 
     def _subject(self, node: nodes.Sna, of: Expression, scope: Scope) -> str:
         entity = CLASSES[node.family].entity
@@ -358,7 +379,7 @@ class Expressions:
                 call("quotient" if operator == "\\" else "remainder", left, right), Kind.WHOLE
             )
         if operator == "^":
-            if right.text in ("2", "3") and "**" not in left.text:
+            if integer(right) in (2, 3) and not left.holds_power:
                 return Code(f"{left.within(Level.ATOM)} ** {right}", kind, Level.POWER)
             return Code(call("power", left, right))
         return _infix(left, operator, right, Level.PRODUCT if operator == "*" else Level.SUM, kind)
@@ -381,7 +402,7 @@ def _can_grow(node: Expression) -> bool:
 
 
 def _is_positive_literal(code: Code) -> bool:
-    return code.text.isdigit() and int(code.text) > 0
+    return (integer(code) or 0) > 0
 
 
 def deferred(code: Code) -> str:

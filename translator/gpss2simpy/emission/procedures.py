@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..checking.procedures import Issued, Procedure
 from ..checking.program import Instruction
 from ..language.kinds import Kind
-from ..python.code import Code, Compound, If, Item, Remark, Simple, call
+from ..python.code import Code, Compound, If, Item, Remark, Simple, assignment, call, returning
 from ..python.gotos import Goto, Label, Loop, without_gotos
 from ..python.identifiers import base_name, local_names
 from ..syntax import nodes, plus
@@ -51,7 +51,7 @@ class _Method:
         remark = self._remark(0)
         body = self._statement(procedure.body)
         if not _always_returns(procedure.body):
-            body.append(Simple("return 0"))
+            body.append(Simple(returning(0)))
         body.append(Simple("", self._remark(len(comments) - 1)))
         variables = [
             code.text
@@ -99,13 +99,15 @@ class _Method:
             case plus.Labelled(_, label, body):
                 return [Label("", remark, label=label), *self._statement(body)]
             case plus.Exit(_, value):
-                return [Simple(f"return {self.expressions.bounded(value, self.scope)}", remark)]
+                return [Simple(returning(self.expressions.bounded(value, self.scope)), remark)]
             case plus.Temporaries():
                 return self._temporaries(statement, remark)
             case plus.Assignment(_, target, value):
                 return [
                     Simple(
-                        f"{self._exact(target)} = {self.expressions.bounded(value, self.scope)}",
+                        assignment(
+                            self._exact(target), self.expressions.bounded(value, self.scope)
+                        ),
                         remark,
                     )
                 ]
@@ -126,7 +128,7 @@ class _Method:
         sizes = (self.expressions.number(size, self.scope) for size in statement.shape)
         return [
             Simple(
-                f"{self.locals[statement.names[0]]} = {call('self.temporary_matrix', *sizes)}",
+                assignment(self.locals[statement.names[0]], call("self.temporary_matrix", *sizes)),
                 remark,
             )
         ]

@@ -1,12 +1,11 @@
-"""GPSS World's commands that show, steer and integrate."""
+"""GPSS World's commands that show and steer."""
 
 from __future__ import annotations
 
 from ..checking.program import Instruction
 from ..language.verbs import WINDOW_COMMANDS
-from ..python.code import call, literal
+from ..python.code import call
 from .commands import Commands, emits, nothing
-from .expressions import MODEL, deferred
 
 emits("INCLUDE", *WINDOW_COMMANDS)(nothing)
 
@@ -44,25 +43,4 @@ def stop(commands: Commands, command: Instruction) -> str:
         transaction=commands.number(command, "transaction"),
         block=commands.number(command, "block"),
         on="False" if command.keyword("state") == "OFF" else None,
-    )
-
-
-@emits("INTEGRATE")
-def integrate(commands: Commands, command: Instruction) -> str:
-    expressions, flows = commands.expressions, commands.flows
-    thresholds = []
-    for level, to in (("level1", "to1"), ("level2", "to2")):
-        if level in command:
-            if (number := commands.program.target(command[to], command)) is None:
-                flows.computed(command[to])
-                method = call("self.block", commands.number(command, to))
-            else:
-                method = flows.entry(flows.jump_to(number))
-            thresholds.append(f"({deferred(expressions.number(command[level], MODEL))}, {method})")
-    attribute = literal(commands.identifiers.user_variable(command.source.label))
-    return call(
-        "self.integrate",
-        attribute,
-        deferred(expressions.number(command["rate"], MODEL)),
-        *thresholds,
     )

@@ -21,6 +21,10 @@ class SnaClass:
     cards_only: bool = False
     """Elsewhere the word is an ordinary name."""
     not_on_cards: bool = False
+    negated: bool = False
+    """Whether it is the opposite of `python`."""
+    per_mille: bool = False
+    """Whether it is a thousand times `python`."""
 
     @property
     def reads_transaction(self) -> bool:
@@ -34,7 +38,7 @@ def _entity(entity: str, **attributes: tuple[str, Kind]) -> dict[str, SnaClass]:
 _TRUTH, _COUNT, _NUMBER, _ANY = Kind.TRUTH, Kind.COUNT, Kind.NUMBER, Kind.ANY
 _ENTRIES, _CONTENT, _MAX = ("{0}.entries", _COUNT), ("{0}.content", _COUNT), ("{0}.max", _COUNT)
 _MEAN_TIME, _MEAN_CONTENT = ("{0}.mean_time", _NUMBER), ("{0}.mean_content", _NUMBER)
-_AVAILABLE, _PER_MILLE = ("{0}.available", _TRUTH), ("1000 * {0}.utilization", _NUMBER)
+_AVAILABLE = ("{0}.available", _TRUTH)
 
 ATOMS = {
     "AC1": SnaClass("", "self.clock", _NUMBER),
@@ -63,8 +67,8 @@ CLASSES = {
         FV=_AVAILABLE,
         FC=_ENTRIES,
         FT=_MEAN_TIME,
-        FR=_PER_MILLE,
     ),
+    "FR": SnaClass("facility", "{0}.utilization", _NUMBER, per_mille=True),
     **_entity(
         "storage",
         S=_CONTENT,
@@ -76,8 +80,8 @@ CLASSES = {
         SM=_MAX,
         SA=_MEAN_CONTENT,
         ST=_MEAN_TIME,
-        SR=_PER_MILLE,
     ),
+    "SR": SnaClass("storage", "{0}.utilization", _NUMBER, per_mille=True),
     **_entity(
         "queue",
         Q=_CONTENT,
@@ -104,8 +108,7 @@ CLASSES = {
 
 
 def _on_cards(original: str, *names: str, negated: bool = False) -> dict[str, SnaClass]:
-    sna = replace(CLASSES[original], cards_only=True)
-    return dict.fromkeys(names, replace(sna, python=f"not {sna.python}") if negated else sna)
+    return dict.fromkeys(names, replace(CLASSES[original], cards_only=True, negated=negated))
 
 
 CLASSES |= {
@@ -121,7 +124,7 @@ CLASSES |= {
     **_on_cards("SV", "SNV", negated=True),
     **_on_cards("LS", "LR", "LC", negated=True),
     "FS": SnaClass("facility", "{0}.free", _TRUTH, cards_only=True),
-    "FNS": SnaClass("facility", "not {0}.free", _TRUTH, cards_only=True),
+    "FNS": SnaClass("facility", "{0}.free", _TRUTH, cards_only=True, negated=True),
     "FRN": SnaClass("stream", "{0}.fraction()", _NUMBER, cards_only=True),
     BYTE_MATRIX: replace(CLASSES["MX"], cards_only=True),
 }

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from math import copysign
 from operator import eq, ge, gt, le, lt, ne
 from typing import TypeAlias
 
@@ -20,7 +21,6 @@ INDENT = "    "
 _DIRECTIVE = re.compile(
     r"(?i)(^|#)(?=\s*(type|noqa|fmt|ruff|mypy|pyright|ty|isort|flake8|pylint|yapf|pragma|nosec)\b|!|\s*///)"
 )
-_NUMBER = re.compile(r"-?[\d.]+(e[-+]?\d+)?")
 _COMPARE = {"==": eq, "!=": ne, "<": lt, ">=": ge, ">": gt, "<=": le}
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
@@ -46,6 +46,10 @@ class Code:
     opposite: Code | None = None
     method: str = ""
     """The method that it merely calls, if any."""
+    constant: float | str | None = None
+    """Its value, if it is a number or a string written out."""
+    holds_power: bool = False
+    """Whether this base of a power has a `**` of its own."""
 
     def __str__(self) -> str:
         return self.text
@@ -56,7 +60,29 @@ class Code:
 
 
 def is_literal(code: Code) -> bool:
-    return _NUMBER.fullmatch(code.text) is not None
+    """Whether it is a number written out."""
+    return isinstance(code.constant, int | float)
+
+
+def is_string(code: Code) -> bool:
+    return isinstance(code.constant, str)
+
+
+def integer(code: Code) -> int | None:
+    """Its value, if it is an integer written out."""
+    return code.constant if isinstance(code.constant, int) else None
+
+
+def numeral(value: float, kind: Kind = Kind.NUMBER) -> Code:
+    level = Level.SIGN if value < 0 or (value == 0 and copysign(1, value) < 0) else Level.ATOM
+    return Code(repr(value), kind, level, constant=value)
+
+
+def minus(code: Code) -> Code:
+    value = code.constant if code.level is Level.ATOM else None
+    constant = -value if isinstance(value, int | float) else None
+    text = f"-{code.within(Level.POWER)}"
+    return Code(text, max(code.kind, Kind.WHOLE), Level.SIGN, constant=constant)
 
 
 def negated(code: Code) -> Code:
@@ -98,6 +124,15 @@ def packed(opening: str, entries: Iterable[str], closing: str, depth: int = 2) -
     return "\n".join([opening, *rows, f"{closing}  # fmt: skip"])
 
 
+def packed_assignment(around: Callable[[str], Assignment], entries: list[str]) -> Assignment:
+    """As `packed`, for a list anywhere in an assignment of `setup`."""
+    room = WIDTH - 3 * len(INDENT)
+    if len(whole := around(f"[{', '.join(entries)}]")) <= room + len(INDENT):
+        return whole
+    spread = around("\n".join(["[", *(INDENT + row for row in wrapped(entries, room)), "]"]))
+    return assignment(spread.target, f"{spread.value}  # fmt: skip")
+
+
 def wrapped(entries: Iterable[str], room: int) -> list[str]:
     """Lines of entries, each with a comma after it."""
     rows = [""]
@@ -133,6 +168,33 @@ class Remark:
         return [*self.above, *([self.beside] if self.beside else [])]
 
 
+class Return(str):
+    """The text of a `return` statement."""
+
+
+class Break(str):
+    """The text of a `break` statement."""
+
+
+class Assignment(str):
+    """The text of an assignment, with its parts."""
+
+    target: str
+    value: str
+    reads: frozenset[str] = frozenset()
+    """For a function, the attributes that its argument and points mention."""
+
+
+def returning(value: object) -> Return:
+    return Return(f"return {value}")
+
+
+def assignment(target: object, value: object) -> Assignment:
+    text = Assignment(f"{target} = {value}")
+    text.target, text.value = str(target), str(value)
+    return text
+
+
 @dataclass
 class Simple:
     text: str
@@ -160,12 +222,30 @@ class While(Compound):
     @classmethod
     def around(cls, body: list[Item]) -> While:
         match body:
-            case [If(condition, [Simple("break")], [], remark), *rest]:
+            case [If(condition, [Simple(Break())], [], remark), *rest]:
                 return cls(f"while {negated(condition)}", rest, remark)
         return cls("while True", body)
 
 
 Item: TypeAlias = Simple | If | Compound
+
+
+def descend(items: list[Item]) -> Iterator[Item]:
+    for item in items:
+        yield item
+        if isinstance(item, If):
+            yield from descend(item.then + item.otherwise)
+        elif isinstance(item, Compound):
+            yield from descend(item.body)
+
+
+def returns(items: list[Item]) -> bool:
+    return any(isinstance(i, Simple) and isinstance(i.text, Return) for i in descend(items))
+
+
+def has_code(items: list[Item]) -> bool:
+    """Whether there is more than comments."""
+    return any(not isinstance(item, Simple) or item.text for item in items)
 
 
 class Traced(str):
@@ -186,8 +266,7 @@ def render(items: Iterable[Item], depth: int = 0) -> Iterator[str]:
 
 def _suite(heading: str, body: list[Item], remark: Remark, depth: int) -> Iterator[str]:
     yield from _commented(f"{heading}:", remark, depth)
-    has_code = any(not isinstance(item, Simple) or item.text for item in body)
-    yield from render(body if has_code else [*body, Simple("pass")], depth + 1)
+    yield from render(body if has_code(body) else [*body, Simple("pass")], depth + 1)
 
 
 def _conditional(item: If, keyword: str, depth: int) -> Iterator[str]:

@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ..flow.graph import successors
 from ..flow.structure import structure
-from .code import Code, Compound, If, Item, Remark, Simple, render
+from .code import (
+    Assignment,
+    Code,
+    Compound,
+    If,
+    Item,
+    Remark,
+    Return,
+    Simple,
+    descend,
+    render,
+    returning,
+)
 from .identifiers import Namespace, base_name
 from .steps import Branch, Do, Leave, Node, statements
 
@@ -27,15 +38,6 @@ class Loop(Compound):
     condition: Code = field(default_factory=lambda: Code("True"))
 
 
-def descend(items: list[Item]) -> Iterator[Item]:
-    for item in items:
-        yield item
-        if isinstance(item, If):
-            yield from descend(item.then + item.otherwise)
-        elif isinstance(item, Compound):
-            yield from descend(item.body)
-
-
 def without_gotos(body: list[Item], variables: list[str], names: Namespace) -> list[Item]:
     """The same body as Python can say it. It must end in a return.
 
@@ -46,20 +48,23 @@ def without_gotos(body: list[Item], variables: list[str], names: Namespace) -> l
     graph = _Graph(body)
     labels = {number: label for label, number in graph.labels.items()}
 
+    named: set[int] = set()
+
     def part(number: int) -> str:
+        named.add(number)
         wish = base_name(labels[number]) if number in labels else f"part_{number}"
         return names.claim(("part", number), wish, f"{wish}_")
 
     trees = structure(graph.nodes, {1}, loops_start_methods=False)
     bodies = {head: statements(tree, graph.nodes, part) for head, tree in trees.items()}
-    if len(bodies) == 1 and f"return {part(1)}" not in (
-        i.text for i in descend(bodies[1]) if isinstance(i, Simple)
-    ):
+    if len(bodies) == 1 and 1 not in named:
         return bodies[1]
     functions: list[Item] = []
     for number, items in bodies.items():
         targets = {
-            item.text.partition(" = ")[0] for item in descend(items) if isinstance(item, Simple)
+            i.text.target
+            for i in descend(items)
+            if isinstance(i, Simple) and isinstance(i.text, Assignment)
         }
         shared = [name for name in variables if name in targets]
         declaration = Simple(f"nonlocal {', '.join(shared)}" if shared else "")
@@ -69,7 +74,7 @@ def without_gotos(body: list[Item], variables: list[str], names: Namespace) -> l
         *functions,
         Simple(f"{step}: Value = {part(1)}"),
         Compound(f"while callable({step})", [Simple(f"{step} = {step}()")]),
-        Simple(f"return {step}"),
+        Simple(returning(step)),
     ]
 
 
@@ -109,5 +114,5 @@ class _Graph:
         if isinstance(item, Goto):
             target = self.labels[item.label]
             return Do(["self.repeat()" if target <= number else ""], target)
-        is_return = item.text.split(" ")[0] == "return"
+        is_return = isinstance(item.text, Return)
         return Leave([item.text]) if is_return else Do([item.text], following)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TypeAlias
 
-from ..flow.graph import Break, Choice, GoTo, Part, Repeat, Run
-from .code import Code, If, Item, Remark, Simple, While, negated
+from ..flow import graph
+from ..flow.graph import Choice, GoTo, Part, Repeat, Run
+from .code import Break, Code, If, Item, Remark, Return, Simple, While, negated, returning
 
 Target: TypeAlias = int | Code
 """A node, or an expression for a method that only the run can tell."""
@@ -83,11 +84,11 @@ def statements(
             case GoTo(int(head)):
                 step = nodes[before.node].step if isinstance(before, Run) else None
                 if isinstance(step, Do) and step.as_return:
-                    out[-1] = Simple(step.as_return.format(method(head)), out[-1].remark)
+                    out[-1] = Simple(Return(step.as_return.format(method(head))), out[-1].remark)
                 else:
-                    out.append(Simple(f"return {method(head)}"))
+                    out.append(Simple(returning(method(head))))
             case GoTo(code):
-                out.append(Simple(f"return {code}"))
+                out.append(Simple(returning(code)))
             case _:
-                out.append(Simple("break" if isinstance(part, Break) else "continue"))
+                out.append(Simple(Break("break") if isinstance(part, graph.Break) else "continue"))
     return out

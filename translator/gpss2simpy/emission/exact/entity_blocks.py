@@ -9,10 +9,10 @@ from ...language.snas import STATES
 from ...python.code import Code, Level
 from ...python.steps import Step
 from ...syntax import nodes
+from ..expressions import EXTREMES, RELATIONS
+from ..operands import state, stored_value
 from .block_context import BlockContext, emits
-from .routing_blocks import RELATIONS, state
 
-EXTREMES = {"MIN": "least", "MAX": "most"}
 _SIGNED = {"+": "add", "-": "subtract"}
 
 
@@ -64,16 +64,7 @@ def tabulate(context: BlockContext) -> Step:
 
 
 def _stored_value(context: BlockContext, operand: str) -> Code:
-    """The value operand, as the cell that `operand` names will hold it."""
-    expressions, block = context.expressions, context.block
-    value = expressions.exact(block["value"], context.scope)
-    if "function" in block:
-        factor = expressions.value(block["value"], context.scope)
-        value = expressions.scaled(factor, expressions.function(block["function"], context.scope))
-    value = expressions.for_cell(
-        value, operand, block.cell_types.get(operand, ""), block[operand], context.scope
-    )
-    return expressions.numeric(value) if block.sign else value
+    return stored_value(context.expressions, context.block, operand, context.scope)
 
 
 @emits("ASSIGN")
@@ -133,7 +124,7 @@ def search(context: BlockContext) -> Step:
     operator, each = block.source.operator, nodes.Name("each entity")
     scope = replace(context.scope, locals={each.name: Code("n", Kind.COUNT)})
     if operator in STATES:
-        test = state(context, operator, each, scope)
+        test = state(expressions, operator, each, scope)
     else:
         test = expressions.number(nodes.Sna(block.keyword("class"), each), scope)
         if operator in RELATIONS:

@@ -16,9 +16,10 @@ from ...syntax import nodes
 from ...syntax.nodes import Expression
 from ..arrival_names import arrival_names
 from ..expressions import MODEL, Expressions, deferred
-from . import entity_blocks, set_blocks, world_blocks  # noqa: F401  they register their emitters
+from ..operands import delay
+from . import card_blocks, entity_blocks, set_blocks, world_blocks  # noqa: F401  they register their emitters
 from .block_context import EMITTERS, BlockContext
-from .routing_blocks import ALWAYS, admission, delay, names_xact
+from .routing_blocks import ALWAYS, admission, names_xact
 
 
 class Flows:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ...checking.program import Instruction
 from ...checking.varying import calls_out, may_draw, parts
 from ...language.kinds import Kind
 from ...language.snas import ATOMS, CLASSES, STATES
@@ -10,28 +9,11 @@ from ...python.code import Code, call, negated
 from ...python.steps import Do, Leave, Step, Target
 from ...syntax import nodes
 from ...syntax.nodes import Expression
-from ..expressions import Expressions, Scope, deferred
+from ..expressions import RELATIONS, deferred
+from ..operands import delay, probability, state
 from .block_context import BlockContext, emits
 
-RELATIONS = {"E": "==", "NE": "!=", "G": ">", "GE": ">=", "L": "<", "LE": "<="}
 ALWAYS = Code("True", Kind.TRUTH)
-
-
-def delay(block: Instruction, expressions: Expressions, scope: Scope) -> list[Code]:
-    """Operands A and B of GENERATE or ADVANCE: a time, or a mean and a spread."""
-    mean, spread = expressions.optional(block.get("mean"), scope), block.get("spread")
-    if spread is None:
-        return [mean] if mean else []
-    mean = mean or Code("0", Kind.COUNT)
-    if isinstance(spread, nodes.Sna) and spread.family == "FN" and spread.of is not None:
-        return [expressions.scaled(mean, expressions.function(spread.of, scope))]
-    return [mean, expressions.number(spread, scope)]
-
-
-def state(context: BlockContext, operator: str, subject: Expression, scope: Scope) -> Code:
-    family, wanted = STATES[operator]
-    code = context.expressions.sna(nodes.Sna(family, subject), scope)
-    return code if wanted else negated(code)
 
 
 def condition(context: BlockContext) -> Code:
@@ -41,7 +23,7 @@ def condition(context: BlockContext) -> Code:
         left, right = context.value("left"), context.value("right")
         return context.expressions.compare(left, RELATIONS[operator], right)
     if operator in STATES:
-        return state(context, operator, block["subject"], context.scope)
+        return state(context.expressions, operator, block["subject"], context.scope)
     waits = Code(call("xact.relative_waits_in", block_number(context, "subject")), Kind.TRUTH)
     return waits if operator == "M" else negated(waits)
 
@@ -136,17 +118,8 @@ def transfer(context: BlockContext) -> Step:
         return _MODES[mode](context)
     if "mode" not in block:
         return _jump(context, block["b"])
-    text = context.call("chance", _probability(context, block["mode"]))
+    text = context.call("chance", probability(context.expressions, block["mode"], context.scope))
     return context.branch(text, context.target("c"), context.target("b"))
-
-
-def _probability(context: BlockContext, node: Expression) -> object:
-    """A fraction as it stands; a whole number counts in thousandths."""
-    if isinstance(node, nodes.Number):
-        return node.value / 1000 if isinstance(node.value, int) else node.value
-    return call(
-        "probability", context.expressions.numeric(context.expressions.exact(node, context.scope))
-    )
 
 
 def _jump(context: BlockContext, node: Expression) -> Step:

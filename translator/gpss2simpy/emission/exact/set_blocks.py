@@ -6,8 +6,9 @@ from ...language.snas import CLASSES
 from ...python.code import Code, call, literal
 from ...python.steps import Leave, Step
 from ...syntax import nodes
+from ..expressions import RELATIONS
 from .block_context import BlockContext, emits
-from .routing_blocks import RELATIONS, block_number
+from .routing_blocks import block_number
 
 
 @emits("SPLIT")

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from ...language.kinds import Kind
 from ...problems import DeckError, PastLimit
-from ...python.code import Code, call, comparison, literal
+from ...python.code import Code, call, comparison, literal, numeral
 from ...python.steps import Branch, Do, Node, Step, Target
 from ...syntax import nodes
+from ..expressions import EXTREMES, RELATIONS
 from .block_context import EMITTERS, BlockContext, emits
-from .entity_blocks import EXTREMES
-from .routing_blocks import RELATIONS
 
 _MOST_EXECUTED = 20_000  # copies of blocks, over all EXECUTEs with a computed operand
 
@@ -119,7 +118,7 @@ def execute(context: BlockContext) -> Step:
     otherwise: Target = Code(f"xact.cannot_execute(at={context.at})")
     for number in reversed(numbers):
         action = flows.add_node(Node(borrow(number)))
-        test = comparison(chosen, "==", Code(str(number)))
+        test = comparison(chosen, "==", numeral(number))
         otherwise = flows.add_node(Node(Branch(test, action, otherwise)))
     value = context.expressions.whole(context.expressions.number(node, context.scope))
     return Do([f"{chosen} = {value}"], otherwise)
@@ -144,7 +143,7 @@ def _criterion(context: BlockContext) -> dict[str, str]:
     )
     operator = block.source.operator or "E"
     if operator in RELATIONS:
-        reference = context.value("reference") if "reference" in block else Code("0")
+        reference = context.value("reference") if "reference" in block else numeral(0)
         test = expressions.compare(test, RELATIONS[operator], reference)
     return {EXTREMES.get(operator, "where"): f"lambda member: {test}"}
 

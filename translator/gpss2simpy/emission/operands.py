@@ -1,0 +1,47 @@
+"""What the operands of blocks mean, in either target."""
+
+from __future__ import annotations
+
+from ..checking.program import Instruction
+from ..language.kinds import Kind
+from ..language.snas import STATES
+from ..python.code import Code, call, negated, numeral
+from ..syntax import nodes
+from ..syntax.nodes import Expression
+from .expressions import Expressions, Scope
+
+
+def delay(block: Instruction, expressions: Expressions, scope: Scope) -> list[Code]:
+    """Operands A and B of GENERATE or ADVANCE: a time, or a mean and a spread."""
+    mean, spread = expressions.optional(block.get("mean"), scope), block.get("spread")
+    if spread is None:
+        return [mean] if mean else []
+    mean = mean or numeral(0, Kind.COUNT)
+    if isinstance(spread, nodes.Sna) and spread.family == "FN" and spread.of is not None:
+        return [expressions.scaled(mean, expressions.function(spread.of, scope))]
+    return [mean, expressions.number(spread, scope)]
+
+
+def state(expressions: Expressions, operator: str, subject: Expression, scope: Scope) -> Code:
+    family, wanted = STATES[operator]
+    code = expressions.sna(nodes.Sna(family, subject), scope)
+    return code if wanted else negated(code)
+
+
+def probability(expressions: Expressions, node: Expression, scope: Scope) -> object:
+    """A fraction as it stands; a whole number counts in thousandths."""
+    if isinstance(node, nodes.Number):
+        return node.value / 1000 if isinstance(node.value, int) else node.value
+    return call("probability", expressions.numeric(expressions.exact(node, scope)))
+
+
+def stored_value(expressions: Expressions, block: Instruction, operand: str, scope: Scope) -> Code:
+    """The value operand, as the cell that `operand` names will hold it."""
+    value = expressions.exact(block["value"], scope)
+    if "function" in block:
+        factor = expressions.value(block["value"], scope)
+        value = expressions.scaled(factor, expressions.function(block["function"], scope))
+    value = expressions.for_cell(
+        value, operand, block.cell_types.get(operand, ""), block[operand], scope
+    )
+    return expressions.numeric(value) if block.sign else value
