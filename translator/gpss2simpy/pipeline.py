@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
@@ -30,9 +29,9 @@ from .reading.cards import without_sequence_numbers
 from .reading.decoding import read_text, refuse, refuse_report, split_lines
 from .reading.includes import Includes
 from .reading.layouts import Survey
+from .reading.suspects import may_be_past_limit
 
 _LONG_DECK, _MOST_SUSPECTS = 10_000, 100
-_LARGE = re.compile(r"(?i)(MATRIX|TABLE)\s[^;]*\d{3}")
 
 
 @contextmanager
@@ -150,7 +149,7 @@ class _Readings:
 
 def _refuse_at_once(lines: list[Line], options: Options, file: str) -> None:
     """Try the lines of a long deck that could be past a limit, without waiting for the others."""
-    suspects = (line for line in lines if len(line.text) > 100 or _LARGE.search(line.text))
+    suspects = filter(may_be_past_limit, lines)
     for line in nlargest(_MOST_SUSPECTS, suspects, key=lambda line: len(line.text)):
         try:
             check_text(line.text, options, file)

@@ -74,7 +74,7 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
         program.numbering = Numbering(program, sound, problems)
     if (
         problems.has_errors
-        and any(block.name == "GENERATE" for block in program.blocks)
+        and any(block.verb.creates for block in program.blocks)
         and not any(s.broken for s in deck.statements)
         and (problem := endless(program))
     ):

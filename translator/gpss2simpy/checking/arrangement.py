@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from itertools import pairwise
 
-from ..language.verbs import REVISE, RUNS
+from ..language.verbs import REVISE
 from ..problems import Problems
 from .program import Instruction, Program
 
@@ -43,7 +43,7 @@ class _Arrangement:
     def add_command(self, command: Instruction) -> None:
         self._program.commands.append(command)
         self._follows_replacement = False
-        if command.name in RUNS and self._places:
+        if command.verb.runs and self._places:
             self._has_run, self._is_revising = True, False
         if self._by_line and (block := self._with_same_number(command)):
             self._refuse(command, f"this would delete the block on {_line(block)}; renumber it")
@@ -99,7 +99,7 @@ class _Arrangement:
             source = replace(block.source, label="", comment="", above=[], fields=[])
             commands = self._program.commands
             # A CLEAR may schedule the first arrivals, which must be those of the new blocks.
-            index = len(commands) - (commands[-1].name == "CLEAR")
+            index = len(commands) - (commands[-1].verb.clears)
             commands.insert(index, Instruction(source, REVISE, revision=self._revision))
         return self._revision
 

@@ -35,16 +35,16 @@ class CardOperandParser(OperandParser):
         fields, verb = list(statement.fields), statement.verb
         while fields and not fields[-1].text:
             fields.pop()
-        if verb in ("PUTPIC", "BPUTPIC", "PUTSTRING", "BPUTSTRING", "GETLIST", "BGETLIST"):
+        if statement.traits.has_io_list:
             return parse_io_list(statement, self.expression)
         if verb == "MACRO":
             return Instruction(statement, VERBS[verb])
-        if verb == "CLEAR":
+        if statement.traits.clears:
             return self._clear(statement, fields)
         if verb == "EQU" and len(fields) > 1:
             return self._numbering(statement, fields)
         types = self._take_types(statement, fields)
-        if verb in ("LET", "BLET", "DO") and fields:
+        if statement.traits.assigns and fields:
             fields[:1] = _split_assignment(fields[0])
         if (
             verb == "TABLE" and len(fields) > 3
@@ -118,7 +118,9 @@ class CardOperandParser(OperandParser):
             if field.text.upper() not in EQU_CLASSES:
                 raise FieldMistake(f"the entity classes are {' '.join(EQU_CLASSES)}", field)
         kinds = [EQU_CLASSES[field.text.upper()] for field in fields[1:]]
-        verb = replace(VERBS["EQU"], name="EQU of entities", operands=(), defines="numbering")
+        verb = replace(
+            VERBS["EQU"], name="EQU of entities", operands=(), defines="numbering", presets=False
+        )
         return Instruction(statement, verb, details=(int(number[1]), kinds))
 
 

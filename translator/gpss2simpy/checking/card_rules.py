@@ -91,7 +91,7 @@ def check_control_structure(program: Program, problems: Problems) -> None:
             if label in labels or name in ("ELSE", "ELSEIF"):
                 problems.error(line, f"the label {label} is used twice, or stands on an ELSE")
             labels.add(label)
-        if name in ("DO", "IF"):
+        if command.verb.nesting > 0:
             open_.append((command, name))
             if len(open_) == MAX_CONTROL_DEPTH + 1:
                 problems.error(
@@ -106,7 +106,7 @@ def check_control_structure(program: Program, problems: Problems) -> None:
                 or (open_[-1][1] == "ELSE" and name != "ENDIF")
             ):
                 problems.error(line, f"this {name} belongs to no {_OPENERS[name]}")
-            elif name.startswith("END"):
+            elif command.verb.nesting < 0:
                 open_.pop()
             else:
                 open_[-1] = (open_[-1][0], name)

@@ -21,7 +21,7 @@ class MissingStart(Problem):
 
 def endless(program: Program, start: int | None = None) -> Problem | None:
     """The reason why a run without a time limit could never stop, if there is one."""
-    if not program.blocks or any(c.name in ("STEP", "STOP") for c in program.all_commands()):
+    if not program.blocks or any(c.verb.pauses for c in program.all_commands()):
         return None
     *earlier, last = _revisions(program)
     problems = (*(_endless(each, None) for each in earlier), _endless(last, start))
@@ -47,7 +47,7 @@ def _standing(block: Instruction, revision: int) -> Instruction:
 
 
 def _endless(program: Program, start: int | None) -> Problem | None:
-    starts = [command for command in program.commands if command.name == "START"]
+    starts = [command for command in program.commands if command.verb.starts]
     line = starts[0].source.line if starts else program.deck.last_line
     given = starts[0].get("count") if starts and (start is None or len(starts) > 1) else None
     count = given.value if isinstance(given, Number) else start or 0
@@ -62,7 +62,7 @@ def _endless(program: Program, start: int | None) -> Problem | None:
 
 
 def _sources(program: Program) -> list[Instruction]:
-    return [i for i in (*program.blocks, *program.commands) if i.name in ("GENERATE", "INTEGRATE")]
+    return [i for i in (*program.blocks, *program.commands) if i.verb.makes_arrivals]
 
 
 def _reachable(program: Program, sources: list[Instruction]) -> list[Instruction]:
@@ -72,7 +72,7 @@ def _reachable(program: Program, sources: list[Instruction]) -> list[Instruction
         block = stack.pop()
         numbers = jumps_of(block, program) + [None] * (block.name == "BGETLIST")
         targets = [program.block(number or 0) for number in numbers]
-        unknown = any(target is None or target.name == "GENERATE" for target in targets)
+        unknown = any(target is None or target.verb.creates for target in targets)
         if unknown or block.keyword("mode") in ("ALL", "PICK", "FN", "P", "SBR"):
             return program.blocks
         if falls_through(block):
@@ -84,7 +84,7 @@ def _reachable(program: Program, sources: list[Instruction]) -> list[Instruction
 
 
 def _counting(blocks: list[Instruction]) -> list[Expression]:
-    counts = (b["count"] for b in blocks if b.name == "TERMINATE" and "count" in b)
+    counts = (b["count"] for b in blocks if b.verb.ends and "count" in b)
     return [count for count in counts if count != Number(0)]
 
 
@@ -117,7 +117,7 @@ def check_runnable(
         return
     if start is None and not has_own_run(program):
         raise DeckError([MissingStart(program.deck.last_line, NO_START)])
-    counts = start is not None or any(command.name == "START" for command in program.commands)
+    counts = start is not None or any(command.verb.starts for command in program.commands)
     if counts and (problem := endless(program, start)):
         raise DeckError([problem])
 

@@ -35,7 +35,7 @@ class OperandParser:
 
     def parse_all(self, statement: Statement) -> list[Instruction]:
         """A statement's instructions; in some layouts one statement defines several things."""
-        if statement.verb in ("PROCEDURE", "EXPERIMENT"):
+        if statement.traits.defines == "procedure":
             details = parse_procedure(statement, self.star_multiplies, self._parse_issued)
             return [Instruction(statement, VERBS[statement.verb], details=details)]
         return [self.parse(statement)]
@@ -71,14 +71,14 @@ class OperandParser:
             elif not operand.optional:
                 letter = ascii_uppercase[index]
                 raise Mistake(f"{verb.name} needs operand {letter} ({operand.name})")
-        if verb.name == "FUNCTION":
+        if verb.has_points:
             self._parse_points(instruction)
         return as_command(instruction) if verb.is_block and statement.line.typed else instruction
 
     def form(self, statement: Statement, fields: list[Field]) -> Verb:
         """The verb, with the operands that its mode or operator selects."""
         verb = VERBS[statement.verb]
-        if verb.name == "TRANSFER" and fields:
+        if verb.transfers and fields:
             if len(fields) > 2 and fields[0].text == "0" and fields[1].text.isdigit():
                 raise FieldMistake(f"{DECIMAL_COMMA}: write 0.{fields[1].text}", fields[0])
             return TRANSFER_MODES.get(latin(fields[0].text), verb)

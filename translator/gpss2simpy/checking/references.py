@@ -81,7 +81,7 @@ def uses_in(
         elif isinstance(node, nodes.Call) and node.name in LIBRARY:
             for index, letter in enumerate(LIBRARY[node.name].arguments[: len(inner)]):
                 roles[index] = {"p": "parameter", "m": "matrix"}.get(letter, "term")
-            if inner and LIBRARY[node.name].python[0] == "." and isinstance(inner[0], nodes.Name):
+            if inner and LIBRARY[node.name].draws and isinstance(inner[0], nodes.Name):
                 roles[0] = "stream"
         family = node.family if isinstance(node, nodes.Sna) else ""
         stack += reversed([(*pair, family) for pair in zip(inner, roles, strict=True)])
@@ -197,7 +197,7 @@ class ReferenceChecker:
                 if (
                     is_matrix
                     and not subscripts
-                    and use.instruction.name not in ("INITIAL", "CLEAR")
+                    and not (use.instruction.verb.initializes or use.instruction.verb.clears)
                 ):
                     return f"{family} needs a row and a column in parentheses"
             case nodes.Call(name, arguments):
@@ -213,7 +213,7 @@ class ReferenceChecker:
 
     def _stream_of(self, name: str, arguments: Sequence[nodes.Expression]) -> str:
         is_builtin = name in LIBRARY and name not in self.program.definitions["procedure"]
-        draws = is_builtin and LIBRARY[name].python[0] == "."
+        draws = is_builtin and LIBRARY[name].draws
         if draws and isinstance(stream := arguments[0], nodes.Number) and stream.value < 1:
             return f"there is no random stream {stream.value:g}; numbers start at 1"
         return ""

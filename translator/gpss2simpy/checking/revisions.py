@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from ..language.verbs import REVISE, RUNS
+from ..language.verbs import REVISE
 from ..problems import PastLimit, Problems
 from ..syntax.nodes import Name
 from .program import Instruction, Program
@@ -48,15 +48,15 @@ def _check_commands(program: Program, problems: Problems) -> set[int]:
     waiting: Instruction | None = None
     is_empty, depth = True, 0
     for command in program.commands:
-        depth += (command.name in ("DO", "IF")) - (command.name in ("ENDDO", "ENDIF"))
+        depth += command.verb.nesting
         if command.verb is REVISE:
             waiting = command
             if depth or jumps:
                 cause = "a block cannot be replaced inside DO or IF, or among labelled commands"
                 problems.error(command.source.line, cause)
-        elif command.name == "CLEAR":
+        elif command.verb.clears:
             is_empty |= not depth or _runs_next(command, program)
-        elif command.name in RUNS:
+        elif command.verb.runs:
             if waiting and is_empty:
                 cleared.add(waiting.revision)
             waiting, is_empty = None, False
@@ -68,9 +68,15 @@ def _check_commands(program: Program, problems: Problems) -> set[int]:
 
 def _runs_next(clear: Instruction, program: Program) -> bool:
     """Whether a run follows in the same branch or loop."""
-    ends = (*RUNS, "ELSE", "ELSEIF", "ENDIF", "ENDDO", "IF", "DO")
     later = program.commands[program.commands.index(clear) :]
-    return next((c.name for c in later if c.name in ends), "") in RUNS
+    return next(
+        (
+            c.verb.runs
+            for c in later
+            if c.verb.runs or c.verb.nesting or c.name in ("ELSE", "ELSEIF")
+        ),
+        False,
+    )
 
 
 def _borrowed_blocks(program: Program) -> set[int | None]:
@@ -83,9 +89,9 @@ def _borrowed_blocks(program: Program) -> set[int | None]:
 
 
 def _against_generate(block: Instruction, program: Program) -> str:
-    generates = block.name == "GENERATE"
+    generates = block.verb.creates
     if block.replaces:
-        differs = generates != (block.replaces.name == "GENERATE")
+        differs = generates != block.replaces.verb.creates
         return "a GENERATE can only take the place of another" * differs
     for number in range(block.number - 1, 0, -1) if generates else ():
         versions = program.blocks[number - 1].versions()
@@ -98,11 +104,11 @@ def _against_generate(block: Instruction, program: Program) -> str:
 
 def _against_waiting(block: Instruction, program: Program) -> str:
     """No source says what becomes of the transactions that are committed to the old blocks."""
-    if block.replaces and block.name == "GENERATE":
+    if block.replaces and block.verb.creates:
         return "the old GENERATE has already scheduled its next arrival"
     for number in range(block.number, len(program.blocks) + 1):
         if old := program.blocks[number - 1].as_of(block.revision - 1):
-            waits = old.name in ("TEST", "GATE") and "exit" not in old
+            waits = old.verb.has_condition and "exit" not in old
             if waits or old.name in _HOLDING or old.keyword("mode") in ("BOTH", "ALL"):
                 return f"transactions may be waiting at {old.name} on line {old.source.line.number}"
             break
@@ -143,7 +149,7 @@ def _check_block_numbers(program: Program, problems: Problems) -> None:
 
 
 def _counts_blocks(instruction: Instruction, program: Program) -> bool:
-    if instruction.name == "TRANSFER" and instruction.keyword("mode") in _COUNTING_MODES:
+    if instruction.verb.transfers and instruction.keyword("mode") in _COUNTING_MODES:
         return True
     for use in uses_of(instruction):
         is_label = isinstance(use.node, Name) and use.node.name in program.labels

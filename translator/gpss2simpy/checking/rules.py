@@ -244,7 +244,7 @@ def members(block: Instruction, program: Program, problems: Problems) -> None:
 @rule("EXECUTE")
 def execute(block: Instruction, program: Program, problems: Problems) -> None:
     other = program.block(program.target(block["target"], block) or 0)
-    if other is not None and other.name in ("EXECUTE", "GENERATE"):
+    if other is not None and (other.verb.borrows or other.verb.creates):
         raise fail(block, "target", f"a block of type {other.name} cannot be executed")
 
 
@@ -278,13 +278,13 @@ def stop(command: Instruction, program: Program, problems: Problems) -> None:
         if "block" in command
         else None
     )
-    if block is not None and block.name == "GENERATE":
+    if block is not None and block.verb.creates:
         raise fail(command, "block", "a run cannot pause before a GENERATE; name the next block")
 
 
 @rule("MOVE", "REPORT", *WINDOW_COMMANDS)
 def left_out(command: Instruction, program: Program, problems: Problems) -> None:
-    if command.name != "REPORT":
+    if command.verb.drives_window:
         problems.note(command.source.line, f"{command.name} only drives a window, and is left out")
     elif "file" in command:
         problems.note(command.source.line, "reports go to standard output, not to this file")

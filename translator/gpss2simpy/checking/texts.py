@@ -64,7 +64,7 @@ def _stores(instruction: Instruction) -> Iterator[tuple[str, Expression]]:
     value = instruction.get("value") or instruction.get("formula")
     if instruction.name == "READ":
         yield "parameter", nodes.String("")
-    elif value is not None and instruction.name == "INITIAL":
+    elif value is not None and instruction.verb.initializes:
         target = instruction["target"]
         yield _source(target) if isinstance(target, nodes.Sna) else "matrix", value
     elif value is not None and (kind := _STORES.get(instruction.name, instruction.verb.defines)):

@@ -60,7 +60,7 @@ def _writes(instruction: Instruction) -> Iterator[tuple[str, Expression]]:
         yield "savevalue", instruction["savevalue"]
     elif instruction.name == "INDEX":
         yield "parameter", Number(1)
-    elif instruction.name != "LOOP" and instruction.keyword("mode") != "P":
+    elif not instruction.verb.counts_down and instruction.keyword("mode") != "P":
         target = "attribute" if instruction.name == "ALTER" else "parameter"
         for operand in instruction.verb.operands:
             is_target = operand.name == target and operand.role is Role.PARAMETER

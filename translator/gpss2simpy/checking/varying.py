@@ -51,7 +51,7 @@ def _is_computed_formula(program: Program, node: Expression) -> bool:
 def may_draw(program: Program, node: Expression) -> bool:
     """Whether this part of an expression may itself take a random number."""
     if isinstance(node, nodes.Call):
-        return node.name not in LIBRARY or LIBRARY[node.name].python[0] == "."
+        return node.name not in LIBRARY or LIBRARY[node.name].draws
     if not isinstance(node, nodes.Sna) or node.of is None:
         return False
     return _is_computed_formula(program, node) or CLASSES[node.family].entity == "stream"

@@ -18,7 +18,7 @@ def asked_blocks(program: Program) -> Container[int]:
     """The blocks whose condition a TRANSFER BOTH or ALL may evaluate."""
     asked: set[int] = set()
     for block in program.all_blocks():
-        if block.name == "TRANSFER" and (mode := block.keyword("mode")) in ("BOTH", "ALL"):
+        if block.verb.transfers and (mode := block.keyword("mode")) in ("BOTH", "ALL"):
             first, last = (program.target(block.get(way), block) for way in "bc")
             if first is None or last is None:
                 return range(len(program.blocks) + 1)
@@ -27,5 +27,5 @@ def asked_blocks(program: Program) -> Container[int]:
 
 
 def falls_through(block: Instruction) -> bool:
-    jumps = block.name == "TRANSFER" and "b" in block and ("mode" not in block or "c" in block)
-    return bool(block.number) and not jumps and block.name != "TERMINATE"
+    jumps = block.verb.transfers and "b" in block and ("mode" not in block or "c" in block)
+    return bool(block.number) and not jumps and not block.verb.ends

@@ -20,14 +20,13 @@ def check_whole_deck(program: Program, problems: Problems) -> None:
     _note_changes_after_clear(program, problems)
     note_unwritten(program, problems)
     _move_leading_start(program)
-    starts = [command for command in program.commands if command.name == "START"]
+    starts = [command for command in program.commands if command.verb.starts]
     if not starts:
         if not has_own_run(program):
             problems.note(program.deck.last_line, NO_START, kind=MissingStart)
         return
     line = starts[0].source.line
-    makes_arrivals = ("GENERATE", "INTEGRATE")
-    if not any(s.name in makes_arrivals for s in (*program.blocks, *program.commands)):
+    if not any(s.verb.makes_arrivals for s in (*program.blocks, *program.commands)):
         problems.note(line, "the deck has no GENERATE, so nothing moves unless you inject it")
     after = program.commands[program.commands.index(starts[-1]) + 1 :]
     shows = any(c.name not in ("INITIAL", "RMULT", "END") and not c.verb.defines for c in after)
@@ -44,8 +43,8 @@ def _check_for_title(program: Program, problems: Problems) -> None:
             problems.extend_message(statement.line, hint)
     if len(program.blocks) > 1 and program.blocks[0].source is statements[0]:
         first, second = program.blocks[:2]
-        runs_on = first.name not in ("GENERATE", "TERMINATE", "TRANSFER", "LINK")
-        if runs_on and second.name == "GENERATE" and not first.source.broken:
+        runs_on = not (first.verb.creates or first.verb.exits)
+        if runs_on and second.verb.creates and not first.source.broken:
             problems.error(first.source.line, f"this {first.name} leads into a GENERATE; {hint}")
 
 
@@ -69,11 +68,11 @@ def _check_line_numbers(program: Program, problems: Problems) -> None:
 def _note_changes_after_clear(program: Program, problems: Problems) -> None:
     if not program.dialect.primes_at_clear:
         return
-    roots = (root for b in program.blocks if b.name == "GENERATE" for root in b.expressions())
+    roots = (root for b in program.blocks if b.verb.creates for root in b.expressions())
     read = {node for root in roots for node in walk(root)}
     cleared = False
     for command in program.commands:
-        cleared = command.name == "CLEAR" or (cleared and command.name != "START")
+        cleared = command.verb.clears or (cleared and not command.verb.starts)
         changed = Name(command.source.label) if command.name == "EQU" else command.get("target")
         if cleared and changed in read:
             message = "World's CLEAR draws the first arrivals at once, before this change"
@@ -82,7 +81,7 @@ def _note_changes_after_clear(program: Program, problems: Problems) -> None:
 
 def _move_leading_start(program: Program) -> None:
     """The only START, above the blocks, is meant to follow the definitions below it."""
-    starts = [command for command in program.commands if command.name == "START"]
+    starts = [command for command in program.commands if command.verb.starts]
     if len(starts) != 1 or not program.blocks:
         return
     order, index = program.deck.statements.index, program.commands.index(starts[0])
@@ -97,8 +96,8 @@ def _move_leading_start(program: Program) -> None:
 def _check_destinations(program: Program, problems: Problems) -> None:
     for block in program.blocks:
         for operand in block.verb.operands:
-            if operand.role is Role.BLOCK and operand.name in block and block.name != "EXECUTE":
+            if operand.role is Role.BLOCK and operand.name in block and not block.verb.borrows:
                 target = program.block(program.target(block[operand.name], block) or 0)
-                if target is not None and target.name == "GENERATE":
+                if target is not None and target.verb.creates:
                     column = block.fields[operand.name].column
                     problems.error(block.source.line, "no transaction may enter a GENERATE", column)

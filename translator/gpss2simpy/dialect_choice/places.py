@@ -118,7 +118,7 @@ class CardProbing(Probing, CardExpressions):
         self._plain.handles = self.handles
 
     def formula(self, variable: Instruction) -> Code:
-        is_shared = variable.name == "VARIABLE"
+        is_shared = variable.verb.holds is Kind.WHOLE
         return self._plain.formula(variable) if is_shared else super().formula(variable)
 
     def divide(self, left: Code, right: Code, scope: Scope) -> Code:

@@ -7,7 +7,7 @@ from itertools import dropwhile, pairwise
 
 from ..language.library import LIBRARY
 from ..language.snas import CLASSES
-from ..language.verbs import VERBS, WORLD_ONLY
+from ..language.verbs import FREE_VERBS, VERBS, WORLD_ONLY
 from ..reading.statement import Statement
 
 _H_VERBS = ("PUTPIC", "BPUTPIC", "PUTSTRING", "BPUTSTRING", "STARTMACRO")
@@ -47,7 +47,7 @@ class Signs:
     def fraction_for_a_whole_cell(self) -> Statement | None:
         """On cards, unless the deck has a verb that rules World out."""
         verbs = (VERBS[s.verb] for s in self._statements if s.verb in VERBS)
-        if not self.on_cards or any("world" not in verb.dialects for verb in verbs):
+        if not self.on_cards or any(verb.name not in FREE_VERBS for verb in verbs):
             return None
         return next((s for s in self._statements if s.verb != "EQU" and _stores_fraction(s)), None)
 
@@ -60,7 +60,7 @@ class Signs:
         """The first block below a START, unless the deck's other habits are GPSS/PC's."""
         if self.framed or self.out_of_order():
             return None
-        later = set(dropwhile(lambda statement: statement.verb != "START", self._statements))
+        later = set(dropwhile(lambda statement: not statement.traits.starts, self._statements))
         return next((block for block in self._blocks if block in later), None)
 
     def _has_fractional_time(self) -> bool:
@@ -117,7 +117,7 @@ def _has_expression(statement: Statement) -> bool:
     verb = VERBS.get(statement.verb)
     if verb is None or verb.formula:
         return False
-    due = max(verb.required, verb.name in ("GENERATE", "ADVANCE"))
+    due = max(verb.required, verb.delays)
     return any(
         field.text.startswith("(") and (index < due or not _ASIDE.fullmatch(field.text))
         for index, field in enumerate(statement.fields)

@@ -139,7 +139,7 @@ def _probed_rows(source: str) -> Iterator[tuple[int, int]]:
 
 
 def _run(program: Program, deck: type[Model]) -> tuple[list[dict[int, Tally]], ...]:
-    starts = sum(command.name == "START" for command in program.commands)
+    starts = sum(command.verb.starts for command in program.commands)
     probe = Probe(_OPERATIONS)
     at_counts: list[dict[int, Tally]] = []
     at_ends: list[dict[int, Tally]] = []
@@ -162,8 +162,7 @@ def _random_lines(program: Program) -> set[Line]:
     return {
         instruction.source.line
         for instruction in (*program.blocks, *program.commands)
-        if instruction.name in ("GENERATE", "ADVANCE")
-        or any(sna.family == "RN" for sna in _snas(instruction))
+        if instruction.verb.delays or any(sna.family == "RN" for sna in _snas(instruction))
     }
 
 

@@ -27,7 +27,7 @@ def arrival_names(program: Program) -> dict[int, str]:
     wishes = {
         block.number: next((name for name in _wishes(program, block) if name not in taken), "")
         for block in program.blocks
-        if block.name == "GENERATE"
+        if block.verb.creates
     }
     uses = Counter(wishes.values())
     return {
@@ -45,18 +45,18 @@ def _wishes(program: Program, generate: Instruction) -> Iterator[str]:
             yield name
             yield f"{name}_flow"
     for block in program.blocks[generate.number : generate.number + _NEARBY]:
-        if block.name == "GENERATE":
+        if block.verb.creates:
             return
         if place := block.source.label or _place(block):
             yield f"to_{base_name(place)}"
-        if block.name == "TERMINATE" and "count" in block and block.number == generate.number + 1:
+        if block.verb.ends and "count" in block and block.number == generate.number + 1:
             yield "timer"
-        if block.name in ("TERMINATE", "TRANSFER"):
+        if block.verb.ends or block.verb.transfers:
             return
 
 
 def _place(block: Instruction) -> str:
-    is_jump = block.name == "TRANSFER" and "mode" not in block
+    is_jump = block.verb.transfers and "mode" not in block
     for operand in ("b",) if is_jump else ("queue", "facility", "storage", "chain"):
         if isinstance(node := block.get(operand), nodes.Name):
             return node.name

@@ -17,7 +17,6 @@ from ..syntax.nodes import Expression
 from .expressions import FLOW, Expressions, Scope
 
 _RANGES = {"H": "halfword", "B": "byte", "L": "floating"}
-_KINDS = {"INTEGER": Kind.WHOLE, "REAL": Kind.NUMBER, "CHAR": Kind.TEXT, "VCHAR": Kind.TEXT}
 _TYPED_KEY = re.compile(r"X([HBL])(?:\$(.+)|(\d+))")
 
 
@@ -135,19 +134,24 @@ class CardExpressions(Expressions):
     def declaration(self, name: str) -> Instruction:
         return self.program.definitions["ampervariable"][name][0]
 
+    def _holds(self, name: str) -> Kind:
+        kind = self.declaration(name).verb.holds
+        assert kind is not None
+        return kind
+
     def exact(self, node: Expression, scope: Scope = FLOW) -> Code:
         if not isinstance(node, nodes.Ampervariable):
             return super().exact(node, scope)
         text = self.user_variable(node.name)
         if node.index is not None:
             text += f"[{self.number(node.index, scope)}]"
-        return Code(text, _KINDS[self.declaration(node.name).name])
+        return Code(text, self._holds(node.name))
 
     def for_ampervariable(self, code: Code, name: str) -> Code:
         declaration = self.declaration(name)
-        if declaration.name == "INTEGER":
+        if declaration.verb.holds is Kind.WHOLE:
             return self.whole(code)
-        if declaration.name == "REAL":
+        if declaration.verb.holds is Kind.NUMBER:
             return self.numeric(code)
         return Code(
             call("strings.left", code, self.optional(declaration.get("length")) or 1), Kind.TEXT
@@ -165,10 +169,10 @@ class CardExpressions(Expressions):
         return code if self.truncates else replace(code, kind=Kind.NUMBER)
 
     def variable_kind(self, variable: Instruction) -> Kind:
-        return Kind.WHOLE if variable.name == "VARIABLE" else super().variable_kind(variable)
+        return Kind.WHOLE if variable.verb.holds is Kind.WHOLE else super().variable_kind(variable)
 
     def is_stepwise(self, variable: Instruction) -> bool:
-        return variable.name == "VARIABLE" or super().is_stepwise(variable)
+        return variable.verb.holds is Kind.WHOLE or super().is_stepwise(variable)
 
     def divide(self, left: Code, right: Code, scope: Scope) -> Code:
         """Whole by whole is whole, but in an FVARIABLE. Division by zero gives 0."""

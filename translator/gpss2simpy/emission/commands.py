@@ -11,7 +11,6 @@ from ..checking.program import Instruction, Key, Program
 from ..checking.rules import is_random
 from ..language.kinds import Kind
 from ..language.snas import CLASSES
-from ..language.verbs import LISTING_CONTROLS, WINDOW_COMMANDS
 from ..problems import Line
 from ..python.code import (
     Assignment,
@@ -38,19 +37,6 @@ from .whole_names import holds_whole, whole_names
 
 Emitter = Callable[["Commands", Instruction], "str | list[Item]"]
 EMITTERS: dict[str, Emitter] = {}
-_DECLARATIVE = (
-    *WINDOW_COMMANDS,
-    "INCLUDE",
-    "INITIAL",
-    "RMULT",
-    "SIMULATE",
-    "INTEGRATE",
-    "LET",
-    "FILEDEF",
-    *LISTING_CONTROLS,
-    "STARTMACRO",
-    "MACRO",
-)
 _SHAPES = {"C": "continuous", "D": "discrete", "E": "discrete", "L": "listed", "M": "listed"}
 
 
@@ -103,7 +89,7 @@ class Commands:
         self.held: dict[Instruction, str] = {}
         """The attributes in which `setup` keeps a parameter for an INITIAL that comes later."""
         self.scope = MODEL
-        starts = [command for command in program.commands if command.name == "START"]
+        starts = [command for command in program.commands if command.verb.starts]
         self.last_start = starts[-1] if starts else None
         self.count_parameter = ""
 
@@ -113,8 +99,8 @@ class Commands:
         late: list[Instruction] = []
         depth = 0
         for command in self.program.commands:
-            depth += (command.name in ("DO", "IF")) - (command.name in ("ENDDO", "ENDIF"))
-            declares = bool(command.verb.defines) or command.name in _DECLARATIVE
+            depth += command.verb.nesting
+            declares = bool(command.verb.defines) or command.verb.declares
             declares &= not (command.source.line.typed or self.program.control_label(command))
             (
                 early if (declares and not late) or self._can_move_up(command, depth) else late
@@ -143,18 +129,18 @@ class Commands:
         """Where a value is set twice, the parameter is the one that the run starts with."""
 
         def subject(command: Instruction) -> object:
-            if command.name in ("EQU", "STORAGE", "INITIAL"):
+            if command.verb.presets:
                 return command.name, command.get("target") or command.key
             return command
 
         opening = list(takewhile(_is_preparation, self.split()[1]))
         initials = [command for command in opening if _is_plain_initial(command)]
         final = {subject(command): command for command in (*early, *initials)}
-        wipes = [c for c in opening if c.name == "CLEAR" and _wipes_all(c)]
+        wipes = [c for c in opening if c.verb.clears and _wipes_all(c)]
         order = {command: index for index, command in enumerate(self.program.commands)}
 
         def is_overridden(command: Instruction) -> bool:
-            is_wiped = command.name == "INITIAL" and wipes and order[command] < order[wipes[-1]]
+            is_wiped = command.verb.initializes and wipes and order[command] < order[wipes[-1]]
             return bool(is_wiped) or final[subject(command)] is not command
 
         items: list[Item] = []
@@ -213,7 +199,7 @@ class Commands:
                 items.append(
                     Simple("self.prime()", Remark(beside="as World has, before you can type"))
                 )
-            primed |= command.source.line.typed or command.name == "START"
+            primed |= command.source.line.typed or command.verb.starts
             items += self.emit(command)
         return items
 
@@ -356,14 +342,14 @@ def variable(commands: Commands, command: Instruction) -> list[Item]:
 
 def _is_preparation(command: Instruction) -> bool:
     """Whether it may stand between `setup` and the INITIALs that the first run starts with."""
-    prepares = command.verb.defines or command.name in (*_DECLARATIVE, "CLEAR", "RESET")
+    prepares = command.verb.defines or command.verb.declares or command.verb.prepares
     return bool(prepares) and not command.source.line.typed
 
 
 def _is_plain_initial(command: Instruction) -> bool:
     value = command.get("value")
     value = value.operand if isinstance(value, nodes.Unary) else value
-    return command.name == "INITIAL" and isinstance(value, nodes.Number | nodes.String | None)
+    return command.verb.initializes and isinstance(value, nodes.Number | nodes.String | None)
 
 
 def _wipes_all(clear: Instruction) -> bool:

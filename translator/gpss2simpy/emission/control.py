@@ -197,7 +197,7 @@ def _printed(
 def output(expressions: Expressions, instruction: Instruction, scope: Scope) -> str:
     details: IoList = instruction.details
     values, file = _printed(expressions, details.items, scope), details.options.get("FILE")
-    if instruction.name.endswith("PUTSTRING"):
+    if not instruction.verb.has_picture:
         is_text = len(values) == 1 and is_string(values[0])
         text = values[0] if is_text else call("strings.catenate", *values)
         return call("self.put_string", text, file=file and literal(file))

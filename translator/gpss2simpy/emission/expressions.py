@@ -164,14 +164,14 @@ class Expressions:
 
     def is_stepwise(self, variable: Instruction) -> bool:
         """VARIABLE truncates each step where the dialect truncates, FVARIABLE only the result."""
-        return self.truncates and variable.name != "FVARIABLE"
+        return self.truncates and not variable.verb.keeps_fraction
 
     def formula(self, variable: Instruction) -> Code:
         stepwise = self.is_stepwise(variable)
         scope = replace(MODEL, arithmetic="stepwise" if stepwise else "real")
         code = self.value(variable["formula"], scope)
         code = self.whole(code) if stepwise and code.kind < Kind.TEXT else code
-        return self.truth(code) if variable.name == "BVARIABLE" else code
+        return self.truth(code) if variable.verb.holds is Kind.TRUTH else code
 
     def handle(self, kind: str, key: Key) -> str:
         if definitions := self.program.defining(kind, key):
@@ -222,7 +222,7 @@ class Expressions:
         return Code(call("self.v", self.number(node, scope) if key is None else literal(key)), kind)
 
     def variable_kind(self, variable: Instruction) -> Kind:
-        return Kind.TRUTH if variable.name == "BVARIABLE" else self.stored("variable")
+        return Kind.TRUTH if variable.verb.holds is Kind.TRUTH else self.stored("variable")
 
     def stored(self, holder: str, kind: Kind | None = None) -> Kind:
         """The kind of a value that has been through a parameter, savevalue or the like."""
@@ -332,7 +332,7 @@ class Expressions:
         function, pairs = builtin.python, list(zip(letters, node.arguments, strict=True))
         if function == "whole" and not self.program.dialect.whole_numbers:
             function = "int"  # the vendors cut the binary value, and `whole` the decimal one
-        if function.startswith("."):
+        if builtin.draws:
             function = self.entity("stream", pairs.pop(0)[1], scope) + function
         arguments = [self._argument(letter, argument, scope) for letter, argument in pairs]
         kind = builtin.kind

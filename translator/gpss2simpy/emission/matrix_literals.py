@@ -119,7 +119,7 @@ def _reads_model(command: Instruction) -> bool:
 
 
 def _sets_matrix(command: Instruction) -> bool:
-    if command.name != "INITIAL":
+    if not command.verb.initializes:
         return False
     target = command["target"]
     return not isinstance(target, nodes.Sna) or CLASSES[target.family].entity == "matrix"

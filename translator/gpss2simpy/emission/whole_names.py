@@ -27,7 +27,7 @@ def whole_names(expressions: Expressions) -> set[str]:
         if isinstance(node, nodes.Name)
     }
     for command in reversed(program.commands):
-        if command.name == "INTEGER":
+        if command.verb.defines == "ampervariable" and command.verb.holds is Kind.WHOLE:
             names.add(command.source.label)
         elif command.verb.defines == "name" and command.source.label in names:
             same = nodes.ungrouped(command["formula"])
@@ -59,6 +59,6 @@ def _truncated(instruction: Instruction, expressions: Expressions) -> Iterator[E
     if instruction.name in _RANGES:
         numbers |= {operand.name for operand in instruction.verb.operands[1:3]}
     for operand, node in instruction.operands.items():
-        keeps_fraction = instruction.name in ("TABLE", "QTABLE") or operand == "mode"
+        keeps_fraction = instruction.verb.defines == "table" or operand == "mode"
         if operand in numbers or (expressions.truncates and not keeps_fraction):
             yield node

@@ -8,6 +8,7 @@ from itertools import product
 from simpy_gpss.core.arithmetic import whole
 
 from ..checking.program import Instruction, Key, Program
+from ..language.kinds import Kind
 from ..language.snas import CLASSES
 from ..language.verbs import Role
 from ..syntax import nodes
@@ -105,7 +106,7 @@ class Targets:
         elif kind in ("function", "variable") and key is not None:
             sources = []
             for definition in self.program.defining(kind, key):
-                is_curve = definition.keyword("shape") == "C" or definition.name == "BVARIABLE"
+                is_curve = definition.keyword("shape") == "C" or definition.verb.holds is Kind.TRUTH
                 ys = [y for _, y in definition.points] or [definition["formula"]]
                 sources += [None] if is_curve else ys
         found = [self._values(source) for source in sources]

@@ -22,6 +22,11 @@ class Builtin:
     kind: Kind = Kind.NUMBER
     family: str = "maths"
 
+    @property
+    def draws(self) -> bool:
+        """Whether it is a method of the stream that its first argument names."""
+        return self.python.startswith(".")
+
 
 def _distribution(method: str, count: int, kind: Kind = Kind.NUMBER) -> Builtin:
     return Builtin(f".{method}", "n" * (count + 1), kind, "distribution")

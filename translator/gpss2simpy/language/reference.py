@@ -101,7 +101,7 @@ def page() -> str:
                 (
                     name,
                     sna.entity,
-                    f"`{sna.python.format('…', xact='xact')}`",
+                    f"`{sna.shown}`",
                     "h, ibm"
                     if sna.cards_only
                     else "classic, world, pc"

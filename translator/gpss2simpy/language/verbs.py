@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
 
+from .kinds import Kind
 from .snas import STATES
 
 ALL_DIALECTS = ("classic", "world", "pc", "h", "ibm")
@@ -66,6 +67,58 @@ class Verb:
     """Whether its operand is an expression in which blanks may stand."""
     dialects: tuple[str, ...] = ALL_DIALECTS
 
+    # What a block does
+    creates: bool = False
+    """Transactions begin here, and none may enter."""
+    ends: bool = False
+    transfers: bool = False
+    """It does nothing but choose the next block, in one of `TRANSFER_MODES`."""
+    exits: bool = False
+    """As a rule a transaction does not go on to the next block."""
+    delays: bool = False
+    """Its first operands are a mean time and a spread."""
+    waits: bool = False
+    """A transaction may give up its turn in it."""
+    wakes: bool = False
+    """It changes an entity, for which another transaction may be waiting."""
+    may_refuse: bool = False
+    has_condition: bool = False
+    """It refuses while its condition fails, unless it has an exit."""
+    counts_down: bool = False
+    borrows: bool = False
+    """It does what another block does."""
+    makes_arrivals: bool = False
+
+    # What a command does
+    runs: bool = False
+    starts: bool = False
+    """It runs until a termination count is used up."""
+    pauses: bool = False
+    """It can end a run before that."""
+    clears: bool = False
+    prepares: bool = False
+    """It may stand between two runs without showing anything."""
+    declares: bool = False
+    """It defines no entity, yet belongs with the definitions."""
+    initializes: bool = False
+    """It gives a savevalue, matrix or switch a value."""
+    presets: bool = False
+    """Its value can be a parameter of the model."""
+    nesting: int = 0
+    """1 if it opens a DO or IF, -1 if it closes one."""
+    drives_window: bool = False
+    holds: Kind | None = None
+    """The kind of value of the variable or ampervariable, if the verb settles it."""
+    keeps_fraction: bool = False
+    """Its formula is truncated only at the end, if at all."""
+
+    # How it is written
+    assigns: bool = False
+    """Its first operand is `target=value`."""
+    has_io_list: bool = False
+    has_picture: bool = False
+    has_points: bool = False
+
     @property
     def required(self) -> int:
         return max((i + 1 for i, o in enumerate(self.operands) if not o.optional), default=0)
@@ -90,11 +143,11 @@ def operands(text: str) -> tuple[Operand, ...]:
 
 
 def _block(name: str, spec: str = "", **traits: Any) -> Verb:
-    return Verb(name, operands(spec), True, **traits)
+    return Verb(name, operands(spec), True, **traits, **_traits_of(name))
 
 
 def _command(name: str, spec: str = "", **traits: Any) -> Verb:
-    return Verb(name, operands(spec), False, **traits)
+    return Verb(name, operands(spec), False, **traits, **_traits_of(name))
 
 
 _SEARCH = "parameter first:number last:number reference:number? class?"
@@ -126,6 +179,51 @@ WINDOW_COMMANDS = (
     "USERCHAINS",
     "WINDOW",
 )
+
+_VERBS_WITH = {
+    "creates": "GENERATE",
+    "ends": "TERMINATE",
+    "transfers": "TRANSFER",
+    "exits": "LINK TERMINATE TRANSFER",
+    "delays": "ADVANCE GENERATE",
+    "waits": "ADVANCE ASSEMBLE BUFFER DISPLACE FAVAIL FUNAVAIL GATHER MATCH PREEMPT PRIORITY"
+    " SAVAIL SUNAVAIL",
+    "wakes": "ALTER BGETLIST DEPART ENTER HELP JOIN LEAVE LOGIC MSAVEVALUE PLUS QUEUE RELEASE"
+    " REMOVE RETURN SAVEVALUE SEIZE TABULATE UNLINK",
+    "may_refuse": "ENTER GATE PREEMPT SEIZE TEST",
+    "has_condition": "GATE TEST",
+    "counts_down": "LOOP",
+    "borrows": "EXECUTE",
+    "makes_arrivals": "GENERATE INTEGRATE",
+    "runs": "CONTINUE START STEP",
+    "starts": "START",
+    "pauses": "STEP STOP",
+    "clears": "CLEAR",
+    "prepares": "CLEAR RESET",
+    "declares": "FILEDEF INCLUDE INITIAL INTEGRATE LET MACRO RMULT SIMULATE STARTMACRO "
+    + " ".join((*WINDOW_COMMANDS, *LISTING_CONTROLS)),
+    "initializes": "INITIAL",
+    "presets": "EQU INITIAL STORAGE",
+    "drives_window": " ".join((*WINDOW_COMMANDS, "MOVE")),
+    "keeps_fraction": "FVARIABLE",
+    "assigns": "BLET DO LET",
+    "has_io_list": "BGETLIST BPUTPIC BPUTSTRING GETLIST PUTPIC PUTSTRING",
+    "has_picture": "BPUTPIC PUTPIC",
+    "has_points": "FUNCTION",
+}
+_NESTING = {"DO": 1, "IF": 1, "ENDDO": -1, "ENDIF": -1}
+_HOLDS = {
+    **dict.fromkeys(("INTEGER", "VARIABLE"), Kind.WHOLE),
+    **dict.fromkeys(("CHAR", "VCHAR"), Kind.TEXT),
+    "REAL": Kind.NUMBER,
+    "BVARIABLE": Kind.TRUTH,
+}
+
+
+def _traits_of(name: str) -> dict[str, Any]:
+    flags = {trait: name in verbs.split() for trait, verbs in _VERBS_WITH.items()}
+    return {**flags, "nesting": _NESTING.get(name, 0), "holds": _HOLDS.get(name)}
+
 
 _TABLE = (
     _block("ADOPT", "set:number", **_WORLD),
@@ -255,7 +353,8 @@ _TABLE = (
     _command("VARIABLE", "formula:value", defines="variable", formula=True),
 )
 
-RUNS = ("START", "STEP", "CONTINUE")
+NO_VERB = _command("")
+"""Stands in for a word that is no verb. It has no traits."""
 REVISE = _command("revision of the blocks")
 """No deck spells it: it stands among the commands where blocks change between two runs."""
 

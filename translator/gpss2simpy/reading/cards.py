@@ -80,7 +80,7 @@ class CardReader(Reader):
         text = line.text[column:].partition(";")[0].strip()
         if column < self._opercol or verb.required or "\t" in line.text[:column] or not text:
             return True
-        if verb.name in ("GENERATE", "TRANSFER") or self._has_line_numbers:
+        if verb.creates or verb.transfers or self._has_line_numbers:
             return True
         operands, remark = split_operands(text)
         is_lone = not remark or text.removesuffix(remark).endswith("  ")
@@ -100,7 +100,7 @@ class CardReader(Reader):
         fields = statement.fields
         if verb.name == "MACRO":
             self.insert(self._macros.expand(statement))
-        elif verb.name in ("PUTPIC", "BPUTPIC"):
+        elif verb.has_picture:
             self._read_picture(statement)
         elif verb.name == "OPERCOL":
             if not (
@@ -132,7 +132,7 @@ class CardReader(Reader):
         return code
 
     def read_operands(self, statement: Statement, verb: Verb, code: str, start: int) -> int:
-        is_list = verb.name == "INITIAL" or (verb.name == "STORAGE" and not statement.label)
+        is_list = verb.initializes or (verb.name == "STORAGE" and not statement.label)
         groups, end = scan(statement.line, code, start, ",/" if is_list else ",")
         statement.fields, statement.points = groups[0], groups * is_list
         if verb.formula and re.match(r"\s+[-+/@=<>]\s*[\w(&.]+\s*($|[-+*/@(;])", code[end:]):
@@ -163,13 +163,13 @@ class CardReader(Reader):
     def _parts(self, statement: Statement) -> list[Statement]:
         if statement.verb in _DECLARATIONS:
             return [_declaration(statement, field) for field in statement.fields if field.text]
-        if statement.verb == "FUNCTION" or not statement.points:
+        if statement.traits.has_points or not statement.points:
             return [statement]
         parts = []
         for first, *others in statement.points:
             for text in self._members(first) if first.text else ():
                 fields = [replace(first, text=text), *others]
-                if statement.verb == "INITIAL":
+                if statement.traits.initializes:
                     parts.append(replace(statement, fields=fields, points=[]))
                 elif name := _STORAGE.fullmatch(text):
                     label = name[name.lastindex or 0].upper()

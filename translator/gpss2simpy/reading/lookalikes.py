@@ -54,7 +54,7 @@ def split_operands(text: str, formula: bool = False) -> tuple[list[str], str]:
 
 
 def form_of(verb: Verb, operands: list[str]) -> Verb:
-    is_transfer = verb.name == "TRANSFER" and operands
+    is_transfer = verb.transfers and operands
     return TRANSFER_MODES.get(latin(operands[0]), verb) if is_transfer else verb
 
 
@@ -105,7 +105,7 @@ def as_statement(text: str, names: Names, cards: bool, numbered: bool) -> Lookal
             continue
         if verb.defines == "procedure" and not label and re.match(r"\s+\w+\s*\(", text[end:]):
             return Lookalike(verb, word, [text[end:]], "")
-        if verb.defines and not (label or (cards and verb.name != "FUNCTION")):
+        if verb.defines and not (label or (cards and not verb.has_points)):
             continue
         if label and not (verb.is_block or verb.defines or cards):
             continue
@@ -141,7 +141,7 @@ def _verb(word: str, cards: bool) -> Verb | None:
 
 def _are_sound(verb: Verb, operands: list[str], names: Names, cards: bool, remarked: bool) -> bool:
     if not operands:
-        return not (verb.required or verb.defines or verb.name in ("GENERATE", "TRANSFER"))
+        return not (verb.required or verb.defines or verb.creates or verb.transfers)
     if (cards or verb.formula) and re.search(r"\w[$(=/'][\w&(]|^[&(]|\d[-+*#/@]", operands[0]):
         return True
     if cards and len(operands) > 1 and not remarked:
@@ -157,7 +157,7 @@ def _are_sound(verb: Verb, operands: list[str], names: Names, cards: bool, remar
 def _may_be_new(text: str, operand: Operand, verb: Verb, remarked: bool) -> bool:
     """A facility, say, needs no definition. With more words after it, an unknown name is prose."""
     if operand.role is Role.RAW:
-        return verb.name in ("FUNCTION", "MATRIX") or (verb.required > 0 and not remarked)
+        return verb.defines in ("function", "matrix") or (verb.required > 0 and not remarked)
     if verb.required > 1 and not _NAME.fullmatch(text):
         return True
     if re.search(r"\w[\d_(]", text) and not remarked:

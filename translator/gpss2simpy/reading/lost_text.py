@@ -96,14 +96,14 @@ class LostText:
     def _is_next_operand(self, statement: Statement, operands: list[str], text: str) -> bool:
         verb = form_of(VERBS[statement.verb], operands)
         following, remark = split_operands(text)
-        if not following or text[0] == "*" or (verb.name == "TRANSFER" and not operands[0]):
+        if not following or text[0] == "*" or (verb.transfers and not operands[0]):
             return False
         word = following[0]
         if self._cards and verb.name in _TYPED_ON_CARDS and _CELL_TYPE.fullmatch(word.upper()):
             return True
-        if self._cards and verb.operands[-1].role is Role.RAW and verb.name != "FUNCTION":
+        if self._cards and verb.operands[-1].role is Role.RAW and not verb.has_points:
             return not remark  # a list of any length
-        if self._cards and verb.name == "CLEAR":
+        if self._cards and verb.clears:
             return looks_like_sna(word)
         if len(operands) >= len(verb.operands):
             return False
@@ -132,7 +132,7 @@ def _rest_of_line(field: Field, column: int) -> Field:
 
 def _after_points(function: Statement) -> Iterator[tuple[str, Field]]:
     """For each line of points, the last y and the text after it."""
-    points = function.points if function.verb == "FUNCTION" else ()
+    points = function.points if function.traits.has_points else ()
     last_fields = {field.line: field for point in points for field in point if field.text}
     for line, field in last_fields.items():
         after = line.text[field.column + len(field.text) :]

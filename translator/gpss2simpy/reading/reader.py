@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..language.snas import looks_like_sna
-from ..language.verbs import FREE_VERBS, VERBS, WINDOW_COMMANDS, Verb
+from ..language.verbs import FREE_VERBS, VERBS, Verb
 from ..options import MAX_LINE, MAX_LINES
 from ..problems import DeckError, LimitMistake, Line, Mistake, PastLimit, Problems, nearest
 from .fields import latin, scan, skip_blanks, straighten
@@ -132,7 +132,7 @@ class Reader:
         except Mistake as mistake:
             self.problems.error(line, str(mistake), mistake.column, mistake.kind)
             statement.broken = True
-        if statement.verb == "FUNCTION":
+        if statement.traits.has_points:
             self._read_points(statement)
         self.add(statement)
         if statement.verb == "END" and self.stops_at_end:
@@ -185,7 +185,7 @@ class Reader:
         plain = not operand or (bool(_WORD_ONLY.fullmatch(operand[0])) and not is_sna)
         if second.defines:
             return not plain or (bool(operand) and not first.names_entity and second.formula)
-        if first.name in (*WINDOW_COMMANDS, "MOVE") and second.is_block:
+        if first.drives_window and second.is_block:
             return True
         if first.defines == "procedure" or (first.formula and code[end:].lstrip()[:1] == "("):
             return False
@@ -193,7 +193,7 @@ class Reader:
             return True
         if first.names_entity and first.name in self._mentioned and second.is_block and operand:
             return True  # `Join QUEUE Line`, where a jump leads to Join
-        if first.names_entity or first.name == "TERMINATE" or (second.required and not operand):
+        if first.names_entity or first.ends or (second.required and not operand):
             return False
         if first.required or first.name in self._mentioned or not (operand or first.is_block):
             return second.is_block

@@ -29,7 +29,7 @@ def settle_remarks(statements: list[Statement], problems: Problems, cards: bool)
         texts += [field.text for point in statement.points for field in point]
         texts += [line.text for line in statement.body]
         mentioned.update(_WORDS.findall(" ".join(texts).upper()))
-    equated = [s.label for s in statements if s.verb in ("EQU", "SYN", "INTEGRATE")]
+    equated = [s.label for s in statements if s.traits.defines in ("name", "integral")]
     bodies = (line.text for s in statements if s.verb in _PROCEDURES for line in s.body)
     values = {*equated, *_ASSIGNED.findall(" ".join(bodies).upper())}
     labels = {statement.label for statement in statements if statement.label}
@@ -78,12 +78,12 @@ def _settle(
         return
     alone = statement.unmarked is None and field.text == word and index + 1 == len(statement.fields)
     verb = VERBS[statement.verb]
-    if alone and (verb.name == "MARK" or (index == 0 and verb.name != "TERMINATE")):
+    if alone and (verb.name == "MARK" or (index == 0 and not verb.ends)):
         return  # checking will say what is wrong with the name
     is_typo = alone and bool(nearest(word.upper(), equated))
     is_spare = index >= len(verb.operands) or verb.operands[index].role is Role.KEYWORD
     is_prose = field.text[0] == "*" or (verb.name == "MARK" and not word.isascii())
-    if is_prose or (is_spare and not alone) or (verb.name == "TERMINATE" and not is_typo):
+    if is_prose or (is_spare and not alone) or (verb.ends and not is_typo):
         statement.comment = field.line.text[field.column :].strip().lstrip("*").strip()
         del statement.fields[index:]
         statement.unmarked = None

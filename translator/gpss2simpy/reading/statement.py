@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ..language.verbs import NO_VERB, VERBS, Verb
 from ..problems import Line
 
 
@@ -42,6 +43,10 @@ class Statement:
     """Whether a `;` comment is on or above its line."""
     broken: bool = False
     """Whether a mistake in it has been reported; its label still counts."""
+
+    @property
+    def traits(self) -> Verb:
+        return VERBS.get(self.verb, NO_VERB)
 
     @property
     def numbered(self) -> bool:

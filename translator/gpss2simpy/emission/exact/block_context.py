@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from ...checking.program import Instruction
+from ...checking.program import Instruction, Program
 from ...checking.varying import calls_out, may_draw, parts
+from ...flow.targets import Targets
 from ...language.kinds import Kind
 from ...python.code import Code, call, literal
-from ...python.steps import Branch, Do, Step, Target
+from ...python.steps import Branch, Do, Node, Step, Target
 from ...syntax.nodes import Expression
-from ..expressions import FLOW, Scope
-
-if TYPE_CHECKING:
-    from .flows import Flows
+from ..expressions import FLOW, Expressions, Scope
 
 Emitter = Callable[["BlockContext"], Step]
 EMITTERS: dict[str, Emitter] = {}
@@ -30,10 +28,30 @@ def emits(*verbs: str) -> Callable[[Emitter], Emitter]:
     return register
 
 
+class Routes(Protocol):
+    """What an emitter may ask of `Flows`, which calls it."""
+
+    program: Program
+    expressions: Expressions
+    watched: set[int]
+    nodes: dict[int, Node]
+
+    @property
+    def targets(self) -> Targets: ...
+    def jump_to(self, number: int) -> Target: ...
+    def entry(self, target: Target) -> str: ...
+    def enter_any(self, numbers: Iterable[int] | None) -> None: ...
+    def computed(self, node: Expression) -> None: ...
+    def add_node(self, node: Node) -> int: ...
+    def is_asked(self, number: int) -> bool: ...
+    def admission(self, number: int) -> Code: ...
+    def ways_helper(self) -> str: ...
+
+
 class BlockContext:
     """`block` gives the action. `at` differs from its number only where EXECUTE borrows it."""
 
-    def __init__(self, flows: Flows, block: Instruction, at: int) -> None:
+    def __init__(self, flows: Routes, block: Instruction, at: int) -> None:
         self.flows = flows
         self.program = flows.program
         self.expressions = flows.expressions
@@ -109,32 +127,32 @@ class BlockContext:
     def call(self, method: str, *arguments: object, **keywords: object) -> str:
         return call(f"xact.{method}", *arguments, **keywords, at=self.at)
 
-    def do(self, text: str, *, waits: bool = False, changes: bool = False) -> Do:
-        """`changes` marks a block that changes an entity, and so may wake a higher priority."""
-        return Do([f"yield {text}" if self._yields(waits, changes) else text], self.target())
+    def do(self, text: str, *, waits: bool = False) -> Do:
+        """`waits` is for a verb that waits only in some of its forms."""
+        return Do([f"yield {text}" if self._yields(waits) else text], self.target())
 
     def plain(self, lines: list[str], *, changes: bool = False) -> Do:
         """A block whose action is ordinary Python."""
-        pause = ["yield"] if self._yields(False, changes) else []
+        pause = ["yield"] if self._yields(changes) else []
         return Do([self.call("passes"), *lines, *pause], self.target())
 
-    def branch(
-        self,
-        text: str,
-        when_true: Target,
-        when_false: Target,
-        waits: bool = False,
-        changes: bool = False,
-    ) -> Step:
-        yields = self._yields(waits, changes)
+    def branch(self, text: str, when_true: Target, when_false: Target, waits: bool = False) -> Step:
+        yields = self._yields(waits)
         if when_true == when_false:
             return Do([f"yield {text}" if yields else text], when_true)
         condition = Code(f"(yield {text})" if yields else text, Kind.TRUTH)
-        return Branch(condition, when_true, when_false, counted=self.block.name == "LOOP")
+        return Branch(condition, when_true, when_false, counted=self.block.verb.counts_down)
 
-    def with_exit(self, text: str, *, waits: bool = False, changes: bool = False) -> Step:
+    def with_exit(self, text: str) -> Step:
         """A block that answers whether it succeeded, and else leaves by its `exit` operand."""
-        return self.branch(text, self.target(), self.target("exit"), waits, changes)
+        return self.branch(text, self.target(), self.target("exit"))
 
-    def _yields(self, waits: bool, changes: bool) -> bool:
-        return waits or changes or self.calls_out or self.at in self.flows.watched
+    def _yields(self, in_this_form: bool) -> bool:
+        verb = self.block.verb
+        return (
+            in_this_form
+            or verb.waits
+            or verb.wakes
+            or self.calls_out
+            or self.at in self.flows.watched
+        )

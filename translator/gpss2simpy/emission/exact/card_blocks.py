@@ -39,7 +39,7 @@ def block_put(context: BlockContext) -> Step:
 @emits("BGETLIST")
 def block_getlist(context: BlockContext) -> Step:
     items = reading(card_expressions(context.expressions), context.block.details, context.scope)
-    step = context.plain(["\n".join(render([item])) for item in items], changes=True)
+    step = context.plain(["\n".join(render([item])) for item in items])
     then = step.then
     for test, label in read_exits(context.block.details):
         then = context.flows.add_node(

@@ -19,13 +19,12 @@ _SIGNED = {"+": "add", "-": "subtract"}
 @emits("SEIZE", "RELEASE", "RETURN")
 def facility(context: BlockContext) -> Step:
     method = "seize" if context.block.name == "SEIZE" else "release"
-    return context.do(context.call(method, _wanted(context, "facility")), changes=True)
+    return context.do(context.call(method, _wanted(context, "facility")))
 
 
 def _wanted(context: BlockContext, operand: str) -> object:
     code = context.number(operand) if operand == "units" else context.entity(operand)
-    may_refuse = context.block.name in ("SEIZE", "PREEMPT", "ENTER")
-    return context.to_enter(operand, code) if may_refuse else code
+    return context.to_enter(operand, code) if context.block.verb.may_refuse else code
 
 
 @emits("PREEMPT")
@@ -38,7 +37,7 @@ def preempt(context: BlockContext) -> Step:
         time_left_in=context.parameter(),
         remove="remove" in context.block,
     )
-    return context.do(text, waits=True)
+    return context.do(text)
 
 
 @emits("ENTER", "LEAVE")
@@ -46,7 +45,7 @@ def storage(context: BlockContext) -> Step:
     text = context.call(
         context.block.name.lower(), _wanted(context, "storage"), _wanted(context, "units")
     )
-    return context.do(text, changes=True)
+    return context.do(text)
 
 
 @emits("QUEUE", "DEPART")
@@ -54,13 +53,13 @@ def queue(context: BlockContext) -> Step:
     text = context.call(
         context.block.name.lower(), context.entity("queue"), context.number("units")
     )
-    return context.do(text, changes=True)
+    return context.do(text)
 
 
 @emits("TABULATE")
 def tabulate(context: BlockContext) -> Step:
     text = context.call("tabulate", context.entity("table"), context.number("weight"))
-    return context.do(text, changes=True)
+    return context.do(text)
 
 
 def _stored_value(context: BlockContext, operand: str) -> Code:
@@ -82,7 +81,7 @@ def savevalue(context: BlockContext) -> Step:
         block.cell_types.get("savevalue", "X"), block["savevalue"], context.scope
     )
     text = context.call(_SIGNED.get(block.sign, "save"), cell, _stored_value(context, "savevalue"))
-    return context.do(text, changes=True)
+    return context.do(text)
 
 
 @emits("MSAVEVALUE")
@@ -93,16 +92,14 @@ def matrix_cell(context: BlockContext) -> Step:
         block.cell_types.get("matrix", "MX"), block["matrix"], context.scope
     )
     place = (matrix, context.number("row"), context.number("column"))
-    return context.do(
-        context.call("add_to_cell" if block.sign else "save_cell", *place, amount), changes=True
-    )
+    return context.do(context.call("add_to_cell" if block.sign else "save_cell", *place, amount))
 
 
 @emits("LOGIC")
 def logic(context: BlockContext) -> Step:
     method = {"S": "set_switch", "R": "reset_switch", "I": "invert_switch"}
     text = context.call(method[context.block.source.operator], context.entity("switch"))
-    return context.do(text, changes=True)
+    return context.do(text)
 
 
 @emits("MARK")

@@ -46,12 +46,12 @@ class Flows:
             if stop.name == "STOP" and stop.keyword("state") != "OFF"
         }
         for block in program.blocks:
-            if block.name != "GENERATE":
+            if not block.verb.creates:
                 step = self._revised_step(block) if block.revision else self._step(block)
                 if block.number in stops or 0 in stops:
                     step = Do([f"yield xact.checkpoint({block.number})"], self.add_node(Node(step)))
                 self.nodes[block.number] = Node(step)
-        self.generates = [self._generate(b) for b in program.all_blocks() if b.name == "GENERATE"]
+        self.generates = [self._generate(b) for b in program.all_blocks() if b.verb.creates]
 
     def _step(self, block: Instruction) -> Step:
         self._emitting = block
@@ -88,7 +88,7 @@ class Flows:
     def jump_to(self, number: int) -> Target:
         """A node, or for a GENERATE or the end of the deck the call that stops the run."""
         block = self.program.block(number)
-        return number if block and block.name != "GENERATE" else Code(call("self.block", number))
+        return number if block and not block.verb.creates else Code(call("self.block", number))
 
     def entry(self, target: Target) -> str:
         """The expression for the method that starts at a target."""
@@ -130,7 +130,7 @@ class Flows:
             return ALWAYS
         context = BlockContext(self, block, number)
         test = admission(context)
-        if number not in self._asked or block.name not in ("TEST", "GATE") or test is ALWAYS:
+        if number not in self._asked or not block.verb.has_condition or test is ALWAYS:
             return test
         # Written once, so that an edit changes both the block and the TRANSFER that asks it.
         name = self.expressions.identifiers.helper(f"admits_{number}")
@@ -143,7 +143,7 @@ class Flows:
     def _may_refuse(self, number: int) -> bool:
         block = self.program.block(number)
         return any(
-            each.name == "EXECUTE" or admission(BlockContext(self, each, number)) is not ALWAYS
+            each.verb.borrows or admission(BlockContext(self, each, number)) is not ALWAYS
             for each in (block.versions() if block else ())
         )
 
@@ -157,7 +157,7 @@ class Flows:
         block, before = self.program.block(number), self.program.block(number - 1)
         label = block.source.label if block else ""
         fallback = f"{block.name.lower() if block else 'part'}_{number}"
-        if before is not None and before.name == "GENERATE" and block is not None:
+        if before is not None and before.verb.creates and block is not None:
             label, fallback = label or before.source.label, self._arrival_names[before.number]
         return self.expressions.identifiers.method(number, label, fallback)
 
@@ -196,9 +196,7 @@ class Flows:
         for head, parts in bodies.items():
             body = statements(parts, self.nodes, self._method)
             before = self.program.block(head - 1)
-            above = (
-                before.versions()[0].source.above if before and before.name == "GENERATE" else []
-            )
+            above = before.versions()[0].source.above if before and before.verb.creates else []
             heading = f"def {self._name(head)}(self, xact: Transaction) -> Flow"
             methods.append(
                 Compound(heading, body, Remark(above if self.program.block(head) else []))
@@ -242,8 +240,8 @@ def _labelled(block: Instruction) -> str:
 
 
 def _may_wait_on_change(block: Instruction) -> bool:
-    refuses = block.name in ("TEST", "GATE") and "exit" not in block
-    return refuses or (block.name == "TRANSFER" and block.keyword("mode") in ("BOTH", "ALL"))
+    refuses = block.verb.has_condition and "exit" not in block
+    return refuses or (block.verb.transfers and block.keyword("mode") in ("BOTH", "ALL"))
 
 
 def _watched_blocks(program: Program) -> set[int]:

@@ -68,7 +68,7 @@ def _entry_test(context: BlockContext) -> Code:
     if block.name == "ENTER":
         storage = context.to_ask("storage", context.entity("storage"))
         return Code(call(f"{storage}.fits", context.to_ask("units", context.number("units"))))
-    if block.name in ("TEST", "GATE") and "exit" not in block:
+    if block.verb.has_condition and "exit" not in block:
         return context.expressions.waiting(condition(context), list(block.expressions()))
     return ALWAYS
 
@@ -76,7 +76,7 @@ def _entry_test(context: BlockContext) -> Code:
 @emits("ADVANCE")
 def advance(context: BlockContext) -> Step:
     times = delay(context.block, context.expressions, context.scope)
-    return context.do(context.call("advance", *times), waits=True)
+    return context.do(context.call("advance", *times))
 
 
 @emits("TERMINATE")
@@ -103,12 +103,12 @@ def priority(context: BlockContext) -> Step:
     text = context.call(
         "set_priority", context.number("priority"), buffer="buffer" in context.block
     )
-    return context.do(text, waits=True)
+    return context.do(text)
 
 
 @emits("BUFFER")
 def buffer(context: BlockContext) -> Step:
-    return context.do(context.call("buffer"), waits=True)
+    return context.do(context.call("buffer"))
 
 
 @emits("TRANSFER")

@@ -25,12 +25,12 @@ def split(context: BlockContext) -> Step:
 
 @emits("ASSEMBLE", "GATHER")
 def assemble(context: BlockContext) -> Step:
-    return context.do(context.call(context.block.name.lower(), context.number("count")), waits=True)
+    return context.do(context.call(context.block.name.lower(), context.number("count")))
 
 
 @emits("MATCH")
 def match(context: BlockContext) -> Step:
-    return context.do(context.call("match", block_number(context, "conjugate")), waits=True)
+    return context.do(context.call("match", block_number(context, "conjugate")))
 
 
 @emits("LINK")
@@ -79,4 +79,4 @@ def unlink(context: BlockContext) -> Step:
         back=block.keyword("which") == "BACK",
         where=test and f"lambda member: {test}",
     )
-    return context.with_exit(text, changes=True)
+    return context.with_exit(text)

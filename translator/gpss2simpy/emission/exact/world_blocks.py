@@ -17,7 +17,7 @@ _MOST_EXECUTED = 20_000  # copies of blocks, over all EXECUTEs with a computed o
 def availability(context: BlockContext) -> Step:
     (kind,) = context.block.operands
     method = "make_unavailable" if context.block.name == "SUNAVAIL" else "make_available"
-    return context.do(context.call(method, context.entity(kind)), waits=True)
+    return context.do(context.call(method, context.entity(kind)))
 
 
 @emits("FUNAVAIL")
@@ -32,7 +32,7 @@ def funavail(context: BlockContext) -> Step:
     text = context.call(
         "make_unavailable", context.entity("facility"), **keywords, time_left_in=context.parameter()
     )
-    return context.do(text, waits=True)
+    return context.do(text)
 
 
 @emits("ADOPT")
@@ -43,7 +43,7 @@ def adopt(context: BlockContext) -> Step:
 @emits("DISPLACE")
 def displace(context: BlockContext) -> Step:
     arguments = (context.number("transaction"), context.method("to"), context.parameter())
-    return context.with_exit(context.call("displace", *arguments), waits=True)
+    return context.with_exit(context.call("displace", *arguments))
 
 
 @emits("INDEX")
@@ -62,9 +62,7 @@ def index(context: BlockContext) -> Step:
 
 @emits("PLUS")
 def plus(context: BlockContext) -> Step:
-    return context.do(
-        context.call("plus", context.value("value"), context.parameter()), changes=True
-    )
+    return context.do(context.call("plus", context.value("value"), context.parameter()))
 
 
 @emits("TRACE", "UNTRACE")
@@ -92,7 +90,7 @@ def integration(context: BlockContext) -> Step:
 def help_routine(context: BlockContext) -> Step:
     routine, *given = context.block.operands
     name = literal(context.block.fields[routine].text.strip("&\"'"))
-    return context.plain([call("self.external", name, *map(context.value, given))], changes=True)
+    return context.plain([call("self.external", name, *map(context.value, given))])
 
 
 @emits("EXECUTE")
@@ -109,7 +107,7 @@ def execute(context: BlockContext) -> Step:
     numbers = [
         n
         for n in flows.targets.blocks(node)
-        if program.blocks[n - 1].name not in ("EXECUTE", "GENERATE")
+        if not ((verb := program.blocks[n - 1].verb).borrows or verb.creates)
     ]
     if len(flows.nodes) + 2 * len(numbers) > len(program.blocks) + 2 * _MOST_EXECUTED:
         message = f"computed EXECUTEs can reach more than the limit of {_MOST_EXECUTED:,} blocks"
@@ -160,14 +158,14 @@ def membership(context: BlockContext) -> Step:
         text = context.call("remove_members", group, _count(context), **_criterion(context))
     else:
         text = context.call(block.name.lower(), group, context.number("number"))
-    return context.with_exit(text, changes=block.name != "EXAMINE")
+    return context.with_exit(text)
 
 
 @emits("ALTER")
 def alter(context: BlockContext) -> Step:
     change = (_attribute(context, "attribute"), context.value("value"), _count(context))
     text = context.call("alter", context.entity("group"), *change, **_criterion(context))
-    return context.with_exit(text, changes=True)
+    return context.with_exit(text)
 
 
 @emits("SCAN")
