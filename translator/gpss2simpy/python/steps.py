@@ -71,7 +71,10 @@ def statements(
             case Run(number):
                 node = nodes[number]
                 assert not isinstance(node.step, Branch)
-                first, *others = node.step.lines
+                lines = node.step.lines
+                if isinstance(node.step, Leave):
+                    lines = [*lines[:-1], Return(lines[-1])]
+                first, *others = lines
                 out += [Simple(first, node.remark), *map(Simple, others)]
             case Choice(number, is_negated, then, otherwise):
                 node = nodes[number]

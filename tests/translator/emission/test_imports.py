@@ -1,0 +1,25 @@
+from gpss2simpy.python.code import Compound, Remark, Simple
+from gpss2simpy.python.imports import imports_for
+
+
+def test_imports_are_grouped_and_sorted():
+    body = [Simple("line: simpy.Resource = whole(math.pi)"), Simple("dialect = dialects.WORLD")]
+    items = [
+        Compound("@dataclass\nclass Order", [Simple("kind: Value")]),
+        Compound("class Kind(IntEnum)", []),
+        Compound("class Shop(plain.Model)", body),
+    ]
+    assert imports_for(items).split("\n") == [
+        "import math",
+        "from dataclasses import dataclass",
+        "from enum import IntEnum",
+        "",
+        "import simpy",
+        "from simpy_gpss import Value, dialects, plain, whole",
+    ]
+
+
+def test_words_that_are_no_undefined_globals_import_nothing():
+    body = [Simple('self.whole = f(plain, "math", number=1)', Remark(beside="simpy"))]
+    items = [Compound("def setup(self, plain)", body), Compound("class IntEnum", [])]
+    assert imports_for([*items, Simple("IntEnum()")]) == ""
