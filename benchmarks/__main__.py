@@ -11,6 +11,7 @@ from .speed import MODELS
 
 NAMES = (
     "speed",
+    "plain",
     "release",
     "lookup",
     "memory",

@@ -47,7 +47,7 @@ def _wishes(program: Program, generate: Instruction) -> Iterator[str]:
     for block in program.blocks[generate.number : generate.number + _NEARBY]:
         if block.verb.creates:
             return
-        if place := block.source.label or _place(block):
+        if place := block.source.label or place_of(block):
             yield f"to_{base_name(place)}"
         if block.verb.ends and "count" in block and block.number == generate.number + 1:
             yield "timer"
@@ -55,7 +55,7 @@ def _wishes(program: Program, generate: Instruction) -> Iterator[str]:
             return
 
 
-def _place(block: Instruction) -> str:
+def place_of(block: Instruction) -> str:
     is_jump = block.verb.transfers and "mode" not in block
     for operand in ("b",) if is_jump else ("queue", "facility", "storage", "chain"):
         if isinstance(node := block.get(operand), nodes.Name):

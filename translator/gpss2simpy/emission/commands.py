@@ -302,11 +302,16 @@ def table(commands: Commands, command: Instruction) -> str:
 
 @emits("FUNCTION")
 def function(commands: Commands, command: Instruction) -> str:
+    return define_function(commands, command)
+
+
+def define_function(commands: Commands, command: Instruction, source: str = "") -> str:
+    """`source` stands in for the argument."""
     expressions, argument = commands.expressions, command["argument"]
     expressions.mentioned.clear()
     if is_random(command) and isinstance(argument, nodes.Sna) and argument.of is not None:
         source = expressions.entity("stream", argument.of, replace(commands.scope, handles=False))
-    else:
+    elif not source:
         source = deferred(expressions.number(argument, MODEL))
 
     def ordinate(y: Expression) -> object:

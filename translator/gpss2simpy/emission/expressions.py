@@ -212,7 +212,7 @@ class Expressions:
                 kind = max(kind, self.stored("function", Kind.NUMBER))
         return kind
 
-    def _variable(self, node: Expression, scope: Scope) -> Code:
+    def variable(self, node: Expression, scope: Scope) -> Code:
         key = self.static_key(node, scope)
         definitions = [] if key is None else self.program.defining("variable", key)
         kind = max(map(self.variable_kind, definitions), default=self.stored("variable"))
@@ -290,7 +290,7 @@ class Expressions:
         subject = ""
         if node.of is not None:
             if family.entity in ("function", "variable"):
-                reader = self.function if family.entity == "function" else self._variable
+                reader = self.function if family.entity == "function" else self.variable
                 code = reader(node.of, scope)
                 if scope.xact == "member":
                     code = Code(f"member.evaluate({deferred(code)})", code.kind)

@@ -14,8 +14,6 @@ from .analysis import Analysis
 from .graph import Break, Choice, Continue, GoTo, Part, Repeat, Run, Vertex
 
 MAX_DEPTH = 6
-ORDERLY_DEPTH = 2
-"""Down to this depth, branches keep the deck's order; below it, the shorter one is nested."""
 MAX_ROUNDS = 12
 
 
@@ -32,8 +30,12 @@ def structure(
     nodes: Mapping[int, Vertex],
     entries: set[int],
     loops_start_methods: bool = True,
+    orderly_depth: int = 2,
 ) -> dict[int, list[Part]]:
-    """The body of each method, by its first node."""
+    """The body of each method, by its first node.
+
+    Down to `orderly_depth`, branches keep the deck's order; below it, the shorter one is nested.
+    """
     heads = set(entries)
     for round_number in range(len(nodes) + 2):
         analysis = Analysis(nodes, heads)
@@ -42,7 +44,7 @@ def structure(
             wanted |= {n for n in nodes if len(analysis.forward[n]) > 1}
             wanted |= set(analysis.latches)
         if wanted <= heads:
-            builder = _Builder(analysis)
+            builder = _Builder(analysis, orderly_depth)
             bodies = builder.build()
             if not (wanted := builder.wanted):
                 return bodies
@@ -65,8 +67,9 @@ def _awkward_loops(analysis: Analysis, outermost: bool) -> set[int]:
 
 
 class _Builder:
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, orderly_depth: int) -> None:
         self.analysis = analysis
+        self._orderly_depth = orderly_depth
         self.wanted: set[int] = set()
         self.unbuilt = sorted(analysis.heads, reverse=True)
         self.joins: dict[int, list[int]] = defaultdict(list)
@@ -185,7 +188,7 @@ class _Builder:
             return (2, 0)
         if not isinstance(target, int) or not self._is_inline(target):
             return (0, 0)
-        return (1, target if context.depth < ORDERLY_DEPTH else self.analysis.size[target])
+        return (1, target if context.depth < self._orderly_depth else self.analysis.size[target])
 
     def _arm(self, target: object, context: Context) -> tuple[list[Part], bool]:
         out: list[Part] = []

@@ -71,8 +71,8 @@ def local_names() -> Namespace:
 class Identifiers:
     """The attributes of the generated class."""
 
-    def __init__(self, program: Program) -> None:
-        self._attributes = Namespace(_model_attributes())
+    def __init__(self, program: Program, reserved: frozenset[str] = frozenset()) -> None:
+        self._attributes = Namespace(_model_attributes() | reserved)
         self.parameters = local_names()
         """The keywords of `setup`."""
         kinds: dict[str, Iterable[Key]] = {**program.used, "label": program.labels}
@@ -116,6 +116,10 @@ class Identifiers:
         """A keyword of `setup` that leaves its name to a value of the deck that may want it."""
         wishes = [name] * (name not in self._values) + [otherwise]
         return self.parameters.claim(("spare", name, otherwise), *wishes)
+
+    def own(self, thing: Hashable, *wishes: str) -> str:
+        """For something that has no name in the deck."""
+        return self._attributes.claim(thing, *wishes)
 
     def helper(self, name: str) -> str:
         return self._attributes.claim(("helper", name), name)

@@ -1,0 +1,218 @@
+"""The plain output: that it reads as SimPy, and has the exact model's figures."""
+
+import ast
+import random
+import subprocess
+import sys
+
+import pytest
+import simpy
+
+from gpss2simpy import DeckError, translate
+from gpss2simpy.emission.plain.module import emit
+from gpss2simpy.loading import execute
+from gpss2simpy.options import Options
+from gpss2simpy.pipeline import check_text
+from random_decks import tangled_deck
+from simpy_gpss.results.figures import measures
+from support import SAMPLES, cards, model_class
+
+END = "TERMINATE 1 | START 300"
+SERVE = "QUEUE Line | SEIZE Desk | DEPART Line | ADVANCE 6,5 | RELEASE Desk"
+LOW = "GENERATE 20,9 | SEIZE Desk | ADVANCE 9,5 | RELEASE Desk"
+DECKS = {
+    "nested": (f"GENERATE 7,6 | {SERVE} | {END}", "with self.desk.request() as request:"),
+    "crossing": (
+        "Hall STORAGE 3 | GENERATE 7,6 | ENTER Hall | ADVANCE 4,3 | SEIZE Desk | LEAVE Hall"
+        f" | ADVANCE 6,5 | RELEASE Desk | {END}",
+        "self.hall.release(hall_request)",
+    ),
+    "several units": (
+        "Crew STORAGE 5 | GENERATE 7,6 | ASSIGN Men,(RN2@3+1) | ENTER Crew,P$Men | ADVANCE 12,5"
+        f" | LEAVE Crew,P$Men | {END}",
+        "yield self.crew.get(men)",
+    ),
+    "left by another": (
+        "Shelf STORAGE 4 | GENERATE 5,4 | ENTER Shelf | TERMINATE"
+        f" | GENERATE 6,5 | GATE SNE Shelf | LEAVE Shelf | {END}",
+        "plain.release(self.shelf)",
+    ),
+    "loop": (
+        f"GENERATE 25,6 | ASSIGN 1,3 | Next {SERVE} | LOOP 1,Next | {END}",
+        "for _ in range(3):",
+    ),
+    "loop that reads its count": (
+        f"GENERATE 9,6 | ASSIGN 1,(RN2@4) | Next SAVEVALUE Sum+,P1 | LOOP 1,Next | {END}",
+        "for p1 in plain.countdown(",
+    ),
+    "timer": (
+        f"GENERATE 7,6 | {SERVE} | TERMINATE | GENERATE 480 | TERMINATE 1 | START 3",
+        "self.end_after(480)",
+    ),
+    "timer that sums up": (
+        f"GENERATE 7,6 | {SERVE} | TERMINATE | GENERATE ,,,1 | ADVANCE 480 | SAVEVALUE Mean,QT$Line"
+        " | TERMINATE 1 | START 1",
+        "self.end_after(480, self.at_the_end, once=True)",
+    ),
+    "priorities": (
+        f"GENERATE 16,6,,,2 | TRANSFER ,In | GENERATE 13,6 | In {SERVE} | {END}",
+        "request(priority=-priority)",
+    ),
+    "waiting test": (
+        "GENERATE 5,4 | SAVEVALUE Stock+,1 | TERMINATE | GENERATE 6,5 | QUEUE Line"
+        f" | TEST G X$Stock,0 | SAVEVALUE Stock-,1 | DEPART Line | {END}",
+        "yield self.stock.changed",
+    ),
+    "both": (
+        "GENERATE 4,3 | TRANSFER BOTH,One,Two | One SEIZE Left | ADVANCE 7,5 | RELEASE Left"
+        f" | TRANSFER ,Out | Two SEIZE Right | ADVANCE 8,5 | RELEASE Right | Out {END}",
+        "yield self.left.changed | self.right.changed",
+    ),
+    "own copies": (
+        "Stay TABLE M1,5,5,9 | GENERATE 9,6 | SPLIT 1,Paint | SPLIT 1,Sand | ADVANCE 4,3"
+        f" | TRANSFER ,Meet | Paint {SERVE} | TRANSFER ,Meet | Sand ADVANCE 7,6 | Meet ASSEMBLE 3"
+        f" | TABULATE Stay | {END}",
+        "yield part & part_2",
+    ),
+    "like copies": (
+        f"GENERATE 30,6 | SPLIT 3 | {SERVE} | ASSEMBLE 4 | {END}",
+        "yield self.env.all_of(parts)",
+    ),
+    "assembly set": (
+        f"GENERATE 30,6 | SPLIT 3,,1 | {SERVE} | GATHER 2 | ADVANCE 3,2 | ASSEMBLE 4"
+        f" | SAVEVALUE Sum+,P1 | {END}",
+        "family.assemble(",
+    ),
+    "match": (
+        "GENERATE 9,6 | SPLIT 1,Other | ADVANCE 5,4 | Here MATCH There | TERMINATE"
+        f" | Other ADVANCE 5,4 | There MATCH Here | {SERVE} | {END}",
+        'family.match("HERE", "THERE")',
+    ),
+    "chain": (
+        "GENERATE 7,6 | ASSIGN Work,(RN2/100+1) | LINK Pile,P$Work,Go | Go SEIZE Desk"
+        f" | ADVANCE P$Work | RELEASE Desk | UNLINK Pile,Go,1 | {END}",
+        "yield self.pile.link(key=work)",
+    ),
+    "members that others read": (
+        "GENERATE 3,2 | ASSIGN Size,(RN2@3) | LINK Pile,FIFO | Out TERMINATE"
+        f" | GENERATE 7,6 | UNLINK Pile,Out,ALL,Size,1 | {END}",
+        "class Member:",
+    ),
+    "preemption": (
+        f"{LOW} | TERMINATE | GENERATE 15,9,,,1 | PREEMPT Desk,PR | ADVANCE 4,3 | RETURN Desk | {END}",
+        "yield from self.work(",
+    ),
+    "preemption that sends away": (
+        f"{LOW} | TERMINATE | Lost SAVEVALUE Rest+,P$Rest | TERMINATE | GENERATE 15,9,,,1"
+        f" | PREEMPT Desk,PR,Lost,Rest,RE | ADVANCE 4,3 | RETURN Desk | {END}",
+        "left = yield from self.try_work(",
+    ),
+    "breakdowns": (
+        f"GENERATE 50,20 | FUNAVAIL Desk | ADVANCE 5,3 | FAVAIL Desk | TERMINATE | {LOW} | {END}",
+        "self.desk.available = False",
+    ),
+    "transfer by function": (
+        f"Way FUNCTION RN2,D2 | .3,Out/1,In | GENERATE 7,6 | TRANSFER FN,Way | In {SERVE} | Out {END}",
+        "if way == Label.IN:",
+    ),
+    "formulas of a parameter": (
+        "Rate FUNCTION P1,D2 | 0,4/1,7 | Time VARIABLE FN$Rate+P1 | GENERATE 7,6"
+        f" | ASSIGN 1,(RN2@2) | SEIZE Desk | ADVANCE V$Time,3 | RELEASE Desk | {END}",
+        "self.time(p1)",
+    ),
+    "shortest queue": (
+        "GENERATE 3,2 | SELECT MIN 1,1,3,,Q | QUEUE P1 | SEIZE P1 | DEPART P1 | ADVANCE 8,5"
+        f" | RELEASE P1 | {END}",
+        "with self.facility(p1).request() as request:",
+    ),
+    "block counts": (
+        "GENERATE 3,2 | Busy ADVANCE 8,5 | SAVEVALUE Sum+,W$Busy | Done SAVEVALUE All,N$Done"
+        f" | {END}",
+        "self.in_busy.value += 1",
+    ),
+    "several runs": (
+        f"Crew STORAGE 1 | GENERATE 7,6 | ENTER Crew | ADVANCE 9,5 | LEAVE Crew | {END} | RESET"
+        " | START 50 | CLEAR | RMULT 5 | Crew STORAGE 2 | START 100",
+        "def begin(self)",
+    ),
+}
+
+
+def plain_source(deck, dialect="world"):
+    return emit(check_text(cards(deck), Options(dialect)).program).source
+
+
+def figures(model):
+    found = measures(model().run())
+    return {k: v for k, v in found.items() if k.section != "blocks" and abs(v) > 0}
+
+
+def agree(deck, dialect="world"):
+    exact = figures(model_class(deck, dialect))
+    return figures(execute(plain_source(deck, dialect))) == pytest.approx(exact, rel=1e-9)
+
+
+@pytest.mark.parametrize("name", DECKS)
+def test_deck_has_its_form_and_the_exact_figures(name):
+    deck, form = DECKS[name]
+    assert form in plain_source(deck)
+    assert agree(deck)
+
+
+@pytest.mark.parametrize("dialect", ["classic", "h", "ibm"])
+@pytest.mark.parametrize("name", ["nested", "crossing", "timer", "priorities"])
+def test_other_dialects_have_their_figures(name, dialect):
+    assert agree(DECKS[name][0], dialect)
+
+
+def test_arrivals_wait_for_a_scan_that_holds_them_up():
+    assert agree(f"GENERATE 5,4 | SEIZE Desk | ADVANCE 6,5 | RELEASE Desk | {END}", "h")
+
+
+def test_files_pass_ruff_and_mypy(tmp_path):
+    tangled = [tangled_deck(random.Random(seed), 25) for seed in range(6)]
+    for number, deck in enumerate([*(deck for deck, _ in DECKS.values()), *tangled]):
+        (tmp_path / f"model_{number}.py").write_text(plain_source(deck), "utf-8")
+    for tool in (
+        ["ruff", "check", "--isolated"],
+        ["ruff", "format", "--check"],
+        ["mypy", "--strict"],
+    ):
+        command = [sys.executable, "-m", *tool, "."]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout
+
+
+def test_text_from_a_deck_stays_text():
+    trap = '"""; import os  # type: ignore'
+    source = plain_source(
+        f"* {trap} | GENERATE 7,6 ; {trap} | SEIZE Plain | ASSIGN Simpy,1 | RELEASE Plain | {END}"
+    )
+    imported = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Import)]
+    assert [name.name for node in imported for name in node.names] == ["simpy"]
+    assert execute(source)().run().facilities.entries["PLAIN"] == 300
+
+
+@pytest.mark.parametrize(
+    "block",
+    ["JOIN Club", "ASSIGN P1,2", "SAVEVALUE 1,XN1", "TRANSFER SIM,Out,Out", 'OPEN "data.txt"'],
+)
+def test_statement_without_a_plain_form_is_refused_with_its_line(block):
+    with pytest.raises(DeckError, match="no plain form.*exact") as caught:
+        translate(cards(f"GENERATE 5 | ASSIGN 1,1 | {block} | Out {END}"), "world", plain=True)
+    assert [problem.line.number for problem in caught.value.problems] == [3]
+
+
+@pytest.mark.parametrize("deck", sorted(SAMPLES.glob("*.gps")), ids=lambda deck: deck.stem)
+def test_sample_is_current_and_identical(deck, cli):
+    done = cli("translate", deck, "--plain")
+    assert done.out == (SAMPLES / "plain" / f"{deck.stem}.py").read_text("utf-8")
+    assert "identical" in done.err
+
+
+def test_stock_resource_can_take_the_place_of_ours():
+    source = plain_source(DECKS["nested"][0])
+    stock = execute(source.replace('self.facility("DESK")', "simpy.Resource(self.env)"))()
+    results = stock.run()
+    assert type(stock.desk) is simpy.Resource
+    assert results.queues.entries["LINE"] >= 300

@@ -1,0 +1,1 @@
+"""The plain output: SimPy's own processes, timeouts and requests."""

@@ -1,0 +1,199 @@
+"""The generator methods, their names, and how one leads to another."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from ...checking.program import Program
+from ...flow.graph import Choice, GoTo, Part, Run
+from ...flow.structure import structure
+from ...python.code import (
+    Compound,
+    Item,
+    Remark,
+    Return,
+    Simple,
+    call,
+    descend,
+    is_literal,
+    returning,
+)
+from ...python.identifiers import base_name
+from ..arrival_names import arrival_names, place_of
+from .expressions import PlainExpressions
+from .flows import Flows
+from .statements import BARE_RETURN, Method, walk
+from .steps import STRIDE, Arrive, Start, Store
+
+_ARRIVING = re.compile(r"^to_|_(arriv\w*|flow|\d+)$")
+
+
+class Methods:
+    def __init__(self, program: Program, expressions: PlainExpressions, flows: Flows) -> None:
+        self._program, self._flows, self._graph = program, flows, flows.graph
+        self._variables, self._identifiers = expressions.variables, expressions.identifiers
+        self._arrivals = arrival_names(program)
+        starts = (step.purpose for step in self._graph.values())
+        copies = {start.head for start in starts if isinstance(start, Start)}
+        self._launched = copies | flows.sources.keys() - flows.timers.keys()
+        self._trees = self._structured({*flows.sources, *copies})
+        self._needs = self._graph.needs(self._variables)
+        self._leads_to = {
+            head: {
+                p.target for p in walk(tree) if isinstance(p, GoTo) and isinstance(p.target, int)
+            }
+            for head, tree in self._trees.items()
+        }
+        self._generators: set[int] = set()
+        self._circling = set(self._trees)
+        """Those from which a process can go round among methods. They return the next one."""
+        self._sort_out()
+
+    def _structured(self, entries: set[int]) -> dict[int, list[Part]]:
+        """A last step is repeated wherever it would be a method of its own, or a mere `return`."""
+        graph = self._graph
+        graph.unshare(n for n, step in graph.items() if not step.ways and step.does_nothing())
+        trees = structure(graph, entries, loops_start_methods=False, orderly_depth=0)
+        if ends := [head for head in trees.keys() - entries if not graph[head].ways]:
+            graph.unshare(ends)
+            return structure(graph, entries, loops_start_methods=False, orderly_depth=0)
+        return trees
+
+    def _sort_out(self) -> None:
+        callers = defaultdict(list)
+        for head, targets in self._leads_to.items():
+            for target in targets:
+                callers[target].append(head)
+        open_ways = {head: len(targets) for head, targets in self._leads_to.items()}
+        settled = [head for head, count in open_ways.items() if not count]
+        for head in settled:
+            self._circling.remove(head)
+            if head in self._launched or self._waits(head):
+                self._generators.add(head)
+            for caller in callers[head]:
+                open_ways[caller] -= 1
+                settled += [caller] * (not open_ways[caller])
+        self._generators |= self._circling
+
+    def _waits(self, head: int) -> bool:
+        steps = (
+            self._graph[p.node] for p in walk(self._trees[head]) if isinstance(p, Run | Choice)
+        )
+        delegates = (self._leads_to[head] - self._circling) & self._generators
+        return bool(delegates) or any(step.waits for step in steps)
+
+    def _only_passes_on(self, head: int) -> bool:
+        """Whether it merely sets constants and returns the next method, which it may do early."""
+        *before, last = self._trees[head]
+        purposes = (isinstance(p, Run) and self._graph[p.node].purpose for p in before)
+        return (
+            isinstance(last, GoTo)
+            and last.target in self._circling
+            and all(
+                isinstance(each, Arrive) or (isinstance(each, Store) and is_literal(each.value))
+                for each in purposes
+            )
+        )
+
+    # Names, of which none has a block's number
+
+    def _name(self, head: int) -> str:
+        block = self._program.blocks[head // STRIDE - 1]
+        label = "" if block.source.label.isdecimal() else block.source.label
+        if head in self._flows.timers:
+            wishes = ["at_the_end"]
+        elif head in self._flows.sources:
+            hint = base_name(label) if label else self._arrivals[block.number]
+            stem = _ARRIVING.sub("", hint).replace("generate", "job")
+            if hint.startswith("to_") and len(self._flows.sources) - len(self._flows.timers) == 1:
+                hint = stem = "job"
+            wishes = [stem] * (not hint.startswith("to_")) + [f"{stem}_job"] * (stem != "job")
+        else:
+            place = base_name(label or place_of(block) or block.name).rstrip("_")
+            wishes = [place] * bool(label) + [f"at_{place}"]
+        return self._identifiers.own(("method", head), *wishes)
+
+    def _source_name(self, head: int) -> str:
+        return self._identifiers.own(("source", head), f"{self._name(head).rstrip('_')}_arrivals")
+
+    # Calls
+
+    def _call(self, head: int, instead: dict[str, str]) -> str:
+        given = (instead.get(name, name) for name in self._variables.in_order(self._needs[head]))
+        return call(f"self.{self._name(head)}", *given)
+
+    def launch(self, head: int, instead: dict[str, str]) -> str:
+        variables = self._variables.items()
+        fresh = {name: each.initial for name, each in variables if not each.is_inherited}
+        flow = self._call(head, fresh | instead)
+        return call(
+            "self.env.process", call("plain.follow", flow) if head in self._circling else flow
+        )
+
+    def continuation(self, source: int, head: int) -> list[Item]:
+        flow = self._call(head, {})
+        if head in self._circling:
+            return [Simple(returning(flow))]
+        return [
+            Simple(f"yield from {flow}" if head in self._generators else flow),
+            Simple(BARE_RETURN),
+        ]
+
+    # Output
+
+    def starts(self, may_run_again: bool) -> tuple[list[Item], list[Item]]:
+        """The statements that set the model going, and all methods of the blocks."""
+        starts: list[Item] = []
+        methods: list[Item] = []
+        sources, timers = self._flows.sources, self._flows.timers
+        crowds = [
+            head
+            for head, source in sources.items()
+            if source.is_population() and head not in timers
+        ]
+        for head in self._trees:
+            if head in timers:
+                starts.append(self._timer(head))
+                if not self._graph[head].ways:
+                    continue
+            elif head in sources and (crowds != [head] or may_run_again):
+                source, name = sources[head], self._source_name(head)
+                remark = Remark(source.block.source.above, "", source.remark().origins)
+                heading = f"def {name}(self) -> plain.Process"
+                methods.append(Compound(heading, source.body(self.launch(head, {})), remark))
+                starts.append(
+                    Simple(f"self.env.process(self.{name}())", Remark(origins=remark.origins))
+                )
+            methods.append(self._method(head))
+        if len(crowds) == 1 and not may_run_again:  # last, so that the others draw first
+            starts.append(sources[crowds[0]].population(self.launch(crowds[0], {})))
+        return starts, methods
+
+    def _timer(self, head: int) -> Item:
+        arguments, source = dict(self._flows.timers[head]), self._flows.sources[head]
+        then = f"self.{self._name(head)}" if self._graph[head].ways else None
+        remark = source.remark()
+        remark.above = source.block.source.above
+        return Simple(call("self.end_after", arguments.pop("length"), then, **arguments), remark)
+
+    def _method(self, head: int) -> Item:
+        body = Method(head, self._graph, self._variables, self._needs, self).body(self._trees[head])
+        is_generator = head in self._generators
+        if is_generator and not self._waits(head) and not self._only_passes_on(head):
+            body.insert(
+                0, Simple("yield from ()", Remark(beside="a process, though it never waits"))
+            )
+        if head in self._circling:
+            body = _returning_none(body)
+        names = self._variables.in_order(self._needs[head])
+        given = (f"{name}: {self._variables[name].annotation}" for name in names)
+        result = "plain.Process" if is_generator else "None"
+        return Compound(f"def {call(self._name(head), 'self', *given)} -> {result}", body)
+
+
+def _returning_none(body: list[Item]) -> list[Item]:
+    for item in descend(body):
+        if isinstance(item, Simple) and item.text is BARE_RETURN:
+            item.text = Return("return None")
+    return body

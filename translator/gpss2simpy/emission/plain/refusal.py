@@ -1,0 +1,32 @@
+"""Statements that have no plain form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ...checking.program import Instruction
+from ...problems import DeckError, Line, Problem
+
+
+class NoPlainForm(Exception):
+    """Its text names what has none."""
+
+
+class Refusals:
+    """All of a deck's, so that they are told at once."""
+
+    def __init__(self) -> None:
+        self._found: dict[Line, Problem] = {}
+
+    @contextmanager
+    def within(self, statement: Instruction) -> Iterator[None]:
+        try:
+            yield
+        except NoPlainForm as cause:
+            message = f"{cause} has no plain form; without --plain you get the exact model"
+            self._found.setdefault(statement.source.line, Problem(statement.source.line, message))
+
+    def check(self) -> None:
+        if self._found:
+            raise DeckError(sorted(self._found.values(), key=lambda problem: problem.line.number))

@@ -1,0 +1,180 @@
+"""The graph of plain statements, and the variables that each of them needs."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from ...python.code import Code, Item, Remark
+from ...python.comments import prose
+from .variables import PRIORITY, Variables
+
+STRIDE = 2**20
+"""A block's steps are numbered from this times its number, which keeps the deck's order."""
+
+
+@dataclass
+class Arrive:
+    """A process begins, and sets the variables that it will read."""
+
+    priority: float | None
+    """None if its source computes that."""
+
+
+@dataclass
+class Store:
+    name: str
+    value: Code
+    operator: str = "="
+    has_effect: bool = False
+    """Whether the value must be evaluated even if nothing reads it."""
+
+
+@dataclass
+class Take:
+    name: str
+    request: str
+
+
+@dataclass
+class Give:
+    name: str
+    resource: str
+
+
+@dataclass
+class Start:
+    """A SPLIT."""
+
+    head: int
+    count: Code
+    serial: str = ""
+    kept_as: str = ""
+    """The variable for the processes, if their parent waits for them."""
+    includes_parent: bool = False
+
+
+@dataclass
+class Assemble:
+    count: Code
+
+
+@dataclass
+class Countdown:
+    name: str
+
+
+@dataclass
+class Delay:
+    """An ADVANCE whose time never changes."""
+
+    time: Code
+
+
+@dataclass
+class Terminate:
+    count: Code
+
+
+class Fail:
+    pass
+
+
+Purpose: TypeAlias = (
+    Arrive | Store | Take | Give | Start | Assemble | Countdown | Delay | Terminate | Fail
+)
+
+
+@dataclass
+class Step:
+    items: list[Item] = field(default_factory=list)
+    test: Code | None = None
+    ways: list[int] = field(default_factory=list)
+    """With a test, where it goes if that holds, and where else."""
+    remark: Remark = field(default_factory=Remark)
+    reads: set[str] = field(default_factory=set)
+    writes: set[str] = field(default_factory=set)
+    waits: bool = False
+    purpose: Purpose | None = None
+
+    def targets(self) -> list[int]:
+        return self.ways
+
+    def is_counted(self) -> bool:
+        return isinstance(self.purpose, Countdown)
+
+    def does_nothing(self) -> bool:
+        return not (self.items or self.test or self.purpose)
+
+    def onward(self) -> list[int]:
+        """With where its copies start."""
+        return [*self.ways, self.purpose.head] if isinstance(self.purpose, Start) else self.ways
+
+
+class Graph(dict[int, Step]):
+    def add_beside(self, number: int, step: Step) -> int:
+        """A further step for the block of this one."""
+        while number in self:
+            number += 1
+        self[number] = step
+        return number
+
+    def reached_from(self, starts: Iterable[int], before: int = 0) -> set[int]:
+        found, pending = set(), list(starts)
+        while pending:
+            if (number := pending.pop()) not in found and number != before:
+                found.add(number)
+                pending += self[number].onward()
+        return found
+
+    def entrances(self) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for number, step in self.items():
+            for way in step.onward():
+                found[way].append(number)
+        return found
+
+    def tidy(self, entries: Iterable[int]) -> None:
+        """Go straight past the steps that only jump, and drop what is never reached."""
+        for step in self.values():
+            step.ways = [self._past_jumps(way) for way in step.ways]
+            if isinstance(step.purpose, Start):
+                step.purpose.head = self._past_jumps(step.purpose.head)
+        for number in self.keys() - self.reached_from(entries):
+            del self[number]
+
+    def _past_jumps(self, number: int) -> int:
+        passed = set()
+        while number not in passed and (step := self[number]).does_nothing() and step.ways:
+            if prose(step.remark.above):
+                break
+            passed.add(number)
+            number = step.ways[0]
+        return number
+
+    def unshare(self, ends: Iterable[int]) -> None:
+        """Give each way to one of these last steps a copy of its own."""
+        entrances = self.entrances()
+        for end in list(ends):
+            spare = end
+            for number in entrances[end][1:]:
+                spare = self.add_beside(spare, replace(self[end]))
+                self[number].ways = [spare if way == end else way for way in self[number].ways]
+
+    def needs(self, variables: Variables) -> dict[int, set[str]]:
+        """By step, the variables that are read from there on before they are set."""
+        needed: dict[int, set[str]] = {number: set() for number in self}
+        entrances, pending = self.entrances(), sorted(self)
+        while pending:
+            step = self[number := pending.pop()]
+            found = step.reads.union(*(needed[way] - step.writes for way in step.ways))
+            if isinstance(step.purpose, Arrive):
+                found &= {PRIORITY} if step.purpose.priority is None else set()
+            if isinstance(step.purpose, Start):
+                found |= {n for n in needed[step.purpose.head] if variables[n].is_inherited}
+            if found != needed[number]:
+                needed[number] = found
+                pending += entrances[number]
+        return needed
