@@ -18,7 +18,7 @@ from setuptools.errors import BaseError, CCompilerError, CompileError
 
 CHOICE = "GPSS2SIMPY_BUILD"
 # Its .pxd holds C primitives, and its .py their twins for the uncompiled build.
-NOT_COMPILED = ("simpy_gpss.kernel.native",)
+NOT_COMPILED = ("simpy_gpss.core.native",)
 DIRECTIVES = (
     "language_level=3",
     "nonecheck=True",

@@ -27,7 +27,7 @@ def test_all_modules_with_declarations_are_compiled_or_none():
         ".".join(source.relative_to(PACKAGE.parent).with_suffix("").parts)
         for source in sources
         if source.exists()
-    } - {"simpy_gpss.kernel.native"}
+    } - {"simpy_gpss.core.native"}
     compiled = {isinstance(import_module(name).__loader__, ExtensionFileLoader) for name in names}
     assert compiled == {build_in_use() == "compiled"}
 

@@ -3,6 +3,7 @@
 from .cli.start_up import quiet_if_interrupted
 
 with quiet_if_interrupted():
+    from . import plain
     from .bridge.process import Transaction
     from .bridge.resources import Facility, Storage
     from .core import dialects, strings
@@ -24,6 +25,7 @@ with quiet_if_interrupted():
     from .core.formats import FORMAT, require_format
     from .core.limits import Limits
     from .experiments import Experiment, replicate
+    from .experiments.any_model import AnyModel
     from .kernel.groups import Group
     from .kernel.signals import Flow
     from .kernel.statistics import Queue, Table
@@ -37,6 +39,7 @@ with quiet_if_interrupted():
 
 __all__ = [
     "FORMAT",
+    "AnyModel",
     "Block",
     "Chain",
     "Deadlock",
@@ -71,6 +74,7 @@ __all__ = [
     "halfword",
     "load_matrix",
     "number",
+    "plain",
     "power",
     "probability",
     "quotient",

@@ -1,5 +1,6 @@
 cimport cython
 
+from ..core.arithmetic cimport as_time
 from ..kernel.lines cimport Waiter
 from ..kernel.scheduler cimport Host, Scheduler
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import simpy
 
+from ..core.arithmetic import as_time
 from ..kernel.lines import Waiter
 from ..kernel.mover import Mover
 from ..kernel.scheduler import Host, Scheduler
@@ -59,7 +60,7 @@ class Alarm(Host):
 
     def _show_time(self) -> None:
         if self._state["_now"] < self._seen:
-            self._state["_now"] = self._scheduler.as_time(self._seen)
+            self._state["_now"] = as_time(self._seen)
 
     def _forget(self) -> None:
         self._timeout: simpy.Event | None = None
@@ -119,7 +120,7 @@ class Alarm(Host):
         if self._may_skip and (not self._events or self._events[0][0] > env_time):
             self._seen = env_time
             if self.is_shared:
-                self._state["_now"] = self._scheduler.as_time(env_time)
+                self._state["_now"] = as_time(env_time)
             return True
         self._show_time()
         self._due_in_env, self._due = env_time, time
@@ -133,7 +134,7 @@ class Alarm(Host):
         if env_time < self._rings_at:
             self._rings_at = env_time
             delay = max(env_time - self._state["_now"], 0.0)
-            self._timeout = timeout = self._env.timeout(self._scheduler.as_time(delay))
+            self._timeout = timeout = self._env.timeout(as_time(delay))
             timeout.callbacks.append(partial(ring, self.ring))
             self._set_timeouts.add(timeout)
 

@@ -10,13 +10,15 @@ import threading
 from collections.abc import Callable
 from dataclasses import fields
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
+from .. import plain
 from ..core.arithmetic import Value
 from ..core.errors import ParameterError, SimulationError
 from ..core.limits import Limits
 from ..core.strings import printable
-from ..io.progress import progress_bar
+from ..experiments.any_model import AnyModel
+from ..io.progress import Status, progress_bar
 from ..model.facade import Model
 from ..model.parameters import keywords_for
 from ..results import Results
@@ -24,6 +26,7 @@ from .console import give_up_on, prepare_streams
 from .version import add_version_option
 
 INTERRUPTED = 130
+M = TypeVar("M", bound=AnyModel)
 
 
 def whole_number(least: int) -> Callable[[str], int]:
@@ -116,22 +119,30 @@ def limits_of(options: argparse.Namespace) -> Limits:
     return Limits(**dict(options.limit))
 
 
-def build(model_class: type[Model], options: argparse.Namespace) -> Model:
+def build(model_class: type[M], options: argparse.Namespace) -> M:
     keywords = keywords_for(model_class, parameters_of(options))
     model = model_class(seed=options.seed, limits=limits_of(options), **keywords)
-    for folder in options.allow:
-        model.allow(folder)
+    if isinstance(model, Model):  # a plain model has no data streams
+        for folder in options.allow:
+            model.allow(folder)
     return model
 
 
+def _progress_of(model: AnyModel) -> Callable[[], Status]:
+    """Through the class, since a deck's name may hide the method."""
+    if isinstance(model, Model):
+        return partial(Model.progress, model)
+    return partial(plain.Model.progress, model)
+
+
 def run_with_progress(
-    model: Model, start: int | None, until: float | None, **warmup: Any
+    model: AnyModel, start: int | None, until: float | None, **warmup: Any
 ) -> Results:
-    with progress_bar(partial(Model.progress, model)):
+    with progress_bar(_progress_of(model)):
         return model.run(start, until, **warmup)
 
 
-def run(model_class: type[Model], options: argparse.Namespace) -> int:
+def run(model_class: type[AnyModel], options: argparse.Namespace) -> int:
     """Run, and print the reports: as text, each as it comes. Returns the exit status."""
     model = build(model_class, options)
     printed: list[str] = []
@@ -141,6 +152,8 @@ def run(model_class: type[Model], options: argparse.Namespace) -> int:
     else:
         model.journal = printed.append
     if options.trace:
+        if not isinstance(model, Model):
+            raise ParameterError("--trace lists block entries, and a plain model has no blocks")
         model.trace.start(lambda record: print(record, file=sys.stderr))
     warmup = {"warmup": options.warmup, "warmup_time": options.warmup_time}
     try:
@@ -179,7 +192,7 @@ def interrupt_on_sigterm() -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
-def main(model_class: type[Model]) -> NoReturn:
+def main(model_class: type[AnyModel]) -> NoReturn:
     parser = argparse.ArgumentParser(description=f"Run the model {model_class.__name__}.")
     add_run_options(parser)
     add_allow_option(parser)

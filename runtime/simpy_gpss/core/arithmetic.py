@@ -89,3 +89,12 @@ def probability(value: float) -> float:
     """A computed operand A of TRANSFER: a fraction, or from 1 upward parts per thousand."""
     is_fraction = value < 1 or (value == 1 and isinstance(value, float))
     return value if is_fraction else value / 1000
+
+
+def as_time(time: float) -> float:
+    """A time as a deck sees it: an integer if it is whole."""
+    if -9007199254740992.0 < time < 9007199254740992.0:  # 2^53, as a real in either build
+        count = int(time)
+        if count == time:
+            return count
+    return time

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import count
-
 from .arithmetic import Value
 
 FIRST_SYSTEM_NUMBER = 10_000
@@ -16,10 +14,11 @@ class Names:
         self.equated: dict[str, Value] = {}
         self.numbers: dict[str, int] = {}
         self.by_number: dict[int, str] = {}
-        self._free = count(FIRST_SYSTEM_NUMBER)
+        self._free = FIRST_SYSTEM_NUMBER
 
     def take_number(self) -> int:
-        return next(self._free)
+        self._free += 1
+        return self._free - 1
 
     def number(self, name: str) -> int:
         if name not in self.numbers:

@@ -13,10 +13,10 @@ from ..core.arithmetic import Value
 from ..core.errors import ParameterError
 from ..core.limits import Limits
 from ..io.files import Folders
-from ..model.facade import Model
 from ..model.parameters import keywords_for
 from ..model.surroundings import home_of
 from ..randomness.generators import DEFAULT_SEED, checked_seed
+from .any_model import AnyModel
 from .outcome import Experiment, Failure
 from .replication import Plan, Portable, Replication
 
@@ -30,7 +30,7 @@ MOST_RUNS = 1_000_000
 
 
 def replicate(
-    model: type[Model],
+    model: type[AnyModel],
     n: int,
     *,
     seed: int | None = None,
@@ -57,7 +57,7 @@ def replicate(
     """
     from .workers import perform
 
-    if not (isinstance(model, type) and issubclass(model, Model)):
+    if not (isinstance(model, type) and issubclass(model, AnyModel)):
         raise TypeError(f"replicate takes a model's class, not {model!r}")
     if n < 1 or (jobs is not None and jobs < 1) or not 0 < confidence < 1:
         raise ParameterError("n and jobs must be at least 1, and confidence between 0 and 1")
@@ -87,7 +87,7 @@ def replication_seeds(seed: int | None, n: int) -> list[int]:
 
 
 def _scenarios(
-    model: type[Model], vary: Mapping[str, Iterable[Value]], fixed: Mapping[str, Value], n: int
+    model: type[AnyModel], vary: Mapping[str, Iterable[Value]], fixed: Mapping[str, Value], n: int
 ) -> list[dict[str, Value]]:
     grid: dict[str, list[Value]] = {}
     runs = n

@@ -12,7 +12,7 @@ from functools import lru_cache
 from numbers import Real
 from pathlib import Path
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from ..core.arithmetic import Value
 from ..core.errors import SimulationError
@@ -21,19 +21,20 @@ from ..io.files import Folders
 from ..model.facade import Model
 from ..model.owners_code import failing_line
 from ..results.figures import Key, measures
+from .any_model import AnyModel
 
 
 class Portable:
     """A model class that is pickled with its code, so that a worker needs none of its files."""
 
-    def __init__(self, model: type[Model], pickled: bytes = b"") -> None:
+    def __init__(self, model: type[AnyModel], pickled: bytes = b"") -> None:
         self.model = model
         self._pickled = pickled
 
     def _pickle(self) -> bytes:
         import cloudpickle
 
-        bases = (base for base in self.model.__mro__ if base not in Model.__mro__)
+        bases = (base for base in self.model.__mro__ if base not in get_args(AnyModel))
         homes = {sys.modules.get(base.__module__) for base in bases if _is_the_owners(base)}
         known = cloudpickle.list_registry_pickle_by_value()
         modules = [module for module in homes if module and module.__name__ not in known]
@@ -50,7 +51,7 @@ class Portable:
         return _unpack, (self._pickled,)
 
 
-def _dumps(model: type[Model]) -> bytes:
+def _dumps(model: type[AnyModel]) -> bytes:
     """Unlike cloudpickle's own, it keeps the file names that errors point to."""
     import cloudpickle
 
@@ -69,7 +70,7 @@ def _is_the_owners(base: type) -> bool:
     file = getattr(sys.modules.get(base.__module__), "__file__", None)
     libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
     is_installed = file is None or any(map(Path(file).is_relative_to, libraries))
-    return issubclass(base, Model) or not is_installed
+    return issubclass(base, AnyModel) or not is_installed
 
 
 @lru_cache(maxsize=4)
@@ -130,7 +131,8 @@ def _measure(replication: Replication) -> Measured:
     parameters = plan.parameters | replication.scenario
     model = plan.code.model(seed=replication.seed, limits=plan.limits, **parameters)
     model.rehearse()
-    model.files.folders = lambda: plan.folders
+    if isinstance(model, Model):
+        model.files.folders = lambda: plan.folders
     if plan.report is None:
         model.on_report = lambda results: None
     before = _variables(model)
@@ -142,7 +144,7 @@ def _measure(replication: Replication) -> Measured:
     return Measured(measures(results) | after, constants)
 
 
-def _variables(model: Model) -> dict[Key, float]:
+def _variables(model: AnyModel) -> dict[Key, float]:
     """User variables, ampervariables and the owner's own counters are plain attributes."""
     return {
         Key("variables", name.rstrip("_").upper(), "value"): float(value)

@@ -1,9 +1,9 @@
 cimport cython
 
-from ..core.arithmetic cimport bounded
+from ..core.arithmetic cimport as_time, bounded
 from ..randomness.generators cimport Tally
 from ..randomness.streams cimport Stream
-from . cimport native
+from ..core cimport native
 from .counts cimport BlockCount, Counts
 from .entity cimport Entity
 from .lines cimport Line, Place, Waiter

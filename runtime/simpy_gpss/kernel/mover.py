@@ -6,10 +6,10 @@ from math import inf
 from types import GeneratorType, MethodType
 from typing import Any
 
-from ..core.arithmetic import Value, bounded
+from ..core import native
+from ..core.arithmetic import Value, as_time, bounded
 from ..core.errors import MissingYield, Stop
 from ..randomness.streams import Stream
-from . import native
 from .counts import BlockCount, Counts
 from .entity import Entity
 from .lines import Line, Place, Waiter
@@ -274,7 +274,7 @@ class Mover(Holder):
 
     @property
     def mark_time(self) -> float:
-        return self._scheduler.as_time(self._mark_time)
+        return as_time(self._mark_time)
 
     @mark_time.setter
     def mark_time(self, time: float) -> None:
@@ -513,8 +513,8 @@ class Mover(Holder):
     def time_left(self) -> float | None:
         """The rest of its delay, if it is in one."""
         if self.waits_in is self._scheduler.future:
-            return self._scheduler.as_time(self.line_key - self._scheduler.now)
-        return self._scheduler.as_time(self._time_left) if self._time_left >= 0 else None
+            return as_time(self.line_key - self._scheduler.now)
+        return as_time(self._time_left) if self._time_left >= 0 else None
 
     def leave_place(self) -> None:
         """Stop waiting, and drop what it was about to do."""

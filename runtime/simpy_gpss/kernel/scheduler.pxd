@@ -1,9 +1,10 @@
 cimport cython
 
+from ..core.arithmetic cimport as_time
 from ..randomness.streams cimport Stream
 from .lines cimport Line, RetryChain, Waiter
 
-cdef double _EXACT, inf
+cdef double inf
 
 cdef class Host:
     cdef bint is_shared
@@ -39,7 +40,6 @@ cdef class Scheduler:
     cpdef since(self, double time)
     cdef void tick(self, double time) noexcept
     @cython.locals(count=cython.longlong)
-    cpdef as_time(self, double time)
     cdef int count_down(self, double count) except -1
     cpdef rest(self)
     cpdef kick(self)

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
+from ..core.arithmetic import as_time
 from ..core.cell_types import Sizes
 from ..core.dialects import Dialect
 from ..core.errors import Stop
@@ -18,8 +19,6 @@ from ..core.limits import Limits
 from ..core.names import Names
 from ..randomness.streams import Stream, Streams
 from .lines import Line, RetryChain, Waiter
-
-_EXACT = 2.0**53
 
 
 class Host:
@@ -161,7 +160,7 @@ class Scheduler:
         """For the SNAs that read the clock."""
         if self.recording:
             self.note(self.clock)
-        return self.as_time((self.now if self._is_moving else self.look()) - time)
+        return as_time((self.now if self._is_moving else self.look()) - time)
 
     def tick(self, time: float) -> None:
         """Waiters on the clock are woken only when the model acts: a look must not disturb it."""
@@ -175,14 +174,6 @@ class Scheduler:
 
     def follow(self, continuous: object) -> None:
         self.continuous = continuous
-
-    def as_time(self, time: float) -> float:
-        """A time as a deck sees it: an integer if it is whole."""
-        if -_EXACT < time < _EXACT:
-            count = int(time)
-            if count == time:
-                return count
-        return time
 
     def mark_reset(self) -> None:
         self.reset_at = self.sync()

@@ -2,7 +2,7 @@ cimport cython
 
 from ..core.arithmetic cimport truncated, whole
 from ..randomness.streams cimport Stream
-from .delays cimport draw_delay
+from ..randomness.delays cimport draw_delay
 from .mover cimport Errand, Mover, Population
 from .scheduler cimport Scheduler
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from ..core.arithmetic import Value, truncated, whole
 from ..core.errors import blame
-from .delays import draw_delay
+from ..randomness.delays import draw_delay
 from .mover import Errand, Mover, Population
 from .signals import Segment
 from .timetable import Timetable

@@ -1,12 +1,11 @@
 cimport cython
 
 from ..core.arithmetic cimport ratio
-from . cimport native
+from ..core cimport native
+from ..core.histogram cimport Histogram
 from .entity cimport Entity, Occupied
 from .mover cimport Mover
 from .scheduler cimport Scheduler
-
-cdef double inf
 
 cdef class Queue
 
@@ -14,12 +13,11 @@ cdef class Queue
 cdef class Table(Entity):
     cdef object _argument
     cdef Queue _queue
-    cdef double _first, _width, _count, _origin, _sum, _squares
+    cdef double _first, _width
     cdef readonly Py_ssize_t classes
-    cdef list _frequencies
+    cdef Histogram _histogram
 
     cdef tabulate(self, double weight)
-    @cython.locals(index=Py_ssize_t)
     cpdef record(self, double value, double weight=*)
 
 @cython.final

@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import inf, sqrt
 
+from ..core import native
 from ..core.arithmetic import Value, ratio
 from ..core.errors import Stop
+from ..core.histogram import Histogram
 from ..core.rows import Row
-from . import native
 from .entity import Entity, Occupied
 from .mover import Mover
 from .scheduler import Scheduler
 
 
-def _plain(count: float) -> float:
-    """Counts are whole unless a weight is not."""
-    return int(count) if count % 1 == 0 else count
-
-
 class Table(Entity):
-    """A histogram. Class 0 holds all up to `first`, and the last class all that is left over."""
-
     kind = "table"
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
@@ -34,8 +27,7 @@ class Table(Entity):
     def define(
         self, of: Callable[[], Value] | Queue | None, first: float, width: float, classes: int
     ) -> None:
-        if width <= 0 or classes < 1:
-            raise Stop(f"{self} needs a positive class width and at least one class")
+        Histogram.check(self, width, classes)
         self._first, self._width, self.classes = float(first), float(width), classes
         if self._queue is not None:
             self._queue.tables.remove(self)
@@ -50,9 +42,7 @@ class Table(Entity):
             self._argument = of
 
     def reset(self) -> None:
-        self._frequencies = [0.0] * self.classes
-        self._count = self._origin = self._sum = self._squares = 0.0
-        """The sums count from the first value, which keeps their digits."""
+        self._histogram = Histogram(self, self._first, self._width, self.classes)
 
     def clear(self) -> None:
         self.reset()
@@ -63,64 +53,35 @@ class Table(Entity):
         self.record(native.real(self._argument()), weight)
 
     def record(self, value: float, weight: float = 1) -> None:
-        if weight <= 0:
-            raise Stop(f"the weight for {self} must be positive, not {weight:g}")
-        # The margin keeps 0.1 + 0.2 in the class that ends at 0.3.
-        position = (value - self._first) / self._width - 1e-12
-        if 0.0 < position < self.classes - 1:
-            index = int(position)
-            index += index < position
-        elif -inf < position < inf:
-            index = 0 if position <= 0.0 else self.classes - 1
-        else:
-            raise Stop(f"{self} cannot record {value}")
-        if not self._count:
-            self._origin = float(value)
-        offset = value - self._origin
-        self._frequencies[index] += weight
-        self._count += weight
-        self._sum += offset * weight
-        self._squares += offset * weight * offset
+        self._histogram.add(value, weight)
         if self.waiters:
             self.wake()
 
     @property
     def first(self) -> float:
-        return _plain(self._first)
+        return self._histogram.first()
 
     @property
     def width(self) -> float:
-        return _plain(self._width)
+        return self._histogram.width()
 
     @property
     def count(self) -> float:
         self._read()
-        return _plain(self._count)
+        return self._histogram.count()
 
     @property
     def mean(self) -> float:
         self._read()
-        return ratio(self._origin * self._count + self._sum, self._count)
+        return self._histogram.mean()
 
     @property
     def std(self) -> float:
         self._read()
-        if self._count <= 1:
-            return 0.0
-        return sqrt(max(self._squares - self._sum * self._sum / self._count, 0) / (self._count - 1))
+        return self._histogram.std()
 
     def row(self) -> Row:
-        filled = [index for index, frequency in enumerate(self._frequencies) if frequency]
-        classes = [
-            {
-                "low": self.first + (index - 1) * self.width if index else None,
-                "high": self.first + index * self.width if index < self.classes - 1 else None,
-                "frequency": _plain(self._frequencies[index]),
-            }
-            for index in (range(filled[0], filled[-1] + 1) if filled else ())
-        ]
-        row = {"count": self.count, "mean": self.mean, "std": self.std}
-        return {**row, "retry": self.retrying(), "width": self.width, "classes": classes}
+        return self._histogram.row(self.retrying())
 
 
 class Queue(Occupied):

@@ -1,6 +1,7 @@
 cimport cython
 
-from ..core.arithmetic cimport bounded, number, whole
+from ..core.arithmetic cimport bounded, number
+from ..core.grid cimport Grid
 from .entity cimport Entity
 from .scheduler cimport Scheduler
 
@@ -26,12 +27,8 @@ cdef class Switch(Cell):
 @cython.final
 cdef class Matrix(Store):
     cdef readonly tuple shape
-    cdef list _cells
+    cdef Grid _grid
 
-    @cython.locals(
-        given=tuple, offset=Py_ssize_t, dimension=Py_ssize_t, size=Py_ssize_t, position=Py_ssize_t
-    )
-    cdef Py_ssize_t _offset(self, subscripts) except -1
     cdef get(self, subscripts)
     cdef int store(self, subscripts, value) except -1
 
@@ -40,4 +37,4 @@ cdef class Variable(Entity):
 
 @cython.final
 cdef class Function(Variable):
-    cdef object _shape, _points
+    cdef object _description

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from math import prod
 
-from ..core.arithmetic import Value, bounded, number, whole
+from ..core.arithmetic import Value, bounded, number
 from ..core.cell_types import SPAN
-from ..core.cells import Cells
 from ..core.errors import Stop
+from ..core.grid import Grid
 from ..core.rows import Row
 from .entity import Entity
 from .scheduler import Scheduler
@@ -92,12 +91,7 @@ class Matrix(Store):
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
         Store.__init__(self, scheduler, name, number)
         self.shape: tuple[int, ...] = ()
-        self._cells: list[Value] = [0]
-
-    def size_for(self, shape: tuple[int, ...]) -> int:
-        if min(shape) < 1:
-            raise Stop(f"{self} needs at least one cell in each dimension")
-        return prod(shape)
+        self._grid = Grid(self, (), 0)
 
     def define(self, shape: tuple[int, ...]) -> None:
         self.shape = shape
@@ -108,34 +102,15 @@ class Matrix(Store):
         self.fill(0)
 
     def fill(self, value: Value) -> None:
-        self._cells = [value] * prod(self.shape)
+        self._grid = Grid(self, self.shape, value)
         self.wake()
-
-    def _offset(self, subscripts: Value) -> int:
-        given = subscripts if isinstance(subscripts, tuple) else (subscripts,)
-        offset = 0
-        for dimension in range(max(len(self.shape), len(given))):
-            size = self.shape[dimension] if dimension < len(self.shape) else 0
-            index = whole(given[dimension]) if dimension < len(given) else 1
-            if not 1 <= index <= size:
-                raise self._lacks(given)
-            position = index - 1
-            offset = offset * size + position
-        return offset
-
-    def _lacks(self, given: tuple[Value, ...]) -> Stop:
-        indices = (*[whole(index) for index in given], *[1] * (len(self.shape) - len(given)))
-        return Stop(f"{self} is {' × '.join(map(str, self.shape))} and has no cell {indices}")
 
     def get(self, subscripts: Value) -> Value:
         self._read()
-        value = self._cells[self._offset(subscripts)]
-        if value is None:
-            raise Stop(f"cell {subscripts} of {self} is UNSPECIFIED")
-        return value
+        return self._grid.get(subscripts)
 
     def store(self, subscripts: Value, value: Value) -> None:
-        self._cells[self._offset(subscripts)] = bounded(value)
+        self._grid.store(subscripts, value)
         self._stored(value)
 
     def __getitem__(self, subscripts: float | tuple[float, ...]) -> Value:
@@ -147,10 +122,10 @@ class Matrix(Store):
 
     def cells(self, *, but: Value) -> Iterator[tuple[tuple[int, ...], Value]]:
         """Subscripts and value of each cell that does not hold `but`."""
-        return iter(Cells(self.shape, self._cells, but).items())
+        return iter(self._grid.cells(but).items())
 
     def row(self) -> Row:
-        cells = Cells(self.shape, self._cells, but=0)
+        cells = self._grid.cells(but=0)
         return {"shape": self.shape, "cells": cells, "retry": self.retrying()}
 
 
@@ -169,10 +144,8 @@ class Function(Variable):
 
     kind = "function"
 
-    def describe(self, shape: str, points: list[tuple[float, Value]]) -> None:
-        self._shape = shape
-        self._points = points
+    def describe(self, description: Row) -> None:
+        self._description = description
 
     def row(self) -> Row:
-        plain = [(x, None if callable(y) else y) for x, y in self._points]
-        return {"shape": self._shape, "points": plain}
+        return self._description

@@ -1,10 +1,11 @@
-from ..core.arithmetic cimport number, truncated, whole
-from . cimport native
+from ..core.arithmetic cimport as_time, number, truncated, whole
+from ..core cimport native
 from .assembly cimport assemble_in, gather_in, has_relative_in, match_in
 from .conditions cimport choose, test_again, enter_when
 from .counts cimport BlockCount
 from .deadlines cimport answer_within
-from .delays cimport AdvanceLater, count_of, draw_delay
+from ..randomness.delays cimport count_of, draw_delay
+from .delays cimport AdvanceLater
 from .entity cimport Equipment
 from .facility cimport Facility
 from .groups cimport Group, passing

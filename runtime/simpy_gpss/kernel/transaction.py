@@ -7,14 +7,15 @@ from collections.abc import Callable, Mapping
 from math import inf
 from typing import Any, Literal
 
-from ..core.arithmetic import Value, number, truncated, whole
+from ..core import native
+from ..core.arithmetic import Value, as_time, number, truncated, whole
 from ..core.errors import Stop
-from . import native
+from ..randomness.delays import count_of, draw_delay
 from .assembly import assemble_in, gather_in, has_relative_in, match_in
 from .conditions import Condition, choose, enter_when, test_again
 from .counts import BlockCount
 from .deadlines import answer_within
-from .delays import AdvanceLater, count_of, draw_delay
+from .delays import AdvanceLater
 from .entity import Equipment
 from .facility import Facility
 from .groups import Criterion, Group, passing
@@ -354,7 +355,7 @@ class Transaction(Mover):
         if parameter is None:
             self._mark_time = self._scheduler.now
         else:
-            self.set_parameter(parameter, self._scheduler.as_time(self._scheduler.now))
+            self.set_parameter(parameter, as_time(self._scheduler.now))
         return None
 
     def save(self, savevalue: Savevalue, value: Value, *, at: int = 0) -> Signal:

@@ -9,6 +9,7 @@ from traceback import walk_tb
 from types import FrameType, TracebackType
 from typing import Any
 
+from ..core.arithmetic import as_time
 from ..core.errors import Deadlock, MissingYield, SimulationError, Stop
 from ..kernel.mover import Population
 from .block_calls import BlockCall, is_runtime, own_calls
@@ -54,7 +55,7 @@ class Diagnosis:
             place |= {"python_file": call.code.co_filename, "python_line": call.line}
         return SimulationError(
             self._cause(error),
-            clock=self._scheduler.as_time(self._scheduler.now),
+            clock=as_time(self._scheduler.now),
             transaction=xact.number if xact else None,
             **place,
         )
@@ -105,7 +106,7 @@ class Diagnosis:
     def deadlock(self) -> Deadlock:
         """The error for a model in which nothing is left to happen."""
         scheduler, blocks = self._scheduler, self._population.counts.blocks
-        clock = scheduler.as_time(scheduler.now)
+        clock = as_time(scheduler.now)
         waits: Counter[tuple[int, str]] = Counter()
         firsts: dict[tuple[int, str], int] = {}
         for xact in self._population.all():

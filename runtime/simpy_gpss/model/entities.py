@@ -2,77 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
 from functools import partial
 from math import prod
-from typing import Any, Generic, Protocol, TypeVar
+from typing import TypeVar
 
 from ..bridge.alarm import Alarm
 from ..bridge.resources import Facility, Storage
 from ..bridge.sharing import Sharing
-from ..core.arithmetic import Value, whole
+from ..core.arithmetic import whole
 from ..core.errors import ParameterError
+from ..core.grid import size_of
+from ..core.registry import Key, Registry
 from ..kernel.entity import Entity
 from ..kernel.groups import Group
-from ..kernel.registry import Key, Registry
 from ..kernel.scheduler import Scheduler
 from ..kernel.statistics import Queue, Table
 from ..kernel.stores import Function, Matrix, Savevalue, Switch, Variable
 from ..kernel.user_chain import Chain
-from ..randomness.lookups import Argument, Lookup, Points, Shape, make_lookup
+from ..randomness.lookups import Argument, Lookup, Points, Shape, described, make_lookup
+from .mappings import Kind, Named
 
 E = TypeVar("E", bound=Entity)
 _VALUES = ("savevalues", "switches", "matrices")
 
 
-class Kind(Protocol[E]):
-    """A `Registry`, as a type checker should see it."""
-
-    all: list[E]
-
-    def find(self, key: Key) -> E | None: ...
-    def defined(self, key: Key) -> E: ...
-    def handle(self, key: Key, number: int = 0) -> E: ...
-    def used(self) -> list[E]: ...
-    @property
-    def kind(self) -> str: ...
-
-
-class Named(Mapping[Key, E], Generic[E]):
-    """The entities of one kind, by name in any letter case, or by number."""
-
-    def __init__(self, registry: Kind[E]) -> None:
-        self._registry = registry
-
-    def __getitem__(self, key: Key) -> E:
-        entity = self._registry.find(key)
-        if entity is None:
-            known = ", ".join(map(str, self)) or "none"
-            raise KeyError(f"no {self._registry.kind} {key}; the model has: {known}")
-        return entity
-
-    def __iter__(self) -> Iterator[Key]:
-        return (entity.name or entity.number for entity in self._registry.all)
-
-    def __len__(self) -> int:
-        return len(self._registry.all)
-
-
-class Values(Named[Any]):
-    """Savevalues or switches as plain values. Setting one wakes those who wait on it."""
-
-    def __getitem__(self, key: Key) -> Value:
-        return super().__getitem__(key).value
-
-    def __setitem__(self, key: Key, value: Value) -> None:
-        cell = super().__getitem__(key) if isinstance(key, str) else self._registry.handle(key)
-        cell.value = value
-
-
 class Entities:
     def __init__(self, alarm: Alarm, scheduler: Scheduler) -> None:
         def registry(kind: type[E], *context: object) -> Kind[E]:
-            return Registry(scheduler, kind.kind, partial(kind, *context))  # type: ignore[arg-type]
+            make = partial(kind, *context, scheduler)  # type: ignore[arg-type, call-arg]
+            return Registry(scheduler.names, scheduler.limits, kind.kind, make)
 
         self._scheduler = scheduler
         self._cells = 0
@@ -109,13 +67,13 @@ class Entities:
     def define_matrix(self, key: Key, shape: tuple[float, ...], number: int) -> Matrix:
         matrix = self.matrices.handle(key, number)
         sizes = tuple(map(whole, shape))
-        self.reserve(matrix.size_for(sizes) - prod(matrix.shape), matrix)
+        self.reserve(size_of(matrix, sizes) - prod(matrix.shape), matrix)
         matrix.define(sizes)
         return matrix
 
     def temporary_matrix(self, name: str, shape: tuple[float, ...]) -> Matrix:
         matrix, sizes = Matrix(self._scheduler, name, 1), tuple(map(whole, shape))
-        self._check_room(matrix.size_for(sizes), matrix)
+        self._check_room(size_of(matrix, sizes), matrix)
         matrix.define(sizes)
         return matrix
 
@@ -125,7 +83,7 @@ class Entities:
         function = self.functions.handle(key, number)
         alias = self._scheduler.dialect.sampler == "alias"
         function.define(make_lookup(str(key), shape, argument, points, alias))
-        function.describe(shape, list(points))
+        function.describe(described(shape, points))
         return function.evaluate
 
     def _check_room(self, cells: int, owner: object) -> None:

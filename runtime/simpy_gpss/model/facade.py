@@ -18,17 +18,17 @@ import simpy
 from ..bridge.process import Transaction
 from ..bridge.resources import Facility, Storage
 from ..core import dialects
-from ..core.arithmetic import Value, whole
+from ..core.arithmetic import EXACT, Value, whole
 from ..core.blocks import Block
 from ..core.errors import Halt, ParameterError, Stop
 from ..core.formats import FORMAT, require_format
 from ..core.limits import Limits
+from ..core.registry import Key
 from ..core.strings import string
 from ..io.pictures import Record
 from ..io.progress import Status
 from ..kernel.entity import Entity
 from ..kernel.groups import Group
-from ..kernel.registry import Key
 from ..kernel.signals import Segment
 from ..kernel.source import Operand, Source
 from ..kernel.statistics import Queue, Table
@@ -43,11 +43,12 @@ from ..randomness.lookups import Argument, Lookup, Points
 from ..randomness.streams import Stream
 from ..results import Results
 from ..results.trace import Trace
-from .entities import Named, Values
+from .engine import KernelEngine
 from .machinery import Machinery
+from .mappings import Named, Values
 from .own_blocks import check_edits
 from .parameters import declared_by, keywords_for
-from .running import Runner
+from .running import Runner, counting
 from .snapshot import snapshot
 
 if TYPE_CHECKING:
@@ -55,7 +56,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _KEEP: Any = object()
-_SEEDED = 7  # the streams that World's RMULT has operands for
 
 
 class Model:
@@ -104,7 +104,8 @@ class Model:
         self._scheduler = parts.scheduler
         self._counts = parts.counts
         self._entities = entities = parts.entities
-        self._runner = Runner(parts, lambda results: self.on_report(results))
+        self._engine = KernelEngine(parts)
+        self._runner = Runner(self._engine, lambda results: self.on_report(results))
         self._console = Console(parts.surroundings.files, parts.surroundings.journal)
         self._externals = Externals()
 
@@ -259,7 +260,8 @@ class Model:
 
     def step(self, entries: float) -> None:
         """STEP: run for so many block entries, whatever the termination count."""
-        self._runner.step(whole(entries))
+        with self._engine.stepping(whole(entries)):
+            self._runner.simulate(EXACT, report=False)
 
     def stop(self, transaction: float = 0, block: Key = 0, *, on: bool = True) -> None:
         """STOP: pause when this transaction enters this block, by number or label; 0 is any.
@@ -283,12 +285,7 @@ class Model:
 
     def rmult(self, *seeds: float | None) -> None:
         """RMULT: seed streams 1, 2 and so on; None is an omitted operand."""
-        streams = self._scheduler.streams
-        for number, seed in enumerate([*seeds, *[None] * (_SEEDED - len(seeds))], start=1):
-            if seed is not None:
-                streams.reseed(number, whole(seed))
-            elif self.dialect.seeds_omitted_streams and number <= _SEEDED:
-                streams.reseed_omitted(number, self._scheduler.names.take_number())
+        self._scheduler.streams.rmult(seeds, self._scheduler.names)
 
     def revise(self, revision: int) -> None:
         """Put in the blocks that the deck inserts or replaces between runs, up to this revision."""
@@ -570,11 +567,7 @@ class Model:
 
     def counting(self, first: float, last: float, step: float = 1) -> Iterator[Value]:
         """The values of a DO loop, `last` included."""
-        if not step:
-            raise Stop("the step of a DO loop cannot be 0")
-        while self.repeat(first <= last if step > 0 else first >= last):
-            yield first
-            first += step
+        return counting(first, last, step, self.repeat)
 
     def each_pass(self, condition: T) -> T:
         """Mark a waiting condition that no entity's change announces: it is retried on each pass."""

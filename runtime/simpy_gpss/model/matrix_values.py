@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from numbers import Real
-from typing import Annotated, TypeAlias
+from typing import Annotated, Protocol, TypeAlias
 
 import numpy as np
 
 from ..core.arithmetic import Value
 from ..core.errors import ParameterError, SimulationError
-from ..kernel.stores import Matrix
 
 Cell: TypeAlias = tuple[int, ...]
 MatrixValues: TypeAlias = Sequence[Sequence[Value]] | Mapping[tuple[int, int], Value] | None
@@ -19,6 +18,14 @@ MatrixValues: TypeAlias = Sequence[Sequence[Value]] | Mapping[tuple[int, int], V
 WholeMatrixValues: TypeAlias = Annotated[MatrixValues, "whole"]
 
 _CELL_KEYWORD = re.compile(r"(.+)_([0-9]{1,9})_([0-9]{1,9})")
+
+
+class Matrix(Protocol):
+    """That of an exact or a plain model."""
+
+    shape: tuple[int, ...]
+
+    def __setitem__(self, subscripts: tuple[float, ...], value: Value) -> None: ...
 
 
 class UnfitValues(SimulationError, ParameterError):

@@ -3,27 +3,46 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
 from math import inf
+from typing import Protocol
 
-from simpy.core import EmptySchedule
-
-from ..bridge.stepping import drive
-from ..core.arithmetic import EXACT
-from ..core.errors import Halt, ParameterError, SimulationError
+from ..core.arithmetic import Value
+from ..core.errors import Halt, ParameterError, SimulationError, Stop
 from ..io.progress import Status
 from ..results import Results
-from .machinery import Machinery
-from .snapshot import snapshot
 
 _NO_WARMUP: tuple[int, float] = (0, 0)
 
 
+class Engine(Protocol):
+    """What moves a model: the kernel, or SimPy's own processes."""
+
+    @property
+    def now(self) -> float: ...
+    @property
+    def count(self) -> float:
+        """The termination count."""
+
+    @property
+    def wipes(self) -> int:
+        """How many RESETs and CLEARs there have been."""
+
+    def advance(self, count: float, floor: float, horizon: float) -> bool:
+        """Step the environment until the count falls to `floor`. True if `horizon` came first."""
+
+    def reset(self) -> None: ...
+    def snapshot(self) -> Results: ...
+    def own_code(self) -> AbstractContextManager[None]:
+        """Around the deck's commands, whose errors it explains."""
+
+    def callers_code(self) -> AbstractContextManager[None]: ...
+
+
 class Runner:
-    def __init__(self, machinery: Machinery, on_report: Callable[[Results], object]) -> None:
-        self._machinery = machinery
-        self._scheduler = machinery.scheduler
+    def __init__(self, engine: Engine, on_report: Callable[[Results], object]) -> None:
+        self._engine = engine
         self._on_report = on_report
         self._latest: Results | None = None
         self._wipes_then = 0
@@ -39,11 +58,10 @@ class Runner:
     ) -> Results:
         if min(warmup) < 0 or all(warmup):
             raise ParameterError("give one warm-up, as a positive count or as a time")
-        machinery = self._machinery
         takes_count = commands is not None and "count" in inspect.signature(commands).parameters
         self._warmup, self._horizon, self._latest = warmup, inf if until is None else until, None
         try:
-            with machinery.own_code(), machinery.surroundings.files.held_back(), suppress(Halt):
+            with self._engine.own_code(), suppress(Halt):
                 if commands is not None:
                     commands(**{"count": start} if takes_count and start is not None else {})
                 if not takes_count and start is not None:
@@ -54,83 +72,67 @@ class Runner:
             self._horizon, self._warmup = inf, _NO_WARMUP
         if self._latest is None and commands is None:
             raise SimulationError("the deck has no START; give the count with --start N")
-        is_wiped = self._wipes_then != machinery.wipes
-        return self._latest if self._latest and is_wiped else snapshot(machinery)
+        is_wiped = self._wipes_then != self._engine.wipes
+        return self._latest if self._latest and is_wiped else self._engine.snapshot()
 
     def simulate(self, count: float, report: bool = True, snap: float = 0) -> Results:
-        if any(self._warmup) and self._scheduler.now == 0:
+        if any(self._warmup) and self._engine.now == 0:
             self._warm_up(*self._warmup)
         while 0 < snap < count < inf:
             self._simulate(count, floor=count - snap, report=True)
-            if (count := self._scheduler.count) <= 0:
-                return snapshot(self._machinery)
+            if (count := self._engine.count) <= 0:
+                return self._engine.snapshot()
         return self._simulate(count, floor=0, report=report)
 
     def _warm_up(self, count: float, time: float) -> None:
         cut_off = self._advance(count or inf, 0, min(time or inf, self._horizon))
         if cut_off and (not time or time >= self._horizon):
             raise SimulationError(f"the run ends at clock {self._horizon:g}, within its warm-up")
-        self._machinery.reset()
+        self._engine.reset()
 
     def _simulate(self, count: float, floor: float, report: bool) -> Results:
         cut_off = self._advance(count, floor, self._horizon)
-        self._machinery.warn_of_circular_wait()
-        results = self._take_results((report and self._scheduler.count <= floor) or cut_off)
+        results = self._take_results((report and self._engine.count <= floor) or cut_off)
         if cut_off:
             raise Halt
         return results
 
     def _take_results(self, announce: bool) -> Results:
-        self._latest, self._wipes_then = snapshot(self._machinery), self._machinery.wipes
+        self._latest, self._wipes_then = self._engine.snapshot(), self._engine.wipes
         if announce:
-            with self._machinery.callers_code():
+            with self._engine.callers_code():
                 self._on_report(self._latest)
         return self._latest
 
     def _advance(self, count: float, floor: float, horizon: float) -> bool:
-        """Step the environment until the count falls to `floor`. True if `horizon` came first."""
-        machinery, scheduler = self._machinery, self._scheduler
-        if machinery.env.active_process is not None:
-            raise RuntimeError("inside a process, use `yield model.start(n)` to run a model")
-        finished, self._count_at_start = machinery.start(count, floor), count
-        try:
-            with machinery.callers_code():
-                return drive(machinery.env, finished, max(horizon - scheduler.now, 0))
-        except EmptySchedule:
-            raise machinery.diagnosis.deadlock() from None
-        finally:
-            scheduler.rest()
+        self._count_at_start = count
+        return self._engine.advance(count, floor, horizon)
 
     def report(self) -> None:
         self._take_results(announce=True)
 
-    def step(self, entries: int) -> None:
-        scheduler, counts = self._scheduler, self._machinery.counts
-
-        def count_down(xact: object, at: int) -> None:
-            nonlocal entries
-            if not (entries := entries - 1):
-                self._machinery.surroundings.pause()
-
-        count = scheduler.count
-        counts.observe(count_down)
-        try:
-            self.simulate(EXACT, report=False)
-        finally:
-            counts.observe(count_down, on=False)
-            scheduler.set_count(count - (EXACT - scheduler.count), 0)
-
     def resume(self) -> None:
-        if 0 < self._scheduler.count < inf:
-            self.simulate(self._scheduler.count)
+        if 0 < self._engine.count < inf:
+            self.simulate(self._engine.count)
         else:
             self.report()
 
     def status(self) -> Status:
-        scheduler, total = self._scheduler, self._count_at_start
-        description = f"clock {scheduler.now:,.0f}"
+        engine, total = self._engine, self._count_at_start
+        description = f"clock {engine.now:,.0f}"
         if self._horizon < inf:
-            return description, scheduler.now, self._horizon
+            return description, engine.now, self._horizon
         if 1 < total < inf:
-            return description, total - scheduler.count, total
+            return description, total - engine.count, total
         return description, 0, None
+
+
+def counting(
+    first: float, last: float, step: float, repeat: Callable[[Value], bool]
+) -> Iterator[Value]:
+    """The values of a DO loop, `last` included."""
+    if not step:
+        raise Stop("the step of a DO loop cannot be 0")
+    while repeat(first <= last if step > 0 else first >= last):
+        yield first
+        first += step

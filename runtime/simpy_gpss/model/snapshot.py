@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
-from ..core.arithmetic import Value
+from ..core.arithmetic import Value, as_time
 from ..core.rows import Row
 from ..results import Results
 from .layout import Layout
@@ -22,7 +22,7 @@ def snapshot(machinery: Machinery) -> Results:
 
 def _results(machinery: Machinery) -> Results:
     scheduler, layout = machinery.scheduler, machinery.layout
-    now = scheduler.as_time(scheduler.look())
+    now = as_time(scheduler.look())
     labels = {b.label: layout.location(b.number) for b in layout.standing.values() if b.label}
     names = _name_values(machinery) | labels
     sections = {
@@ -38,9 +38,9 @@ def _results(machinery: Machinery) -> Results:
     current = (xact for waiter in scheduler.current.in_order() for xact in waiter.stands_for())
     sections["current_events"] = _transaction_rows(((x, x.mark_time) for x in current), layout)
     delayed = (xact for waiter in scheduler.future.in_order() for xact in waiter.stands_for())
-    future = ((xact, scheduler.as_time(xact.line_key)) for xact in delayed)
+    future = ((xact, as_time(xact.line_key)) for xact in delayed)
     sections["future_events"] = _transaction_rows(future, layout)
-    name, start = type(machinery.model).__name__, scheduler.as_time(scheduler.reset_at)
+    name, start = type(machinery.model).__name__, as_time(scheduler.reset_at)
     return Results(name, machinery.dialect, start, now, sections, machinery.history.recording())
 
 

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
+from ..core.rows import Row
 from .alias import Outcome, alias_columns
 from .streams import Stream
 
@@ -32,6 +33,11 @@ def make_lookup(name: str, shape: Shape, argument: Argument, points: Points, ali
     else:
         lookup = Searched(argument, xs, ys, continuous=shape == "continuous").value
     return Computed(lookup).value if any(map(callable, ys)) else lookup
+
+
+def described(shape: Shape, points: Points) -> Row:
+    """A function's row in the results."""
+    return {"shape": shape, "points": [(x, None if callable(y) else y) for x, y in points]}
 
 
 class Searched:

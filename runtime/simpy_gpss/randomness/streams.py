@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..core.arithmetic import whole
 from ..core.dialects import Dialect
 from ..core.errors import Stop
 from ..core.limits import Limits
+from ..core.names import Names
 from .distributions import Distributions
 from .families import FAMILIES, INDEPENDENT
 from .generators import DEFAULT_SEED, MODULUS, Generator, Tally, Wolverine
+
+_SEEDED = 7  # the streams that World's RMULT has operands for
 
 
 class Stream(Distributions):
@@ -32,6 +37,10 @@ class Stream(Distributions):
         """One of 0 … count - 1."""
         return self.generator.below(whole(count))
 
+    def between(self, low: int, high: int) -> int:
+        """One of the whole numbers low … high."""
+        return low + self.generator.below(whole(high - low + 1))
+
     def chance(self, probability: float) -> bool:
         return self.generator.chance(probability * 1.0)  # a real in either build
 
@@ -48,6 +57,7 @@ class Streams(dict[int, Stream]):
         self._family = FAMILIES[dialect.generator] if seed is None else INDEPENDENT
         self._seed = DEFAULT_SEED if seed is None else seed
         self._limits = limits
+        self._seeds_omitted = dialect.seeds_omitted_streams
         self._shared_normals: list[float] = []
 
     def __missing__(self, number: float) -> Stream:
@@ -68,6 +78,14 @@ class Streams(dict[int, Stream]):
         generators = ((number, self[number].generator) for number in sorted(self))
         rows = ({"name": n, **g.statistics()} for n, g in generators if isinstance(g, Wolverine))
         return [row for row in rows if row["count"]]
+
+    def rmult(self, seeds: Sequence[float | None], names: Names) -> None:
+        """RMULT: seed streams 1, 2 and so on; None is an omitted operand."""
+        for number, seed in enumerate([*seeds, *[None] * (_SEEDED - len(seeds))], start=1):
+            if seed is not None:
+                self.reseed(number, whole(seed))
+            elif self._seeds_omitted and number <= _SEEDED:
+                self.reseed_omitted(number, names.take_number())
 
     def reseed(self, number: int, rmult: int) -> None:
         if rmult % MODULUS == 0 or (rmult < 0 and not self._family.takes_negative_rmult):

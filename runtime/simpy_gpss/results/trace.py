@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..core.arithmetic import as_time
 from ..kernel.counts import Counts
 from ..kernel.mover import Mover
 from ..kernel.scheduler import Scheduler
@@ -62,6 +63,6 @@ class Trace:
 
 
 def record_of(scheduler: Scheduler, counts: Counts, xact: Mover, at: int) -> Record:
-    block, clock = counts.blocks[at].row, scheduler.as_time(scheduler.now)
+    block, clock = counts.blocks[at].row, as_time(scheduler.now)
     assert block is not None
     return Record(clock, xact.number, at, block.verb, block.label, block.line)

@@ -86,13 +86,18 @@ def _equipment(row: Row, figure: Figure, always_percent: bool) -> str:
     )
 
 
+def _holder(number: int | None) -> str:
+    """None stands for a plain model's process, which has no number."""
+    return "-" if number is None else str(number or "")
+
+
 def _facilities(rows: list[Row], figure: Figure) -> Iterator[str]:
     if rows:
         yield _UTILIZATION_HEADING
         yield "Facility  Total  Avail  Unavl     Entries    Average   Current  Percent  Seizing  Preempting"
         yield "           Time   Time   Time               Time/Xact   Status   Avail     Xact      Xact"
     for row in rows:
-        owners = f" {row['seized_by'] or '':>8} {row['preempted_by'] or '':>9}"
+        owners = f" {_holder(row['seized_by']):>8} {_holder(row['preempted_by']):>9}"
         yield (_equipment(row, figure, always_percent=False) + owners).rstrip()
 
 

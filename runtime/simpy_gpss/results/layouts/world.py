@@ -14,7 +14,7 @@ _ROW_FORMATS = {
         "FACILITY         ENTRIES  UTIL.   AVE. TIME AVAIL. OWNER PEND INTER RETRY DELAY",
         (
             " {name!s:<16} {entries:5} {utilization:8.3f} {mean_time:11.3f} {available:2d}"
-            " {owner:8} {pending:4} {interrupted:4} {retry:5} {delayed:6}"
+            " {owner:>8} {pending:4} {interrupted:4} {retry:5} {delayed:6}"
         ),
     ),
     "queues": (
@@ -85,7 +85,7 @@ def _summary(results: Results) -> Iterator[str]:
     )
     yield "           START TIME           END TIME  BLOCKS  FACILITIES  STORAGES"
     yield (
-        f" {results.start_time:20.3f} {results.clock:18.3f} {blocks:5} {facilities:8} {storages:10}"
+        f" {results.start_time:20.3f} {results.clock:18.3f} {blocks or '-':>5} {facilities:8} {storages:10}"
     )
 
 
@@ -106,7 +106,9 @@ def _blocks(rows: list[Row]) -> Iterator[str]:
 def _plain(kind: str, rows: dict[str, list[Row]]) -> Iterator[str]:
     heading, row_format = _ROW_FORMATS[kind]
     yield heading
-    yield from map(row_format.format_map, rows.get(kind, ()))
+    for row in rows.get(kind, ()):
+        is_unnumbered = row.get("owner", 0) is None  # a plain model's process
+        yield row_format.format_map(row | {"owner": "-"} if is_unnumbered else row)
 
 
 def _tables(rows: list[Row]) -> Iterator[str]:

@@ -5,24 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from ..core.arithmetic import whole
-from ..core.errors import Stop
-from .entity import Entity
-from .scheduler import Scheduler
+from .arithmetic import whole
+from .errors import Stop
+from .limits import Limits
+from .names import Names
 
 Key: TypeAlias = str | float
+Make: TypeAlias = Callable[[str, int], Any]
+"""Makes an entity of a name and a number, of which one is empty."""
 
 
 class Registry:
     """A name may be in any letter case."""
 
-    def __init__(
-        self, scheduler: Scheduler, kind: str, make: Callable[[Scheduler, str, int], Entity]
-    ) -> None:
-        self._scheduler = scheduler
+    def __init__(self, names: Names, limits: Limits, kind: str, make: Make) -> None:
+        self._names = names
+        self._limits = limits
         self.kind = kind
         self._make = make
-        self._index: dict[Key, Entity] = {}
+        self._index: dict[Key, Any] = {}
         self.all: list[Any] = []
 
     def find(self, key: Key) -> Any:
@@ -35,7 +36,7 @@ class Registry:
 
     def _canonical(self, key: Key) -> Key:
         """An EQU name stands for its number, and a number that World gave out for its name."""
-        names = self._scheduler.names
+        names = self._names
         if isinstance(key, str):
             key = key.upper()
             if key in self._index or (key not in names.equated and not key.isdecimal()):
@@ -50,26 +51,26 @@ class Registry:
             raise Stop(f"{self.kind} {self._canonical(key)} is not defined")
         return entity
 
-    def handle(self, key: Key, number: int = 0) -> Any:
+    def handle(self, key: Key, number: int = 0, make: Make | None = None) -> Any:
         """The entity for a name or number, made if need be. `number` fixes a name's number."""
         entity = self._index.get(key)
         if entity is not None:
             return entity
         entity = self.find(number or key)
         if entity is None:
-            entity = self._create(self._canonical(number or key))
+            entity = self._create(self._canonical(number or key), make or self._make)
         if isinstance(key, str) and not key.isdecimal():
             entity.call(key.upper())
             self._index[key.upper()] = entity
         return entity
 
-    def _create(self, key: Key) -> Entity:
+    def _create(self, key: Key, make: Make) -> Any:
         kind = self.kind
         if not isinstance(key, str) and key < 1:
             raise Stop(f"there is no {kind} {key}; numbers start at 1")
-        self._scheduler.limits.check("entities", len(self.all) + 1, f"too many of kind {kind}")
+        self._limits.check("entities", len(self.all) + 1, f"too many of kind {kind}")
         name, number = (key, 0) if isinstance(key, str) else ("", int(key))
-        self._index[key] = entity = self._make(self._scheduler, name, number)
+        self._index[key] = entity = make(name, number)
         entity.reset()
         self.all.append(entity)
         return entity

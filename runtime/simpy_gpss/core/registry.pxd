@@ -1,12 +1,10 @@
 cimport cython
 
-from ..core.arithmetic cimport whole
-from .entity cimport Entity
-from .scheduler cimport Scheduler
+from .arithmetic cimport whole
 
 @cython.final
 cdef class Registry:
-    cdef Scheduler _scheduler
+    cdef object _names, _limits
     cdef readonly object kind
     cdef object _make
     cdef dict _index
@@ -14,4 +12,4 @@ cdef class Registry:
 
     cpdef find(self, key)
     cdef _canonical(self, key)
-    cdef _create(self, key)
+    cdef _create(self, key, make)

@@ -1,0 +1,11 @@
+"""The two kinds of model, which the tools take alike."""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+from .. import plain
+from ..model.facade import Model
+
+AnyModel: TypeAlias = Model | plain.Model
+"""An exact or a plain model. `isinstance` and `issubclass` take it."""

@@ -1,0 +1,188 @@
+"""The state of a plain model, and the steps of its runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from functools import partial
+from math import inf
+from typing import Any
+
+import simpy
+from simpy.events import URGENT
+
+from ..core.arithmetic import as_time, whole
+from ..core.errors import Deadlock, SimulationError, Stop
+from ..core.limits import Limits
+from ..core.registry import Registry
+from ..core.rows import Row
+from ..model.owners_code import failing_line, shown_name
+from ..results import Results
+from . import simpy_parts
+from .chains import Chain
+from .entities import Entity, Formula, Matrix, Queue, Savevalue, Stage, Switch, Table
+from .resources import Facility, Storage
+
+_SECTIONS: dict[str, type[Entity]] = {
+    "facilities": Facility,
+    "storages": Storage,
+    "queues": Queue,
+    "tables": Table,
+    "chains": Chain,
+    "matrices": Matrix,
+    "savevalues": Savevalue,
+    "switches": Switch,
+}
+_EMPTY = ("groups", "numeric_groups", "blocks", "names", "current_events", "future_events")
+_CHECK_EVERY = 1024  # steps
+
+
+class Engine:
+    def __init__(
+        self, model_class: type, stage: Stage, limits: Limits, streams: Callable[[], list[Row]]
+    ) -> None:
+        def registry(kind: str, make: type[Entity]) -> Registry:
+            return Registry(stage.names, limits, kind, partial(make, stage))
+
+        self._model_class, self._stage, self._limits = model_class, stage, limits
+        self._stream_rows = streams
+        self.sections = {name: registry(make.kind, make) for name, make in _SECTIONS.items()}
+        self.sections["functions"] = registry("function", Formula)
+        self.variables = registry("variable", Formula)
+        self._counters: list[Entity] = []
+        self.count, self._floor, self.wipes = inf, 0.0, 0
+        self._has_started = False
+        self._finished: simpy.Event | None = None
+        self._tick: simpy.Event | None = None
+        self._foreign_error: Exception | None = None
+        self._standing_at, self._steps, self._cells = 0.0, 0, 0
+
+    @property
+    def now(self) -> float:
+        return self._stage.env.now - self._stage.origin
+
+    def add_counter(self, counter: Entity) -> None:
+        self._counters.append(counter)
+
+    def _entities(self) -> list[Entity]:
+        return [each for kind in self.sections.values() for each in kind.all] + self._counters
+
+    def tick(self) -> simpy.Event:
+        def announce(_step: simpy.Event) -> None:
+            self._tick = None
+            simpy_parts.announce(event, URGENT)
+
+        if self._tick is None:
+            self._tick = event = self._stage.env.event()
+            simpy_parts.before_next_instant(event.env, announce)
+        return self._tick
+
+    # Limits and errors
+
+    def check_cells(self, cells: int, owner: object, keep: bool = True) -> None:
+        self._limits.check("cells", self._cells + cells, f"{owner} has too many cells")
+        self._cells += cells * keep
+
+    def check_progress(self, steps: int) -> None:
+        now = self._stage.env.now
+        self._steps = self._steps + steps if now == self._standing_at else 0
+        self._standing_at = now
+        self._limits.check("steps", self._steps, "the clock never moves")
+
+    @contextmanager
+    def own_code(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if error is self._foreign_error or isinstance(error, SimulationError):
+                raise
+            raise self._explain(error) from error
+
+    @contextmanager
+    def callers_code(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._foreign_error = error
+            raise
+
+    def _explain(self, error: BaseException) -> SimulationError:
+        while type(error.__cause__) is type(error):  # SimPy raises a copy
+            error = error.__cause__ or error
+        cause = str(error) if isinstance(error, Stop) else f"{type(error).__name__}: {error}"
+        file, line = failing_line(error, self._model_class) or ("", None)
+        shown = shown_name(file) if file else None
+        return SimulationError(cause, clock=as_time(self.now), python_file=shown, python_line=line)
+
+    def _describe_waits(self) -> str:
+        waits = sorted(self._entities(), key=lambda entity: -entity.count_waiting())[:8]
+        return "".join(
+            f"\n  {n} waiting for {each}" for each in waits if (n := each.count_waiting())
+        )
+
+    # Running
+
+    def start(self, count: float, floor: float = 0) -> simpy.Event:
+        if count < 1:
+            raise SimulationError(f"the termination count must be positive, not {count}")
+        if self._has_started and self.now == 0 and self._stage.dialect.resets_at_time_zero:
+            self.reset()
+        self.count, self._floor = count if count == inf else whole(count), floor
+        self._has_started, self._finished = True, self._stage.env.event()
+        return self._finished
+
+    def count_down(self, count: float) -> None:
+        self.count -= count
+        if self.count <= self._floor and self._finished is not None:
+            simpy_parts.fire(self._finished, simpy_parts.FIRST)
+            self._finished = None
+
+    def advance(self, count: float, floor: float, horizon: float) -> bool:
+        env = self._stage.env
+        if env.active_process is not None:
+            raise RuntimeError("inside a process, use `yield model.start(n)` to run a model")
+        finished, steps = self.start(count, floor), _CHECK_EVERY
+        with self.own_code():
+            while not simpy_parts.take_steps(env, finished, self._stage.origin + horizon, steps):
+                self.check_progress(steps)
+                entities = self._entities()
+                alive = simpy_parts.count_scheduled(env) + sum(e.count_waiting() for e in entities)
+                self._limits.check("transactions", alive, "processes pile up")
+                steps = _CHECK_EVERY + 8 * len(entities)
+        if not finished.processed and horizon == inf:
+            cause = f"nothing is left to happen, and the termination count is {self.count:g}"
+            raise Deadlock(cause + self._describe_waits(), clock=as_time(self.now))
+        return not finished.processed
+
+    def reset(self) -> None:
+        self.wipes, self._steps = self.wipes + 1, 0
+        self._stage.mark_reset()
+        for entity in self._entities():
+            entity.reset()
+            entity.wake()
+
+    def clear(self, spared: tuple[Entity, ...], keep_values: bool) -> None:
+        if self._stage.env.active_process is not None:
+            raise Stop("a process cannot CLEAR its own model")
+        self.wipes, self._steps = self.wipes + 1, 0
+        self._tick = self._finished = None
+        self._stage.move_to(simpy.Environment())
+        for entity in self._entities():
+            is_value = isinstance(entity, Savevalue | Matrix) and entity.kind != "counter"
+            if entity in spared or (keep_values and is_value):
+                entity.drop_watchers()
+            else:
+                entity.clear()
+
+    def snapshot(self) -> Results:
+        stage, names = self._stage, deepcopy(self._stage.names)
+        rows: dict[str, list[Any]] = {section: [] for section in _EMPTY}
+        for section, registry in self.sections.items():
+            numbered = sorted(
+                (each.number_in(names), i, each) for i, each in enumerate(registry.all)
+            )
+            rows[section] = [{"name": e.name or n, "number": n, **e.row()} for n, _, e in numbered]
+        rows["streams"] = self._stream_rows()
+        start, now = as_time(stage.reset_at - stage.origin), as_time(self.now)
+        return Results(self._model_class.__name__, stage.dialect, start, now, rows)
