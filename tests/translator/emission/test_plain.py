@@ -23,18 +23,24 @@ LOW = "GENERATE 20,9 | SEIZE Desk | ADVANCE 9,5 | RELEASE Desk"
 DECKS = {
     "nested": (f"GENERATE 7,6 | {SERVE} | {END}", "with self.desk.request() as request:"),
     "crossing": (
-        "Hall STORAGE 3 | GENERATE 7,6 | ENTER Hall | ADVANCE 4,3 | SEIZE Desk | LEAVE Hall"
-        f" | ADVANCE 6,5 | RELEASE Desk | {END}",
+        (
+            "Hall STORAGE 3 | GENERATE 7,6 | ENTER Hall | ADVANCE 4,3 | SEIZE Desk | LEAVE Hall"
+            f" | ADVANCE 6,5 | RELEASE Desk | {END}"
+        ),
         "self.hall.release(hall_request)",
     ),
     "several units": (
-        "Crew STORAGE 5 | GENERATE 7,6 | ASSIGN Men,(RN2@3+1) | ENTER Crew,P$Men | ADVANCE 12,5"
-        f" | LEAVE Crew,P$Men | {END}",
+        (
+            "Crew STORAGE 5 | GENERATE 7,6 | ASSIGN Men,(RN2@3+1) | ENTER Crew,P$Men | ADVANCE 12,5"
+            f" | LEAVE Crew,P$Men | {END}"
+        ),
         "yield self.crew.get(men)",
     ),
     "left by another": (
-        "Shelf STORAGE 4 | GENERATE 5,4 | ENTER Shelf | TERMINATE"
-        f" | GENERATE 6,5 | GATE SNE Shelf | LEAVE Shelf | {END}",
+        (
+            "Shelf STORAGE 4 | GENERATE 5,4 | ENTER Shelf | TERMINATE"
+            f" | GENERATE 6,5 | GATE SNE Shelf | LEAVE Shelf | {END}"
+        ),
         "plain.release(self.shelf)",
     ),
     "loop": (
@@ -50,8 +56,10 @@ DECKS = {
         "self.end_after(480)",
     ),
     "timer that sums up": (
-        f"GENERATE 7,6 | {SERVE} | TERMINATE | GENERATE ,,,1 | ADVANCE 480 | SAVEVALUE Mean,QT$Line"
-        " | TERMINATE 1 | START 1",
+        (
+            f"GENERATE 7,6 | {SERVE} | TERMINATE | GENERATE ,,,1 | ADVANCE 480 | SAVEVALUE Mean,QT$Line"
+            " | TERMINATE 1 | START 1"
+        ),
         "self.end_after(480, self.at_the_end, once=True)",
     ),
     "priorities": (
@@ -59,19 +67,25 @@ DECKS = {
         "request(priority=-priority)",
     ),
     "waiting test": (
-        "GENERATE 5,4 | SAVEVALUE Stock+,1 | TERMINATE | GENERATE 6,5 | QUEUE Line"
-        f" | TEST G X$Stock,0 | SAVEVALUE Stock-,1 | DEPART Line | {END}",
+        (
+            "GENERATE 5,4 | SAVEVALUE Stock+,1 | TERMINATE | GENERATE 6,5 | QUEUE Line"
+            f" | TEST G X$Stock,0 | SAVEVALUE Stock-,1 | DEPART Line | {END}"
+        ),
         "yield self.stock.changed",
     ),
     "both": (
-        "GENERATE 4,3 | TRANSFER BOTH,One,Two | One SEIZE Left | ADVANCE 7,5 | RELEASE Left"
-        f" | TRANSFER ,Out | Two SEIZE Right | ADVANCE 8,5 | RELEASE Right | Out {END}",
+        (
+            "GENERATE 4,3 | TRANSFER BOTH,One,Two | One SEIZE Left | ADVANCE 7,5 | RELEASE Left"
+            f" | TRANSFER ,Out | Two SEIZE Right | ADVANCE 8,5 | RELEASE Right | Out {END}"
+        ),
         "yield self.left.changed | self.right.changed",
     ),
     "own copies": (
-        "Stay TABLE M1,5,5,9 | GENERATE 9,6 | SPLIT 1,Paint | SPLIT 1,Sand | ADVANCE 4,3"
-        f" | TRANSFER ,Meet | Paint {SERVE} | TRANSFER ,Meet | Sand ADVANCE 7,6 | Meet ASSEMBLE 3"
-        f" | TABULATE Stay | {END}",
+        (
+            "Stay TABLE M1,5,5,9 | GENERATE 9,6 | SPLIT 1,Paint | SPLIT 1,Sand | ADVANCE 4,3"
+            f" | TRANSFER ,Meet | Paint {SERVE} | TRANSFER ,Meet | Sand ADVANCE 7,6 | Meet ASSEMBLE 3"
+            f" | TABULATE Stay | {END}"
+        ),
         "yield part & part_2",
     ),
     "like copies": (
@@ -79,23 +93,31 @@ DECKS = {
         "yield self.env.all_of(parts)",
     ),
     "assembly set": (
-        f"GENERATE 30,6 | SPLIT 3,,1 | {SERVE} | GATHER 2 | ADVANCE 3,2 | ASSEMBLE 4"
-        f" | SAVEVALUE Sum+,P1 | {END}",
+        (
+            f"GENERATE 30,6 | SPLIT 3,,1 | {SERVE} | GATHER 2 | ADVANCE 3,2 | ASSEMBLE 4"
+            f" | SAVEVALUE Sum+,P1 | {END}"
+        ),
         "family.assemble(",
     ),
     "match": (
-        "GENERATE 9,6 | SPLIT 1,Other | ADVANCE 5,4 | Here MATCH There | TERMINATE"
-        f" | Other ADVANCE 5,4 | There MATCH Here | {SERVE} | {END}",
+        (
+            "GENERATE 9,6 | SPLIT 1,Other | ADVANCE 5,4 | Here MATCH There | TERMINATE"
+            f" | Other ADVANCE 5,4 | There MATCH Here | {SERVE} | {END}"
+        ),
         'family.match("HERE", "THERE")',
     ),
     "chain": (
-        "GENERATE 7,6 | ASSIGN Work,(RN2/100+1) | LINK Pile,P$Work,Go | Go SEIZE Desk"
-        f" | ADVANCE P$Work | RELEASE Desk | UNLINK Pile,Go,1 | {END}",
+        (
+            "GENERATE 7,6 | ASSIGN Work,(RN2/100+1) | LINK Pile,P$Work,Go | Go SEIZE Desk"
+            f" | ADVANCE P$Work | RELEASE Desk | UNLINK Pile,Go,1 | {END}"
+        ),
         "yield self.pile.link(key=work)",
     ),
     "members that others read": (
-        "GENERATE 3,2 | ASSIGN Size,(RN2@3) | LINK Pile,FIFO | Out TERMINATE"
-        f" | GENERATE 7,6 | UNLINK Pile,Out,ALL,Size,1 | {END}",
+        (
+            "GENERATE 3,2 | ASSIGN Size,(RN2@3) | LINK Pile,FIFO | Out TERMINATE"
+            f" | GENERATE 7,6 | UNLINK Pile,Out,ALL,Size,1 | {END}"
+        ),
         "class Member:",
     ),
     "preemption": (
@@ -103,8 +125,10 @@ DECKS = {
         "yield from self.work(",
     ),
     "preemption that sends away": (
-        f"{LOW} | TERMINATE | Lost SAVEVALUE Rest+,P$Rest | TERMINATE | GENERATE 15,9,,,1"
-        f" | PREEMPT Desk,PR,Lost,Rest,RE | ADVANCE 4,3 | RETURN Desk | {END}",
+        (
+            f"{LOW} | TERMINATE | Lost SAVEVALUE Rest+,P$Rest | TERMINATE | GENERATE 15,9,,,1"
+            f" | PREEMPT Desk,PR,Lost,Rest,RE | ADVANCE 4,3 | RETURN Desk | {END}"
+        ),
         "left = yield from self.try_work(",
     ),
     "breakdowns": (
@@ -116,23 +140,31 @@ DECKS = {
         "if way == Label.IN:",
     ),
     "formulas of a parameter": (
-        "Rate FUNCTION P1,D2 | 0,4/1,7 | Time VARIABLE FN$Rate+P1 | GENERATE 7,6"
-        f" | ASSIGN 1,(RN2@2) | SEIZE Desk | ADVANCE V$Time,3 | RELEASE Desk | {END}",
+        (
+            "Rate FUNCTION P1,D2 | 0,4/1,7 | Time VARIABLE FN$Rate+P1 | GENERATE 7,6"
+            f" | ASSIGN 1,(RN2@2) | SEIZE Desk | ADVANCE V$Time,3 | RELEASE Desk | {END}"
+        ),
         "self.time(p1)",
     ),
     "shortest queue": (
-        "GENERATE 3,2 | SELECT MIN 1,1,3,,Q | QUEUE P1 | SEIZE P1 | DEPART P1 | ADVANCE 8,5"
-        f" | RELEASE P1 | {END}",
+        (
+            "GENERATE 3,2 | SELECT MIN 1,1,3,,Q | QUEUE P1 | SEIZE P1 | DEPART P1 | ADVANCE 8,5"
+            f" | RELEASE P1 | {END}"
+        ),
         "with self.facility(p1).request() as request:",
     ),
     "block counts": (
-        "GENERATE 3,2 | Busy ADVANCE 8,5 | SAVEVALUE Sum+,W$Busy | Done SAVEVALUE All,N$Done"
-        f" | {END}",
+        (
+            "GENERATE 3,2 | Busy ADVANCE 8,5 | SAVEVALUE Sum+,W$Busy | Done SAVEVALUE All,N$Done"
+            f" | {END}"
+        ),
         "self.in_busy.value += 1",
     ),
     "several runs": (
-        f"Crew STORAGE 1 | GENERATE 7,6 | ENTER Crew | ADVANCE 9,5 | LEAVE Crew | {END} | RESET"
-        " | START 50 | CLEAR | RMULT 5 | Crew STORAGE 2 | START 100",
+        (
+            f"Crew STORAGE 1 | GENERATE 7,6 | ENTER Crew | ADVANCE 9,5 | LEAVE Crew | {END} | RESET"
+            " | START 50 | CLEAR | RMULT 5 | Crew STORAGE 2 | START 100"
+        ),
         "def begin(self)",
     ),
 }
