@@ -59,8 +59,10 @@ class Flows:
 
     def _write(self, writer: Writer) -> None:
         block = writer.block
-        enters_late = _may_refuse(block) or block.verb.creates
+        enters_late = self._enters_late(block)
         if not enters_late:
+            if self._reads_own_count(writer):
+                raise NoPlainForm("this use of a block's own N or W")
             self._count_entry(writer)
         if block.verb.creates:
             self.sources[block.number * STRIDE] = generate(writer)
@@ -79,11 +81,25 @@ class Flows:
         if waits and any(map(diversion, writer.holdings.threats(writer.state))):
             raise NoPlainForm("a wait from which a PREEMPT or FUNAVAIL sends the transaction away")
 
+    def _enters_late(self, block: Instruction) -> bool:
+        """Whether its entry counts after its steps, since GPSS evaluates the operands first."""
+        is_straight = self._bench.ways.own(block) == [block.number + 1] and block.name != "SPLIT"
+        stays = block.verb.delays or block.verb.waits
+        return _may_refuse(block) or block.verb.creates or (is_straight and not stays)
+
+    def _reads_own_count(self, writer: Writer) -> bool:
+        block = writer.block
+        return any(
+            counted_block(writer.program, node.of, block) == block.number
+            for node in parts(writer.program, block.expressions())
+            if isinstance(node, nodes.Sna) and node.of and node.family in ("N", "W")
+        )
+
     def _is_left_late(self, number: int) -> bool:
         """Whether those in a block stay there until the next one admits them."""
         following = self._bench.program.block(number + 1)
         is_only_way = self._bench.holdings.entrances[number + 1] == {number}
-        return following is not None and _may_refuse(following) and is_only_way
+        return following is not None and self._enters_late(following) and is_only_way
 
     def _count_entry(self, writer: Writer) -> None:
         counters, number = writer.expressions.counters, writer.block.number

@@ -39,13 +39,15 @@ class Variables(dict[str, Variable]):
         self[WAY] = self[LEFT] = self[FOUND] = Variable("Value")
 
     def _declare(self, thing: Hashable, wishes: list[str], variable: Variable) -> str:
-        name = self._names.claim(thing, *wishes, f"{wishes[-1]}_")
+        name = self._names.claim(thing, *wishes)
         self.setdefault(name, variable)
         return name
 
     def parameter(self, identity: str, wish: str) -> str:
         variable = Variable(self._held, "0", is_decks=True)
-        return self._declare(("parameter", identity), [base_name(wish)], variable)
+        return self._declare(
+            ("parameter", identity), [base_name(wish), f"{base_name(wish)}_"], variable
+        )
 
     def request(self, resource: Subject, written: object) -> str:
         variable = Variable("plain.Request")
