@@ -14,10 +14,16 @@ if TYPE_CHECKING:
     from simpy_gpss import Limits, Model, Value
 
     from .comparing.verdict import Verdict
+    from .loading import AnyModel
     from .problems import DeckError, Problem
+    from .proving import NotProved
 else:
 
     def __getattr__(name):
+        if name == "NotProved":
+            from .proving import NotProved
+
+            return NotProved
         if name not in ("DeckError", "Problem"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from . import problems
@@ -25,24 +31,41 @@ else:
         return getattr(problems, name)
 
 
-__all__ = ["DeckError", "Problem", "compare", "load", "translate"]
+__all__ = ["DeckError", "NotProved", "Problem", "compare", "load", "translate"]
 
 
 def translate(
-    text: str, dialect: str | None = None, *, name: str = "deck.gps", **options: Any
+    text: str,
+    dialect: str | None = None,
+    *,
+    name: str = "deck.gps",
+    plain: bool = False,
+    start: int | None = None,
+    **options: Any,
 ) -> str:
     """The Python source for a deck. `name` is its file name, which also names the class.
 
-    Raises DeckError. The other keywords are the fields of `gpss2simpy.options.Options`.
+    With `plain` it is plain SimPy, which is first run against the exact model; `start` then
+    supplies or replaces the last START's count. Raises DeckError, of the kind NotProved if the two
+    disagree. The other keywords are the fields of `gpss2simpy.options.Options`.
     """
+    from simpy_gpss import ParameterError
+
     from .options import Options
     from .pipeline import check_text
 
-    return check_text(text, Options(dialect, **options), name).python()
+    if start is not None and not plain:
+        raise ParameterError("start= is for plain=True; an exact model takes its count in `run`")
+    checked = check_text(text, Options(dialect, **options), name)
+    if not plain:
+        return checked.python()
+    from .proving import prove
+
+    return prove(checked, start).source
 
 
 def compare(
-    model: type[Model] | str | PathLike[str],
+    model: type[AnyModel] | str | PathLike[str],
     report: str | PathLike[str],
     dialect: str | None = None,
     *,

@@ -11,7 +11,7 @@ from functools import cached_property
 from os import PathLike
 from typing import NamedTuple
 
-from simpy_gpss import Model, ParameterError, SimulationError
+from simpy_gpss import Model, ParameterError, SimulationError, plain
 from simpy_gpss.core.blocks import standing
 from simpy_gpss.core.errors import EditError
 from simpy_gpss.model.owners_code import failing_line, files_of, functions_of, shown_name
@@ -21,6 +21,7 @@ from .checking.program import Instruction
 from .edited.importing import import_model, is_model
 from .edited.naming import python_name
 from .edited.source import Source, at_indent, block_number, method_name, sources_of
+from .loading import AnyModel
 from .options import Options
 from .pipeline import Checked, check_file
 from .problems import DeckError, Line
@@ -98,8 +99,7 @@ class ClassSubject:
         return any(method_name(call) in ("simulate", "step") for _, call in self.calls[0])
 
     def check_runnable(self, start: int | None, until: float | None, warmup: int = 0) -> None:
-        if start is None and until is None and not self.has_own_run():
-            raise DeckError([ending.MissingStart(Line(self.file, 0), ending.NO_START)])
+        _require_end(self, start, until)
 
     def outlines(self) -> list[list[Outline]]:
         """The blocks at each revision; nothing for a model without a block table."""
@@ -134,14 +134,72 @@ class ClassSubject:
                 is_named = (row.file, row.line) == (error.file or "", error.line)
                 for source, call in self.calls[row.number] if is_named else ():
                     return source.line(call.lineno)
-        if place := place or failing_line(error, self.model):
-            linecache.checkcache(place[0])
-            return Line(shown_name(place[0]), place[1], linecache.getline(*place))
-        return Line(self.file, 0) if isinstance(error, SimulationError | EditError) else None
+        return _line_at(place or failing_line(error, self.model), error, self.file)
 
 
-Subject = DeckSubject | ClassSubject
-Given = type[Model] | str | PathLike[str]
+class PlainSubject:
+    """A plain model, which has no blocks."""
+
+    def __init__(self, model: type[plain.Model], file: str = "") -> None:
+        self.model = model
+        self.file = file or next(map(shown_name, files_of(model)), model.__name__)
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        return sources_of(self.model)
+
+    def _calls(self, *names: str) -> list[ast.Call]:
+        return [
+            call for each in self.sources for call in each.calls() if method_name(call) in names
+        ]
+
+    def has_own_run(self) -> bool:
+        functions = {function.__name__ for function in functions_of(self.model)}
+        if "run" in functions or "commands" not in functions:
+            return "run" in functions
+        return not self.sources or bool(self._calls("simulate", "show"))
+
+    def check_runnable(self, start: int | None, until: float | None, warmup: int = 0) -> None:
+        _require_end(self, start, until)
+
+    def outlines(self) -> list[list[Outline]]:
+        return []
+
+    def termination_step(self) -> float | None:
+        """By how much it lowers the termination count, if that is always the same."""
+        steps: set[float | None] = set()
+        for call in self._calls("terminate", "end_after"):
+            given = [word.value for word in call.keywords if word.arg == "count"]
+            match given or (call.args if method_name(call) == "terminate" else []):
+                case []:
+                    steps.add(1)
+                case [ast.Constant(int(count))]:
+                    steps.add(count)
+                case _:
+                    steps.add(None)
+        return steps.pop() if len(steps) == 1 else None
+
+    def line_of(self, error: Exception) -> Line | None:
+        place = failing_line(error.__cause__, self.model) if error.__cause__ else None
+        if isinstance(error, SimulationError) and error.python_file and error.python_line:
+            place = place or (error.python_file, error.python_line)
+        return _line_at(place or failing_line(error, self.model), error, self.file)
+
+
+def _require_end(subject: Subject, start: int | None, until: float | None) -> None:
+    if start is None and until is None and not subject.has_own_run():
+        raise DeckError([ending.MissingStart(Line(subject.file, 0), ending.NO_START)])
+
+
+def _line_at(place: tuple[str, int] | None, error: Exception, file: str) -> Line | None:
+    if place:
+        linecache.checkcache(place[0])
+        return Line(shown_name(place[0]), place[1], linecache.getline(*place))
+    return Line(file, 0) if isinstance(error, SimulationError | EditError) else None
+
+
+Subject = DeckSubject | ClassSubject | PlainSubject
+Given = type[Model] | type[plain.Model] | str | PathLike[str]
 
 
 def is_deck(given: Given) -> bool:
@@ -167,13 +225,17 @@ def open_subject(given: Given, options: Options) -> Subject:
     """A name that ends in `.py` or `.py:Class` is run as Python. Raises DeckError."""
     if is_model(given):
         refuse_deck_options(options)
-        return ClassSubject(given)
+        return _subject_of(given, "")
     if not isinstance(given, str | PathLike):
         raise TypeError(f"give a model's class or the path of a file, not {given!r}")
     if name := python_name(given):
         refuse_deck_options(options)
-        return ClassSubject(import_model(name), str(name.path))
+        return _subject_of(import_model(name), str(name.path))
     return DeckSubject(check_file(given, options))
+
+
+def _subject_of(model: type[AnyModel], file: str) -> Subject:
+    return ClassSubject(model, file) if issubclass(model, Model) else PlainSubject(model, file)
 
 
 class RunStopped(Exception):

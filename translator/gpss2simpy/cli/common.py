@@ -11,12 +11,14 @@ from pathlib import Path
 
 from simpy_gpss import dialects
 from simpy_gpss.cli.script import add_allow_option, assignment, whole_number
+from simpy_gpss.core.strings import printable
 
 from ..checking.ending import MissingStart
 from ..edited.naming import python_name
 from ..options import Options
 from ..pipeline import Checked
 from ..problems import Line, Problem
+from ..proving import Proved, prove
 from ..subjects import DeckSubject, Subject, open_subject
 
 
@@ -117,9 +119,17 @@ def read_subject(arguments: argparse.Namespace, options: Options | None = None) 
     return subject
 
 
-def pass_on_notes(checked: Checked, arguments: argparse.Namespace) -> None:
+def prove_aloud(checked: Checked, start: int | None) -> Proved:
+    proved = prove(checked, start)
+    say(printable(f"{checked.program.deck.file}: {proved.verdict}"))
+    return proved
+
+
+def pass_on_notes(
+    checked: Checked, arguments: argparse.Namespace, tell_of_start: bool = False
+) -> None:
     if checked.choice.reason:
         say(Problem(Line(str(arguments.deck), 0), checked.choice.notice(), fatal=False))
     for note in checked.notes:
-        if not isinstance(note, MissingStart) or not hasattr(arguments, "start"):
+        if tell_of_start or not isinstance(note, MissingStart):
             say(note.render().partition("\n")[0])

@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from simpy_gpss import Model
 from simpy_gpss.cli import script
 
 from ..comparing.comparison import Comparison, PairedRow
@@ -16,6 +15,7 @@ from ..comparing.old_report import OldReport
 from ..comparing.origin import termination_count
 from ..comparing.spread import CONFIDENCE, FEWEST_REPLICATIONS, is_random, spreads
 from ..comparing.verdict import Run, judge, read_for
+from ..loading import AnyModel
 from ..subjects import Outline, locating
 from .common import add_model_argument, deck_options, read_subject, say
 from .replicate import add_worker_options, experiment_for
@@ -77,6 +77,8 @@ def _print_side_by_side(comparison: Comparison) -> None:
             print(*_section_lines(section.replace("_", " ").upper(), rows), "", sep="\n")
     if comparison.left_out:
         print(f"Not in the old report, and so not compared: {', '.join(comparison.left_out)}.\n")
+    if comparison.lacking:
+        print(f"Not in a plain model, and so not compared: {', '.join(comparison.lacking)}.\n")
 
 
 def _section_lines(title: str, rows: list[PairedRow]) -> Iterator[str]:
@@ -113,7 +115,7 @@ def _print_other_count(
 
 
 def _print_spread(
-    comparison: Comparison, model: type[Model], arguments: argparse.Namespace, report: int | None
+    comparison: Comparison, model: type[AnyModel], arguments: argparse.Namespace, report: int | None
 ) -> None:
     experiment = experiment_for(model, arguments, report=report)
     if experiment.interrupted:

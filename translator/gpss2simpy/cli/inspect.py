@@ -5,17 +5,19 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from simpy_gpss import Model, Results
+from simpy_gpss import Results
 from simpy_gpss.cli import script
 from simpy_gpss.io.files import write_whole
 
+from ..loading import AnyModel, execute_plain
 from ..problems import DeckError
-from ..subjects import RunStopped, Subject, locating
+from ..subjects import DeckSubject, PlainSubject, RunStopped, Subject, locating
 from .common import (
     add_force_option,
     add_model_argument,
     guard_output,
     needs_extra,
+    prove_aloud,
     read_subject,
     say,
 )
@@ -31,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="PAGE",
         help="default: the model's file name with .html",
     )
+    add("--plain", action="store_true", help="show and run the deck's plain SimPy")
     add_force_option(parser)
     script.add_model_options(parser)
 
@@ -41,9 +44,16 @@ def run(arguments: argparse.Namespace) -> int:
     subject = read_subject(arguments)
     output = arguments.output or Path(f"{Path(subject.file).stem}.html")
     guard_output(output, arguments, page.is_own)
+    sources = None
+    if arguments.plain:
+        if not isinstance(subject, DeckSubject):
+            arguments.parser.error(f"--plain is for a deck, and {arguments.deck} is Python already")
+        proved = prove_aloud(subject.checked, arguments.start)
+        sources = page.side_by_side(subject.checked, proved.source, proved.counterparts())
+        subject = PlainSubject(execute_plain(proved.source), subject.file)
     with locating(subject):
         model = script.build(subject.model, arguments)
-    render = page.prepare(subject, model)
+    render = page.prepare(subject, model, sources)
     results, trouble, status = _run(subject, model, arguments)
     if trouble:
         say(trouble)
@@ -52,7 +62,9 @@ def run(arguments: argparse.Namespace) -> int:
     return status
 
 
-def _run(subject: Subject, model: Model, arguments: argparse.Namespace) -> tuple[Results, str, int]:
+def _run(
+    subject: Subject, model: AnyModel, arguments: argparse.Namespace
+) -> tuple[Results, str, int]:
     """The figures, what kept the run from its end, and the exit status."""
     model.rehearse()
     model.on_report = lambda results: None

@@ -12,11 +12,12 @@ from contextlib import contextmanager
 from itertools import dropwhile
 from typing import TYPE_CHECKING, Any
 
-from simpy_gpss import Experiment, Model, ParameterError, Value, replicate
+from simpy_gpss import Experiment, ParameterError, Value, replicate
 from simpy_gpss.cli import script
 from simpy_gpss.experiments.outcome import UNFINISHED
 
 from ..checking.program import Program
+from ..loading import AnyModel
 from ..problems import Line, Problem
 from ..subjects import DeckSubject, locating
 from .common import Failure, add_model_argument, needs_extra, read_subject, say
@@ -104,7 +105,7 @@ def _set_again(program: Program, name: str) -> Line | None:
     return None
 
 
-def experiment_for(model: type[Model], arguments: argparse.Namespace, **more: Any) -> Experiment:
+def experiment_for(model: type[AnyModel], arguments: argparse.Namespace, **more: Any) -> Experiment:
     """Replicate as the command line asks, and name the runs that have failed."""
     with _executor(arguments.scheduler) as executor, warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"\d+ of \d+ runs have no figures")

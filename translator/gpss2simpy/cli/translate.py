@@ -6,12 +6,13 @@ import argparse
 import sys
 from pathlib import Path
 
+from simpy_gpss.cli.script import whole_number
 from simpy_gpss.io.files import write_whole
 
 from ..edited.naming import python_name
 from ..pipeline import check_file
 from ..python.formatting import is_untouched
-from .common import add_force_option, deck_options, guard_output, pass_on_notes
+from .common import add_force_option, deck_options, guard_output, pass_on_notes, prove_aloud
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +21,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
     )
     add_force_option(parser)
+    parser.add_argument(
+        "--plain", action="store_true", help="write plain SimPy, checked against the exact model"
+    )
+    parser.add_argument(
+        "--start",
+        type=whole_number(1),
+        metavar="N",
+        help="with --plain: supply or replace the last START count",
+    )
     parser.add_argument(
         "--entry",
         action="append",
@@ -32,11 +42,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if python_name(arguments.deck):
         arguments.parser.error(f"{arguments.deck} is Python already; give the deck")
+    if arguments.start and not arguments.plain:
+        arguments.parser.error("--start is for --plain; an exact model takes it when it is run")
     checked = check_file(arguments.deck, deck_options(arguments))
-    pass_on_notes(checked, arguments)
-    source, output = checked.python(), arguments.output
-    if output is not None:
+    pass_on_notes(checked, arguments, tell_of_start=arguments.start is None)
+    if (output := arguments.output) is not None:
         guard_output(output, arguments, is_untouched)
+    source = prove_aloud(checked, arguments.start).source if arguments.plain else checked.python()
+    if output is not None:
         write_whole(output, source.encode())
     elif sys.stdout.isatty():
         _print_highlighted(source)

@@ -14,6 +14,7 @@ from simpy_gpss.core.rows import Row
 
 from .new_figures import new_rows
 from .old_report import NUMBER, OldReport, RowKey, with_point
+from .plain_limits import common_ground
 
 ABSENT = "none"
 _OWNERS = {
@@ -54,6 +55,8 @@ class Comparison:
     """The sections that only the new report has, and those of which an excerpt lacks rows."""
     report: int
     """Which of the run's reports it was held against."""
+    lacking: list[str]
+    """What the old report has, and a plain model cannot."""
 
     @property
     def figures(self) -> int:
@@ -64,7 +67,10 @@ class Comparison:
         return sum(len(row.differing) for row in self.rows)
 
 
-def compare(old: OldReport, results: Results, report: int) -> Comparison:
+def compare(old: OldReport, results: Results, report: int, is_plain: bool = False) -> Comparison:
+    lost: list[str] = []
+    if is_plain:
+        old, results, lost = common_ground(old, results)
     new = new_rows(results, old.dialect)
     cuts_all = results.dialect.cuts_off_figures and old.dialect.layout == "listing"
     rows = []
@@ -91,7 +97,7 @@ def compare(old: OldReport, results: Results, report: int) -> Comparison:
     present = {section for section, _ in new} - old.sections
     left_out = [section for section in _REPORTED if section in present]
     left_out += [f"{count} of the {section}" for section, count in lacking.items()]
-    return Comparison(rows, [part.replace("_", " ") for part in left_out], report)
+    return Comparison(rows, [part.replace("_", " ") for part in left_out], report, lost)
 
 
 def _pairs(
@@ -130,7 +136,7 @@ def _pair(figure: str, text: str, value: Value, cuts_off: bool) -> Pair:
     return Pair(figure, text, text if same else f"{value:.{max(decimals, 0)}f}", same)
 
 
-def closest(old: OldReport, reports: list[Results]) -> Comparison:
+def closest(old: OldReport, reports: list[Results], is_plain: bool = False) -> Comparison:
     """World saves each START's report in a file of its own, and does not say which it was."""
 
     def gap(index: int) -> float:
@@ -138,7 +144,7 @@ def closest(old: OldReport, reports: list[Results]) -> Comparison:
 
     best = None
     for index in sorted(range(len(reports)), key=gap):
-        comparison = compare(old, reports[index], index)
+        comparison = compare(old, reports[index], index, is_plain)
         if best is None or comparison.differences < best.differences:
             best = comparison
         if not best.differences:

@@ -8,17 +8,19 @@ from itertools import groupby
 from os import PathLike
 from pathlib import Path
 
-from simpy_gpss import Limits, Model, Results, Value
+from simpy_gpss import Limits, Results, Value
 from simpy_gpss.core.strings import printable
 from simpy_gpss.model.parameters import keywords_for
 
 from ..checking.ending import NO_START, MissingStart
+from ..loading import AnyModel
 from ..options import Options
 from ..problems import DeckError, Line
-from ..subjects import Given, Subject, is_deck
+from ..subjects import Given, PlainSubject, Subject, is_deck
 from .comparison import Comparison, closest, compare
 from .old_report import OldReport
 from .origin import foreign, read_reports, termination_count
+from .plain_limits import outlines_from
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,8 @@ class Verdict:
         if self.identical:
             scope = f"the {total} figures of this excerpt"
             scope = scope if self.is_excerpt else f"all {total} figures"
-            left_out = ", ".join(dict.fromkeys(part for c in comparisons for part in c.left_out))
+            parts = (part for each in comparisons for part in (*each.lacking, *each.left_out))
+            left_out = ", ".join(dict.fromkeys(parts))
             return f"identical in {scope}" + (f"; not compared: {left_out}" if left_out else "")
         lines = [f"differs in {self.differences} of {total} figures, in these rows:"]
         rows = (row for comparison in comparisons for row in comparison.rows if row.differing)
@@ -94,7 +97,7 @@ def judge(
     subject: Subject,
     olds: list[OldReport],
     run: Run,
-    perform: Callable[[Model, int | None, float | None], Results] = lambda m, *end: m.run(*end),
+    perform: Callable[[AnyModel, int | None, float | None], Results] = lambda m, *end: m.run(*end),
 ) -> Verdict:
     """Raises DeckError if the run cannot begin, and SimulationError if it stops."""
     outlines = subject.outlines()
@@ -103,6 +106,8 @@ def judge(
             return Verdict([], [], foreign=cause)
     start = run.start
     if start is None and run.until is None and not subject.has_own_run():
+        if isinstance(subject, PlainSubject):
+            outlines = outlines_from(olds[-1], subject.termination_step())
         start = termination_count(olds[-1], outlines)
         if not start:
             message = f"{NO_START}; the report's block counts leave it open"
@@ -115,8 +120,9 @@ def judge(
     model.rehearse()  # the data files that the old run wrote are evidence too
     last = perform(model, start, run.until)
     reports = model.reports or [last]
+    is_plain = isinstance(subject, PlainSubject)
     if len(olds) == len(reports):
-        comparisons = [compare(old, reports[index], index) for index, old in enumerate(olds)]
+        comparisons = [compare(old, reports[n], n, is_plain) for n, old in enumerate(olds)]
     else:
-        comparisons = [closest(old, reports) for old in olds]
+        comparisons = [closest(old, reports, is_plain) for old in olds]
     return Verdict(comparisons, reports, start, olds[0].is_excerpt)

@@ -12,9 +12,10 @@ from traceback import extract_tb
 from types import ModuleType
 from typing import TypeGuard
 
-from simpy_gpss import Model
+from simpy_gpss import Model, plain
 from simpy_gpss.model.owners_code import shown_name
 
+from ..loading import AnyModel
 from ..problems import DeckError, Line, Problem, nearest
 from .naming import PythonName
 from .source import at_indent, read_source, syntax_problem
@@ -22,11 +23,12 @@ from .source import at_indent, read_source, syntax_problem
 _imported = count(1)
 
 
-def is_model(value: object) -> TypeGuard[type[Model]]:
-    return isinstance(value, type) and issubclass(value, Model) and value is not Model
+def is_model(value: object) -> TypeGuard[type[AnyModel]]:
+    bases = (Model, plain.Model)
+    return isinstance(value, type) and issubclass(value, bases) and value not in bases
 
 
-def import_model(name: PythonName) -> type[Model]:
+def import_model(name: PythonName) -> type[AnyModel]:
     module = _run(name.path)
     models = {word: value for word, value in vars(module).items() if is_model(value)}
     if name.class_name in models:

@@ -25,6 +25,8 @@ CHANGING = frozenset(
     "set_priority set_switch subtract tabulate unlink".split()
 )
 ENDING = frozenset(("cannot_execute", "link", "subroutine", "terminate"))
+_PLAIN_WAITING = ("request", "link", "assemble", "gather")
+_PLAIN_STEPS = {"work", "try_work"}
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
@@ -85,9 +87,13 @@ def _lost_words(source: Source) -> Iterator[Problem]:
     functions = [node for node in ast.walk(source.tree) if isinstance(node, ast.FunctionDef)]
     plain = {f.name for f in functions if not any(map(_is_yield, _own_nodes(f)))}
     generators = {function.name for function in functions} - plain
+    is_plain = _is_plain(source.tree)
     tolerated = []
     for function in functions:
         transactions = {"xact", *_transaction_arguments(function)}
+        for request in _unawaited_requests(function) if is_plain else ():
+            message = "this request is never yielded: the process would not wait for its turn"
+            yield source.problem(request.lineno, message)
         for call in _dropped_calls(function):
             assert isinstance(call.func, ast.Attribute)
             name, owner = call.func.attr, ast.unparse(call.func.value)
@@ -101,7 +107,9 @@ def _lost_words(source: Source) -> Iterator[Problem]:
                 continue
             elif is_block and _changes(call):
                 cause = "`yield` is missing before {}: a waiting transaction could miss the change"
-            elif owner == "self" and name in generators:
+            elif is_plain and (name in _PLAIN_WAITING or (owner, name) == ("self", "timeout")):
+                cause = "`yield` is missing before {}: the process would not wait"
+            elif owner == "self" and name in generators | (_PLAIN_STEPS if is_plain else set()):
                 cause = "`yield from` is missing before {}: its body would not run"
             else:
                 continue
@@ -112,6 +120,22 @@ def _lost_words(source: Source) -> Iterator[Problem]:
             "edit makes a transaction wait for the change"
         )
         yield source.problem(min(tolerated), message, fatal=False)
+
+
+def _is_plain(tree: ast.Module) -> bool:
+    bases = (base for node in ast.walk(tree) for base in getattr(node, "bases", ()))
+    return any(ast.unparse(base).endswith("plain.Model") for base in bases)
+
+
+def _unawaited_requests(function: ast.FunctionDef) -> Iterator[ast.expr]:
+    """Those of `with` statements that do not mention them again."""
+    for node in _own_nodes(function):
+        for item in node.items if isinstance(node, ast.With) else ():
+            call, name = item.context_expr, getattr(item.optional_vars, "id", None)
+            if isinstance(call, ast.Call) and method_name(call) == "request":
+                names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+                if not any(each.id == name and isinstance(each.ctx, ast.Load) for each in names):
+                    yield call
 
 
 def _waits(call: ast.Call) -> bool:

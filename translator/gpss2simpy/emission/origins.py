@@ -20,7 +20,7 @@ def counterparts(program: Program, draft: list[str], source: str) -> dict[Line, 
             origins[number] = text.origins
         number += text.count("\n") + 1
     found: dict[Line, set[int]] = defaultdict(set)
-    drafted, final = ast.parse("\n".join(draft)).body[0], ast.parse(source).body[-2]
+    drafted, final = _classes("\n".join(draft)), _classes(source)
     # Formatting moves lines, but keeps every statement in its place in the tree.
     for before, after in zip(_statements(drafted), _statements(final), strict=True):
         for line in origins.get(before.lineno, ()):
@@ -31,15 +31,21 @@ def counterparts(program: Program, draft: list[str], source: str) -> dict[Line, 
     return found
 
 
+def _classes(text: str) -> ast.Module:
+    return ast.Module([n for n in ast.parse(text).body if isinstance(n, ast.ClassDef)], [])
+
+
 def _statements(root: ast.AST) -> Iterator[ast.stmt]:
     return (node for node in ast.walk(root) if isinstance(node, ast.stmt))
 
 
 def _own_lines(node: ast.stmt | ast.expr) -> range:
     """Without those of the statements inside it."""
-    if isinstance(node, ast.FunctionDef):
+    if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Try):
         return range(node.lineno, node.lineno + 1)
     heading = getattr(node, "test", None) or getattr(node, "iter", None) or node
+    if isinstance(node, ast.With):
+        heading = node.items[-1].context_expr
     return range(node.lineno, (heading.end_lineno or node.lineno) + 1)
 
 

@@ -33,13 +33,13 @@ def chart_groups(results: Results) -> list[ChartGroup]:
     rows = results.rows
 
     def each(section: str, plot: Callable[..., object]) -> list[Plot]:
-        return [partial(plot, row["name"]) for row in rows[section]]
+        return [partial(plot, row["name"]) for row in rows.get(section, ())]
 
     bars = min(len(rows["facilities"]) + len(rows["storages"]), MOST_BARS)
     groups: dict[str, list[Plot]] = {
         "utilization": [results.plot_utilization] if bars else [],
-        "queues": each("queues", results.plot_queue),
-        "chains": each("chains", results.plot_chain),
+        "queues": each("queues", results.plot_queue) if results.history else [],
+        "chains": each("chains", results.plot_chain) if results.history else [],
         "tables": each("tables", results.plot_table),
         "functions": each("functions", results.plot_function),
     }

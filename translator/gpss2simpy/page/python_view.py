@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 
 from simpy_gpss import Model, Results
@@ -58,7 +59,7 @@ class PythonView:
             steps.append(
                 Step(row["label"], caption, row, means.get(number, 0), goes_on, f"b{number}")
             )
-        python = [row for source in self._subject.sources for row in self._rows(source, links)]
+        python = list(python_rows(self._subject.sources, links))
         jumps = {(start, end) for start, end in ways if end != start + 1}
         return Sources(self._deck(), python, {}), lay_out(steps, jumps)
 
@@ -73,19 +74,19 @@ class PythonView:
                 return [*blocks, *(row["number"] + absent for row in rows[len(blocks) :])]
         return [row["number"] for row in rows]
 
-    def _rows(self, source: Source, links: dict[tuple[str, int], list[str]]) -> list[Row]:
-        heading = Row("", [("file", printable(Path(source.file).name))])
-        rows = [
-            Row(number, spans, " ".join(links[source.file, number]))
-            for number, spans in enumerate(python_lines("\n".join(source.lines)), start=1)
-        ]
-        return [heading, *rows] if len(self._subject.sources) > 1 else rows
-
     def _deck(self) -> list[Row]:
         if (checked := _deck_beside(self._subject.model)) is None:
             return []
         ids = {block.source.line: f"b{block.number}" for block in checked.program.all_blocks()}
         return list(deck_rows(checked, ids))
+
+
+def python_rows(sources: list[Source], links: dict[tuple[str, int], list[str]]) -> Iterator[Row]:
+    for source in sources:
+        if len(sources) > 1:
+            yield Row("", [("file", printable(Path(source.file).name))])
+        for number, spans in enumerate(python_lines("\n".join(source.lines)), start=1):
+            yield Row(number, spans, " ".join(links.get((source.file, number), ())))
 
 
 def _operands(call: ast.Call) -> str:

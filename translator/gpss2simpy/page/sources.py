@@ -49,8 +49,8 @@ class Sources(NamedTuple):
     ids: dict[Line, str]
 
 
-def side_by_side(checked: Checked) -> Sources:
-    found = checked.counterparts()
+def side_by_side(checked: Checked, source: str, found: dict[Line, set[int]]) -> Sources:
+    """`found` has, for each deck line, its line numbers in the source."""
     ids = {line: f"s{index}" for index, line in enumerate(found)}
     links: dict[int, list[str]] = defaultdict(list)
     for line, numbers in found.items():
@@ -58,7 +58,7 @@ def side_by_side(checked: Checked) -> Sources:
             links[number].append(ids[line])
     python = [
         Row(number, spans, " ".join(links[number]))
-        for number, spans in enumerate(python_lines(checked.python()), start=1)
+        for number, spans in enumerate(python_lines(source), start=1)
     ]
     return Sources(list(deck_rows(checked, ids)), python, ids)
 

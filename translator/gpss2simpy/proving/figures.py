@@ -1,0 +1,82 @@
+"""Every figure of a run, and those in which two runs differ."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from math import hypot, isclose
+from typing import NamedTuple
+
+from simpy_gpss import Results, Value
+from simpy_gpss.core.rows import Row
+from simpy_gpss.results.figures import flat_rows
+
+from ..comparing.plain_limits import LACKING, TRANSACTION_NUMBERS, is_unused
+
+TOLERANCE = 1e-9
+"""Relative: `uniform(8, 16)` rounds differently from 12 ± 4."""
+END = 0
+_NOISE = 1e-12
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
+_OF_THE_CLOCK = ("mean_time", "mean_nonzero_time", "mean", "std", "value")
+
+
+class Place(NamedTuple):
+    report: int
+    """From 1, or END for the state in which the run ends."""
+    section: str
+    name: str
+
+
+Figures = dict[Place, Row]
+
+
+class Difference(NamedTuple):
+    place: Place
+    figure: str
+    exact: Value
+    plain: Value
+
+
+def figures_of(reports: list[Results], last: Results, journal: list[str]) -> Figures:
+    figures = {
+        Place(report, section, name): _without_numbers(row)
+        for report, results in (*enumerate(reports, start=1), (END, last))
+        for section, name, row in flat_rows(results)
+        if section not in LACKING
+    }
+    for index, line in enumerate(journal, start=1):
+        numbers = {f"number {n}": float(text) for n, text in enumerate(_NUMBER.findall(line), 1)}
+        figures[Place(END, "printed", f"line {index}")] = {"text": _NUMBER.sub("#", line)} | numbers
+    return figures
+
+
+def _without_numbers(row: Row) -> Row:
+    """Of a transaction's or a table's number, only whether there is one."""
+    kept = row | {figure: row[figure] != 0 for figure in TRANSACTION_NUMBERS if figure in row}
+    return kept | ({"qtable": row["qtable"] is not None} if "qtable" in row else {})
+
+
+def differences(exact: Figures, plain: Figures) -> list[Difference]:
+    return [found for place in exact | plain for found in _in_row(place, exact, plain)]
+
+
+def _in_row(place: Place, exact: Figures, plain: Figures) -> Iterator[Difference]:
+    ours, theirs = exact.get(place, {}), plain.get(place, {})
+    if not (ours and theirs) and place.section != "clock" and is_unused(ours or theirs):
+        return
+    clock = exact.get(Place(place.report, "clock", ""), {}).get("time", 0)
+    for figure in ours | theirs:
+        a, b = ours.get(figure), theirs.get(figure)
+        if a == b:
+            continue
+        if isinstance(a, int | float) and isinstance(b, int | float):
+            # A time is a difference of clocks, and has their rounding error even where it is 0.
+            noise = _NOISE * (clock if figure in _OF_THE_CLOCK else 1)
+            if isclose(a, b, rel_tol=TOLERANCE, abs_tol=noise):
+                continue
+            if figure == "std" and isclose(
+                hypot(a, ours["mean"]), hypot(b, ours["mean"]), rel_tol=_NOISE
+            ):
+                continue  # the root of a rounding error, where all entries are alike
+        yield Difference(place, figure, a, b)

@@ -1,0 +1,147 @@
+"""One run of either model. Its budget counts steps, never seconds, so each proof ends alike."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass
+from math import inf
+
+from simpy_gpss import Model, SimulationError
+from simpy_gpss.results.trace import Record
+
+from ..loading import AnyModel, execute_plain
+from ..pipeline import Checked
+from ..problems import Line, Problem
+from ..subjects import DeckSubject
+from .figures import Figures, figures_of
+
+_SPARE_STREAM = 999_983
+_STEPS_PER_ENTRY, _SPARE_STEPS = 20, 100_000  # a waiting TEST is a step at each new try
+_STEP = "__count_step__"
+
+
+class RunFailed(Exception):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+
+class Tally:
+    """What the block entries of an exact run show."""
+
+    def __init__(self, model: Model, budget: int) -> None:
+        self._model, self._budget = model, budget
+        self.entries = self.arrivals = 0
+        self.clock: float = 0
+        """The highest that it has reached."""
+        self._delayed: dict[int, Record] = {}
+        self._delays: dict[int, tuple[int, float]] = {}
+
+    def note(self, record: Record) -> None:
+        self.entries += 1
+        self.clock = max(self.clock, record.clock)
+        began = self._delayed.pop(record.transaction, None)
+        if record.verb == "GENERATE":
+            self.arrivals += 1
+        elif began is not None and record.clock >= began.clock:
+            count, total = self._delays.get(began.block, (0, 0))
+            self._delays[began.block] = count + 1, total + record.clock - began.clock
+        if record.verb == "ADVANCE":
+            self._delayed[record.transaction] = record
+        if self.is_spent:
+            self._model.halt()
+
+    @property
+    def is_spent(self) -> bool:
+        return self.entries > self._budget
+
+    def mean_delays(self) -> list[float]:
+        """For each ADVANCE that takes time."""
+        return [total / count for count, total in self._delays.values() if total > 0]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    figures: Figures
+    cost: int
+
+
+@dataclass(frozen=True)
+class ExactOutcome(Outcome):
+    tally: Tally
+
+
+def _perform(model: AnyModel, start: int | None, until: float | None) -> Figures:
+    journal: list[str] = []
+    model.rehearse()
+    model.journal = journal.append
+    last = model.run(start, until)
+    return figures_of(model.reports, last, journal)
+
+
+def _with_seed(seed: int | None) -> str:
+    return "" if seed is None else f" with seed {seed}"
+
+
+class ExactRunner:
+    def __init__(self, checked: Checked, start: int | None) -> None:
+        self._subject, self._start = DeckSubject(checked), start
+        self._paired = model = self._subject.model
+        if model.dialect.ties_stream:
+            # Shuffling ties on one of the deck's streams would put the pair's draws out of step.
+            dialect = model.dialect.with_streams(ties=_SPARE_STREAM)
+            self._paired = type(model.__name__, (model,), {"dialect": dialect})
+
+    def run(self, until: float | None, budget: int, seed: int | None = None) -> ExactOutcome:
+        """It is cut short after `budget` block entries. Raises RunFailed."""
+        try:
+            model = (self._subject.model if seed is None else self._paired)(seed=seed)
+            tally = Tally(model, budget)
+            model.trace.start(tally.note)
+            return ExactOutcome(_perform(model, self._start, until), tally.entries, tally)
+        except SimulationError as error:
+            line = self._subject.line_of(error) or Line(self._subject.file, 0)
+            message = f"the exact model stops{_with_seed(seed)}, so nothing is proved: {error}"
+            raise RunFailed(Problem(line, message.partition("\n")[0])) from error
+
+    def too_long(self) -> RunFailed:
+        message = "the figures differ, and with other seeds the runs are too long to replicate"
+        return RunFailed(Problem(Line(self._subject.file, 0), message))
+
+
+class _OutOfSteps(Exception):
+    pass
+
+
+class PlainRunner:
+    def __init__(self, source: str, deck: str) -> None:
+        self._line = Line(deck, 0)
+        self._steps, self._budget = 0, inf
+        self._model = execute_plain(source, _counting(source), {_STEP: self._count_step})
+
+    def _count_step(self) -> None:
+        self._steps += 1
+        if self._steps > self._budget:
+            raise _OutOfSteps
+
+    def run(self, until: float | None, exact_cost: int, seed: int | None = None) -> Outcome:
+        """Raises RunFailed, also if it takes far longer than the exact run."""
+        self._steps, self._budget = 0, _STEPS_PER_ENTRY * exact_cost + _SPARE_STEPS
+        try:
+            return Outcome(_perform(self._model(seed=seed), None, until), self._steps)
+        except Exception as error:
+            cause = str(error) if isinstance(error, SimulationError) else repr(error)
+            if self._steps > self._budget:
+                cause = f"it has not ended after {self._budget:,} steps"
+            message = f"the plain model stops{_with_seed(seed)} where the exact one does not: "
+            raise RunFailed(Problem(self._line, message + cause.partition("\n")[0])) from error
+
+
+def _counting(source: str) -> ast.Module:
+    """With a count in each method and `while`, since a loop may spin without any SimPy event."""
+    tree = ast.parse(source)
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.While | ast.FunctionDef):
+            call = ast.Call(ast.Name(_STEP, ast.Load()), [], [])
+            node.body.insert(0, ast.copy_location(ast.Expr(call), node))
+    return ast.fix_missing_locations(tree)
