@@ -5,7 +5,6 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from textwrap import fill
 
 from simpy_gpss import ParameterError
 
@@ -21,8 +20,6 @@ from .runs import ExactRunner, PlainRunner, RunFailed
 from .wording import ADVICE, NotProved, Verdict, equivalent, identical, neither
 
 __all__ = ["NotProved", "Proved", "Verdict", "prove", "verify"]
-
-_DOCSTRING_WIDTH = 92
 
 
 @dataclass(frozen=True)
@@ -44,7 +41,7 @@ def prove(checked: Checked, start: int | None = None) -> Proved:
         raise ParameterError("--entry is for the exact output; a plain model has no `inject`")
     program = with_start(checked.program, start)
     verdict = verify(checked, emit(program).source, start)
-    final = emit(program, proof=fill(str(verdict), _DOCSTRING_WIDTH))
+    final = emit(program, proof=str(verdict))
     return Proved(final.source, verdict, lambda: counterparts(program, final.draft, final.source))
 
 
