@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from simpy_gpss.experiments.any_model import AnyModel
+
     from simpy_gpss import Limits, Model, Value
 
     from .comparing.verdict import Verdict
-    from .loading import AnyModel
     from .problems import DeckError, Problem
     from .proving import NotProved
 else:

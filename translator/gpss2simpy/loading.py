@@ -8,12 +8,11 @@ import sys
 from collections.abc import Mapping
 from itertools import count
 from types import ModuleType
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 from simpy_gpss import Model, plain
 
 MODULE = "gpss2simpy_model"
-AnyModel: TypeAlias = Model | plain.Model
 _M = TypeVar("_M")
 _loaded = count(1)
 

@@ -11,6 +11,8 @@ from functools import cached_property
 from os import PathLike
 from typing import NamedTuple
 
+from simpy_gpss.experiments.any_model import AnyModel
+
 from simpy_gpss import Model, ParameterError, SimulationError, plain
 from simpy_gpss.core.blocks import standing
 from simpy_gpss.core.errors import EditError
@@ -21,7 +23,6 @@ from .checking.program import Instruction
 from .edited.importing import import_model, is_model
 from .edited.naming import python_name
 from .edited.source import Source, at_indent, block_number, method_name, sources_of
-from .loading import AnyModel
 from .options import Options
 from .pipeline import Checked, check_file
 from .problems import DeckError, Line

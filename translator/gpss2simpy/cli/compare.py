@@ -8,6 +8,8 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from simpy_gpss.experiments.any_model import AnyModel
+
 from simpy_gpss.cli import script
 
 from ..comparing.comparison import Comparison, PairedRow
@@ -15,7 +17,6 @@ from ..comparing.old_report import OldReport
 from ..comparing.origin import termination_count
 from ..comparing.spread import CONFIDENCE, FEWEST_REPLICATIONS, is_random, spreads
 from ..comparing.verdict import Run, judge, read_for
-from ..loading import AnyModel
 from ..subjects import Outline, locating
 from .common import add_model_argument, deck_options, read_subject, say
 from .replicate import add_worker_options, experiment_for

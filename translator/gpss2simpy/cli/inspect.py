@@ -5,11 +5,13 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from simpy_gpss.experiments.any_model import AnyModel
+
 from simpy_gpss import Results
 from simpy_gpss.cli import script
 from simpy_gpss.io.files import write_whole
 
-from ..loading import AnyModel, execute_plain
+from ..loading import execute_plain
 from ..problems import DeckError
 from ..subjects import DeckSubject, PlainSubject, RunStopped, Subject, locating
 from .common import (

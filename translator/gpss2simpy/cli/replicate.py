@@ -12,12 +12,13 @@ from contextlib import contextmanager
 from itertools import dropwhile
 from typing import TYPE_CHECKING, Any
 
+from simpy_gpss.experiments.any_model import AnyModel
+
 from simpy_gpss import Experiment, ParameterError, Value, replicate
 from simpy_gpss.cli import script
 from simpy_gpss.experiments.outcome import UNFINISHED
 
 from ..checking.program import Program
-from ..loading import AnyModel
 from ..problems import Line, Problem
 from ..subjects import DeckSubject, locating
 from .common import Failure, add_model_argument, needs_extra, read_subject, say

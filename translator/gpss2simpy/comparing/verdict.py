@@ -8,12 +8,13 @@ from itertools import groupby
 from os import PathLike
 from pathlib import Path
 
-from simpy_gpss import Limits, Results, Value
+from simpy_gpss.experiments.any_model import AnyModel
+
+from simpy_gpss import Limits, Model, Results, Value
 from simpy_gpss.core.strings import printable
 from simpy_gpss.model.parameters import keywords_for
 
 from ..checking.ending import NO_START, MissingStart
-from ..loading import AnyModel
 from ..options import Options
 from ..problems import DeckError, Line
 from ..subjects import Given, PlainSubject, Subject, is_deck
@@ -115,8 +116,9 @@ def judge(
     subject.check_runnable(start, run.until)
     keywords = keywords_for(subject.model, run.parameters)
     model = subject.model(seed=run.seed, limits=run.limits, **keywords)
-    for folder in run.allow:
-        model.allow(folder)
+    if isinstance(model, Model):  # a plain model has no data streams
+        for folder in run.allow:
+            model.allow(folder)
     model.rehearse()  # the data files that the old run wrote are evidence too
     last = perform(model, start, run.until)
     reports = model.reports or [last]

@@ -10,12 +10,12 @@ from itertools import count
 from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
-from typing import TypeGuard
+from typing import TypeGuard, get_args
 
-from simpy_gpss import Model, plain
+from simpy_gpss.experiments.any_model import AnyModel
+
 from simpy_gpss.model.owners_code import shown_name
 
-from ..loading import AnyModel
 from ..problems import DeckError, Line, Problem, nearest
 from .naming import PythonName
 from .source import at_indent, read_source, syntax_problem
@@ -24,8 +24,9 @@ _imported = count(1)
 
 
 def is_model(value: object) -> TypeGuard[type[AnyModel]]:
-    bases = (Model, plain.Model)
-    return isinstance(value, type) and issubclass(value, bases) and value not in bases
+    return (
+        isinstance(value, type) and issubclass(value, AnyModel) and value not in get_args(AnyModel)
+    )
 
 
 def import_model(name: PythonName) -> type[AnyModel]:

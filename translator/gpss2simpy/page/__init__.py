@@ -10,11 +10,11 @@ from pathlib import PurePath
 
 import jinja2
 from markupsafe import Markup
+from simpy_gpss.experiments.any_model import AnyModel
 
 from simpy_gpss import Model, Results
 from simpy_gpss.core.strings import printable
 
-from ..loading import AnyModel
 from ..subjects import ClassSubject, PlainSubject, Subject
 from .charts import chart_groups
 from .diagram import Diagram, draw, pile_up

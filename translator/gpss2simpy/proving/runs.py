@@ -6,10 +6,12 @@ import ast
 from dataclasses import dataclass
 from math import inf
 
+from simpy_gpss.experiments.any_model import AnyModel
+
 from simpy_gpss import Model, SimulationError
 from simpy_gpss.results.trace import Record
 
-from ..loading import AnyModel, execute_plain
+from ..loading import execute_plain
 from ..pipeline import Checked
 from ..problems import Line, Problem
 from ..subjects import DeckSubject
