@@ -34,7 +34,7 @@ def with_start(program: Program, start: int | None) -> Program:
         last = commands[starts[-1]]
         commands[starts[-1]] = replace(last, operands=last.operands | count)
     else:
-        statement = Statement(Line("--start", 1, f"START {start}", typed=True), "START")
+        statement = Statement(Line("--start", 1, f"START {start}"), "START")
         commands.append(Instruction(statement, VERBS["START"], {**count}))
     return replace(program, commands=commands)
 
@@ -54,4 +54,6 @@ def pilot(exact: ExactRunner, program: Program, start: int | None) -> tuple[Leng
     if not (until := float(Context(3, ROUND_DOWN).create_decimal(repr(clock)))):
         message = f"the exact model is still at clock 0 after {tally.entries - 1:,} block entries"
         raise RunFailed(Problem(Line(program.deck.file, 0), f"{message}, so nothing is proved"))
-    return Length(until, f"until clock {until:.15g}, {cause}"), exact.run(until, 2 * MOST_ENTRIES)
+    outcome = exact.run(until, 2 * MOST_ENTRIES)
+    assert not outcome.tally.is_spent  # it repeats a part of the run before
+    return Length(until, f"until clock {until:.15g}, {cause}"), outcome

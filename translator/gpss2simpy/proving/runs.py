@@ -8,7 +8,7 @@ from math import inf
 
 from simpy_gpss.experiments.any_model import AnyModel
 
-from simpy_gpss import Model, SimulationError
+from simpy_gpss import SimulationError
 from simpy_gpss.results.trace import Record
 
 from ..loading import execute_plain
@@ -28,11 +28,15 @@ class RunFailed(Exception):
         self.problem = problem
 
 
+class _Spent(BaseException):
+    """A budget has run out. It is no error of the model, which must not explain it as one."""
+
+
 class Tally:
     """What the block entries of an exact run show."""
 
-    def __init__(self, model: Model, budget: int) -> None:
-        self._model, self._budget = model, budget
+    def __init__(self, budget: int) -> None:
+        self._budget = budget
         self.entries = self.arrivals = 0
         self.clock: float = 0
         """The highest that it has reached."""
@@ -51,7 +55,7 @@ class Tally:
         if record.verb == "ADVANCE":
             self._delayed[record.transaction] = record
         if self.is_spent:
-            self._model.halt()
+            raise _Spent
 
     @property
     def is_spent(self) -> bool:
@@ -95,12 +99,14 @@ class ExactRunner:
             self._paired = type(model.__name__, (model,), {"dialect": dialect})
 
     def run(self, until: float | None, budget: int, seed: int | None = None) -> ExactOutcome:
-        """It is cut short after `budget` block entries. Raises RunFailed."""
+        """It is given up, without figures, after `budget` block entries. Raises RunFailed."""
+        tally = Tally(budget)
         try:
             model = (self._subject.model if seed is None else self._paired)(seed=seed)
-            tally = Tally(model, budget)
             model.trace.start(tally.note)
             return ExactOutcome(_perform(model, self._start, until), tally.entries, tally)
+        except _Spent:
+            return ExactOutcome({}, tally.entries, tally)
         except SimulationError as error:
             line = self._subject.line_of(error) or Line(self._subject.file, 0)
             message = f"the exact model stops{_with_seed(seed)}, so nothing is proved: {error}"
@@ -109,10 +115,6 @@ class ExactRunner:
     def too_long(self) -> RunFailed:
         message = "the figures differ, and with other seeds the runs are too long to replicate"
         return RunFailed(Problem(Line(self._subject.file, 0), message))
-
-
-class _OutOfSteps(Exception):
-    pass
 
 
 class PlainRunner:
@@ -124,14 +126,14 @@ class PlainRunner:
     def _count_step(self) -> None:
         self._steps += 1
         if self._steps > self._budget:
-            raise _OutOfSteps
+            raise _Spent
 
     def run(self, until: float | None, exact_cost: int, seed: int | None = None) -> Outcome:
         """Raises RunFailed, also if it takes far longer than the exact run."""
         self._steps, self._budget = 0, _STEPS_PER_ENTRY * exact_cost + _SPARE_STEPS
         try:
             return Outcome(_perform(self._model(seed=seed), None, until), self._steps)
-        except Exception as error:
+        except (Exception, _Spent) as error:
             cause = str(error) if isinstance(error, SimulationError) else repr(error)
             if self._steps > self._budget:
                 cause = f"it has not ended after {self._budget:,} steps"
