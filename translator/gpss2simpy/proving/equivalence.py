@@ -14,10 +14,10 @@ from .margins import Margins, Measure, measures
 from .runs import ExactRunner, PlainRunner
 
 CONFIDENCE = 0.95
-BUDGET = 3_500_000
+BUDGET = 2_000_000
 """Block entries of the exact runs and steps of the plain ones, together."""
 _FIRST_LOOK = 100_000
-_SETTING_UP = 400  # what a pair costs besides its steps
+_SETTING_UP = 600  # what a pair costs besides its steps
 _FEWEST, _MOST_AT_FIRST = 10, 100
 _CLEAR = 0.999
 _ROUNDING = 1 + 1e-9
