@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from simpy_gpss.experiments.any_model import AnyModel
-
     from simpy_gpss import Limits, Model, Value
+    from simpy_gpss.experiments.any_model import AnyModel
 
     from .comparing.verdict import Verdict
     from .problems import DeckError, Problem

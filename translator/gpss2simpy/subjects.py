@@ -11,11 +11,10 @@ from functools import cached_property
 from os import PathLike
 from typing import NamedTuple
 
-from simpy_gpss.experiments.any_model import AnyModel
-
 from simpy_gpss import Model, ParameterError, SimulationError, plain
 from simpy_gpss.core.blocks import standing
 from simpy_gpss.core.errors import EditError
+from simpy_gpss.experiments.any_model import AnyModel
 from simpy_gpss.model.owners_code import failing_line, files_of, functions_of, shown_name
 
 from .checking import ending

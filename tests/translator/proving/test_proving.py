@@ -1,10 +1,10 @@
 """The check of a plain model against the exact one."""
 
 import pytest
-from gpss2simpy.emission.plain.module import emit
 
 import gpss2simpy
 from gpss2simpy import NotProved
+from gpss2simpy.emission.plain.module import emit
 from gpss2simpy.loading import execute_plain
 from gpss2simpy.options import Options
 from gpss2simpy.pipeline import check_text

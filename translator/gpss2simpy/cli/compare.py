@@ -8,9 +8,8 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from simpy_gpss.experiments.any_model import AnyModel
-
 from simpy_gpss.cli import script
+from simpy_gpss.experiments.any_model import AnyModel
 
 from ..comparing.comparison import Comparison, PairedRow
 from ..comparing.old_report import OldReport

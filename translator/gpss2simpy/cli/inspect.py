@@ -5,10 +5,9 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from simpy_gpss.experiments.any_model import AnyModel
-
-from simpy_gpss import Results
+from simpy_gpss import ParameterError, Results
 from simpy_gpss.cli import script
+from simpy_gpss.experiments.any_model import AnyModel
 from simpy_gpss.io.files import write_whole
 
 from ..loading import execute_plain
@@ -49,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
     sources = None
     if arguments.plain:
         if not isinstance(subject, DeckSubject):
-            arguments.parser.error(f"--plain is for a deck, and {arguments.deck} is Python already")
+            raise ParameterError(f"--plain is for a deck, and {arguments.deck} is Python already")
         proved = prove_aloud(subject.checked, arguments.start)
         sources = page.side_by_side(subject.checked, proved.source, proved.counterparts())
         subject = PlainSubject(execute_plain(proved.source), subject.file)

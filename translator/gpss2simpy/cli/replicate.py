@@ -12,10 +12,9 @@ from contextlib import contextmanager
 from itertools import dropwhile
 from typing import TYPE_CHECKING, Any
 
-from simpy_gpss.experiments.any_model import AnyModel
-
 from simpy_gpss import Experiment, ParameterError, Value, replicate
 from simpy_gpss.cli import script
+from simpy_gpss.experiments.any_model import AnyModel
 from simpy_gpss.experiments.outcome import UNFINISHED
 
 from ..checking.program import Program

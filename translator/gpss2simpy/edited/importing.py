@@ -13,7 +13,6 @@ from types import ModuleType
 from typing import TypeGuard, get_args
 
 from simpy_gpss.experiments.any_model import AnyModel
-
 from simpy_gpss.model.owners_code import shown_name
 
 from ..problems import DeckError, Line, Problem, nearest

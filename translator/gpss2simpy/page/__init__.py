@@ -10,10 +10,10 @@ from pathlib import PurePath
 
 import jinja2
 from markupsafe import Markup
-from simpy_gpss.experiments.any_model import AnyModel
 
 from simpy_gpss import Model, Results
 from simpy_gpss.core.strings import printable
+from simpy_gpss.experiments.any_model import AnyModel
 
 from ..subjects import ClassSubject, PlainSubject, Subject
 from .charts import chart_groups

@@ -6,9 +6,8 @@ import ast
 from dataclasses import dataclass
 from math import inf
 
-from simpy_gpss.experiments.any_model import AnyModel
-
 from simpy_gpss import SimulationError
+from simpy_gpss.experiments.any_model import AnyModel
 from simpy_gpss.results.trace import Record
 
 from ..loading import execute_plain
