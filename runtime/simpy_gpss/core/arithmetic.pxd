@@ -1,3 +1,5 @@
+cimport cython
+
 cdef object _LEAST, _MOST
 
 cpdef double truncated(double value) except? -1
@@ -7,4 +9,5 @@ cpdef object remainder(object dividend, object modulus)
 cpdef object bounded(object value)
 cpdef object number(object value)
 cpdef double ratio(double total, double count)
+@cython.locals(count=cython.longlong)
 cpdef object as_time(double time)

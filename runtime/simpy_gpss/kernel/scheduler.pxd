@@ -39,7 +39,6 @@ cdef class Scheduler:
     cpdef double sync(self) except? -1
     cpdef since(self, double time)
     cdef void tick(self, double time) noexcept
-    @cython.locals(count=cython.longlong)
     cdef int count_down(self, double count) except -1
     cpdef rest(self)
     cpdef kick(self)
