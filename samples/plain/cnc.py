@@ -1,0 +1,45 @@
+"""A CNC machine that cannot keep up with its blanks. Times are minutes.
+
+Translated from cnc.gps (classic GPSS).
+
+identical to the exact model: every figure of every entity agrees in one run, as the
+deck runs. Other seeds, lengths and parameters were not tried.
+"""
+
+import simpy
+from simpy_gpss import dialects, plain
+
+
+class Cnc(plain.Model):
+    dialect = dialects.CLASSIC
+    deck = "cnc.gps"
+    runtime_format = 2
+
+    def setup(self) -> None:
+        # two kinds of blank
+        self.work_function = self.discrete("WORK", self.rn(1), [(0.65, 50), (1, 30)])
+        self.rn1 = self.rn(1)
+        self.cnc: simpy.Resource = self.facility("CNC")
+        self.env.process(self.blanks_arrivals())
+
+    def blanks_arrivals(self) -> plain.Process:
+        while True:
+            yield self.env.timeout(self.rn1.between(31, 35))  # blanks arrive
+            self.env.process(self.blanks())
+
+    def blanks(self) -> plain.Process:
+        with self.cnc.request() as request:
+            yield request
+            yield self.env.timeout(self.work_function())  # machining
+        self.terminate()
+
+    def commands(self, count: int = 500) -> None:
+        self.simulate(count)  # one batch
+
+    # dialect: classic
+
+
+if __name__ == "__main__":
+    Cnc.main()
+
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: b284d21327d1

@@ -1,0 +1,36 @@
+"""Draws from a discrete function of five values, counted in a table.
+dialect: classic
+
+Translated from kat.gps (classic GPSS).
+
+identical to the exact model: every figure of every entity agrees in one run, as the
+deck runs. Other seeds, lengths and parameters were not tried.
+"""
+
+from simpy_gpss import dialects, plain
+
+
+class Kat(plain.Model):
+    dialect = dialects.CLASSIC
+    deck = "kat.gps"
+    runtime_format = 2
+
+    def setup(self) -> None:
+        # cumulative probability, value
+        self.kat = self.discrete("KAT", self.rn(4), [
+            (0.15, 2), (0.35, 5), (0.6, 8), (0.82, 9), (1, 12),
+        ])  # fmt: skip
+        self.draws = self.table("DRAWS", 1, 1, 13)  # one class for each whole number
+        self.end_after(1, self.at_the_end)
+
+    def at_the_end(self) -> None:
+        self.draws.record(self.kat())  # one draw
+
+    def commands(self, count: int = 20000) -> None:
+        self.simulate(count)
+
+
+if __name__ == "__main__":
+    Kat.main()
+
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: f32765948545
