@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from gpss2simpy import translate
-from gpss2simpy.loading import execute
+from gpss2simpy.loading import execute_plain
 
 from . import by_hand
 from .speed import COUNT, MODELS, run
@@ -13,7 +13,7 @@ from .timing import interleaved
 
 def measure() -> Iterator[str]:
     for name, (deck, _) in MODELS.items():
-        model = execute(translate(deck.read_text("utf-8"), "world", plain=True, start=2_000))
+        model = execute_plain(translate(deck.read_text("utf-8"), "world", plain=True, start=2_000))
         rivals = {
             "SimPy": partial(getattr(by_hand, name), COUNT),
             "plain": partial(run, model, COUNT),

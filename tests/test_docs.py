@@ -28,7 +28,7 @@ def test_examples_run(page, tmp_path):
 
 
 def test_readme_shows_the_real_sample():
-    generated = (SAMPLES / "cnc.py").read_text("utf-8")
+    generated = (SAMPLES / "plain" / "cnc.py").read_text("utf-8")
     shown = [line.strip() for line in examples(ROOT / "README.md")[0].splitlines()]
     assert all(line in generated for line in shown)
 

@@ -10,7 +10,7 @@ import simpy
 
 from gpss2simpy import DeckError, translate
 from gpss2simpy.emission.plain.module import emit
-from gpss2simpy.loading import execute
+from gpss2simpy.loading import execute_plain
 from gpss2simpy.options import Options
 from gpss2simpy.pipeline import check_text
 from random_decks import tangled_deck
@@ -181,7 +181,7 @@ def figures(model):
 
 def agree(deck, dialect="world"):
     exact = figures(model_class(deck, dialect))
-    return figures(execute(plain_source(deck, dialect))) == pytest.approx(exact, rel=1e-9)
+    return figures(execute_plain(plain_source(deck, dialect))) == pytest.approx(exact, rel=1e-9)
 
 
 @pytest.mark.parametrize("name", DECKS)
@@ -222,7 +222,7 @@ def test_text_from_a_deck_stays_text():
     )
     imported = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Import)]
     assert [name.name for node in imported for name in node.names] == ["simpy"]
-    assert execute(source)().run().facilities.entries["PLAIN"] == 300
+    assert execute_plain(source)().run().facilities.entries["PLAIN"] == 300
 
 
 @pytest.mark.parametrize(
@@ -244,7 +244,7 @@ def test_sample_is_current_and_identical(deck, cli):
 
 def test_stock_resource_can_take_the_place_of_ours():
     source = plain_source(DECKS["nested"][0])
-    stock = execute(source.replace('self.facility("DESK")', "simpy.Resource(self.env)"))()
+    stock = execute_plain(source.replace('self.facility("DESK")', "simpy.Resource(self.env)"))()
     results = stock.run()
     assert type(stock.desk) is simpy.Resource
     assert results.queues.entries["LINE"] >= 300
