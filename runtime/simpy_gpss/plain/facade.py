@@ -244,6 +244,15 @@ class Model:
         """Random numbers for your own code, which follow the model's seed. Each name has its own."""
         return self._generators[str(name)]
 
+    def start_behind(self, flow: Process, priority: float = 0) -> simpy.Process:
+        """As `env.process`, but those who have just been granted something go first."""
+
+        def behind() -> Process:
+            yield self.timeout(0, priority)
+            yield from flow
+
+        return self.env.process(behind())
+
     def around(self, stream: Stream, mean: Value, spread: Value, *, closed: bool = False) -> float:
         """A delay of mean ± spread. `closed` is for ADVANCE, which in World can reach its end."""
         return draw_delay(stream, self.dialect.whole_numbers, mean, spread, closed)

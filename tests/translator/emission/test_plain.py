@@ -88,6 +88,13 @@ DECKS = {
         ),
         "yield part & part_2",
     ),
+    "copies just after a release": (
+        (
+            f"GENERATE 9,6 | {SERVE} | SPLIT 1,Sand | SEIZE Oven | ADVANCE 7,3 | RELEASE Oven"
+            f" | TRANSFER ,Meet | Sand ADVANCE 7,6 | Meet ASSEMBLE 2 | ADVANCE 2,1 | {END}"
+        ),
+        "part = self.start_behind(",
+    ),
     "like copies": (
         f"GENERATE 30,6 | SPLIT 3 | {SERVE} | ASSEMBLE 4 | {END}",
         "yield self.env.all_of(parts)",

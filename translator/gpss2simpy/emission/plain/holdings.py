@@ -64,6 +64,18 @@ class Holdings:
         is_shared = any(resource.may_be(other) for other in self._left_for_others)
         return resource in self.states[block.number].held and not is_shared
 
+    def may_have_woken(self, block: Instruction) -> bool:
+        """Whether it may have handed something over since its last delay."""
+        seen, pending = set(), list(self.entrances[block.number])
+        while pending:
+            before = self._program.blocks[pending.pop() - 1]
+            if before.name in (*GIVING, "UNLINK"):
+                return True
+            if before.number not in seen and not before.verb.delays:
+                seen.add(before.number)
+                pending += self.entrances[before.number]
+        return False
+
     def threats(self, state: State) -> list[Instruction]:
         """The blocks that may displace it."""
         return [

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ...python.code import Simple, integer
+from ...python.code import Item, Remark, Simple, integer
 from .steps import Assemble, Graph, Start, Step
-from .variables import FAMILY, Variables
+from .variables import FAMILY, PRIORITY, Variables
 
 
 def join_copies(graph: Graph, variables: Variables) -> None:
@@ -81,5 +81,12 @@ def _wait_for_copies(graph: Graph, variables: Variables, first: int, meeting: in
         start.kept_as = name = variables.processes(number, "parts" if is_list else "part", is_list)
         graph[number].writes = {name}
         events[name] = f"self.env.all_of({name})" if is_list else name
-    waiting = Simple(f"yield {' & '.join(events.values())}")
-    graph[meeting] = Step([waiting], None, [after], graph[meeting].remark, set(events), waits=True)
+    step, reads = graph[meeting], set(events)
+    waiting: list[Item] = [Simple(f"yield {' & '.join(events.values())}")]
+    # One process that has ended is yielded without a pause.
+    if isinstance(step.purpose, Assemble) and step.purpose.turn and list(events.values()) == [name]:
+        waiting.append(
+            Simple(f"yield {step.purpose.turn}", Remark(beside="the next owner goes first"))
+        )
+        reads |= step.reads & {PRIORITY}
+    graph[meeting] = Step(waiting, None, [after], step.remark, reads, waits=True)

@@ -123,13 +123,14 @@ class Methods:
         given = (instead.get(name, name) for name in self._variables.in_order(self._needs[head]))
         return call(f"self.{self._name(head)}", *given)
 
-    def launch(self, head: int, instead: dict[str, str]) -> str:
+    def flow(self, head: int, instead: dict[str, str]) -> str:
         variables = self._variables.items()
         fresh = {name: each.initial for name, each in variables if not each.is_inherited}
         flow = self._call(head, fresh | instead)
-        return call(
-            "self.env.process", call("plain.follow", flow) if head in self._circling else flow
-        )
+        return call("plain.follow", flow) if head in self._circling else flow
+
+    def _launch(self, head: int) -> str:
+        return call("self.env.process", self.flow(head, {}))
 
     def continuation(self, source: int, head: int) -> list[Item]:
         flow = self._call(head, {})
@@ -161,13 +162,13 @@ class Methods:
                 source, name = sources[head], self._source_name(head)
                 remark = Remark(source.block.source.above, "", source.remark().origins)
                 heading = f"def {name}(self) -> plain.Process"
-                methods.append(Compound(heading, source.body(self.launch(head, {})), remark))
+                methods.append(Compound(heading, source.body(self._launch(head)), remark))
                 starts.append(
                     Simple(f"self.env.process(self.{name}())", Remark(origins=remark.origins))
                 )
             methods.append(self._method(head))
         if len(crowds) == 1 and not may_run_again:  # last, so that the others draw first
-            starts.append(sources[crowds[0]].population(self.launch(crowds[0], {})))
+            starts.append(sources[crowds[0]].population(self._launch(crowds[0])))
         return starts, methods
 
     def _timer(self, head: int) -> Item:

@@ -29,7 +29,8 @@ def duration(writer: Writer, stream: int) -> Code | None:
 
 def _spread(writer: Writer, stream: str, mean: Code, spread: Code) -> Code:
     if not (is_literal(mean) and is_literal(spread) and float(spread.text) > 0):
-        return Code(call("self.around", stream, mean, spread))
+        is_closed = not (writer.block.verb.creates or writer.expressions.truncates)
+        return Code(call("self.around", stream, mean, spread, closed=is_closed))
     ends = (round(float(mean.text) + sign * float(spread.text), 12) for sign in (-1, 1))
     bounds = (literal(int(end) if end % 1 == 0 else end) for end in ends)
     return Code(

@@ -39,7 +39,9 @@ def split(writer: Writer) -> None:
         writer.expressions.usage.variables |= {serial, WAY} if count.text == WAY else {serial}
     else:
         count = writer.value("count")
-    writer.do(purpose=(start := Start(0, count, serial)))
+    is_behind = writer.holdings.may_have_woken(block)
+    start = Start(0, count, serial, is_behind, writer.priority() if is_behind else None)
+    writer.do(purpose=start)
     writer.go(block.number + 1)
     number = writer.ways.fixed(block.get("to"), block)
     if number is not None and writer.ways.is_open(number):
@@ -58,9 +60,10 @@ def _meeting(writer: Writer, argument: object) -> str:
 @emits("ASSEMBLE")
 def assemble(writer: Writer) -> None:
     count = writer.value("count")
+    turn = writer.timeout(0) if writer.holdings.may_have_woken(writer.block) else ""
     is_first = Code(f"({_meeting(writer, count)})", Kind.TRUTH)
     fork = writer.fork(negated(is_first))
-    fork.waits, fork.purpose = True, Assemble(count)
+    fork.waits, fork.purpose = True, Assemble(count, turn)
     writer.end()
     writer.otherwise(fork)
 

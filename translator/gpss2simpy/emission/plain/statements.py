@@ -32,8 +32,8 @@ BARE_RETURN = Return("return")
 
 
 class Calls(Protocol):
-    def launch(self, head: int, instead: dict[str, str]) -> str:
-        """The statement that starts a process, with other values for some of its variables."""
+    def flow(self, head: int, instead: dict[str, str]) -> str:
+        """The generator for a new process, with other values for some of its variables."""
 
     def continuation(self, source: int, head: int) -> list[Item]:
         """The statements with which one method goes on in another."""
@@ -187,7 +187,8 @@ class Method:
         is_single = integer(count) == 1 and not start.includes_parent
         serial = serial if serial in self._needs[start.head] else ""
         numbered = {serial: f"{serial} + {1 if is_single else 'n'}"} if serial else {}
-        launch = self._calls.launch(start.head, numbered)
+        starter = "self.start_behind" if start.is_behind else "self.env.process"
+        launch = call(starter, self._calls.flow(start.head, numbered), priority=start.priority)
         if is_single:
             return Simple(f"{start.kept_as} = {launch}" if start.kept_as else launch)
         skips_parent = bool(serial) and not start.includes_parent

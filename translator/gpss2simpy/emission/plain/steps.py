@@ -51,6 +51,9 @@ class Start:
     head: int
     count: Code
     serial: str = ""
+    is_behind: bool = False
+    """Whether others must move before the copies, which then have this `priority`."""
+    priority: Code | None = None
     kept_as: str = ""
     """The variable for the processes, if their parent waits for them."""
     includes_parent: bool = False
@@ -59,6 +62,8 @@ class Start:
 @dataclass
 class Assemble:
     count: Code
+    turn: str = ""
+    """The timeout that lets others move first, if it may just have handed something over."""
 
 
 @dataclass
