@@ -1,0 +1,60 @@
+"""What became of each deck of an archive. Paths are relative to it, with `/`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from simpy_gpss import Results
+
+
+class Verdict(StrEnum):
+    IDENTICAL = "identical"
+    DIFFERS = "differs"
+    NO_REPORT = "no report"
+    NEEDS_INPUT = "needs input"
+    TIMED_OUT = "timed out"
+    REFUSED = "refused"
+
+
+@dataclass
+class Evidence:
+    """An old report that fits a deck."""
+
+    report: str
+    is_identical: bool
+    verdict: str
+    """As `compare` words it."""
+    start: int | None
+    """The count for `run`, where it is not the module's own."""
+
+
+@dataclass
+class Conversion:
+    deck: str
+    verdict: Verdict
+    copies: list[str] = field(default_factory=list)
+    """Other files with the same deck."""
+    module: str = ""
+    """Its name within the package; empty if there is no source."""
+    class_name: str = ""
+    source: str = ""
+    dialect: str = ""
+    plain: str = ""
+    """With `--plain`: the check's verdict if the source is plain, and else why it is not."""
+    is_plain: bool = False
+    evidence: list[Evidence] = field(default_factory=list)
+    baseline: list[Results] = field(default_factory=list)
+    """The reports of one run of the source, as it is; none if it cannot run by itself."""
+    includes: list[str] = field(default_factory=list)
+    data_files: dict[str, str] = field(default_factory=dict)
+    """By the name under which the model reads it, the archive's file."""
+    question: str = ""
+    """What a person still has to decide."""
+
+
+@dataclass
+class Migration:
+    conversions: list[Conversion]
+    unmatched: dict[str, str]
+    """The reports that fit no deck, each with the reason."""
