@@ -45,18 +45,14 @@ def translate(
 ) -> str:
     """The Python source for a deck. `name` is its file name, which also names the class.
 
-    With `plain` it is plain SimPy, which is first run against the exact model; `start` then
-    supplies or replaces the last START's count. Raises DeckError, of the kind NotProved if the two
-    disagree. The other keywords are the fields of `gpss2simpy.options.Options`.
+    `start` supplies or replaces the last START's count. With `plain` it is plain SimPy, which is
+    first run against the exact model. Raises DeckError, of the kind NotProved if the two disagree.
+    The other keywords are the fields of `gpss2simpy.options.Options`.
     """
-    from simpy_gpss import ParameterError
-
     from .options import Options
     from .pipeline import check_text
 
-    if start is not None and not plain:
-        raise ParameterError("start= is for plain=True; an exact model takes its count in `run`")
-    checked = check_text(text, Options(dialect, **options), name)
+    checked = check_text(text, Options(dialect, start=start, **options), name)
     if not plain:
         return checked.python()
     from .proving import prove

@@ -21,6 +21,10 @@ class Options:
     """World's setting that swaps `*` and `#`."""
     allow: Sequence[str | PathLike[str]] = ()
     """Further folders that INCLUDE may read."""
+    start: int | None = None
+    """The count to write into the model, in place of the last START's or of a missing one."""
+    class_name: str = ""
+    """By default it comes from the deck's file name."""
 
 
 # Far above real decks; past them a deck is refused at once.

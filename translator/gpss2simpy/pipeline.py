@@ -13,10 +13,11 @@ from os import PathLike
 from pathlib import Path
 from traceback import extract_tb
 
-from simpy_gpss import Model, dialects
+from simpy_gpss import Model, ParameterError, dialects
 
 from . import dialect_choice
 from .checking import check
+from .checking.ending import MissingStart, with_start
 from .checking.program import Program
 from .dialect_choice import Choice
 from .emission.exact.module import emit
@@ -25,6 +26,7 @@ from .emission.origins import counterparts
 from .loading import MODULE, execute
 from .options import MAX_BYTES, Options
 from .problems import DeckError, Line, PastLimit, Problem, Problems, nearest
+from .python.identifiers import is_class_name
 from .reading.cards import without_sequence_numbers
 from .reading.decoding import read_text, refuse, refuse_report, split_lines
 from .reading.includes import Includes
@@ -122,7 +124,11 @@ def check_text(
     except DeckError as error:
         error.dialect, error.guess = dialect.name, choice.notice() if choice.reason else ""
         raise
-    return Checked(program, choice, problems.in_order(), lines, options)
+    if options.class_name and not is_class_name(options.class_name):
+        raise ParameterError(f"{options.class_name!r} cannot be the name of a model's class")
+    program = replace(with_start(program, options.start), class_name=options.class_name)
+    notes = [n for n in problems.in_order() if not (options.start and isinstance(n, MissingStart))]
+    return Checked(program, choice, notes, lines, options)
 
 
 class _Readings:

@@ -3,6 +3,7 @@
 Transactions arrive at 10, 20 and 30, and are served from 10 to 24 and from 24 to 38.
 """
 
+import json
 import re
 from pathlib import Path
 
@@ -484,3 +485,25 @@ def test_pc_report_from_before_a_block_was_inserted_or_replaced(compare, change)
 def test_only_a_table_without_entries_may_be_left_out(compare):
     assert compare(f"Idle TABLE M1,1,1,3\n{DECK}", WORLD).status == 0
     assert "tables AGAIN" in compare(f"Again QTABLE Line,1,1,3\n{DECK}", WORLD).out
+
+
+def test_translate_writes_the_model_that_the_report_proved(cli, tmp_path):
+    deck, report, model = (tmp_path / name for name in ("desk.gps", "old.txt", "desk.py"))
+    deck.write_text(DECK.replace("START 2", ""))
+    report.write_text(WORLD)
+    assert "identical" in cli("translate", deck, "--report", report, "-o", model).err
+    assert "38.000" in cli("run", model).out
+    model.unlink()
+    deck.write_text(DECK.replace("ADVANCE 14", "ADVANCE 15"))
+    assert cli("translate", deck, "--report", report, "-o", model).status == 1
+    assert not model.exists()
+
+
+def test_json_has_each_figure_old_and_new(cli, tmp_path):
+    (tmp_path / "desk.gps").write_text(DECK.replace("ADVANCE 14", "ADVANCE 15"))
+    (tmp_path / "old.txt").write_text(WORLD)
+    done = cli("compare", tmp_path / "desk.gps", tmp_path / "old.txt", "--format", "json")
+    answer = json.loads(done.out)
+    assert (done.status, answer["identical"], answer["dialect"]) == (1, False, "world")
+    clock = next(row for row in answer["rows"] if row["figure"] == "time")
+    assert (clock["old"], clock["new"], clock["same"]) == ("38.000", "40.000", False)

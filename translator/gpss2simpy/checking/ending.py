@@ -5,8 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from math import inf
 
+from simpy_gpss import ParameterError
+
 from ..language.verbs import REVISE, VERBS
-from ..problems import DeckError, Problem
+from ..problems import DeckError, Line, Problem
+from ..reading.statement import Statement
 from ..syntax.nodes import Expression, Number
 from .program import Instruction, Program
 from .ways import falls_through, jumps_of
@@ -129,3 +132,20 @@ def has_own_run(program: Program) -> bool:
         else ("START", "CONDUCT", "SHOW", "PUTPIC", "PUTSTRING")
     )
     return any(command.name in acting for command in program.commands)
+
+
+def with_start(program: Program, start: int | None) -> Program:
+    """As if the deck's last START had this count."""
+    if start is None:
+        return program
+    if not isinstance(start, int) or start < 1:
+        raise ParameterError(f"start must be a whole number from 1, not {start!r}")
+    commands = list(program.commands)
+    count = {"count": Number(start)}
+    if starts := [index for index, command in enumerate(commands) if command.verb.starts]:
+        last = commands[starts[-1]]
+        commands[starts[-1]] = replace(last, operands=last.operands | count)
+    else:
+        statement = Statement(Line("--start", 1, f"START {start}"), "START")
+        commands.append(Instruction(statement, VERBS["START"], {**count}))
+    return replace(program, commands=commands)

@@ -109,6 +109,8 @@ class Program:
     """In the card dialects, a `numbering.Numbering`."""
     valueless: set[str] = field(default_factory=set)
     """Names that are used in an expression although nothing gives them a value."""
+    class_name: str = ""
+    """If the user has chosen one."""
     text_holders: set[str] = field(default_factory=set)
     _constants: dict[str, float | None] = field(default_factory=dict)
 

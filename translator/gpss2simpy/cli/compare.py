@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -15,7 +16,7 @@ from ..comparing.comparison import Comparison, PairedRow
 from ..comparing.old_report import OldReport
 from ..comparing.origin import termination_count
 from ..comparing.spread import CONFIDENCE, FEWEST_REPLICATIONS, is_random, spreads
-from ..comparing.verdict import Run, judge, read_for
+from ..comparing.verdict import Run, Verdict, judge, read_for
 from ..subjects import Outline, locating
 from .common import add_model_argument, deck_options, read_subject, say
 from .replicate import add_worker_options, experiment_for
@@ -37,6 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=30,
         help="replications where the figures differ; default 30, and 0 for none",
     )
+    parser.add_argument("--format", type=str.lower, choices=["text", "json"], default="text")
     add_worker_options(parser)
 
 
@@ -49,6 +51,9 @@ def run(arguments: argparse.Namespace) -> int:
     plan = Run(arguments.start, arguments.until, arguments.seed, *settings)
     with locating(subject):
         verdict = judge(subject, olds, plan, script.run_with_progress)
+    if arguments.format == "json":
+        print(json.dumps(_as_data(verdict, subject.model.dialect.name), indent=2))
+        return 0 if verdict.identical else 1
     if verdict.foreign:
         print(f"{arguments.report} is {verdict}")
         return 1
@@ -69,6 +74,28 @@ def run(arguments: argparse.Namespace) -> int:
             break
     print(verdict)
     return 0 if verdict.identical else 1
+
+
+def _as_data(verdict: Verdict, dialect: str) -> dict[str, object]:
+    """Figures are text, as the old report prints them."""
+    rows = [
+        {"report": each.report + 1, "section": row.section, "name": row.name, **pair._asdict()}
+        for each in verdict.comparisons
+        for row in each.rows
+        for pair in row.pairs
+    ]
+    left_out = (part for each in verdict.comparisons for part in (*each.left_out, *each.lacking))
+    return {
+        "identical": verdict.identical,
+        "verdict": "identical" if verdict.identical else "differs",
+        "message": str(verdict),
+        "dialect": dialect,
+        "start": verdict.start,
+        "figures": verdict.figures,
+        "differences": verdict.differences,
+        "not_compared": list(dict.fromkeys(left_out)),
+        "rows": rows,
+    }
 
 
 def _print_side_by_side(comparison: Comparison) -> None:

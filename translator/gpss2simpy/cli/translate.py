@@ -4,15 +4,28 @@ from __future__ import annotations
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
-from simpy_gpss.cli.script import whole_number
+from simpy_gpss.cli.script import run_with_progress, whole_number
+from simpy_gpss.core.strings import printable
 from simpy_gpss.io.files import write_whole
 
+from ..comparing.verdict import Run, judge, read_for
 from ..edited.naming import python_name
+from ..options import Options
 from ..pipeline import check_file
 from ..python.formatting import is_untouched
-from .common import add_force_option, deck_options, guard_output, pass_on_notes, prove_aloud
+from ..subjects import locating, open_subject
+from .common import (
+    Failure,
+    add_force_option,
+    deck_options,
+    guard_output,
+    pass_on_notes,
+    prove_aloud,
+    say,
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +41,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--start",
         type=whole_number(1),
         metavar="N",
-        help="with --plain: supply or replace the last START count",
+        help="supply or replace the last START count",
+    )
+    parser.add_argument(
+        "--report",
+        type=Path,
+        metavar="OLD",
+        help="take dialect and count from an old report, and write only a model that reproduces it",
     )
     parser.add_argument(
         "--entry",
@@ -42,13 +61,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if python_name(arguments.deck):
         arguments.parser.error(f"{arguments.deck} is Python already; give the deck")
-    if arguments.start and not arguments.plain:
-        arguments.parser.error("--start is for --plain; an exact model takes it when it is run")
-    checked = check_file(arguments.deck, deck_options(arguments))
-    pass_on_notes(checked, arguments, tell_of_start=arguments.start is None)
     if (output := arguments.output) is not None:
+        if arguments.report and output.exists() and output.samefile(arguments.report):
+            raise Failure(f"{output}: this is the old report; choose another name")
         guard_output(output, arguments, is_untouched)
-    source = prove_aloud(checked, arguments.start).source if arguments.plain else checked.python()
+    options = replace(deck_options(arguments), start=arguments.start)
+    if arguments.report:
+        options = _proved_options(arguments, options)
+    checked = check_file(arguments.deck, options)
+    pass_on_notes(checked, arguments, tell_of_start=True)
+    source = prove_aloud(checked, options.start).source if arguments.plain else checked.python()
     if output is not None:
         write_whole(output, source.encode())
     elif sys.stdout.isatty():
@@ -57,6 +79,19 @@ def run(arguments: argparse.Namespace) -> int:
         sys.stdout.flush()
         sys.stdout.buffer.write(source.encode())  # Python source is UTF-8, whatever the locale is
     return 0
+
+
+def _proved_options(arguments: argparse.Namespace, given: Options) -> Options:
+    """Those with which `compare` finds the deck identical to the report."""
+    olds, options = read_for(arguments.deck, arguments.report, given)
+    subject = open_subject(arguments.deck, options)
+    with locating(subject):
+        verdict = judge(subject, olds, Run(allow=tuple(options.allow)), run_with_progress)
+    if not verdict.identical:
+        advice = "nothing is written; `gpss2simpy compare` shows the figures side by side"
+        raise Failure(f"{arguments.report}: {verdict}\n{advice}")
+    say(printable(f"{arguments.report}: {verdict}"))
+    return replace(options, start=options.start or verdict.start)
 
 
 def _print_highlighted(source: str) -> None:

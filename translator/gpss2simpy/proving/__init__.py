@@ -8,13 +8,14 @@ from dataclasses import dataclass
 
 from simpy_gpss import ParameterError
 
+from ..checking.ending import with_start
 from ..emission.origins import counterparts
 from ..emission.plain.module import emit
 from ..pipeline import Checked
 from ..problems import Line, Problem
 from .equivalence import replicate_pairs
 from .figures import differences
-from .length import pilot, with_start
+from .length import pilot
 from .margins import Margins
 from .runs import ExactRunner, PlainRunner, RunFailed
 from .wording import ADVICE, NotProved, Verdict, equivalent, identical, neither
@@ -35,8 +36,6 @@ def prove(checked: Checked, start: int | None = None) -> Proved:
 
     Raises DeckError for a statement with no plain form, and NotProved if the figures differ.
     """
-    if start is not None and (not isinstance(start, int) or start < 1):
-        raise ParameterError(f"start must be a whole number from 1, not {start!r}")
     if checked.options.entries:
         raise ParameterError("--entry is for the exact output; a plain model has no `inject`")
     program = with_start(checked.program, start)

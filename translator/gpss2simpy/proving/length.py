@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from decimal import ROUND_DOWN, Context
 from typing import NamedTuple
 
 from ..checking.ending import has_own_run
-from ..checking.program import Instruction, Program
-from ..language.verbs import VERBS
+from ..checking.program import Program
 from ..problems import Line, Problem
-from ..reading.statement import Statement
-from ..syntax.nodes import Number
 from .runs import ExactOutcome, ExactRunner, RunFailed
 
 MOST_ENTRIES = 250_000
@@ -22,21 +18,6 @@ _NEVER = 1e15
 class Length(NamedTuple):
     until: float | None
     words: str
-
-
-def with_start(program: Program, start: int | None) -> Program:
-    """As if the deck's last START had this count."""
-    if start is None:
-        return program
-    commands = list(program.commands)
-    count = {"count": Number(start)}
-    if starts := [index for index, command in enumerate(commands) if command.name == "START"]:
-        last = commands[starts[-1]]
-        commands[starts[-1]] = replace(last, operands=last.operands | count)
-    else:
-        statement = Statement(Line("--start", 1, f"START {start}"), "START")
-        commands.append(Instruction(statement, VERBS["START"], {**count}))
-    return replace(program, commands=commands)
 
 
 def pilot(exact: ExactRunner, program: Program, start: int | None) -> tuple[Length, ExactOutcome]:

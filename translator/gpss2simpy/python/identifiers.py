@@ -131,4 +131,9 @@ def class_name(stem: str) -> str:
     name = unicodedata.normalize("NFKC", name)
     if not name.isidentifier():
         name = f"Deck{name}" if f"Deck{name}".isidentifier() else "Deck"
-    return f"{name}Deck" if name in _NEVER or name in ("Exception", "BaseException") else name
+    return name if is_class_name(name) else f"{name}Deck"
+
+
+def is_class_name(name: str) -> bool:
+    """Whether a generated file may give it to its class."""
+    return name.isidentifier() and name not in _NEVER and name not in ("Exception", "BaseException")

@@ -21,7 +21,7 @@ from .flows import Flows
 
 def emit(program: Program, entries: Iterable[int] = (), structured: bool = True) -> Translation:
     """`structured=False` gives each block its own method, for testing the structuring."""
-    name = class_name(PurePath(program.deck.file).stem)
+    name = program.class_name or class_name(PurePath(program.deck.file).stem)
     expressions = (CardExpressions if program.cards else Expressions)(program, Identifiers(program))
     with opening_set_aside(program):
         members = class_members(program, expressions, list(entries), structured)

@@ -32,7 +32,7 @@ from .refusal import Refusals
 
 def emit(program: Program, proof: str = "") -> Translation:
     """Raises DeckError for the statements that have no plain form. `proof` ends the docstring."""
-    name = class_name(PurePath(program.deck.file).stem)
+    name = program.class_name or class_name(PurePath(program.deck.file).stem)
     name += "Deck" * (name in (LABELS, MEMBER, "IntEnum"))
     identifiers = Identifiers(program, frozenset(dir(plain.Model())))
     expressions = (PlainCardExpressions if program.cards else PlainExpressions)(
