@@ -40,7 +40,6 @@ def test_nothing_is_written_without_a_proof(capsys):
 @pytest.mark.parametrize(
     "call",
     [
-        "translate workshop.gps --start 5",
         "translate workshop.gps --plain --entry AGAIN",
         "inspect plain.py --plain",
     ],

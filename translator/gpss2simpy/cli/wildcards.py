@@ -15,7 +15,7 @@ def expand_wildcards(arguments: argparse.Namespace) -> None:
     if "decks" in given:
         given["decks"] = [path for pattern in given["decks"] for path in _matches(pattern)]
     for name in ("deck", "report"):
-        if name in given:
+        if given.get(name):
             first, *others = _matches(given[name])
             if others:
                 count = len(others) + 1
