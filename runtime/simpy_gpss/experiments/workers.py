@@ -96,7 +96,7 @@ def _submitter(executor: Executor | None, jobs: int | None) -> Iterator[Submit]:
         workers.close()
 
 
-def _serve(parent: int) -> None:
+def serve(parent: int) -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive one that is killed."""
 
     def watch() -> None:
@@ -118,7 +118,7 @@ class _Workers:
         import loky
 
         self._new_process = partial(
-            loky.ProcessPoolExecutor, 1, initializer=_serve, initargs=(os.getpid(),)
+            loky.ProcessPoolExecutor, 1, initializer=serve, initargs=(os.getpid(),)
         )
         self._threads = ThreadPoolExecutor(jobs or loky.cpu_count())
         self._processes: dict[int, Any] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from simpy_gpss.core.arithmetic import whole
@@ -39,7 +40,7 @@ def read_reports(path: Path, encoding: str | None) -> list[OldReport]:
     return reports
 
 
-def foreign(report: OldReport, revisions: list[list[Outline]]) -> str:
+def foreign(report: OldReport, revisions: Sequence[Sequence[Outline]]) -> str:
     """How the report's block list shows that another deck printed it, or nothing."""
     cause = ""
     for blocks in revisions:
@@ -48,7 +49,7 @@ def foreign(report: OldReport, revisions: list[list[Outline]]) -> str:
     return cause
 
 
-def _mismatch(report: OldReport, blocks: list[Outline]) -> str:
+def _mismatch(report: OldReport, blocks: Sequence[Outline]) -> str:
     if report.block_count and report.block_count != len(blocks):
         return f"it has {report.block_count} blocks, and the deck has {len(blocks)}"
     for number, block in enumerate(blocks, start=1):
@@ -61,7 +62,7 @@ def _mismatch(report: OldReport, blocks: list[Outline]) -> str:
     return ""
 
 
-def termination_count(report: OldReport, revisions: list[list[Outline]]) -> int:
+def termination_count(report: OldReport, revisions: Sequence[Sequence[Outline]]) -> int:
     """What the TERMINATE blocks have counted in all, or 0 if the report does not settle it."""
     clock = report.rows.get(("clock", ""), {})
     was_reset = clock.get("relative_time", clock.get("time")) != clock.get("time") or (

@@ -120,8 +120,13 @@ def judge(
             model.allow(folder)
     model.rehearse()  # the data files that the old run wrote are evidence too
     last = perform(model, start, run.until)
-    reports = model.reports or [last]
-    is_plain = isinstance(subject, PlainSubject)
+    return hold(olds, model.reports or [last], start, isinstance(subject, PlainSubject))
+
+
+def hold(
+    olds: list[OldReport], reports: list[Results], start: int | None, is_plain: bool = False
+) -> Verdict:
+    """The reports of a finished run against those of one old file."""
     if len(olds) == len(reports):
         comparisons = [compare(old, reports[n], n, is_plain) for n, old in enumerate(olds)]
     else:

@@ -10,12 +10,16 @@ from simpy_gpss import dialects
 from simpy_gpss.core.dialects import Dialect
 
 from ..checking.program import Program
-from ..problems import DeckError, Line, Problems
+from ..problems import DeckError, Line, Problem, Problems
 from ..reading.statement import Statement
 from .signs import Signs
 from .trial import Doubt, Findings, try_out
 
 _PRAGMA = re.compile(r"\s*(?:\d+\s+)?[*;]+\s*dialect\s*:\s*(\w+)\s*$", re.IGNORECASE)
+
+
+class OpenDialect(Problem):
+    """The dialect must come from the user."""
 
 
 @dataclass(frozen=True)
@@ -105,5 +109,6 @@ def _question(doubt: Doubt, whole: Dialect, real: Dialect) -> DeckError:
         f"the deck does not show its dialect, and here it matters: in {whole.title} {doubt.whole},"
         f" and in {real.title} {doubt.real}; choose with --dialect {whole.name} or"
         f" --dialect {real.name}, or with a comment such as `* dialect: {real.name}`",
+        kind=OpenDialect,
     )
     return DeckError(problems)

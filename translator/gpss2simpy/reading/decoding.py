@@ -77,8 +77,11 @@ def split_lines(text: str, file: str) -> list[Line]:
     return [Line(file, number, row) for number, row in enumerate(rows, start=1)]
 
 
+def report_heading(lines: list[Line]) -> Line | None:
+    return next((line for line in lines if _REPORT.match(line.text)), None)
+
+
 def refuse_report(lines: list[Line]) -> None:
-    for line in lines:
-        if _REPORT.match(line.text):
-            message = "this is a report, not a deck; give the deck that printed it"
-            raise DeckError([Problem(line, message)])
+    if line := report_heading(lines):
+        message = "this is a report, not a deck; give the deck that printed it"
+        raise DeckError([Problem(line, message)])

@@ -1,0 +1,123 @@
+"""One deck's source and verdict, from the reports that it was paired with."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from ..comparing.verdict import hold
+from . import trials
+from .crew import Crew, Lost
+from .decks import Deck, Setting
+from .findings import Conversion, Evidence, Verdict, printed_figures
+from .pairing import Match
+
+
+def conclude(
+    crew: Crew, deck: Deck, matches: list[Match], folder_dialect: str | None, plain: bool
+) -> Conversion:
+    matches = sorted(matches, key=lambda match: match.report.path)
+    setting = _best_proved(matches) if matches else _unproved(crew, deck, folder_dialect)
+    trial = deck.attempt(crew, setting)
+    first, *copies = deck.files
+    conversion = Conversion(
+        deck.path,
+        trial.failure or Verdict.NO_REPORT,
+        copies=sorted(copy.path for copy in copies),
+        dialect=trial.dialect,
+        evidence=[_evidence(match, setting) for match in matches],
+        baseline=trial.reports,
+        includes=first.includes,
+        question=trial.cause,
+    )
+    if trial.failure is Verdict.REFUSED or not trial.source:
+        return conversion
+    conversion.module, conversion.class_name = deck.names
+    conversion.source = trial.source
+    conversion.data_files = dict(first.data_files)
+    for each in (trial, *(deck.trials[match.setting] for match in matches)):
+        conversion.data_files |= each.data_files
+    if not trial.failure:
+        conversion.verdict, conversion.question = _verdict(conversion, trial.guess)
+    if plain and trial.failure:
+        conversion.plain = "the exact model has not run"
+    elif plain:
+        _make_plain(crew, deck, setting, matches, conversion)
+    return conversion
+
+
+def _best_proved(matches: list[Match]) -> Setting:
+    """The deck's own count if a report confirms it, and else the setting that most reports share."""
+    shared = Counter(match.setting for match in matches if match.is_identical)
+
+    def weakness(match: Match) -> tuple[bool, bool, bool, int, int]:
+        differences = 0 if match.verdict is None else match.verdict.differences
+        has_failed, is_typed = match.verdict is None, match.setting.start is not None
+        return not match.is_identical, has_failed, is_typed, -shared[match.setting], differences
+
+    return min(matches, key=weakness).setting
+
+
+def _unproved(crew: Crew, deck: Deck, folder_dialect: str | None) -> Setting:
+    usual = Setting(deck.files[0].dialect or deck.options.dialect)
+    if usual.dialect or not folder_dialect:
+        return usual
+    following = Setting(folder_dialect)
+    if deck.attempt(crew, following).source:
+        return following
+    alone = deck.attempt(crew, usual)  # it may plainly be in another dialect than its folder
+    return usual if alone.source and not alone.guess else following
+
+
+def _evidence(match: Match, module: Setting) -> Evidence:
+    path, (dialect, count) = match.report.path, match.setting
+    start = None if count == module.start else count
+    if match.verdict is None:
+        return Evidence(
+            path, False, f"not compared: {match.deck.trials[match.setting].cause}", start
+        )
+    if dialect != module.dialect:
+        words = f"the module has dialect {module.dialect}; as dialect {dialect}, {match.verdict}"
+        return Evidence(path, False, words, start)
+    if not match.is_identical:
+        return Evidence(path, False, str(match.verdict), start)
+    printed = printed_figures(match.verdict.comparisons)
+    run = match.verdict.reports if start else []
+    return Evidence(path, True, str(match.verdict), start, printed, run)
+
+
+def _verdict(conversion: Conversion, guess: str) -> tuple[Verdict, str]:
+    """For a deck that has run, with what is left to decide."""
+    if not conversion.evidence:
+        advice = "if that is wrong, add a comment `* dialect: NAME`"
+        notice = f"taken as dialect {conversion.dialect}, because {guess}; {advice}"
+        return Verdict.NO_REPORT, notice if guess else ""
+    others = ", ".join(each.report for each in conversion.evidence if not each.is_identical)
+    question = f"did another version of the deck, or other commands, print {others}?"
+    is_proved = any(each.is_identical for each in conversion.evidence)
+    return Verdict.IDENTICAL if is_proved else Verdict.DIFFERS, question if others else ""
+
+
+def _make_plain(
+    crew: Crew, deck: Deck, setting: Setting, matches: list[Match], conversion: Conversion
+) -> None:
+    """A plain source must also reproduce each report that the exact one does."""
+    proofs = [(e, m) for e, m in zip(conversion.evidence, matches, strict=True) if e.is_identical]
+    counts = list(dict.fromkeys([None, *(evidence.start for evidence, _ in proofs)]))
+    try:
+        plain = crew.call(trials.as_plain, deck.path, deck.options_for(setting), counts)
+    except Lost as lost:
+        conversion.plain = f"its check has no result: {lost.cause}"
+        return
+    conversion.plain = plain.verdict
+    if not plain.source:
+        return
+    held = [hold(m.report.olds, plain.runs[e.start], e.start, is_plain=True) for e, m in proofs]
+    for (evidence, _), verdict in zip(proofs, held, strict=True):
+        if not verdict.identical or not verdict.figures:
+            conversion.plain = f"only the exact model reproduces {evidence.report}"
+            return
+    conversion.source, conversion.is_plain = plain.source, True
+    conversion.baseline = plain.runs[None]
+    for (evidence, _), verdict in zip(proofs, held, strict=True):
+        evidence.verdict, evidence.printed = str(verdict), printed_figures(verdict.comparisons)
+        evidence.run = verdict.reports if evidence.start else []

@@ -1,0 +1,206 @@
+"""Which deck printed which report: first by their blocks, and then by running."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from heapq import nsmallest
+from math import inf
+
+from ..comparing import verdict
+from ..comparing.origin import termination_count
+from . import trials
+from .crew import Crew, Lost
+from .decks import Deck, Setting, attempt_all
+from .indexes import BlockIndex, FigureIndex, distance, unit_of
+from .recognizing import ReportFile
+from .trials import Revisions
+
+_NEAR = 4
+"""How many versions get a run of their own for a report, before one run serves all reports."""
+
+
+@dataclass(frozen=True)
+class Match:
+    report: ReportFile
+    deck: Deck
+    setting: Setting
+    verdict: verdict.Verdict | None
+    """None if the run gave no figures."""
+
+    @property
+    def is_identical(self) -> bool:
+        return self.verdict is not None and self.verdict.identical
+
+
+@dataclass(eq=False)
+class _Search:
+    """For the deck of one report."""
+
+    report: ReportFile
+    decks: list[Deck]
+    tried: dict[tuple[Deck, Setting], Match] = field(default_factory=dict)
+    found: Match | None = None
+    _counts: dict[Revisions, int] = field(default_factory=dict)
+
+    @property
+    def own(self) -> Setting:
+        return Setting(self.report.dialect)
+
+    def typed(self, deck: Deck) -> Setting:
+        """With the count that the report shows, if it does and that is not the deck's own."""
+        shape = deck.shapes[self.report.dialect]
+        if shape.revisions not in self._counts:
+            last = self.report.olds[-1]
+            self._counts[shape.revisions] = termination_count(last, shape.revisions)
+        count = self._counts[shape.revisions]
+        return Setting(self.report.dialect, count if count not in (0, shape.own_count) else None)
+
+    def nearest(self, decks: list[Deck], how_many: int | None = None) -> list[Deck]:
+        return nsmallest(how_many or len(decks), decks, key=partial(distance, self.report))
+
+    def match(self, deck: Deck, setting: Setting) -> Match:
+        if (deck, setting) not in self.tried:
+            reports = deck.trials[setting].reports
+            held = verdict.hold(self.report.olds, reports, setting.start) if reports else None
+            self.tried[deck, setting] = Match(self.report, deck, setting, held)
+        return self.tried[deck, setting]
+
+    def consider(self, deck: Deck, setting: Setting) -> None:
+        if not self.found and (match := self.match(deck, setting)).is_identical:
+            self.found = match
+
+
+class Pairing:
+    def __init__(self, crew: Crew, decks: list[Deck], reports: list[ReportFile]) -> None:
+        self._crew = crew
+        index = BlockIndex(decks)
+        self._searches = [_Search(report, index.decks_for(report)) for report in reports]
+        self._families: dict[int, list[_Search]] = defaultdict(list)
+        """The reports with one block list."""
+        for search in self._searches:
+            self._families[id(search.decks)].append(search)
+        self._own_runs: dict[int, FigureIndex[Deck]] = {}
+        self.matches: dict[Deck, list[Match]] = defaultdict(list)
+        self.unmatched: dict[str, str] = {}
+
+    def settle(self) -> None:
+        self._try_own_counts()
+        for how_many in (1, _NEAR):
+            self._try_typed_counts({s: s.nearest(s.decks, how_many) for s in self._open()})
+        self._try_typed_counts(self._with_the_right_clock())
+        for search in self._searches:
+            if search.found:
+                self.matches[search.found.deck].append(search.found)
+        self._share_with_twins()
+        for search in self._open():
+            self._give_to_the_closest(search)
+
+    def _open(self) -> list[_Search]:
+        return [search for search in self._searches if not search.found]
+
+    def _try_own_counts(self) -> None:
+        firsts = {key: family[0] for key, family in self._families.items()}
+        runnable = {
+            key: [deck for deck in s.decks if deck.shapes[s.report.dialect].has_own_run]
+            for key, s in firsts.items()
+        }
+        wanted = ((deck, firsts[key].own) for key in firsts for deck in runnable[key])
+        attempt_all(self._crew, "running decks", wanted)
+        for key, first in firsts.items():
+            runs = ((d, results) for d in runnable[key] for results in d.trials[first.own].reports)
+            index = self._own_runs[key] = FigureIndex(runs, first.report.olds[-1])
+            for search in self._families[key]:
+                for deck in search.nearest(index.around(search.report.olds[-1])):
+                    search.consider(deck, search.own)
+
+    def _try_typed_counts(self, decks: dict[_Search, list[Deck]]) -> None:
+        wanted = ((deck, search.typed(deck)) for search in decks for deck in decks[search])
+        attempt_all(self._crew, "trying the reports' counts", wanted)
+        for search, versions in decks.items():
+            for deck in versions:
+                search.consider(deck, search.typed(deck))
+
+    def _with_the_right_clock(self) -> dict[_Search, list[Deck]]:
+        """Each remaining version is run once, past the counts of all the reports that are open."""
+        asking: dict[tuple[Deck, str], dict[int, list[_Search]]] = defaultdict(dict)
+        for search in self._open():
+            for deck in search.decks if ("clock", "") in search.report.olds[-1].rows else ():
+                setting = search.typed(deck)
+                if setting.start and (deck, setting) not in search.tried:
+                    counts = asking[deck, search.report.dialect]
+                    counts.setdefault(setting.start, []).append(search)
+
+        def clocks(asked: tuple[Deck, str]) -> dict[int, float]:
+            deck, dialect = asked
+            counts = [
+                n for n in sorted(asking[asked]) if not deck.timed_out_by(Setting(dialect, n))
+            ]
+            with suppress(Lost):
+                if counts:
+                    options = deck.options_for(Setting(dialect))
+                    return self._crew.call(trials.clocks_at, deck.path, options, counts)
+            return {}
+
+        hopes = defaultdict(list)
+        answers = self._crew.each("trying other versions", clocks, list(asking))
+        for (deck, dialect), answer in zip(asking, answers, strict=True):
+            for count, clock in answer.items():
+                for search in asking[deck, dialect][count]:
+                    old = search.report.olds[-1]
+                    gap = abs(clock - old.number("clock", "", "time"))
+                    if gap <= unit_of(old.rows["clock", ""]["time"]):
+                        hopes[search].append(deck)
+        return {search: search.nearest(decks) for search, decks in hopes.items()}
+
+    def _share_with_twins(self) -> None:
+        """A version with no report of its own is proved by any that it reproduces as it stands."""
+        wanted: list[tuple[_Search, Deck, Setting]] = []
+        for key, family in self._families.items():
+            for search in family:
+                twins = self._own_runs[key].around(search.report.olds[-1])
+                wanted += [(search, deck, search.own) for deck in twins if deck not in self.matches]
+            for deck in family[0].decks:
+                if (
+                    deck not in self.matches
+                    and not deck.shapes[family[0].report.dialect].has_own_run
+                ):
+                    near = nsmallest(_NEAR, family, key=lambda s: distance(s.report, deck))
+                    wanted += [(search, deck, search.typed(deck)) for search in near]
+        attempt_all(self._crew, "trying other versions", (each[1:] for each in wanted))
+        for search, deck, setting in wanted:
+            if deck not in self.matches and (match := search.match(deck, setting)).is_identical:
+                self.matches[deck].append(match)
+                search.found = search.found or match
+
+    def _give_to_the_closest(self, search: _Search) -> None:
+        report = search.report
+        for deck in self._own_runs[id(search.decks)].around(report.olds[-1], _NEAR):
+            search.match(deck, search.own)
+        for deck, _ in list(search.tried):
+            if search.own in deck.trials:
+                search.match(deck, search.own)
+        # A report that a deck does not reproduce is no reason to overrule the deck's own word.
+        matches = [
+            m for m in search.tried.values() if m.deck.files[0].dialect in ("", report.dialect)
+        ]
+        if not report.olds[0].block_count:
+            reason = "it does not list the blocks, and no deck in its folder reproduces it"
+            self.unmatched[report.path] = reason
+        elif not matches:
+            blocks = report.olds[0].block_count
+            reason = f"no deck that can be read as dialect {report.dialect} has its {blocks} blocks"
+            self.unmatched[report.path] = reason
+        else:
+            closest = min(matches, key=_remoteness)
+            # The nearest deck may be the right one, and only have failed to run.
+            nearest = min(matches, key=lambda m: (distance(report, m.deck), m.verdict is None))
+            match = nearest if nearest.verdict is None else closest
+            self.matches[match.deck].append(match)
+
+
+def _remoteness(match: Match) -> tuple[float, tuple[int, bool, int, str], int]:
+    differences = inf if match.verdict is None else match.verdict.differences
+    return differences, distance(match.report, match.deck), match.setting.start or 0

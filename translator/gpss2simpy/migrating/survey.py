@@ -1,0 +1,88 @@
+"""From an archive to what becomes of each of its decks. Nothing is written."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from posixpath import dirname
+
+from ..options import Options
+from .concluding import conclude
+from .crew import Crew, Lost, Progress
+from .decks import Deck, distinct_decks
+from .findings import Conversion, Migration
+from .pairing import Pairing
+from .recognizing import DeckFile, ReportFile, recognize, unreadable
+from .walking import suspects
+
+_DEFAULTS = Options()
+
+
+def convert_archive(
+    archive: Path,
+    *,
+    plain: bool = False,
+    jobs: int | None = None,
+    time_limit: float = 60.0,
+    options: Options = _DEFAULTS,
+    skip: Path | None = None,
+    on_progress: Progress = lambda stage, done, total: None,
+) -> Migration:
+    """`options.dialect` is for the decks that neither have a report nor state their own.
+
+    The time limit, in seconds, holds for each run. Raises OSError if the archive is no folder.
+    """
+    if not archive.is_dir():
+        code = errno.ENOTDIR if archive.exists() else errno.ENOENT
+        raise OSError(code, os.strerror(code), str(archive))
+    archive = archive.resolve()
+    options = replace(options, allow=[Path(folder).resolve() for folder in options.allow])
+    on_progress("looking for files", 0, 1)
+    paths = list(suspects(archive, skip and skip.resolve()))
+    with Crew(archive, jobs, time_limit, on_progress) as crew:
+        found = crew.each("reading files", lambda path: _recognize(crew, path, options), paths)
+        files = [each for each in found if isinstance(each, DeckFile)]
+        reports = [each for each in found if isinstance(each, ReportFile)]
+        unmatched = {report.path: report.fault for report in reports if report.fault}
+        reports = [report for report in reports if not report.fault]
+
+        decks = distinct_decks(files, options)
+        if dialects := sorted({report.dialect for report in reports}):
+            crew.each("reading decks", lambda deck: deck.outline(crew, dialects), decks)
+        pairing = Pairing(crew, decks, reports)
+        pairing.settle()
+
+        shown = _dialects_by_folder([*files, *reports])
+
+        def convert(deck: Deck) -> Conversion:
+            around = {name for file in deck.files for name in shown[dirname(file.path)]}
+            folder_dialect = around.pop() if len(around) == 1 else None
+            return conclude(crew, deck, pairing.matches.get(deck, []), folder_dialect, plain)
+
+        conversions = crew.each("converting decks", convert, decks)
+    included = {path for conversion in conversions for path in conversion.includes}
+    conversions = [each for each in conversions if not _is_only_a_part(each, included)]
+    return Migration(conversions, dict(sorted((unmatched | pairing.unmatched).items())))
+
+
+def _recognize(crew: Crew, path: str, options: Options) -> DeckFile | ReportFile | None:
+    try:
+        return crew.call(recognize, path, options)
+    except Lost as lost:
+        return unreadable(path, lost.cause) or ReportFile(path, [], f"not read: {lost.cause}")
+
+
+def _dialects_by_folder(files: list[DeckFile | ReportFile]) -> dict[str, set[str]]:
+    shown: dict[str, set[str]] = defaultdict(set)
+    for file in files:
+        shown[dirname(file.path)].update(filter(None, [file.dialect]))
+    return shown
+
+
+def _is_only_a_part(conversion: Conversion, included: set[str]) -> bool:
+    """An included file counts as a deck too if a report shows that it was run by itself."""
+    is_included = included >= {conversion.deck, *conversion.copies}
+    return is_included and not conversion.evidence

@@ -1,0 +1,189 @@
+"""Reading, translating and running one deck. All of this runs in a worker."""
+
+from __future__ import annotations
+
+import io
+import sys
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+from pickle import dumps, loads
+from typing import Any, NamedTuple
+
+from simpy_gpss import Model, Results, SimulationError
+from simpy_gpss.core.errors import Halt
+from simpy_gpss.io.files import Folders
+
+from ..checking.ending import MissingStart
+from ..dialect_choice import OpenDialect
+from ..loading import execute_plain
+from ..options import Options
+from ..pipeline import Checked, check_file
+from ..problems import DeckError
+from ..proving import prove
+from ..subjects import DeckSubject, Outline, RunStopped, locating
+from .findings import Verdict
+from .recognizing import within_archive
+
+Revisions = tuple[tuple[Outline, ...], ...]
+_MOST_PROBLEMS = 5
+
+
+class Shape(NamedTuple):
+    """A deck in one dialect, as far as pairing needs it."""
+
+    revisions: Revisions
+    has_own_run: bool
+    own_count: float | None
+    """That of its only START."""
+
+
+@dataclass
+class Trial:
+    """A translation, and what came of running it."""
+
+    source: str = ""
+    dialect: str = ""
+    guess: str = ""
+    """Why it has this dialect, if that was a guess."""
+    reports: list[Results] = field(default_factory=list)
+    data_files: dict[str, str] = field(default_factory=dict)
+    failure: Verdict | None = None
+    cause: str = ""
+
+
+def shapes_of(path: str, options: Options, dialects: list[str]) -> dict[str, Shape]:
+    """For each of the dialects in which the deck has no mistake."""
+    shapes = {}
+    for dialect in dialects:
+        with suppress(DeckError):
+            subject = DeckSubject(check_file(path, replace(options, dialect=dialect)))
+            program = subject.checked.program
+            counts = [program.constant(c.get("count")) for c in program.commands if c.verb.starts]
+            revisions = tuple(map(tuple, subject.outlines()))
+            own_count = counts[0] if len(counts) == 1 else None
+            shapes[dialect] = Shape(revisions, subject.has_own_run(), own_count)
+    return shapes
+
+
+def _checked(path: str, options: Options) -> Checked:
+    return _last_checked(path, dumps(options))  # options cannot be hashed
+
+
+@lru_cache(maxsize=1)
+def _last_checked(path: str, options: bytes) -> Checked:
+    return check_file(path, loads(options))
+
+
+def translate(path: str, options: Options) -> Trial:
+    try:
+        checked = _checked(path, options)
+        guess = checked.choice.reason
+        return Trial(checked.python(), checked.program.dialect.name, guess)
+    except DeckError as error:
+        asks = any(isinstance(problem, OpenDialect) for problem in error.problems)
+        failure = Verdict.NEEDS_INPUT if asks else Verdict.REFUSED
+        return Trial(dialect=error.dialect, failure=failure, cause=_first_problems(error))
+
+
+def _first_problems(error: DeckError) -> str:
+    problems = [str(problem) for problem in error.problems if problem.fatal]
+    more = len(problems) - _MOST_PROBLEMS
+    return "\n".join(problems[:_MOST_PROBLEMS] + [f"and {more} more"] * (more > 0))
+
+
+class _NoKeyboard(io.StringIO):
+    was_asked = False
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        self.was_asked = True
+        return ""
+
+
+class _NotedFolders(Folders):
+    def __init__(self, path: str, options: Options) -> None:
+        super().__init__(Path(path).parent, options.allow)
+        self.files: dict[str, str] = {}
+
+    def find(self, name: str, near: Path | None = None) -> Path:
+        if (path := super().find(name, near)).exists():
+            self.files[name.strip()] = within_archive(path)
+        return path
+
+
+def _rehearsing(model: Model, folders: Folders) -> Model:
+    model.files.folders = lambda: folders
+    model.rehearse()
+    return model
+
+
+def run(path: str, options: Options) -> Trial:
+    """For a deck that `translate` accepts."""
+    trial, subject = translate(path, options), DeckSubject(_checked(path, options))
+    folders = _NotedFolders(path, options)
+    trial.data_files = folders.files
+    sys.stdin = keyboard = _NoKeyboard()
+    try:
+        subject.check_runnable(None, None)
+        with locating(subject):
+            model = _rehearsing(subject.model(), folders)
+            last = model.run()
+        trial.reports = model.reports or [last]
+    except DeckError as error:
+        trial.failure, trial.cause = Verdict.REFUSED, _first_problems(error)
+        if any(isinstance(problem, MissingStart) for problem in error.problems):
+            trial.failure = Verdict.NEEDS_INPUT
+            trial.cause = (
+                "the deck has no START, and no report gives the count: add a line such as "
+                "`START 100`, or put an old report into the archive"
+            )
+    except RunStopped as error:
+        trial.failure, trial.cause = Verdict.REFUSED, str(error).replace(f"{Path.cwd()}/", "")
+    if keyboard.was_asked:
+        trial.failure, trial.reports = Verdict.NEEDS_INPUT, []
+        trial.cause = "the deck reads from the keyboard: put the values in a file, and give "
+        trial.cause += "GETLIST that FILE="
+    return trial
+
+
+def clocks_at(path: str, options: Options, counts: list[int]) -> dict[int, float]:
+    """The clock at each of these rising termination counts, from a single run."""
+    clocks: dict[int, float] = {}
+
+    def simulate(model: Model, count: float, **keywords: Any) -> None:
+        for before, after in zip([0, *counts], counts, strict=False):
+            clocks[after] = Model.simulate(model, after - before, report=False).clock
+        raise Halt
+
+    sys.stdin = _NoKeyboard()
+    with suppress(DeckError, SimulationError):
+        subject = DeckSubject(_checked(path, replace(options, start=counts[0])))
+        subject.check_runnable(None, None)
+        stepping = type("Stepping", (subject.model,), {"simulate": simulate})
+        _rehearsing(stepping(), _NotedFolders(path, options)).run()
+    return clocks
+
+
+class Plain(NamedTuple):
+    source: str
+    """Empty if there is no plain form."""
+    verdict: str
+    runs: dict[int | None, list[Results]]
+
+
+def as_plain(path: str, options: Options, counts: list[int | None]) -> Plain:
+    """The plain source if it passes its check, and its reports for each count."""
+    try:
+        proved = prove(_checked(path, replace(options, start=None)), options.start)
+        runs = {}
+        for count in counts:
+            model = execute_plain(proved.source)()
+            model.rehearse()
+            last = model.run(count)
+            runs[count] = model.reports or [last]
+    except DeckError as error:
+        return Plain("", str(error).partition("\n")[0], {})
+    except SimulationError as error:
+        return Plain("", f"the plain model stops: {error}".partition("\n")[0], {})
+    return Plain(proved.source, str(proved.verdict), runs)

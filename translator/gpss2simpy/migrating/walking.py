@@ -1,0 +1,72 @@
+"""The files of an archive that are worth a closer look."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+
+from ..options import MAX_BYTES
+
+DECK_SUFFIXES = (".gps", ".gpss", ".gpsx")
+TELLING_SUFFIXES = (*DECK_SUFFIXES, ".gpr")
+"""Such a file is accounted for even if it cannot be read."""
+
+_VERSION_CONTROL = {".git", ".hg", ".svn", ".bzr", "_darcs", "CVS", "RCS"}
+_HEAD = 4096
+_SIGNS = re.compile(
+    rb"generate|terminate|include +\(?[\"']|\n[ \d]*@|start.time|relative clock|gpss world"
+    rb"|entry.count|util\.|std\.dev|ave\.cont|\{\\rtf|gpssmodel"
+)
+
+
+def suspects(archive: Path, skip: Path | None) -> Iterator[str]:
+    """In a fixed order, relative to the archive. Both paths are resolved ones."""
+    for folder, folders, files in os.walk(archive):
+        here = Path(folder)
+        folders[:] = sorted(n for n in folders if n not in _VERSION_CONTROL and here / n != skip)
+        for name in sorted(files):
+            path = here / name
+            if path.is_symlink() and not _stays_inside(path, archive, skip):
+                continue
+            if os.path.isfile(path) and _may_matter(path):
+                yield path.relative_to(archive).as_posix()
+
+
+def has_suffix(path: str | PurePath, suffixes: tuple[str, ...]) -> bool:
+    return PurePath(path).suffix.lower() in suffixes
+
+
+def _stays_inside(link: Path, archive: Path, skip: Path | None) -> bool:
+    target = Path(os.path.realpath(link))
+    return target.is_relative_to(archive) and not (skip and target.is_relative_to(skip))
+
+
+def _may_matter(path: Path) -> bool:
+    if has_suffix(path, TELLING_SUFFIXES):
+        return not path.name.startswith("._")  # macOS keeps a file's attributes under that name
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            return False
+        with path.open("rb") as file:
+            head = file.read(_HEAD)
+            if b"\0" in head and b"{\\rtf" not in head and not _is_text(head):
+                return False
+            data = head + file.read(MAX_BYTES)
+    except OSError:
+        return False
+    return _SIGNS.search(b"\n" + data.replace(b"\0", b"").lower()) is not None
+
+
+def _is_text(head: bytes) -> bool:
+    """UTF-16, or a text that is padded with zeros."""
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" not in head.rstrip(b"\0"):
+        return True
+    return any(
+        half.count(0) > len(half) / 4 and not other.count(0) for half, other in _halves(head)
+    )
+
+
+def _halves(data: bytes) -> tuple[tuple[bytes, bytes], ...]:
+    return (data[::2], data[1::2]), (data[1::2], data[::2])
