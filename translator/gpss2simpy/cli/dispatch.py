@@ -12,11 +12,12 @@ from simpy_gpss.cli.version import add_version_option
 
 from ..problems import DeckError
 from ..subjects import RunStopped
-from . import check, compare, inspect, replicate, run, translate
+from . import check, compare, inspect, migrate, replicate, run, translate
 from .common import Failure, add_deck_options, say
 from .wildcards import expand_wildcards
 
 _COMMANDS = {
+    "migrate": migrate,
     "check": check,
     "translate": translate,
     "run": run,

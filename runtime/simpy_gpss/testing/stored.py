@@ -1,0 +1,79 @@
+"""The file that holds one model's figures."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import TypeAlias
+
+from ..core.rows import Row
+
+FORMAT = 1
+"""Users keep these files, so every later release reads this format."""
+
+Rows: TypeAlias = dict[tuple[int, str, str], Row]
+"""By the number of the run's report, from 1, the section and the name."""
+
+
+class Origin(StrEnum):
+    REAL_REPORT = "real_report"
+    """As the old simulator printed them."""
+    BASELINE = "baseline"
+    """A run of the model itself. It shows a change, and confirms nothing."""
+
+
+class UnreadableFigures(ValueError):
+    """The file is damaged, or in a later release's format."""
+
+
+@dataclass
+class Case:
+    model: str
+    """`package.module:Class`"""
+    origin: Origin
+    start: int | None
+    """The count for `run`, where it is not the model's own."""
+    rows: Rows = field(repr=False)
+    report: str = ""
+    """The real report's file in the archive."""
+
+    @property
+    def name(self) -> str:
+        module = self.model.partition(":")[0].rpartition(".")[2]
+        return "-".join(
+            str(part) for part in (module, self.origin, self.report or self.start) if part
+        )
+
+
+def read_cases(path: Path) -> list[Case]:
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] == FORMAT:
+            return [
+                Case(
+                    stored["model"],
+                    Origin(case["origin"]),
+                    case["start"],
+                    {(n, section, name): dict(row) for n, section, name, row in case["rows"]},
+                    case.get("report", ""),
+                )
+                for case in stored["cases"]
+            ]
+    except (ValueError, KeyError, TypeError) as error:
+        raise UnreadableFigures(f"{path}: the stored figures are damaged: {error!r}") from None
+    raise UnreadableFigures(f"{path}: format {stored['format']!r} needs a later gpss2simpy")
+
+
+def text_of(cases: list[Case]) -> str:
+    """The file for the cases of one model. Each row has a line, so that a change reads well."""
+    opening = f'"format": {FORMAT}, "model": {json.dumps(cases[0].model)}'
+    return f'{{{opening}, "cases": [\n' + ",\n".join(map(_case_text, cases)) + "\n]}\n"
+
+
+def _case_text(case: Case) -> str:
+    report = {"report": case.report} if case.report else {}
+    opening = json.dumps({"origin": case.origin, **report, "start": case.start})[1:-1]
+    rows = ",\n".join(f"  {json.dumps([*key, row])}" for key, row in case.rows.items())
+    return f' {{{opening}, "rows": [\n{rows}\n ]}}'

@@ -1,0 +1,1 @@
+Berths  STORAGE   2

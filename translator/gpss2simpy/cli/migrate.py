@@ -1,0 +1,89 @@
+"""Turn a folder of decks and old reports into an installable project with tests."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from simpy_gpss.cli.script import clock_time, whole_number
+from simpy_gpss.io.progress import Status, progress_bar
+
+from ..migrating import summary
+from ..migrating.findings import Migration
+from ..migrating.folder import FolderError, ProjectFolder
+from ..migrating.outcome import Outcome
+from ..migrating.project import SUMMARY, write_project
+from ..migrating.survey import convert_archive
+from .common import Failure, deck_options
+from .tables import aligned
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("archive", type=Path, metavar="ARCHIVE", help="a folder, which is only read")
+    add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="for the project")
+    add("--plain", action="store_true", help="write plain SimPy where that passes its check")
+    add("--format", type=str.lower, choices=["text", "json"], default="text")
+    add("--jobs", type=whole_number(1), metavar="N", help="default: one for each core")
+    add(
+        "--time-limit",
+        type=clock_time,
+        default=60,
+        metavar="S",
+        help="seconds for each run of a deck; default %(default)s",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    archive = arguments.archive
+    if not archive.is_dir():
+        raise Failure(f"{archive}: there is no such folder")
+    try:
+        folder = ProjectFolder(arguments.output, archive)
+    except FolderError as error:
+        raise Failure(str(error)) from None
+    migration = _convert(arguments)
+    if not migration.conversions:
+        raise Failure(f"{archive}: there is no deck in this folder, and nothing was written")
+    outcome = write_project(migration, archive, folder)
+    if arguments.format == "json":
+        print(summary.as_json(outcome))
+    else:
+        _print_summary(outcome, arguments.output)
+    return 0 if outcome.is_settled else 1
+
+
+def _convert(arguments: argparse.Namespace) -> Migration:
+    status: Status = ("Reading the archive", 0, None)
+
+    def show(description: str, done: int, total: int) -> None:
+        nonlocal status
+        status = (description, done, total)
+
+    with progress_bar(lambda: status):
+        return convert_archive(
+            arguments.archive,
+            plain=arguments.plain,
+            jobs=arguments.jobs,
+            time_limit=arguments.time_limit,
+            options=deck_options(arguments),
+            skip=arguments.output,
+            on_progress=show,
+        )
+
+
+def _print_summary(outcome: Outcome, folder: Path) -> None:
+    rows = [[summary.visible(cell) for cell in row] for row in summary.table(outcome)]
+    print(*aligned([summary.COLUMNS, *rows], names=len(summary.COLUMNS)), sep="\n")
+    lists = summary.lists(outcome)
+    if outcome.removed:
+        lists["Removed, since the archive no longer gives them"] = [
+            (n, "") for n in outcome.removed
+        ]
+    for heading, items in lists.items():
+        print(f"\n{heading}:")
+        for name, text in items:
+            said = "\n    ".join(map(summary.visible, text.split("\n")))
+            print(f"  {summary.visible(name)}" + (f": {said}" if said else ""))
+    print(f"\n{summary.tally(outcome)}")
+    print(summary.visible(f"The package is {outcome.package}; see {folder / SUMMARY}"))

@@ -1,0 +1,82 @@
+"""Writing what a migration found as an installable project."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from simpy_gpss.testing.accepting import FIGURES
+from simpy_gpss.testing.stored import text_of
+
+from .expectations import cases_for
+from .findings import Conversion, Migration
+from .folder import ProjectFolder, stays_inside
+from .outcome import Entry, Outcome
+from .scaffold import package_name, scaffold
+from .summary import as_markdown
+
+SUMMARY = "SUMMARY.md"
+
+
+def write_project(migration: Migration, archive: Path, folder: ProjectFolder) -> Outcome:
+    package = folder.package = folder.package or package_name(archive.resolve().name)
+    is_complete = False
+    try:
+        for name, data in scaffold(package).items():
+            folder.write(name, data)
+        entries = [_write_model(each, archive, folder) for each in migration.conversions]
+        _remove_stale(folder)
+        outcome = Outcome(
+            package, entries, migration.unmatched, sorted(folder.kept), folder.removed
+        )
+        folder.write(SUMMARY, as_markdown(outcome).encode())
+        is_complete = True
+    finally:
+        folder.save_ledger(is_complete=is_complete)
+    return replace(outcome, kept=sorted(folder.kept))
+
+
+def _module_files(package: str, module: str) -> tuple[str, str]:
+    """A model looks for data beside its file, so one that has data gets a folder to itself."""
+    return f"{package}/{module}.py", f"{package}/{module}/__init__.py"
+
+
+def _write_model(conversion: Conversion, archive: Path, folder: ProjectFolder) -> Entry:
+    if not conversion.source:
+        return Entry(conversion)
+    package, module = folder.package, conversion.module
+    alone, with_data = _module_files(package, module)
+    file, rival = (with_data, alone) if conversion.data_files else (alone, with_data)
+    entry = Entry(conversion, f"{package}.{module}", file)
+    files = {file: conversion.source.encode()}
+    for name, original in conversion.data_files.items():
+        path = PureWindowsPath(name.strip())
+        if stays_inside(name.strip()) and path.suffix.lower() != ".py":
+            files[f"{package}/{module}/{path.as_posix()}"] = (archive / original).read_bytes()
+        else:
+            entry.lacking_data.append(name)
+    if folder.is_edited(rival):  # both have one name, and the owner's must not be hidden
+        entry.file = rival
+        folder.keep(rival)
+    else:
+        for name, data in files.items():
+            folder.write(name, data)
+    entry.is_kept = not folder.kept.isdisjoint([rival, *files])
+    if cases := cases_for(conversion, f"{entry.module}:{conversion.class_name}"):
+        folder.write(f"{FIGURES.as_posix()}/{module}.json", text_of(cases).encode())
+        entry.has_tests, entry.held_to = True, [case.report for case in cases if case.report]
+    return entry
+
+
+def _remove_stale(folder: ProjectFolder) -> None:
+    """An edited module keeps its data and its figures, even if its deck has gone."""
+    for name in folder.stale():
+        if name == SUMMARY:
+            continue
+        path = PurePosixPath(name)
+        is_in_own_folder = path.parts[0] == folder.package and len(path.parts) > 2
+        module = path.parts[1] if is_in_own_folder else path.stem
+        if any(map(folder.is_edited, _module_files(folder.package, module))):
+            folder.keep(name)
+        else:
+            folder.remove(name)
