@@ -38,6 +38,10 @@ def conclude(
         conversion.data_files |= each.data_files
     if not trial.failure:
         conversion.verdict, conversion.question = _verdict(conversion, trial.guess)
+    unfinished = [deck.trials[match.setting] for match in matches if match.has_timed_out]
+    if unfinished and conversion.verdict is Verdict.DIFFERS:
+        conversion.verdict = Verdict.TIMED_OUT
+        conversion.question = f"with the report's count, {unfinished[0].cause}"
     if plain and trial.failure:
         conversion.plain = "the exact model has not run"
     elif plain:
@@ -54,7 +58,10 @@ def _best_proved(matches: list[Match]) -> Setting:
         has_failed, is_typed = match.verdict is None, match.setting.start is not None
         return not match.is_identical, has_failed, is_typed, -shared[match.setting], differences
 
-    return min(matches, key=weakness).setting
+    best = min(matches, key=weakness)
+    own = Setting(best.setting.dialect)
+    runs_by_itself = own in best.deck.trials and best.deck.trials[own].reports
+    return own if runs_by_itself and not best.is_identical else best.setting
 
 
 def _unproved(crew: Crew, deck: Deck, folder_dialect: str | None) -> Setting:
@@ -104,7 +111,7 @@ def _make_plain(
     proofs = [(e, m) for e, m in zip(conversion.evidence, matches, strict=True) if e.is_identical]
     counts = list(dict.fromkeys([None, *(evidence.start for evidence, _ in proofs)]))
     try:
-        plain = crew.call(trials.as_plain, deck.path, deck.options_for(setting), counts)
+        plain = crew.run(trials.as_plain, deck.path, deck.options_for(setting), counts)
     except Lost as lost:
         conversion.plain = f"its check has no result: {lost.cause}"
         return

@@ -22,6 +22,7 @@ Progress = Callable[[str, int, int], object]
 _T = TypeVar("_T")
 _R = TypeVar("_R")
 _POLL_SECONDS = 0.2  # on Windows a wait without a timeout is deaf to Ctrl-C
+_READING_SECONDS = 60.0
 _SAFE_PATH = "PYTHONSAFEPATH"
 
 
@@ -76,7 +77,7 @@ class Crew:
             os.environ[_SAFE_PATH] = self._safe_path
 
     def each(self, stage: str, job: Callable[[_T], _R], items: Sequence[_T]) -> list[_R]:
-        """The jobs' results, in order. A job runs in a thread, and leaves its work to `call`."""
+        """The jobs' results, in order. A job runs in a thread, and leaves its work to a process."""
         futures = [self._threads.submit(job, item) for item in items]
         for done, future in enumerate(futures):
             self._on_progress(stage, done, len(futures))
@@ -84,15 +85,22 @@ class Crew:
                 self._on_progress(stage, sum(each.done() for each in futures), len(futures))
         return [future.result() for future in futures]
 
-    def call(self, function: Callable[..., _R], *arguments: object) -> _R:
+    def run(self, function: Callable[..., _R], *arguments: object) -> _R:
         """Call it in this thread's process, within the time limit. Raises Lost."""
+        return self._call(self._time_limit, function, *arguments)
+
+    def read(self, function: Callable[..., _R], *arguments: object) -> _R:
+        """The same for work that always ends, which a short limit is not meant to cut off."""
+        return self._call(max(self._time_limit, _READING_SECONDS), function, *arguments)
+
+    def _call(self, seconds: float, function: Callable[..., _R], *arguments: object) -> _R:
         thread = threading.get_ident()
         for _ in range(2):  # the first death may have had nothing to do with this deck
             try:
                 if thread not in self._processes:
                     self._submit(os.getpid).result()
                 future = self._submit(function, *arguments)
-                if wait([future], min(self._time_limit, threading.TIMEOUT_MAX)).done:
+                if wait([future], min(seconds, threading.TIMEOUT_MAX)).done:
                     return future.result()
             except BrokenExecutor:
                 self._dismiss(thread)
@@ -103,7 +111,7 @@ class Crew:
                 cause = f"gpss2simpy failed on it: {type(error).__name__}: {error}"
                 raise Lost(Verdict.REFUSED, cause) from error
             self._dismiss(thread)
-            cause = f"it was stopped after {self._time_limit:g} seconds; raise --time-limit"
+            cause = f"it was stopped after {seconds:g} seconds; raise --time-limit"
             raise Lost(Verdict.TIMED_OUT, cause)
         raise Lost(Verdict.REFUSED, "its worker process died, perhaps for lack of memory")
 

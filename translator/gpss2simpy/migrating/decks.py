@@ -44,7 +44,7 @@ class Deck:
         if self.files[0].is_native:
             dialects = [name for name in dialects if name == self.files[0].dialect]
         try:
-            self.shapes = crew.call(trials.shapes_of, self.path, self.options, dialects)
+            self.shapes = crew.read(trials.shapes_of, self.path, self.options, dialects)
         except Lost:
             self.shapes = {}  # its translation will meet the same fate, and tell of it
 
@@ -53,11 +53,11 @@ class Deck:
         if setting not in self.trials:
             trial, arguments = Trial(), (self.path, self.options_for(setting))
             try:
-                trial = crew.call(trials.translate, *arguments)
+                trial = crew.read(trials.translate, *arguments)
                 if slow := self.timed_out_by(setting):
                     raise Lost(Verdict.TIMED_OUT, slow.cause)
                 if not trial.failure:
-                    trial = crew.call(trials.run, *arguments)
+                    trial = crew.run(trials.run, *arguments)
             except Lost as lost:
                 trial.failure, trial.cause = lost.verdict, lost.cause
             self.trials[setting] = trial

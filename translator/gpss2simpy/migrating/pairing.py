@@ -14,6 +14,7 @@ from ..comparing.origin import termination_count
 from . import trials
 from .crew import Crew, Lost
 from .decks import Deck, Setting, attempt_all
+from .findings import Verdict
 from .indexes import BlockIndex, FigureIndex, distance, unit_of
 from .recognizing import ReportFile
 from .trials import Revisions
@@ -33,6 +34,10 @@ class Match:
     @property
     def is_identical(self) -> bool:
         return self.verdict is not None and self.verdict.identical
+
+    @property
+    def has_timed_out(self) -> bool:
+        return self.deck.trials[self.setting].failure is Verdict.TIMED_OUT
 
 
 @dataclass(eq=False)
@@ -141,7 +146,7 @@ class Pairing:
             with suppress(Lost):
                 if counts:
                     options = deck.options_for(Setting(dialect))
-                    return self._crew.call(trials.clocks_at, deck.path, options, counts)
+                    return self._crew.run(trials.clocks_at, deck.path, options, counts)
             return {}
 
         hopes = defaultdict(list)
@@ -196,8 +201,11 @@ class Pairing:
         else:
             closest = min(matches, key=_remoteness)
             # The nearest deck may be the right one, and only have failed to run.
-            nearest = min(matches, key=lambda m: (distance(report, m.deck), m.verdict is None))
-            match = nearest if nearest.verdict is None else closest
+            nearest = min(matches, key=lambda m: distance(report, m.deck)).deck
+            runs = [match for match in matches if match.deck is nearest]
+            unfinished = [match for match in runs if match.has_timed_out]
+            has_figures = any(match.verdict is not None for match in runs)
+            match = (unfinished or ([closest] if has_figures else runs))[0]
             self.matches[match.deck].append(match)
 
 

@@ -70,7 +70,7 @@ def convert_archive(
 
 def _recognize(crew: Crew, path: str, options: Options) -> DeckFile | ReportFile | None:
     try:
-        return crew.call(recognize, path, options)
+        return crew.read(recognize, path, options)
     except Lost as lost:
         return unreadable(path, lost.cause) or ReportFile(path, [], f"not read: {lost.cause}")
 
