@@ -134,6 +134,13 @@ def test_every_edited_file_is_kept(migrate):
     assert files("out") == before
 
 
+def test_edited_module_keeps_its_figures(migrate, shop):
+    migrate(shop)
+    edit("out/old_models/shop.py", "class Shop", "# mine\nclass Shop")
+    assert migrate(shop, "--plain")["kept"] == ["old_models/shop.py", "tests/figures/shop.json"]
+    assert "2 passed" in written_tests().stdout
+
+
 def test_foreign_file_is_kept_and_stale_one_removed(migrate, shop):
     Path("out").mkdir()
     Path("out/pyproject.toml").write_text("mine")

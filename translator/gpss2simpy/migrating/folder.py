@@ -81,9 +81,10 @@ class ProjectFolder:
             return (self._root / name).exists()
         return self._found(name) not in (None, self._earlier.get(name))
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, name: str, data: bytes, *, may_replace: bool = True) -> None:
         checksum = _checksum(data)
-        if self._is_blocked(name) or (self.is_edited(name) and self._found(name) != checksum):
+        is_guarded = self.is_edited(name) or not may_replace
+        if self._is_blocked(name) or (is_guarded and self._found(name) not in (None, checksum)):
             self.keep(name)
             return
         if self._found(name) != checksum:

@@ -63,7 +63,9 @@ def _write_model(conversion: Conversion, archive: Path, folder: ProjectFolder) -
             folder.write(name, data)
     entry.is_kept = not folder.kept.isdisjoint([rival, *files])
     if cases := cases_for(conversion, f"{entry.module}:{conversion.class_name}"):
-        folder.write(f"{FIGURES.as_posix()}/{module}.json", text_of(cases).encode())
+        # An edited module stays with the figures of the one that it was made from.
+        figures, is_new = f"{FIGURES.as_posix()}/{module}.json", entry.file not in folder.kept
+        folder.write(figures, text_of(cases).encode(), may_replace=is_new)
         entry.has_tests, entry.held_to = True, [case.report for case in cases if case.report]
     return entry
 
