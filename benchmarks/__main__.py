@@ -20,6 +20,7 @@ NAMES = (
     "startup",
     "workers",
     "translation",
+    "migration",
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -1,12 +1,12 @@
-"""How the time of a migration grows with the archive: `python benchmarks/migration.py [SIZE ...]`.
+"""How the time of a migration grows with the archive.
 
 All decks share one block list, and neither names nor folders tell which report is whose.
 """
 
-import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import gpss2simpy
@@ -37,16 +37,12 @@ def fill(archive: Path, size: int) -> None:
         (archive / "reports" / f"run{2 * size - number}.txt").write_text(report)
 
 
-def main() -> None:
-    for size in map(int, sys.argv[1:] or (50, 500)):
+def measure() -> Iterator[str]:
+    for size in (50, 500):
         with tempfile.TemporaryDirectory() as folder:
             fill(Path(folder), size)
             began = time.perf_counter()
             migration = convert_archive(Path(folder))
             seconds = time.perf_counter() - began
         verdicts = dict(Counter(str(each.verdict) for each in migration.conversions))
-        print(f"{size} decks: {seconds:.1f} s, {1000 * seconds / size:.0f} ms each, {verdicts}")
-
-
-if __name__ == "__main__":
-    main()
+        yield (f"{size} decks: {seconds:.1f} s, {1000 * seconds / size:.0f} ms each, {verdicts}")

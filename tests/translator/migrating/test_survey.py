@@ -205,3 +205,9 @@ def test_names_are_readable_and_distinct(modules):
     assert {path: each.module for path, each in names.items()} == modules
     assert len({each.class_name for each in names.values()}) == len(modules)
     assert names == names_for(list(reversed(modules)))
+
+
+def test_decks_that_include_each_other_are_refused(tmp_path):
+    files = {"a.gps": f'{deck(4)} INCLUDE "b.gps"\n', "b.gps": ' INCLUDE "a.gps"\n'}
+    found, _ = survey(tmp_path, files)
+    assert [each.verdict for each in found.values()] == ["refused", "refused"]

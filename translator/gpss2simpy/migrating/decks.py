@@ -72,8 +72,14 @@ class Deck:
         return setting.start or (shape and shape.own_count) or inf
 
 
-def distinct_decks(files: list[DeckFile], options: Options) -> list[Deck]:
+def parts_of_others(files: list[DeckFile]) -> set[str]:
+    """Files that only include each other are no parts: their mistake must be told."""
     included = {path for file in files for path in file.includes}
+    return {path for file in files if file.path not in included for path in file.includes}
+
+
+def distinct_decks(files: list[DeckFile], options: Options) -> list[Deck]:
+    included = parts_of_others(files)
     copies = defaultdict(list)
     for file in sorted(files, key=_originality):
         if file.is_whole or file.path not in included:

@@ -12,7 +12,7 @@ from posixpath import dirname
 from ..options import Options
 from .concluding import conclude
 from .crew import Crew, Lost, Progress
-from .decks import Deck, distinct_decks
+from .decks import Deck, distinct_decks, parts_of_others
 from .findings import Conversion, Migration
 from .pairing import Pairing
 from .recognizing import DeckFile, ReportFile, recognize, unreadable
@@ -63,7 +63,7 @@ def convert_archive(
             return conclude(crew, deck, pairing.matches.get(deck, []), folder_dialect, plain)
 
         conversions = crew.each("converting decks", convert, decks)
-    included = {path for conversion in conversions for path in conversion.includes}
+    included = parts_of_others(files)
     conversions = [each for each in conversions if not _is_only_a_part(each, included)]
     return Migration(conversions, dict(sorted((unmatched | pairing.unmatched).items())))
 
@@ -83,6 +83,6 @@ def _dialects_by_folder(files: list[DeckFile | ReportFile]) -> dict[str, set[str
 
 
 def _is_only_a_part(conversion: Conversion, included: set[str]) -> bool:
-    """An included file counts as a deck too if a report shows that it was run by itself."""
+    """An included file counts as a deck too if it runs by itself, or has a report."""
     is_included = included >= {conversion.deck, *conversion.copies}
-    return is_included and not conversion.evidence
+    return is_included and not conversion.evidence and not conversion.baseline
