@@ -31,21 +31,15 @@ from ..python.comments import prose
 from ..python.identifiers import base_name
 from ..syntax import nodes
 from ..syntax.nodes import Expression
+from .emitters import Emitters
 from .expressions import MODEL, Expressions, Scope, deferred
 from .matrix_literals import MatrixLiteral, matrix_literals
 from .whole_names import holds_whole, whole_names
 
 Emitter = Callable[["Commands", Instruction], "str | list[Item]"]
-EMITTERS: dict[str, Emitter] = {}
+EMITTERS: Emitters[Emitter] = Emitters()
+emits = EMITTERS.emits
 _SHAPES = {"C": "continuous", "D": "discrete", "E": "discrete", "L": "listed", "M": "listed"}
-
-
-def emits(*verbs: str) -> Callable[[Emitter], Emitter]:
-    def register(emitter: Emitter) -> Emitter:
-        EMITTERS.update(dict.fromkeys(verbs, emitter))
-        return emitter
-
-    return register
 
 
 def remark_of(command: Instruction) -> Remark:

@@ -8,13 +8,14 @@ from contextlib import contextmanager
 from pathlib import PurePath
 from typing import NamedTuple
 
-from simpy_gpss import dialects
+from simpy_gpss import FORMAT, dialects
 
 from ..checking.program import Program
-from ..python.code import Item, call, render
+from ..python.code import Item, Simple, call, literal, render
 from ..python.comments import docstring, split_opening
 from ..python.formatting import finish
 from ..python.imports import imports_for_draft
+from .expressions import Expressions
 
 
 class Translation(NamedTuple):
@@ -52,3 +53,13 @@ def dialect_code(dialect: dialects.Dialect) -> str:
     usual, name = dialects.BY_NAME[dialect.name].streams, f"dialects.{dialect.name.upper()}"
     changed = {use: str(number) for use, number in dialect.streams.items() if number != usual[use]}
     return call(f"{name}.with_streams", **changed) if changed else name
+
+
+def class_attributes(expressions: Expressions) -> list[Item]:
+    program, identifiers = expressions.program, expressions.identifiers
+    return [
+        Simple(f"dialect = {dialect_code(program.dialect)}"),
+        Simple(f"deck = {literal(PurePath(program.deck.file).name)}"),
+        Simple(f"runtime_format = {FORMAT}"),
+        *(Simple(f"{identifiers.user_variable(name)}: Value") for name in program.changing),
+    ]

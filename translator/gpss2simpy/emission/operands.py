@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..checking.program import Instruction
 from ..language.kinds import Kind
 from ..language.snas import STATES
 from ..python.code import Code, call, negated, numeral
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from .expressions import Expressions, Scope
+from .expressions import RELATIONS, Expressions, Scope
 
 
 def delay(block: Instruction, expressions: Expressions, scope: Scope) -> list[Code]:
@@ -45,3 +47,17 @@ def stored_value(expressions: Expressions, block: Instruction, operand: str, sco
         value, operand, block.cell_types.get(operand, ""), block[operand], scope
     )
     return expressions.numeric(value) if block.sign else value
+
+
+def criterion(expressions: Expressions, block: Instruction, scope: Scope) -> Code:
+    """What SELECT or COUNT asks of the entity `n`: a test, or the value to find an extreme of."""
+    operator, each = block.source.operator, nodes.Name("each entity")
+    inner = replace(scope, locals={each.name: Code("n", Kind.COUNT)})
+    if operator in STATES:
+        return state(expressions, operator, each, inner)
+    value = expressions.number(nodes.Sna(block.keyword("class"), each), inner)
+    if operator not in RELATIONS:
+        return value
+    return expressions.compare(
+        value, RELATIONS[operator], expressions.value(block["reference"], scope)
+    )

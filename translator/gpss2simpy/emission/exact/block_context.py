@@ -14,18 +14,12 @@ from ...language.kinds import Kind
 from ...python.code import Code, call, literal
 from ...python.steps import Branch, Do, Node, Step, Target
 from ...syntax.nodes import Expression
+from ..emitters import Emitters
 from ..expressions import FLOW, Expressions, Scope
 
 Emitter = Callable[["BlockContext"], Step]
-EMITTERS: dict[str, Emitter] = {}
-
-
-def emits(*verbs: str) -> Callable[[Emitter], Emitter]:
-    def register(emitter: Emitter) -> Emitter:
-        EMITTERS.update(dict.fromkeys(verbs, emitter))
-        return emitter
-
-    return register
+EMITTERS: Emitters[Emitter] = Emitters()
+emits = EMITTERS.emits
 
 
 class Routes(Protocol):

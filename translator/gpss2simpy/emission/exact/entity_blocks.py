@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from ...language.kinds import Kind
-from ...language.snas import STATES
 from ...python.code import Code, Level
 from ...python.steps import Step
 from ...syntax import nodes
-from ..expressions import EXTREMES, RELATIONS
-from ..operands import state, stored_value
+from ..expressions import EXTREMES
+from ..operands import criterion, stored_value
 from .block_context import BlockContext, emits
 
 _SIGNED = {"+": "add", "-": "subtract"}
@@ -118,17 +114,10 @@ def mark(context: BlockContext) -> Step:
 @emits("SELECT", "COUNT")
 def search(context: BlockContext) -> Step:
     block, expressions = context.block, context.expressions
-    operator, each = block.source.operator, nodes.Name("each entity")
-    scope = replace(context.scope, locals={each.name: Code("n", Kind.COUNT)})
-    if operator in STATES:
-        test = state(expressions, operator, each, scope)
-    else:
-        test = expressions.number(nodes.Sna(block.keyword("class"), each), scope)
-        if operator in RELATIONS:
-            test = expressions.compare(test, RELATIONS[operator], context.value("reference"))
-    criterion = {EXTREMES.get(operator, "where"): f"lambda n: {test}"}
+    operator, test = block.source.operator, criterion(expressions, block, context.scope)
+    asked = {EXTREMES.get(operator, "where"): f"lambda n: {test}"}
     arguments = (context.parameter(), context.number("first"), context.number("last"))
     if block.name == "COUNT":
-        return context.do(context.call("count", *arguments, **criterion))
+        return context.do(context.call("count", *arguments, **asked))
     keeps = "None" if "exit" in block else None
-    return context.with_exit(context.call("select", *arguments, **criterion, otherwise=keeps))
+    return context.with_exit(context.call("select", *arguments, **asked, otherwise=keeps))

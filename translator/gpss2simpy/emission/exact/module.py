@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from simpy_gpss import FORMAT
-
 from ...checking.program import Program
-from ...python.code import Compound, Item, Remark, Simple, call, has_code, literal, returns
+from ...python.code import Compound, Item, Remark, Simple, call, has_code, returns
 from ...python.identifiers import Identifiers, class_name
 from ..card_expressions import CardExpressions
 from ..control import ControlProgram
 from ..expressions import Expressions
-from ..file import Translation, dialect_code, opening_set_aside, translation
+from ..file import Translation, class_attributes, opening_set_aside, translation
 from ..setup import annotate_early_uses, handles, procedure_numbers
 from .commands import ExactCommands
 from .flows import Flows
@@ -45,15 +43,8 @@ def class_members(
     setup += handles(program, expressions, commands.assigned) + flows.generates
     annotate_early_uses(setup, expressions)
 
-    file = PurePath(program.deck.file).name
     members: list[Item] = [
-        Simple(f"dialect = {dialect_code(program.dialect)}"),
-        Simple(f"deck = {literal(file)}"),
-        Simple(f"runtime_format = {FORMAT}"),
-        *(
-            Simple(f"{expressions.identifiers.user_variable(name)}: Value")
-            for name in program.changing
-        ),
+        *class_attributes(expressions),
         Compound(f"def {call('setup', 'self', *commands.signature())} -> None", setup),
         *commands.methods,
         *methods,

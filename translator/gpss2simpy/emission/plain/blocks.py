@@ -3,31 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from ...checking.program import Instruction, Program
 from ...language.kinds import Kind
-from ...language.snas import CLASSES, STATES
+from ...language.snas import CLASSES
 from ...python.code import Code, call, is_literal, negated
 from ...syntax import nodes
 from ..control import card_expressions, place_and_value
-from ..expressions import RELATIONS
-from ..operands import state, stored_value
+from ..emitters import Emitters
+from ..operands import criterion, stored_value
 from .refusal import NoPlainForm
 from .subjects import subject_of
 from .variables import ARRIVED, FOUND, PRIORITY
 from .writer import Writer, as_int
 
 Emitter = Callable[[Writer], None]
-EMITTERS: dict[str, Emitter] = {}
-
-
-def emits(*verbs: str) -> Callable[[Emitter], Emitter]:
-    def register(emitter: Emitter) -> Emitter:
-        EMITTERS.update(dict.fromkeys(verbs, emitter))
-        return emitter
-
-    return register
+EMITTERS: Emitters[Emitter] = Emitters()
+emits = EMITTERS.emits
 
 
 def _stored(writer: Writer, operand: str) -> Code:
@@ -170,14 +162,7 @@ def tabulate(writer: Writer) -> None:
 @emits("SELECT", "COUNT")
 def search(writer: Writer) -> None:
     block, expressions = writer.block, writer.expressions
-    operator, each = block.source.operator, nodes.Name("each entity")
-    scope = replace(writer.scope, locals={each.name: Code("n", Kind.COUNT)})
-    if operator in STATES:
-        test = state(expressions, operator, each, scope)
-    else:
-        test = expressions.number(nodes.Sna(block.keyword("class"), each), scope)
-        if operator in RELATIONS:
-            test = expressions.compare(test, RELATIONS[operator], writer.value("reference"))
+    operator, test = block.source.operator, criterion(expressions, block, writer.scope)
     span = call("range", as_int(writer.value("first")), as_int(writer.value("last"), plus=1))
     if "exit" not in block and block.name == "COUNT":
         found = f"sum({test} for n in {span})"

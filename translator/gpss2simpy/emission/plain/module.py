@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import PurePath
 from textwrap import wrap
 
-from simpy_gpss import FORMAT, plain
+from simpy_gpss import plain
 
 from ...checking.program import Program
 from ...python.code import (
@@ -16,12 +16,11 @@ from ...python.code import (
     Simple,
     call,
     has_code,
-    literal,
     returns,
 )
 from ...python.identifiers import Identifiers, class_name
 from ..control import ControlProgram
-from ..file import Translation, dialect_code, opening_set_aside, translation
+from ..file import Translation, class_attributes, opening_set_aside, translation
 from ..setup import annotate_early_uses, handles, procedure_numbers
 from .commands import PlainCommands
 from .expressions import LABELS, MEMBER, PlainCardExpressions, PlainExpressions
@@ -72,13 +71,7 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     _annotate_stock_resources(setup, expressions)
 
     members: list[Item] = [
-        Simple(f"dialect = {dialect_code(program.dialect)}"),
-        Simple(f"deck = {literal(PurePath(program.deck.file).name)}"),
-        Simple(f"runtime_format = {FORMAT}"),
-        *(
-            Simple(f"{expressions.identifiers.user_variable(name)}: Value")
-            for name in program.changing
-        ),
+        *class_attributes(expressions),
         Compound(
             f"def {call('setup', 'self', *commands.signature())} -> None",
             setup + starts * (not clears),
