@@ -64,6 +64,11 @@ class Source(Errand):
         return self._interval
 
     @property
+    def limit(self) -> Value:
+        """Operand D."""
+        return self._limit
+
+    @property
     def enabled(self) -> bool:
         """Set this to False to feed the arrivals yourself, with `Model.inject`."""
         return self._enabled

@@ -12,6 +12,8 @@ from ..core.arithmetic import EXACT
 from ..results import Results
 from .machinery import Machinery
 from .snapshot import snapshot
+from .timers import Timers
+from .warming import Advance, WarmUp
 
 
 class KernelEngine:
@@ -45,6 +47,9 @@ class KernelEngine:
             scheduler.rest()
         machinery.warn_of_circular_wait()
         return cut_off
+
+    def warm_up(self, warmup: WarmUp, count: float, advance: Advance) -> bool:
+        return Timers(self._machinery, count, advance).warm_up(warmup)
 
     def reset(self) -> None:
         self._machinery.reset()

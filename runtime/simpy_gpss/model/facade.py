@@ -49,7 +49,6 @@ from .mappings import Named, Values
 from .own_blocks import check_edits
 from .parameters import declared_by, keywords_for
 from .running import Runner, counting
-from .snapshot import snapshot
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -205,7 +204,7 @@ class Model:
     def results(self) -> Results:
         """The figures as they stand. Taking them does not disturb the run."""
         self._machinery.unstarted.check()
-        return snapshot(self._machinery)
+        return self._runner.results()
 
     def transactions(self) -> pd.DataFrame:
         """Each live transaction by number: `block`, `verb`, `priority`, `waits_for` and `held_by`."""

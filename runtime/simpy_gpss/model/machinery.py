@@ -71,6 +71,8 @@ class Machinery:
         self.integrator = Integrator(model, scheduler, self.send)
         self.population.connect(self.surroundings)
         self.alarm.attach(scheduler, self._check_for_deadlock, self._on_error)
+        self.random_sources: set[Source] = set()
+        """Those that drew a random number for their first arrival."""
         self.wipes = 0
         """How many RESETs and CLEARs there have been."""
         self._has_started = self._has_told_of_circle = False
@@ -183,7 +185,13 @@ class Machinery:
     def prime(self) -> None:
         with self.own_code():
             for source in self.layout.standing_sources():
+                draws = self.count_draws()
                 source.prime()
+                if self.count_draws() > draws:
+                    self.random_sources.add(source)
+
+    def count_draws(self) -> int:
+        return self.scheduler.streams.tally.draws
 
     def inject(self, label: str, priority: int, parameters: Mapping[Any, Value]) -> Transaction:
         segment = self.layout.entry(label)

@@ -12,6 +12,7 @@ from ..core.arithmetic import Value
 from ..core.errors import Halt, ParameterError, SimulationError, Stop
 from ..io.progress import Status
 from ..results import Results
+from .warming import NO_TIMER, Advance, WarmUp, with_growth
 
 _NO_WARMUP: tuple[int, float] = (0, 0)
 
@@ -32,6 +33,9 @@ class Engine(Protocol):
     def advance(self, count: float, floor: float, horizon: float) -> bool:
         """Step the environment until the count falls to `floor`. True if `horizon` came first."""
 
+    def warm_up(self, warmup: WarmUp, count: float, advance: Advance) -> bool:
+        """Run through it before a START of `count`. True if timers have been started anew."""
+
     def reset(self) -> None: ...
     def snapshot(self) -> Results: ...
     def own_code(self) -> AbstractContextManager[None]:
@@ -48,6 +52,8 @@ class Runner:
         self._wipes_then = 0
         self._horizon = self._count_at_start = inf
         self._warmup = _NO_WARMUP
+        self._warm: Results | None = None
+        """The figures at the end of the warm-up."""
 
     def run(
         self,
@@ -73,32 +79,56 @@ class Runner:
         if self._latest is None and commands is None:
             raise SimulationError("the deck has no START; give the count with --start N")
         is_wiped = self._wipes_then != self._engine.wipes
-        return self._latest if self._latest and is_wiped else self._engine.snapshot()
+        return self._latest if self._latest and is_wiped else self.results()
 
     def simulate(self, count: float, report: bool = True, snap: float = 0) -> Results:
-        if any(self._warmup) and self._engine.now == 0:
-            self._warm_up(*self._warmup)
+        if self._engine.now == 0:
+            self._warm = None
+            if any(self._warmup):
+                self._warm_up(count)
         while 0 < snap < count < inf:
             self._simulate(count, floor=count - snap, report=True)
             if (count := self._engine.count) <= 0:
-                return self._engine.snapshot()
+                return self.results()
         return self._simulate(count, floor=0, report=report)
 
-    def _warm_up(self, count: float, time: float) -> None:
+    def results(self) -> Results:
+        results = self._engine.snapshot()
+        if self._warm is None or results.start_time < self._warm.clock:  # a CLEAR has followed
+            return results
+        return with_growth(results, self._warm)
+
+    def _warm_up(self, count: float) -> None:
+        warmup = WarmUp(*self._warmup)
+        is_timed = self._engine.warm_up(warmup, count, self._advance_through)
+        if count == 1 and warmup.time and not is_timed:
+            raise SimulationError(NO_TIMER)
+        self._engine.reset()
+        self._warm = self._engine.snapshot()
+
+    def _advance_through(self, warmup: WarmUp) -> None:
+        count, time = warmup
         cut_off = self._advance(count or inf, 0, min(time or inf, self._horizon))
         if cut_off and (not time or time >= self._horizon):
             raise SimulationError(f"the run ends at clock {self._horizon:g}, within its warm-up")
-        self._engine.reset()
 
     def _simulate(self, count: float, floor: float, report: bool) -> Results:
         cut_off = self._advance(count, floor, self._horizon)
+        if (
+            self._warm is not None
+            and self._engine.count <= 0
+            and self._engine.now <= self._warm.clock
+        ):
+            raise SimulationError(
+                "the run ends as soon as its warm-up does, so no time is measured"
+            )
         results = self._take_results((report and self._engine.count <= floor) or cut_off)
         if cut_off:
             raise Halt
         return results
 
     def _take_results(self, announce: bool) -> Results:
-        self._latest, self._wipes_then = self._engine.snapshot(), self._engine.wipes
+        self._latest, self._wipes_then = self.results(), self._engine.wipes
         if announce:
             with self._engine.callers_code():
                 self._on_report(self._latest)

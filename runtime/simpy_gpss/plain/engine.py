@@ -18,11 +18,13 @@ from ..core.limits import Limits
 from ..core.registry import Registry
 from ..core.rows import Row
 from ..model.owners_code import failing_line, shown_name
+from ..model.warming import NO_TIMER, Advance, WarmUp
 from ..results import Results
 from . import simpy_parts
 from .chains import Chain
 from .entities import Entity, Formula, Matrix, Queue, Savevalue, Stage, Switch, Table
 from .resources import Facility, Storage
+from .timers import Timer
 
 _SECTIONS: dict[str, type[Entity]] = {
     "facilities": Facility,
@@ -51,6 +53,7 @@ class Engine:
         self.sections["functions"] = registry("function", Formula)
         self.variables = registry("variable", Formula)
         self._counters: list[Entity] = []
+        self._timers: list[Timer] = []
         self.count, self._floor, self.wipes = inf, 0.0, 0
         self._has_started = False
         self._finished: simpy.Event | None = None
@@ -155,6 +158,25 @@ class Engine:
             raise Deadlock(cause + self._describe_waits(), clock=as_time(self.now))
         return not finished.processed
 
+    def add_timer(self, timer: Timer) -> None:
+        self._timers.append(timer)
+        timer.start()
+
+    def warm_up(self, warmup: WarmUp, count: float, advance: Advance) -> bool:
+        timers = [timer for timer in self._timers if timer.step > 0 and count < inf]
+        if count == 1 and not timers:
+            raise SimulationError(NO_TIMER)
+        held = [timer for timer in timers if timer.once or timer.step >= count]
+        for timer in held:
+            timer.stop()
+        if warmup.count and held and len(held) == len(timers):
+            first = min(held, key=lambda timer: timer.length / timer.step)
+            warmup = warmup.as_periods(first.length, first.step)
+        advance(warmup)
+        for timer in timers:
+            timer.start()
+        return bool(timers)
+
     def reset(self) -> None:
         self.wipes, self._steps = self.wipes + 1, 0
         self._stage.mark_reset()
@@ -167,6 +189,7 @@ class Engine:
             raise Stop("a process cannot CLEAR its own model")
         self.wipes, self._steps = self.wipes + 1, 0
         self._tick = self._finished = None
+        self._timers.clear()
         self._stage.move_to(simpy.Environment())
         for entity in self._entities():
             is_value = isinstance(entity, Savevalue | Matrix) and entity.kind != "counter"

@@ -35,6 +35,7 @@ from .engine import Engine
 from .entities import Counter, Entity, Matrix, Queue, Savevalue, Stage, Switch, Table
 from .processes import Process
 from .resources import Facility, Pool, Storage
+from .timers import Timer
 
 _KEEP: Any = object()
 Function = Callable[..., Value]
@@ -135,7 +136,7 @@ class Model:
         return self._engine.start(count)
 
     def results(self) -> Results:
-        return self._engine.snapshot()
+        return self._runner.results()
 
     def progress(self) -> Status:
         return self._runner.status()
@@ -223,16 +224,12 @@ class Model:
     ) -> None:
         """The deck's timer: after each `length`, call `then` and terminate `count`."""
 
-        def timer() -> Process:
-            due: simpy.Event | None = self.timeout(length, priority)
-            while due is not None:
-                yield due
-                due = None if once else self.timeout(length, priority)
-                if then is not None:
-                    then()
-                self.terminate(count)
+        def ring() -> None:
+            if then is not None:
+                then()
+            self.terminate(count)
 
-        self.env.process(timer())
+        self._engine.add_timer(Timer(self.env, length, count, priority, once, ring))
 
     # Random numbers
 

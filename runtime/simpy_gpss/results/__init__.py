@@ -39,7 +39,9 @@ class _Section:
         import pandas as pd
 
         rows = results.rows.get(self.name, [])
-        return pd.DataFrame(rows, columns=[self.index, *self.columns]).set_index(self.index)
+        growth = ["growth"] if rows and "growth" in rows[0] else []  # only after a warm-up
+        columns = [self.index, *self.columns, *growth]
+        return pd.DataFrame(rows, columns=columns).set_index(self.index)
 
 
 @dataclass(frozen=True, repr=False)
@@ -134,8 +136,10 @@ class Results:
     def write_report(self, file: TextIO) -> None:
         """The same line by line, so that the text of a large matrix is never in memory."""
         from .layouts import LAYOUTS
+        from .layouts.growth import growth_lines
 
         file.writelines(f"{line}\n" for line in LAYOUTS[self.dialect.layout](self))
+        file.writelines(f"{line}\n" for line in growth_lines(self))
 
     def __str__(self) -> str:
         return self.report()

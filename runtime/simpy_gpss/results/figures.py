@@ -24,8 +24,8 @@ MEASURES = {
     "groups": ("size",),
     "numeric_groups": ("size",),
     "switches": ("value",),
-    "savevalues": ("value",),
-    "cells": ("value",),
+    "savevalues": ("value", "growth"),
+    "cells": ("value", "growth"),
 }
 """The figures that describe a run as a whole, unlike an owner's number or a chain of events."""
 _CASES: dict[str, Callable[[Row], float]] = {
@@ -52,10 +52,18 @@ def flat_rows(results: Results) -> Iterator[tuple[str, str, Row]]:
             yield section, name, {k: v for k, v in row.items() if _is_figure(k, v)}
             for index, entry in enumerate(row.get("classes", ()), start=1):
                 yield "classes", f"{name} {index}", entry
-            for subscripts, value in row.get("cells", {}).items():
-                yield "cells", cell_name(name, subscripts), {"value": value}
+            for subscripts, figures in _cells(row):
+                yield "cells", cell_name(name, subscripts), figures
             for parameter, value in row.get("parameters", {}).items():
                 yield "parameters", f"{name} {parameter}", {"value": value}
+
+
+def _cells(row: Row) -> Iterator[tuple[tuple[int, ...], Row]]:
+    cells = row.get("cells", {})
+    if "growth" not in row or "cells" not in row:
+        return ((at, {"value": value}) for at, value in cells.items())
+    values = dict(cells.items())
+    return ((at, {"value": values.get(at, 0), "growth": by}) for at, by in row["growth"].items())
 
 
 def _is_figure(key: str, value: Value) -> bool:
@@ -72,6 +80,7 @@ def measures(results: Results) -> dict[Key, float]:
         Key(section, name, figure): row[figure] if _is_number(figure, row) else nan
         for section, name, row in flat_rows(results)
         for figure in MEASURES.get(section, ())
+        if figure in row
     }
 
 

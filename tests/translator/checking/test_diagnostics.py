@@ -185,7 +185,7 @@ def test_one_timer_cannot_count_two(cli):
     deck = cards("GENERATE 10 | TERMINATE | GENERATE 480,,,1 | TERMINATE 1 | START 2")
     assert "can count 1 of 2 at most" in cli("check", "deck.gps", deck=deck).out
     assert cli("run", "deck.gps", "--start", 1).status == 0
-    assert "--warmup-time" in cli("run", "deck.gps", "--start", 1, "--warmup", 1).err
+    assert cli("run", "deck.gps", "--start", 1, "--warmup", 1).status == 0
 
 
 def test_negative_stream():

@@ -16,6 +16,7 @@ from .ways import falls_through, jumps_of
 
 NO_START = "the deck has no START; give the count with --start N"
 _SEND_OTHERS = ("SPLIT", "UNLINK", "DISPLACE", "PREEMPT", "FUNAVAIL", "EXECUTE")
+_SERVED = ("SEIZE", "ENTER", "PREEMPT", "QUEUE", "LINK")
 
 
 class MissingStart(Problem):
@@ -68,6 +69,10 @@ def _sources(program: Program) -> list[Instruction]:
     return [i for i in (*program.blocks, *program.commands) if i.verb.makes_arrivals]
 
 
+def _limited(program: Program) -> list[Instruction]:
+    return [source for source in _sources(program) if "limit" in source]
+
+
 def _reachable(program: Program, sources: list[Instruction]) -> list[Instruction]:
     """The blocks that their transactions may reach; all of them where a jump is computed."""
     stack, seen = list(sources), set(sources)
@@ -110,7 +115,9 @@ def check_runnable(
     program: Program, start: int | None, until: float | None, warmup: int = 0
 ) -> None:
     """What bars a run from the command line, although a caller's program could use the model."""
-    if warmup and warmup >= (most := min(map(_most_terminations, _revisions(program)))):
+    most = min(map(_most_terminations, _revisions(program))) if warmup else inf
+    serves = any(b.name in _SERVED for b in _reachable(program, _limited(program)))
+    if warmup >= most and serves:  # a timer is restarted, but customers are used up
         message = (
             f"a warm-up of {warmup} leaves nothing to end the run: the deck's TERMINATEs can count "
             f"{most:g} in all; use --warmup-time"
