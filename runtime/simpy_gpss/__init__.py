@@ -26,6 +26,7 @@ with quiet_if_interrupted():
     from .core.limits import Limits
     from .experiments import Experiment, replicate
     from .experiments.any_model import AnyModel
+    from .experiments.settling import WarmupAdvice, suggest_warmup
     from .kernel.groups import Group
     from .kernel.signals import Flow
     from .kernel.statistics import Queue, Table
@@ -66,6 +67,7 @@ __all__ = [
     "Transaction",
     "Truncated",
     "Value",
+    "WarmupAdvice",
     "WholeMatrixValues",
     "bounded",
     "byte",
@@ -83,5 +85,6 @@ __all__ = [
     "replicate",
     "require_format",
     "strings",
+    "suggest_warmup",
     "whole",
 ]

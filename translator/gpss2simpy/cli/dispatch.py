@@ -12,7 +12,7 @@ from simpy_gpss.cli.version import add_version_option
 
 from ..problems import DeckError
 from ..subjects import RunStopped
-from . import check, compare, inspect, migrate, replicate, run, translate
+from . import check, compare, inspect, migrate, replicate, run, translate, warmup
 from .common import Failure, add_deck_options, say
 from .wildcards import expand_wildcards
 
@@ -24,6 +24,7 @@ _COMMANDS = {
     "compare": compare,
     "inspect": inspect,
     "replicate": replicate,
+    "warmup": warmup,
 }
 
 

@@ -1,0 +1,51 @@
+"""Suggest a warm-up time from pilot runs, or say that the model does not settle."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from simpy_gpss import ParameterError, suggest_warmup
+from simpy_gpss.cli import script
+
+from ..subjects import locating
+from .common import add_force_option, add_model_argument, guard_output, needs_extra, read_subject
+
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add_model_argument(parser)
+    add("-n", type=script.whole_number(1), default=10, help="pilot runs; default 10")
+    add("--plot", type=Path, metavar="FILE", help=f"draw the content: {', '.join(_PICTURES)}")
+    add_force_option(parser)
+    script.add_model_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.plot:
+        if arguments.plot.suffix.lower() not in _PICTURES:
+            raise ParameterError(f"the plot's name must end in one of {', '.join(_PICTURES)}")
+        guard_output(arguments.plot, arguments, is_own=lambda text: False)
+        with needs_extra("plot", "--plot"):
+            from matplotlib.figure import Figure
+    subject = read_subject(arguments)
+    subject.check_runnable(arguments.start, arguments.until)
+    with locating(subject):
+        advice = suggest_warmup(
+            subject.model,
+            arguments.n,
+            length=arguments.until,
+            seed=arguments.seed,
+            parameters=script.parameters_of(arguments),
+            start=arguments.start,
+            limits=script.limits_of(arguments),
+            allow=arguments.allow,
+        )
+    print(advice)
+    if arguments.plot:
+        figure = Figure(layout="constrained")
+        advice.plot(figure.subplots())
+        figure.savefig(arguments.plot)
+    return 0 if advice.settles else 1
