@@ -36,6 +36,9 @@ class Claim(Request):
 
     def cancel(self) -> None:
         self.holder.leave_place()
+        scheduler = self.resource.scheduler  # type: ignore[attr-defined]
+        if scheduler.visits is not None:
+            scheduler.visits.give_up(self.holder, scheduler.look())
 
     def let_go(self) -> bool:
         """Returns whether it held the resource."""
@@ -170,5 +173,5 @@ class Storage(storage.Storage):
     def release(self, request: Claim) -> simpy.Event:
         self._scheduler.sync()
         if request.let_go():
-            self.give_back_claimed(request.units)
+            self.give_back_claimed(request.holder, request.units)
         return self.env.event().succeed()

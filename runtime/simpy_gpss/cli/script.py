@@ -8,8 +8,10 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
 from functools import partial
+from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from .. import plain
@@ -17,13 +19,14 @@ from ..core.arithmetic import Value
 from ..core.errors import ParameterError, SimulationError
 from ..core.limits import Limits
 from ..core.strings import printable
-from ..experiments.any_model import AnyModel
+from ..experiments.any_model import AnyModel, visits_of
 from ..io.progress import Status, progress_bar
 from ..model.facade import Model
 from ..model.parameters import keywords_for
 from ..results import Results
 from .console import give_up_on, prepare_streams
 from .version import add_version_option
+from .visits_file import writing_visits
 
 INTERRUPTED = 130
 M = TypeVar("M", bound=AnyModel)
@@ -69,6 +72,12 @@ def _limit(text: str) -> tuple[str, int]:
     return name, whole_number(1)(value)
 
 
+def _parameter(text: str) -> str | int:
+    if not text:
+        raise argparse.ArgumentTypeError("a parameter is a name or a number")
+    return whole_number(1)(text) if text.isdecimal() else text
+
+
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--start", type=whole_number(1), metavar="N", help="supply or replace the last START count")
@@ -109,6 +118,17 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
     add_warmup_and_format(parser)
     parser.add_argument("--trace", action="store_true", help="list block entries on standard error")
+    parser.add_argument(
+        "--visits", type=Path, metavar="FILE.csv", help="write a row for each stay at an entity"
+    )
+    parser.add_argument(
+        "--visit-parameter",
+        type=_parameter,
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="add a transaction's parameter to those rows, by name or number",
+    )
 
 
 def parameters_of(options: argparse.Namespace) -> dict[str, Value]:
@@ -142,6 +162,14 @@ def run_with_progress(
         return model.run(start, until, **warmup)
 
 
+def _visits_file(model: AnyModel, options: argparse.Namespace) -> AbstractContextManager[None]:
+    if options.visits is not None:
+        return writing_visits(visits_of(model), options.visits, options.visit_parameter)
+    if options.visit_parameter:
+        raise ParameterError("--visit-parameter needs --visits FILE.csv")
+    return nullcontext()
+
+
 def run(model_class: type[AnyModel], options: argparse.Namespace) -> int:
     """Run, and print the reports: as text, each as it comes. Returns the exit status."""
     model = build(model_class, options)
@@ -157,7 +185,8 @@ def run(model_class: type[AnyModel], options: argparse.Namespace) -> int:
         model.trace.start(lambda record: print(record, file=sys.stderr))
     warmup = {"warmup": options.warmup, "warmup_time": options.warmup_time}
     try:
-        run_with_progress(model, options.start, options.until, **warmup)
+        with _visits_file(model, options):
+            run_with_progress(model, options.start, options.until, **warmup)
     except KeyboardInterrupt:
         model.report()
         print(f"interrupted at clock {model.clock:.12g}", file=sys.stderr)

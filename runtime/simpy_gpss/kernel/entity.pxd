@@ -20,6 +20,9 @@ cdef class Occupied(Entity):
     cdef long long _held_elsewhere(self) except -1
     cdef int _add(self, long long units) except -1
     cdef int _remove(self, long long units) except -1
+    cdef int log_request(self, visitor, long long number, long long units) except -1
+    cdef int log_start(self, visitor, long long number, long long units) except -1
+    cdef int log_end(self, visitor, long long number, long long parent, long long units) except -1
     cdef double _area(self) except? -1
     cpdef double area_at(self, double time) except? -1
     cdef double _mean_content(self) except? -1

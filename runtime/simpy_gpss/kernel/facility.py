@@ -134,7 +134,11 @@ class Facility(Equipment):
         if self.owner is None and self.is_available and (share is None or share.room()):
             xact.enter_block(at)
             self.occupy(xact, False)
+            if self._scheduler.visits is not None:
+                self.log_start(xact, xact.number, 1)
             return None
+        if self._scheduler.visits is not None:
+            self.log_request(xact, xact.number, 1)
         xact.ask_to_preempt(False)
         if share is not None:
             share.enlist(xact, 1)
@@ -152,12 +156,16 @@ class Facility(Equipment):
 
     def line_up(self, outsider: Outsider) -> None:
         self.use()
+        if self._scheduler.visits is not None:
+            self.log_request(outsider, 0, 1)
         self.delayed.add(outsider, -outsider.precedence, self._scheduler.next_serial())
         self.pass_on()
 
     def break_in(self, outsider: Outsider) -> None:
         """As a PREEMPT in interrupt mode, but a higher priority displaces a preemptor too."""
         self.use()
+        if self._scheduler.visits is not None:
+            self.log_request(outsider, 0, 1)
         outsider.asks_to_preempt = True
         owner = self.owner
         if self.is_available and (
@@ -174,6 +182,8 @@ class Facility(Equipment):
 
     def release_by(self, xact: Mover) -> None:
         if self.owner is xact:
+            if self._scheduler.visits is not None:
+                self.log_end(xact, xact.number, 0, 1)
             self._vacate()
             self.pass_on()
         elif self in xact.suspended_by:
@@ -190,6 +200,8 @@ class Facility(Equipment):
         if isinstance(holder, Mover):
             self._relieved = self._relieved or WeakSet()
             self._relieved.add(holder)
+        if self._scheduler.visits is not None:
+            self.log_end(holder, holder.number, 0, 1)
         self._vacate()
         self.pass_on()
 
@@ -222,6 +234,8 @@ class Facility(Equipment):
         self._vacate()
         if isinstance(owner, Outsider):
             outsider: Outsider = owner
+            if self._scheduler.visits is not None:
+                self.log_end(outsider, 0, 0, 1)
             outsider.request.evict(by)
             return None
         victim: Mover = owner  # type: ignore[assignment]
@@ -233,6 +247,8 @@ class Facility(Equipment):
         """End a displaced owner's claim."""
         victim: Mover = xact  # type: ignore[assignment]
         self.interrupted = [entry for entry in self.interrupted if entry[0] is not victim]
+        if self._scheduler.visits is not None:
+            self.log_end(victim, victim.number, 0, 1)
         victim.unsuspend(self)
         self.changed()
 
@@ -282,6 +298,8 @@ class Facility(Equipment):
 
     def _hand_to(self, holder: Holder) -> None:
         self.occupy(holder, holder.asks_to_preempt)
+        if self._scheduler.visits is not None:
+            self.log_start(holder, holder.number, 1)
         holder.admit()
 
     def _restore(self, index: int) -> None:

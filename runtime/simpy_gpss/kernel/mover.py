@@ -524,6 +524,8 @@ class Mover(Holder):
         self.meet_deadline()
         if self.waits_in is not None and self.waits_in is not _ENDED:
             self.waits_in.withdraw(self)
+        if self._scheduler.visits is not None:
+            self._scheduler.visits.give_up(self, self._scheduler.look())
         if errand is not None:
             errand.abandon(self)
 

@@ -52,10 +52,14 @@ class Preemption(Retry):
             if victim is not None:
                 self._fate.befall(victim, facility)
         facility.occupy(xact, True)
+        if self._scheduler.visits is not None:
+            facility.log_start(xact, xact.number, 1)
         return None
 
     def _refuse(self, xact: Mover) -> Signal:
         scheduler, facility = self._scheduler, self._facility
+        if scheduler.visits is not None:
+            facility.log_request(xact, xact.number, 1)
         xact.ask_to_preempt(True)
         if scheduler.hands_over:
             pends = facility.is_available and not self._by_priority

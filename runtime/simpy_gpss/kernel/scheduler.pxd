@@ -1,6 +1,7 @@
 cimport cython
 
 from ..core.arithmetic cimport as_time
+from ..core.visit_log cimport VisitLog
 from ..randomness.streams cimport Stream
 from .lines cimport Line, RetryChain, Waiter
 
@@ -33,6 +34,7 @@ cdef class Scheduler:
     cdef long long _serial
     cdef readonly Waiter active, last_active
     cdef list reads
+    cdef readonly VisitLog visits
     cdef readonly RetryChain clock, passes
 
     cpdef double look(self) except? -1

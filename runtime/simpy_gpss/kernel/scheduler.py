@@ -17,6 +17,7 @@ from ..core.dialects import Dialect
 from ..core.errors import Stop
 from ..core.limits import Limits
 from ..core.names import Names
+from ..core.visit_log import VisitLog
 from ..randomness.streams import Stream, Streams
 from .lines import Line, RetryChain, Waiter
 
@@ -94,6 +95,7 @@ class Scheduler:
         "scans",
         "sizes",
         "streams",
+        "visits",
         "whole_numbers",
     )
 
@@ -106,6 +108,7 @@ class Scheduler:
         self.limits = limits
         self.sizes = sizes
         self.names = Names()
+        self.visits: VisitLog | None = None
         self.scans = dialect.scans
         self.overtakes = dialect.overtakes
         self.hands_over = dialect.hands_over
@@ -140,6 +143,9 @@ class Scheduler:
         self._restarts = False
 
     # The clock
+
+    def log_visits_in(self, log: VisitLog) -> None:
+        self.visits = log
 
     def look(self) -> float:
         """The clock, which the host may have moved on."""

@@ -101,11 +101,15 @@ class Queue(Occupied):
             raise Stop(f"{units} units cannot join {self}")
         xact.note_joining(self)
         self._add(units)
+        if self._scheduler.visits is not None:
+            self.log_start(xact, xact.number, units)
 
     def let_out(self, xact: Mover, units: int) -> None:
         if not 0 <= units <= self._content:
             raise Stop(f"{units} cannot depart from {self}, which holds {self._content}")
         self._remove(units)
+        if self._scheduler.visits is not None:
+            self.log_end(xact, xact.number, xact.assembly_set, units)
         waited = xact.time_in(self)
         if waited == 0:
             by_unit = units != 1 and self._scheduler.dialect.counts_zero_entries_by_unit

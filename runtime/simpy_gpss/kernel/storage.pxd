@@ -25,7 +25,7 @@ cdef class Storage(Equipment):
     @cython.locals(line=Line)
     cdef Line _line(self, long long units)
     cdef int leave_for(self, Mover xact, long long units) except -1
-    cdef int give_back(self, long long units) except -1
+    cdef int give_back(self, Holder holder, long long parent, long long units) except -1
     @cython.locals(
         units=cython.longlong,
         wanted=cython.longlong,

@@ -118,11 +118,15 @@ class Storage(Equipment):
         if has_room and self.is_available:
             xact.enter_block(at)
             self._add(units)
+            if scheduler.visits is not None:
+                self.log_start(xact, xact.number, units)
             xact.note_entering(self)
             if share is not None:
                 share.take(xact, units)
             scheduler.restart_scan()
             return None
+        if scheduler.visits is not None:
+            self.log_request(xact, xact.number, units)
         if share is not None:
             share.enlist(xact, units)
         if not scheduler.hands_over or share is not None:
@@ -134,6 +138,8 @@ class Storage(Equipment):
 
     def line_up(self, outsider: Outsider, units: int) -> None:
         self.use()
+        if self._scheduler.visits is not None:
+            self.log_request(outsider, 0, units)
         self._line(units).add(outsider, -outsider.precedence, self._scheduler.next_serial())
         self.pass_on()
 
@@ -157,20 +163,22 @@ class Storage(Equipment):
     def leave_for(self, xact: Mover, units: int) -> None:
         if not xact.note_leaving(self):
             self._is_left_for_others = True
-        self.give_back(units)
+        self.give_back(xact, xact.assembly_set, units)
 
-    def give_back(self, units: int) -> None:
+    def give_back(self, holder: Holder, parent: int, units: int) -> None:
         if not 0 <= units <= self._content:
             raise Stop(f"{units} units leave {self}, which has {self._content} in use")
         self._scheduler.restart_scan()
         self._remove(units)
+        if self._scheduler.visits is not None:
+            self.log_end(holder, holder.number, parent, units)
         if self._content < self._min:  # noqa: PLR1730  faster than min()
             self._min = self._content
         self.pass_on()
 
-    def give_back_claimed(self, units: int) -> None:
+    def give_back_claimed(self, outsider: Outsider, units: int) -> None:
         self._claimed -= units
-        self.give_back(units)
+        self.give_back(outsider, 0, units)
 
     def pass_on(self) -> None:
         if self.share is not None:
@@ -210,6 +218,8 @@ class Storage(Equipment):
             self._scheduler.retry(holder)
             return holder
         self._add(units)
+        if self._scheduler.visits is not None:
+            self.log_start(holder, holder.number, units)
         if isinstance(holder, Mover):
             xact: Mover = holder
             xact.note_entering(self)

@@ -100,6 +100,8 @@ class Chain(Occupied):
             if len(members) > _RUN:
                 runs[run : run + 1] = members[: _RUN // 2], members[_RUN // 2 :]
         self._add(1)
+        if self._scheduler.visits is not None:
+            self.log_start(xact, xact.number, 1)
 
     def take(self, limit: float, back: bool, where: Key | None) -> list[Any]:
         """Remove up to `limit` members, from the front or the back."""
@@ -135,4 +137,6 @@ class Chain(Occupied):
                 del runs[run]
                 run -= from_back
             self._shelf.let_go(member)
+            if self._scheduler.visits is not None:
+                self.log_end(member, member.number, 0, 1)
         self._remove(len(leaving))

@@ -111,6 +111,7 @@ class Model:
         self.files = parts.surroundings.files
         self.trace = Trace(parts.scheduler, parts.counts)
         self.history = parts.history
+        self.visits = self._visits = parts.visits
         self.facilities = Named(entities.facilities)
         self.storages = Named(entities.storages)
         self.queues = Named(entities.queues)

@@ -27,11 +27,13 @@ from ..procedures.integration import Integrator
 from ..randomness.named import NamedGenerators
 from ..randomness.streams import Streams
 from ..results.history import History
+from ..results.visits import Visits
 from .diagnosis import Diagnosis
 from .entities import Entities
 from .layout import Layout
 from .own_blocks import OwnBlocks
 from .surroundings import Surroundings
+from .visited import VisitedKernel
 from .waits import Waits
 
 _WARNED: dict[Any, Any] = {}  # so that replications do not repeat a warning
@@ -67,6 +69,7 @@ class Machinery:
             self.alarm, scheduler, counts, type(model), deck_files, lambda line: model.journal(line)
         )
         self.history = History(scheduler, counts, entities.queues.all, entities.chains.all)
+        self.visits = Visits(VisitedKernel(scheduler, entities))
         self.diagnosis = Diagnosis(model, self.population, self.own_blocks.calls)
         self.integrator = Integrator(model, scheduler, self.send)
         self.population.connect(self.surroundings)
@@ -211,6 +214,7 @@ class Machinery:
 
     def reset(self) -> None:
         self.scheduler.mark_reset()
+        self.visits.restart(self.scheduler.now)
         self.entities.reset()
         self._restart_counts()
 
@@ -219,7 +223,9 @@ class Machinery:
         if scheduler.active is not None:
             raise Stop("a transaction cannot CLEAR its own model")
         scheduler.sync()
+        self.visits.restart()
         self.population.clear()
+        self.visits.forget_transactions()
         scheduler.clear()
         self.alarm.realign()
         self.entities.clear(spared, keep_values)

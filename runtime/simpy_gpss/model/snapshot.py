@@ -41,7 +41,15 @@ def _results(machinery: Machinery) -> Results:
     future = ((xact, as_time(xact.line_key)) for xact in delayed)
     sections["future_events"] = _transaction_rows(future, layout)
     name, start = type(machinery.model).__name__, as_time(scheduler.reset_at)
-    return Results(name, machinery.dialect, start, now, sections, machinery.history.recording())
+    return Results(
+        name,
+        machinery.dialect,
+        start,
+        now,
+        sections,
+        machinery.history.recording(),
+        visit_record=machinery.visits.record(),
+    )
 
 
 def _name_values(machinery: Machinery) -> dict[str, Value]:

@@ -21,6 +21,7 @@ class _Waiter(NamedTuple):
     priority: float
     member: Any = None
     key: Value = None
+    ticket: object = None
 
     def wake(self, value: object = None) -> None:
         fire(self.event, rank(self.priority), value)
@@ -47,7 +48,9 @@ class Chain(Occupied):
         The event's value is the `way` of the `unlink`.
         """
         env, waiters = self._stage.env, self._waiters
-        waiter, self._is_claimed = _Waiter(env.event(), priority, member, key), True
+        guestbook = self._stage.guestbook
+        ticket = None if guestbook is None else guestbook.join(self, 1)
+        waiter, self._is_claimed = _Waiter(env.event(), priority, member, key, ticket), True
         self._is_sorted = key is not None and not front and (self._is_sorted or not waiters)
         if self._is_sorted:
             place = bisect_right(waiters, key, key=lambda each: each.key)
@@ -81,6 +84,8 @@ class Chain(Occupied):
             if where is None or where(waiter.member):
                 found.append(at - len(found))
                 waiter.wake(way)
+                if self._stage.guestbook is not None:
+                    self._stage.guestbook.leave(self, 1, waiter.ticket)
         for at in found:
             del waiters[~at if back else at]
         self._remove(len(found), self._stage.env.now)

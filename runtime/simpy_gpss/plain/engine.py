@@ -20,11 +20,13 @@ from ..core.rows import Row
 from ..model.owners_code import failing_line, shown_name
 from ..model.warming import NO_TIMER, Advance, WarmUp
 from ..results import Results
+from ..results.visits import Visits
 from . import simpy_parts
 from .chains import Chain
-from .entities import Entity, Formula, Matrix, Queue, Savevalue, Stage, Switch, Table
+from .entities import Entity, Formula, Matrix, Occupied, Queue, Savevalue, Stage, Switch, Table
 from .resources import Facility, Storage
 from .timers import Timer
+from .visited import VisitedProcesses
 
 _SECTIONS: dict[str, type[Entity]] = {
     "facilities": Facility,
@@ -54,6 +56,7 @@ class Engine:
         self.variables = registry("variable", Formula)
         self._counters: list[Entity] = []
         self._timers: list[Timer] = []
+        self.visits = Visits(VisitedProcesses(self._has_moved, stage.log_visits_in))
         self.count, self._floor, self.wipes = inf, 0.0, 0
         self._has_started = False
         self._finished: simpy.Event | None = None
@@ -70,6 +73,10 @@ class Engine:
 
     def _entities(self) -> list[Entity]:
         return [each for kind in self.sections.values() for each in kind.all] + self._counters
+
+    def _has_moved(self) -> bool:
+        occupied = (each for each in self._entities() if isinstance(each, Occupied))
+        return self.now > 0 or any(each.entries or each.count_waiting() for each in occupied)
 
     def tick(self) -> simpy.Event:
         def announce(_step: simpy.Event) -> None:
@@ -180,6 +187,7 @@ class Engine:
     def reset(self) -> None:
         self.wipes, self._steps = self.wipes + 1, 0
         self._stage.mark_reset()
+        self.visits.restart(self.now)
         for entity in self._entities():
             entity.reset()
             entity.wake()
@@ -190,6 +198,8 @@ class Engine:
         self.wipes, self._steps = self.wipes + 1, 0
         self._tick = self._finished = None
         self._timers.clear()
+        self.visits.restart()
+        self.visits.forget_transactions()
         self._stage.move_to(simpy.Environment())
         for entity in self._entities():
             is_value = isinstance(entity, Savevalue | Matrix) and entity.kind != "counter"
@@ -208,4 +218,11 @@ class Engine:
             rows[section] = [{"name": e.name or n, "number": n, **e.row()} for n, _, e in numbered]
         rows["streams"] = self._stream_rows()
         start, now = as_time(stage.reset_at - stage.origin), as_time(self.now)
-        return Results(self._model_class.__name__, stage.dialect, start, now, rows)
+        return Results(
+            self._model_class.__name__,
+            stage.dialect,
+            start,
+            now,
+            rows,
+            visit_record=self.visits.record(),
+        )

@@ -16,8 +16,10 @@ from ..core.grid import Grid
 from ..core.histogram import Histogram
 from ..core.names import Names
 from ..core.rows import Row
+from ..core.visit_log import VisitLog
 from .processes import Jobs
 from .simpy_parts import announce
+from .visited import Guestbook
 
 Place: TypeAlias = float
 """What `Queue.join` gives, for `Queue.depart`."""
@@ -30,11 +32,17 @@ class Stage:
         self.dialect = dialect
         self.names = Names()
         self.sizes = Sizes(dialect.typed_cells, lambda text: warnings.warn(text, RuntimeWarning))
+        self.guestbook: Guestbook | None = None
         self.move_to(env)
 
     def move_to(self, env: simpy.Environment) -> None:
         self.env, self.jobs = env, Jobs(env)
         self.origin = self.reset_at = env.now
+        if self.guestbook is not None:
+            self.log_visits_in(self.guestbook.log)
+
+    def log_visits_in(self, log: VisitLog) -> None:
+        self.guestbook = Guestbook(log, self.env, self.origin)
 
     def mark_reset(self) -> None:
         self.reset_at = self.env.now
@@ -163,7 +171,8 @@ class Queue(Occupied):
         if count < 1:
             raise Stop(f"{count} units cannot join {self}")
         self._add(count, now)
-        return now
+        guestbook = self._stage.guestbook
+        return now if guestbook is None else guestbook.join(self, count)
 
     def depart(self, place: Place | None, units: float = 1) -> None:
         """`place` is None for one that has never joined."""
@@ -171,6 +180,8 @@ class Queue(Occupied):
         if not 0 <= count <= self.content:
             raise Stop(f"{count} cannot depart from {self}, which holds {self.content}")
         self._remove(count, now)
+        if self._stage.guestbook is not None:
+            self._stage.guestbook.leave(self, count, place)
         if place == now:
             self.zero_entries += count if self._stage.dialect.counts_zero_entries_by_unit else 1
         if self.tables and place is not None and count:

@@ -75,6 +75,7 @@ class Model:
         self._runner = Runner(self._engine, lambda results: self.on_report(results))
         self._kinds: dict[str, Any] = dict(self._engine.sections)
 
+        self.visits = self._visits = self._engine.visits
         self.facilities = Named[Facility](self._kinds["facilities"])
         self.storages = Named[Storage | Pool](self._kinds["storages"])
         self.queues = Named[Queue](self._kinds["queues"])

@@ -97,11 +97,18 @@ class Equipment(Occupied):
     def _grant(self, request: Request, order: float) -> None:
         self.queue.discard(request)
         self._occupy(request)
+        if self._stage.guestbook is not None:
+            self._stage.guestbook.grant(self, request)
         fire(request, order)
 
     def finish(self, request: Request) -> None:
         """The end of its `with` block."""
+        self.withdraw(request)
+
+    def withdraw(self, request: Request) -> None:
         self.queue.discard(request)
+        if self._stage.guestbook is not None:
+            self._stage.guestbook.give_up(request)
 
     def count_waiting(self) -> int:
         return self.count_watchers() + len(self.queue)
@@ -157,14 +164,20 @@ class Units(Equipment):
         request = Request(self, self._stage.env, priority, units)
         if self._available and self.content + units <= self._units:
             self._occupy(request)
+            if self._stage.guestbook is not None:
+                self._stage.guestbook.grant(self, request)
             return settle(request)
         self.queue.add(request, units, priority)
+        if self._stage.guestbook is not None:
+            self._stage.guestbook.ask(self, request)
         return request
 
-    def _give_back(self, units: int) -> None:
+    def _give_back(self, units: int, request: Request | None = None) -> None:
         if not 0 <= units <= self.content:
             raise Stop(f"{units} units leave {self}, which has {self.content} in use")
         self._remove(units, self._stage.env.now)
+        if (guestbook := self._stage.guestbook) is not None:
+            guestbook.leave(self, units) if request is None else guestbook.release(self, request)
         if self.content < self.min:  # noqa: PLR1730  faster than min()
             self.min = self.content
         self._pass_on()
@@ -238,12 +251,12 @@ class Storage(Units, Held):
     def finish(self, request: Request) -> None:
         own = self._held.get(request.proc)
         if own is None or request not in own:
-            self.queue.discard(request)
+            self.withdraw(request)
             return
         own.remove(request)
         if not own:
             del self._held[request.proc]
-        self._give_back(1)
+        self._give_back(1, request)
 
     def request_to_release(self) -> Request:
         if not self._held:
@@ -301,8 +314,12 @@ class Facility(Held):
             raise Stop(f"the process asks for {self}, which it has already taken")
         if self._yields_to(request):
             self._occupy(request)
+            if self._stage.guestbook is not None:
+                self._stage.guestbook.grant(self, request)
             return settle(request)
         self._line_up(request)
+        if self._stage.guestbook is not None:
+            self._stage.guestbook.ask(self, request)
         return request
 
     def _line_up(self, request: Request) -> None:
@@ -339,7 +356,7 @@ class Facility(Held):
         if self._owner is not None:
             victim = self._displace(self._owner)
             if request.removes:
-                self._end_claim(victim)
+                self._dismiss(victim)
         self._pending.discard(request)
         self._owner = request
         request.usage_since = now = request.env.now
@@ -359,6 +376,11 @@ class Facility(Held):
         self._displaced.remove(victim)
         self._stage.jobs.resume(victim.proc)
         self.wake()
+
+    def _dismiss(self, victim: Request) -> None:
+        if self._stage.guestbook is not None:
+            self._stage.guestbook.release(self, victim)
+        self._end_claim(victim)
 
     def _break_down(self) -> None:
         if self._owner is not None:
@@ -381,12 +403,14 @@ class Facility(Held):
     def finish(self, request: Request) -> None:
         self._stage.jobs.forget(request.proc)
         if request is self._owner:
+            if self._stage.guestbook is not None:
+                self._stage.guestbook.release(self, request)
             self._vacate()
             self._pass_on()
         elif request in self._displaced:
-            self._end_claim(request)
+            self._dismiss(request)
         else:
-            self.queue.discard(request)
+            self.withdraw(request)
             self._pending.discard(request)
 
     def request_to_release(self) -> Request:

@@ -89,7 +89,7 @@ class Request(resource.Request):
             self.resource.finish(self)
 
     def cancel(self) -> None:
-        self.resource.queue.discard(self)
+        self.resource.withdraw(self)
 
 
 def count_scheduled(env: simpy.Environment) -> int:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from .history import Recording
+    from .visits import VisitRecord
 
 _OCCUPANCY = "entries content max mean_content mean_time retry"
 
@@ -57,6 +58,7 @@ class Results:
     """The same figures as plain data, by section."""
     history: Recording | None = None
     """What was recorded after `model.history.start()`."""
+    visit_record: VisitRecord | None = None
 
     facilities = _Section(
         "entries utilization mean_time available owner pending interrupted retry delayed"
@@ -74,6 +76,13 @@ class Results:
     blocks = _Section("label verb line python_line entries current retry", index="number")
     current_events = _Section("priority time assembly_set current next parameters", "number")
     future_events = _Section("priority time assembly_set current next parameters", "number")
+
+    @property
+    def visits(self) -> pd.DataFrame:
+        """A row for each stay at an entity. It needs `model.visits.start()` before the run."""
+        if self.visit_record is None:
+            raise ValueError("no visits were recorded; call model.visits.start() before the run")
+        return self.visit_record.frame()
 
     def _row(self, section: str, name: str | int) -> Row:
         for row in self.rows[section]:

@@ -6,7 +6,7 @@ import csv
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
 from ..core.arithmetic import Value
@@ -18,10 +18,16 @@ _FORMULA_START = re.compile(r"""(^|[;\t\r\n])(?=[ "]*[-=+@＝＋－＠\t\r])""")
 
 
 def write_csv(columns: Sequence[str], rows: Iterable[Iterable[Value]], file: TextIO) -> None:
+    write_row = row_writer(file)
+    write_row(columns)
+    for row in rows:
+        write_row(row)
+
+
+def row_writer(file: TextIO) -> Callable[[Iterable[Value]], object]:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(map(_inert, columns))
-    writer.writerows(map(_inert, row) for row in rows)
+    return lambda row: writer.writerow(map(_inert, row))
 
 
 def _inert(value: Value) -> Value:

@@ -1,0 +1,53 @@
+"""`--visits`: a CSV file that gets each visit as it ends."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from ..core.arithmetic import Value
+from ..core.errors import ParameterError
+from ..results.export import row_writer
+from ..results.visits import COLUMNS, Parameter, Visits
+
+_HEADER = ",".join(COLUMNS).encode()
+
+
+class _CsvFile:
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+        self._write_row = row_writer(file)
+
+    def begin(self, columns: Sequence[str]) -> None:
+        self._file.seek(0)
+        self._file.truncate()
+        self.write(columns)
+
+    def write(self, row: Sequence[Value]) -> None:
+        self._write_row(row)
+
+
+def _check_replaceable(path: Path) -> None:
+    """Only earlier visits are, and so never a deck, a model or their data."""
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise ParameterError(f"--visits needs an ordinary file, which {path} is not")
+    with path.open("rb") as file:
+        if file.read(len(_HEADER)) not in (b"", _HEADER):
+            raise ParameterError(
+                f"{path}: not overwritten, because it is no file of visits; choose another name"
+            )
+
+
+@contextmanager
+def writing_visits(visits: Visits, path: Path, parameters: Sequence[Parameter]) -> Iterator[None]:
+    _check_replaceable(path)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        visits.stream(_CsvFile(file), parameters)
+        try:
+            yield
+        finally:
+            visits.finish()

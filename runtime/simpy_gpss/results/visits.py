@@ -1,0 +1,168 @@
+"""A record of each stay in a queue, facility, storage or user chain."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from math import inf, nan
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, Protocol
+
+from ..core.arithmetic import Value
+from ..core.errors import ParameterError
+from ..core.visit_log import Visit, VisitLog
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMNS = ("transaction", "kind", "name", "requested", "started", "ended")
+_TYPES = {"transaction": int, "requested": float, "started": float, "ended": float}
+
+Parameter = str | int
+
+
+class Visited(Protocol):
+    """What a kind of model does for the recording."""
+
+    def has_moved(self) -> bool: ...
+    def report_to(self, log: VisitLog) -> None: ...
+    def read(self, visitor: Any, parameters: Sequence[Parameter]) -> Iterable[object]:
+        """None stands for one that is not set."""
+
+
+class Sink(Protocol):
+    """Takes the visits in place of memory."""
+
+    def begin(self, columns: Sequence[str]) -> None:
+        """Drop the rows so far."""
+
+    def write(self, row: Sequence[Value]) -> None: ...
+
+
+@dataclass(frozen=True, eq=False)
+class VisitRecord:
+    """The visits as they stood at one step. It shares them with the log, which goes on."""
+
+    columns: Sequence[str]
+    labels: list[tuple[str, Value]]
+    visits: list[Visit]
+    values: dict[int, tuple[Value, ...]]
+    count: int
+    step: int
+
+    def frame(self) -> pd.DataFrame:
+        import pandas as pd
+
+        rows = [
+            _row(visit, self.labels[visit.site], self.values, self.step)
+            for visit in islice(self.visits, self.count)
+        ]
+        return pd.DataFrame(rows, columns=list(self.columns)).astype(_TYPES)
+
+
+def _row(
+    visit: Visit, label: tuple[str, Value], values: dict[int, tuple[Value, ...]], step: int
+) -> tuple[Value, ...]:
+    started = visit.started if visit.started_step <= step else nan
+    ended = visit.ended if visit.ended_step <= step else nan
+    return visit.number, *label, visit.requested, started, ended, *values.get(visit.step, ())
+
+
+def _label(entity: Any) -> tuple[str, Value]:
+    return entity.kind.removeprefix("user "), entity.name or entity.number
+
+
+def _column(parameter: Parameter) -> str:
+    if isinstance(parameter, str) and parameter:
+        return f"p_{parameter}" if parameter in COLUMNS else parameter
+    if isinstance(parameter, int) and parameter > 0:
+        return f"p{parameter}"
+    raise ParameterError(f"a parameter is a name or a number from 1, not {parameter!r}")
+
+
+def _cell(value: object) -> Value:
+    """A copy that later changes do not reach."""
+    if value is None:
+        return nan
+    if isinstance(value, int | float | str):
+        return value
+    if isinstance(value, Real):
+        return int(value) if isinstance(value, Integral) else float(value)
+    return reprlib.repr(value)
+
+
+def _cells(
+    read: Callable[..., Iterable[object]], parameters: Sequence[Parameter], visitor: object
+) -> tuple[Value, ...]:
+    return tuple(map(_cell, read(visitor, parameters)))
+
+
+class Visits:
+    """`model.visits`. Only `start` is for the model's user."""
+
+    def __init__(self, model: Visited) -> None:
+        self._model = model
+        self._log: VisitLog | None = None
+        self._parameters: dict[str, Parameter] = {}
+        self._sink: Sink | None = None
+        self._is_sink_stale = False
+        """It keeps the rows from before a RESET or CLEAR until there is something newer."""
+
+    def start(self, parameters: Iterable[Parameter] = ()) -> None:
+        """Record each stay for `results.visits`, with these parameters of its transaction."""
+        if self._model.has_moved():
+            raise ParameterError(
+                "call visits.start() before the run; a warm-up or reset() leaves out its beginning"
+            )
+        chosen = [parameters] if isinstance(parameters, str | int) else parameters
+        self._parameters |= {_column(parameter): parameter for parameter in chosen}
+        read = partial(_cells, self._model.read, [*self._parameters.values()])
+        on_end = None if self._sink is None else self._write
+        self._log = VisitLog(read if self._parameters else None, on_end)
+        self._is_sink_stale = True
+        self._model.report_to(self._log)
+
+    def stream(self, sink: Sink, parameters: Iterable[Parameter]) -> None:
+        """Start, and give each visit away as it ends. `finish` adds the unfinished ones."""
+        self._sink = sink
+        self.start(parameters)
+        self._renew_sink()
+
+    def _renew_sink(self) -> None:
+        if self._sink is not None and self._is_sink_stale:
+            self._is_sink_stale = False
+            self._sink.begin([*COLUMNS, *self._parameters])
+
+    def _write(self, visit: Visit) -> None:
+        log, sink = self._log, self._sink
+        assert log is not None and sink is not None
+        self._renew_sink()
+        sink.write(_row(visit, _label(log.entities[visit.site]), log.values, log.step))
+
+    def finish(self) -> None:
+        """Give the sink the unfinished visits."""
+        if self._log is not None and self._sink is not None and not self._is_sink_stale:
+            for visit in self._log.unfinished():
+                self._write(visit)
+
+    def restart(self, since: float = inf) -> None:
+        """RESET or CLEAR: visits that were requested before this time no longer count."""
+        if self._log is not None:
+            self.finish()
+            self._is_sink_stale = True
+            self._log.restart(since)
+
+    def forget_transactions(self) -> None:
+        if self._log is not None:
+            self._log.forget_transactions()
+
+    def record(self) -> VisitRecord | None:
+        """For results that are taken now."""
+        self._renew_sink()
+        if (log := self._log) is None or self._sink is not None:
+            return None
+        columns, labels = [*COLUMNS, *self._parameters], [*map(_label, log.entities)]
+        return VisitRecord(columns, labels, log.visits, log.values, len(log.visits), log.step)
