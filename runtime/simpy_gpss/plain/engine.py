@@ -173,7 +173,7 @@ class Engine:
         timers = [timer for timer in self._timers if timer.step > 0 and count < inf]
         if count == 1 and not timers:
             raise SimulationError(NO_TIMER)
-        held = [timer for timer in timers if timer.once or timer.step >= count]
+        held = [timer for timer in timers if timer.limit < inf or timer.step >= count]
         for timer in held:
             timer.stop()
         if warmup.count and held and len(held) == len(timers):

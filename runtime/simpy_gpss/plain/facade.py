@@ -221,16 +221,16 @@ class Model:
         *,
         count: float = 1,
         priority: float = 0,
-        once: bool = False,
+        limit: float = inf,
     ) -> None:
-        """The deck's timer: after each `length`, call `then` and terminate `count`."""
+        """The deck's timer: after each `length`, up to `limit` times, call `then` and terminate `count`."""
 
         def ring() -> None:
             if then is not None:
                 then()
             self.terminate(count)
 
-        self._engine.add_timer(Timer(self.env, length, count, priority, once, ring))
+        self._engine.add_timer(Timer(self.env, length, count, priority, limit, ring))
 
     # Random numbers
 

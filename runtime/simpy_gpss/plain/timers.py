@@ -17,7 +17,7 @@ class Timer:
     length: float
     step: float
     priority: float
-    once: bool
+    limit: float
     ring: Callable[[], None]
     _turn: int = 0
 
@@ -30,9 +30,11 @@ class Timer:
 
     def _run(self, turn: int) -> Process:
         due: simpy.Event | None = Timeout(self.env, self.length, self.priority)
+        rings = 0
         while due is not None:
             yield due
             if turn != self._turn:
                 return
-            due = None if self.once else Timeout(self.env, self.length, self.priority)
+            rings += 1
+            due = None if rings >= self.limit else Timeout(self.env, self.length, self.priority)
             self.ring()

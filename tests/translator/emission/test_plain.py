@@ -60,7 +60,7 @@ DECKS = {
             f"GENERATE 7,6 | {SERVE} | TERMINATE | GENERATE ,,,1 | ADVANCE 480 | SAVEVALUE Mean,QT$Line"
             " | TERMINATE 1 | START 1"
         ),
-        "self.end_after(480, self.at_the_end, once=True)",
+        "self.end_after(480, self.at_the_end, limit=1)",
     ),
     "priorities": (
         f"GENERATE 16,6,,,2 | TRANSFER ,In | GENERATE 13,6 | In {SERVE} | {END}",
@@ -255,3 +255,9 @@ def test_stock_resource_can_take_the_place_of_ours():
     results = stock.run()
     assert type(stock.desk) is simpy.Resource
     assert results.queues.entries["LINE"] >= 300
+
+
+def test_timer_with_a_limit_keeps_its_ticks_through_a_warm_up():
+    deck = f"GENERATE 7,6 | {SERVE} | TERMINATE | GENERATE 120,,,4 | TERMINATE 1 | START 4"
+    results = execute_plain(plain_source(deck))().run(warmup_time=300)
+    assert (results.start_time, results.clock) == (300, 300 + 4 * 120)

@@ -103,9 +103,9 @@ def as_timer(graph: Graph, entry: int, source: Source) -> dict[str, object] | No
     """If it only ends the run, the arguments of `end_after`. Its steps then do the rest."""
     if not source.is_regular or source.held_up:
         return None
-    (number,), is_once = graph[entry].ways, source.limit is not None
+    (number,), limit = graph[entry].ways, source.limit and integer(source.limit)
     length, entrances = source.first or source.interval, graph.entrances()
-    if (is_once and integer(source.limit or numeral(0)) != 1) or (source.first and not is_once):
+    if (source.limit and not limit) or (limit != 1 and (source.first or not source.interval)):
         return None
     if length is None and isinstance(wait := graph[number].purpose, Delay):
         length, (number,) = wait.time, graph[number].ways
@@ -124,5 +124,5 @@ def as_timer(graph: Graph, entry: int, source: Source) -> dict[str, object] | No
         "length": length,
         "count": count != 1 and count,
         "priority": source.priority,
-        "once": is_once,
+        "limit": limit,
     }
