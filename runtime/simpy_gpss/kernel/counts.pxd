@@ -19,9 +19,10 @@ cdef class Counts:
     cdef object number_of_caller
     cdef readonly list blocks
     cdef dict _starts, _labels
-    cdef list _observers, _followers
+    cdef list _observers, _followers, _wait_followers
 
     cpdef BlockCount find(self, block)
     cpdef BlockCount read(self, block)
     cpdef long long start_of(self, segment) except *
+    cdef int tell_wait(self, Waiter xact, long long cause) except -1
     cdef int tell(self, Waiter xact, BlockCount left, BlockCount entered, bint is_entry) except -1

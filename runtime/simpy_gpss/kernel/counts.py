@@ -14,8 +14,11 @@ from .signals import Segment
 
 Observer = Callable[[Any, int], object]
 """Is given a transaction, and the block that it is about to enter."""
-Follower = Callable[[int, int], object]
-"""Is given the block that is left and the one that is entered; 0 is outside the model."""
+Follower = Callable[[Any, int, int], object]
+"""Is given a transaction, the block that it leaves and the one that it enters; 0 is outside."""
+WaitFollower = Callable[[Any, int], object]
+"""Is given a transaction, and the block that refuses it, or one of the two values below."""
+PREEMPTED, RESUMED = -1, -2
 
 
 class BlockCount(RetryChain):
@@ -69,6 +72,7 @@ class Counts:
         self._labels: dict[str, int] = {}
         self._observers: list[Observer] = []
         self._followers: list[Follower] = []
+        self._wait_followers: list[WaitFollower] = []
         self.number_of_caller: Callable[[], int] = int
         """Numbers a block that is called without `at`."""
         self.describe(rows)
@@ -125,6 +129,15 @@ class Counts:
             self._followers.append(follower)
             self._watch()
 
+    def follow_waits(self, follower: WaitFollower) -> None:
+        """It hears of them only while someone follows the moves too."""
+        if follower not in self._wait_followers:
+            self._wait_followers.append(follower)
+
+    def tell_wait(self, xact: Waiter, cause: int) -> None:
+        for follower in self._wait_followers:
+            follower(xact, cause)
+
     def _watch(self) -> None:
         for block in self.blocks:
             block.watch(bool(self._observers or self._followers) or not block.number)
@@ -141,7 +154,7 @@ class Counts:
             finally:
                 self._scheduler.set_acting(was_acting)
         for follower in self._followers:
-            follower(left.number, entered.number)
+            follower(xact, left.number, entered.number)
         if left.waiters:
             left.wake()
         if entered.waiters:

@@ -15,6 +15,7 @@ cdef class Entity(RetryChain):
 
 cdef class Occupied(Entity):
     cdef long long _content, _entries, _max
+    cdef readonly long long peak
     cdef double _balance
 
     cdef long long _held_elsewhere(self) except -1

@@ -89,6 +89,8 @@ class Occupied(Entity):
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
         Entity.__init__(self, scheduler, name, number)
         self._content = self._entries = self._max = 0
+        self.peak = 0
+        """The greatest content since `restart_peak` or a reset, and so never above the maximum."""
         self._balance = 0.0
         """Leaving times less entering times; with content × now, the area under the content."""
 
@@ -97,15 +99,17 @@ class Occupied(Entity):
         self.reset()
 
     def reset(self) -> None:
-        self._entries = self._max = self._content
+        self._entries = self._max = self.peak = self._content
         self._balance = -self._content * self._scheduler.now
 
     def _add(self, units: int) -> None:
         self._entries += units
         self._balance -= units * self._scheduler.now
         self._content += units
-        if self._content > self._max:  # noqa: PLR1730  faster than max()
-            self._max = self._content
+        if self._content > self.peak:
+            self.peak = self._content
+            if self._content > self._max:  # noqa: PLR1730  faster than max()
+                self._max = self._content
         if self.waiters or not self.used:
             self.changed()
 
@@ -138,6 +142,9 @@ class Occupied(Entity):
 
     def area_at(self, time: float) -> float:
         return max(self._balance + self._content * time, 0.0)
+
+    def restart_peak(self) -> None:
+        self.peak = self._content
 
     def _mean_content(self) -> float:
         area = self._area()

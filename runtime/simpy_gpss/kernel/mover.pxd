@@ -105,6 +105,7 @@ cdef class Mover(Holder):
     ) except -1
     cpdef wait_in(self, Place place)
     cdef be_refused(self, long long at, Line line, double key, long long rank)
+    cdef int _tell_wait(self, long long cause) except -1
     cdef void ask_to_preempt(self, bint preempts) noexcept
     cdef int set_deadline(self, Waiter timer) except -1
     @cython.locals(timer=Waiter)

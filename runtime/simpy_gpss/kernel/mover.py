@@ -10,7 +10,7 @@ from ..core import native
 from ..core.arithmetic import Value, as_time, bounded
 from ..core.errors import MissingYield, Stop
 from ..randomness.streams import Stream
-from .counts import BlockCount, Counts
+from .counts import PREEMPTED, RESUMED, BlockCount, Counts
 from .entity import Entity
 from .lines import Line, Place, Waiter
 from .parameters import Parameters, parameters_for
@@ -472,7 +472,12 @@ class Mover(Holder):
         self._waited_in, self._bound_for = self.in_block.number, at
         self._was_delayed = True
         line.add(self, key, rank)
+        self._tell_wait(at)
         return REST
+
+    def _tell_wait(self, cause: int) -> None:
+        if self.in_block.watched:
+            self._population.counts.tell_wait(self, cause)
 
     def sleep_until(self, time: float) -> None:
         self._scheduler.delay(self, float(time))
@@ -550,6 +555,7 @@ class Mover(Holder):
             self._time_left = self.line_key - self._scheduler.now
             future.withdraw(self)
             self._population.suspension.hold(self)
+            self._tell_wait(PREEMPTED)
 
     def unsuspend(self, facility: Entity) -> None:
         self.suspended_by = tuple([other for other in self.suspended_by if other is not facility])
@@ -557,6 +563,7 @@ class Mover(Holder):
             return
         scheduler, time_left = self._scheduler, self._time_left
         self._population.suspension.withdraw(self)
+        self._tell_wait(RESUMED)
         self._time_left = -1.0
         if time_left > 0:
             scheduler.delay(self, scheduler.now + time_left)
@@ -567,6 +574,7 @@ class Mover(Holder):
     def go_on_unless_suspended(self) -> None:
         if self.suspended_by:
             self._population.suspension.hold(self)
+            self._tell_wait(PREEMPTED)
         else:
             self._scheduler.behind(self)
 

@@ -220,8 +220,12 @@ class Model:
         """A description of how far `run` has come, how much is done, and of how much if known."""
         return self._runner.status()
 
-    def rehearse(self) -> None:
-        """Keep the run to itself: it prints nothing, and the files that it writes stay in memory."""
+    def rehearse(self, *, every_start: bool = False) -> None:
+        """Keep the run to itself: it prints nothing, and the files that it writes stay in memory.
+
+        With `every_start`, `on_report` also hears of a START with NP.
+        """
+        self._runner.overrides_np = every_start
         self.journal = lambda line: None
         self._machinery.surroundings.files.keep_in_memory()
 

@@ -50,6 +50,8 @@ class Runner:
         self._on_report = on_report
         self._latest: Results | None = None
         self._wipes_then = 0
+        self.overrides_np = False
+        """Whether a START that asks for no report makes one too."""
         self._horizon = self._count_at_start = inf
         self._warmup = _NO_WARMUP
         self._warm: Results | None = None
@@ -122,6 +124,7 @@ class Runner:
             raise SimulationError(
                 "the run ends as soon as its warm-up does, so no time is measured"
             )
+        report = report or self.overrides_np
         results = self._take_results((report and self._engine.count <= floor) or cut_off)
         if cut_off:
             raise Halt

@@ -142,8 +142,12 @@ class Model:
     def progress(self) -> Status:
         return self._runner.status()
 
-    def rehearse(self) -> None:
-        """Let the run print nothing."""
+    def rehearse(self, *, every_start: bool = False) -> None:
+        """Let the run print nothing.
+
+        With `every_start`, `on_report` also hears of a START with NP.
+        """
+        self._runner.overrides_np = every_start
         self.journal = lambda line: None
 
     def simulate(self, count: float, *, report: bool = True, snap: float = 0) -> Results:

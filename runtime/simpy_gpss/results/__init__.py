@@ -122,7 +122,7 @@ class Results:
         return plots.utilization(equipment, ax or plots.new_axes())
 
     def plot_queue(self, name: str | int, ax: Axes | None = None) -> Axes:
-        """A queue's length over time. It needs `model.history.start()` before the run."""
+        """A queue's mean and maximum in each interval. It needs `model.history.start()` before the run."""
         return self._plot_length("queues", "Queue", name, ax)
 
     def plot_chain(self, name: str | int, ax: Axes | None = None) -> Axes:
@@ -133,8 +133,9 @@ class Results:
         name = str(self._row(section, name)["name"])
         if self.history is None:
             raise ValueError("no lengths were recorded; call model.history.start() before the run")
-        lengths = self.history.lengths[section][name]
-        return plots.length(f"{kind} {name}", self.history.edges, lengths, ax or plots.new_axes())
+        means, maxima = self.history.lengths[section][name], self.history.maxima[section][name]
+        title = f"{kind} {name}"
+        return plots.length(title, self.history.edges, means, maxima, ax or plots.new_axes())
 
     def report(self) -> str:
         """The standard report, in the dialect's layout."""

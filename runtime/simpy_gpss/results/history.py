@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..core.arithmetic import ratio
-from ..kernel.counts import Counts
+from ..kernel.counts import RESUMED, Counts
 from ..kernel.entity import Occupied
+from ..kernel.mover import Mover
 from ..kernel.scheduler import Scheduler
 
 MOST_INTERVALS, _FEWEST_INTERVALS = 1024, 32
 _MOST_POINTS = 200_000  # of all lengths together
+_ROUNDING = 1e-9
+_DELAYING = ("ADVANCE", "EXECUTE")
 
 
 @dataclass(frozen=True)
@@ -22,8 +25,15 @@ class Recording:
     """The clock times between which `lengths` are averaged."""
     lengths: dict[str, dict[str, list[float]]]
     """For `queues` and `chains`, by name, the mean length in each interval."""
+    maxima: dict[str, dict[str, list[int]]]
+    """Likewise the greatest length, however briefly it lasted."""
     residents: dict[int, float]
     """The mean number of transactions in each block."""
+    waiting: dict[int, dict[int, float]]
+    """The mean number of those that are in no delay, by the block that holds them up.
+
+    That is the one that refuses them, or their own, such as a LINK; -1 stands for a preemption.
+    """
 
 
 class History:
@@ -43,10 +53,13 @@ class History:
         self._counts = counts
         self._watched = {"queues": queues, "chains": chains}
         self._on = False
+        self._waits: dict[Mover, tuple[int, int]] = {}
+        """For each that is refused or preempted, its block and the cause."""
 
     def start(self) -> None:
         self._on = True
         self._counts.follow(self._moved)
+        self._counts.follow_waits(self._waited)
         self.restart()
 
     def restart(self) -> None:
@@ -55,6 +68,13 @@ class History:
         self._since = now = self._scheduler.look()
         self._step, self._edges, self._next_edge = 0.0, 1, now
         self._areas = {entity: [entity.area_at(now)] for entity in self._entities()}
+        self._maxima: dict[Occupied, list[int]] = {entity: [0] for entity in self._areas}
+        """One for each edge: that of the interval which begins there."""
+        for entity in self._areas:
+            entity.restart_peak()
+        self._wait_balances: dict[tuple[int, int], float] = defaultdict(float)
+        for wait in self._waits.values():
+            self._wait_balances[wait] -= now
         self._balances: dict[int, float] = defaultdict(float)
         for block in self._counts.blocks:
             self._balances[block.number] = -block.residents * now
@@ -62,12 +82,24 @@ class History:
     def _entities(self) -> list[Occupied]:
         return [*self._watched["queues"], *self._watched["chains"]]
 
-    def _moved(self, left: int, entered: int) -> None:
+    def _moved(self, xact: Mover, left: int, entered: int) -> None:
         now = self._scheduler.now
         if now > self._next_edge:
             self._catch_up(now)
         self._balances[left] += now
         self._balances[entered] -= now
+        if xact in self._waits:
+            self._end_wait(xact)
+
+    def _waited(self, xact: Mover, cause: int) -> None:
+        if xact in self._waits:
+            self._end_wait(xact)
+        if cause != RESUMED:
+            self._waits[xact] = wait = (xact.at, cause)
+            self._wait_balances[wait] -= self._scheduler.now
+
+    def _end_wait(self, xact: Mover) -> None:
+        self._wait_balances[self._waits.pop(xact)] += self._scheduler.now
 
     def _catch_up(self, now: float) -> None:
         """Note the edges before `now`. No length has changed since the last move."""
@@ -80,6 +112,8 @@ class History:
             self._edges = (self._edges + 1) // 2
             for areas in self._areas.values():
                 del areas[1::2]
+            for maxima in self._maxima.values():
+                maxima[:] = (max(maxima[i : i + 2]) for i in range(0, len(maxima), 2))
         edges = (since + index * self._step for index in range(self._edges, most))
         passed = []
         while (edge := next(edges, now)) < now:
@@ -87,7 +121,12 @@ class History:
         for entity in entities:
             if entity not in self._areas:
                 self._areas[entity] = [0.0] * self._edges
+                self._maxima[entity] = [0] * self._edges
             self._areas[entity] += map(entity.area_at, passed)
+            maxima = self._maxima[entity]
+            maxima[-1] = max(maxima[-1], entity.peak)
+            entity.restart_peak()
+            maxima += [entity.peak] * len(passed)
         self._edges += len(passed)
         self._next_edge = since + self._edges * self._step
 
@@ -104,15 +143,40 @@ class History:
             steps = zip(pairwise(areas), pairwise(edges), strict=True)
             return [max(ratio(a1 - a0, t1 - t0), 0.0) for (a0, a1), (t0, t1) in steps]
 
-        residents = {block.number: block.residents for block in self._counts.blocks[1:]}
+        def maxima(entity: Occupied) -> list[int]:
+            *closed, last = self._maxima.get(entity, [0] * self._edges)
+            return [*closed, max(last, entity.peak)]
+
+        used = {
+            kind: {str(entity.name or entity.number): entity for entity in entities if entity.used}
+            for kind, entities in self._watched.items()
+        }
+        residents = {
+            block.number: self._mean(self._balances[block.number] + block.residents * now, now)
+            for block in self._counts.blocks[1:]
+        }
         return Recording(
             edges,
-            {
-                kind: {str(e.name or e.number): lengths(e) for e in entities if e.used}
-                for kind, entities in self._watched.items()
-            },
-            {
-                at: max(ratio(self._balances[at] + residents[at] * now, now - self._since), 0.0)
-                for at in residents
-            },
+            {kind: {name: lengths(e) for name, e in used[kind].items()} for kind in used},
+            {kind: {name: maxima(e) for name, e in used[kind].items()} for kind in used},
+            residents,
+            self._waiting(residents, now),
         )
+
+    def _mean(self, area: float, now: float) -> float:
+        return max(ratio(area, now - self._since), 0.0)
+
+    def _waiting(self, residents: dict[int, float], now: float) -> dict[int, dict[int, float]]:
+        areas = self._wait_balances.copy()
+        for wait in self._waits.values():
+            areas[wait] += now
+        waiting: dict[int, dict[int, float]] = {at: {} for at in residents}
+        for (at, cause), area in areas.items():
+            if at:
+                waiting[at][cause] = self._mean(area, now)
+        for at, causes in waiting.items():
+            block = self._counts.blocks[at].row
+            rest = residents[at] - sum(causes.values())
+            if block and block.verb not in _DELAYING and rest > _ROUNDING:
+                causes[at] = causes.get(at, 0.0) + rest
+        return waiting

@@ -10,7 +10,7 @@ from ..core.strings import printable
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_COLOR = "#2f6db5"
+_COLOR, _PALE = "#2f6db5", "#a9c4e6"
 MOST_BARS = 40
 
 
@@ -28,6 +28,13 @@ def _label(ax: Axes, title: str, x: str, y: str = "") -> Axes:
     return ax
 
 
+def _first_left(xs: list[float]) -> float:
+    """The first step reaches left without end. It gets the mean width, but RN begins at 0."""
+    if xs[0] > 0 and xs[-1] <= 1:
+        return 0
+    return xs[0] - ((xs[-1] - xs[0]) / (len(xs) - 1) if len(xs) > 1 else 1)
+
+
 def function(row: Row, ax: Axes) -> Axes:
     """A y that the run computes, or that is text, leaves a gap."""
     xs = [x for x, _ in row["points"]]
@@ -36,8 +43,7 @@ def function(row: Row, ax: Axes) -> Axes:
         ax.plot(xs, ys, color=_COLOR, marker="o", markersize=3)
     else:
         if row["shape"] == "discrete":
-            # A step includes its right end. The first reaches left without end; RN begins at 0.
-            lefts = [0 if xs[0] > 0 else xs[0] - 1, *xs[:-1]]
+            lefts = [_first_left(xs), *xs[:-1]]  # a step includes its right end
             ax.hlines(ys, lefts, xs, color=_COLOR)
             ax.vlines(xs[:-1], ys[:-1], ys[1:], color=_COLOR, linestyles=":", linewidth=1)
         ax.plot(xs, ys, "o", color=_COLOR, markersize=4)
@@ -73,7 +79,12 @@ def utilization(rows: list[Row], ax: Axes) -> Axes:
     return _label(ax, f"Utilization{part}", "share of the time")
 
 
-def length(title: str, edges: list[float], lengths: list[float], ax: Axes) -> Axes:
-    ax.stairs(lengths, edges, fill=True, color=_COLOR, alpha=0.8)
-    ax.set_ylim(bottom=0)
-    return _label(ax, title, "clock", "length")
+def length(title: str, edges: list[float], means: list[float], maxima: list[int], ax: Axes) -> Axes:
+    ax.stairs(means, edges, fill=True, color=_COLOR, label="mean", zorder=2)
+    # With an outline, so that a peak narrower than a pixel still shows.
+    outline = {"facecolor": _PALE, "edgecolor": _PALE, "linewidth": 0.8}
+    ax.stairs(maxima, edges, fill=True, label="maximum", **outline)  # type: ignore[arg-type]
+    ax.set_ylim(0, 1.2 * max(*maxima, 1))
+    ax.locator_params(axis="y", integer=True)
+    ax.legend(loc="upper left", ncols=2, frameon=False, borderaxespad=0)
+    return _label(ax, title, f"clock, in intervals of {edges[1] - edges[0]:.3g}", "content")

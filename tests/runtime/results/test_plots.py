@@ -58,3 +58,53 @@ def test_histogram_and_utilization():
     values, edges, _ = results.plot_table("Ends", axes()).patches[0].get_data()
     assert (values.tolist(), edges.tolist()) == ([1, 2, 1], [0, 20, 40, 60])
     assert results.plot_utilization(axes()).patches[0].get_width() == pytest.approx(20 / 45)
+
+
+@pytest.mark.parametrize("keywords", [{"start": 3}, {"start": 5000}, {"start": 500, "warmup": 100}])
+def test_queue_plot_peaks_at_the_reports_maximum(keywords):
+    results = recorded(MM1, **keywords)
+    plot = results.plot_queue("LINE", axes())
+    means, maxima = (patch.get_data().values for patch in plot.patches)
+    assert [text.get_text() for text in plot.get_legend().texts] == ["mean", "maximum"]
+    assert max(maxima) == results.queues["max"]["LINE"]
+    assert all(means <= maxima + 1e-6)
+
+
+def test_a_peak_of_no_duration_shows_in_its_own_interval():
+    burst = "GENERATE ,,300,1 | QUEUE 1,5 | DEPART 1,5 | TERMINATE"
+    history = recorded(f"{burst} | GENERATE 1 | TERMINATE 1 | START 5000").history
+    intervals = zip(pairwise(history.edges), history.maxima["queues"]["1"], strict=True)
+    ((start, end, peak),) = [(a, b, peak) for (a, b), peak in intervals if peak]
+    assert start <= 300 <= end
+    assert peak == 5
+
+
+TIMER = "GENERATE 100 | TERMINATE 1 | START 1"
+HOLDER = "GENERATE ,,,1 | SEIZE 1 | ADVANCE 30 | RELEASE 1 | TERMINATE"
+PREEMPTER = "GENERATE ,,20,1 | PREEMPT 1 | ADVANCE 15 | RETURN 1 | TERMINATE"
+
+
+@pytest.mark.parametrize(
+    ("deck", "waiting"),
+    [
+        (f"GENERATE ,,10,1 | ADVANCE 5 | SEIZE 1 | RELEASE 1 | TERMINATE | {HOLDER}", (2, 3, 0.15)),
+        (f"GENERATE ,,10,1 | SEIZE 1 | RELEASE 1 | TERMINATE | {HOLDER}", (1, 2, 0.2)),
+        ("GENERATE ,,10,1 | ADVANCE 5 | GATE LS 1 | TERMINATE", (2, 3, 0.85)),
+        ("GENERATE ,,10,1 | LINK 1,FIFO", (2, 2, 0.9)),
+        (f"{HOLDER} | {PREEMPTER}", (3, -1, 0.15)),
+    ],
+)
+def test_waiting_is_the_time_outside_delays(deck, waiting):
+    found = recorded(f"{deck} | {TIMER}").history.waiting
+    (only,) = [(at, by, mean) for at in found for by, mean in found[at].items() if mean]
+    assert only == pytest.approx(waiting)
+
+
+def test_a_wait_goes_on_over_a_reset():
+    deck = f"GENERATE ,,10,1 | ADVANCE 5 | GATE LS 1 | TERMINATE | {TIMER} | RESET | START 1"
+    assert recorded(deck).history.waiting[2] == {3: pytest.approx(1)}
+
+
+def test_a_functions_axis_starts_near_its_first_x():
+    results = run(f"Year FUNCTION AC1,D3 | 1990,1/1991,2/1992,3 | {TIMER}")
+    assert 1988 < results.plot_function("YEAR", axes()).get_xlim()[0] < 1990

@@ -55,10 +55,14 @@ def run(arguments: argparse.Namespace) -> int:
     with locating(subject):
         model = script.build(subject.model, arguments)
     render = page.prepare(subject, model, sources)
+    runs = page.Runs()
+    model.rehearse(every_start=True)
+    model.on_report = runs.add
     results, trouble, status = _run(subject, model, arguments)
+    runs.end_with(results)
     if trouble:
         say(trouble)
-    write_whole(output, render(results, trouble).encode(errors="replace"))
+    write_whole(output, render(runs, trouble).encode(errors="replace"))
     say(f"wrote {output}")
     return status
 
@@ -67,8 +71,6 @@ def _run(
     subject: Subject, model: AnyModel, arguments: argparse.Namespace
 ) -> tuple[Results, str, int]:
     """The figures, what kept the run from its end, and the exit status."""
-    model.rehearse()
-    model.on_report = lambda results: None
     try:
         subject.check_runnable(arguments.start, arguments.until)
         with locating(subject):

@@ -5,8 +5,10 @@ from __future__ import annotations
 import base64
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from importlib.resources import files
 from pathlib import PurePath
+from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -16,12 +18,13 @@ from simpy_gpss.core.strings import printable
 from simpy_gpss.experiments.any_model import AnyModel
 
 from ..subjects import ClassSubject, PlainSubject, Subject
-from .charts import chart_groups
-from .diagram import Diagram, draw, pile_up
+from .charts import ChartGroup, chart_groups
+from .diagram import Diagram, draw
 from .python_view import PythonView, python_rows
+from .runs import Runs
 from .sources import Sources, side_by_side
 
-__all__ = ["is_own", "prepare", "side_by_side"]
+__all__ = ["Runs", "is_own", "prepare", "side_by_side"]
 
 _MARK = '<meta name="generator" content="gpss2simpy">'
 
@@ -30,33 +33,41 @@ def _asset(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
+class _Shown(NamedTuple):
+    number: int
+    results: Results
+    diagram: Diagram | None
+    chart_groups: list[ChartGroup]
+
+
 def prepare(
     subject: Subject, model: AnyModel, with_deck: Sources | None = None
-) -> Callable[[Results, str], str]:
+) -> Callable[[Runs, str], str]:
     """Call it before the run. The result makes the page from the figures and any trouble.
 
     `with_deck` is for a plain model that has just been translated.
     """
     if isinstance(subject, PlainSubject):
-        shown = with_deck or Sources([], list(python_rows(subject.sources, {})), {})
-        return lambda results, trouble: _render(subject.file, shown, None, results, trouble)
+        shown = with_deck or Sources([], list(python_rows(subject.sources, {})), {}, {})
+        return partial(_render, subject.file, lambda results: (shown, None))
     assert isinstance(model, Model)
     model.history.start()
     if isinstance(subject, ClassSubject):
-        view = PythonView(subject, model)
-        return lambda results, trouble: _render(
-            subject.file, *view.parts(results), results, trouble
-        )
+        return partial(_render, subject.file, PythonView(subject, model).parts)
     checked, program = subject.checked, subject.checked.program
     sources = side_by_side(checked, checked.python(), checked.counterparts())
-    return lambda results, trouble: _render(
-        subject.file, sources, draw(program, results, sources.ids), results, trouble
+    return partial(
+        _render, subject.file, lambda results: (sources, draw(program, results, sources.ids))
     )
 
 
 def _render(
-    file: str, sources: Sources, diagram: Diagram | None, results: Results, trouble: str
+    file: str, parts: Callable[[Results], tuple[Sources, Diagram | None]], runs: Runs, trouble: str
 ) -> str:
+    shown = []
+    for number, results in runs.kept.items():
+        sources, diagram = parts(results)
+        shown.append(_Shown(number, results, diagram, chart_groups(results, sources.plots)))
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
@@ -67,12 +78,9 @@ def _render(
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         name=printable(PurePath(file).name),
-        results=results,
+        runs=shown,
         trouble=trouble,
         sources=sources,
-        diagram=diagram,
-        pile_up=diagram and pile_up(diagram),
-        chart_groups=chart_groups(results),
     )
 
 

@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simpy_gpss import Results
+from simpy_gpss.core.rows import Row
 from simpy_gpss.results.plots import MOST_BARS
 
 MOST_OF_A_KIND = 40
@@ -23,38 +24,45 @@ _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 Plot = Callable[[Axes], object]
 
 
+class Chart(NamedTuple):
+    svg: Markup
+    link: str
+
+
 class ChartGroup(NamedTuple):
     kind: str
-    charts: list[Markup]
+    charts: list[Chart]
     left_out: int
 
 
-def chart_groups(results: Results) -> list[ChartGroup]:
-    rows = results.rows
+def chart_groups(results: Results, links: dict[tuple[str, str], str]) -> list[ChartGroup]:
+    """`links` are `Sources.plots`. A plot that would be empty, as no time has passed, is left out."""
+    rows, has_run = results.rows, results.clock > results.start_time
 
-    def each(section: str, plot: Callable[..., object]) -> list[Plot]:
-        return [partial(plot, row["name"]) for row in rows.get(section, ())]
+    def group(kind: str, plot: Callable[..., object], shown: list[Row]) -> ChartGroup:
+        names = [str(row["name"]) for row in shown[:MOST_OF_A_KIND]]
+        charts = [Chart(_svg(partial(plot, name)), links.get((kind, name), "")) for name in names]
+        return ChartGroup(kind, charts, len(shown) - len(names))
 
-    bars = min(len(rows["facilities"]) + len(rows["storages"]), MOST_BARS)
-    groups: dict[str, list[Plot]] = {
-        "utilization": [results.plot_utilization] if bars else [],
-        "queues": each("queues", results.plot_queue) if results.history else [],
-        "chains": each("chains", results.plot_chain) if results.history else [],
-        "tables": each("tables", results.plot_table),
-        "functions": each("functions", results.plot_function),
-    }
-    heights = {"utilization": max(1.1 + 0.2 * bars, _HEIGHT)}
-    return [
-        ChartGroup(
-            kind,
-            [_svg(plot, heights.get(kind, _HEIGHT)) for plot in plots[:MOST_OF_A_KIND]],
-            max(len(plots) - MOST_OF_A_KIND, 0),
-        )
-        for kind, plots in groups.items()
+    def fullest(kind: str) -> list[Row]:
+        recorded = rows.get(kind, []) if has_run and results.history else []
+        return sorted(recorded, key=lambda row: (-row["mean_content"], -row["max"]))
+
+    bars = min(len(rows["facilities"]) + len(rows["storages"]), MOST_BARS) if has_run else 0
+    height = max(1.1 + 0.2 * bars, _HEIGHT)
+    utilization = [Chart(_svg(results.plot_utilization, height), "")] if bars else []
+    tables = [row for row in rows.get("tables", ()) if has_run or row["count"]]
+    groups = [
+        ChartGroup("utilization", utilization, 0),
+        group("queues", results.plot_queue, fullest("queues")),
+        group("chains", results.plot_chain, fullest("chains")),
+        group("tables", results.plot_table, tables),
+        group("functions", results.plot_function, rows.get("functions", [])),
     ]
+    return [each for each in groups if each.charts]
 
 
-def _svg(plot: Plot, height: float) -> Markup:
+def _svg(plot: Plot, height: float = _HEIGHT) -> Markup:
     """matplotlib escapes the text in it."""
     text = io.StringIO()
     with (

@@ -12,20 +12,22 @@ from simpy_gpss.core.strings import printable
 from ..checking.program import Instruction, Program
 from ..checking.ways import falls_through, jumps_of
 from ..problems import Line
+from ..syntax.nodes import Sna
+from .jam import Jam, find_jam
 
 PITCH, HEIGHT, GAP = 34, 22, 16
 _LANES, _LANE_WIDTH = 14, 8
 _LONGEST_CAPTION = 30
-_NOTABLE = 0.05  # waiting transactions, on average
 
 
 class Step(NamedTuple):
     """A block before it has a place on the page."""
 
+    at: int
+    """Its number in the recording."""
     label: str
     caption: str
     row: Row
-    mean: float
     falls_through: bool
     link: str
 
@@ -54,17 +56,7 @@ class Diagram(NamedTuple):
     height: int
     margin: int
     """The room for the jumps."""
-
-
-def mean_contents(results: Results) -> dict[int, float]:
-    return results.history.residents if results.history else {}
-
-
-def pile_up(diagram: Diagram) -> Row | None:
-    """The block in which most transactions wait. In an ADVANCE they are busy, not waiting."""
-    rows = [{**box.row, "mean": box.mean} for box in diagram.boxes]
-    waiting = [row for row in rows if row["verb"] != "ADVANCE" and row["mean"] >= _NOTABLE]
-    return max(waiting, key=lambda row: row["mean"], default=None)
+    jam: Jam | None
 
 
 def _as_run(program: Program, results: Results) -> Program:
@@ -80,36 +72,63 @@ def _as_run(program: Program, results: Results) -> Program:
 def draw(program: Program, results: Results, ids: dict[Line, str]) -> Diagram:
     places = {b.source: b.number for b in program.all_blocks()}
     program = _as_run(program, results)
-    means = mean_contents(results)
     steps = []
     for block, row in zip(program.blocks, results.rows["blocks"], strict=True):
-        mean, following = means.get(places[block.source], 0), program.block(block.number + 1)
-        goes_on = following is not None and following.name != "GENERATE" and falls_through(block)
+        at, following = places[block.source], program.block(block.number + 1)
+        goes_on = following is not None and following.name != "GENERATE" and _goes_on(block)
         link = ids.get(block.source.line, "")
-        steps.append(Step(block.source.label, _caption(block), row, mean, goes_on, link))
+        steps.append(Step(at, block.source.label, _caption(block), row, goes_on, link))
     jumps = {
         (block.number - 1, target - 1)
         for block in program.blocks
-        for target in jumps_of(block, program)
-        if target
-        and program.block(target)
-        and (target != block.number + 1 or not falls_through(block))
+        for target in (*jumps_of(block, program), *_function_targets(block, program))
+        if target and program.block(target) and (target != block.number + 1 or not _goes_on(block))
     }
-    return lay_out(steps, jumps)
+    return lay_out(steps, jumps, results)
 
 
-def lay_out(steps: list[Step], ways: set[tuple[int, int]]) -> Diagram:
+def _goes_on(block: Instruction) -> bool:
+    is_computed = block.verb.transfers and block.keyword("mode") in ("FN", "P")
+    return falls_through(block) and not is_computed
+
+
+def _function_targets(block: Instruction, program: Program) -> list[int]:
+    """The blocks among the values of the function in `TRANSFER FN,Way` or `TRANSFER ,FN$Way`."""
+    if not block.verb.transfers:
+        return []
+    ways = (block.get("b"), block.get("c"))
+    named = [
+        block.get("function"),
+        *(w.of for w in ways if isinstance(w, Sna) and w.family == "FN"),
+    ]
+    offset = program.constant(block["offset"]) if "offset" in block else 0
+    return [
+        target + int(offset)
+        for name in named
+        if name is not None and offset is not None and (key := program.key(name)) is not None
+        for function in program.defining("function", key)
+        for _, value in function.points
+        if (target := program.target(value, block)) is not None
+    ]
+
+
+def lay_out(steps: list[Step], ways: set[tuple[int, int]], results: Results) -> Diagram:
     """`ways` are the jumps, as indices of steps."""
-    fullest = max([*(step.mean for step in steps), 1.0])
+    assert results.history is not None
+    means = results.history.residents
+    fullest = max([*means.values(), 1.0])
     boxes: list[Box] = []
     top = -GAP
-    for label, caption, row, mean, goes_on, link in steps:
+    for at, label, caption, row, goes_on, link in steps:
+        mean = means.get(at, 0)
         top += GAP * (row["verb"] == "GENERATE" or not boxes)
         texts = _shortened(label, 12), _shortened(caption)
         boxes.append(Box(top, *texts, row, mean, mean / fullest, goes_on, link))
         top += PITCH
     jumps = _in_lanes({(boxes[start].top, boxes[end].top) for start, end in ways})
-    return Diagram(boxes, jumps, max(top, 0), max((jump.reach for jump in jumps), default=0) + 4)
+    margin = max((jump.reach for jump in jumps), default=0) + 4
+    jam = find_jam({step.at: (step.row, step.caption) for step in steps}, results.history.waiting)
+    return Diagram(boxes, jumps, max(top, 0), margin, jam)
 
 
 def _caption(block: Instruction) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
 from simpy_gpss import Model, Results
@@ -18,7 +19,7 @@ from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import DeckError
 from ..subjects import ClassSubject
-from .diagram import Diagram, Step, lay_out, mean_contents
+from .diagram import Diagram, Step, lay_out
 from .sources import Row, Sources, deck_rows, python_lines
 
 
@@ -39,7 +40,7 @@ class PythonView:
             self._places[record.transaction] = record.block
 
     def parts(self, results: Results) -> tuple[Sources, Diagram]:
-        rows, means = results.rows["blocks"], mean_contents(results)
+        rows = results.rows["blocks"]
         numbers = self._numbers(results)
         unnumbered = defaultdict(list)
         for source, call in self._subject.calls[0]:
@@ -56,12 +57,10 @@ class PythonView:
                     links[source.file, line].append(f"b{number}")
             caption = f"{row['verb']} {_operands(calls[0][1]) if calls else ''}".rstrip()
             goes_on = (index, index + 1) in ways
-            steps.append(
-                Step(row["label"], caption, row, means.get(number, 0), goes_on, f"b{number}")
-            )
+            steps.append(Step(number, row["label"], caption, row, goes_on, f"b{number}"))
         python = list(python_rows(self._subject.sources, links))
         jumps = {(start, end) for start, end in ways if end != start + 1}
-        return Sources(self._deck(), python, {}), lay_out(steps, jumps)
+        return Sources(self._deck, python, {}, {}), lay_out(steps, jumps, results)
 
     def _numbers(self, results: Results) -> list[int]:
         """Each row's `at`. A report does not count the blocks that a later revision inserts."""
@@ -74,6 +73,7 @@ class PythonView:
                 return [*blocks, *(row["number"] + absent for row in rows[len(blocks) :])]
         return [row["number"] for row in rows]
 
+    @cached_property
     def _deck(self) -> list[Row]:
         if (checked := _deck_beside(self._subject.model)) is None:
             return []

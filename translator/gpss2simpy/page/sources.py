@@ -17,6 +17,7 @@ from simpy_gpss.core.strings import printable
 from ..pipeline import Checked
 from ..problems import Line
 from ..reading.statement import Statement
+from .leads import worth_showing
 
 _PYTHON_STYLES = {
     Token.Comment: "comment",
@@ -47,20 +48,29 @@ class Sources(NamedTuple):
     deck: list[Row]
     python: list[Row]
     ids: dict[Line, str]
+    plots: dict[tuple[str, str], str]
+    """By section and name, the ids of the lines that define a function or a table."""
 
 
 def side_by_side(checked: Checked, source: str, found: dict[Line, set[int]]) -> Sources:
     """`found` has, for each deck line, its line numbers in the source."""
     ids = {line: f"s{index}" for index, line in enumerate(found)}
     links: dict[int, list[str]] = defaultdict(list)
-    for line, numbers in found.items():
+    for line, numbers in worth_showing(found, source).items():
         for number in numbers:
             links[number].append(ids[line])
     python = [
         Row(number, spans, " ".join(links[number]))
         for number, spans in enumerate(python_lines(source), start=1)
     ]
-    return Sources(list(deck_rows(checked, ids)), python, ids)
+    plots = {
+        (f"{kind}s", str(key)): " ".join(
+            ids[c.source.line] for c in commands if c.source.line in ids
+        )
+        for kind in ("function", "table")
+        for key, commands in checked.program.definitions[kind].items()
+    }
+    return Sources(list(deck_rows(checked, ids)), python, ids, plots)
 
 
 def deck_rows(checked: Checked, ids: dict[Line, str]) -> Iterator[Row]:
