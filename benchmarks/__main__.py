@@ -15,6 +15,7 @@ NAMES = (
     "release",
     "lookup",
     "memory",
+    "visits",
     "waiting",
     "overload",
     "startup",

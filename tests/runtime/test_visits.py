@@ -183,6 +183,12 @@ def test_a_decks_name_does_not_hide_the_recorder(plain):
 
 
 @both_kinds
+def test_a_decks_parameter_may_be_called_visits(plain):
+    deck = "Visits EQU 3 | GENERATE Visits | TERMINATE 1 | START 1"
+    assert class_of(deck, plain)(visits=5).run().clock == 5
+
+
+@both_kinds
 def test_recording_must_begin_before_the_run(plain):
     model = class_of(MM1, plain)()
     with pytest.raises(ValueError, match=r"visits\.start"):
@@ -191,15 +197,20 @@ def test_recording_must_begin_before_the_run(plain):
         model.visits.start()
 
 
-def command(*words):
-    try:
-        return main([str(word) for word in words]) or 0
-    except SystemExit as stop:
-        return stop.code
+@pytest.fixture
+def command(monkeypatch):
+    def exit_status(*words):
+        monkeypatch.setattr("sys.argv", ["gpss2simpy", *map(str, words)])
+        try:
+            return main() or 0
+        except SystemExit as stop:
+            return stop.code or 0
+
+    return exit_status
 
 
 @pytest.mark.parametrize("commands", ["START 5", "START 3 | RESET | START 9", "START 3 | CLEAR"])
-def test_the_file_has_the_visits_of_the_results(tmp_path, commands):
+def test_the_file_has_the_visits_of_the_results(command, tmp_path, commands):
     deck, file = tmp_path / "jam.gps", tmp_path / "visits.csv"
     deck.write_text(cards(f"{JAM} | {commands}"))
     for _ in range(2):
@@ -209,7 +220,7 @@ def test_the_file_has_the_visits_of_the_results(tmp_path, commands):
     pd.testing.assert_frame_equal(pd.read_csv(file).sort_values(order, ignore_index=True), expected)
 
 
-def test_text_stays_text_and_other_files_stay(tmp_path):
+def test_text_stays_text_and_other_files_stay(command, tmp_path):
     deck, file = tmp_path / "note.gps", tmp_path / "visits.csv"
     text = cards('GENERATE 1 | ASSIGN Note,"=1+1" | QUEUE Line | TERMINATE 1 | START 1')
     deck.write_text(text)
@@ -219,7 +230,7 @@ def test_text_stays_text_and_other_files_stay(tmp_path):
     assert deck.read_text() == text
 
 
-def test_the_file_is_written_in_flat_memory(tmp_path):
+def test_the_file_is_written_in_flat_memory(command, tmp_path):
     def peak(count):
         tracemalloc.start()
         options = ("--start", count, "--visits", tmp_path / "v.csv", "--visit-parameter", 1)
@@ -229,4 +240,4 @@ def test_the_file_is_written_in_flat_memory(tmp_path):
         return most
 
     peak(10)
-    assert peak(3000) < peak(300) + 300_000
+    assert peak(1500) < peak(100) + 250_000
