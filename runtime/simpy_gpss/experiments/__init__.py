@@ -17,8 +17,10 @@ from ..model.parameters import keywords_for
 from ..model.surroundings import home_of
 from ..randomness.generators import DEFAULT_SEED, checked_seed
 from .any_model import AnyModel
+from .choice import listed
 from .outcome import Experiment, Failure
-from .replication import Plan, Portable, Replication
+from .precision import DEFAULT_MAX_N, LEAST_N, next_n
+from .replication import Measure, Plan, Portable, Replication
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -42,6 +44,11 @@ def replicate(
     until: float | None = None,
     report: int | None = None,
     confidence: float = 0.95,
+    measure: Measure | None = None,
+    visits: bool | Iterable[str | int] = False,
+    only: str | Iterable[str] = (),
+    precision: float | None = None,
+    max_n: int | None = None,
     executor: Executor | None = None,
     jobs: int | None = None,
     limits: Limits | None = None,
@@ -53,31 +60,81 @@ def replicate(
     the warm-up are those of `Model.run`. The figures are its result, or the `report` with that
     index. Without an `executor`, `jobs` processes do the work: by default one for each core.
 
+    `measure` turns a run's results into figures of your own. `visits` lists the transactions'
+    parameters that it needs in `results.visits`. `only` keeps the figures that match a pattern.
+    With `precision`, replications are added, up to `max_n`, until each interval's half-width is
+    at most that share of its mean: for the figures of `only`, else of `measure`, else for all.
+
     Runs that fail, or that Ctrl-C cuts short, are listed in the result's `failures`.
     """
-    from .workers import perform
+    from .workers import Work, submitter
 
     if not (isinstance(model, type) and issubclass(model, AnyModel)):
         raise TypeError(f"replicate takes a model's class, not {model!r}")
     if n < 1 or (jobs is not None and jobs < 1) or not 0 < confidence < 1:
         raise ParameterError("n and jobs must be at least 1, and confidence between 0 and 1")
+    if measure is not None and not callable(measure):
+        raise TypeError(f"measure takes a function of a run's results, not {measure!r}")
+    n, max_n = _bounds(n, precision, max_n)
+    patterns = [only] if isinstance(only, str) else list(only)
     fixed = keywords_for(model, parameters or {})
-    scenarios = _scenarios(model, vary or {}, fixed, n)
+    scenarios = _scenarios(model, vary or {}, fixed, max_n)
     folders = Folders(home_of(model), allow)
-    plan = Plan(Portable(model), fixed, start, until, warmup, warmup_time, report, limits, folders)
-    seeds = replication_seeds(seed, n)
-    # Seed by seed, so that an interrupted experiment has as many runs of each scenario.
-    replications = [
-        Replication(plan, scenario, number, own_seed)
-        for number, own_seed in enumerate(seeds, start=1)
-        for scenario in scenarios
-    ]
-    outcomes, interrupted = perform(replications, executor, jobs)
-    experiment = Experiment(replications, outcomes, confidence, interrupted)
+    code, recorded = Portable(model, measure), _visit_parameters(visits)
+    plan = Plan(code, fixed, start, until, warmup, warmup_time, report, limits, folders, recorded)
+    seeds = replication_seeds(seed, max_n)
+    with submitter(executor, jobs) as submit:
+        work, done = Work(submit), 0
+        while True:
+            # Seed by seed, so that an interrupted experiment has as many runs of each scenario.
+            work.perform(
+                [
+                    Replication(plan, scenario, number, own_seed)
+                    for number, own_seed in enumerate(seeds[done:n], start=done + 1)
+                    for scenario in scenarios
+                ]
+            )
+            experiment = Experiment(
+                work.replications, work.outcomes, confidence, work.interrupted, patterns, precision
+            )
+            can_go_on = n < max_n and experiment.has_every_design and not work.interrupted
+            if precision is None or not can_go_on or not experiment.imprecise:
+                break
+            done, n = n, min(max_n, next_n(n, experiment.imprecise, precision, confidence))
     if failures := experiment.failures:
-        message = f"{len(failures)} of {len(replications)} runs have no figures: {failures[0]}"
+        message = f"{len(failures)} of {len(work.outcomes)} runs have no figures: {failures[0]}"
         warnings.warn(message, RuntimeWarning, stacklevel=2)
+    if experiment.precision_reached is False:
+        warnings.warn(missed_precision(experiment), RuntimeWarning, stacklevel=2)
     return experiment
+
+
+def missed_precision(experiment: Experiment) -> str:
+    causes = listed([f"[{each}]" for each in experiment.imprecise])
+    return (
+        f"the precision {experiment.precision:g} was not reached in {experiment.n} replications: "
+        + (causes if experiment.has_every_design else "a design has no run with figures")
+    )
+
+
+def _bounds(n: int, precision: float | None, max_n: int | None) -> tuple[int, int]:
+    """The replications to begin with, and the most."""
+    if precision is None:
+        if max_n is not None:
+            raise ParameterError("a maximum of replications needs a precision to aim for")
+        return n, n
+    if not 0 < precision < 1:
+        raise ParameterError(f"precision is a share of the mean, such as 0.05, not {precision}")
+    n = max(n, LEAST_N)
+    if max_n is not None and max_n < n:
+        raise ParameterError(f"the maximum of {max_n} is below the first {n} replications")
+    return n, max_n or max(n, DEFAULT_MAX_N)
+
+
+def _visit_parameters(visits: bool | Iterable[str | int]) -> tuple[str | int, ...] | None:
+    if isinstance(visits, bool):
+        return () if visits else None
+    return (visits,) if isinstance(visits, str) else tuple(visits)
 
 
 def replication_seeds(seed: int | None, n: int) -> list[int]:

@@ -2,23 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cache, cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from math import nan
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.arithmetic import Value
+from ..core.errors import ParameterError
+from ..model.parameters import keywords_for
 from ..results.figures import MEASURES, Key, unused
-from .replication import Measured, Replication
+from ..results.plots import new_axes
+from . import plot
+from .choice import dotted, listed, matches, matching
+from .intervals import Interval, interval
+from .precision import Shortfall, runs_needed
+from .replication import OWN, Measured, Replication
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+
+Design = tuple[Value, ...]
+"""A value for each varied parameter."""
 
 UNFINISHED = INTERRUPTED, CANCELLED = "interrupted", "cancelled by the executor"
 _RUN_COLUMNS = ("replication", "seed", *Key._fields, "value")
-_SUMMARY_COLUMNS = (*Key._fields, "n", "mean", "std", "low", "high")
-_SECTIONS = [*MEASURES, "variables"]
+_SUMMARY_COLUMNS = (*Key._fields, *Interval._fields)
+_SECTIONS = [*MEASURES, "variables", OWN]
 
 
 class Failure(NamedTuple):
@@ -43,10 +56,15 @@ class Experiment:
         outcomes: list[Measured | str],
         confidence: float,
         interrupted: bool,
+        only: Sequence[str] = (),
+        precision: float | None = None,
     ) -> None:
         pairs = list(zip(replications, outcomes, strict=True))
         self.confidence = confidence
         self.interrupted = interrupted
+        self.precision = precision
+        self.n = replications[-1].number
+        """The replications of each design, with those that failed."""
         self.failures = [
             Failure(run.number, run.seed, run.scenario, outcome)
             for run, outcome in pairs
@@ -55,11 +73,14 @@ class Experiment:
         taken = {*_RUN_COLUMNS, *_SUMMARY_COLUMNS}
         self.varied = [f"{name}_" if name in taken else name for name in replications[0].scenario]
         """The columns that hold the parameters that were varied."""
-        self._scenarios: dict[tuple[Value, ...], list[tuple[int, int, Measured]]] = {}
+        self._parameters = list(replications[0].scenario)
+        self._plan = replications[0].plan
+        self._only = only
+        self._scenarios: dict[Design, dict[int, tuple[int, Measured]]] = {}
         for run, outcome in pairs:
-            runs = self._scenarios.setdefault(tuple(run.scenario.values()), [])
+            runs = self._scenarios.setdefault(tuple(run.scenario.values()), {})
             if not isinstance(outcome, str):
-                runs.append((run.number, run.seed, outcome))
+                runs[run.number] = run.seed, outcome
         keys = dict.fromkeys(
             key
             for outcome in outcomes
@@ -68,6 +89,10 @@ class Experiment:
             if key not in outcome.constants
         )
         self._keys = sorted(keys, key=lambda key: _SECTIONS.index(key.section))
+        if only:
+            for pattern in only if keys and not interrupted else ():
+                matching(self._keys, pattern)
+            self._keys = [key for key in self._keys if any(matches(key, p) for p in only)]
 
     def __repr__(self) -> str:
         done = sum(map(len, self._scenarios.values()))
@@ -77,7 +102,21 @@ class Experiment:
         return self.summary.to_html(index=False)
 
     def _values(self, measured: Measured) -> list[float]:
-        return [measured.figures.get(key, unused(key.figure)) for key in self._keys]
+        return [
+            measured.figures.get(key, nan if key.section == OWN else unused(key.figure))
+            for key in self._keys
+        ]
+
+    def _table(self, design: Design) -> NDArray[np.float64]:
+        """A row for each replication and a column for each figure. A failed run is all NaN."""
+        table = np.full((self.n, len(self._keys)), nan)
+        for number, (_, measured) in self._scenarios[design].items():
+            table[number - 1] = self._values(measured)
+        return table
+
+    def _intervals(self, table: NDArray[np.float64]) -> Iterator[tuple[Key, Interval]]:
+        for key, column in zip(self._keys, table.T, strict=True):
+            yield key, interval(column, self.confidence)
 
     @cached_property
     def runs(self) -> pd.DataFrame:
@@ -87,7 +126,7 @@ class Experiment:
         rows = (
             (*scenario, number, seed, *key, float(value))
             for scenario, runs in self._scenarios.items()
-            for number, seed, measured in runs
+            for number, (seed, measured) in runs.items()
             for key, value in zip(self._keys, self._values(measured), strict=True)
         )
         return pd.DataFrame(rows, columns=[*self.varied, *_RUN_COLUMNS])
@@ -95,24 +134,91 @@ class Experiment:
     @cached_property
     def summary(self) -> pd.DataFrame:
         """For each figure its mean, and the Student-t interval from `low` to `high`."""
+        return self._summarize((design, self._table(design)) for design in self._scenarios)
+
+    def _summarize(self, tables: Iterator[tuple[Design, NDArray[np.float64]]]) -> pd.DataFrame:
         import pandas as pd
 
-        return pd.DataFrame(self._summary_rows(), columns=[*self.varied, *_SUMMARY_COLUMNS])
+        rows = (
+            (*design, *key, *found)
+            for design, table in tables
+            for key, found in self._intervals(table)
+            if found.n
+        )
+        return pd.DataFrame(rows, columns=[*self.varied, *_SUMMARY_COLUMNS])
 
-    def _summary_rows(self) -> Iterator[tuple[Value, ...]]:
-        for scenario, runs in self._scenarios.items():
-            table = np.array([self._values(measured) for *_, measured in runs], float)
-            for key, column in zip(self._keys, table.T, strict=False):
-                values = column[~np.isnan(column)]
-                if n := len(values):
-                    mean, std = values.mean(), values.std(ddof=1) if n > 1 else np.nan
-                    half = student_t(self.confidence, n) * std / np.sqrt(n)
-                    yield *scenario, *key, n, mean, std, mean - half, mean + half
+    def difference(self, design: Mapping[str, Value]) -> pd.DataFrame:
+        """Each other design minus this one, paired by seed, with the columns of `summary`.
 
+        A varied parameter that `design` leaves out is the same on both sides of each pair.
+        """
+        base = {self._position(name): value for name, value in design.items()}
+        if not base or len(base) < len(design):
+            raise ParameterError("give the design to compare with, naming each parameter once")
+        for position, value in base.items():
+            tried = list(dict.fromkeys(each[position] for each in self._scenarios))
+            if value not in tried:
+                raise ParameterError(
+                    f"{self.varied[position]}={value!r} was not run, only {listed([*map(repr, tried)])}"
+                )
+        pairs = (
+            (each, tuple(base.get(position, value) for position, value in enumerate(each)))
+            for each in self._scenarios
+        )
+        return self._summarize(
+            (each, self._table(each) - self._table(other)) for each, other in pairs if each != other
+        )
 
-@cache
-def student_t(confidence: float, n: int) -> float:
-    """The two-sided factor for a sample of n."""
-    from scipy.special import stdtrit
+    def _position(self, name: str) -> int:
+        """Of a varied parameter, under any name that `vary` takes or under its column's."""
+        if name in self.varied:
+            return self.varied.index(name)
+        (keyword,) = keywords_for(self._plan.code.model, {name: None})
+        if keyword not in self._parameters:
+            raise ParameterError(f"{name} was not varied; varied: {listed(self.varied) or 'none'}")
+        return self._parameters.index(keyword)
 
-    return float(stdtrit(n - 1, (1 + confidence) / 2))
+    def plot(self, figure: str, against: str | None = None, ax: Axes | None = None) -> Axes:
+        """One figure's intervals against a varied parameter, by default the first.
+
+        `figure` is a pattern as for `only`. Each setting of the other parameters gets a line.
+        """
+        if not self.varied:
+            raise ParameterError("no parameter was varied, so there is nothing to plot against")
+        key, *others = found = matching(self._keys, figure)
+        if others:
+            raise ParameterError(f"{figure!r} is several figures: {listed([*map(dotted, found)])}")
+        position, column = self._position(against or self.varied[0]), self._keys.index(key)
+        lines: dict[str, dict[Value, Interval]] = {}
+        for design in self._scenarios:
+            settings = [f"{name}={value}" for name, value in zip(self.varied, design, strict=True)]
+            del settings[position]
+            line = lines.setdefault(", ".join(settings), {})
+            line[design[position]] = interval(self._table(design)[:, column], self.confidence)
+        title = f"{dotted(key)}, with {100 * self.confidence:g}% intervals"
+        return plot.intervals(lines, title, self.varied[position], ax or new_axes())
+
+    @cached_property
+    def imprecise(self) -> list[Shortfall]:
+        """The chosen figures whose intervals are wider than `precision` asks."""
+        if self.precision is None:
+            return []
+        own_only = self._plan.code.measure is not None and not self._only
+        were_named = own_only or bool(self._only)
+        return [
+            Shortfall(dict(zip(self._parameters, design, strict=True)), key, found)
+            for design in self._scenarios
+            for key, found in self._intervals(self._table(design))
+            if (key.section == OWN or not own_only) and (found.n or were_named)
+            if runs_needed(found, self.precision, self.confidence) > found.n
+        ]
+
+    @property
+    def has_every_design(self) -> bool:
+        """Whether each design has a run with figures."""
+        return all(self._scenarios.values())
+
+    @property
+    def precision_reached(self) -> bool | None:
+        """None if no precision was asked for."""
+        return None if self.precision is None else self.has_every_design and not self.imprecise

@@ -7,12 +7,16 @@ import marshal
 import pickle
 import sys
 import sysconfig
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from math import isinf, nan
 from numbers import Real
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any, NamedTuple, get_args
+
+import numpy as np
 
 from ..core.arithmetic import Value
 from ..core.errors import SimulationError
@@ -20,28 +24,39 @@ from ..core.limits import Limits
 from ..io.files import Folders
 from ..model.facade import Model
 from ..model.owners_code import failing_line
+from ..results import Results
 from ..results.figures import Key, measures
-from .any_model import AnyModel
+from .any_model import AnyModel, visits_of
+
+Measure = Callable[[Results], Mapping[str, Any]]
+OWN = "measure"
+"""The section of the figures that `measure` gives."""
 
 
 class Portable:
-    """A model class that is pickled with its code, so that a worker needs none of its files."""
+    """A model class and a measure, pickled with their code, so that a worker needs no files."""
 
-    def __init__(self, model: type[AnyModel], pickled: bytes = b"") -> None:
+    def __init__(
+        self, model: type[AnyModel], measure: Measure | None = None, pickled: bytes = b""
+    ) -> None:
         self.model = model
+        self.measure = measure
+        self.reads_visits = False
+        """Learned by each worker from its first run."""
         self._pickled = pickled
 
     def _pickle(self) -> bytes:
         import cloudpickle
 
-        bases = (base for base in self.model.__mro__ if base not in get_args(AnyModel))
-        homes = {sys.modules.get(base.__module__) for base in bases if _is_the_owners(base)}
+        bases = [base for base in self.model.__mro__ if base not in get_args(AnyModel)]
+        parts = [*bases, getattr(self.measure, "func", self.measure)]  # that of a `partial`
+        homes = {_home(part) for part in parts if _is_the_owners(part)}
         known = cloudpickle.list_registry_pickle_by_value()
         modules = [module for module in homes if module and module.__name__ not in known]
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
         try:
-            return _dumps(self.model)
+            return _dumps((self.model, self.measure))
         finally:
             for module in modules:
                 cloudpickle.unregister_pickle_by_value(module)
@@ -51,7 +66,7 @@ class Portable:
         return _unpack, (self._pickled,)
 
 
-def _dumps(model: type[AnyModel]) -> bytes:
+def _dumps(code: object) -> bytes:
     """Unlike cloudpickle's own, it keeps the file names that errors point to."""
     import cloudpickle
 
@@ -61,21 +76,26 @@ def _dumps(model: type[AnyModel]) -> bytes:
                 return marshal.loads, (marshal.dumps(value),)
             return super().reducer_override(value)
 
-    Pickler(pickled := io.BytesIO()).dump(model)
+    Pickler(pickled := io.BytesIO()).dump(code)
     return pickled.getvalue()
 
 
-def _is_the_owners(base: type) -> bool:
+def _home(part: object) -> ModuleType | None:
+    return sys.modules.get(getattr(part, "__module__", ""))
+
+
+def _is_the_owners(part: object) -> bool:
     """A base from a library, such as `typing.Generic`, is on the worker already."""
-    file = getattr(sys.modules.get(base.__module__), "__file__", None)
+    file = getattr(_home(part), "__file__", None)
     libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
     is_installed = file is None or any(map(Path(file).is_relative_to, libraries))
-    return issubclass(base, AnyModel) or not is_installed
+    return (isinstance(part, type) and issubclass(part, AnyModel)) or not is_installed
 
 
 @lru_cache(maxsize=4)
 def _unpack(pickled: bytes) -> Portable:
-    return Portable(pickle.loads(pickled), pickled)
+    model, measure = pickle.loads(pickled)
+    return Portable(model, measure, pickled)
 
 
 @dataclass(frozen=True)
@@ -91,6 +111,8 @@ class Plan:
     report: int | None
     limits: Limits | None
     folders: Folders
+    visits: tuple[str | int, ...] | None
+    """The parameters to record with each visit, if visits were asked for."""
 
 
 class Measured(NamedTuple):
@@ -107,10 +129,16 @@ class Replication:
     seed: int
 
 
+class _MeasureFailed(Exception):
+    """The fault is in the user's `measure`, not in the model."""
+
+
 def run_replication(replication: Replication) -> Measured | str:
     """The figures, or why there are none: an exception might not survive the way back."""
     try:
         return _measure(replication)
+    except _MeasureFailed as error:
+        return f"in measure: {error}"
     except SimulationError as error:
         return str(error) + _python_place(
             None if error.python_line else error.__cause__, replication
@@ -127,6 +155,34 @@ def _python_place(error: BaseException | None, replication: Replication) -> str:
 
 
 def _measure(replication: Replication) -> Measured:
+    code = replication.plan.code
+    with_visits = code.reads_visits or replication.plan.visits is not None
+    results, measured = _simulate(replication, with_visits)
+    if code.measure is None:
+        return measured
+    try:
+        own = _own_figures(code.measure(results))
+    except Exception as error:
+        if isinstance(error, NoVisits) and not with_visits:
+            code.reads_visits = True
+            return _measure(replication)  # the same seed gives the same run
+        raise _MeasureFailed(f"{type(error).__name__}: {error}") from error
+    return Measured(measured.figures | own, measured.constants)
+
+
+def _own_figures(given: Mapping[str, Any]) -> dict[Key, float]:
+    if not hasattr(given, "items") or not len(given):
+        raise TypeError(f"it must return names with numbers, as in {{'p90': 1.5}}, not {given!r}")
+    figures = {}
+    for name, value in given.items():
+        number = nan if value is None else value
+        if not isinstance(number, Real | np.bool_) or isinf(number):
+            raise TypeError(f"{name} must be a finite number, not {value!r}")
+        figures[Key(OWN, str(name), "value")] = float(number)
+    return figures
+
+
+def _simulate(replication: Replication, with_visits: bool) -> tuple[Results, Measured]:
     plan = replication.plan
     parameters = plan.parameters | replication.scenario
     model = plan.code.model(seed=replication.seed, limits=plan.limits, **parameters)
@@ -135,13 +191,16 @@ def _measure(replication: Replication) -> Measured:
         model.files.folders = lambda: plan.folders
     if plan.report is None:
         model.on_report = lambda results: None
+    if with_visits:
+        visits_of(model).start(parameters=plan.visits or ())
     before = _variables(model)
     results = model.run(plan.start, plan.until, warmup=plan.warmup, warmup_time=plan.warmup_time)
     if plan.report is not None:
-        return Measured(measures(model.reports[plan.report]), frozenset())
+        results = model.reports[plan.report]
+        return results, Measured(measures(results), frozenset())
     after = _variables(model)
     constants = frozenset(key for key, value in after.items() if before.get(key) == value)
-    return Measured(measures(results) | after, constants)
+    return results, Measured(measures(results) | after, constants)
 
 
 def _variables(model: AnyModel) -> dict[Key, float]:

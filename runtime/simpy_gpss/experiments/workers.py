@@ -23,21 +23,25 @@ _MOST_SUBMITTED = 4096  # enough to keep a large cluster busy
 _POLL_SECONDS = 0.2  # on Windows a wait without a timeout is deaf to Ctrl-C
 
 
-def perform(
-    replications: list[Replication], executor: Executor | None, jobs: int | None
-) -> tuple[list[Measured | str], bool]:
-    """For each replication its figures or the cause of its failure, and whether Ctrl-C came."""
-    outcomes: dict[int, Measured | str] = {}
-    interrupted = False
-    with (
-        _submitter(executor, jobs) as submit,
-        progress_bar(lambda: ("replications", len(outcomes), len(replications))),
-    ):
-        try:
-            _collect(replications, submit, outcomes)
-        except KeyboardInterrupt:
-            interrupted = True
-    return [outcomes.get(index, INTERRUPTED) for index in range(len(replications))], interrupted
+class Work:
+    """The replications so far, each with its figures or the cause of its failure."""
+
+    def __init__(self, submit: Submit) -> None:
+        self._submit = submit
+        self.replications: list[Replication] = []
+        self.outcomes: list[Measured | str] = []
+        self.interrupted = False
+
+    def perform(self, more: list[Replication]) -> None:
+        outcomes: dict[int, Measured | str] = {}
+        done, total = len(self.outcomes), len(self.outcomes) + len(more)
+        with progress_bar(lambda: ("replications", done + len(outcomes), total)):
+            try:
+                _collect(more, self._submit, outcomes)
+            except KeyboardInterrupt:
+                self.interrupted = True
+        self.replications += more
+        self.outcomes += [outcomes.get(index, INTERRUPTED) for index in range(len(more))]
 
 
 def _collect(
@@ -85,7 +89,7 @@ def _cause(error: BaseException) -> str:
 
 
 @contextmanager
-def _submitter(executor: Executor | None, jobs: int | None) -> Iterator[Submit]:
+def submitter(executor: Executor | None, jobs: int | None) -> Iterator[Submit]:
     if executor is not None:
         yield lambda replication: executor.submit(run_replication, replication)
         return

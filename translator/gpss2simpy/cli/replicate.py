@@ -14,8 +14,11 @@ from typing import TYPE_CHECKING, Any
 
 from simpy_gpss import Experiment, ParameterError, Value, replicate
 from simpy_gpss.cli import script
+from simpy_gpss.core.strings import printable
+from simpy_gpss.experiments import missed_precision
 from simpy_gpss.experiments.any_model import AnyModel
 from simpy_gpss.experiments.outcome import UNFINISHED
+from simpy_gpss.experiments.precision import DEFAULT_MAX_N
 
 from ..checking.program import Program
 from ..problems import Line, Problem
@@ -26,6 +29,9 @@ from .tables import aligned, figure
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    import pandas as pd
+
+_DEFAULT_N = 30
 _CONNECT_SECONDS = 10
 _MOST_UNFINISHED_SHOWN = 32
 
@@ -37,9 +43,9 @@ def _values(text: str) -> tuple[str, list[Value]]:
     return name, [script.parse_value(part) for part in parts]
 
 
-def _confidence(text: str) -> float:
+def _fraction(text: str) -> float:
     if not re.fullmatch(r"0?\.\d+", text) or not 0 < float(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is no fraction such as 0.95")
+        raise argparse.ArgumentTypeError(f"{text!r} is no fraction such as 0.95 or 0.05")
     return float(text)
 
 
@@ -52,17 +58,38 @@ def add_worker_options(parser: argparse.ArgumentParser) -> None:
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_model_argument(parser)
-    add("-n", type=script.whole_number(1), default=30, help="replications; default 30")
+    add("-n", type=script.whole_number(1), help=f"replications; default {_DEFAULT_N}")
     add(
         "--vary",
         type=_values,
         action="append",
         default=[],
         metavar="NAME=A,B",
-        help="try each of these values of a parameter, with the same random numbers",
+        help="try each of these values of a parameter, with the same seeds, and compare with the first",
     )
-    add("--confidence", type=_confidence, default=0.95, metavar="C", help="default: 0.95")
-    add("--summary", action="store_true", help="as CSV, give the summary instead of every run")
+    add("--confidence", type=_fraction, default=0.95, metavar="C", help="default: 0.95")
+    add(
+        "--only",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="keep the figures that match, such as LINE.mean_time, queues or '*.utilization'",
+    )
+    add(
+        "--precision",
+        type=_fraction,
+        metavar="R",
+        help="add replications until each interval's half-width is at most this share of its mean",
+    )
+    add(
+        "--max-n",
+        type=script.whole_number(1),
+        metavar="N",
+        help=f"the most replications for --precision; default {DEFAULT_MAX_N}",
+    )
+    table = parser.add_mutually_exclusive_group().add_argument
+    table("--summary", action="store_true", help="as CSV, give the summary instead of every run")
+    table("--differences", action="store_true", help="as CSV, give the differences for --vary")
     script.add_model_options(parser)
     script.add_warmup_and_format(parser)
     add_worker_options(parser)
@@ -73,6 +100,9 @@ def run(arguments: argparse.Namespace) -> int:
     subject.check_runnable(arguments.start, arguments.until, arguments.warmup)
     if len(vary := dict(arguments.vary)) < len(arguments.vary):
         raise ParameterError("--vary names one parameter twice")
+    if arguments.differences and not vary:
+        raise ParameterError("--differences needs --vary")
+    arguments.n = arguments.n or min(_DEFAULT_N, arguments.max_n or _DEFAULT_N)
     for name, _ in (*arguments.vary, *arguments.set):
         if isinstance(subject, DeckSubject) and (line := _set_again(subject.checked.program, name)):
             say(Problem(line, f"this sets {name.upper()} again, over the value given", fatal=False))
@@ -84,11 +114,19 @@ def run(arguments: argparse.Namespace) -> int:
             warmup=arguments.warmup,
             warmup_time=arguments.warmup_time,
             confidence=arguments.confidence,
+            only=arguments.only,
+            precision=arguments.precision,
+            max_n=arguments.max_n,
         )
+    firsts = (values[0] for values in vary.values())
+    baseline = dict(zip(experiment.varied, firsts, strict=True))
     if arguments.format == "text":
-        _print_summary(experiment)
+        _print_text(experiment, baseline)
     else:
-        _export(experiment, arguments.format, arguments.summary)
+        _export(experiment, baseline, arguments)
+    if experiment.precision_reached is False:
+        say(f"{arguments.deck}: warning: {missed_precision(experiment)}")
+        say("--only chooses the figures that must reach it, and --max-n allows more replications")
     return script.INTERRUPTED if experiment.interrupted else 1 if experiment.failures else 0
 
 
@@ -109,6 +147,7 @@ def experiment_for(model: type[AnyModel], arguments: argparse.Namespace, **more:
     """Replicate as the command line asks, and name the runs that have failed."""
     with _executor(arguments.scheduler) as executor, warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"\d+ of \d+ runs have no figures")
+        warnings.filterwarnings("ignore", r"the precision \S+ was not reached")
         experiment = replicate(
             model,
             arguments.n,
@@ -151,27 +190,48 @@ def _executor(address: str | None) -> Iterator[Executor | None]:
             say(f"the connection to the scheduler at {address} was lost")
 
 
-def _print_summary(experiment: Experiment) -> None:
-    summary, varied = experiment.summary, experiment.varied
-    if summary.empty:
+def _print_text(experiment: Experiment, baseline: dict[str, Value]) -> None:
+    if experiment.summary.empty:
         return
-    percent = f"{100 * experiment.confidence:g}%"
+    _print_intervals(experiment.summary, experiment)
+    if baseline and not (differences := experiment.difference(baseline)).empty:
+        settings = ", ".join(f"{name}={value}" for name, value in baseline.items())
+        print(f"\nDifferences from {printable(settings)}, paired by seed:")
+        _print_intervals(differences, experiment)
+    if experiment.precision_reached:
+        print(f"\nThe precision {experiment.precision:g} took {experiment.n} replications.")
+
+
+def _print_intervals(frame: pd.DataFrame, experiment: Experiment) -> None:
+    varied, percent = experiment.varied, f"{100 * experiment.confidence:g}%"
     heading = [*varied, "section", "name", "figure", "n", "mean", "std", f"{percent} from", "to"]
-    rows = [[*row[:-4], *map(figure, row[-4:])] for row in summary.itertuples(index=False)]
+    rows = [[*row[:-4], *map(figure, row[-4:])] for row in frame.itertuples(index=False)]
     print(*aligned([heading, *rows], names=len(varied) + 3), sep="\n")
 
 
-def _export(experiment: Experiment, form: str, summary_only: bool) -> None:
+def _export(
+    experiment: Experiment, baseline: dict[str, Value], arguments: argparse.Namespace
+) -> None:
     from simpy_gpss.results.export import write_csv, write_json
 
-    if form == "csv":
-        frame = experiment.summary if summary_only else experiment.runs
+    if arguments.format == "csv":
+        if arguments.differences:
+            frame = experiment.difference(baseline)
+        else:
+            frame = experiment.summary if arguments.summary else experiment.runs
         write_csv(list(frame.columns), frame.itertuples(index=False), sys.stdout)
         return
-    data = {
+    without_runs = arguments.summary or arguments.differences
+    data: dict[str, Any] = {
         "confidence": experiment.confidence,
         "summary": experiment.summary.to_dict("records"),
-        "runs": [] if summary_only else experiment.runs.to_dict("records"),
+        "runs": [] if without_runs else experiment.runs.to_dict("records"),
         "failures": [failure._asdict() for failure in experiment.failures],
     }
+    if baseline:
+        data["baseline"] = baseline
+        data["differences"] = experiment.difference(baseline).to_dict("records")
+    if experiment.precision is not None:
+        data["precision"] = experiment.precision
+        data["precision_reached"] = experiment.precision_reached
     write_json(data, sys.stdout)

@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from simpy_gpss import Experiment
-from simpy_gpss.experiments.outcome import student_t
+from simpy_gpss.experiments.intervals import student_t
 from simpy_gpss.results.figures import Key, unused
 
 from .comparison import Comparison

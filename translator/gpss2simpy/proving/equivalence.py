@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import inf, sqrt
 from typing import NamedTuple
 
-from simpy_gpss.experiments.outcome import student_t
+from simpy_gpss.experiments.intervals import student_t
 
 from .length import Length
 from .margins import Margins, Measure, measures
