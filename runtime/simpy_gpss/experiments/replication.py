@@ -14,7 +14,7 @@ from math import isinf, nan
 from numbers import Real
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, NoReturn, get_args
 
 import numpy as np
 
@@ -133,6 +133,16 @@ class _MeasureFailed(Exception):
     """The fault is in the user's `measure`, not in the model."""
 
 
+class _VisitsWanted(BaseException):
+    """No `Exception`, so that a handler in the measure lets it through."""
+
+
+class _WithoutVisits(Results):
+    @property
+    def visits(self) -> NoReturn:
+        raise _VisitsWanted
+
+
 def run_replication(replication: Replication) -> Measured | str:
     """The figures, or why there are none: an exception might not survive the way back."""
     try:
@@ -160,12 +170,14 @@ def _measure(replication: Replication) -> Measured:
     results, measured = _simulate(replication, with_visits)
     if code.measure is None:
         return measured
+    if results.visit_record is None and not with_visits:
+        results = _WithoutVisits(**vars(results))
     try:
         own = _own_figures(code.measure(results))
+    except _VisitsWanted:
+        code.reads_visits = True
+        return _measure(replication)  # the same seed gives the same run
     except Exception as error:
-        if isinstance(error, NoVisits) and not with_visits:
-            code.reads_visits = True
-            return _measure(replication)  # the same seed gives the same run
         raise _MeasureFailed(f"{type(error).__name__}: {error}") from error
     return Measured(measured.figures | own, measured.constants)
 

@@ -44,7 +44,9 @@ def one_row(frame):
 def test_lambda_travels_to_workers_which_change_nothing(thread):
     def runs(**where):
         options = {"start": 30, "precision": 0.3, "only": "p90"}
-        return replicate(LINE, 2, measure=lambda r: {"p90": waits(r).quantile(0.9)}, **options, **where).runs
+        return replicate(
+            LINE, 2, measure=lambda r: {"p90": waits(r).quantile(0.9)}, **options, **where
+        ).runs
 
     expected = runs(executor=thread)
     assert len(expected) > 10
