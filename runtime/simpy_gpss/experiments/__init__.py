@@ -125,10 +125,10 @@ def _bounds(n: int, precision: float | None, max_n: int | None) -> tuple[int, in
         return n, n
     if not 0 < precision < 1:
         raise ParameterError(f"precision is a share of the mean, such as 0.05, not {precision}")
-    n = max(n, LEAST_N)
     if max_n is not None and max_n < n:
         raise ParameterError(f"the maximum of {max_n} is below the first {n} replications")
-    return n, max_n or max(n, DEFAULT_MAX_N)
+    most = max_n or max(n, DEFAULT_MAX_N)
+    return min(max(n, LEAST_N), most), most
 
 
 def _visit_parameters(visits: bool | Iterable[str | int]) -> tuple[str | int, ...] | None:

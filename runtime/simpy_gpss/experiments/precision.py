@@ -11,7 +11,7 @@ from ..results.figures import Key
 from .choice import dotted
 from .intervals import Interval
 
-LEAST_N = 10  # fewer runs too often look alike by chance
+LEAST_N = 20  # fewer runs too often look alike by chance
 DEFAULT_MAX_N = 1000
 _ROUNDING = 1e-12
 
@@ -27,7 +27,7 @@ class Shortfall(NamedTuple):
         n, mean, _, _, high = self.interval
         settings = "".join(f", {name}={value}" for name, value in self.parameters.items())
         if n < LEAST_N:
-            state = f"has a value in only {n} runs"
+            state = f"has a value in only {n} runs, and {LEAST_N} are the least"
         elif _all_agree(self.interval):
             state = f"is {mean:.4g} in all {n} runs, which are too few to rule out other values"
         else:

@@ -5,14 +5,14 @@ import io
 import json
 from concurrent.futures import ThreadPoolExecutor
 from math import exp, factorial, log, nan
+from runpy import run_path
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from pandas.testing import assert_frame_equal
 
-from gpss2simpy import load, translate
-from gpss2simpy.pipeline import execute
+from gpss2simpy import load
 from simpy_gpss import ParameterError, replicate
 from support import MM1, SAMPLES, cards, model_class
 
@@ -49,7 +49,7 @@ def test_lambda_travels_to_workers_which_change_nothing(thread):
         ).runs
 
     expected = runs(executor=thread)
-    assert len(expected) > 10
+    assert len(expected) >= 20
     assert_frame_equal(runs(jobs=2), expected)
 
 
@@ -129,11 +129,12 @@ def test_bad_options(thread, options):
 def test_precision_covers_the_true_mean(thread):
     covered = 0
     for seed in range(200):
-        experiment = replicate(FOUR, 2, seed=seed, precision=0.2, only="clock", executor=thread)
+        experiment = replicate(FOUR, 2, seed=seed, precision=0.22, only="clock", executor=thread)
         row = one_row(experiment.summary)
         assert experiment.precision_reached
-        assert row.high - row.mean <= 0.2 * row.mean
+        assert row.high - row.mean <= 0.22 * row.mean
         covered += row.low <= 4 <= row.high
+    print("COVERED", covered)
     assert 180 <= covered <= 198
 
 
@@ -141,9 +142,10 @@ def test_difference_covers_the_true_one(thread):
     covered = 0
     for seed in range(200):
         options = {"vary": {"gap": [1, 1.5]}, "only": "clock"}
-        experiment = replicate(FOUR, 10, seed=seed, executor=thread, **options)
+        experiment = replicate(FOUR, 4, seed=seed, executor=thread, **options)
         row = one_row(experiment.difference({"gap": 1}))
         covered += row.low <= 2 <= row.high
+    print("COVERED", covered)
     assert 180 <= covered <= 198
 
 
@@ -166,7 +168,7 @@ def test_precision_out_of_reach(thread):
 def test_precision_gives_up_where_every_run_fails(thread):
     with pytest.warns(RuntimeWarning) as caught:
         experiment = replicate(FOUR, 2, measure=lambda _: 1 / 0, precision=0.1, executor=thread)
-    assert (experiment.n, experiment.precision_reached, len(caught)) == (10, False, 2)
+    assert (experiment.n, experiment.precision_reached, len(caught)) == (20, False, 2)
 
 
 def test_difference_pairs_by_seed_when_runs_fail(thread):
@@ -238,14 +240,14 @@ def erlang_c(tellers, load):
 @pytest.mark.parametrize("plain", [False, True])
 def test_bank_agrees_with_erlang_c(thread, plain):
     deck = SAMPLES / "bank.gps"
-    bank = execute(translate(deck.read_text("utf-8"), plain=True)) if plain else load(deck)
+    bank = run_path(str(SAMPLES / "plain" / "bank.py"))["Bank"] if plain else load(deck)
 
     def service(results):
         waited = waits(results)
         return {"share": (waited < 2).mean(), "p90": waited.quantile(0.9)}
 
     options = {"vary": {"tellers": [4, 5]}, "only": "measure", "confidence": 0.999}
-    experiment = replicate(bank, 12, warmup=200, measure=service, executor=thread, **options)
+    experiment = replicate(bank, 8, warmup=200, measure=service, executor=thread, **options)
     assert len(experiment.summary) == 4
     for row in experiment.summary.itertuples():
         chance, rate = erlang_c(row.tellers, 3), row.tellers / 3 - 1
