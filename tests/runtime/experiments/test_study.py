@@ -134,7 +134,6 @@ def test_precision_covers_the_true_mean(thread):
         assert experiment.precision_reached
         assert row.high - row.mean <= 0.22 * row.mean
         covered += row.low <= 4 <= row.high
-    print("COVERED", covered)
     assert 180 <= covered <= 198
 
 
@@ -145,7 +144,6 @@ def test_difference_covers_the_true_one(thread):
         experiment = replicate(FOUR, 4, seed=seed, executor=thread, **options)
         row = one_row(experiment.difference({"gap": 1}))
         covered += row.low <= 2 <= row.high
-    print("COVERED", covered)
     assert 180 <= covered <= 198
 
 
