@@ -27,7 +27,8 @@ def python(*arguments, cwd="out"):
 
 def written_tests(*options):
     """With the translator out of reach."""
-    code = "import sys, pytest; sys.modules.update(gpss2simpy=None, lark=None); "
+    code = "import os, sys, pytest; sys.modules.update(gpss2simpy=None, lark=None); "
+    code += "os.environ.pop('PYTEST_ADDOPTS', None); "  # its workers would have the translator
     code += "sys.exit(pytest.main())"
     return python("-c", code, "-v", "-p", "no:cacheprovider", *options)
 

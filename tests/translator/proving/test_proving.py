@@ -159,7 +159,7 @@ def test_an_exact_run_that_stops_proves_nothing():
         prove(checked("GENERATE 1 | SAVEVALUE A,(1/X$Zero) | TERMINATE 1 | START 1"))
 
 
-@pytest.mark.parametrize("keywords", [{"start": 5}, {"plain": True, "start": 0}])
+@pytest.mark.parametrize("keywords", [{"start": 0}, {"plain": True, "start": 0}])
 def test_a_wrong_count_is_the_callers_mistake(keywords):
     with pytest.raises(ParameterError):
         gpss2simpy.translate(cards(SHOP), **keywords)
