@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ...checking.program import Instruction, Program
 from ...checking.varying import parts
 from ...syntax import nodes
 from . import resource_blocks, routing_blocks, set_blocks  # noqa: F401  they register their emitters
 from .blocks import EMITTERS
 from .expressions import PlainExpressions, counted_block
-from .holdings import TAKING, Holdings, diversion
+from .holdings import Holdings, diversion
 from .joins import join_copies
 from .refusal import NoPlainForm, Refusals
 from .sources import Source, as_timer, generate
@@ -51,17 +53,14 @@ class Flows:
     def _declare_counters(self) -> None:
         program = self._bench.program
         for reader in (*program.blocks, *program.commands):
-            for node in parts(program, reader.expressions()):
-                if isinstance(node, nodes.Sna) and node.of and node.family in ("N", "W"):
-                    within = reader if reader.number else None
-                    if number := counted_block(program, node.of, within):
-                        self._bench.expressions.counter(node.family, number)
+            for family, number in _counts_read(program, reader):
+                self._bench.expressions.counter(family, number)
 
     def _write(self, writer: Writer) -> None:
         block = writer.block
         enters_late = self._enters_late(block)
         if not enters_late:
-            if self._reads_own_count(writer):
+            if any(read == block.number for _, read in _counts_read(writer.program, block)):
                 raise NoPlainForm("this use of a block's own N or W")
             self._count_entry(writer)
         if block.verb.creates:
@@ -85,15 +84,8 @@ class Flows:
         """Whether its entry counts after its steps, since GPSS evaluates the operands first."""
         is_straight = self._bench.ways.own(block) == [block.number + 1] and block.name != "SPLIT"
         stays = block.verb.delays or block.verb.waits
-        return _may_refuse(block) or block.verb.creates or (is_straight and not stays)
-
-    def _reads_own_count(self, writer: Writer) -> bool:
-        block = writer.block
-        return any(
-            counted_block(writer.program, node.of, block) == block.number
-            for node in parts(writer.program, block.expressions())
-            if isinstance(node, nodes.Sna) and node.of and node.family in ("N", "W")
-        )
+        may_refuse = block.verb.may_refuse and "exit" not in block
+        return may_refuse or block.verb.creates or (is_straight and not stays)
 
     def _is_left_late(self, number: int) -> bool:
         """Whether those in a block stay there until the next one admits them."""
@@ -110,5 +102,10 @@ class Flows:
                 writer.do(f"{counters[family, number]}.value += 1")
 
 
-def _may_refuse(block: Instruction) -> bool:
-    return block.name in TAKING or (block.verb.has_condition and "exit" not in block)
+def _counts_read(program: Program, reader: Instruction) -> Iterator[tuple[str, int]]:
+    """The SNAs N and W that a statement reads, each with its block."""
+    for node in parts(program, reader.expressions()):
+        if isinstance(node, nodes.Sna) and node.of and node.family in ("N", "W"):
+            number = counted_block(program, node.of, reader if reader.number else None)
+            if number:
+                yield node.family, number

@@ -132,7 +132,7 @@ class Methods:
     def _launch(self, head: int) -> str:
         return call("self.env.process", self.flow(head, {}))
 
-    def continuation(self, source: int, head: int) -> list[Item]:
+    def continuation(self, head: int) -> list[Item]:
         flow = self._call(head, {})
         if head in self._circling:
             return [Simple(returning(flow))]

@@ -35,7 +35,7 @@ class Calls(Protocol):
     def flow(self, head: int, instead: dict[str, str]) -> str:
         """The generator for a new process, with other values for some of its variables."""
 
-    def continuation(self, source: int, head: int) -> list[Item]:
+    def continuation(self, head: int) -> list[Item]:
         """The statements with which one method goes on in another."""
 
 
@@ -127,7 +127,7 @@ class Method:
             case Repeat(body):
                 return [self._for(body, None) or While.around(self._sequence(body))]
             case GoTo(int(head)):
-                return self._calls.continuation(self._head, head)
+                return self._calls.continuation(head)
         return [Simple(code.Break("break") if isinstance(part, Break) else "continue")]
 
     def _action(self, step: Step) -> list[Item]:
@@ -264,9 +264,8 @@ class Method:
                 store.value,
                 Remark(above, remark.beside, before.remark.origins + remark.origins),
             )
-        elsewhere = (
-            w for s in steps for w in s.onward() if w != number and w not in self._numbers(rounds)
-        )
+        inside = {part.node for part in walk(body) if isinstance(part, Run | Choice)}
+        elsewhere = (way for step in steps for way in step.onward() if way not in inside)
         is_read = any(name in s.reads for s in steps) or any(
             name in self._needs[w] for w in elsewhere
         )
@@ -277,10 +276,6 @@ class Method:
         return Compound(
             f"for {name if is_read else '_'} in {values}", self._sequence(rounds), remark
         )
-
-    @staticmethod
-    def _numbers(parts: list[Part]) -> set[int]:
-        return {part.node for part in walk(parts) if isinstance(part, Run | Choice)}
 
 
 def _remarked(items: list[Item], remark: Remark) -> list[Item]:
