@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from simpy_gpss import dialects
 from simpy_gpss.cli.script import add_allow_option, assignment, whole_number
@@ -18,8 +19,10 @@ from ..edited.naming import python_name
 from ..options import Options
 from ..pipeline import Checked
 from ..problems import Line, Problem
-from ..proving import Proved, prove
 from ..subjects import DeckSubject, Subject, open_subject
+
+if TYPE_CHECKING:
+    from ..proving import Proved
 
 
 class Failure(Exception):
@@ -120,6 +123,8 @@ def read_subject(arguments: argparse.Namespace, options: Options | None = None) 
 
 
 def prove_aloud(checked: Checked, start: int | None) -> Proved:
+    from ..proving import prove  # only --plain pays for importing it
+
     proved = prove(checked, start)
     say(printable(f"{checked.program.deck.file}: {proved.verdict}"))
     return proved

@@ -13,7 +13,6 @@ from ..migrating.findings import Migration
 from ..migrating.folder import FolderError, ProjectFolder
 from ..migrating.outcome import Outcome
 from ..migrating.project import SUMMARY, write_project
-from ..migrating.survey import convert_archive
 from .common import Failure, deck_options
 from .tables import aligned
 
@@ -54,6 +53,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _convert(arguments: argparse.Namespace) -> Migration:
+    from ..migrating.survey import convert_archive  # the other commands start without it
+
     status: Status = ("Reading the archive", 0, None)
 
     def show(description: str, done: int, total: int) -> None:
