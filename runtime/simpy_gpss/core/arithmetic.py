@@ -6,6 +6,7 @@ import math
 import re
 from typing import Annotated, Any, TypeAlias
 
+from . import native
 from .errors import Stop
 
 Value: TypeAlias = Any
@@ -34,7 +35,7 @@ def whole(value: float) -> int:
     """`truncated`, as an integer. An integer stays exact, however large."""
     if type(value) is int:
         return value
-    return int(truncated(value))
+    return native.integer(truncated(value))
 
 
 def quotient(dividend: float, divisor: float) -> int:
@@ -61,7 +62,8 @@ def power(base: float, exponent: float) -> float:
 
 def bounded(value: Value) -> Value:
     """A value fit to store: a huge integer turns real, and an overflow stops the run."""
-    if value is None or isinstance(value, str) or _LEAST < value < _MOST:
+    is_number = type(value) is int or type(value) is float  # quicker than a failing isinstance
+    if (not is_number and (value is None or isinstance(value, str))) or _LEAST < value < _MOST:
         return value
     if not math.isfinite(value):
         raise Stop("arithmetic overflow")
@@ -70,7 +72,7 @@ def bounded(value: Value) -> Value:
 
 def number(value: Value) -> Value:
     """A value used as a number. A string gives its numeric prefix, or 0."""
-    if not isinstance(value, str):
+    if type(value) is int or not isinstance(value, str):
         return value
     prefix = _NUMERIC_PREFIX.match(value)
     if prefix is None:
@@ -94,7 +96,7 @@ def probability(value: float) -> float:
 def as_time(time: float) -> float:
     """A time as a deck sees it: an integer if it is whole."""
     if -9007199254740992.0 < time < 9007199254740992.0:  # 2^53, as a real in either build
-        count = int(time)
+        count = native.small_integer(time)
         if count == time:
             return count
     return time

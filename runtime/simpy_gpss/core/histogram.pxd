@@ -1,5 +1,6 @@
 cimport cython
 
+from . cimport native
 from .arithmetic cimport ratio
 
 cdef double inf
@@ -7,7 +8,7 @@ cdef double inf
 @cython.final
 cdef class Histogram:
     cdef object _table
-    cdef double _first, _width, _count, _origin, _sum, _squares
+    cdef double _first, _width, _last, _count, _origin, _sum, _squares
     cdef Py_ssize_t _classes
     cdef list _frequencies
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import inf, sqrt
 
+from . import native
 from .arithmetic import ratio
 from .errors import Stop
 from .rows import Row
@@ -20,6 +21,7 @@ class Histogram:
     def __init__(self, table: object, first: float, width: float, classes: int) -> None:
         self._table = table
         self._first, self._width, self._classes = float(first), float(width), classes
+        self._last = classes - 1.0
         self._frequencies = [0.0] * classes
         self._count = self._origin = self._sum = self._squares = 0.0
         """The sums count from the first value, which keeps their digits."""
@@ -30,18 +32,18 @@ class Histogram:
             raise Stop(f"{table} needs a positive class width and at least one class")
 
     def add(self, value: float, weight: float) -> None:
-        if weight <= 0:
+        weight = weight * 1.0  # a real in either build
+        if weight <= 0.0:
             raise Stop(f"the weight for {self._table} must be positive, not {weight:g}")
         # The margin keeps 0.1 + 0.2 in the class that ends at 0.3.
         position = (value - self._first) / self._width - 1e-12
-        if 0.0 < position < self._classes - 1:
-            index = int(position)
-            index += index < position
+        if position > 0.0 and position < self._last:
+            index = native.ceiling(position)
         elif -inf < position < inf:
             index = 0 if position <= 0.0 else self._classes - 1
         else:
             raise Stop(f"{self._table} cannot record {value}")
-        if not self._count:
+        if self._count == 0.0:
             self._origin = float(value)
         offset = value - self._origin
         self._frequencies[index] += weight

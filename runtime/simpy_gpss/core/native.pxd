@@ -1,17 +1,36 @@
 cdef extern from *:
     """
-    /* PyIter_Send ends a generator without raising StopIteration. */
-    static inline PyObject *gpss_resume(PyObject *generator, PyObject *value, PyObject *returned) {
+    /* One StopIteration serves all generators, since its result is taken at once. */
+    static inline PyObject *gpss_send(PyObject *generator, PyObject *value) {
+        static PyObject *end;
         PyObject *result;
+        if (!end && !(end = PyObject_CallNoArgs(PyExc_StopIteration))) return NULL;
         if (PyIter_Send(generator, value, &result) != PYGEN_RETURN) return result;
-        return PyList_SetItem(returned, 0, result) < 0 ? NULL : Py_NewRef(returned);
+        Py_XSETREF(((PyStopIterationObject *)end)->value, result);
+        return Py_NewRef(end);
+    }
+    static inline PyObject *gpss_result_of(PyObject *end) {
+        PyObject *result = ((PyStopIterationObject *)end)->value;
+        ((PyStopIterationObject *)end)->value = NULL;
+        return result ? result : Py_NewRef(Py_None);
     }
     /* PyFloat_AsDouble would make a float object of an integer first. */
     static inline double gpss_real(PyObject *number) {
         if (PyFloat_CheckExact(number)) return PyFloat_AS_DOUBLE(number);
         return PyLong_CheckExact(number) ? PyLong_AsDouble(number) : PyFloat_AsDouble(number);
     }
+    static inline int gpss_bit_length(unsigned long long number) {
+        int bits = 0;
+        for (; number; number >>= 1) bits++;
+        return bits;
+    }
     """
+    const bint STARTS_BLANK "1"
     int store "PyDict_SetItem"(object parameters, object key, object value) except -1
     double real "gpss_real"(object number) except? -1
-    object resume "gpss_resume"(object generator, object value, list returned)
+    object integer "PyLong_FromDouble"(double number)
+    long long small_integer "(long long)"(double number)
+    long long ceiling "(long long)ceil"(double number)
+    int bit_length "gpss_bit_length"(long long number)
+    object send "gpss_send"(object generator, object value)
+    object result_of "gpss_result_of"(object end)

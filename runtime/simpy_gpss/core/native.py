@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from operator import pos
+from math import ceil, floor
+from operator import attrgetter, pos
+from types import GeneratorType
 from typing import Any
+
+STARTS_BLANK = False
+"""Whether the fields of a new object are None, 0 and False before they are set."""
 
 store: Callable[[Any, Any, Any], None] = dict.__setitem__
 """Sets an item, whatever a subclass of `dict` would do."""
 real: Callable[[Any], float] = pos
 """A number as it is; anything else is an error."""
-
-
-def resume(generator: Any, value: Any, returned: list[Any]) -> Any:
-    """What the generator yields next. If it ends, `returned` itself, which then holds its result."""
-    try:
-        return generator.send(value)
-    except StopIteration as end:
-        returned[0] = end.value
-        return returned
+integer: Callable[[float], int] = floor
+"""`int`, for a real that is whole or positive."""
+small_integer = integer
+"""The same below 2^63."""
+ceiling: Callable[[float], int] = ceil
+"""Below 2^63 too."""
+bit_length: Callable[[int], int] = int.bit_length
+send: Callable[[Any, Any], Any] = GeneratorType.send
+"""What a generator yields next. At its end Python raises `StopIteration`, and C returns one."""
+result_of: Callable[[Any], Any] = attrgetter("value")
+"""Takes the generator's result from that."""

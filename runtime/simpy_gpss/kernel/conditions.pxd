@@ -4,8 +4,8 @@ from .lines cimport Line, RetryChain, Waiter
 from .mover cimport Errand, Mover, Population
 from .scheduler cimport Scheduler
 
-cdef object REST, FunctionType
-cdef int _LOOK_BACK, _NONE_HOLDS, _NONE_HOLDS_FOR_IT
+cdef object FunctionType
+cdef int _LOOK_BACK, FAILS, HOLDS
 cdef Line _NOBODY
 
 cdef class Crowd
@@ -30,32 +30,34 @@ cdef class Crowd(Waiter):
     cdef long long _last_rank
 
     cdef Mover leader(self)
-    cdef int take_in(self, Mover xact, long long rank) except -1
+    cdef int count_in(self, Mover xact) except -1
+    @cython.locals(xact=Mover)
+    cdef int take_first_of(self, Crowd other) except -1
     @cython.locals(crowd=Crowd, chain=RetryChain)
-    cdef void fall_asleep(self, bint is_open) except *
+    cdef void fall_asleep(self, list reads, bint is_open) except *
     @cython.locals(chain=RetryChain)
     cdef int listen_to(self, list reads) except -1
-    @cython.locals(found=Crowd, before=Crowd)
-    cdef Crowd neighbour(self)
-    @cython.locals(crowd=Crowd, others=int, is_last=bint)
-    cdef Crowd _before_last(self, RetryChain chain)
     cdef int merge_into(self, Crowd other) except -1
     cdef int close_ranks(self) except -1
     @cython.locals(single=Crowd)
     cdef void wake_up(self) except *
     @cython.locals(single=Crowd, chain=RetryChain)
     cdef list _disperse(self)
-    @cython.locals(single=Crowd)
+    @cython.locals(single=Crowd, xact=Mover, question=Question)
     cdef void take_turn(self) except *
     cdef int _queue_for_next(self) except -1
     cdef int keep_turn(self) except -1
 
-@cython.locals(index=Py_ssize_t)
-cdef Py_ssize_t first_open(Population population, Mover xact, tuple conditions) except -3
-cpdef enter_when(Population population, Mover xact, condition, long long at)
+@cython.locals(index=Py_ssize_t, failure=int)
+cdef Py_ssize_t first_open(Scheduler scheduler, Mover xact, tuple conditions, list reads) except -3
 cpdef choose(Population population, Mover xact, tuple conditions, tuple ways)
 @cython.locals(crowd=Crowd)
-cdef _wait(Population population, Mover xact, Question question, Py_ssize_t outcome)
+cpdef wait_for_answer(Population population, Mover xact, Question question, list reads, int failure)
+cdef bint _may_share(Population population, Mover xact, int failure) except -1
+@cython.locals(found=Crowd, before=Crowd)
+cdef Crowd _neighbour(list reads, double precedence, Question question, Crowd behind)
+@cython.locals(crowd=Crowd, others=int)
+cdef Crowd _last_before(RetryChain chain, double precedence, Crowd behind)
 cpdef list reads_of(Mover xact)
 cpdef test_again(Mover xact)
 cdef Question _question_of(Mover xact)

@@ -12,58 +12,93 @@ from typing import Any
 
 from .lines import Line, RetryChain, Waiter
 from .mover import Errand, Mover, Population
-from .signals import REST
+from .scheduler import Scheduler
+from .signals import FAILS, HOLDS
 
 Condition = Callable[[], object]
 
 _LOOK_BACK = 8  # crowds of other priorities that may stand between two neighbours
-_NONE_HOLDS, _NONE_HOLDS_FOR_IT = -1, -2
 
 
-def first_open(population: Population, xact: Mover, conditions: tuple[Condition, ...]) -> int:
-    """The index of the first that holds; negative if none does."""
-    scheduler, draws = population.scheduler, population.tally.draws
-    scheduler.begin_test()
-    try:
-        index = 0
-        for condition in conditions:
-            if xact.kept_operands:
-                xact.drop_kept()
-            if condition():
-                return index
-            index += 1  # noqa: SIM113  faster than enumerate()
-    finally:
-        scheduler.end_test()
-    is_personal = scheduler.is_personal or population.tally.draws != draws
-    return _NONE_HOLDS_FOR_IT if is_personal or not population.shares_tests else _NONE_HOLDS
-
-
-def enter_when(population: Population, xact: Mover, condition: Condition, at: int) -> Any:
-    """Enter the block once the condition holds."""
-    outcome = first_open(population, xact, (condition,))
-    if outcome >= 0:
-        xact.enter_block(at)
-        return None
-    return _wait(population, xact, Question((condition,), (), at), outcome)
+def first_open(
+    scheduler: Scheduler, xact: Mover, conditions: tuple[Condition, ...], reads: list[RetryChain]
+) -> int:
+    """The index of the first that holds; else how they fail, which is negative."""
+    index, failure = 0, FAILS
+    for condition in conditions:
+        if xact.kept_operands:
+            xact.drop_kept()
+        outcome = scheduler.test(condition, reads)
+        if outcome == HOLDS:
+            return index
+        if outcome != FAILS:
+            failure = outcome
+        index += 1  # noqa: SIM113  faster than enumerate()
+    return failure
 
 
 def choose(
     population: Population, xact: Mover, conditions: tuple[Condition, ...], ways: tuple[Any, ...]
 ) -> Any:
     """Answer with the first way whose condition holds, once one does."""
-    outcome = first_open(population, xact, conditions)
+    reads: list[RetryChain] = []
+    outcome = first_open(population.scheduler, xact, conditions, reads)
     if outcome >= 0:
         xact.clear_way()
         return ways[outcome]
-    return _wait(population, xact, Question(conditions, ways, xact.in_block.number), outcome)
+    question = Question(conditions, ways, xact.in_block.number)
+    return wait_for_answer(population, xact, question, reads, outcome)
 
 
-def _wait(population: Population, xact: Mover, question: Question, outcome: int) -> Any:
-    crowd, scheduler = Crowd(population, xact.precedence), population.scheduler
-    xact.do_next(question)
-    crowd.take_in(xact, scheduler.rank_for_waiting(xact))
-    crowd.fall_asleep(outcome == _NONE_HOLDS and not xact.member_of)  # ALTER may single it out
-    return REST
+def wait_for_answer(
+    population: Population, xact: Mover, question: Question, reads: list[RetryChain], failure: int
+) -> Any:
+    """The question's conditions have just failed."""
+    is_open = _may_share(population, xact, failure)
+    crowd = _neighbour(reads, xact.precedence, question, None) if is_open else None
+    if crowd is None:
+        crowd = Crowd(population, xact.precedence)
+    signal = xact.be_refused(question.at, crowd.members, 0.0, question)
+    crowd.count_in(xact)
+    crowd.fall_asleep(reads, is_open)
+    return signal
+
+
+def _may_share(population: Population, xact: Mover, failure: int) -> bool:
+    """ALTER may single out a member of a group."""
+    return failure == FAILS and population.shares_tests and not xact.member_of
+
+
+def _neighbour(
+    reads: list[RetryChain], precedence: float, question: Question, behind: Crowd | None
+) -> Crowd | None:
+    """A sleeping crowd with a like question, if only `behind` follows it on each of its chains."""
+    found = None
+    for chain in reads:
+        before = _last_before(chain, precedence, behind)
+        if before is None or (found is not None and before is not found):
+            return None
+        found = before
+    if found is None or not found.is_open or found.waits_in is not None or found.reads != reads:
+        return None
+    return found if _question_of(found.leader()).is_like(question) else None
+
+
+def _last_before(chain: RetryChain, precedence: float, behind: Crowd | None) -> Crowd | None:
+    others = 0
+    crowd: Crowd
+    for crowd in reversed(chain.waiters):  # type: ignore[assignment]
+        if crowd.precedence != precedence and crowd.is_open:
+            others += 1
+            if others > _LOOK_BACK:
+                return None
+        elif behind is None:
+            return crowd
+        elif crowd is behind:
+            behind = None
+        else:
+            return None
+    return None
 
 
 def test_again(xact: Mover) -> None:
@@ -162,22 +197,26 @@ class Crowd(Waiter):
     def leader(self) -> Mover:
         return self.members.first  # type: ignore[return-value]
 
-    def take_in(self, xact: Mover, rank: int) -> None:
-        question = _question_of(xact)
-        question.ask_in(self)
-        xact.be_refused(question.at, self.members, 0, rank)
-        self._last_rank = max(self._last_rank, rank)
+    def count_in(self, xact: Mover) -> None:
+        """It has been put among the members."""
+        _question_of(xact).ask_in(self)
+        self._last_rank = max(self._last_rank, xact.line_order)
 
-    def fall_asleep(self, is_open: bool) -> None:
+    def take_first_of(self, other: Crowd) -> None:
+        xact: Mover = other.members.pop()  # type: ignore[assignment]
+        self.members.add(xact, 0.0, xact.line_order)
+        self.count_in(xact)
+
+    def fall_asleep(self, reads: list[RetryChain], is_open: bool) -> None:
         """Its condition has just failed."""
         self.is_open = is_open
-        if self._scheduler.reads != self.reads:
-            self.listen_to(self._scheduler.reads)
-        if is_open and self.reads:
-            chain = self.reads[0]
+        if reads != self.reads:
+            self.listen_to(reads)
+        if is_open and reads:
+            chain = reads[0]
             crowd = self
             while len(chain.waiters) > 1:
-                neighbour = crowd.neighbour()
+                neighbour = _neighbour(reads, self.precedence, _question_of(crowd.leader()), crowd)
                 if neighbour is None:
                     return
                 crowd.merge_into(neighbour)
@@ -192,40 +231,9 @@ class Crowd(Waiter):
         for chain in reads:
             chain.enlist(self)
 
-    def neighbour(self) -> Crowd | None:
-        """A sleeping crowd of its kind, if only this one stands behind it on each of its chains."""
-        found = None
-        for chain in self.reads:
-            before = self._before_last(chain)
-            if before is None or (found is not None and before is not found):
-                return None
-            found = before
-        if found is None or not found.is_open or found.waits_in is not None:
-            return None
-        is_alike = _question_of(found.leader()).is_like(_question_of(self.leader()))
-        return found if is_alike and found.reads == self.reads else None
-
-    def _before_last(self, chain: RetryChain) -> Crowd | None:
-        is_last, others = False, 0
-        crowd: Crowd
-        for crowd in reversed(chain.waiters):  # type: ignore[assignment]
-            if crowd.precedence != self.precedence and crowd.is_open:
-                others += 1
-                if others > _LOOK_BACK:
-                    return None
-            elif is_last:
-                return crowd
-            elif crowd is self:
-                is_last = True
-            else:
-                return None
-        return None
-
     def merge_into(self, other: Crowd) -> None:
         while self.members.first is not None:
-            xact = self.leader()
-            self.members.pop()
-            other.take_in(xact, xact.line_order)
+            other.take_first_of(self)
         self.close_ranks()
 
     def close_ranks(self) -> None:
@@ -244,6 +252,7 @@ class Crowd(Waiter):
         self.precedence = self.members.first.precedence  # ALTER changes that of a crowd of one
         if (
             scheduler.scans
+            and self._last_rank != self.scan_rank
             and scheduler.has_passed(self.precedence, self.scan_rank)
             and not scheduler.has_passed(self.precedence, self._last_rank)
         ):
@@ -256,10 +265,8 @@ class Crowd(Waiter):
         """Each member becomes a crowd of its own, in the same place on the chains."""
         singles = []
         while self.members.first is not None:
-            xact = self.leader()
-            self.members.pop()
             single = Crowd(self._population, self.precedence)
-            single.take_in(xact, xact.line_order)
+            single.take_first_of(self)
             singles.append(single)
         for chain in dict.fromkeys(self.reads):
             chain.replace(self, singles)
@@ -269,14 +276,16 @@ class Crowd(Waiter):
         return singles
 
     def take_turn(self) -> None:
-        scheduler, xact = self._scheduler, self.leader()
+        scheduler = self._scheduler
+        xact: Mover = self.members.first  # type: ignore[assignment]
         if scheduler.scans and self.scan_rank != xact.line_order:  # its first has been taken away
             self._queue_for_next()
             return
-        question = _question_of(xact)
+        question: Question = xact.next_errand  # type: ignore[assignment]
+        reads: list[RetryChain] = []
         scheduler.activate(xact)
         try:
-            outcome = first_open(self._population, xact, question.conditions)
+            outcome = first_open(scheduler, xact, question.conditions, reads)
         except Exception:
             self._queue_for_next()  # the run may go on without this member
             raise
@@ -287,14 +296,14 @@ class Crowd(Waiter):
                 self._queue_for_next()
             question.answer(outcome)
             xact.take_turn()
-        elif outcome == _NONE_HOLDS or self.members.size == 1:
-            self.fall_asleep(outcome == _NONE_HOLDS and not xact.member_of)
+        elif outcome == FAILS or not self.members.has_several():
+            self.fall_asleep(reads, _may_share(self._population, xact, outcome))
         else:
             singles = self._disperse()
             for single in reversed(singles[1:]):
                 single.keep_turn()
             single = singles[0]
-            single.fall_asleep(False)
+            single.fall_asleep(reads, False)
 
     def _queue_for_next(self) -> None:
         if self._scheduler.scans:

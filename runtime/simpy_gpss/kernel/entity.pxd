@@ -1,4 +1,5 @@
 from ..core.arithmetic cimport ratio
+from ..core.occupancy cimport Occupancy
 from .lines cimport RetryChain, Waiter
 from .scheduler cimport Scheduler
 
@@ -7,6 +8,7 @@ cdef class Entity(RetryChain):
     cdef readonly str name
     cdef object _number
     cdef readonly bint used
+    cdef bint _is_heeded
 
     cpdef use(self)
     cdef int _read(self) except -1
@@ -14,18 +16,13 @@ cdef class Entity(RetryChain):
     cdef int forget(self, Waiter xact) except -1
 
 cdef class Occupied(Entity):
-    cdef long long _content, _entries, _max
-    cdef readonly long long peak
-    cdef double _balance
+    cdef readonly Occupancy occupancy
 
     cdef long long _held_elsewhere(self) except -1
-    cdef int _add(self, long long units) except -1
-    cdef int _remove(self, long long units) except -1
     cdef int log_request(self, visitor, long long number, long long units) except -1
     cdef int log_start(self, visitor, long long number, long long units) except -1
     cdef int log_end(self, visitor, long long number, long long parent, long long units) except -1
     cdef double _area(self) except? -1
-    cpdef double area_at(self, double time) except? -1
     cdef double _mean_content(self) except? -1
 
 cdef class Equipment(Occupied):

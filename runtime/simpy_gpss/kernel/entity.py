@@ -6,6 +6,7 @@ from typing import Any
 
 from ..core.arithmetic import ratio
 from ..core.errors import Stop
+from ..core.occupancy import Occupancy
 from ..core.rows import Row
 from .lines import RetryChain, Waiter
 from .scheduler import Scheduler
@@ -22,6 +23,8 @@ class Entity(RetryChain):
         self.name = name
         self._number = number
         self.used = False
+        self._is_heeded = True
+        """Whether `changed` may have anything to do."""
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name or self._number}"
@@ -60,11 +63,17 @@ class Entity(RetryChain):
         elif not scheduler.acting and scheduler.is_another_testing():
             raise self.foreign_use()
 
+    def enlist(self, waiter: Waiter) -> None:
+        RetryChain.enlist(self, waiter)
+        self._is_heeded = True
+
     def changed(self) -> None:
         if not self.used:
             self.use()
         if self.waiters:
             self.wake()
+        else:
+            self._is_heeded = False
 
     def is_freed_by_holders_only(self) -> bool:
         """As far as the run so far shows."""
@@ -88,36 +97,14 @@ class Occupied(Entity):
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
         Entity.__init__(self, scheduler, name, number)
-        self._content = self._entries = self._max = 0
-        self.peak = 0
-        """The greatest content since `restart_peak` or a reset, and so never above the maximum."""
-        self._balance = 0.0
-        """Leaving times less entering times; with content × now, the area under the content."""
+        self.occupancy = Occupancy()
 
     def clear(self) -> None:
-        self._content = 0
+        self.occupancy.restart(0, self._scheduler.now)
         self.reset()
 
     def reset(self) -> None:
-        self._entries = self._max = self.peak = self._content
-        self._balance = -self._content * self._scheduler.now
-
-    def _add(self, units: int) -> None:
-        self._entries += units
-        self._balance -= units * self._scheduler.now
-        self._content += units
-        if self._content > self.peak:
-            self.peak = self._content
-            if self._content > self._max:  # noqa: PLR1730  faster than max()
-                self._max = self._content
-        if self.waiters or not self.used:
-            self.changed()
-
-    def _remove(self, units: int) -> None:
-        self._balance += units * self._scheduler.now
-        self._content -= units
-        if self.waiters or not self.used:
-            self.changed()
+        self.occupancy.restart(self.occupancy.content, self._scheduler.now)
 
     # Callers first ask whether visits are recorded, which spares them the call.
 
@@ -134,17 +121,10 @@ class Occupied(Entity):
         self._scheduler.visits.end(self, visitor, number, parent, units, self._scheduler.now)
 
     def _area(self) -> float:
-        """The content integrated over time, unfinished stays included."""
         scheduler = self._scheduler
         if scheduler.recording and scheduler.dialect.retests_averages:
-            scheduler.note(scheduler.clock)
-        return self.area_at(scheduler.look())
-
-    def area_at(self, time: float) -> float:
-        return max(self._balance + self._content * time, 0.0)
-
-    def restart_peak(self) -> None:
-        self.peak = self._content
+            scheduler.note_time(scheduler.clock)
+        return self.occupancy.area_at(scheduler.look())
 
     def _mean_content(self) -> float:
         area = self._area()
@@ -153,7 +133,7 @@ class Occupied(Entity):
     @property
     def content(self) -> int:
         self._read()
-        return self._content + self._held_elsewhere()
+        return self.occupancy.content + self._held_elsewhere()
 
     def _held_elsewhere(self) -> int:
         return 0
@@ -161,12 +141,12 @@ class Occupied(Entity):
     @property
     def entries(self) -> int:
         self._read()
-        return self._entries
+        return self.occupancy.entries
 
     @property
     def max(self) -> int:
         self._read()
-        return self._max
+        return self.occupancy.max
 
     @property
     def mean_content(self) -> float:
@@ -176,15 +156,15 @@ class Occupied(Entity):
     @property
     def mean_time(self) -> float:
         self._read()
-        return ratio(self._area(), self._entries)
+        return ratio(self._area(), self.occupancy.entries)
 
     def row(self) -> Row:
         return {
-            "entries": self._entries,
-            "content": self._content,
-            "max": self._max,
+            "entries": self.occupancy.entries,
+            "content": self.occupancy.content,
+            "max": self.occupancy.max,
             "mean_content": self._mean_content(),
-            "mean_time": ratio(self._area(), self._entries),
+            "mean_time": ratio(self._area(), self.occupancy.entries),
             "retry": self.retrying(),
         }
 
@@ -216,7 +196,7 @@ class Equipment(Occupied):
     def _held_elsewhere(self) -> int:
         if self.share is None:
             return 0
-        return max(self._units - self._content - self.share.room(), 0)
+        return max(self._units - self.occupancy.content - self.share.room(), 0)
 
     def serve_next(self, free: int) -> Any:
         """Admit or invite the foremost waiter that `free` units would do for. Returns it or None."""

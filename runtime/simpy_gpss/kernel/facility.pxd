@@ -23,6 +23,7 @@ cdef class Facility(Equipment):
     cdef readonly dict views
 
     cpdef bint yields_to(self, Holder xact, bint by_priority=*) except -1
+    @cython.locals(must_ask_again=bint)
     cdef seize_for(self, Mover xact, long long at)
     cdef int check_no_claim_of(self, Mover xact) except -1
     cpdef line_up(self, Outsider outsider)

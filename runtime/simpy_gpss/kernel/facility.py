@@ -27,7 +27,9 @@ class Retry(Errand):
     def perform(self, xact: Mover) -> Any:
         signal = self.ask(xact)
         self._resource.offer()
-        return xact.meet_deadline() if signal is None else signal
+        return (
+            xact.meet_deadline() if signal is None and xact.deadline_timer is not None else signal
+        )
 
     def abandon(self, xact: Mover) -> None:
         if self._resource.share is not None:
@@ -139,19 +141,18 @@ class Facility(Equipment):
             return None
         if self._scheduler.visits is not None:
             self.log_request(xact, xact.number, 1)
-        xact.ask_to_preempt(False)
+        if xact.asks_to_preempt:
+            xact.ask_to_preempt(False)
         if share is not None:
             share.enlist(xact, 1)
-        if not self._scheduler.hands_over or share is not None:
-            if self._retry is None or self._retry.at != at:
-                self._retry = _SeizeAgain(self, at)
-            xact.do_next(self._retry)
-        rank = self._scheduler.rank_for_waiting(xact)
-        return xact.be_refused(at, self.delayed, -xact.precedence, rank)
+        must_ask_again = not self._scheduler.hands_over or share is not None
+        if must_ask_again and (self._retry is None or self._retry.at != at):
+            self._retry = _SeizeAgain(self, at)
+        return xact.be_refused(at, self.delayed, -xact.precedence, self._retry)
 
     def check_no_claim_of(self, xact: Mover) -> None:
         # An owner that FUNAVAIL has sent away may line up again.
-        if self.owner is xact or (self.is_available and self in xact.suspended_by):
+        if self.owner is xact or (self.is_available and xact.is_suspended_by(self)):
             raise Stop(f"the transaction asks for {self}, which it has already taken")
 
     def line_up(self, outsider: Outsider) -> None:
@@ -186,7 +187,7 @@ class Facility(Equipment):
                 self.log_end(xact, xact.number, 0, 1)
             self._vacate()
             self.pass_on()
-        elif self in xact.suspended_by:
+        elif xact.is_suspended_by(self):
             self.forget(xact)
         elif self._relieved is not None and xact in self._relieved:
             self._relieved.remove(xact)
@@ -212,7 +213,9 @@ class Facility(Equipment):
         self.owner = holder
         self._by_preempt = by_preempt
         self.owned_since = self._scheduler.now
-        self._add(1)
+        self.occupancy.add(1, self._scheduler.now)
+        if self._is_heeded:
+            self.changed()
         holder.facilities_owned += 1
         if self.share is not None:
             self.share.take(holder, 1)
@@ -226,7 +229,9 @@ class Facility(Equipment):
         if self.views:
             self.views.pop(owner, None)
         self.owner = None
-        self._remove(1)
+        self.occupancy.remove(1, self._scheduler.now)
+        if self._is_heeded:
+            self.changed()
 
     def displace_owner(self, by: Any) -> Mover | None:
         """Take the facility from its owner. Returns that, if it is a transaction."""
@@ -305,7 +310,7 @@ class Facility(Equipment):
     def _restore(self, index: int) -> None:
         victim, by_preempt = self.interrupted.pop(index)
         self.occupy(victim, by_preempt)
-        self._entries -= 1  # resuming is no new capture
+        self.occupancy.take_back_entry()  # resuming is no new capture
         victim.unsuspend(self)
 
     def _hand_to_exempt(self) -> None:
@@ -321,7 +326,7 @@ class Facility(Equipment):
 
     def offer(self) -> None:
         if self.share is not None:
-            self.share.keep_only(self._content)
+            self.share.keep_only(self.occupancy.content)
             return
         if not self.is_available:
             return
@@ -336,7 +341,7 @@ class Facility(Equipment):
 
     def _invite(self, line: Line) -> None:
         first = line.pop()
-        if isinstance(first, Outsider):
+        if type(first) is Outsider:
             self._force_to(first)
         else:
             self._scheduler.retry(first)
@@ -352,7 +357,7 @@ class Facility(Equipment):
             "owner": owner,
             "seized_by": owner if not self.preempted else next(iter(seizers), 0),
             "preempted_by": owner if self.preempted else 0,
-            "pending": self.pending.size,
+            "pending": self.pending.count(),
             "interrupted": len(self.interrupted),
-            "delayed": self.delayed.size + self.contending.size,
+            "delayed": self.delayed.count() + self.contending.count(),
         }

@@ -1,5 +1,9 @@
 cimport cython
 
+from ..core cimport native
+
+cdef int _MOST_STEPS
+
 cdef class Place
 
 cdef class Waiter:
@@ -23,13 +27,16 @@ cdef class Place:
 @cython.final
 cdef class Line(Place):
     cdef readonly Waiter first
-    cdef readonly long long size
+    cdef Waiter _last
 
+    @cython.locals(above=Waiter, below=Waiter, steps=int)
     cdef add(self, Waiter waiter, double key, long long order)
     cdef Waiter pop(self)
+    cdef bint has_several(self) noexcept
     @cython.locals(waiter=Waiter)
-    cpdef list in_order(self)
+    cdef list _members(self)
 
+cpdef tuple _ticket_of(Waiter waiter)
 cdef Waiter _meld(Waiter top, Waiter below)
 @cython.locals(rest=Waiter, pairs=Waiter, pair=Waiter, second=Waiter, top=Waiter)
 cdef Waiter _meld_siblings(Waiter eldest)

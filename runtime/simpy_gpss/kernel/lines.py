@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from ..core import native
 from ..core.errors import MissingYield
+
+_MOST_STEPS = 12  # along a sorted list, for one newcomer
 
 
 class Waiter:
@@ -25,20 +28,22 @@ class Waiter:
         "waits_in",
     )
 
+    line_key: float
+    line_order: int
+
     def __init__(self, precedence: float) -> None:
         self.take_ticket(precedence)
 
     def take_ticket(self, precedence: float) -> None:
         self.precedence = precedence
         """Its priority."""
-        self.scan_rank = 0
-        """Its place among equals on the current chain."""
-        self.waits_in: Place | None = None
-        self.line_key = 0.0
-        self.line_order = 0
-        self.heap_child: Waiter | None = None
-        self.heap_next: Waiter | None = None
-        self.heap_back: Waiter | None = None
+        if not native.STARTS_BLANK:
+            self.scan_rank = 0
+            """Its place among equals on the current chain."""
+            self.waits_in: Place | None = None
+            self.heap_child: Waiter | None = None
+            self.heap_next: Waiter | None = None
+            self.heap_back: Waiter | None = None
 
     def take_turn(self) -> None:
         """Move, as the first of the current chain."""
@@ -69,12 +74,16 @@ class Place:
 
 
 class Line(Place):
-    """Waiters by key and then by order: a pairing heap, linked through their tickets."""
+    """Waiters by key and then by order: a pairing heap, linked through their tickets.
+
+    While it is short, or newcomers go last, each has one child. The heap is then a sorted list.
+    """
 
     def __init__(self, awaited: str | Callable[[], str]) -> None:
         Place.__init__(self, awaited)
         self.first: Waiter | None = None
-        self.size = 0
+        self._last: Waiter | None = None
+        """None once the heap has branched."""
 
     def add(self, waiter: Waiter, key: float, order: int) -> None:
         if waiter.waits_in is not None:
@@ -82,49 +91,88 @@ class Line(Place):
         waiter.waits_in = self
         waiter.line_key = key
         waiter.line_order = order
-        self.size += 1
-        self.first = waiter if self.first is None else _meld(self.first, waiter)
+        above = self._last
+        if above is None:
+            if self.first is None:
+                self.first = self._last = waiter
+            else:
+                self.first = _meld(self.first, waiter)
+        elif key > above.line_key or (key == above.line_key and order > above.line_order):
+            above.heap_child = self._last = waiter
+            waiter.heap_back = above
+        else:
+            below, steps = above, _MOST_STEPS
+            while (above := below.heap_back) is not None and (
+                key < above.line_key or (key == above.line_key and order < above.line_order)
+            ):
+                if steps == 0:
+                    self.first, self._last = _meld(self.first, waiter), None  # type: ignore[arg-type]
+                    return
+                below, steps = above, steps - 1
+            waiter.heap_child = below
+            below.heap_back = waiter
+            if above is None:
+                self.first = waiter
+            else:
+                above.heap_child = waiter
+                waiter.heap_back = above
 
     def pop(self) -> Waiter:
         first = self.first
         assert first is not None
         self.first = child = first.heap_child
-        if child is not None:
+        if child is None:
+            self._last = None
+        else:
             first.heap_child = child.heap_back = None
             if child.heap_next is not None:
                 self.first = _meld_siblings(child)
-        self.size -= 1
         first.waits_in = None
         return first
 
     def withdraw(self, waiter: Waiter) -> None:
         if waiter.waits_in is not self:
             raise ValueError("it does not wait here")
-        back, following = waiter.heap_back, waiter.heap_next
+        back, heir = waiter.heap_back, waiter.heap_next
         if back is None:
             self.pop()
             return
+        if waiter.heap_child is not None:  # the foremost of its children takes its place
+            following, heir = heir, _meld_siblings(waiter.heap_child)
+            heir.heap_next = following
+            if following is not None:
+                following.heap_back = heir
+        if heir is not None:
+            heir.heap_back = back
         if back.heap_child is waiter:
-            back.heap_child = following
+            back.heap_child = heir
         else:
-            back.heap_next = following
-        if following is not None:
-            following.heap_back = back
-        waiter.waits_in = waiter.heap_back = waiter.heap_next = None
-        self.size -= 1
-        child, waiter.heap_child = waiter.heap_child, None
-        if child is not None and self.first is not None:
-            self.first = _meld(self.first, _meld_siblings(child))
+            back.heap_next = heir
+        if waiter is self._last:
+            self._last = back
+        waiter.waits_in = waiter.heap_child = waiter.heap_back = waiter.heap_next = None
+
+    def has_several(self) -> bool:
+        return self.first is not None and self.first.heap_child is not None
+
+    def count(self) -> int:
+        return len(self._members())
 
     def in_order(self) -> list[Any]:
-        tickets: list[tuple[float, int, int, Waiter]] = []
-        unseen = [self.first]
-        while unseen:
-            waiter = unseen.pop()
-            if waiter is not None:
-                tickets.append((waiter.line_key, waiter.line_order, len(tickets), waiter))
-                unseen += (waiter.heap_child, waiter.heap_next)
-        return [ticket[3] for ticket in sorted(tickets)]
+        return sorted(self._members(), key=_ticket_of)
+
+    def _members(self) -> list[Waiter]:
+        members = [] if self.first is None else [self.first]
+        for waiter in members:
+            if waiter.heap_child is not None:
+                members.append(waiter.heap_child)
+            if waiter.heap_next is not None:
+                members.append(waiter.heap_next)
+        return members
+
+
+def _ticket_of(waiter: Waiter) -> tuple[float, int]:
+    return waiter.line_key, waiter.line_order
 
 
 def _meld(top: Waiter, below: Waiter) -> Waiter:
@@ -184,7 +232,8 @@ class RetryChain:
         self.waiters = dict.fromkeys(waiters)
 
     def wake(self) -> None:
-        for waiter in list(self.waiters):
+        # One that is woken may `replace` itself, which leaves this dict as it is.
+        for waiter in self.waiters:
             waiter.wake_up()
 
     def retrying(self) -> int:

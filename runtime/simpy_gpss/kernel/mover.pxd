@@ -1,7 +1,6 @@
 cimport cython
 
 from ..core.arithmetic cimport as_time, bounded
-from ..randomness.generators cimport Tally
 from ..randomness.streams cimport Stream
 from ..core cimport native
 from .counts cimport BlockCount, Counts
@@ -33,7 +32,7 @@ cdef class _SetOut(Errand):
 
 @cython.final
 cdef class _Send(Errand):
-    cdef object _value
+    cdef object value
 
 @cython.final
 cdef class _Throw(Errand):
@@ -48,11 +47,9 @@ cdef class Population:
     cdef readonly object watchdog, outside
     cdef bint shares_tests, counts_copies, checks_sizes
     cdef Stream advance_stream, transfer_stream
-    cdef Tally tally
     cdef object parameters
     cdef dict name_numbers, _by_number
     cdef Place suspension
-    cdef list returned
     cdef type _kind
     cdef readonly long long size
     cdef long long _room, _last_number
@@ -84,16 +81,17 @@ cdef class Mover(Holder):
     cdef bint _was_delayed, _is_awaited
     cdef readonly bint is_traced
 
-    cdef int come_to_life(self, Population population, long long number, double priority) except -1
+    cdef void come_to_life(self, Population population, long long number, double priority) except *
     cdef own_parameters(self)
     cdef parameter_key(self, parameter)
     cdef int set_parameter(self, parameter, value) except -1
     @cython.locals(block=BlockCount)
-    cdef void enter_block(self, long long at) except *
+    cdef int enter_block(self, long long at) except -1
     cdef own_block(self)
     cdef int enter_fork(self, long long at) except -1
+    @cython.locals(sent=_Send)
+    cdef void take_turn(self) except *
     cdef go_on_in(self, flow)
-    cdef send_in(self, value)
     cdef throw_in(self, exception)
     cdef int do_next(self, Errand errand) except -1
     cdef int head_for(self, long long at) except -1
@@ -104,7 +102,7 @@ cdef class Mover(Holder):
         self, BlockCount block, long long assembly_set, double mark_time, bint is_traced
     ) except -1
     cpdef wait_in(self, Place place)
-    cdef be_refused(self, long long at, Line line, double key, long long rank)
+    cdef be_refused(self, long long at, Line line, double key, Errand errand)
     cdef int _tell_wait(self, long long cause) except -1
     cdef void ask_to_preempt(self, bint preempts) noexcept
     cdef int set_deadline(self, Waiter timer) except -1
@@ -114,16 +112,17 @@ cdef class Mover(Holder):
     cdef int clear_way(self) except -1
     cpdef leave_place(self)
     cdef int suspend(self, Entity facility) except -1
+    cdef bint is_suspended_by(self, Entity facility) except -1
     cdef void unsuspend(self, Entity facility) except *
     cdef int go_on_unless_suspended(self) except -1
-    cdef int note_joining(self, Entity queue) except -1
-    cdef double time_in(self, Entity queue) except? -2
+    cdef int _shelve_joining(self, Entity queue) except -1
+    cdef double _joined_earlier(self, Entity queue) except? -1
     cdef int note_entering(self, Entity storage) except -1
     cdef bint note_leaving(self, Entity storage) except -1
     cdef int note_membership(self, Entity group) except -1
     cdef int check_may_end(self) except -1
     @cython.locals(entity=Entity)
-    cdef void finish(self) except *
+    cdef int finish(self) except -1
     cpdef delete(self)
 
 @cython.final

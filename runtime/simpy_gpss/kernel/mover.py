@@ -63,11 +63,10 @@ class _SetOut(Errand):
 
 
 class _Send(Errand):
-    def __init__(self, value: Any) -> None:
-        self._value = value
+    """`take_turn` itself sends the value in."""
 
-    def perform(self, xact: Mover) -> Any:
-        return xact.send_in(self._value)
+    def __init__(self, value: Any) -> None:
+        self.value = value
 
 
 class _Throw(Errand):
@@ -95,13 +94,11 @@ class Population:
         """Whether one test of a condition may stand for all who wait on it."""
         self.advance_stream: Stream = scheduler.streams[dialect.advance_stream]
         self.transfer_stream: Stream = scheduler.streams[dialect.transfer_stream]
-        self.tally = scheduler.streams.tally
         self.parameters = parameters_for(scheduler.names, dialect.parameters_start_at_zero)
         self.name_numbers = scheduler.names.numbers
         self.counts_copies = dialect.counts_copies
         self.checks_sizes = dialect.typed_cells
         self.suspension = Place("the end of its preemption")
-        self.returned: list[Any] = [None]
         self.outside: Any = None
         """The data streams, the journal and the STOP commands, which the model supplies."""
         self._kind = kind
@@ -201,42 +198,45 @@ class Mover(Holder):
         "suspended_by",
     )
 
+    live_older: Mover | None
+    _bound_for: int
+    _joined_at: float
+
     def __init__(self) -> None:
         raise TypeError("a transaction comes from `generate`, `split` or `inject`")
 
     def come_to_life(self, population: Population, number: int, priority: float) -> None:
         self.take_ticket(priority)
         self._population = population
-        self._scheduler = population.scheduler
+        self._scheduler = scheduler = population.scheduler
         self.number = self.assembly_set = number
-        self.live_older: Mover | None = None
-        self.live_newer: Mover | None = None
         self._blocks = population.counts.blocks
         self.in_block: BlockCount = population.counts.outside
-        self._mark_time = self._scheduler.now
+        self._mark_time = scheduler.now
+        self._waited_in = -1
+        """The block in which it last waited, when it was `_bound_for` another."""
+        self._cleared_in = -1
+        """The TRANSFER that has just found its next block open."""
+        self._time_left = -1.0
+        """The rest of a delay that a preemption has cut short; negative without one."""
+        if native.STARTS_BLANK:
+            return
+        self.live_newer: Mover | None = None
         self._generator: Any = None
         self.next_errand: Errand | None = None
         self.deadline_timer: Waiter | None = None
         """Ends its present wait, if that has a `within`."""
         self._parameters: Any = None
-        self._waited_in = -1
-        self._bound_for = 0
-        """The block in which it last waited, and the one that it was then bound for."""
-        self.suspended_by: tuple[Entity, ...] = ()
-        self.member_of: tuple[Entity, ...] = ()
-        self._time_left = -1.0
-        """The rest of a delay that a preemption has cut short; negative without one."""
+        self.suspended_by: tuple[Entity, ...] | None = None
+        self.member_of: tuple[Entity, ...] | None = None
         self.facilities_owned = 0
         self._queue: Entity | None = None
         """The one that it joined last, at `_joined_at`."""
-        self._joined_at = 0.0
         self._joined_before: dict[Entity, float] | None = None
-        self._storages: tuple[Entity, ...] = ()
+        self._storages: tuple[Entity, ...] | None = None
         """Those that it has entered and not left."""
-        self.kept_operands: tuple[Any, ...] = ()
+        self.kept_operands: tuple[Any, ...] | None = None
         """Operands of its next block, which a TRANSFER has evaluated."""
-        self._cleared_in = -1
-        """The TRANSFER that has just found its next block open."""
         self.asks_to_preempt = self._was_delayed = self.is_traced = self._is_awaited = False
 
     def __repr__(self) -> str:
@@ -349,20 +349,26 @@ class Mover(Holder):
 
     def take_turn(self) -> None:
         """Run until it waits, ends or is overtaken."""
-        scheduler, returned = self._scheduler, self._population.returned
-        current, signal = scheduler.current, None
+        current, signal = self._scheduler.current, None
         try:
             while True:
                 if self.next_errand is None:
-                    signal = native.resume(self._generator, signal, returned)
+                    try:
+                        signal = native.send(self._generator, signal)
+                    except StopIteration as end:
+                        signal = end
                 else:
                     errand, self.next_errand = self.next_errand, None
+                    if type(errand) is _Send:
+                        sent: _Send = errand
+                        signal = sent.value
+                        continue
                     signal = errand.perform(self)
-                if signal is REST:
-                    return
                 if signal is not None:
-                    if signal is returned:
-                        signal = self.go_on_in(returned[0])
+                    if signal is REST:
+                        return
+                    if type(signal) is StopIteration:
+                        signal = self.go_on_in(native.result_of(signal))
                         if signal is REST:
                             return
                     elif signal is END:
@@ -373,15 +379,13 @@ class Mover(Holder):
                         if self.wait_for(signal) is REST:
                             return
                         signal = None
-                first = current.first
-                if (
-                    first is not None
-                    and first.line_key < -self.precedence
-                    and (scheduler.overtakes or first.line_key == _PAUSE)
+                if current.first is not None and (
+                    current.first.line_key < -self.precedence
+                    and (self._scheduler.overtakes or current.first.line_key == _PAUSE)
                 ):
                     if signal is not None and self.next_errand is None:
                         self.next_errand = _Send(signal)
-                    scheduler.ahead(self)
+                    self._scheduler.ahead(self)
                     return
         except Redirect as redirect:
             self.next_errand = _SetOut(redirect.args[0])
@@ -397,11 +401,9 @@ class Mover(Holder):
             if type(flow) is GeneratorType:
                 self._generator = flow
                 return None
-        self.finish()
+        if self.waits_in is not _ENDED:
+            self.finish()
         return REST
-
-    def send_in(self, value: Any) -> Any:
-        return native.resume(self._generator, value, self._population.returned)
 
     def throw_in(self, exception: BaseException) -> Any:
         if self._generator is None:
@@ -468,16 +470,19 @@ class Mover(Holder):
     def wait_in(self, place: Place) -> None:
         place.hold(self)
 
-    def be_refused(self, at: int, line: Line, key: float, rank: int) -> Signal:
+    def be_refused(self, at: int, line: Line, key: float, errand: Errand | None) -> Signal:
+        """It waits behind its equals, or in a scan with the rank that it has."""
+        scheduler = self._scheduler
+        line.add(self, key, self.scan_rank if scheduler.scans else scheduler.next_serial())
+        self.next_errand = errand
         self._waited_in, self._bound_for = self.in_block.number, at
         self._was_delayed = True
-        line.add(self, key, rank)
-        self._tell_wait(at)
+        if self.in_block.watched:
+            self._tell_wait(at)
         return REST
 
     def _tell_wait(self, cause: int) -> None:
-        if self.in_block.watched:
-            self._population.counts.tell_wait(self, cause)
+        self._population.counts.tell_wait(self, cause)
 
     def sleep_until(self, time: float) -> None:
         self._scheduler.delay(self, float(time))
@@ -510,7 +515,7 @@ class Mover(Holder):
         return self.waits_in is self._scheduler.current and self.next_errand is not None
 
     def drop_kept(self) -> None:
-        self.kept_operands = ()
+        self.kept_operands = None
 
     def clear_way(self) -> None:
         self._cleared_in = self.in_block.number
@@ -525,8 +530,9 @@ class Mover(Holder):
         """Stop waiting, and drop what it was about to do."""
         errand, self.next_errand = self.next_errand, None
         self._time_left = -1.0
-        self.kept_operands = ()
-        self.meet_deadline()
+        self.kept_operands = None
+        if self.deadline_timer is not None:
+            self.meet_deadline()
         if self.waits_in is not None and self.waits_in is not _ENDED:
             self.waits_in.withdraw(self)
         if self._scheduler.visits is not None:
@@ -549,7 +555,7 @@ class Mover(Holder):
     # Preemption
 
     def suspend(self, facility: Entity) -> None:
-        self.suspended_by += (facility,)
+        self.suspended_by = (*(self.suspended_by or ()), facility)
         future = self._scheduler.future
         if self.waits_in is future:
             self._time_left = self.line_key - self._scheduler.now
@@ -557,8 +563,12 @@ class Mover(Holder):
             self._population.suspension.hold(self)
             self._tell_wait(PREEMPTED)
 
+    def is_suspended_by(self, facility: Entity) -> bool:
+        return self.suspended_by is not None and facility in self.suspended_by
+
     def unsuspend(self, facility: Entity) -> None:
-        self.suspended_by = tuple([other for other in self.suspended_by if other is not facility])
+        others = [other for other in self.suspended_by or () if other is not facility]
+        self.suspended_by = tuple(others) or None
         if self.suspended_by or self.waits_in is not self._population.suspension:
             return
         scheduler, time_left = self._scheduler, self._time_left
@@ -580,21 +590,13 @@ class Mover(Holder):
 
     # Queues, storages and groups
 
-    def note_joining(self, queue: Entity) -> None:
-        if self._queue is not None and self._queue is not queue:
-            if self._joined_before is None:
-                self._joined_before = {}
-            self._joined_before[self._queue] = self._joined_at
-        self._queue = queue
-        self._joined_at = self._scheduler.now
+    def _shelve_joining(self, queue: Entity) -> None:
+        if self._joined_before is None:
+            self._joined_before = {}
+        self._joined_before[queue] = self._joined_at
 
-    def time_in(self, queue: Entity) -> float:
-        """Since it last joined the queue; negative if it never has."""
-        if self._queue is queue:
-            return self._scheduler.now - self._joined_at
-        if self._joined_before is None or queue not in self._joined_before:
-            return -1.0
-        return self._scheduler.now - self._joined_before[queue]
+    def _joined_earlier(self, queue: Entity) -> float:
+        return inf if self._joined_before is None else self._joined_before.get(queue, inf)
 
     def note_entering(self, storage: Entity) -> None:
         self._storages = (
@@ -604,21 +606,22 @@ class Mover(Holder):
     def note_leaving(self, storage: Entity) -> bool:
         """Returns whether it had entered."""
         held = self._storages
-        if storage not in held:
+        if held is None or storage not in held:
             return False
         if len(held) == 1:
-            self._storages = ()
+            self._storages = None
         else:
             place = held.index(storage)
             self._storages = held[:place] + held[place + 1 :]
         return True
 
     def storages_held(self) -> tuple[Entity, ...]:
-        return self._storages
+        return self._storages or ()
 
     def note_membership(self, group: Entity) -> None:
-        if group not in self.member_of:
-            self.member_of += (group,)
+        groups = self.member_of or ()
+        if group not in groups:
+            self.member_of = (*groups, group)
 
     # Ending
 
@@ -629,8 +632,6 @@ class Mover(Holder):
             raise Stop("the transaction ends while it owns a facility; RELEASE that first")
 
     def finish(self) -> None:
-        if self.waits_in is _ENDED:
-            return
         if self.waits_in is not None:
             raise MissingYield
         self.waits_in = _ENDED
@@ -639,7 +640,7 @@ class Mover(Holder):
             self._population.counts.tell(self, block, self._population.counts.outside, False)
         block.exits += 1
         if self.suspended_by or self.member_of:
-            for entity in self.suspended_by + self.member_of:
+            for entity in (self.suspended_by or ()) + (self.member_of or ()):
                 entity.forget(self)
         self._population.remove(self)
         if self._is_awaited:
@@ -654,8 +655,9 @@ class Mover(Holder):
                 generator.throw(Redirect(None))
             except (Redirect, StopIteration):
                 pass
-        self.leave_place()
-        self.finish()
+            self.leave_place()
+        if self.waits_in is not _ENDED:
+            self.finish()
 
 
 def _has_cleanup(generator: Any) -> bool:

@@ -66,10 +66,9 @@ class Preemption(Retry):
             line = facility.pending if pends else facility.delayed
         else:
             line = facility.contending if self._by_priority else facility.pending
-            xact.do_next(self)
         in_turn = line is facility.pending and not scheduler.dialect.pending_by_priority
         key = 0.0 if in_turn else -xact.precedence
-        return xact.be_refused(self.at, line, key, scheduler.rank_for_waiting(xact))
+        return xact.be_refused(self.at, line, key, None if scheduler.hands_over else self)
 
 
 def displace_for_outage(

@@ -2,10 +2,12 @@ cimport cython
 
 from ..core.arithmetic cimport as_time
 from ..core.visit_log cimport VisitLog
+from ..randomness.generators cimport Tally
 from ..randomness.streams cimport Stream
 from .lines cimport Line, RetryChain, Waiter
 
 cdef double inf
+cdef int HOLDS, FAILS, FAILS_FOR_IT
 
 cdef class Host:
     cdef bint is_shared
@@ -27,13 +29,14 @@ cdef class Scheduler:
     cdef readonly bint scans, overtakes, hands_over, whole_numbers
     cdef Stream _ties
     cdef readonly double now, reset_at, count, floor
-    cdef readonly bint running, acting, recording, is_personal
-    cdef bint _has_ticked, _is_moving, _restarts
+    cdef readonly bint running, acting, recording
+    cdef bint _has_ticked, _is_heeded, _is_moving, _is_personal, _restarts
     cdef readonly Line current, future
     cdef Line _passed
     cdef long long _serial
     cdef readonly Waiter active, last_active
-    cdef list reads
+    cdef list _reads
+    cdef Tally _tally
     cdef readonly VisitLog visits
     cdef readonly RetryChain clock, passes
 
@@ -45,20 +48,19 @@ cdef class Scheduler:
     cpdef rest(self)
     cpdef kick(self)
     cpdef bint set_acting(self, bint acting) noexcept
-    cdef int begin_test(self) except -1
-    cdef void end_test(self) noexcept
-    cpdef void note(self, RetryChain chain) except *
+    cdef int test(self, condition, list reads) except -3
+    cpdef int note(self, RetryChain chain) except -1
+    cpdef note_time(self, RetryChain chain)
     cdef bint is_another_testing(self) except -1
     cpdef Waiter ask_for_active(self)
     cdef Waiter stand_in(self, Waiter waiter)
-    cdef long long next_serial(self) except *
+    cdef long long next_serial(self) noexcept
     cdef int delay(self, Waiter waiter, double time) except -1
-    cpdef void behind(self, Waiter waiter) except *
+    cpdef int behind(self, Waiter waiter) except -1
     cpdef ahead(self, Waiter waiter)
     cdef int put_back(self, Waiter waiter) except -1
     cdef int retry(self, Waiter waiter) except -1
     cdef int give_way(self, Waiter waiter) except -1
-    cdef long long rank_for_waiting(self, Waiter waiter) except *
     cdef bint has_passed(self, double precedence, long long rank) except -1
     cdef void restart_scan(self) noexcept
     cdef int activate(self, Waiter waiter) except -1

@@ -20,6 +20,7 @@ from ..core.names import Names
 from ..core.visit_log import VisitLog
 from ..randomness.streams import Stream, Streams
 from .lines import Line, RetryChain, Waiter
+from .signals import FAILS, FAILS_FOR_IT, HOLDS
 
 
 class Host:
@@ -66,10 +67,14 @@ class Scheduler:
     __slots__ = (
         "_has_ticked",
         "_host",
+        "_is_heeded",
         "_is_moving",
+        "_is_personal",
         "_passed",
+        "_reads",
         "_restarts",
         "_serial",
+        "_tally",
         "_ties",
         "acting",
         "active",
@@ -81,14 +86,12 @@ class Scheduler:
         "floor",
         "future",
         "hands_over",
-        "is_personal",
         "last_active",
         "limits",
         "names",
         "now",
         "overtakes",
         "passes",
-        "reads",
         "recording",
         "reset_at",
         "running",
@@ -105,6 +108,7 @@ class Scheduler:
         self._host = host
         self.dialect = dialect
         self.streams = streams
+        self._tally = streams.tally
         self.limits = limits
         self.sizes = sizes
         self.names = Names()
@@ -131,9 +135,9 @@ class Scheduler:
         self.active: Waiter | None = None
         self.last_active: Waiter | None = None
 
-        self.recording = self.is_personal = False
+        self.recording = self._is_personal = False
         """Whether a waiting condition is under test, and has asked who is active."""
-        self.reads: list[RetryChain] = []
+        self._reads: list[RetryChain] = []
         self.clock = RetryChain("the clock")
 
         # Only a scan has passes.
@@ -141,6 +145,8 @@ class Scheduler:
         self._passed = Line("the next pass of the scan")
         """Woken ahead of the transaction that the pass has come to."""
         self._restarts = False
+        self._is_heeded = False
+        """Whether anything has yet waited for a new instant or a new pass."""
 
     # The clock
 
@@ -165,7 +171,7 @@ class Scheduler:
     def since(self, time: float) -> float:
         """For the SNAs that read the clock."""
         if self.recording:
-            self.note(self.clock)
+            self.note_time(self.clock)
         return as_time((self.now if self._is_moving else self.look()) - time)
 
     def tick(self, time: float) -> None:
@@ -180,6 +186,7 @@ class Scheduler:
 
     def follow(self, continuous: object) -> None:
         self.continuous = continuous
+        self._is_heeded = True
 
     def mark_reset(self) -> None:
         self.reset_at = self.sync()
@@ -224,26 +231,36 @@ class Scheduler:
 
     # What a waiting condition depends on
 
-    def begin_test(self) -> None:
-        self.recording, self.is_personal = True, False
-        self.reads = []
-
-    def end_test(self) -> None:
-        self.recording = False
+    def test(self, condition: Callable[[], object], reads: list[RetryChain]) -> int:
+        """HOLDS, FAILS or FAILS_FOR_IT. What the condition reads is added to `reads`."""
+        self._reads, self.recording, self._is_personal = reads, True, False
+        draws = self._tally.draws
+        try:
+            if condition():
+                return HOLDS
+        finally:
+            self.recording = False
+        return FAILS_FOR_IT if self._is_personal or self._tally.draws != draws else FAILS
 
     def note(self, chain: RetryChain) -> None:
         if self.recording:
-            self.reads.append(chain)
+            self._reads.append(chain)
+
+    def note_time(self, chain: RetryChain) -> None:
+        """The same for `clock` and `passes`."""
+        if self.recording:
+            self._reads.append(chain)
+            self._is_heeded = True
 
     def note_personal(self) -> None:
-        self.is_personal = True
+        self._is_personal = True
 
     def is_another_testing(self) -> bool:
         """Whether the reader is another model's waiting condition, which no change here wakes."""
         return not self.recording and self._host.is_testing()
 
     def ask_for_active(self) -> Waiter:
-        self.is_personal = True
+        self._is_personal = True
         if self.active is not None:
             return self.active
         if self.last_active is None or self.running or not self.dialect.keeps_last_active:
@@ -288,18 +305,16 @@ class Scheduler:
             self.behind(waiter)
         elif self.has_passed(waiter.precedence, waiter.scan_rank):
             self._passed.add(waiter, -waiter.precedence, waiter.scan_rank)
+            self._is_heeded = True
         else:
             self.put_back(waiter)
-            self.kick()
+            if not self._is_moving:
+                self.kick()
 
     def give_way(self, waiter: Waiter) -> None:
         """BUFFER."""
         self._restarts = True
         self.retry(waiter)
-
-    def rank_for_waiting(self, waiter: Waiter) -> int:
-        """In a scan it keeps its rank; else it waits behind its equals."""
-        return waiter.scan_rank if self.scans else self.next_serial()
 
     def has_passed(self, precedence: float, rank: int) -> bool:
         active = self.active
@@ -342,7 +357,7 @@ class Scheduler:
                 if self._host.is_shared:
                     self._host.activate(waiter)
                 waiter.take_turn()
-                if self.scans and self._restarts:
+                if self._is_heeded and self.scans and self._restarts:
                     self._begin_pass()
         finally:
             self._is_moving = self.recording = False
@@ -355,29 +370,31 @@ class Scheduler:
         future = self.future
         while True:
             self.active, due = None, future.first
-            # Without a later instant to retry them in, those that were passed get a pass now.
-            if due is not None or self._passed.first is None:
-                time = inf if due is None else due.line_key
-                if self.continuous is not None and time > self.now:
+            time = inf if due is None else due.line_key
+            if self._is_heeded:
+                # Without a later instant to retry them in, those that were passed get a pass now.
+                if due is None and self._passed.first is not None:
+                    time = self.now
+                elif self.continuous is not None and time > self.now:
                     time = self.continuous.look_ahead(time)
-                if time > self.now:
-                    if not self._host.reach(time):
-                        return None
-                    self.now = time
-                    self._has_ticked = bool(self.clock.waiters)
-            if self.continuous is not None:
-                self.continuous.catch_up()
-            if self._has_ticked or self._passed.first is not None or self.passes.waiters:
+            if time > self.now:
+                if not self._host.reach(time):
+                    return None
+                self.now, self._has_ticked = time, self._is_heeded
+            if self._is_heeded:
+                if self.continuous is not None:
+                    self.continuous.catch_up()
                 self._begin_pass()
             if due is not None and due.line_key <= self.now:
                 future.pop()
                 following = future.first
-                if self.current.first is None and (
-                    following is None or following.line_key > self.now
-                ):
+                if following is not None and following.line_key <= self.now:
+                    self._admit_due([due])
+                elif self.current.first is not None:
+                    self.behind(due)
+                else:
                     due.scan_rank = self._serial = self._serial + 1
                     return due  # alone, it needs no place on the current chain
-                self._admit_due([due])
             if self.current.first is not None:
                 return self.current.pop()
 

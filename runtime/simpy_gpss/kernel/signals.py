@@ -19,6 +19,9 @@ class Sign(Enum):
 REST: Final = Sign.REST
 END: Final = Sign.END
 
+HOLDS, FAILS, FAILS_FOR_IT = 0, -1, -2
+"""A test fails for one transaction alone if it has asked who is active, or has drawn a number."""
+
 Signal: TypeAlias = Sign | None
 Segment: TypeAlias = Callable[[Any], Any]
 """A method of the model that a transaction runs through."""

@@ -27,4 +27,4 @@ cdef class Queue(Occupied):
 
     cdef int take_in(self, Mover xact, long long units) except -1
     @cython.locals(table=Table, by_unit=bint)
-    cdef int let_out(self, Mover xact, long long units) except -1
+    cdef int let_out(self, Mover xact, long long units, double joined_at) except -1

@@ -99,22 +99,26 @@ class Queue(Occupied):
     def take_in(self, xact: Mover, units: int) -> None:
         if units < 1:
             raise Stop(f"{units} units cannot join {self}")
-        xact.note_joining(self)
-        self._add(units)
+        self.occupancy.add(units, self._scheduler.now)
+        if self._is_heeded:
+            self.changed()
         if self._scheduler.visits is not None:
             self.log_start(xact, xact.number, units)
 
-    def let_out(self, xact: Mover, units: int) -> None:
-        if not 0 <= units <= self._content:
-            raise Stop(f"{units} cannot depart from {self}, which holds {self._content}")
-        self._remove(units)
+    def let_out(self, xact: Mover, units: int, joined_at: float) -> None:
+        """`joined_at` is infinite for one that has never joined."""
+        if not 0 <= units <= self.occupancy.content:
+            raise Stop(f"{units} cannot depart from {self}, which holds {self.occupancy.content}")
+        self.occupancy.remove(units, self._scheduler.now)
+        if self._is_heeded:
+            self.changed()
         if self._scheduler.visits is not None:
             self.log_end(xact, xact.number, xact.assembly_set, units)
-        waited = xact.time_in(self)
-        if waited == 0:
+        waited = self._scheduler.now - joined_at
+        if waited == 0.0:
             by_unit = units != 1 and self._scheduler.dialect.counts_zero_entries_by_unit
             self._zero_entries += units if by_unit else 1
-        if self.tables and waited >= 0 and units:
+        if self.tables and waited >= 0.0 and units:
             for table in self.tables:
                 table.record(waited, units)
 
@@ -126,7 +130,7 @@ class Queue(Occupied):
     @property
     def mean_nonzero_time(self) -> float:
         self._read()
-        return ratio(self._area(), self._entries - self._zero_entries)
+        return ratio(self._area(), self.occupancy.entries - self._zero_entries)
 
     def row(self) -> Row:
         return {

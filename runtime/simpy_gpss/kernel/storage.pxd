@@ -19,7 +19,7 @@ cdef class Storage(Equipment):
     cdef readonly bint is_defined
     cdef bint _is_left_for_others
 
-    @cython.locals(has_room=bint)
+    @cython.locals(has_room=bint, must_ask_again=bint)
     cdef enter_for(self, Mover xact, long long units, long long at)
     cpdef line_up(self, Outsider outsider, long long units)
     @cython.locals(line=Line)

@@ -45,13 +45,13 @@ class Storage(Equipment):
 
     def clear(self) -> None:
         Equipment.clear(self)
-        self._content = self._claimed
+        self.occupancy.restart(self._claimed, self._scheduler.now)
         self.reset()
         self.pass_on()
 
     def reset(self) -> None:
         Equipment.reset(self)
-        self._min = self._content
+        self._min = self.occupancy.content
 
     def define(self, capacity: float) -> None:
         """STORAGE. As in the vendors' reports, the utilisation is then of this capacity alone."""
@@ -94,17 +94,17 @@ class Storage(Equipment):
     @property
     def remaining(self) -> int:
         self._read()
-        return max(self._units - self._content - self._held_elsewhere(), 0)
+        return max(self._units - self.occupancy.content - self._held_elsewhere(), 0)
 
     @property
     def empty(self) -> bool:
         self._read()
-        return self._content + self._held_elsewhere() == 0
+        return self.occupancy.content + self._held_elsewhere() == 0
 
     @property
     def full(self) -> bool:
         self._read()
-        return self._content + self._held_elsewhere() >= self._units
+        return self.occupancy.content + self._held_elsewhere() >= self._units
 
     def fits(self, units: float = 1) -> bool:
         """Whether an ENTER would succeed now."""
@@ -114,10 +114,16 @@ class Storage(Equipment):
         if not 0 <= units <= self.largest_capacity:
             raise Stop(f"{self} has {self._units} units, and {units} are asked for")
         scheduler, share = self._scheduler, self.share
-        has_room = self._content + units <= self._units if share is None else units <= share.room()
+        has_room = (
+            self.occupancy.content + units <= self._units
+            if share is None
+            else units <= share.room()
+        )
         if has_room and self.is_available:
             xact.enter_block(at)
-            self._add(units)
+            self.occupancy.add(units, self._scheduler.now)
+            if self._is_heeded:
+                self.changed()
             if scheduler.visits is not None:
                 self.log_start(xact, xact.number, units)
             xact.note_entering(self)
@@ -129,12 +135,10 @@ class Storage(Equipment):
             self.log_request(xact, xact.number, units)
         if share is not None:
             share.enlist(xact, units)
-        if not scheduler.hands_over or share is not None:
-            if self._retry is None or self._retry.at != at or self._retry.units != units:
-                self._retry = _EnterAgain(self, units, at)
-            xact.do_next(self._retry)
-        rank = scheduler.rank_for_waiting(xact)
-        return xact.be_refused(at, self._line(units), -xact.precedence, rank)
+        retry, must_ask_again = self._retry, not scheduler.hands_over or share is not None
+        if must_ask_again and (retry is None or retry.at != at or retry.units != units):
+            self._retry = retry = _EnterAgain(self, units, at)
+        return xact.be_refused(at, self._line(units), -xact.precedence, retry)
 
     def line_up(self, outsider: Outsider, units: int) -> None:
         self.use()
@@ -166,14 +170,16 @@ class Storage(Equipment):
         self.give_back(xact, xact.assembly_set, units)
 
     def give_back(self, holder: Holder, parent: int, units: int) -> None:
-        if not 0 <= units <= self._content:
-            raise Stop(f"{units} units leave {self}, which has {self._content} in use")
+        if not 0 <= units <= self.occupancy.content:
+            raise Stop(f"{units} units leave {self}, which has {self.occupancy.content} in use")
         self._scheduler.restart_scan()
-        self._remove(units)
+        self.occupancy.remove(units, self._scheduler.now)
+        if self._is_heeded:
+            self.changed()
         if self._scheduler.visits is not None:
             self.log_end(holder, holder.number, parent, units)
-        if self._content < self._min:  # noqa: PLR1730  faster than min()
-            self._min = self._content
+        if self.occupancy.content < self._min:  # noqa: PLR1730  faster than min()
+            self._min = self.occupancy.content
         self.pass_on()
 
     def give_back_claimed(self, outsider: Outsider, units: int) -> None:
@@ -182,12 +188,15 @@ class Storage(Equipment):
 
     def pass_on(self) -> None:
         if self.share is not None:
-            self.share.keep_only(self._content)
+            self.share.keep_only(self.occupancy.content)
             return
         while self.is_available:
-            served = self._serve(self._units - self._content)
+            free = self._units - self.occupancy.content
+            if free <= 0 and 0 not in self._lines:
+                return
+            served = self._serve(free)
             # Once one that is invited has tried, the next is.
-            if served is None or not (self._scheduler.hands_over or isinstance(served, Outsider)):
+            if served is None or not (self._scheduler.hands_over or type(served) is Outsider):
                 return
 
     def serve_next(self, free: int) -> Any:
@@ -212,16 +221,18 @@ class Storage(Equipment):
         holder: Holder = foremost.pop()  # type: ignore[assignment]
         if foremost.first is None and len(self._lines) > _MOST_EMPTY_LINES:
             del self._lines[units]
-        if isinstance(holder, Outsider):
+        if type(holder) is Outsider:
             self._claimed += units
         elif not self._scheduler.hands_over:
             self._scheduler.retry(holder)
             return holder
-        self._add(units)
+        self.occupancy.add(units, self._scheduler.now)
+        if self._is_heeded:
+            self.changed()
         if self._scheduler.visits is not None:
             self.log_start(holder, holder.number, units)
-        if isinstance(holder, Mover):
-            xact: Mover = holder
+        if type(holder) is not Outsider:
+            xact: Mover = holder  # type: ignore[assignment]
             xact.note_entering(self)
         if self.share is not None:
             self.share.take(holder, units)
@@ -235,7 +246,7 @@ class Storage(Equipment):
         return {
             "capacity": self._units,
             **Equipment.row(self),
-            "remaining": max(self._units - self._content, 0),
+            "remaining": max(self._units - self.occupancy.content, 0),
             "min": self._min,
-            "delayed": sum(line.size for line in self._lines.values()),
+            "delayed": sum(line.count() for line in self._lines.values()),
         }

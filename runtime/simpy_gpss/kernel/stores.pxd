@@ -13,7 +13,6 @@ cdef class Store(Entity):
 cdef class Cell(Store):
     cdef object _value
 
-    cdef get(self)
     cdef int store(self, value) except -1
 
 @cython.final

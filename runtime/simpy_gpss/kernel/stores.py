@@ -21,7 +21,7 @@ class Store(Entity):
         self._is_typed = scheduler.dialect.typed_cells and number > SPAN
 
     def _stored(self, value: Value) -> None:
-        if self.waiters or not self.used:
+        if self._is_heeded:
             self.changed()
         if self._is_typed:
             self._scheduler.sizes.check_entity(self, self._number, value)
@@ -33,19 +33,16 @@ class Cell(Store):
         self._value: Value = None
         self.clear()
 
-    def get(self) -> Value:
-        if self._scheduler.recording or not self.used or not self._scheduler.acting:
-            self._read()
-        if self._value is None:
-            raise Stop(f"{self} is UNSPECIFIED")
-        return self._value
-
     def store(self, value: Value) -> None:
         raise NotImplementedError
 
     @property
     def value(self) -> Value:
-        return self.get()
+        if self._scheduler.recording or not self.used or not self._scheduler.acting:
+            self._read()
+        if self._value is None:
+            raise Stop(f"{self} is UNSPECIFIED")
+        return self._value
 
     @value.setter
     def value(self, value: Value) -> None:
@@ -68,7 +65,7 @@ class Savevalue(Cell):
         self._stored(value)
 
     def increase(self, amount: Value) -> None:
-        self.store(number(self.get()) + amount)
+        self.store((self._value if type(self._value) is int else number(self.value)) + amount)
 
 
 class Switch(Cell):

@@ -1,7 +1,7 @@
 from ..core.arithmetic cimport as_time, number, truncated, whole
 from ..core cimport native
 from .assembly cimport assemble_in, gather_in, has_relative_in, match_in
-from .conditions cimport choose, test_again, enter_when
+from .conditions cimport Question, choose, test_again, wait_for_answer
 from .counts cimport BlockCount
 from .deadlines cimport answer_within
 from ..randomness.delays cimport count_of, draw_delay
@@ -19,6 +19,7 @@ from .stores cimport Matrix, Savevalue, Switch
 from .user_chain cimport Chain
 
 cdef object REST
+cdef int HOLDS
 cdef tuple _BOTH_WAYS
 
 cdef class Transaction(Mover):

@@ -12,7 +12,7 @@ from ..core.arithmetic import Value, as_time, number, truncated, whole
 from ..core.errors import Stop
 from ..randomness.delays import count_of, draw_delay
 from .assembly import assemble_in, gather_in, has_relative_in, match_in
-from .conditions import Condition, choose, enter_when, test_again
+from .conditions import Condition, Question, choose, test_again, wait_for_answer
 from .counts import BlockCount
 from .deadlines import answer_within
 from .delays import AdvanceLater
@@ -29,7 +29,7 @@ from .preemption import (
     treat_waiters,
     victims_of,
 )
-from .signals import REST, Next, Redirect, Segment, Signal
+from .signals import HOLDS, REST, Next, Redirect, Segment, Signal
 from .statistics import Queue, Table
 from .storage import Storage
 from .stores import Matrix, Savevalue, Switch
@@ -144,7 +144,7 @@ class Transaction(Mover):
 
     def keep(self, operand: Value) -> Value:
         """Note a random operand while a TRANSFER asks its block, so that it is drawn once."""
-        self.kept_operands += (operand,)
+        self.kept_operands = (*(self.kept_operands or ()), operand)
         return operand
 
     def kept(self, evaluate: Callable[[], Value]) -> Value:
@@ -187,12 +187,18 @@ class Transaction(Mover):
 
         With `within` it gives up after that time, and answers whether it got in.
         """
-        if self._cleared_in != self.in_block.number:
-            signal = enter_when(self._population, self, condition, at or self.own_block())
-        else:
+        signal, outcome = None, HOLDS
+        if self._cleared_in == self.in_block.number:
             self._cleared_in = -1
+        else:
+            reads: list[Any] = []
+            at, self.kept_operands = at or self.own_block(), None
+            outcome = self._scheduler.test(condition, reads)
+        if outcome == HOLDS:
             self.enter_block(at)
-            signal = None
+        else:
+            question = Question((condition,), (), at)
+            signal = wait_for_answer(self._population, self, question, reads, outcome)
         return signal if within is None else answer_within(self._scheduler, self, signal, within)
 
     def loop(self, parameter: Any, *, at: int = 0) -> bool:
@@ -408,7 +414,7 @@ class Transaction(Mover):
         if switch.scheduler is not self._scheduler:
             raise switch.foreign_use()
         self.enter_block(at)
-        switch.store(not switch.get())
+        switch.store(not switch.value)
         return None
 
     def queue(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
@@ -417,6 +423,9 @@ class Transaction(Mover):
             raise queue.foreign_use()
         self.enter_block(at)
         queue.take_in(self, 1 if units == 1 else count_of(units))
+        if self._queue is not None and self._queue is not queue:
+            self._shelve_joining(self._queue)
+        self._queue, self._joined_at = queue, self._scheduler.now
         return None
 
     def depart(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
@@ -424,7 +433,8 @@ class Transaction(Mover):
         if queue.scheduler is not self._scheduler:
             raise queue.foreign_use()
         self.enter_block(at)
-        queue.let_out(self, 1 if units == 1 else count_of(units))
+        joined_at = self._joined_at if self._queue is queue else self._joined_earlier(queue)
+        queue.let_out(self, 1 if units == 1 else count_of(units), joined_at)
         return None
 
     def tabulate(self, table: Table, weight: float = 1, *, at: int = 0) -> Signal:

@@ -99,13 +99,15 @@ class Chain(Occupied):
             members.insert(position, xact)
             if len(members) > _RUN:
                 runs[run : run + 1] = members[: _RUN // 2], members[_RUN // 2 :]
-        self._add(1)
+        self.occupancy.add(1, self._scheduler.now)
+        if self._is_heeded:
+            self.changed()
         if self._scheduler.visits is not None:
             self.log_start(xact, xact.number, 1)
 
     def take(self, limit: float, back: bool, where: Key | None) -> list[Any]:
         """Remove up to `limit` members, from the front or the back."""
-        if not self._content:
+        if not self.occupancy.content:
             self._indicator = False
         taken: list[Any] = []
         for member in reversed(self) if back else self:
@@ -139,4 +141,6 @@ class Chain(Occupied):
             self._shelf.let_go(member)
             if self._scheduler.visits is not None:
                 self.log_end(member, member.number, 0, 1)
-        self._remove(len(leaving))
+        self.occupancy.remove(len(leaving), self._scheduler.now)
+        if self._is_heeded:
+            self.changed()

@@ -575,7 +575,7 @@ class Model:
 
     def each_pass(self, condition: T) -> T:
         """Mark a waiting condition that no entity's change announces: it is retried on each pass."""
-        self._scheduler.note(self._scheduler.passes)
+        self._scheduler.note_time(self._scheduler.passes)
         return condition
 
     def put_picture(self, picture: Sequence[str], *values: Value, file: str = "") -> None:

@@ -1,7 +1,8 @@
 cimport cython
 
+from ..core cimport native
+
 cdef long long _MOST_CHOICES
-cdef bytes _BIT_LENGTHS
 
 
 @cython.final
@@ -36,10 +37,10 @@ cdef class Minuteman(Generator):
     cdef const unsigned int[::1] _words
     cdef Py_ssize_t _position, _size
 
-    @cython.locals(bits=int, place=int, part=int, top=cython.longlong, drawn=cython.longlong)
+    @cython.locals(bits=int, place=int, part=int, drawn=cython.longlong)
     cpdef long long below(self, long long count) except? -1
 
-    @cython.locals(drawn=cython.longlong)
+    @cython.locals(position=Py_ssize_t, drawn=cython.longlong)
     cdef long long _take(self, long long mask, int width, long long bound) except -1
 
 

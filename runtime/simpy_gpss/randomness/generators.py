@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core import native
 from ..core.errors import ParameterError
 
 MODULUS = 2**31 - 1
@@ -21,7 +22,6 @@ _WOLVERINE_MULTIPLIER = 742_938_285
 _WOLVERINE_ORIGIN = 266_301_881
 _CELLS = 16  # of GPSS/H's test of uniformity
 _MOST_CHOICES = 2**63 - 1
-_BIT_LENGTHS = bytes([byte.bit_length() for byte in range(256)])
 
 _CHOICES_RULE = "a draw needs from 1 to 2**63 - 1 choices"
 
@@ -57,7 +57,7 @@ class Generator:
         """One of 0 … count - 1."""
         if count < 1 or count > _MOST_CHOICES:
             raise OverflowError(_CHOICES_RULE)
-        return int(self.fraction() * count)
+        return native.small_integer(self.fraction() * count)
 
     def chance(self, probability: float) -> bool:
         return self.fraction() < probability
@@ -139,11 +139,7 @@ class Minuteman(Generator):
     def below(self, count: int) -> int:
         if count < 1 or count > _MOST_CHOICES:
             raise OverflowError(_CHOICES_RULE)
-        bits, top = 0, count - 1
-        while top > 255:
-            bits += 8
-            top >>= 8
-        bits += _BIT_LENGTHS[top]
+        bits = native.bit_length(count - 1)
         if bits <= 24:
             return self._take((1 << bits) - 1, (bits + 7) >> 3, count)
         while True:
@@ -158,10 +154,12 @@ class Minuteman(Generator):
         """The first number of so many bytes, at most 3, that is below the bound once it is masked."""
         self.tally.draws += 1
         while True:
-            if self._position >= self._size:
+            position = self._position
+            if position >= self._size:
                 self._refill()
-            drawn: int = self._words[self._position] & mask
-            self._position += width
+                position = 0
+            self._position = position + width
+            drawn: int = self._words[position] & mask
             if drawn < bound:
                 return drawn
 

@@ -1,5 +1,6 @@
 cimport cython
 
+from ..core cimport native
 from ..core.arithmetic cimport whole
 from .generators cimport Generator
 from .streams cimport Stream
@@ -10,10 +11,10 @@ cdef class Searched:
     cdef Stream _stream
     cdef object _read
     cdef list _xs, _pieces, _guide, _ends
-    cdef Py_ssize_t _cells
+    cdef double _cells
     cdef bint _continuous
 
-    @cython.locals(at=object, fraction=double, cell=Py_ssize_t, index=Py_ssize_t)
+    @cython.locals(at=object, fraction=double, index=Py_ssize_t)
     cpdef object value(self)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
+from ..core import native
 from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
 from ..core.rows import Row
@@ -59,8 +60,9 @@ class Searched:
         # Each piece is measured from its right end, so that a point's own x gives exactly its y.
         self._pieces = [*zip(xs, ys, slopes, strict=True), (xs[-1], ys[-1], 0)]
         # A fraction's cell of [0, 1) tells where its search can begin. Powers of two scale exactly.
-        self._cells = 2 ** min((8 * len(xs)).bit_length(), 12) if self._stream else 0
-        self._guide = [bisect_left(xs, cell / self._cells) for cell in range(self._cells)]
+        cells = 2 ** min((8 * len(xs)).bit_length(), 12) if self._stream else 0
+        self._cells = float(cells)
+        self._guide = [bisect_left(xs, cell / cells) for cell in range(cells)]
         self._ends = [*map(float, xs), 1.0] if self._stream else []
 
     def value(self) -> Value:
@@ -69,8 +71,7 @@ class Searched:
             index = bisect_left(self._xs, at)
         else:
             at = fraction = self._stream.generator.fraction()
-            cell = int(fraction * self._cells)
-            index = self._guide[cell]
+            index = self._guide[native.small_integer(fraction * self._cells)]
             while self._ends[index] < at:
                 index += 1
         x, y, slope = self._pieces[index]

@@ -67,11 +67,11 @@ class History:
             return
         self._since = now = self._scheduler.look()
         self._step, self._edges, self._next_edge = 0.0, 1, now
-        self._areas = {entity: [entity.area_at(now)] for entity in self._entities()}
+        self._areas = {entity: [entity.occupancy.area_at(now)] for entity in self._entities()}
         self._maxima: dict[Occupied, list[int]] = {entity: [0] for entity in self._areas}
         """One for each edge: that of the interval which begins there."""
         for entity in self._areas:
-            entity.restart_peak()
+            entity.occupancy.restart_peak()
         self._wait_balances: dict[tuple[int, int], float] = defaultdict(float)
         for wait in self._waits.values():
             self._wait_balances[wait] -= now
@@ -122,11 +122,11 @@ class History:
             if entity not in self._areas:
                 self._areas[entity] = [0.0] * self._edges
                 self._maxima[entity] = [0] * self._edges
-            self._areas[entity] += map(entity.area_at, passed)
+            self._areas[entity] += map(entity.occupancy.area_at, passed)
             maxima = self._maxima[entity]
-            maxima[-1] = max(maxima[-1], entity.peak)
-            entity.restart_peak()
-            maxima += [entity.peak] * len(passed)
+            maxima[-1] = max(maxima[-1], entity.occupancy.peak)
+            entity.occupancy.restart_peak()
+            maxima += [entity.occupancy.peak] * len(passed)
         self._edges += len(passed)
         self._next_edge = since + self._edges * self._step
 
@@ -139,13 +139,13 @@ class History:
         edges = [self._since + index * self._step for index in range(self._edges)] + [now]
 
         def lengths(entity: Occupied) -> list[float]:
-            areas = [*self._areas.get(entity, [0.0] * self._edges), entity.area_at(now)]
+            areas = [*self._areas.get(entity, [0.0] * self._edges), entity.occupancy.area_at(now)]
             steps = zip(pairwise(areas), pairwise(edges), strict=True)
             return [max(ratio(a1 - a0, t1 - t0), 0.0) for (a0, a1), (t0, t1) in steps]
 
         def maxima(entity: Occupied) -> list[int]:
             *closed, last = self._maxima.get(entity, [0] * self._edges)
-            return [*closed, max(last, entity.peak)]
+            return [*closed, max(last, entity.occupancy.peak)]
 
         used = {
             kind: {str(entity.name or entity.number): entity for entity in entities if entity.used}

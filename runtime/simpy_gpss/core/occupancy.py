@@ -1,0 +1,42 @@
+"""The figures of a content that changes over time."""
+
+from __future__ import annotations
+
+
+class Occupancy:
+    """One class for all entities, since Python runs a method faster that meets one class only."""
+
+    __slots__ = ("_balance", "content", "entries", "max", "peak")
+
+    def __init__(self) -> None:
+        self.restart(0, 0.0)
+
+    def restart(self, content: int, now: float) -> None:
+        self.content = self.entries = self.max = content
+        self.peak = content
+        """The greatest content since `restart_peak` or `restart`, and so never above `max`."""
+        self._balance = -content * now
+        """Leaving times less entering times; with content × now, the area under the content."""
+
+    def restart_peak(self) -> None:
+        self.peak = self.content
+
+    def add(self, units: int, now: float) -> None:
+        self.entries += units
+        self._balance -= units * now
+        self.content += units
+        if self.content > self.peak:
+            self.peak = self.content
+            if self.content > self.max:  # noqa: PLR1730  faster than max()
+                self.max = self.content
+
+    def remove(self, units: int, now: float) -> None:
+        self._balance += units * now
+        self.content -= units
+
+    def take_back_entry(self) -> None:
+        self.entries -= 1
+
+    def area_at(self, time: float) -> float:
+        """The content integrated over time, unfinished stays included."""
+        return max(self._balance + self.content * time, 0.0)
