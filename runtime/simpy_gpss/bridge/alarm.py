@@ -59,6 +59,9 @@ class Alarm(Host):
         return self._env
 
     def _show_time(self) -> None:
+        if self._scheduler.runs_ahead:
+            self._scheduler.run_ahead(False)
+            self._seen = self._scheduler.now + self._offset
         if self._state["_now"] < self._seen:
             self._state["_now"] = as_time(self._seen)
 
@@ -121,6 +124,8 @@ class Alarm(Host):
             self._seen = env_time
             if self.is_shared:
                 self._state["_now"] = as_time(env_time)
+            elif not self._events:
+                self._scheduler.run_ahead(True)
             return True
         self._show_time()
         self._due_in_env, self._due = env_time, time

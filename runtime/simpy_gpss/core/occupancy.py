@@ -23,7 +23,7 @@ class Occupancy:
 
     def add(self, units: int, now: float) -> None:
         self.entries += units
-        self._balance -= units * now
+        self._balance -= now if units == 1 else units * now
         self.content += units
         if self.content > self.peak:
             self.peak = self.content
@@ -31,7 +31,7 @@ class Occupancy:
                 self.max = self.content
 
     def remove(self, units: int, now: float) -> None:
-        self._balance += units * now
+        self._balance += now if units == 1 else units * now
         self.content -= units
 
     def take_back_entry(self) -> None:

@@ -29,7 +29,7 @@ cdef class Scheduler:
     cdef readonly bint scans, overtakes, hands_over, whole_numbers
     cdef Stream _ties
     cdef readonly double now, reset_at, count, floor
-    cdef readonly bint running, acting, recording
+    cdef readonly bint running, runs_ahead, acting, recording
     cdef bint _has_ticked, _is_heeded, _is_moving, _is_personal, _restarts
     cdef readonly Line current, future
     cdef Line _passed

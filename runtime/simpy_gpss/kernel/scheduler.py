@@ -95,6 +95,7 @@ class Scheduler:
         "recording",
         "reset_at",
         "running",
+        "runs_ahead",
         "scans",
         "sizes",
         "streams",
@@ -126,6 +127,8 @@ class Scheduler:
         self.count, self.floor = inf, 0.0
         """The termination count, and where it makes the run rest; above 0 only for a snap."""
         self.running = self._is_moving = False
+        self.runs_ahead = False
+        """Whether the host lets the clock move on without being asked."""
         self.acting = False
         """Whether the model's own code runs. Any other may look without changing anything."""
 
@@ -179,6 +182,9 @@ class Scheduler:
         if time > self.now:
             self.now = time
             self._has_ticked = True
+
+    def run_ahead(self, may: bool) -> None:
+        self.runs_ahead = may
 
     def pretend(self, time: float) -> None:
         """Set the clock for the integrator, which sets it back."""
@@ -349,7 +355,9 @@ class Scheduler:
             self._begin_pass()
             if is_new_instant:
                 self._admit_due([])
-            while self.running:
+            while True:  # Python 3.11 does not specialise a loop with a condition in its first calls
+                if not self.running:
+                    break
                 waiter = self._next_due() if self.current.first is None else self.current.pop()
                 if waiter is None:
                     break
@@ -378,7 +386,7 @@ class Scheduler:
                 elif self.continuous is not None and time > self.now:
                     time = self.continuous.look_ahead(time)
             if time > self.now:
-                if not self._host.reach(time):
+                if (due is None or not self.runs_ahead) and not self._host.reach(time):
                     return None
                 self.now, self._has_ticked = time, self._is_heeded
             if self._is_heeded:

@@ -22,4 +22,5 @@ cdef class Source(Errand):
 
     @cython.locals(is_exhausted=bint, delay=double, time=double, xact=Mover)
     cdef void _schedule(self, bint is_first) except *
+    cdef _first_time(self)
     cdef bint _has_reached_limit(self) except -1

@@ -103,14 +103,14 @@ class Source(Errand):
             return
         scheduler = self._scheduler
         try:
-            mean = spread = None
-            if is_first:
-                mean = self._first() if callable(self._first) else self._first
+            mean = self._first_time() if is_first else None
             is_exhausted = self._limit is not None and self._has_reached_limit()
             if is_exhausted and not scheduler.dialect.draws_past_limit:
                 return
             time = -1.0 if self._timetable is None else self._timetable.next_time(scheduler.now)
-            if not mean:
+            if mean:
+                spread = None
+            else:
                 mean = self._interval() if self._computes_interval else self._interval
                 spread = self._spread() if self._computes_spread else self._spread
             delay = draw_delay(self._stream, scheduler.whole_numbers, mean, spread, False)
@@ -134,6 +134,9 @@ class Source(Errand):
         else:
             self._population.watchdog.check_progress(1)
             scheduler.behind(xact)
+
+    def _first_time(self) -> Value:
+        return self._first() if callable(self._first) else self._first
 
     def _has_reached_limit(self) -> bool:
         return self._created >= whole(self._limit() if callable(self._limit) else self._limit)

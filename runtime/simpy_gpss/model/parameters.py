@@ -35,6 +35,8 @@ def declared_by(model_class: Any) -> dict[str, inspect.Parameter]:
 
 def keywords_for(model_class: Any, given: Mapping[str, Value]) -> dict[str, Value]:
     """The given values under the names that `setup` has for them."""
+    if not given:
+        return {}
     known, keywords = declared_by(model_class), {}
     matrices = {word: p for word, p in known.items() if p.annotation in _MATRIX}
     for name, value in given.items():

@@ -15,11 +15,10 @@ _WIDEST = 2.0**53
 
 def count_of(value: float) -> int:
     """An operand that counts units or transactions."""
-    if value == 1:
-        return 1
     if not -_WIDEST <= value <= _WIDEST:
         raise Stop(f"a count cannot be {value:g}")
-    return native.small_integer(truncated(value))
+    count = native.small_integer(value)
+    return count if count == value else native.small_integer(truncated(value))
 
 
 def draw_delay(stream: Stream, whole_numbers: bool, mean: Any, spread: Any, closed: bool) -> float:
@@ -27,15 +26,16 @@ def draw_delay(stream: Stream, whole_numbers: bool, mean: Any, spread: Any, clos
     delay = native.real(mean) * 1.0  # a real in either build
     if whole_numbers and type(mean) is not int:
         delay = truncated(delay)
-    if spread is not None:
-        half = native.real(spread) * 1.0
-        if not whole_numbers:
-            generator = stream.generator
-            fraction = generator.closed_fraction() if closed else generator.fraction()
-            delay = delay - half + 2.0 * half * fraction
-        elif half >= 1.0 or (half and truncated(half) > 0.0):
-            count = spread if type(spread) is int else count_of(half)
+    if spread is None:
+        pass
+    elif whole_numbers:
+        count = spread if type(spread) is int else 0 if spread <= 0 else count_of(spread)
+        if count > 0:
             delay += stream.generator.below(count + count + 1) - count
+    else:
+        generator, half = stream.generator, native.real(spread) * 1.0
+        fraction = generator.closed_fraction() if closed else generator.fraction()
+        delay = delay - half + 2.0 * half * fraction
     if delay >= 0.0 and delay < inf:
         return delay
     if spread is not None and spread > mean:
