@@ -177,6 +177,8 @@ def _is_same(one: Any, other: Any) -> bool:
 class Crowd(Waiter):
     """It is on the retry chain of all that its condition has read, and awake on the current chain."""
 
+    __slots__ = ("_last_rank", "_population", "_scheduler", "is_open", "members", "reads")
+
     def __init__(self, population: Population, precedence: float) -> None:
         Waiter.__init__(self, precedence)
         self._population = population

@@ -24,6 +24,17 @@ PREEMPTED, RESUMED = -1, -2
 class BlockCount(RetryChain):
     """A record, which each transaction keeps up as it enters and leaves."""
 
+    __slots__ = (
+        "entries",
+        "exits",
+        "is_awaited",
+        "meetings",
+        "number",
+        "on_leave",
+        "row",
+        "watched",
+    )
+
     def __init__(self, number: int) -> None:
         RetryChain.__init__(self, "")
         self.number = number

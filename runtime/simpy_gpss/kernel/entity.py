@@ -15,6 +15,8 @@ from .scheduler import Scheduler
 class Entity(RetryChain):
     """A handle. It gets its number, and a row in the report, when the model first uses it."""
 
+    __slots__ = ("_is_heeded", "_number", "_scheduler", "name", "scheduler", "used")
+
     kind = "entity"
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
@@ -95,6 +97,8 @@ class Entity(RetryChain):
 class Occupied(Entity):
     """An entity with a content, and statistics on it."""
 
+    __slots__ = ("occupancy",)
+
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
         Entity.__init__(self, scheduler, name, number)
         self.occupancy = Occupancy()
@@ -171,6 +175,18 @@ class Occupied(Entity):
 
 class Equipment(Occupied):
     """What facilities and storages share: a capacity, and times of being unavailable."""
+
+    __slots__ = (
+        "_area_when_down",
+        "_down_area",
+        "_down_since",
+        "_down_surplus",
+        "_down_time",
+        "_surplus",
+        "_units",
+        "is_available",
+        "share",
+    )
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
         Occupied.__init__(self, scheduler, name, number)

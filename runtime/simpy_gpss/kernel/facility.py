@@ -44,6 +44,20 @@ class _SeizeAgain(Retry):
 
 
 class Facility(Equipment):
+    __slots__ = (
+        "_by_preempt",
+        "_exempt",
+        "_relieved",
+        "_retry",
+        "contending",
+        "delayed",
+        "interrupted",
+        "owned_since",
+        "owner",
+        "pending",
+        "views",
+    )
+
     kind = "facility"
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:

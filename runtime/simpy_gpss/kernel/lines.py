@@ -57,6 +57,8 @@ class Waiter:
 
 
 class Place:
+    __slots__ = ("_awaited",)
+
     def __init__(self, awaited: str | Callable[[], str]) -> None:
         self._awaited = awaited
 
@@ -78,6 +80,8 @@ class Line(Place):
 
     While it is short, or newcomers go last, each has one child. The heap is then a sorted list.
     """
+
+    __slots__ = ("_last", "first")
 
     def __init__(self, awaited: str | Callable[[], str]) -> None:
         Place.__init__(self, awaited)
@@ -211,6 +215,8 @@ def _meld_siblings(eldest: Waiter) -> Waiter:
 
 class RetryChain:
     """Those who test a condition again once something has changed, in the order of their waits."""
+
+    __slots__ = ("_title", "waiters")
 
     def __init__(self, title: str) -> None:
         self._title = title

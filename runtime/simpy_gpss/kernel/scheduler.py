@@ -355,7 +355,9 @@ class Scheduler:
             self._begin_pass()
             if is_new_instant:
                 self._admit_due([])
-            while True:  # Python 3.11 does not specialise a loop with a condition in its first calls
+            while (
+                True
+            ):  # Python 3.11 does not specialise a loop with a condition in its first calls
                 if not self.running:
                     break
                 waiter = self._next_due() if self.current.first is None else self.current.pop()

@@ -30,6 +30,16 @@ class _EnterAgain(Retry):
 
 
 class Storage(Equipment):
+    __slots__ = (
+        "_claimed",
+        "_is_left_for_others",
+        "_lines",
+        "_min",
+        "_retry",
+        "is_defined",
+        "largest_capacity",
+    )
+
     kind = "storage"
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
