@@ -2,8 +2,6 @@ cimport cython
 
 from . cimport native
 
-cdef object _LEAST, _MOST
-
 cpdef double truncated(double value) except? -1
 cpdef object whole(object value)
 cpdef object quotient(object dividend, object divisor)

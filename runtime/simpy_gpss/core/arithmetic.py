@@ -16,7 +16,6 @@ Truncated: TypeAlias = Annotated[float, "truncated"]
 """A parameter whose fraction the model drops, although the deck gives it one."""
 
 EXACT = 2**53
-_LEAST, _MOST = -EXACT, EXACT  # compiled code reads these without a look-up
 _NUMERIC_PREFIX = re.compile(r"\s*[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 
 
@@ -63,7 +62,9 @@ def power(base: float, exponent: float) -> float:
 def bounded(value: Value) -> Value:
     """A value fit to store: a huge integer turns real, and an overflow stops the run."""
     is_number = type(value) is int or type(value) is float  # quicker than a failing isinstance
-    if (not is_number and (value is None or isinstance(value, str))) or _LEAST < value < _MOST:
+    if not is_number and (value is None or isinstance(value, str)):
+        return value
+    if -9007199254740992.0 < native.real(value) < 9007199254740992.0:  # 2^53
         return value
     if not math.isfinite(value):
         raise Stop("arithmetic overflow")

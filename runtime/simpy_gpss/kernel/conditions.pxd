@@ -34,17 +34,17 @@ cdef class Crowd(Waiter):
     @cython.locals(xact=Mover)
     cdef int take_first_of(self, Crowd other) except -1
     @cython.locals(crowd=Crowd, chain=RetryChain)
-    cdef void fall_asleep(self, list reads, bint is_open) except *
+    cdef fall_asleep(self, list reads, bint is_open)
     @cython.locals(chain=RetryChain)
     cdef int listen_to(self, list reads) except -1
     cdef int merge_into(self, Crowd other) except -1
     cdef int close_ranks(self) except -1
     @cython.locals(single=Crowd)
-    cdef void wake_up(self) except *
+    cdef wake_up(self)
     @cython.locals(single=Crowd, chain=RetryChain)
     cdef list _disperse(self)
     @cython.locals(single=Crowd, xact=Mover, question=Question)
-    cdef void take_turn(self) except *
+    cdef take_turn(self)
     cdef int _queue_for_next(self) except -1
     cdef int keep_turn(self) except -1
 

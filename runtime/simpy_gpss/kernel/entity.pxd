@@ -32,5 +32,5 @@ cdef class Equipment(Occupied):
     cdef double _surplus, _down_surplus
     cdef readonly object share
 
-    cdef void pass_on(self) except *
-    cdef void offer(self) except *
+    cdef pass_on(self)
+    cdef offer(self)

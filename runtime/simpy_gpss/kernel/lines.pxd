@@ -13,8 +13,8 @@ cdef class Waiter:
     cdef Waiter heap_child, heap_next, heap_back
 
     cdef void take_ticket(self, double precedence) noexcept
-    cdef void take_turn(self) except *
-    cdef void wake_up(self) except *
+    cdef take_turn(self)
+    cdef wake_up(self)
     cpdef list stands_for(self)
 
 cdef class Place:

@@ -81,7 +81,7 @@ cdef class Mover(Holder):
     cdef bint _was_delayed, _is_awaited
     cdef readonly bint is_traced
 
-    cdef void come_to_life(self, Population population, long long number, double priority) except *
+    cdef come_to_life(self, Population population, long long number, double priority)
     cdef own_parameters(self)
     cdef parameter_key(self, parameter)
     cdef int set_parameter(self, parameter, value) except -1
@@ -90,7 +90,7 @@ cdef class Mover(Holder):
     cdef own_block(self)
     cdef int enter_fork(self, long long at) except -1
     @cython.locals(sent=_Send)
-    cdef void take_turn(self) except *
+    cdef take_turn(self)
     cdef go_on_in(self, flow)
     cdef throw_in(self, exception)
     cdef int do_next(self, Errand errand) except -1
@@ -113,7 +113,7 @@ cdef class Mover(Holder):
     cpdef leave_place(self)
     cdef int suspend(self, Entity facility) except -1
     cdef bint is_suspended_by(self, Entity facility) except -1
-    cdef void unsuspend(self, Entity facility) except *
+    cdef unsuspend(self, Entity facility)
     cdef int go_on_unless_suspended(self) except -1
     cdef int _shelve_joining(self, Entity queue) except -1
     cdef double _joined_earlier(self, Entity queue) except? -1

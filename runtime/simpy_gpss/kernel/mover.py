@@ -355,6 +355,8 @@ class Mover(Holder):
                 if self.next_errand is None:
                     try:
                         signal = native.send(self._generator, signal)
+                        while signal is None and current.first is None and self.next_errand is None:
+                            signal = native.send(self._generator, None)
                     except StopIteration as end:
                         signal = end
                 else:

@@ -21,6 +21,6 @@ cdef class Source(Errand):
     cdef Mover _coming, _stalled
 
     @cython.locals(is_exhausted=bint, delay=double, time=double, xact=Mover)
-    cdef void _schedule(self, bint is_first) except *
+    cdef _schedule(self, bint is_first)
     cdef _first_time(self)
     cdef bint _has_reached_limit(self) except -1

@@ -37,7 +37,7 @@ cdef class Storage(Equipment):
         xact=Mover,
     )
     cdef Holder _serve(self, long long free)
-    cdef void pass_on(self) except *
+    cdef pass_on(self)
 
 @cython.final
 cdef class _EnterAgain(Retry):

@@ -1,3 +1,5 @@
+cimport cython
+
 from ..core.arithmetic cimport as_time, number, truncated, whole
 from ..core cimport native
 from .assembly cimport assemble_in, gather_in, has_relative_in, match_in
@@ -24,4 +26,6 @@ cdef tuple _BOTH_WAYS
 
 cdef class Transaction(Mover):
     cdef _increase(self, target, amount)
+    @cython.locals(index=cython.longlong)
+    cdef _send_copies(self, long long count, to, serial, route)
     cdef _span(self, first, last)

@@ -494,7 +494,11 @@ class Transaction(Mover):
     ) -> Signal:
         """SPLIT: send copies to a method, or each to the one that `route` picks for it."""
         self.enter_fork(at)
-        population, count = self._population, count_of(copies)
+        self._send_copies(count_of(copies), to, serial, route)
+        return None
+
+    def _send_copies(self, count: Any, to: Any, serial: Any, route: Any) -> None:
+        population = self._population
         if count < 0:
             raise Stop(f"a transaction cannot be split into {count} copies")
         population.check_room(count)
@@ -518,7 +522,6 @@ class Transaction(Mover):
             block.exits += count
             if block.entries % CHECK_EVERY < count:  # it has passed a count to check at
                 population.watchdog.check_progress()
-        return None
 
     def adopt(self, assembly_set: float, *, at: int = 0) -> Signal:
         """ADOPT: join another assembly set."""
