@@ -180,7 +180,7 @@ class Share:
         if (others_have := self._others_have()) != self._others_had:
             self._others_had = others_have
             self.equipment.scheduler.sync()
-            self.equipment.wake()
+            self.equipment.wake_from_outside()
 
     def step_aside(self) -> None:
         self.is_away = True

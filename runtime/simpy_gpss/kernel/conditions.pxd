@@ -49,10 +49,10 @@ cdef class Crowd(Waiter):
     cdef int keep_turn(self) except -1
 
 @cython.locals(index=Py_ssize_t, failure=int)
-cdef Py_ssize_t first_open(Scheduler scheduler, Mover xact, tuple conditions, list reads) except -3
+cdef Py_ssize_t first_open(Scheduler scheduler, Mover xact, tuple conditions) except -3
 cpdef choose(Population population, Mover xact, tuple conditions, tuple ways)
 @cython.locals(crowd=Crowd)
-cpdef wait_for_answer(Population population, Mover xact, Question question, list reads, int failure)
+cpdef wait_for_answer(Population population, Mover xact, Question question, int failure)
 cdef bint _may_share(Population population, Mover xact, int failure) except -1
 @cython.locals(found=Crowd, before=Crowd)
 cdef Crowd _neighbour(list reads, double precedence, Question question, Crowd behind)

@@ -20,15 +20,13 @@ Condition = Callable[[], object]
 _LOOK_BACK = 8  # crowds of other priorities that may stand between two neighbours
 
 
-def first_open(
-    scheduler: Scheduler, xact: Mover, conditions: tuple[Condition, ...], reads: list[RetryChain]
-) -> int:
+def first_open(scheduler: Scheduler, xact: Mover, conditions: tuple[Condition, ...]) -> int:
     """The index of the first that holds; else how they fail, which is negative."""
     index, failure = 0, FAILS
     for condition in conditions:
         if xact.kept_operands:
             xact.drop_kept()
-        outcome = scheduler.test(condition, reads)
+        outcome = scheduler.test(condition, index == 0)
         if outcome == HOLDS:
             return index
         if outcome != FAILS:
@@ -41,20 +39,17 @@ def choose(
     population: Population, xact: Mover, conditions: tuple[Condition, ...], ways: tuple[Any, ...]
 ) -> Any:
     """Answer with the first way whose condition holds, once one does."""
-    reads: list[RetryChain] = []
-    outcome = first_open(population.scheduler, xact, conditions, reads)
+    outcome = first_open(population.scheduler, xact, conditions)
     if outcome >= 0:
         xact.clear_way()
         return ways[outcome]
     question = Question(conditions, ways, xact.in_block.number)
-    return wait_for_answer(population, xact, question, reads, outcome)
+    return wait_for_answer(population, xact, question, outcome)
 
 
-def wait_for_answer(
-    population: Population, xact: Mover, question: Question, reads: list[RetryChain], failure: int
-) -> Any:
+def wait_for_answer(population: Population, xact: Mover, question: Question, failure: int) -> Any:
     """The question's conditions have just failed."""
-    is_open = _may_share(population, xact, failure)
+    reads, is_open = population.scheduler.reads, _may_share(population, xact, failure)
     crowd = _neighbour(reads, xact.precedence, question, None) if is_open else None
     if crowd is None:
         crowd = Crowd(population, xact.precedence)
@@ -212,7 +207,7 @@ class Crowd(Waiter):
     def fall_asleep(self, reads: list[RetryChain], is_open: bool) -> None:
         """Its condition has just failed."""
         self.is_open = is_open
-        if reads != self.reads:
+        if reads is not self.reads and reads != self.reads:
             self.listen_to(reads)
         if is_open and reads:
             chain = reads[0]
@@ -284,10 +279,9 @@ class Crowd(Waiter):
             self._queue_for_next()
             return
         question: Question = xact.next_errand  # type: ignore[assignment]
-        reads: list[RetryChain] = []
         scheduler.activate(xact)
         try:
-            outcome = first_open(scheduler, xact, question.conditions, reads)
+            outcome = first_open(scheduler, xact, question.conditions)
         except Exception:
             self._queue_for_next()  # the run may go on without this member
             raise
@@ -299,13 +293,13 @@ class Crowd(Waiter):
             question.answer(outcome)
             xact.take_turn()
         elif outcome == FAILS or not self.members.has_several():
-            self.fall_asleep(reads, _may_share(self._population, xact, outcome))
+            self.fall_asleep(scheduler.reads, _may_share(self._population, xact, outcome))
         else:
             singles = self._disperse()
             for single in reversed(singles[1:]):
                 single.keep_turn()
             single = singles[0]
-            single.fall_asleep(reads, False)
+            single.fall_asleep(scheduler.reads, False)
 
     def _queue_for_next(self) -> None:
         if self._scheduler.scans:

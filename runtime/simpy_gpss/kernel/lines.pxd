@@ -44,11 +44,12 @@ cdef Waiter _meld_siblings(Waiter eldest)
 cdef class RetryChain:
     cdef str _title
     cdef dict waiters
+    cdef list alone
 
     cdef int enlist(self, Waiter waiter) except -1
     cdef int delist(self, Waiter waiter) except -1
     cdef int replace(self, Waiter old, list new) except -1
     @cython.locals(waiter=Waiter)
-    cpdef wake(self)
+    cdef wake(self)
     @cython.locals(waiter=Waiter)
     cpdef retrying(self)

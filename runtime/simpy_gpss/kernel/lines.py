@@ -216,11 +216,13 @@ def _meld_siblings(eldest: Waiter) -> Waiter:
 class RetryChain:
     """Those who test a condition again once something has changed, in the order of their waits."""
 
-    __slots__ = ("_title", "waiters")
+    __slots__ = ("_title", "alone", "waiters")
 
     def __init__(self, title: str) -> None:
         self._title = title
         self.waiters: dict[Waiter, None] = {}
+        self.alone = [self]
+        """Never changed. It spares making a list for the commonest case."""
 
     def __str__(self) -> str:
         return self._title
@@ -241,6 +243,10 @@ class RetryChain:
         # One that is woken may `replace` itself, which leaves this dict as it is.
         for waiter in self.waiters:
             waiter.wake_up()
+
+    def wake_from_outside(self) -> None:
+        """For code that is not compiled. Were `wake` open to it, each call would cost a look-up."""
+        self.wake()
 
     def retrying(self) -> int:
         count = 0

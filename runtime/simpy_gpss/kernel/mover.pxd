@@ -75,7 +75,8 @@ cdef class Mover(Holder):
     cdef readonly Waiter deadline_timer
     cdef long long _waited_in, _bound_for, _cleared_in
     cdef readonly tuple suspended_by
-    cdef tuple _storages, member_of, kept_operands
+    cdef list _storages
+    cdef tuple member_of, kept_operands
     cdef Entity _queue
     cdef dict _joined_before
     cdef bint _was_delayed, _is_awaited
@@ -87,6 +88,8 @@ cdef class Mover(Holder):
     cdef int set_parameter(self, parameter, value) except -1
     @cython.locals(block=BlockCount)
     cdef int enter_block(self, long long at) except -1
+    @cython.locals(block=BlockCount)
+    cdef BlockCount _announce_entry(self, long long at)
     cdef own_block(self)
     cdef int enter_fork(self, long long at) except -1
     @cython.locals(sent=_Send)

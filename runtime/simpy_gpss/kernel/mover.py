@@ -233,7 +233,7 @@ class Mover(Holder):
         self._queue: Entity | None = None
         """The one that it joined last, at `_joined_at`."""
         self._joined_before: dict[Entity, float] | None = None
-        self._storages: tuple[Entity, ...] | None = None
+        self._storages: list[Any] | None = None
         """Those that it has entered and not left."""
         self.kept_operands: tuple[Any, ...] | None = None
         """Operands of its next block, which a TRANSFER has evaluated."""
@@ -327,15 +327,19 @@ class Mover(Holder):
     def enter_block(self, at: int) -> None:
         block = self._blocks[at]
         if block.watched or self.in_block.watched or self.waits_in is not None:
-            if self.waits_in is not None:
-                raise Stop(_MISSING_RETURN) if self.waits_in is _ENDED else MissingYield()
-            if not at:
-                block = self._blocks[self.own_block()]
-                self._population.watchdog.check_progress(1)
-            self._population.counts.tell(self, self.in_block, block, True)
+            block = self._announce_entry(at)
         self.in_block.exits += 1
         block.entries += 1
         self.in_block = block
+
+    def _announce_entry(self, at: int) -> BlockCount:
+        if self.waits_in is not None:
+            raise Stop(_MISSING_RETURN) if self.waits_in is _ENDED else MissingYield()
+        block = self._blocks[at or self.own_block()]
+        if not at:
+            self._population.watchdog.check_progress(1)
+        self._population.counts.tell(self, self.in_block, block, True)
+        return block
 
     def own_block(self) -> int:
         """The number of a block that is being called without `at`."""
@@ -601,9 +605,8 @@ class Mover(Holder):
         return inf if self._joined_before is None else self._joined_before.get(queue, inf)
 
     def note_entering(self, storage: Entity) -> None:
-        self._storages = (
-            (*self._storages[-_MOST_STORAGES:], storage) if self._storages else (storage,)
-        )
+        held = self._storages
+        self._storages = storage.alone if held is None else [*held[-_MOST_STORAGES:], storage]
 
     def note_leaving(self, storage: Entity) -> bool:
         """Returns whether it had entered."""
@@ -618,7 +621,7 @@ class Mover(Holder):
         return True
 
     def storages_held(self) -> tuple[Entity, ...]:
-        return self._storages or ()
+        return tuple(self._storages or ())
 
     def note_membership(self, group: Entity) -> None:
         groups = self.member_of or ()

@@ -7,6 +7,7 @@ from ..randomness.streams cimport Stream
 from .lines cimport Line, RetryChain, Waiter
 
 cdef double inf
+cdef list _NOTHING
 cdef int HOLDS, FAILS, FAILS_FOR_IT
 
 cdef class Host:
@@ -35,7 +36,7 @@ cdef class Scheduler:
     cdef Line _passed
     cdef long long _serial
     cdef readonly Waiter active, last_active
-    cdef list _reads
+    cdef list reads
     cdef Tally _tally
     cdef readonly VisitLog visits
     cdef readonly RetryChain clock, passes
@@ -48,11 +49,10 @@ cdef class Scheduler:
     cpdef rest(self)
     cpdef kick(self)
     cpdef bint set_acting(self, bint acting) noexcept
-    cdef int test(self, condition, list reads) except -3
+    cdef int test(self, condition, bint is_first) except -3
     cpdef int note(self, RetryChain chain) except -1
     cpdef note_time(self, RetryChain chain)
     cdef bint is_another_testing(self) except -1
-    cpdef Waiter ask_for_active(self)
     cdef Waiter stand_in(self, Waiter waiter)
     cdef long long next_serial(self) noexcept
     cdef int delay(self, Waiter waiter, double time) except -1

@@ -22,6 +22,8 @@ from ..randomness.streams import Stream, Streams
 from .lines import Line, RetryChain, Waiter
 from .signals import FAILS, FAILS_FOR_IT, HOLDS
 
+_NOTHING: list[RetryChain] = []
+
 
 class Host:
     """The simulation that a model is part of. The bridge has SimPy's."""
@@ -71,7 +73,6 @@ class Scheduler:
         "_is_moving",
         "_is_personal",
         "_passed",
-        "_reads",
         "_restarts",
         "_serial",
         "_tally",
@@ -92,6 +93,7 @@ class Scheduler:
         "now",
         "overtakes",
         "passes",
+        "reads",
         "recording",
         "reset_at",
         "running",
@@ -140,7 +142,7 @@ class Scheduler:
 
         self.recording = self._is_personal = False
         """Whether a waiting condition is under test, and has asked who is active."""
-        self._reads: list[RetryChain] = []
+        self.reads = _NOTHING
         self.clock = RetryChain("the clock")
 
         # Only a scan has passes.
@@ -237,9 +239,11 @@ class Scheduler:
 
     # What a waiting condition depends on
 
-    def test(self, condition: Callable[[], object], reads: list[RetryChain]) -> int:
-        """HOLDS, FAILS or FAILS_FOR_IT. What the condition reads is added to `reads`."""
-        self._reads, self.recording, self._is_personal = reads, True, False
+    def test(self, condition: Callable[[], object], is_first: bool) -> int:
+        """HOLDS, FAILS or FAILS_FOR_IT. `reads` gathers what is read from a first test on."""
+        if is_first:
+            self.reads = _NOTHING
+        self.recording, self._is_personal = True, False
         draws = self._tally.draws
         try:
             if condition():
@@ -250,12 +254,17 @@ class Scheduler:
 
     def note(self, chain: RetryChain) -> None:
         if self.recording:
-            self._reads.append(chain)
+            if self.reads is _NOTHING:
+                self.reads = chain.alone
+            elif len(self.reads) == 1:
+                self.reads = [self.reads[0], chain]
+            else:
+                self.reads.append(chain)
 
     def note_time(self, chain: RetryChain) -> None:
         """The same for `clock` and `passes`."""
         if self.recording:
-            self._reads.append(chain)
+            self.note(chain)
             self._is_heeded = True
 
     def note_personal(self) -> None:
@@ -265,7 +274,9 @@ class Scheduler:
         """Whether the reader is another model's waiting condition, which no change here wakes."""
         return not self.recording and self._host.is_testing()
 
-    def ask_for_active(self) -> Waiter:
+    @property
+    def asked_for(self) -> Waiter:
+        """The active transaction, for a model's code."""
         self._is_personal = True
         if self.active is not None:
             return self.active

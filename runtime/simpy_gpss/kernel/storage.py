@@ -29,11 +29,22 @@ class _EnterAgain(Retry):
         return self._storage.enter_for(xact, self.units, self.at)
 
 
+class _Demand:
+    """Those who wait for one number of units."""
+
+    __slots__ = ("line", "units")
+
+    def __init__(self, units: int, line: Line) -> None:
+        self.units = units
+        self.line = line
+
+
 class Storage(Equipment):
     __slots__ = (
         "_claimed",
+        "_demands",
+        "_has_refused_zero",
         "_is_left_for_others",
-        "_lines",
         "_min",
         "_retry",
         "is_defined",
@@ -47,8 +58,9 @@ class Storage(Equipment):
         self._units = self.largest_capacity = _UNLIMITED
         """One who asks for more than the largest is in error; for less, it may wait for a rise."""
         self.is_defined = self._is_left_for_others = False
-        self._lines: dict[int, Line] = {}
-        """Waiters by the units they want, so that a LEAVE need not pass those that cannot fit."""
+        self._demands: list[_Demand] = []
+        """So that a LEAVE need not pass those that cannot fit."""
+        self._has_refused_zero = False
         self._retry: _EnterAgain | None = None
         self._claimed = self._min = 0
         """Units that the host's processes hold, which CLEAR does not take back."""
@@ -158,9 +170,12 @@ class Storage(Equipment):
         self.pass_on()
 
     def _line(self, units: int) -> Line:
-        line = self._lines.get(units)
-        if line is None:
-            line = self._lines[units] = Line(partial(self._describe_wait, units))
+        for demand in self._demands:
+            if demand.units == units:
+                return demand.line
+        self._has_refused_zero |= units == 0
+        line = Line(partial(self._describe_wait, units))
+        self._demands.append(_Demand(units, line))
         return line
 
     def _describe_wait(self, units: int) -> str:
@@ -168,7 +183,7 @@ class Storage(Equipment):
         return f"{units} of {self}, which has {offering}"
 
     def waiting(self) -> list[Any]:
-        return [waiter for line in self._lines.values() for waiter in line.in_order()]
+        return [waiter for demand in self._demands for waiter in demand.line.in_order()]
 
     def is_freed_by_holders_only(self) -> bool:
         is_whole = self._units == self.largest_capacity and not self._claimed
@@ -202,7 +217,7 @@ class Storage(Equipment):
             return
         while self.is_available:
             free = self._units - self.occupancy.content
-            if free <= 0 and 0 not in self._lines:
+            if free <= 0 and not self._has_refused_zero:
                 return
             served = self._serve(free)
             # Once one that is invited has tried, the next is.
@@ -213,24 +228,23 @@ class Storage(Equipment):
         return self._serve(free)
 
     def _serve(self, free: int) -> Holder | None:
-        units, key, order = 0, 0.0, 0
-        foremost = None  # the line with the first waiter of those who would fit
-        for wanted, line in self._lines.items():
-            first = line.first
-            if first is None or (wanted > free and wanted):
+        foremost = best = None  # of those who would fit
+        for demand in self._demands:
+            first = demand.line.first
+            if first is None or (demand.units > free and demand.units):
                 continue
             if (
-                foremost is None
-                or first.line_key < key
-                or (first.line_key == key and first.line_order < order)
+                best is None
+                or first.line_key < best.line_key
+                or (first.line_key == best.line_key and first.line_order < best.line_order)
             ):
-                key, order = first.line_key, first.line_order
-                units, foremost = wanted, line
+                foremost, best = demand, first
         if foremost is None:
             return None
-        holder: Holder = foremost.pop()  # type: ignore[assignment]
-        if foremost.first is None and len(self._lines) > _MOST_EMPTY_LINES:
-            del self._lines[units]
+        units = foremost.units
+        holder: Holder = foremost.line.pop()  # type: ignore[assignment]
+        if foremost.line.first is None and len(self._demands) > _MOST_EMPTY_LINES:
+            self._demands.remove(foremost)
         if type(holder) is Outsider:
             self._claimed += units
         elif not self._scheduler.hands_over:
@@ -258,5 +272,5 @@ class Storage(Equipment):
             **Equipment.row(self),
             "remaining": max(self._units - self.occupancy.content, 0),
             "min": self._min,
-            "delayed": sum(line.count() for line in self._lines.values()),
+            "delayed": sum(demand.line.count() for demand in self._demands),
         }

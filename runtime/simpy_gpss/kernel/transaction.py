@@ -191,14 +191,13 @@ class Transaction(Mover):
         if self._cleared_in == self.in_block.number:
             self._cleared_in = -1
         else:
-            reads: list[Any] = []
             at, self.kept_operands = at or self.own_block(), None
-            outcome = self._scheduler.test(condition, reads)
+            outcome = self._scheduler.test(condition, True)
         if outcome == HOLDS:
             self.enter_block(at)
         else:
             question = Question((condition,), (), at)
-            signal = wait_for_answer(self._population, self, question, reads, outcome)
+            signal = wait_for_answer(self._population, self, question, outcome)
         return signal if within is None else answer_within(self._scheduler, self, signal, within)
 
     def loop(self, parameter: Any, *, at: int = 0) -> bool:

@@ -97,7 +97,7 @@ class Entities:
         for registry in self.sections.values():
             for entity in registry.all:
                 entity.reset()
-                entity.wake()
+                entity.wake_from_outside()
 
     def clear(self, spared: tuple[Entity, ...], keep_values: bool) -> None:
         for section, registry in self.sections.items():

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from math import inf
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
@@ -510,10 +511,9 @@ class Model:
         """The SNA Z1, here the number of transactions that there is still room for."""
         return self._scheduler.limits.transactions - self._machinery.population.size
 
-    @property
-    def xact(self) -> Transaction:
-        """The active transaction, for variables, functions and procedures."""
-        return self._scheduler.ask_for_active()  # type: ignore[return-value]
+    # Decks read it so often that a Python getter would cost several per cent.
+    xact: Transaction = property(attrgetter("_scheduler.asked_for"))  # type: ignore[assignment]
+    """The active transaction, for variables, functions and procedures."""
 
     # PLUS
 
