@@ -92,7 +92,7 @@ cdef class Mover(Holder):
     cdef BlockCount _announce_entry(self, long long at)
     cdef own_block(self)
     cdef int enter_fork(self, long long at) except -1
-    @cython.locals(sent=_Send)
+    @cython.locals(errand=Errand, sent=_Send)
     cdef take_turn(self)
     cdef go_on_in(self, flow)
     cdef throw_in(self, exception)

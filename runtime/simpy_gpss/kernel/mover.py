@@ -354,48 +354,51 @@ class Mover(Holder):
     def take_turn(self) -> None:
         """Run until it waits, ends or is overtaken."""
         current, signal = self._scheduler.current, None
-        try:
-            while True:
-                if self.next_errand is None:
-                    try:
-                        signal = native.send(self._generator, signal)
-                        while signal is None and current.first is None and self.next_errand is None:
-                            signal = native.send(self._generator, None)
-                    except StopIteration as end:
-                        signal = end
+        while True:
+            errand = self.next_errand
+            if errand is not None:
+                self.next_errand = None
+                if type(errand) is _Send:
+                    sent: _Send = errand
+                    errand, signal = None, sent.value
+            try:
+                if errand is None:
+                    signal = native.send(self._generator, signal)
+                    while signal is None and current.first is None and self.next_errand is None:
+                        signal = native.send(self._generator, None)
                 else:
-                    errand, self.next_errand = self.next_errand, None
-                    if type(errand) is _Send:
-                        sent: _Send = errand
-                        signal = sent.value
-                        continue
                     signal = errand.perform(self)
-                if signal is not None:
+            except StopIteration as end:
+                if errand is not None:
+                    raise
+                signal = end
+            except Redirect as redirect:
+                self.next_errand = _SetOut(redirect.args[0])
+                continue
+            if signal is not None:
+                if signal is REST:
+                    return
+                if type(signal) is StopIteration:
+                    signal = self.go_on_in(native.result_of(signal))
                     if signal is REST:
                         return
-                    if type(signal) is StopIteration:
-                        signal = self.go_on_in(native.result_of(signal))
-                        if signal is REST:
-                            return
-                    elif signal is END:
-                        self.delete()
-                        return
-                    elif type(signal) is not bool and type(signal) is not MethodType:
-                        self._cleared_in = -1
-                        if self.wait_for(signal) is REST:
-                            return
-                        signal = None
-                if current.first is not None and (
-                    current.first.line_key < -self.precedence
-                    and (self._scheduler.overtakes or current.first.line_key == _PAUSE)
-                ):
-                    if signal is not None and self.next_errand is None:
-                        self.next_errand = _Send(signal)
-                    self._scheduler.ahead(self)
+                elif signal is END:
+                    self.delete()
                     return
-        except Redirect as redirect:
-            self.next_errand = _SetOut(redirect.args[0])
-        self.take_turn()
+                elif type(signal) is not bool and type(signal) is not MethodType:
+                    self._cleared_in = -1
+                    if self.wait_for(signal) is REST:
+                        return
+                    signal = None
+            if (
+                current.first is not None
+                and current.first.line_key < -self.precedence
+                and (self._scheduler.overtakes or current.first.line_key == _PAUSE)
+            ):
+                if signal is not None and self.next_errand is None:
+                    self.next_errand = _Send(signal)
+                self._scheduler.ahead(self)
+                return
 
     def go_on_in(self, flow: Next) -> Signal:
         """Go on in the method `flow`, and in those that it returns, up to one that yields."""

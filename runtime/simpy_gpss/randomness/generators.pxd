@@ -3,7 +3,8 @@ cimport cython
 from ..core cimport native
 
 cdef long long _MOST_CHOICES
-cdef list _MASKS, _WIDTHS
+
+cdef int _check_choices(long long count) except -1
 
 
 @cython.final
@@ -38,11 +39,11 @@ cdef class Minuteman(Generator):
     cdef const unsigned int[::1] _words
     cdef Py_ssize_t _position, _size
 
-    @cython.locals(bits=int, place=int, drawn=cython.longlong)
+    @cython.locals(bits=int, place=int, part=int, drawn=cython.longlong)
     cpdef long long below(self, long long count) except? -1
 
-    @cython.locals(position=Py_ssize_t, width=Py_ssize_t, mask=cython.longlong, drawn=cython.longlong)
-    cdef long long _take(self, int bits, long long bound) except -1
+    @cython.locals(position=Py_ssize_t, drawn=cython.longlong)
+    cdef long long _take(self, long long mask, int width, long long bound) except -1
 
 
 cdef class Wolverine(Blocked):

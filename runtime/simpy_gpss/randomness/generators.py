@@ -22,8 +22,6 @@ _WOLVERINE_MULTIPLIER = 742_938_285
 _WOLVERINE_ORIGIN = 266_301_881
 _CELLS = 16  # of GPSS/H's test of uniformity
 _MOST_CHOICES = 2**63 - 1
-_MASKS = [(1 << bits) - 1 for bits in range(25)]
-_WIDTHS = [(bits + 7) // 8 for bits in range(25)]
 
 
 def _check_choices(count: int) -> None:
@@ -132,31 +130,31 @@ class Minuteman(Generator):
         self._position = self._size = 0
 
     def fraction(self) -> float:
-        return self._take(20, 1_000_000) / 1_000_000.0
+        return self._take(0xFFFFF, 3, 1_000_000) / 1_000_000.0
 
     def closed_fraction(self) -> float:
-        return self._take(20, 1_000_001) / 1_000_000.0
+        return self._take(0xFFFFF, 3, 1_000_001) / 1_000_000.0
 
     def chance(self, probability: float) -> bool:
         """The probability is rounded to parts per thousand."""
-        return self._take(10, 1000) + 1 <= 1000.0 * probability + 0.5
+        return self._take(0x3FF, 2, 1000) + 1 <= 1000.0 * probability + 0.5
 
     def below(self, count: int) -> int:
         bits = native.bit_length(count - 1)
         if count > 0 and bits <= 24:
-            return self._take(bits, count)
+            return self._take((1 << bits) - 1, (bits + 7) >> 3, count)
         _check_choices(count)
         while True:
             drawn = 0
             for place in range(0, bits, 24):
-                drawn |= self._take(min(bits - place, 24), 1 << 24) << place
+                part = min(bits - place, 24)
+                drawn |= self._take((1 << part) - 1, (part + 7) >> 3, 1 << 24) << place
             if drawn < count:
                 return drawn
 
-    def _take(self, bits: int, bound: int) -> int:
-        """The first number of so many bits, at most 24, that is below the bound."""
+    def _take(self, mask: int, width: int, bound: int) -> int:
+        """The first number of so many bytes, at most 3, that is below the bound once it is masked."""
         self.tally.draws += 1
-        mask, width = _MASKS[bits], _WIDTHS[bits]
         while True:
             position = self._position
             if position >= self._size:
