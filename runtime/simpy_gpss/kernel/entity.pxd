@@ -28,7 +28,7 @@ cdef class Occupied(Entity):
 cdef class Equipment(Occupied):
     cdef long long _units
     cdef readonly bint is_available
-    cdef double _down_time, _down_area, _down_since, _area_when_down
+    cdef object _downtime
     cdef double _surplus, _down_surplus
     cdef readonly object share
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..core.arithmetic import ratio
+from ..core.downtime import Downtime
 from ..core.errors import Stop
 from ..core.occupancy import Occupancy
 from ..core.rows import Row
@@ -176,23 +177,13 @@ class Occupied(Entity):
 class Equipment(Occupied):
     """What facilities and storages share: a capacity, and times of being unavailable."""
 
-    __slots__ = (
-        "_area_when_down",
-        "_down_area",
-        "_down_since",
-        "_down_surplus",
-        "_down_time",
-        "_surplus",
-        "_units",
-        "is_available",
-        "share",
-    )
+    __slots__ = ("_down_surplus", "_downtime", "_surplus", "_units", "is_available", "share")
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
         Occupied.__init__(self, scheduler, name, number)
         self._units = 1
         self.is_available = True
-        self._down_time = self._down_area = self._down_since = self._area_when_down = 0.0
+        self._downtime = Downtime(0.0)
         self._surplus = self._down_surplus = 0.0
         """What former capacities add to the area under the present one; and while unavailable."""
         self.share: Any = None
@@ -224,23 +215,18 @@ class Equipment(Occupied):
 
     def reset(self) -> None:
         Occupied.reset(self)
-        self._down_time = self._down_area = self._area_when_down = 0.0
+        self._downtime = Downtime(self._scheduler.now)
         self._surplus = self._down_surplus = 0.0
-        self._down_since = self._scheduler.now
 
-    def _downtime(self) -> tuple[float, float]:
-        """The time spent unavailable, and the area under the content during it."""
-        if self.is_available:
-            return self._down_time, self._down_area
-        area = self._down_area + self._area() - self._area_when_down
-        return self._down_time + self._scheduler.now - self._down_since, area
+    def _down_totals(self) -> tuple[float, float]:
+        area = self._area()  # which brings the clock up to date
+        return self._downtime.totals(self.is_available, self._scheduler.now, area)
 
     def set_available(self, available: bool) -> None:
         if not available:
             self.check_unshared("made unavailable")
-        self._down_time, self._down_area = self._downtime()
-        self._area_when_down = self._area()
-        self._down_since = self._scheduler.now
+        area = self._area()
+        self._downtime.switch(self.is_available, self._scheduler.now, area)
         self.is_available = available
         self.changed()
         self._scheduler.restart_scan()
@@ -286,7 +272,7 @@ class Equipment(Occupied):
     def row(self) -> Row:
         row = Occupied.row(self)
         elapsed = self._scheduler.now - self._scheduler.reset_at
-        down_time, down_area = self._downtime()
+        down_time, down_area = self._down_totals()
         up_area = self._area() - down_area
         up_room = (elapsed - down_time) * self._units + (self._surplus - self._down_surplus)
         return {

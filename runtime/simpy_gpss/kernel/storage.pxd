@@ -14,20 +14,21 @@ cdef class _EnterAgain
 @cython.final
 cdef class _Demand:
     cdef long long units
-    cdef readonly Line line
+    cdef Line line
 
 cdef class Storage(Equipment):
     cdef _EnterAgain _retry
+    cdef dict _lines
     cdef list _demands
     cdef long long _claimed, _min
     cdef readonly long long largest_capacity
     cdef readonly bint is_defined
     cdef bint _is_left_for_others, _has_refused_zero
 
-    @cython.locals(has_room=bint, must_ask_again=bint)
+    @cython.locals(free=cython.longlong, must_ask_again=bint)
     cdef enter_for(self, Mover xact, long long units, long long at)
     cpdef line_up(self, Outsider outsider, long long units)
-    @cython.locals(line=Line, demand=_Demand)
+    @cython.locals(line=Line)
     cdef Line _line(self, long long units)
     cdef int leave_for(self, Mover xact, long long units) except -1
     cdef int give_back(self, Holder holder, long long parent, long long units) except -1
@@ -40,6 +41,7 @@ cdef class Storage(Equipment):
         xact=Mover,
     )
     cdef Holder _serve(self, long long free)
+    @cython.locals(free=cython.longlong)
     cdef pass_on(self)
 
 @cython.final

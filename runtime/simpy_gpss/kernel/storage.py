@@ -45,6 +45,7 @@ class Storage(Equipment):
         "_demands",
         "_has_refused_zero",
         "_is_left_for_others",
+        "_lines",
         "_min",
         "_retry",
         "is_defined",
@@ -58,8 +59,10 @@ class Storage(Equipment):
         self._units = self.largest_capacity = _UNLIMITED
         """One who asks for more than the largest is in error; for less, it may wait for a rise."""
         self.is_defined = self._is_left_for_others = False
+        self._lines: dict[int, Line] = {}
+        """Waiters by the units they want, so that a LEAVE need not pass those that cannot fit."""
         self._demands: list[_Demand] = []
-        """So that a LEAVE need not pass those that cannot fit."""
+        """The same, to go through quickly."""
         self._has_refused_zero = False
         self._retry: _EnterAgain | None = None
         self._claimed = self._min = 0
@@ -104,7 +107,7 @@ class Storage(Equipment):
             self.check_unshared("given another capacity")
         elapsed = self._scheduler.sync() - self._scheduler.reset_at
         self._surplus += (self._units - units) * elapsed
-        self._down_surplus += (self._units - units) * self._downtime()[0]
+        self._down_surplus += (self._units - units) * self._down_totals()[0]
         self._units = units
         self.changed()
         self.pass_on()
@@ -136,12 +139,8 @@ class Storage(Equipment):
         if not 0 <= units <= self.largest_capacity:
             raise Stop(f"{self} has {self._units} units, and {units} are asked for")
         scheduler, share = self._scheduler, self.share
-        has_room = (
-            self.occupancy.content + units <= self._units
-            if share is None
-            else units <= share.room()
-        )
-        if has_room and self.is_available:
+        free = self._units - self.occupancy.content if share is None else share.room()
+        if units <= free and self.is_available:
             xact.enter_block(at)
             self.occupancy.add(units, self._scheduler.now)
             if self._is_heeded:
@@ -170,12 +169,11 @@ class Storage(Equipment):
         self.pass_on()
 
     def _line(self, units: int) -> Line:
-        for demand in self._demands:
-            if demand.units == units:
-                return demand.line
-        self._has_refused_zero |= units == 0
-        line = Line(partial(self._describe_wait, units))
-        self._demands.append(_Demand(units, line))
+        line = self._lines.get(units)
+        if line is None:
+            line = self._lines[units] = Line(partial(self._describe_wait, units))
+            self._demands.append(_Demand(units, line))
+            self._has_refused_zero |= units == 0
         return line
 
     def _describe_wait(self, units: int) -> str:
@@ -183,7 +181,7 @@ class Storage(Equipment):
         return f"{units} of {self}, which has {offering}"
 
     def waiting(self) -> list[Any]:
-        return [waiter for demand in self._demands for waiter in demand.line.in_order()]
+        return [waiter for line in self._lines.values() for waiter in line.in_order()]
 
     def is_freed_by_holders_only(self) -> bool:
         is_whole = self._units == self.largest_capacity and not self._claimed
@@ -245,6 +243,7 @@ class Storage(Equipment):
         holder: Holder = foremost.line.pop()  # type: ignore[assignment]
         if foremost.line.first is None and len(self._demands) > _MOST_EMPTY_LINES:
             self._demands.remove(foremost)
+            del self._lines[units]
         if type(holder) is Outsider:
             self._claimed += units
         elif not self._scheduler.hands_over:
@@ -272,5 +271,5 @@ class Storage(Equipment):
             **Equipment.row(self),
             "remaining": max(self._units - self.occupancy.content, 0),
             "min": self._min,
-            "delayed": sum(demand.line.count() for demand in self._demands),
+            "delayed": sum(line.count() for line in self._lines.values()),
         }

@@ -15,6 +15,7 @@ from ..core.errors import Stop
 from ..core.grid import Grid
 from ..core.histogram import Histogram
 from ..core.names import Names
+from ..core.occupancy import Occupancy
 from ..core.rows import Row
 from ..core.visit_log import VisitLog
 from .processes import Jobs
@@ -115,31 +116,36 @@ class Occupied(Entity):
     """An entity with a content, and statistics on it."""
 
     def clear(self) -> None:
-        self.content = 0
+        self._occupancy = Occupancy()
         super().clear()
 
     def reset(self) -> None:
-        self.entries = self.max = self.content
-        self._balance = -self.content * float(self._stage.env.now)
-        """Leaving times less entering times; with content × now, the area under the content."""
+        self._occupancy.restart(self.content, float(self._stage.env.now))
 
     def _add(self, units: int, now: float) -> None:
-        self.entries += units
-        self._balance -= units * now
-        self.content += units
-        if self.content > self.max:  # noqa: PLR1730  faster than max()
-            self.max = self.content
+        self._occupancy.add(units, now)
         if self._watched is not None:
             self.wake()
 
     def _remove(self, units: int, now: float) -> None:
-        self._balance += units * now
-        self.content -= units
+        self._occupancy.remove(units, now)
         if self._watched is not None:
             self.wake()
 
     def _area(self) -> float:
-        return max(self._balance + self.content * self._stage.env.now, 0.0)
+        return self._occupancy.area_at(self._stage.env.now)
+
+    @property
+    def content(self) -> int:
+        return self._occupancy.content
+
+    @property
+    def entries(self) -> int:
+        return self._occupancy.entries
+
+    @property
+    def max(self) -> int:
+        return self._occupancy.max
 
     @property
     def mean_content(self) -> float:
@@ -177,7 +183,7 @@ class Queue(Occupied):
     def depart(self, place: Place | None, units: float = 1) -> None:
         """`place` is None for one that has never joined."""
         count, now = 1 if units == 1 else whole(units), self._stage.env.now
-        if not 0 <= count <= self.content:
+        if not 0 <= count <= self._occupancy.content:
             raise Stop(f"{count} cannot depart from {self}, which holds {self.content}")
         self._remove(count, now)
         if self._stage.guestbook is not None:

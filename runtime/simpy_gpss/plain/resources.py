@@ -11,6 +11,7 @@ from typing import Any
 import simpy
 
 from ..core.arithmetic import EXACT, ratio, whole
+from ..core.downtime import Downtime
 from ..core.errors import Stop
 from ..core.rows import Row
 from .entities import Occupied
@@ -36,8 +37,7 @@ class Equipment(Occupied):
 
     def reset(self) -> None:
         super().reset()
-        self._down_time = self._down_area = self._area_when_down = 0.0
-        self._down_since = self._stage.env.now
+        self._downtime = Downtime(self._stage.env.now)
 
     @property
     def capacity(self) -> int:
@@ -59,23 +59,15 @@ class Equipment(Occupied):
             self._pass_on() if available else self._break_down()
 
     def _switch(self, available: bool) -> None:
-        self._down_time, self._down_area = self._downtime()
-        self._area_when_down, self._down_since = self._area(), self._stage.env.now
+        self._downtime.switch(self._available, self._stage.env.now, self._area())
         self._available = available
         self.wake()
 
     def _break_down(self) -> None:
         """What becomes of those who hold it."""
 
-    def _downtime(self) -> tuple[float, float]:
-        """The time spent unavailable, and the area under the content during it."""
-        if self._available:
-            return self._down_time, self._down_area
-        area = self._down_area + self._area() - self._area_when_down
-        return self._down_time + self._stage.env.now - self._down_since, area
-
     def _admits(self, request: Request) -> bool:
-        return self._available and self.content + request.amount <= self._units
+        return self._available and self._occupancy.content + request.amount <= self._units
 
     def _occupy(self, request: Request) -> None:
         request.usage_since = now = request.env.now
@@ -114,7 +106,8 @@ class Equipment(Occupied):
         return self.count_watchers() + len(self.queue)
 
     def row(self) -> Row:
-        elapsed, (down_time, down_area) = self._stage.elapsed(), self._downtime()
+        elapsed, now = self._stage.elapsed(), self._stage.env.now
+        down_time, down_area = self._downtime.totals(self._available, now, self._area())
         up_room = (elapsed - down_time) * self._units
         return {
             **self._figures("entries utilization"),
@@ -162,7 +155,7 @@ class Units(Equipment):
 
     def _ask(self, units: int, priority: float) -> Request:
         request = Request(self, self._stage.env, priority, units)
-        if self._available and self.content + units <= self._units:
+        if self._available and self._occupancy.content + units <= self._units:
             self._occupy(request)
             if self._stage.guestbook is not None:
                 self._stage.guestbook.grant(self, request)
@@ -173,12 +166,12 @@ class Units(Equipment):
         return request
 
     def _give_back(self, units: int, request: Request | None = None) -> None:
-        if not 0 <= units <= self.content:
+        if not 0 <= units <= self._occupancy.content:
             raise Stop(f"{units} units leave {self}, which has {self.content} in use")
         self._remove(units, self._stage.env.now)
         if (guestbook := self._stage.guestbook) is not None:
             guestbook.leave(self, units) if request is None else guestbook.release(self, request)
-        if self.content < self.min:  # noqa: PLR1730  faster than min()
+        if self._occupancy.content < self.min:
             self.min = self.content
         self._pass_on()
 
@@ -396,7 +389,7 @@ class Facility(Held):
             hands_over = self._stage.dialect.hands_over
             if not (hands_over and self.queue.first(self._admits) in self._pending):
                 self._occupy(victim := self._displaced[-1])
-                self.entries -= 1  # resuming is no new capture
+                self._occupancy.take_back_entry()  # resuming is no new capture
                 self._end_claim(victim)
         super()._pass_on()
 
