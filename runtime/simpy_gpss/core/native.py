@@ -16,11 +16,10 @@ store: Callable[[Any, Any, Any], None] = dict.__setitem__
 real: Callable[[Any], float] = pos
 """A number as it is; anything else is an error."""
 integer: Callable[[float], int] = floor
-"""`int`, for a real that is whole or positive."""
+"""A quicker `int`. The builds round a negative fraction differently, so no figure may rest on it."""
 small_integer = integer
-"""The same below 2^63."""
+"""The same for a size below 2^63, as `ceiling` is."""
 ceiling: Callable[[float], int] = ceil
-"""Below 2^63 too."""
 bit_length: Callable[[int], int] = int.bit_length
 send: Callable[[Any, Any], Any] = GeneratorType.send
 """What a generator yields next. At its end Python raises `StopIteration`, and C returns one."""

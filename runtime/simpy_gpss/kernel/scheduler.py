@@ -399,7 +399,7 @@ class Scheduler:
                 elif self.continuous is not None and time > self.now:
                     time = self.continuous.look_ahead(time)
             if time > self.now:
-                if (due is None or not self.runs_ahead) and not self._host.reach(time):
+                if (not self.runs_ahead or time == inf) and not self._host.reach(time):
                     return None
                 self.now, self._has_ticked = time, self._is_heeded
             if self._is_heeded:

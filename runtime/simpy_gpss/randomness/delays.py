@@ -29,7 +29,7 @@ def draw_delay(stream: Stream, whole_numbers: bool, mean: Any, spread: Any, clos
     if spread is None:
         pass
     elif whole_numbers:
-        count = spread if type(spread) is int else 0 if spread <= 0 else count_of(spread)
+        count = spread if type(spread) is int else count_of(max(spread, 0.0))
         if count > 0:
             delay += stream.generator.below(count + count + 1) - count
     else:

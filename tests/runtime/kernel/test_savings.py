@@ -98,19 +98,66 @@ def test_waiters_on_one_condition_are_tested_together(wait, dialect):
     assert 500 <= tests.count(("call", "<lambda>")) < 10 * 500
 
 
-def test_line_keeps_its_order_through_any_withdrawals():
+@pytest.mark.parametrize("growth", [0.4, 0.5, 0.6])
+def test_line_keeps_its_order_through_any_withdrawals(growth):
+    """A line that stays short is a list; one that grows becomes a heap, until it is empty again."""
     rng = random.Random(1)
     model = model_class("GENERATE 999999 | SEIZE Desk | TERMINATE")()
     desk, expected = model.facilities["DESK"], []
     owner = desk.request()
     for _ in range(2000):
-        if expected and rng.random() < 0.25:
+        if not expected or rng.random() < growth:
+            expected.append(desk.request(priority=rng.randrange(4)))
+            expected.sort(key=lambda request: -request.priority)
+        elif rng.random() < 0.6:
             expected.pop(rng.randrange(len(expected))).cancel()
-        elif expected and rng.random() < 0.2:
+        else:
             desk.release(owner)
             owner = expected.pop(0)
             assert desk.users == [owner]
-        else:
-            expected.append(desk.request(priority=rng.randrange(4)))
-            expected.sort(key=lambda request: -request.priority)
+        assert len(expected) > 30 or desk.queue == expected
     assert desk.queue == expected
+
+
+def test_private_environment_has_the_time_when_it_is_first_asked():
+    seen = []
+
+    class Looking(model_class("GENERATE 7 | ADVANCE 2 | TERMINATE 1")):
+        def setup(self):
+            super().setup()
+            self.generate(self.look, first=100, limit=1)
+
+        def look(self, xact):
+            seen.append(self.env.now)
+            yield self.env.timeout(5)
+            seen.append(self.clock)
+
+    assert Looking().run(50).clock == 50 * 7 + 2
+    assert seen == [100, 105]
+
+
+def test_private_environment_has_the_time_after_each_run():
+    model = model_class("GENERATE 7 | TERMINATE 1")()
+    model.run(10)
+    model.run(10)
+    assert model.env.now == 140
+
+
+def test_stop_iteration_in_a_method_that_never_yields_is_no_return():
+    class Exhausted(model_class("GENERATE 7 | TERMINATE 1")):
+        def setup(self):
+            super().setup()
+            self.generate(lambda xact: next(iter(())), first=1, limit=1)
+
+    with pytest.raises((StopIteration, SimulationError)):
+        Exhausted().run(3)
+
+
+@pytest.mark.parametrize("dialect", ["world", "h"])
+def test_full_storage_that_returns_lets_in_one_who_asks_for_no_units(dialect):
+    deck = (
+        "Pool STORAGE 1 | GENERATE ,,1,1 | ENTER Pool | SUNAVAIL Pool | ADVANCE 5 | SAVAIL Pool"
+        " | ADVANCE 50 | TERMINATE 1"
+        " | GENERATE ,,2,1 | ENTER Pool,0 | TERMINATE 1 | START 1"
+    )
+    assert model_class(deck, dialect)().run().clock == 6
