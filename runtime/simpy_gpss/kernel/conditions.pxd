@@ -16,9 +16,12 @@ cdef class Question(Errand):
     cdef long long at
     cdef Py_ssize_t _open
     cdef Crowd crowd
+    cdef bint _is_lendable
 
     cdef int ask_in(self, Crowd crowd) except -1
     cdef int answer(self, Py_ssize_t index) except -1
+    cdef int borrow_from(self, Question like) except -1
+    cdef bint may_lend(self) except -1
     cdef bint is_like(self, Question other) except -1
 
 cdef class Crowd(Waiter):

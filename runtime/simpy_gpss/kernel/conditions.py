@@ -53,6 +53,8 @@ def wait_for_answer(population: Population, xact: Mover, question: Question, fai
     crowd = _neighbour(reads, xact.precedence, question, None) if is_open else None
     if crowd is None:
         crowd = Crowd(population, xact.precedence)
+    else:
+        question.borrow_from(_question_of(crowd.leader()))
     signal = xact.be_refused(question.at, crowd.members, 0.0, question)
     crowd.count_in(xact)
     crowd.fall_asleep(reads, is_open)
@@ -121,6 +123,8 @@ class Question(Errand):
         self._ways = ways
         self.at = at
         self._open = 0
+        self._is_lendable = False
+        """Whether its conditions are known to mention no variable but `self`."""
 
     def ask_in(self, crowd: Crowd) -> None:
         self.crowd = crowd
@@ -138,6 +142,18 @@ class Question(Errand):
     def abandon(self, xact: Mover) -> None:
         self.crowd.close_ranks()
 
+    def borrow_from(self, like: Question) -> None:
+        """Let go of its own closures, over which Python's collector would spend half the run.
+
+        Any variable but `self` might be given another value once the lender has gone on.
+        """
+        if like.may_lend():
+            self.conditions, self._is_lendable = like.conditions, True
+
+    def may_lend(self) -> bool:
+        self._is_lendable = self._is_lendable or all(map(_is_about_self, self.conditions))
+        return self._is_lendable
+
     def is_like(self, other: Question) -> bool:
         if len(self.conditions) != len(other.conditions):
             return False
@@ -151,13 +167,18 @@ def _question_of(xact: Mover) -> Question:
     return xact.next_errand  # type: ignore[return-value]
 
 
+def _is_about_self(condition: Any) -> bool:
+    return type(condition) is FunctionType and condition.__code__.co_freevars == ("self",)
+
+
 def _is_same(one: Any, other: Any) -> bool:
     """The same code about the same objects."""
     if type(one) is not FunctionType or type(other) is not FunctionType:
         return bool(one == other)
-    if one.__code__ is not other.__code__ or one.__defaults__ or one.__kwdefaults__:
+    code = one.__code__
+    if code is not other.__code__ or one.__defaults__ or one.__kwdefaults__:
         return False
-    if "active_process" in one.__code__.co_names:  # the host's way to ask who is active
+    if "active_process" in code.co_names:  # the host's way to ask who is active
         return False
     cells, other_cells = one.__closure__ or (), other.__closure__ or ()
     try:

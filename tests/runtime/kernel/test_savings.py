@@ -98,6 +98,23 @@ def test_waiters_on_one_condition_are_tested_together(wait, dialect):
     assert 500 <= tests.count(("call", "<lambda>")) < 10 * 500
 
 
+def test_waiter_keeps_a_condition_whose_variable_another_changes():
+    passed = []
+
+    class Rounds(model_class("GENERATE 10 | SAVEVALUE Level+,1 | TERMINATE 1")):
+        def setup(self):
+            super().setup()
+            self.generate(self.climb, 1, limit=3)
+
+        def climb(self, xact):
+            for step in (1, 2):
+                yield xact.wait_until(lambda: self.level.value >= step)  # noqa: B023
+                passed.append((step, self.clock))
+
+    Rounds().run(3)
+    assert passed == [(1, 10)] * 3 + [(2, 20)] * 3
+
+
 @pytest.mark.parametrize("growth", [0.4, 0.5, 0.6])
 def test_line_keeps_its_order_through_any_withdrawals(growth):
     """A line that stays short is a list; one that grows becomes a heap, until it is empty again."""
