@@ -108,6 +108,8 @@ class Alarm(Host):
         return isinstance(active, Mover) and active.is_testing
 
     def catch_up(self) -> None:
+        if self._scheduler.runs_ahead:
+            self._show_time()
         env_now = self._state["_now"]
         if env_now != self._seen and self._scheduler.running:
             self._seen = env_now
@@ -124,7 +126,7 @@ class Alarm(Host):
             self._seen = env_time
             if self.is_shared:
                 self._state["_now"] = as_time(env_time)
-            elif not self._events:
+            elif not self._events and self._scheduler.continuous is None:
                 self._scheduler.run_ahead(True)
             return True
         self._show_time()

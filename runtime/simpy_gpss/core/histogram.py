@@ -45,7 +45,7 @@ class Histogram:
             raise Stop(f"{table} needs a positive class width and at least one class")
 
     def add(self, value: float, weight: float) -> None:
-        weight = weight * 1.0  # a real in either build
+        value, weight = float(value), float(weight)  # in either build
         if weight <= 0.0:
             raise Stop(f"the weight for {self._table} must be positive, not {weight:g}")
         # The margin keeps 0.1 + 0.2 in the class that ends at 0.3.
@@ -57,7 +57,7 @@ class Histogram:
         else:
             raise Stop(f"{self._table} cannot record {value}")
         if self._count == 0.0:
-            self._origin = float(value)
+            self._origin = value
         offset = value - self._origin
         self._frequencies[index] += weight
         self._count += weight

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import ceil, floor
-from operator import attrgetter, pos
+from operator import attrgetter
 from types import GeneratorType
 from typing import Any
 
@@ -13,8 +13,7 @@ STARTS_BLANK = False
 
 store: Callable[[Any, Any, Any], None] = dict.__setitem__
 """Sets an item, whatever a subclass of `dict` would do."""
-real: Callable[[Any], float] = pos
-"""A number as it is; anything else is an error."""
+real: Callable[[Any], float] = float
 integer: Callable[[float], int] = floor
 """A quicker `int`. The builds round a negative fraction differently, so no figure may rest on it."""
 small_integer = integer
@@ -25,3 +24,8 @@ send: Callable[[Any, Any], Any] = GeneratorType.send
 """What a generator yields next. At its end Python raises `StopIteration`, and C returns one."""
 result_of: Callable[[Any], Any] = attrgetter("value")
 """Takes the generator's result from that."""
+
+
+def is_end(signal: object) -> bool:
+    """Whether it is the one that `send` returns, and not one that a generator has yielded."""
+    return False

@@ -313,7 +313,7 @@ class Crowd(Waiter):
                 self._queue_for_next()
             question.answer(outcome)
             xact.take_turn()
-        elif outcome == FAILS or not self.members.has_several():
+        elif outcome == FAILS or self.members.size == 1:
             self.fall_asleep(scheduler.reads, _may_share(self._population, xact, outcome))
         else:
             singles = self._disperse()

@@ -35,5 +35,5 @@ def answer_within(scheduler: Scheduler, xact: Mover, signal: Signal, within: flo
     deadline = Deadline(scheduler, xact)
     xact.set_deadline(deadline)
     if within < inf:
-        scheduler.delay(deadline, scheduler.now + within)
+        scheduler.delay(deadline, scheduler.now + float(within))
     return signal

@@ -371,7 +371,7 @@ class Facility(Equipment):
             "owner": owner,
             "seized_by": owner if not self.preempted else next(iter(seizers), 0),
             "preempted_by": owner if self.preempted else 0,
-            "pending": self.pending.count(),
+            "pending": self.pending.size,
             "interrupted": len(self.interrupted),
-            "delayed": self.delayed.count() + self.contending.count(),
+            "delayed": self.delayed.size + self.contending.size,
         }

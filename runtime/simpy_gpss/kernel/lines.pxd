@@ -28,13 +28,13 @@ cdef class Place:
 cdef class Line(Place):
     cdef readonly Waiter first
     cdef Waiter _last
+    cdef readonly long long size
 
     @cython.locals(above=Waiter, below=Waiter, steps=int)
     cdef add(self, Waiter waiter, double key, long long order)
     cdef Waiter pop(self)
-    cdef bint has_several(self) noexcept
     @cython.locals(waiter=Waiter)
-    cdef list _members(self)
+    cpdef list in_order(self)
 
 cpdef tuple _ticket_of(Waiter waiter)
 cdef Waiter _meld(Waiter top, Waiter below)

@@ -81,13 +81,14 @@ class Line(Place):
     While it is short, or newcomers go last, each has one child. The heap is then a sorted list.
     """
 
-    __slots__ = ("_last", "first")
+    __slots__ = ("_last", "first", "size")
 
     def __init__(self, awaited: str | Callable[[], str]) -> None:
         Place.__init__(self, awaited)
         self.first: Waiter | None = None
         self._last: Waiter | None = None
-        """None once the heap has branched."""
+        """None while it is empty, and once the heap has branched."""
+        self.size = 0
 
     def add(self, waiter: Waiter, key: float, order: int) -> None:
         if waiter.waits_in is not None:
@@ -95,6 +96,7 @@ class Line(Place):
         waiter.waits_in = self
         waiter.line_key = key
         waiter.line_order = order
+        self.size += 1
         above = self._last
         if above is None:
             if self.first is None:
@@ -131,6 +133,7 @@ class Line(Place):
             first.heap_child = child.heap_back = None
             if child.heap_next is not None:
                 self.first = _meld_siblings(child)
+        self.size -= 1
         first.waits_in = None
         return first
 
@@ -154,25 +157,17 @@ class Line(Place):
             back.heap_next = heir
         if waiter is self._last:
             self._last = back
+        self.size -= 1
         waiter.waits_in = waiter.heap_child = waiter.heap_back = waiter.heap_next = None
 
-    def has_several(self) -> bool:
-        return self.first is not None and self.first.heap_child is not None
-
-    def count(self) -> int:
-        return len(self._members())
-
     def in_order(self) -> list[Any]:
-        return sorted(self._members(), key=_ticket_of)
-
-    def _members(self) -> list[Waiter]:
         members = [] if self.first is None else [self.first]
         for waiter in members:
             if waiter.heap_child is not None:
                 members.append(waiter.heap_child)
             if waiter.heap_next is not None:
                 members.append(waiter.heap_next)
-        return members
+        return sorted(members, key=_ticket_of)
 
 
 def _ticket_of(waiter: Waiter) -> tuple[float, int]:

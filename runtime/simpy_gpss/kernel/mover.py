@@ -371,14 +371,16 @@ class Mover(Holder):
             except StopIteration as end:
                 if errand is not None:
                     raise
-                signal = end
+                signal, self._generator = end, None
             except Redirect as redirect:
                 self.next_errand = _SetOut(redirect.args[0])
                 continue
             if signal is not None:
                 if signal is REST:
                     return
-                if type(signal) is StopIteration:
+                if type(signal) is StopIteration and (
+                    self._generator is None or native.is_end(signal)
+                ):
                     signal = self.go_on_in(native.result_of(signal))
                     if signal is REST:
                         return

@@ -39,7 +39,7 @@ class Host:
         raise NotImplementedError
 
     def catch_up(self) -> None:
-        """Tell the scheduler how far the time has gone without it."""
+        """Let whichever of the two clocks is behind learn how far the other has gone."""
         raise NotImplementedError
 
     def kick(self) -> None:
@@ -151,7 +151,7 @@ class Scheduler:
         """Woken ahead of the transaction that the pass has come to."""
         self._restarts = False
         self._is_heeded = False
-        """Whether anything has yet waited for a new instant or a new pass."""
+        """Until it is set, a new instant or a new pass has nobody to tell."""
 
     # The clock
 
@@ -193,6 +193,8 @@ class Scheduler:
         self.now = time
 
     def follow(self, continuous: object) -> None:
+        if self.runs_ahead:  # the host must not take a pretended time for the real one
+            self._host.catch_up()
         self.continuous = continuous
         self._is_heeded = True
 

@@ -64,6 +64,7 @@ class Storage(Equipment):
         self._demands: list[_Demand] = []
         """The same, to go through quickly."""
         self._has_refused_zero = False
+        """Until it has, a full storage can serve nobody."""
         self._retry: _EnterAgain | None = None
         self._claimed = self._min = 0
         """Units that the host's processes hold, which CLEAR does not take back."""
@@ -271,5 +272,5 @@ class Storage(Equipment):
             **Equipment.row(self),
             "remaining": max(self._units - self.occupancy.content, 0),
             "min": self._min,
-            "delayed": sum(line.count() for line in self._lines.values()),
+            "delayed": sum(line.size for line in self._lines.values()),
         }

@@ -91,13 +91,13 @@ class Transaction(Mover):
         """TERMINATE: end, and lower the termination count. Return its result."""
         self.enter_block(at)
         lowering = native.real(count)
-        if lowering < 0:
+        if lowering < 0.0:
             raise Stop(f"the termination count cannot be lowered by {count:g}")
         if self.facilities_owned or self.suspended_by:
             self.check_may_end()
         self.finish()
-        if lowering:
-            self._scheduler.count_down(1.0 if lowering == 1 else truncated(lowering))
+        if lowering != 0.0:
+            self._scheduler.count_down(1.0 if lowering == 1.0 else truncated(lowering))
         return None
 
     def transfer(self, to: Segment | None = None, *, at: int = 0) -> Next:
@@ -110,7 +110,7 @@ class Transaction(Mover):
         self.enter_fork(at)
         if not 0.0 <= probability <= 1.0:
             raise Stop(f"a probability cannot be {probability:g}")
-        return self._population.transfer_stream.generator.chance(probability)
+        return self._population.transfer_stream.generator.chance(float(probability))
 
     def pick(self, first: Value, last: Value, *, at: int = 0) -> int:
         """TRANSFER PICK: the number of a random block from `first` to `last`."""
@@ -140,6 +140,8 @@ class Transaction(Mover):
     def transfer_all(self, ways: Mapping[Segment, Condition], *, at: int = 0) -> Any:
         """TRANSFER ALL: wait until one way is open. Answers the method of the first."""
         self.enter_fork(at)
+        if not ways:
+            raise Stop("transfer_all needs at least one way")
         return choose(self._population, self, tuple(ways.values()), tuple(ways))
 
     def keep(self, operand: Value) -> Value:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import simpy
 
-from ..core.arithmetic import Value, bounded, ratio, whole
+from ..core.arithmetic import Value, bounded, ratio
 from ..core.cell_types import SPAN, Sizes
 from ..core.dialects import Dialect
 from ..core.errors import Stop
@@ -18,6 +18,7 @@ from ..core.names import Names
 from ..core.occupancy import Occupancy
 from ..core.rows import Row
 from ..core.visit_log import VisitLog
+from ..randomness.delays import count_of
 from .processes import Jobs
 from .simpy_parts import announce
 from .visited import Guestbook
@@ -173,7 +174,7 @@ class Queue(Occupied):
         self.zero_entries = 0
 
     def join(self, units: float = 1) -> Place:
-        count, now = 1 if units == 1 else whole(units), self._stage.env.now
+        count, now = 1 if units == 1 else count_of(units), self._stage.env.now
         if count < 1:
             raise Stop(f"{count} units cannot join {self}")
         self._add(count, now)
@@ -182,7 +183,7 @@ class Queue(Occupied):
 
     def depart(self, place: Place | None, units: float = 1) -> None:
         """`place` is None for one that has never joined."""
-        count, now = 1 if units == 1 else whole(units), self._stage.env.now
+        count, now = 1 if units == 1 else count_of(units), self._stage.env.now
         if not 0 <= count <= self._occupancy.content:
             raise Stop(f"{count} cannot depart from {self}, which holds {self.content}")
         self._remove(count, now)

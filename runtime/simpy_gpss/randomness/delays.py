@@ -23,17 +23,17 @@ def count_of(value: float) -> int:
 
 def draw_delay(stream: Stream, whole_numbers: bool, mean: Any, spread: Any, closed: bool) -> float:
     """Operands A and B of GENERATE or ADVANCE. `closed` is for ADVANCE, which can reach its end."""
-    delay = native.real(mean) * 1.0  # a real in either build
+    delay = native.real(mean)
     if whole_numbers and type(mean) is not int:
         delay = truncated(delay)
     if spread is None:
         pass
     elif whole_numbers:
-        count = spread if type(spread) is int else count_of(max(spread, 0.0))
+        count = spread if type(spread) is int and spread >= 0 else count_of(spread)
         if count > 0:
             delay += stream.generator.below(count + count + 1) - count
     else:
-        generator, half = stream.generator, native.real(spread) * 1.0
+        generator, half = stream.generator, native.real(spread)
         fraction = generator.closed_fraction() if closed else generator.fraction()
         delay = delay - half + 2.0 * half * fraction
     if delay >= 0.0 and delay < inf:

@@ -42,7 +42,7 @@ class Stream(Distributions):
         return low + self.generator.below(whole(high - low + 1))
 
     def chance(self, probability: float) -> bool:
-        return self.generator.chance(probability * 1.0)  # a real in either build
+        return self.generator.chance(float(probability))  # a real in either build
 
     def per_mille(self) -> int:
         """The SNA RNj: a whole number from 0 to 999."""

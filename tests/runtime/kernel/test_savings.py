@@ -160,14 +160,21 @@ def test_private_environment_has_the_time_after_each_run():
     assert model.env.now == 140
 
 
-def test_stop_iteration_in_a_method_that_never_yields_is_no_return():
-    class Exhausted(model_class("GENERATE 7 | TERMINATE 1")):
+@pytest.mark.parametrize("begins_at", [0, 4])
+def test_private_environment_keeps_its_time_when_a_rate_is_first_to_ask(begins_at):
+    class Rising(model_class("GENERATE 2 | TERMINATE 1")):
         def setup(self):
             super().setup()
-            self.generate(lambda xact: next(iter(())), first=1, limit=1)
+            self.level = 0.0
+            self.generate(self.begin, first=begins_at, limit=1)
 
-    with pytest.raises((StopIteration, SimulationError)):
-        Exhausted().run(3)
+        def begin(self, xact):
+            self.integrate("level", lambda: 0 * self.env.now + 1)
+
+    model = Rising()
+    model.run(5)
+    assert model.env.now == 10
+    assert model.level == pytest.approx(10 - begins_at)
 
 
 @pytest.mark.parametrize("dialect", ["world", "h"])
