@@ -1,6 +1,7 @@
 """Generated source as text: tools accept it, and nothing from a deck becomes code."""
 
 import ast
+import os
 import random
 import subprocess
 import sys
@@ -109,5 +110,6 @@ def test_only_needed_parentheses(gpss, python):
 
 def test_translation_does_not_depend_on_hashing():
     command = [sys.executable, "-m", "gpss2simpy", "translate", SAMPLES / "workshop.gps"]
-    runs = [subprocess.check_output(command, env={"PYTHONHASHSEED": seed}) for seed in "12"]
+    environments = ({**os.environ, "PYTHONHASHSEED": seed} for seed in "12")
+    runs = [subprocess.check_output(command, env=environment) for environment in environments]
     assert runs[0] == runs[1]
