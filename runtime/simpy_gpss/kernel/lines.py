@@ -1,3 +1,4 @@
+# cython: overflowcheck=False
 """Places where a transaction waits."""
 
 from __future__ import annotations

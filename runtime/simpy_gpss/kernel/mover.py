@@ -1,3 +1,4 @@
+# cython: overflowcheck=False
 """One transaction's life: how it enters blocks, waits, is woken and ends."""
 
 from __future__ import annotations

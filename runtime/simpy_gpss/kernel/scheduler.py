@@ -1,3 +1,4 @@
+# cython: overflowcheck=False
 """The clock, the current and future events chains, and the loop that moves what is on them.
 
 In a scan a refused transaction would keep its place on the current chain. Here only those that

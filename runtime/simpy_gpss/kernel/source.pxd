@@ -17,6 +17,7 @@ cdef class Source(Errand):
     cdef bint _stalls, _enabled, _primed
     cdef readonly long long at
     cdef public long long revision
+    cdef double _precedence
     cdef long long _created
     cdef Mover _coming, _stalled
 

@@ -1,3 +1,4 @@
+# cython: overflowcheck=False
 """GENERATE."""
 
 from __future__ import annotations
@@ -42,6 +43,7 @@ class Source(Errand):
         self._computes_interval = callable(self._interval)
         self._computes_spread = callable(self._spread)
         self._computes_priority = callable(priority)
+        self._precedence = 0.0 if callable(priority) else truncated(priority or 0)
         self._timetable = timetable
         self._stalls = stalls
         self.at = at
@@ -116,8 +118,9 @@ class Source(Errand):
             delay = draw_delay(self._stream, scheduler.whole_numbers, mean, spread, False)
             if is_exhausted:
                 return
-            priority = self._priority() if self._computes_priority else self._priority
-            self._coming = xact = self._population.create(truncated(priority) if priority else 0.0)
+            if self._computes_priority:
+                self._precedence = truncated(self._priority() or 0)
+            self._coming = xact = self._population.create(self._precedence)
         except StopIteration:  # the owner's times or intervals have run out
             return
         except Exception as error:

@@ -54,8 +54,8 @@ class Table(Entity):
 
     def record(self, value: float, weight: float = 1) -> None:
         self._histogram.add(value, weight)
-        if self.waiters:
-            self.wake()
+        if self._is_heeded:
+            self.changed()
 
     @property
     def first(self) -> float:

@@ -1,3 +1,4 @@
+# cython: overflowcheck=False
 """Sources of uniform random numbers: the vendors' own, and PCG64."""
 
 from __future__ import annotations

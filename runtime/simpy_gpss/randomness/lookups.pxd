@@ -8,13 +8,25 @@ from .streams cimport Stream
 
 @cython.final
 cdef class Searched:
-    cdef Stream _stream
     cdef object _read
-    cdef list _xs, _pieces, _guide, _ends
+    cdef list _xs, _pieces
+    cdef bint _continuous
+
+
+@cython.final
+cdef class _Piece:
+    cdef double x, slope
+    cdef object y
+
+
+@cython.final
+cdef class Inverted:
+    cdef Stream _stream
+    cdef list _pieces, _guide
     cdef double _cells
     cdef bint _continuous
 
-    @cython.locals(at=object, fraction=double, index=Py_ssize_t)
+    @cython.locals(fraction=double, index=Py_ssize_t, piece=_Piece)
     cpdef object value(self)
 
 

@@ -29,8 +29,9 @@ def make_lookup(name: str, shape: Shape, argument: Argument, points: Points, ali
     lookup: Lookup
     if shape == "listed":
         lookup = Listed(name, argument, ys).value
-    elif alias and isinstance(argument, Stream):
-        lookup = Sampled(argument, xs, ys, continuous=shape == "continuous").value
+    elif isinstance(argument, Stream):
+        sampler = Sampled if alias else Inverted
+        lookup = sampler(argument, xs, ys, continuous=shape == "continuous").value
     else:
         lookup = Searched(argument, xs, ys, continuous=shape == "continuous").value
     return Computed(lookup).value if any(map(callable, ys)) else lookup
@@ -41,44 +42,65 @@ def described(shape: Shape, points: Points) -> Row:
     return {"shape": shape, "points": [(x, None if callable(y) else y) for x, y in points]}
 
 
+def _pieces(xs: list[float], ys: list[Value], continuous: bool) -> list[tuple[float, Value, float]]:
+    """The x, y and slope up to each point, and beyond the last.
+
+    Each is measured from its right end, so that a point's own x gives exactly its y.
+    """
+    slopes = [0.0] * len(xs)
+    if continuous:
+        slopes = [0] + [
+            (y1 - y0) / (x1 - x0) if x1 > x0 else 0
+            for (x0, y0), (x1, y1) in pairwise(zip(xs, ys, strict=True))
+        ]
+    return [*zip(xs, ys, slopes, strict=True), (xs[-1], ys[-1], 0)]
+
+
 class Searched:
     """A D, E or C function, which finds the first point whose x is not below the argument."""
 
-    def __init__(
-        self, argument: Argument, xs: list[float], ys: list[Value], continuous: bool
-    ) -> None:
-        self._stream = argument if isinstance(argument, Stream) else None
-        self._read = _reader(argument)
+    def __init__(self, read: Lookup, xs: list[float], ys: list[Value], continuous: bool) -> None:
+        self._read = read
         self._xs = xs
         self._continuous = continuous
-        slopes = [0.0] * len(xs)
-        if continuous:
-            slopes = [0] + [
-                (y1 - y0) / (x1 - x0) if x1 > x0 else 0
-                for (x0, y0), (x1, y1) in pairwise(zip(xs, ys, strict=True))
-            ]
-        # Each piece is measured from its right end, so that a point's own x gives exactly its y.
-        self._pieces = [*zip(xs, ys, slopes, strict=True), (xs[-1], ys[-1], 0)]
-        # A fraction's cell of [0, 1) tells where its search can begin. Powers of two scale exactly.
-        cells = 2 ** min((8 * len(xs)).bit_length(), 12) if self._stream else 0
-        self._cells = float(cells)
-        self._guide = [bisect_left(xs, cell / cells) for cell in range(cells)]
-        self._ends = [*map(float, xs), 1.0] if self._stream else []
+        self._pieces = _pieces(xs, ys, continuous)
 
     def value(self) -> Value:
-        if self._stream is None:
-            at = self._read()
-            index = bisect_left(self._xs, at)
-        else:
-            at = fraction = self._stream.generator.fraction()
-            index = self._guide[native.small_integer(fraction * self._cells)]
-            while self._ends[index] < at:
-                index += 1
-        x, y, slope = self._pieces[index]
+        at = self._read()
+        x, y, slope = self._pieces[bisect_left(self._xs, at)]
         if not self._continuous:
             return y
         rise = (at - x) * slope
         return y + (rise or abs(rise))  # Cython makes -0.0 of 0 + -0.0, and Python 0.0
+
+
+class _Piece:
+    def __init__(self, x: float, y: Value, slope: float) -> None:
+        self.x, self.y, self.slope = float(x), y, float(slope)
+
+
+class Inverted:
+    """The same function of RN. Its argument is a real below 1, which tells where to look."""
+
+    def __init__(self, stream: Stream, xs: list[float], ys: list[Value], continuous: bool) -> None:
+        self._stream = stream
+        self._continuous = continuous
+        *pieces, (_, last_y, _) = _pieces(xs, ys, continuous)
+        self._pieces = [_Piece(*piece) for piece in [*pieces, (1.0, last_y, 0.0)]]
+        cells = 2 ** min((8 * len(xs)).bit_length(), 12)  # powers of two scale exactly
+        self._cells = float(cells)
+        self._guide = [bisect_left(xs, cell / cells) for cell in range(cells)]
+
+    def value(self) -> Value:
+        fraction = self._stream.generator.fraction()
+        index = self._guide[native.small_integer(fraction * self._cells)]
+        piece = self._pieces[index]
+        while piece.x < fraction:
+            index += 1
+            piece = self._pieces[index]
+        if not self._continuous:
+            return piece.y
+        return native.real(piece.y) + (fraction - piece.x) * piece.slope
 
 
 class _Outcome:
