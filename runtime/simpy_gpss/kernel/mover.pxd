@@ -61,6 +61,8 @@ cdef class Population:
     cdef remove(self, Mover xact)
     @cython.locals(xact=Mover)
     cpdef list all(self)
+    @cython.locals(xact=Mover)
+    cpdef bint has_waiting_holder(self) except -1
 
 cdef class Mover(Holder):
     cdef readonly Population _population
@@ -122,6 +124,7 @@ cdef class Mover(Holder):
     cdef double _joined_earlier(self, Entity queue) except? -1
     cdef int note_entering(self, Entity storage) except -1
     cdef bint note_leaving(self, Entity storage) except -1
+    cdef bint holds_and_waits(self) except -1
     cdef int note_membership(self, Entity group) except -1
     cdef int check_may_end(self) except -1
     @cython.locals(entity=Entity)

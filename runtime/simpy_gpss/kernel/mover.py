@@ -154,6 +154,13 @@ class Population:
             xact = xact.live_older
         return found[::-1]
 
+    def has_waiting_holder(self) -> bool:
+        """Without one there can be no circular wait."""
+        xact = self._newest
+        while xact is not None and not xact.holds_and_waits():
+            xact = xact.live_older
+        return xact is not None
+
     def find(self, number: int) -> Any:
         if self._by_number is None:
             self._by_number = {xact.number: xact for xact in self.all()}
@@ -628,6 +635,12 @@ class Mover(Holder):
 
     def storages_held(self) -> tuple[Entity, ...]:
         return tuple(self._storages or ())
+
+    def holds_and_waits(self) -> bool:
+        if not self.facilities_owned and self._storages is None:
+            return False
+        place = self.waits_in
+        return place is not self._scheduler.current and place is not self._scheduler.future
 
     def note_membership(self, group: Entity) -> None:
         groups = self.member_of or ()

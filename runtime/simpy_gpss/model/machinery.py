@@ -95,7 +95,9 @@ class Machinery:
 
     def warn_of_circular_wait(self, _event: object = None) -> None:
         """Once, when a run has ended although some of its transactions never can."""
-        if not self._has_told_of_circle and (circle := self.waits().circle()) is not None:
+        if self._has_told_of_circle or not self.population.has_waiting_holder():
+            return
+        if (circle := self.waits().circle()) is not None:
             self._has_told_of_circle = True
             warnings.warn_explicit(circle[1], RuntimeWarning, self.model.deck or "model", circle[0])
 
