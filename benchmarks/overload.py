@@ -19,6 +19,7 @@ def desk(name: str) -> str:
 
 WAYS = {
     "facility": desk("One"),
+    "open GATE": f"GATE FV One\n{desk('One')}",  # the cost of one test, with no wait on it
     "TRANSFER BOTH": f"TRANSFER BOTH,OneIn,TwoIn\n{desk('One')}\n{desk('Two')}",
     "GATE": f"GATE NU One\n{desk('One')}",
     "TEST": f"TEST E F$One,0\n{desk('One')}",
