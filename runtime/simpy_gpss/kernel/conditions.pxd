@@ -62,6 +62,7 @@ cdef Crowd _neighbour(list reads, double precedence, Question question, Crowd be
 @cython.locals(crowd=Crowd, others=int)
 cdef Crowd _last_before(RetryChain chain, double precedence, Crowd behind)
 cpdef list reads_of(Mover xact)
+@cython.locals(crowd=Crowd)
 cpdef test_again(Mover xact)
 cdef Question _question_of(Mover xact)
 cdef bint _is_same(one, other) except -1

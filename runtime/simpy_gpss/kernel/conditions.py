@@ -100,9 +100,9 @@ def _last_before(chain: RetryChain, precedence: float, behind: Crowd | None) -> 
 
 def test_again(xact: Mover) -> None:
     """One of its own attributes has been changed."""
-    question = xact.next_errand
-    if isinstance(question, Question):
-        _question_of(xact).crowd.wake_up()
+    if isinstance(xact.next_errand, Question):
+        crowd = _question_of(xact).crowd
+        crowd.wake_up()
 
 
 def reads_of(xact: Mover) -> list[Any]:

@@ -114,16 +114,19 @@ class Occupied(Entity):
     # Callers first ask whether visits are recorded, which spares them the call.
 
     def log_request(self, visitor: object, number: int, units: int) -> None:
-        assert self._scheduler.visits is not None
-        self._scheduler.visits.ask(self, visitor, number, units, self._scheduler.now)
+        visits = self._scheduler.visits
+        assert visits is not None
+        visits.ask(self, visitor, number, units, self._scheduler.now)
 
     def log_start(self, visitor: object, number: int, units: int) -> None:
-        assert self._scheduler.visits is not None
-        self._scheduler.visits.begin(self, visitor, number, units, self._scheduler.now)
+        visits = self._scheduler.visits
+        assert visits is not None
+        visits.begin(self, visitor, number, units, self._scheduler.now)
 
     def log_end(self, visitor: object, number: int, parent: int, units: int) -> None:
-        assert self._scheduler.visits is not None
-        self._scheduler.visits.end(self, visitor, number, parent, units, self._scheduler.now)
+        visits = self._scheduler.visits
+        assert visits is not None
+        visits.end(self, visitor, number, parent, units, self._scheduler.now)
 
     def _area(self) -> float:
         scheduler = self._scheduler

@@ -1,6 +1,7 @@
 cimport cython
 
 from ..core.arithmetic cimport as_time, bounded
+from ..core.visit_log cimport VisitLog
 from ..randomness.streams cimport Stream
 from ..core cimport native
 from .counts cimport BlockCount, Counts
@@ -115,6 +116,7 @@ cdef class Mover(Holder):
     cdef meet_deadline(self)
     cdef int drop_kept(self) except -1
     cdef int clear_way(self) except -1
+    @cython.locals(place=Place, visits=VisitLog)
     cpdef leave_place(self)
     cdef int suspend(self, Entity facility) except -1
     cdef bint is_suspended_by(self, Entity facility) except -1

@@ -169,8 +169,8 @@ class Population:
     def clear(self) -> None:
         for xact in self.all():
             xact.leave_place()
-        while self._newest is not None:
-            self._newest.delete()
+        while (xact := self._newest) is not None:
+            xact.delete()
         self._last_number = 0
 
 
@@ -552,10 +552,11 @@ class Mover(Holder):
         self.kept_operands = None
         if self.deadline_timer is not None:
             self.meet_deadline()
-        if self.waits_in is not None and self.waits_in is not _ENDED:
-            self.waits_in.withdraw(self)
-        if self._scheduler.visits is not None:
-            self._scheduler.visits.give_up(self, self._scheduler.look())
+        place, visits = self.waits_in, self._scheduler.visits
+        if place is not None and place is not _ENDED:
+            place.withdraw(self)
+        if visits is not None:
+            visits.give_up(self, self._scheduler.look())
         if errand is not None:
             errand.abandon(self)
 

@@ -81,9 +81,9 @@ class Source(Errand):
             return
         self._enabled = bool(enabled)
         self._scheduler.sync()
-        if self._coming is not None:
-            self._coming.delete()
-            self._coming = None
+        coming, self._coming = self._coming, None
+        if coming is not None:
+            coming.delete()
             self._created -= 1
             if self._timetable is not None:
                 self._timetable.put_back()

@@ -58,3 +58,30 @@ def test_objects_that_were_never_set_up():
                     blanks.append(kind.__new__(kind))
     call_at_random(random.Random(1), blanks, 20_000)
     assert len(blanks) > 30
+
+
+def test_clear_frees_transactions_that_have_code_to_unwind():
+    unwound = []
+
+    class Guarded(model_class("GENERATE 10 | TERMINATE 1")):
+        def setup(self):
+            super().setup()
+            self.generate(self.stay, 1, limit=5)
+
+        def stay(self, xact):
+            try:
+                yield xact.advance(99)
+            finally:
+                unwound.append(xact.number)
+
+    model = Guarded()
+    model.run(1)
+    model.clear()
+    assert len(unwound) == 5
+
+
+@pytest.mark.parametrize("block", ["ASSEMBLE 2", "GATHER 2"])
+def test_clear_frees_the_last_member_of_a_meeting(block):
+    deck = f"GENERATE 1,,,5 | {block} | TERMINATE | GENERATE 10 | TERMINATE 1"
+    results = model_class(f"{deck} | START 1 | CLEAR | START 1")().run()
+    assert results.blocks.entries[2] == 5
