@@ -116,3 +116,18 @@ def waiting_deck(rng):
     lines.append(f"GENERATE 40,9 | FUNAVAIL 1{rng.choice(['', ',CO'])} | ADVANCE 3 | FAVAIL 1")
     lines.append("TERMINATE | GENERATE 60 | TERMINATE 1 | START 3")
     return " | ".join(lines)
+
+
+def disturbed_deck(rng):
+    """For GPSS World: transactions are torn from every kind of wait, and at last by CLEAR."""
+    deck, _ = rng.choice([contended_deck, waiting_deck])(rng).rsplit(" | START", 1)
+    meetings = ["ASSEMBLE 3", "GATHER 3", "Here MATCH There | TERMINATE | There MATCH Here"]
+    disturbances = [
+        "DISPLACE (XN1-1-RN4@9),Away,9",
+        "PRIORITY 5 | PREEMPT 1,PR,Away,9,RE | ADVANCE 1 | RETURN 1",
+        "FUNAVAIL 2,RE,Away,9,RE,Away,RE,Away | ADVANCE 2 | FAVAIL 2",
+    ]
+    lines = [deck, f"GENERATE 5,3 | SPLIT 1,Meet | Meet ADVANCE 3,3 | {rng.choice(meetings)}"]
+    lines += [f"TERMINATE | GENERATE 9,4 | {each}" for each in rng.sample(disturbances, 2)]
+    lines.append("TERMINATE | Away ADVANCE 9999 | TERMINATE | START 1 | CLEAR | START 1 | CLEAR")
+    return " | ".join(lines)

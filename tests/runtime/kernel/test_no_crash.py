@@ -1,4 +1,4 @@
-"""No call from Python may crash the compiled kernel, however wrong it is."""
+"""No deck, and no call from Python however wrong, may crash the compiled kernel."""
 
 import gc
 import importlib
@@ -9,6 +9,7 @@ from contextlib import suppress
 import pytest
 
 import simpy_gpss.kernel
+from random_decks import disturbed_deck
 from simpy_gpss import Limits
 from simpy_gpss.kernel.signals import Redirect
 from support import model_class
@@ -85,3 +86,11 @@ def test_clear_frees_the_last_member_of_a_meeting(block):
     deck = f"GENERATE 1,,,5 | {block} | TERMINATE | GENERATE 10 | TERMINATE 1"
     results = model_class(f"{deck} | START 1 | CLEAR | START 1")().run()
     assert results.blocks.entries[2] == 5
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_clear_leaves_nobody_in_a_block_after_any_disturbance(seed):
+    model = model_class(disturbed_deck(random.Random(seed)))()
+    assert model.run().clock > 0
+    assert not model.results().blocks.current.any()
+    assert not model.transactions().block.any()
