@@ -3,7 +3,7 @@ cimport cython
 from ..core.arithmetic cimport whole
 from .entity cimport Equipment
 from .facility cimport Retry
-from .lines cimport Line, Waiter
+from .lines cimport Line
 from .mover cimport Holder, Mover, Outsider
 from .scheduler cimport Scheduler
 
@@ -11,19 +11,13 @@ cdef Py_ssize_t _MOST_EMPTY_LINES
 
 cdef class _EnterAgain
 
-@cython.final
-cdef class _Demand:
-    cdef long long units
-    cdef Line line
-
 cdef class Storage(Equipment):
     cdef _EnterAgain _retry
     cdef dict _lines
-    cdef list _demands
     cdef long long _claimed, _min
     cdef readonly long long largest_capacity
     cdef readonly bint is_defined
-    cdef bint _is_left_for_others, _has_refused_zero
+    cdef bint _is_left_for_others
 
     @cython.locals(free=cython.longlong, must_ask_again=bint)
     cdef enter_for(self, Mover xact, long long units, long long at)
@@ -34,9 +28,11 @@ cdef class Storage(Equipment):
     cdef int give_back(self, Holder holder, long long parent, long long units) except -1
     @cython.locals(
         units=cython.longlong,
-        demand=_Demand,
-        foremost=_Demand,
-        best=Waiter,
+        wanted=cython.longlong,
+        key=double,
+        order=cython.longlong,
+        line=Line,
+        foremost=Line,
         holder=Holder,
         xact=Mover,
     )

@@ -29,21 +29,9 @@ class _EnterAgain(Retry):
         return self._storage.enter_for(xact, self.units, self.at)
 
 
-class _Demand:
-    """Those who wait for one number of units."""
-
-    __slots__ = ("line", "units")
-
-    def __init__(self, units: int, line: Line) -> None:
-        self.units = units
-        self.line = line
-
-
 class Storage(Equipment):
     __slots__ = (
         "_claimed",
-        "_demands",
-        "_has_refused_zero",
         "_is_left_for_others",
         "_lines",
         "_min",
@@ -61,10 +49,6 @@ class Storage(Equipment):
         self.is_defined = self._is_left_for_others = False
         self._lines: dict[int, Line] = {}
         """Waiters by the units they want, so that a LEAVE need not pass those that cannot fit."""
-        self._demands: list[_Demand] = []
-        """The same, to go through quickly."""
-        self._has_refused_zero = False
-        """Until it has, a full storage can serve nobody."""
         self._retry: _EnterAgain | None = None
         self._claimed = self._min = 0
         """Units that the host's processes hold, which CLEAR does not take back."""
@@ -173,8 +157,6 @@ class Storage(Equipment):
         line = self._lines.get(units)
         if line is None:
             line = self._lines[units] = Line(partial(self._describe_wait, units))
-            self._demands.append(_Demand(units, line))
-            self._has_refused_zero |= units == 0
         return line
 
     def _describe_wait(self, units: int) -> str:
@@ -216,7 +198,7 @@ class Storage(Equipment):
             return
         while self.is_available:
             free = self._units - self.occupancy.content
-            if free <= 0 and not self._has_refused_zero:
+            if free <= 0 and 0 not in self._lines:
                 return
             served = self._serve(free)
             # Once one that is invited has tried, the next is.
@@ -227,23 +209,23 @@ class Storage(Equipment):
         return self._serve(free)
 
     def _serve(self, free: int) -> Holder | None:
-        foremost = best = None  # of those who would fit
-        for demand in self._demands:
-            first = demand.line.first
-            if first is None or (demand.units > free and demand.units):
+        units, key, order = 0, 0.0, 0
+        foremost = None  # the line with the first waiter of those who would fit
+        for wanted, line in self._lines.items():
+            first = line.first
+            if first is None or (wanted > free and wanted):
                 continue
             if (
-                best is None
-                or first.line_key < best.line_key
-                or (first.line_key == best.line_key and first.line_order < best.line_order)
+                foremost is None
+                or first.line_key < key
+                or (first.line_key == key and first.line_order < order)
             ):
-                foremost, best = demand, first
+                key, order = first.line_key, first.line_order
+                units, foremost = wanted, line
         if foremost is None:
             return None
-        units = foremost.units
-        holder: Holder = foremost.line.pop()  # type: ignore[assignment]
-        if foremost.line.first is None and len(self._demands) > _MOST_EMPTY_LINES:
-            self._demands.remove(foremost)
+        holder: Holder = foremost.pop()  # type: ignore[assignment]
+        if foremost.first is None and len(self._lines) > _MOST_EMPTY_LINES:
             del self._lines[units]
         if type(holder) is Outsider:
             self._claimed += units
