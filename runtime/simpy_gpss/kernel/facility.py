@@ -27,9 +27,7 @@ class Retry(Errand):
     def perform(self, xact: Mover) -> Any:
         signal = self.ask(xact)
         self._resource.offer()
-        if signal is None and xact.deadline_timer is not None:
-            return xact.meet_deadline()
-        return signal
+        return xact.meet_deadline() if signal is None else signal
 
     def abandon(self, xact: Mover) -> None:
         if self._resource.share is not None:

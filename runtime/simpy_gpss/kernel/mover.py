@@ -496,12 +496,12 @@ class Mover(Holder):
         self.next_errand = errand
         self._waited_in, self._bound_for = self.in_block.number, at
         self._was_delayed = True
-        if self.in_block.watched:
-            self._tell_wait(at)
+        self._tell_wait(at)
         return REST
 
     def _tell_wait(self, cause: int) -> None:
-        self._population.counts.tell_wait(self, cause)
+        if self.in_block.watched:
+            self._population.counts.tell_wait(self, cause)
 
     def sleep_until(self, time: float) -> None:
         self._scheduler.delay(self, float(time))
@@ -550,8 +550,7 @@ class Mover(Holder):
         errand, self.next_errand = self.next_errand, None
         self._time_left = -1.0
         self.kept_operands = None
-        if self.deadline_timer is not None:
-            self.meet_deadline()
+        self.meet_deadline()
         place, visits = self.waits_in, self._scheduler.visits
         if place is not None and place is not _ENDED:
             place.withdraw(self)

@@ -328,8 +328,7 @@ class Scheduler:
             self._is_heeded = True
         else:
             self.put_back(waiter)
-            if not self._is_moving:
-                self.kick()
+            self.kick()
 
     def give_way(self, waiter: Waiter) -> None:
         """BUFFER."""
@@ -369,9 +368,8 @@ class Scheduler:
             self._begin_pass()
             if is_new_instant:
                 self._admit_due([])
-            while (
-                True
-            ):  # Python 3.11 does not specialise a loop with a condition in its first calls
+            # Python 3.11 does not specialise a loop with a condition in its first calls.
+            while True:
                 if not self.running:
                     break
                 waiter = self._next_due() if self.current.first is None else self.current.pop()

@@ -6,6 +6,8 @@ from ..randomness.delays cimport draw_delay
 from .mover cimport Errand, Mover, Population
 from .scheduler cimport Scheduler
 
+cdef _value_of(operand)
+
 @cython.final
 cdef class Source(Errand):
     cdef Population _population
@@ -23,5 +25,4 @@ cdef class Source(Errand):
 
     @cython.locals(is_exhausted=bint, delay=double, time=double, xact=Mover)
     cdef _schedule(self, bint is_first)
-    cdef _first_time(self)
     cdef bint _has_reached_limit(self) except -1

@@ -17,6 +17,10 @@ Operand: TypeAlias = float | Callable[[], Value] | None
 """A number, or a callable that is asked again for each arrival."""
 
 
+def _value_of(operand: Operand) -> Value:
+    return operand() if callable(operand) else operand
+
+
 class Source(Errand):
     """A GENERATE block. It always has its next transaction waiting on the future chain."""
 
@@ -105,7 +109,7 @@ class Source(Errand):
             return
         scheduler = self._scheduler
         try:
-            mean = self._first_time() if is_first else None
+            mean = _value_of(self._first) if is_first else None
             is_exhausted = self._limit is not None and self._has_reached_limit()
             if is_exhausted and not scheduler.dialect.draws_past_limit:
                 return
@@ -138,11 +142,8 @@ class Source(Errand):
             self._population.watchdog.check_progress(1)
             scheduler.behind(xact)
 
-    def _first_time(self) -> Value:
-        return self._first() if callable(self._first) else self._first
-
     def _has_reached_limit(self) -> bool:
-        return self._created >= whole(self._limit() if callable(self._limit) else self._limit)
+        return self._created >= whole(_value_of(self._limit))
 
     def perform(self, xact: Mover) -> Any:
         self._coming = None
