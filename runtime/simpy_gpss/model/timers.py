@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from math import inf, nextafter
 from typing import Any
 
+from ..core.blocks import CUSTOMER_VERBS
 from ..core.errors import SimulationError
 from ..kernel.source import Source
 from .machinery import Machinery
 from .segment_code import calls, reachable_code, termination_step
 from .warming import Advance, WarmUp
-
-_CUSTOMERS_VERBS = {"SEIZE", "ENTER", "PREEMPT", "QUEUE", "LINK"}
 
 
 @dataclass
@@ -45,7 +44,7 @@ class Timers:
             return
         verbs, delays = self._verbs_after(source), len(list(calls(codes, "advance")))
         is_once = step >= count
-        is_customer = verbs & _CUSTOMERS_VERBS or (delays and source.limit != 1)
+        is_customer = verbs & CUSTOMER_VERBS or (delays and source.limit != 1)
         if source in self._machinery.random_sources and not is_customer:
             if not is_alone and (is_once or not verbs):
                 raise self._refusal(source, "is random")
