@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import gpss2simpy
-from gpss2simpy.loading import execute
 from gpss2simpy.migrating.survey import convert_archive
+from gpss2simpy.models.loading import execute
 
 DECK = """\
 Work EQU {work}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from gpss2simpy import translate
-from gpss2simpy.loading import execute_plain
+from gpss2simpy.models.loading import execute_plain
 
 from . import by_hand
 from .speed import COUNT, MODELS, run

@@ -24,6 +24,7 @@ with quiet_if_interrupted():
     from .core.errors import Deadlock, EditError, FormatError, ParameterError, SimulationError
     from .core.formats import FORMAT, require_format
     from .core.limits import Limits
+    from .exact.model import Model
     from .experiments import Experiment, replicate
     from .experiments.any_model import AnyModel
     from .experiments.settling import WarmupAdvice, suggest_warmup
@@ -32,7 +33,6 @@ with quiet_if_interrupted():
     from .kernel.statistics import Queue, Table
     from .kernel.stores import Matrix, Savevalue, Switch
     from .kernel.user_chain import Chain
-    from .model.facade import Model
     from .model.matrix_values import MatrixValues, WholeMatrixValues, load_matrix
     from .randomness.lookups import Lookup
     from .randomness.streams import Stream

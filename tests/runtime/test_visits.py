@@ -11,7 +11,7 @@ import simpy
 import simpy_gpss
 from gpss2simpy import translate
 from gpss2simpy.cli import main
-from gpss2simpy.loading import execute_plain
+from gpss2simpy.models.loading import execute_plain
 from simpy_gpss.experiments.any_model import visits_of
 from support import MM1, SAMPLES, cards, model_class
 

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from simpy_gpss import Limits, Model, Value
     from simpy_gpss.experiments.any_model import AnyModel
 
-    from .comparing.verdict import Verdict
     from .problems import DeckError, Problem
-    from .proving import NotProved
+    from .verifying.plain import NotProved
+    from .verifying.verdict import Verdict
 else:
 
     def __getattr__(name):
         if name == "NotProved":
-            from .proving import NotProved
+            from .verifying.plain import NotProved
 
             return NotProved
         if name not in ("DeckError", "Problem"):
@@ -55,7 +55,7 @@ def translate(
     checked = check_text(text, Options(dialect, start=start, **options), name)
     if not plain:
         return checked.python()
-    from .proving import prove
+    from .verifying.plain import prove
 
     return prove(checked, start).source
 
@@ -79,9 +79,9 @@ def compare(
     """
     from pathlib import Path
 
-    from .comparing.verdict import Run, judge, read_for
+    from .models.subjects import open_subject
     from .options import Options
-    from .subjects import open_subject
+    from .verifying.verdict import Run, judge, read_for
 
     olds, settled = read_for(model, Path(report), Options(dialect, **options))
     run = Run(start, until, seed, parameters or {}, limits, tuple(settled.allow))

@@ -15,15 +15,15 @@ from traceback import extract_tb
 
 from simpy_gpss import Model, ParameterError, dialects
 
-from . import dialect_choice
+from . import dialects as dialect_choice
 from .checking import check
 from .checking.ending import MissingStart, with_start
 from .checking.program import Program
-from .dialect_choice import Choice
+from .dialects import Choice
 from .emission.exact.module import emit
 from .emission.file import Translation
 from .emission.origins import counterparts
-from .loading import MODULE, execute
+from .models.loading import MODULE, execute
 from .options import MAX_BYTES, Options
 from .problems import DeckError, Line, PastLimit, Problem, Problems, nearest
 from .python.identifiers import is_class_name

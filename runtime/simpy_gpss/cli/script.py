@@ -19,9 +19,9 @@ from ..core.arithmetic import Value
 from ..core.errors import ParameterError, SimulationError
 from ..core.limits import Limits
 from ..core.strings import printable
+from ..exact.model import Model
 from ..experiments.any_model import AnyModel, visits_of
 from ..io.progress import Status, progress_bar
-from ..model.facade import Model
 from ..model.parameters import keywords_for
 from ..results import Results
 from .console import give_up_on, prepare_streams

@@ -12,9 +12,9 @@ import numpy as np
 from ..core.arithmetic import Value
 from ..core.errors import ParameterError
 from ..core.limits import Limits
+from ..exact.surroundings import home_of
 from ..io.files import Folders
 from ..model.parameters import keywords_for
-from ..model.surroundings import home_of
 from ..randomness.generators import DEFAULT_SEED, checked_seed
 from .any_model import AnyModel
 from .choice import listed

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TypeAlias
 
 from .. import plain
-from ..model.facade import Model
+from ..exact.model import Model
 from ..results.visits import Visits
 
 AnyModel: TypeAlias = Model | plain.Model

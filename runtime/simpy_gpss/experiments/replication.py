@@ -21,8 +21,8 @@ import numpy as np
 from ..core.arithmetic import Value
 from ..core.errors import SimulationError
 from ..core.limits import Limits
+from ..exact.model import Model
 from ..io.files import Folders
-from ..model.facade import Model
 from ..model.owners_code import failing_line
 from ..results import Results
 from ..results.figures import Key, measures

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..core.arithmetic import Value
 from ..core.errors import ParameterError, SimulationError
 from ..core.limits import Limits
-from ..model.facade import Model
+from ..exact.model import Model
 from ..model.parameters import keywords_for
 from ..results import Results, plots
 from . import replication_seeds

@@ -2,7 +2,7 @@
 
 from .chains import Chain, Family
 from .entities import Counter, Matrix, Place, Queue, Savevalue, Switch, Table
-from .facade import Model
+from .model import Model
 from .processes import Process, countdown, follow
 from .resources import Facility, Pool, Storage, release
 from .simpy_parts import Request

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from .history import Recording
     from .visits import VisitRecord
 
 _OCCUPANCY = "entries content max mean_content mean_time retry"
@@ -43,6 +42,23 @@ class _Section:
         growth = ["growth"] if rows and "growth" in rows[0] else []  # only after a warm-up
         columns = [self.index, *self.columns, *growth]
         return pd.DataFrame(rows, columns=columns).set_index(self.index)
+
+
+@dataclass(frozen=True)
+class Recording:
+    edges: list[float]
+    """The clock times between which `lengths` are averaged."""
+    lengths: dict[str, dict[str, list[float]]]
+    """For `queues` and `chains`, by name, the mean length in each interval."""
+    maxima: dict[str, dict[str, list[int]]]
+    """Likewise the greatest length, however briefly it lasted."""
+    residents: dict[int, float]
+    """The mean number of transactions in each block."""
+    waiting: dict[int, dict[int, float]]
+    """The mean number of those that are in no delay, by the block that holds them up.
+
+    That is the one that refuses them, or their own, such as a LINK; -1 stands for a preemption.
+    """
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,7 +7,7 @@ import simpy
 from scipy import stats
 
 from gpss2simpy import translate
-from gpss2simpy.loading import execute
+from gpss2simpy.models.loading import execute
 from simpy_gpss import EditError, SimulationError, replicate
 from support import cards, model_class
 

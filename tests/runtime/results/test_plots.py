@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from matplotlib.figure import Figure
 
-from simpy_gpss.results.history import MOST_INTERVALS
+from simpy_gpss.exact.history import MOST_INTERVALS
 from support import MM1, model_class, run
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import gpss2simpy
 from gpss2simpy.cli import perform
-from gpss2simpy.loading import execute_plain
+from gpss2simpy.models.loading import execute_plain
 from support import SAMPLES, cards
 
 SHOP = (

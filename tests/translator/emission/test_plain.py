@@ -10,7 +10,7 @@ import simpy
 
 from gpss2simpy import DeckError, translate
 from gpss2simpy.emission.plain.module import emit
-from gpss2simpy.loading import execute_plain
+from gpss2simpy.models.loading import execute_plain
 from gpss2simpy.options import Options
 from gpss2simpy.pipeline import check_text
 from random_decks import tangled_deck

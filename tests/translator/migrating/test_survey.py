@@ -8,10 +8,10 @@ from collections import Counter
 
 import pytest
 
-from gpss2simpy.loading import execute
 from gpss2simpy.migrating.crew import Crew, Lost
 from gpss2simpy.migrating.naming import names_for
 from gpss2simpy.migrating.survey import convert_archive
+from gpss2simpy.models.loading import execute
 
 
 def deck(service=4, start=None, name="Desk"):

@@ -13,7 +13,7 @@ from ..problems import DeckError, Line, Problem
 from ..reading.statement import Statement
 from ..syntax.nodes import Expression, Number
 from .program import Instruction, Program
-from .ways import falls_through, jumps_of
+from .successors import falls_through, jumps_of
 
 NO_START = "the deck has no START; give the count with --start N"
 _SEND_OTHERS = ("SPLIT", "UNLINK", "DISPLACE", "PREEMPT", "FUNAVAIL", "EXECUTE")

@@ -9,7 +9,7 @@ from ..problems import PastLimit, Problems
 from ..syntax.nodes import Name
 from .program import Instruction, Program
 from .references import uses_of
-from .ways import asked_blocks, falls_through
+from .successors import asked_blocks, falls_through
 
 MAX_REVISIONS = 100
 _HOLDING = ("SEIZE", "ENTER", "PREEMPT", "ASSEMBLE", "GATHER", "MATCH", "LINK", "EXECUTE")

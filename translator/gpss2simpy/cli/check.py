@@ -9,12 +9,12 @@ from pathlib import Path
 from simpy_gpss.core.strings import printable
 
 from ..checking.ending import endless
-from ..edited.mistakes import check_python
-from ..edited.naming import python_name
+from ..models.mistakes import check_python
+from ..models.naming import python_name
+from ..models.subjects import refuse_deck_options
 from ..options import Options
 from ..pipeline import check_file
 from ..problems import DeckError, Line, Problem
-from ..subjects import refuse_deck_options
 from .common import deck_options
 
 SUFFIXES = (".gps", ".gpss", ".gpsx")

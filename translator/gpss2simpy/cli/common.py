@@ -15,14 +15,14 @@ from simpy_gpss.cli.script import add_allow_option, assignment, whole_number
 from simpy_gpss.core.strings import printable
 
 from ..checking.ending import MissingStart
-from ..edited.naming import python_name
+from ..models.naming import python_name
+from ..models.subjects import DeckSubject, Subject, open_subject
 from ..options import Options
 from ..pipeline import Checked
 from ..problems import Line, Problem
-from ..subjects import DeckSubject, Subject, open_subject
 
 if TYPE_CHECKING:
-    from ..proving import Proved
+    from ..verifying.plain import Proved
 
 
 class Failure(Exception):
@@ -123,7 +123,7 @@ def read_subject(arguments: argparse.Namespace, options: Options | None = None) 
 
 
 def prove_aloud(checked: Checked, start: int | None) -> Proved:
-    from ..proving import prove  # only --plain pays for importing it
+    from ..verifying.plain import prove  # only --plain pays for importing it
 
     proved = prove(checked, start)
     say(printable(f"{checked.program.deck.file}: {proved.verdict}"))

@@ -12,12 +12,12 @@ from pathlib import Path
 from simpy_gpss.cli import script
 from simpy_gpss.experiments.any_model import AnyModel
 
-from ..comparing.comparison import Comparison, PairedRow
-from ..comparing.old_report import OldReport
-from ..comparing.origin import termination_count
-from ..comparing.spread import CONFIDENCE, FEWEST_REPLICATIONS, is_random, spreads
-from ..comparing.verdict import Run, Verdict, judge, read_for
-from ..subjects import Outline, locating
+from ..models.subjects import Outline, locating
+from ..verifying.comparison import Comparison, PairedRow
+from ..verifying.old_report import OldReport
+from ..verifying.origin import termination_count
+from ..verifying.spread import CONFIDENCE, FEWEST_REPLICATIONS, is_random, spreads
+from ..verifying.verdict import Run, Verdict, judge, read_for
 from .common import add_model_argument, deck_options, read_subject, say
 from .replicate import add_worker_options, experiment_for
 from .tables import aligned, figure

@@ -10,8 +10,8 @@ from simpy_gpss.cli.console import give_up_on, prepare_streams
 from simpy_gpss.cli.script import INTERRUPTED
 from simpy_gpss.cli.version import add_version_option
 
+from ..models.subjects import RunStopped
 from ..problems import DeckError
-from ..subjects import RunStopped
 from . import check, compare, inspect, migrate, replicate, run, translate, warmup
 from .common import Failure, add_deck_options, say
 from .wildcards import expand_wildcards

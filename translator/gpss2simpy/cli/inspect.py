@@ -10,9 +10,9 @@ from simpy_gpss.cli import script
 from simpy_gpss.experiments.any_model import AnyModel
 from simpy_gpss.io.files import write_whole
 
-from ..loading import execute_plain
+from ..models.loading import execute_plain
+from ..models.subjects import DeckSubject, PlainSubject, RunStopped, Subject, locating
 from ..problems import DeckError
-from ..subjects import DeckSubject, PlainSubject, RunStopped, Subject, locating
 from .common import (
     add_force_option,
     add_model_argument,

@@ -21,8 +21,8 @@ from simpy_gpss.experiments.outcome import UNFINISHED
 from simpy_gpss.experiments.precision import DEFAULT_MAX_N
 
 from ..checking.program import Program
+from ..models.subjects import DeckSubject, locating
 from ..problems import Line, Problem
-from ..subjects import DeckSubject, locating
 from .common import Failure, add_model_argument, needs_extra, read_subject, say
 from .tables import aligned, figure
 

@@ -6,7 +6,7 @@ import argparse
 
 from simpy_gpss.cli import script
 
-from ..subjects import locating
+from ..models.subjects import locating
 from .common import add_model_argument, read_subject
 
 

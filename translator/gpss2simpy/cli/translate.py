@@ -11,12 +11,12 @@ from simpy_gpss.cli.script import run_with_progress, whole_number
 from simpy_gpss.core.strings import printable
 from simpy_gpss.io.files import write_whole
 
-from ..comparing.verdict import Run, judge, read_for
-from ..edited.naming import python_name
+from ..models.naming import python_name
+from ..models.subjects import locating, open_subject
 from ..options import Options
 from ..pipeline import check_file
 from ..python.formatting import is_untouched
-from ..subjects import locating, open_subject
+from ..verifying.verdict import Run, judge, read_for
 from .common import (
     Failure,
     add_force_option,

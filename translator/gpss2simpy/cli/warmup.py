@@ -8,7 +8,7 @@ from pathlib import Path
 from simpy_gpss import ParameterError, suggest_warmup
 from simpy_gpss.cli import script
 
-from ..subjects import locating
+from ..models.subjects import locating
 from .common import add_force_option, add_model_argument, guard_output, needs_extra, read_subject
 
 _PICTURES = (".png", ".svg", ".pdf")

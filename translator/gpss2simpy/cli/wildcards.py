@@ -7,7 +7,7 @@ import glob
 import os
 from pathlib import Path
 
-from ..edited.naming import python_name
+from ..models.naming import python_name
 
 
 def expand_wildcards(arguments: argparse.Namespace) -> None:

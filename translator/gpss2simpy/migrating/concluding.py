@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ..comparing.verdict import hold
+from ..verifying.verdict import hold
 from . import trials
 from .crew import Crew, Lost
 from .decks import Deck, Setting

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from simpy_gpss import Results
 
-from ..comparing.comparison import Comparison
+from ..verifying.comparison import Comparison
 
 Printed = dict[tuple[int, str, str, str], str]
 """An old report's figures as text, by the index of the run's report, section, name and figure."""

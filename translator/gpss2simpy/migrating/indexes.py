@@ -14,10 +14,10 @@ from typing import Generic, TypeVar
 
 from simpy_gpss import Results
 
-from ..comparing.new_figures import new_rows
-from ..comparing.old_report import NUMBER, OldReport, with_point
-from ..comparing.origin import foreign
 from ..language.verbs import VERBS
+from ..verifying.new_figures import new_rows
+from ..verifying.old_report import NUMBER, OldReport, with_point
+from ..verifying.origin import foreign
 from .decks import Deck
 from .recognizing import ReportFile
 from .trials import Revisions

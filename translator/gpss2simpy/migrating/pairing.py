@@ -9,8 +9,8 @@ from functools import partial
 from heapq import nsmallest
 from math import inf
 
-from ..comparing import verdict
-from ..comparing.origin import termination_count
+from ..verifying import verdict
+from ..verifying.origin import termination_count
 from . import trials
 from .crew import Crew, Lost
 from .decks import Deck, Setting, attempt_all

@@ -12,9 +12,7 @@ from simpy_gpss import dialects
 from simpy_gpss.core.errors import Stop
 from simpy_gpss.io.files import Folders
 
-from .. import dialect_choice
-from ..comparing.old_report import OldReport
-from ..comparing.origin import read_reports
+from .. import dialects as dialect_choice
 from ..options import Options
 from ..problems import DeckError, Line, Mistake
 from ..reading.cards import without_sequence_numbers
@@ -23,6 +21,8 @@ from ..reading.includes import Includes
 from ..reading.layouts import Survey
 from ..reading.lookalikes import is_quantity
 from ..reading.statement import Statement
+from ..verifying.old_report import OldReport
+from ..verifying.origin import read_reports
 from .walking import DECK_SUFFIXES, TELLING_SUFFIXES, has_suffix
 
 _MARKUP = re.compile(r"\s*(```|~~~|\\begin\{|</?(pre|code|html|body|p)\b|.*(\"\"\"|'''))")

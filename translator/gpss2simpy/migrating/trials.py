@@ -16,13 +16,13 @@ from simpy_gpss.core.errors import Halt
 from simpy_gpss.io.files import Folders
 
 from ..checking.ending import MissingStart
-from ..dialect_choice import OpenDialect
-from ..loading import execute_plain
+from ..dialects import OpenDialect
+from ..models.loading import execute_plain
+from ..models.subjects import DeckSubject, Outline, RunStopped, locating
 from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import DeckError
-from ..proving import prove
-from ..subjects import DeckSubject, Outline, RunStopped, locating
+from ..verifying.plain import prove
 from .findings import Verdict
 from .recognizing import within_archive
 

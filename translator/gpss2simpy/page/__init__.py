@@ -17,7 +17,7 @@ from simpy_gpss import Model, Results
 from simpy_gpss.core.strings import printable
 from simpy_gpss.experiments.any_model import AnyModel
 
-from ..subjects import ClassSubject, PlainSubject, Subject
+from ..models.subjects import ClassSubject, PlainSubject, Subject
 from .charts import ChartGroup, chart_groups
 from .diagram import Diagram, draw
 from .python_view import PythonView, python_rows

@@ -10,7 +10,7 @@ from simpy_gpss.core.rows import Row
 from simpy_gpss.core.strings import printable
 
 from ..checking.program import Instruction, Program
-from ..checking.ways import falls_through, jumps_of
+from ..checking.successors import falls_through, jumps_of
 from ..problems import Line
 from ..syntax.nodes import Sna
 from .jam import Jam, find_jam

@@ -11,14 +11,14 @@ from pathlib import Path, PureWindowsPath
 from simpy_gpss import Model, Results
 from simpy_gpss.core.blocks import standing
 from simpy_gpss.core.strings import printable
-from simpy_gpss.model.surroundings import home_of
-from simpy_gpss.results.trace import Record
+from simpy_gpss.exact.surroundings import home_of
+from simpy_gpss.exact.trace import Record
 
-from ..edited.source import Source, method_name
+from ..models.source import Source, method_name
+from ..models.subjects import ClassSubject
 from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import DeckError
-from ..subjects import ClassSubject
 from .diagram import Diagram, Step, lay_out
 from .sources import Row, Sources, deck_rows, python_lines
 

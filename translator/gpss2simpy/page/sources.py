@@ -17,7 +17,7 @@ from simpy_gpss.core.strings import printable
 from ..pipeline import Checked
 from ..problems import Line
 from ..reading.statement import Statement
-from .leads import worth_showing
+from .source_map import worth_showing
 
 _PYTHON_STYLES = {
     Token.Comment: "comment",

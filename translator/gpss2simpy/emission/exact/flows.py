@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ...checking.program import Instruction, Program
-from ...checking.ways import asked_blocks, jumps_of
+from ...checking.successors import asked_blocks, jumps_of
 from ...flow.structure import structure
 from ...flow.targets import Targets
 from ...language.kinds import Kind

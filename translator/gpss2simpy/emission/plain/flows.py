@@ -15,7 +15,7 @@ from .joins import join_copies
 from .refusal import NoPlainForm, Refusals
 from .sources import Source, as_timer, generate
 from .steps import STRIDE
-from .ways import Ways
+from .successors import Ways
 from .writer import Workbench, Writer
 
 

@@ -12,7 +12,7 @@ from ...language.verbs import Role
 from ...syntax import nodes
 from ...syntax.nodes import Expression
 from .subjects import Subject, settled_key, subject_of
-from .ways import Ways
+from .successors import Ways
 
 TAKING = ("SEIZE", "PREEMPT", "ENTER")
 GIVING = ("RELEASE", "RETURN", "LEAVE")

@@ -24,8 +24,8 @@ from .expressions import PlainExpressions, Usage
 from .holdings import Holdings
 from .refusal import NoPlainForm
 from .steps import STRIDE, Arrive, Fail, Graph, Purpose, Step, Store
+from .successors import Ways
 from .variables import PRIORITY, WAY
-from .ways import Ways
 
 
 @dataclass

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from math import inf
 
 from simpy_gpss import SimulationError
+from simpy_gpss.exact.trace import Record
 from simpy_gpss.experiments.any_model import AnyModel
-from simpy_gpss.results.trace import Record
 
-from ..loading import execute_plain
-from ..pipeline import Checked
-from ..problems import Line, Problem
-from ..subjects import DeckSubject
+from ...models.loading import execute_plain
+from ...models.subjects import DeckSubject
+from ...pipeline import Checked
+from ...problems import Line, Problem
 from .figures import Figures, figures_of
 
 _SPARE_STREAM = 999_983

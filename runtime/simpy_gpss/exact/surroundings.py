@@ -14,7 +14,7 @@ from ..io.data_streams import DataStreams
 from ..io.files import Folders
 from ..kernel.counts import Counts
 from ..kernel.scheduler import Call, Scheduler
-from ..results.trace import record_of
+from .trace import record_of
 
 
 def home_of(model_class: Any) -> Path | None:

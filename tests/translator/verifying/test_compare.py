@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from gpss2simpy.comparing.listing_reader import read_listings
-from gpss2simpy.comparing.world_reader import read_world_reports
 from gpss2simpy.problems import DeckError
 from gpss2simpy.reading.decoding import split_lines
+from gpss2simpy.verifying.listing_reader import read_listings
+from gpss2simpy.verifying.world_reader import read_world_reports
 from support import SAMPLES, cards
 
 BLOCKS = (

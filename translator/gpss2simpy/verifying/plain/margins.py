@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..checking.program import Program
+from ...checking.program import Program
 from .figures import Figures, Place
 from .runs import ExactOutcome
 

@@ -23,13 +23,13 @@ from ..kernel.mover import Population
 from ..kernel.scheduler import Scheduler
 from ..kernel.signals import Segment
 from ..kernel.source import Source
-from ..procedures.integration import Integrator
 from ..randomness.named import NamedGenerators
 from ..randomness.streams import Streams
-from ..results.history import History
 from ..results.visits import Visits
 from .diagnosis import Diagnosis
 from .entities import Entities
+from .history import History
+from .integration import Integrator
 from .layout import Layout
 from .own_blocks import OwnBlocks
 from .surroundings import Surroundings

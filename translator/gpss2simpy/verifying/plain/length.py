@@ -5,9 +5,9 @@ from __future__ import annotations
 from decimal import ROUND_DOWN, Context
 from typing import NamedTuple
 
-from ..checking.ending import has_own_run
-from ..checking.program import Program
-from ..problems import Line, Problem
+from ...checking.ending import has_own_run
+from ...checking.program import Program
+from ...problems import Line, Problem
 from .runs import ExactOutcome, ExactRunner, RunFailed
 
 MOST_ENTRIES = 250_000

@@ -11,7 +11,7 @@ from simpy_gpss import Results, Value
 from simpy_gpss.core.rows import Row
 from simpy_gpss.results.figures import flat_rows
 
-from ..comparing.plain_limits import LACKING, TRANSACTION_NUMBERS, is_unused
+from ..plain_limits import LACKING, TRANSACTION_NUMBERS, is_unused
 
 TOLERANCE = 1e-9
 """Relative: `uniform(8, 16)` rounds differently from 12 ± 4."""

@@ -17,14 +17,14 @@ from simpy_gpss.core.errors import EditError
 from simpy_gpss.experiments.any_model import AnyModel
 from simpy_gpss.model.owners_code import failing_line, files_of, functions_of, shown_name
 
-from .checking import ending
-from .checking.program import Instruction
-from .edited.importing import import_model, is_model
-from .edited.naming import python_name
-from .edited.source import Source, at_indent, block_number, method_name, sources_of
-from .options import Options
-from .pipeline import Checked, check_file
-from .problems import DeckError, Line
+from ..checking import ending
+from ..checking.program import Instruction
+from ..options import Options
+from ..pipeline import Checked, check_file
+from ..problems import DeckError, Line
+from .importing import import_model, is_model
+from .naming import python_name
+from .source import Source, at_indent, block_number, method_name, sources_of
 
 
 class Outline(NamedTuple):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..checking.program import Instruction, Program
-from ..problems import Problem
-from ..syntax.nodes import Name, Number, ungrouped
+from ...checking.program import Instruction, Program
+from ...problems import Problem
+from ...syntax.nodes import Name, Number, ungrouped
 from .figures import Place
 
 _MOST_USERS, _MOST_OF_ORDER = 5, 4

@@ -7,7 +7,7 @@ from gpss2simpy import NotProved
 from gpss2simpy.emission.plain.module import emit
 from gpss2simpy.options import Options
 from gpss2simpy.pipeline import check_text
-from gpss2simpy.proving import verify
+from gpss2simpy.verifying.plain import verify
 from simpy_gpss.plain import resources, simpy_parts
 from support import cards
 
@@ -29,7 +29,7 @@ def is_identical(edit=lambda source: source):
 
 @pytest.fixture(autouse=True)
 def few_replications(monkeypatch):
-    monkeypatch.setattr("gpss2simpy.proving.equivalence.BUDGET", 1)
+    monkeypatch.setattr("gpss2simpy.verifying.plain.equivalence.BUDGET", 1)
 
 
 def replacing(old, new):

@@ -19,8 +19,8 @@ from ..kernel.scheduler import Scheduler
 from ..kernel.statistics import Queue, Table
 from ..kernel.stores import Function, Matrix, Savevalue, Switch, Variable
 from ..kernel.user_chain import Chain
+from ..model.mappings import Kind, Named
 from ..randomness.lookups import Argument, Lookup, Points, Shape, described, make_lookup
-from .mappings import Kind, Named
 
 E = TypeVar("E", bound=Entity)
 _VALUES = ("savevalues", "switches", "matrices")

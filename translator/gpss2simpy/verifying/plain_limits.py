@@ -7,7 +7,7 @@ from dataclasses import replace
 from simpy_gpss import Results
 from simpy_gpss.core.rows import Row
 
-from ..subjects import Outline
+from ..models.subjects import Outline
 from .new_figures import new_rows
 from .old_report import OldReport
 

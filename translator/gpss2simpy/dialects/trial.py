@@ -15,7 +15,7 @@ from simpy_gpss.core.arithmetic import EXACT
 from ..checking.program import Instruction, Program
 from ..emission.exact.module import class_members
 from ..emission.origins import counterparts
-from ..loading import execute
+from ..models.loading import execute
 from ..problems import Line
 from ..python.code import Compound, render
 from ..python.identifiers import Identifiers

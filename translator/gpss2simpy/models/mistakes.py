@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from simpy_gpss import Block
 from simpy_gpss.core.formats import FORMAT
-from simpy_gpss.model.block_calls import repeated_blocks
+from simpy_gpss.exact.block_calls import repeated_blocks
 
 from ..problems import Line, Problem
 from .naming import PythonName

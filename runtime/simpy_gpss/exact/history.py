@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from ..core.arithmetic import ratio
@@ -12,28 +11,12 @@ from ..kernel.counts import RESUMED, Counts
 from ..kernel.entity import Occupied
 from ..kernel.mover import Mover
 from ..kernel.scheduler import Scheduler
+from ..results import Recording
 
 MOST_INTERVALS, _FEWEST_INTERVALS = 1024, 32
 _MOST_POINTS = 200_000  # of all lengths together
 _ROUNDING = 1e-9
 _DELAYING = ("ADVANCE", "EXECUTE")
-
-
-@dataclass(frozen=True)
-class Recording:
-    edges: list[float]
-    """The clock times between which `lengths` are averaged."""
-    lengths: dict[str, dict[str, list[float]]]
-    """For `queues` and `chains`, by name, the mean length in each interval."""
-    maxima: dict[str, dict[str, list[int]]]
-    """Likewise the greatest length, however briefly it lasted."""
-    residents: dict[int, float]
-    """The mean number of transactions in each block."""
-    waiting: dict[int, dict[int, float]]
-    """The mean number of those that are in no delay, by the block that holds them up.
-
-    That is the one that refuses them, or their own, such as a LINK; -1 stands for a preemption.
-    """
 
 
 class History:

@@ -36,20 +36,20 @@ from ..kernel.statistics import Queue, Table
 from ..kernel.stores import Matrix, Savevalue, Switch
 from ..kernel.timetable import Timetable
 from ..kernel.user_chain import Chain
+from ..model.mappings import Named, Values
+from ..model.parameters import declared_by, keywords_for
+from ..model.running import Runner, counting
 from ..procedures.control import Console
 from ..procedures.externals import Externals
-from ..procedures.integration import Integral, Threshold
 from ..randomness.generators import checked_seed
 from ..randomness.lookups import Argument, Lookup, Points
 from ..randomness.streams import Stream
 from ..results import Results
-from ..results.trace import Trace
 from .engine import KernelEngine
+from .integration import Integral, Threshold
 from .machinery import Machinery
-from .mappings import Named, Values
 from .own_blocks import check_edits
-from .parameters import declared_by, keywords_for
-from .running import Runner, counting
+from .trace import Trace
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,9 +9,9 @@ from typing import Any
 from ..core.blocks import CUSTOMER_VERBS
 from ..core.errors import SimulationError
 from ..kernel.source import Source
+from ..model.warming import Advance, WarmUp
 from .machinery import Machinery
 from .segment_code import calls, reachable_code, termination_step
-from .warming import Advance, WarmUp
 
 
 @dataclass

@@ -7,8 +7,8 @@ from typing import Literal
 
 from simpy_gpss import Value
 
-from ..checking.program import Program
-from ..problems import DeckError, Line, Problem
+from ...checking.program import Program
+from ...problems import DeckError, Line, Problem
 from .equivalence import CONFIDENCE, Estimate, Evidence
 from .figures import END, Difference, Place
 from .length import Length

@@ -14,9 +14,9 @@ from simpy_gpss.experiments.any_model import AnyModel
 from simpy_gpss.model.parameters import keywords_for
 
 from ..checking.ending import NO_START, MissingStart
+from ..models.subjects import Given, PlainSubject, Subject, is_deck
 from ..options import Options
 from ..problems import DeckError, Line
-from ..subjects import Given, PlainSubject, Subject, is_deck
 from .comparison import Comparison, closest, compare
 from .old_report import OldReport
 from .origin import foreign, read_reports, termination_count

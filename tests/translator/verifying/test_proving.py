@@ -5,10 +5,10 @@ import pytest
 import gpss2simpy
 from gpss2simpy import NotProved
 from gpss2simpy.emission.plain.module import emit
-from gpss2simpy.loading import execute_plain
+from gpss2simpy.models.loading import execute_plain
 from gpss2simpy.options import Options
 from gpss2simpy.pipeline import check_text
-from gpss2simpy.proving import equivalence, length, prove, verify
+from gpss2simpy.verifying.plain import equivalence, length, prove, verify
 from simpy_gpss import ParameterError
 from support import cards
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from simpy_gpss import ParameterError
 
-from ..checking.ending import with_start
-from ..emission.origins import counterparts
-from ..emission.plain.module import emit
-from ..pipeline import Checked
-from ..problems import Line, Problem
+from ...checking.ending import with_start
+from ...emission.origins import counterparts
+from ...emission.plain.module import emit
+from ...pipeline import Checked
+from ...problems import Line, Problem
 from .equivalence import replicate_pairs
 from .figures import differences
 from .length import pilot

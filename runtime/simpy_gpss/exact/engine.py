@@ -9,11 +9,11 @@ from simpy.core import EmptySchedule
 
 from ..bridge.stepping import drive
 from ..core.arithmetic import EXACT
+from ..model.warming import Advance, WarmUp
 from ..results import Results
 from .machinery import Machinery
 from .snapshot import snapshot
 from .timers import Timers
-from .warming import Advance, WarmUp
 
 
 class KernelEngine:

@@ -1,0 +1,1 @@
+"""A model on the kernel, with one statement for each block."""
