@@ -90,7 +90,8 @@ def compare(
 
 def load(path: str | PathLike[str], dialect: str | None = None, **options: Any) -> type[Model]:
     """The model class for a deck file."""
+    from .models.subjects import DeckSubject
     from .options import Options
     from .pipeline import check_file
 
-    return check_file(path, Options(dialect, **options)).model()
+    return DeckSubject(check_file(path, Options(dialect, **options))).model

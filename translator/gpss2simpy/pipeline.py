@@ -11,9 +11,8 @@ from functools import cached_property
 from heapq import nlargest
 from os import PathLike
 from pathlib import Path
-from traceback import extract_tb
 
-from simpy_gpss import Model, ParameterError, dialects
+from simpy_gpss import ParameterError, dialects
 
 from . import dialects as dialect_choice
 from .checking import check
@@ -23,7 +22,6 @@ from .dialects import Choice
 from .emission.exact.module import emit
 from .emission.file import Translation
 from .emission.origins import counterparts
-from .models.loading import MODULE, execute
 from .options import MAX_BYTES, Options
 from .problems import DeckError, Line, PastLimit, Problem, Problems, nearest
 from .python.identifiers import is_class_name
@@ -69,19 +67,6 @@ class Checked:
     def counterparts(self) -> dict[Line, set[int]]:
         """For each deck line, its line numbers in the Python."""
         return counterparts(self.program, *self._translation)
-
-    def model(self) -> type[Model]:
-        model = execute(self.python())
-        files = {statement.line.file for statement in self.program.deck.statements}
-        model.came_from(Path(self.program.deck.file).resolve().parent, files)
-        return model
-
-    def line_of(self, error: BaseException) -> Line | None:
-        """The deck line behind the innermost generated statement that an exception came through."""
-        frames = extract_tb((error.__cause__ or error).__traceback__)
-        numbers = [frame.lineno for frame in frames if frame.filename.startswith(f"<{MODULE}")]
-        found = self.counterparts() if numbers else {}
-        return next((ln for n in reversed(numbers) for ln in found if n in found[ln]), None)
 
     def _entry(self, entry: str) -> int:
         labels = self.program.labels

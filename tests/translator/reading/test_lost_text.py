@@ -6,6 +6,7 @@ import re
 import pytest
 
 from gpss2simpy import DeckError
+from gpss2simpy.models.subjects import DeckSubject
 from gpss2simpy.options import Options
 from gpss2simpy.pipeline import check_text
 from support import SAMPLES, cards, mistakes, run
@@ -224,7 +225,7 @@ def test_stray_end_hides_nothing_in_world():
 def test_nothing_after_end_runs_but_typed_commands(dialect):
     deck = cards(" GENERATE 10 |  TERMINATE 1 |  START 10 |  END |  GENERATE 1 |  TERMINATE 1")
     checked = check_text(deck, Options(dialect, commands=[" START 2"]))
-    assert checked.model()().run().clock == 120
+    assert DeckSubject(checked).model().run().clock == 120
     assert [note.line.number for note in checked.notes if "END" in note.message] == [5]
 
 

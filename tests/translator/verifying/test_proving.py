@@ -6,6 +6,7 @@ import gpss2simpy
 from gpss2simpy import NotProved
 from gpss2simpy.emission.plain.module import emit
 from gpss2simpy.models.loading import execute_plain
+from gpss2simpy.models.subjects import DeckSubject
 from gpss2simpy.options import Options
 from gpss2simpy.pipeline import check_text
 from gpss2simpy.verifying.plain import equivalence, length, prove, verify
@@ -63,7 +64,7 @@ def test_the_file_carries_its_verdict_and_is_the_same_each_time(dialect):
 def test_a_given_count_goes_into_the_file(deck):
     source = gpss2simpy.translate(cards(deck), "world", plain=True, start=7)
     assert execute_plain(source)().run().clock == pytest.approx(
-        checked(deck).model()().run(7).clock
+        DeckSubject(checked(deck)).model().run(7).clock
     )
 
 

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
+from traceback import extract_tb
 from typing import NamedTuple
 
 from simpy_gpss import Model, ParameterError, SimulationError, plain
@@ -23,6 +25,7 @@ from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import DeckError, Line
 from .importing import import_model, is_model
+from .loading import MODULE, execute
 from .naming import python_name
 from .source import Source, at_indent, block_number, method_name, sources_of
 
@@ -43,7 +46,10 @@ class DeckSubject:
 
     @cached_property
     def model(self) -> type[Model]:
-        return self.checked.model()
+        model = execute(self.checked.python())
+        files = {statement.line.file for statement in self.checked.program.deck.statements}
+        model.came_from(Path(self.file).resolve().parent, files)
+        return model
 
     def has_own_run(self) -> bool:
         return ending.has_own_run(self.checked.program)
@@ -66,9 +72,16 @@ class DeckSubject:
             return None
         place = (error.file or self.file, error.line or 0)
         if error.line is None:
-            return self.checked.line_of(error) or Line(*place)
+            return self._line_in_traceback(error) or Line(*place)
         lines = (statement.line for statement in self.checked.program.deck.statements)
         return next((line for line in lines if (line.file, line.number) == place), Line(*place))
+
+    def _line_in_traceback(self, error: BaseException) -> Line | None:
+        """The deck line behind the innermost generated statement that an exception came through."""
+        frames = extract_tb((error.__cause__ or error).__traceback__)
+        numbers = [frame.lineno for frame in frames if frame.filename.startswith(f"<{MODULE}")]
+        found = self.checked.counterparts() if numbers else {}
+        return next((ln for n in reversed(numbers) for ln in found if n in found[ln]), None)
 
 
 class ClassSubject:
