@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from gpss2simpy import translate
-from gpss2simpy.pipeline import execute
+from gpss2simpy.models.loading import execute
 from simpy_gpss import Model
 
 from .timing import interleaved

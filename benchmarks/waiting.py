@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from gpss2simpy import translate
-from gpss2simpy.pipeline import execute
+from gpss2simpy.models.loading import execute
 
 from .timing import interleaved
 

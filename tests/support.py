@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gpss2simpy import DeckError, translate
-from gpss2simpy.pipeline import execute
+from gpss2simpy.models.loading import execute
 from simpy_gpss import SimulationError
 
 ROOT = Path(__file__).parent.parent

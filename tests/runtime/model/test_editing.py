@@ -6,7 +6,7 @@ import pytest
 import simpy
 
 from gpss2simpy import translate
-from gpss2simpy.pipeline import execute
+from gpss2simpy.models.loading import execute
 from simpy_gpss import FORMAT, FormatError, SimulationError
 from support import cards, model_class, stop
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from gpss2simpy import DeckError, translate
 from gpss2simpy.language import reference
 from gpss2simpy.language.verbs import VERBS
-from gpss2simpy.pipeline import execute
+from gpss2simpy.models.loading import execute
 from shared_decks import CONTROL_PROGRAM, EXPERIMENT, PROCEDURES
 from simpy_gpss import Limits, SimulationError
 from support import ROOT, SAMPLES, cards, mistakes, run, stop

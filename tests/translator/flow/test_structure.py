@@ -9,8 +9,9 @@ import pytest
 
 from gpss2simpy import translate
 from gpss2simpy.emission.exact.module import emit
+from gpss2simpy.models.loading import execute
 from gpss2simpy.options import Options
-from gpss2simpy.pipeline import check_text, execute
+from gpss2simpy.pipeline import check_text
 from random_decks import tangled_deck
 from simpy_gpss import SimulationError
 from support import cards, saved
