@@ -74,14 +74,19 @@ class Runner:
                     commands(**{"count": start} if takes_count and start is not None else {})
                 if not takes_count and start is not None:
                     self.simulate(start)
-                elif self._latest is None and until is not None:
+                elif until is not None and (
+                    self._latest is None or (self._is_wiped() and not takes_count)  # a warm-up
+                ):
                     self.simulate(inf)
         finally:
             self._horizon, self._warmup = inf, _NO_WARMUP
         if self._latest is None and commands is None:
             raise SimulationError("the deck has no START; give the count with --start N")
-        is_wiped = self._wipes_then != self._engine.wipes
-        return self._latest if self._latest and is_wiped else self.results()
+        return self._latest if self._latest and self._is_wiped() else self.results()
+
+    def _is_wiped(self) -> bool:
+        """Whether a RESET or CLEAR has followed the latest START."""
+        return self._wipes_then != self._engine.wipes
 
     def simulate(self, count: float, report: bool = True, snap: float = 0) -> Results:
         if self._engine.now == 0:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import takewhile
 from math import inf
 
 from simpy_gpss import ParameterError
@@ -53,7 +54,8 @@ def _standing(block: Instruction, revision: int) -> Instruction:
 def _endless(program: Program, start: int | None) -> Problem | None:
     starts = [command for command in program.commands if command.verb.starts]
     line = starts[0].source.line if starts else program.deck.last_line
-    given = starts[0].get("count") if starts and (start is None or len(starts) > 1) else None
+    is_own = starts and (start is None or starts[0] is not measured_start(program))
+    given = starts[0].get("count") if is_own else None
     count = given.value if isinstance(given, Number) else start or 0
     sources = _sources(program)
     if not _counting(_reachable(program, sources)):
@@ -141,17 +143,35 @@ def has_own_run(program: Program) -> bool:
     return any(command.name in acting for command in program.commands)
 
 
+def measured_start(program: Program) -> Instruction | None:
+    """The START whose count a caller may replace: the last one, unless that is a warm-up.
+
+    It is one if a RESET or CLEAR is typed after it, or wipes its figures before anything shows
+    them. In a DO or IF the wipe prepares the next pass.
+    """
+    starts = [command for command in program.commands if command.verb.starts]
+    if not starts:
+        return None
+    last = starts[-1]
+    after = program.commands[program.commands.index(last) + 1 :]
+    if any(command.verb.prepares and command.source.line.typed for command in after):
+        return None
+    if "print" not in last or any(command.verb.nesting for command in after):
+        return last
+    silent = takewhile(lambda c: c.verb.prepares or c.verb.presets or c.name == "RMULT", after)
+    return None if any(command.verb.prepares for command in silent) else last
+
+
 def with_start(program: Program, start: int | None) -> Program:
-    """As if the deck's last START had this count."""
+    """As if the deck's measured START had this count, or the deck ended with such a START."""
     if start is None:
         return program
     if not isinstance(start, int) or start < 1:
         raise ParameterError(f"start must be a whole number from 1, not {start!r}")
     commands = list(program.commands)
     count = {"count": Number(start)}
-    if starts := [index for index, command in enumerate(commands) if command.verb.starts]:
-        last = commands[starts[-1]]
-        commands[starts[-1]] = replace(last, operands=last.operands | count)
+    if last := measured_start(program):
+        commands[commands.index(last)] = replace(last, operands=last.operands | count)
     else:
         statement = Statement(Line("--start", 1, f"START {start}"), "START")
         commands.append(Instruction(statement, VERBS["START"], {**count}))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any, ClassVar
 
+from ..checking.ending import measured_start
 from ..checking.program import Instruction, Key, Program
 from ..checking.rules import is_random
 from ..language.kinds import Kind
@@ -83,8 +84,7 @@ class Commands:
         self.held: dict[Instruction, str] = {}
         """The attributes in which `setup` keeps a parameter for an INITIAL that comes later."""
         self.scope = MODEL
-        starts = [command for command in program.commands if command.verb.starts]
-        self.last_start = starts[-1] if starts else None
+        self.measured_start = measured_start(program)
         self.count_parameter = ""
 
     def split(self) -> tuple[list[Instruction], list[Instruction]]:
@@ -421,7 +421,7 @@ def start(commands: Commands, command: Instruction) -> str:
     assert count is not None
     text = count.text
     snap = commands.number(command, "snap") if commands.program.dialect.start_has_snap else None
-    if command is commands.last_start:
+    if command is commands.measured_start:
         fixed = is_literal(count)
         commands.count_parameter = (
             f"count: {'int' if count.kind <= Kind.WHOLE else 'float'} = {count}"

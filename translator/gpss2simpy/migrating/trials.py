@@ -15,7 +15,7 @@ from simpy_gpss import Model, Results, SimulationError
 from simpy_gpss.core.errors import Halt
 from simpy_gpss.io.files import Folders
 
-from ..checking.ending import MissingStart
+from ..checking.ending import MissingStart, measured_start
 from ..dialects import OpenDialect
 from ..models.loading import execute_plain
 from ..models.subjects import DeckSubject, Outline, RunStopped, locating
@@ -36,7 +36,7 @@ class Shape(NamedTuple):
     revisions: Revisions
     has_own_run: bool
     own_count: float | None
-    """That of its only START."""
+    """That of its only START, unless that is a warm-up."""
 
 
 @dataclass
@@ -60,9 +60,11 @@ def shapes_of(path: str, options: Options, dialects: list[str]) -> dict[str, Sha
         with suppress(DeckError):
             subject = DeckSubject(check_file(path, replace(options, dialect=dialect)))
             program = subject.checked.program
-            counts = [program.constant(c.get("count")) for c in program.commands if c.verb.starts]
+            starts = [command for command in program.commands if command.verb.starts]
             revisions = tuple(map(tuple, subject.outlines()))
-            own_count = counts[0] if len(counts) == 1 else None
+            own_count = None
+            if starts == [measured_start(program)]:
+                own_count = program.constant(starts[0].get("count"))
             shapes[dialect] = Shape(revisions, subject.has_own_run(), own_count)
     return shapes
 
