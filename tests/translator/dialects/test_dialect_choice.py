@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from gpss2simpy import DeckError
@@ -9,6 +11,7 @@ from support import SAMPLES, cards, model_class, saved
 END = "TERMINATE 1 | START 100"
 PLAIN = f"GENERATE 5 | {END}"
 CURVE = "Ramp FUNCTION RN1,C2 | 0,0/1,2"
+MEANS = "Mean FUNCTION P1,L3 | 1,70/2,{}/3,90"
 
 
 def choice(deck, native=False):
@@ -59,6 +62,15 @@ def test_deck_shows_its_dialect(deck, dialect):
         (f"{CURVE} | GENERATE 50,FN$Ramp | TERMINATE 1", "classic"),
         (f"{CURVE} | GENERATE 50,FN$Ramp,,1 | TERMINATE 1 | START 1", "classic"),
         (f"{CURVE} | {PLAIN} | Never ADVANCE 80,FN$Ramp | TERMINATE", "classic"),
+        (f"{CURVE} | {MEANS.format(50)} | GENERATE 9 | ADVANCE FN$Mean,FN$Ramp | {END}", "classic"),
+        (f"{CURVE} | GENERATE 9 | ASSIGN 1,60 | ADVANCE P1,FN$Ramp | {END}", "classic"),
+        (f"Gap FVARIABLE -50#LOG(1-RN1/1000) | GENERATE V$Gap | {END}", "classic"),
+        (f"Gap VARIABLE 100+RN1/7 | GENERATE V$Gap | {END}", "classic"),
+        (f"Share FUNCTION RN1,D2 | .5,.5/1,2.3 | GENERATE 10,FN$Share | {END}", "world"),
+        (f"Which VARIABLE RN1/100 | GENERATE 5 | QUEUE V$Which | {END}", "world"),
+        (f"Rest VARIABLE RN1@7+RN1\\9+8/2 | GENERATE 5 | SAVEVALUE 1,V$Rest | {END}", "world"),
+        (f"Loop VARIABLE V$Loop+1 | GENERATE V$Loop | {END}", "world"),
+        (f"SIMULATE | GENERATE 5 | ADVANCE P1/2 | {END} | END", "h"),
         ("10 GENERATE 5 | 20 TERMINATE 1", "pc"),
         ("10 SIMULATE | 20 GENERATE 5 | 30 TERMINATE 1 | 40 START 1 | 50 END", "pc"),
         (f"SIMULATE | {PLAIN} | END", "h"),
@@ -87,8 +99,31 @@ def test_harmless_guess(deck, dialect):
         (f"GENERATE 5 | QUEUE 1 | ADVANCE 7 | DEPART 1 | SAVEVALUE 1,QA1 | {END}", 5),
         # 333 for 333.3 is close, and 3 for 3.3 is not.
         (f"Rest VARIABLE 1000/3-330 | GENERATE V$Rest | {END}", 1),
-        (f"Third VARIABLE 1000/3 | GENERATE 5 | TEST E V$Third,333 | {END}", 3),
-        # The value is small when the deck's own run ends.
+        (f"Third VARIABLE 1000/3 | GENERATE 5 | TEST E V$Third,333 | {END}", 1),
+        # However little is lost, and however late.
+        (
+            "H VARIABLE 100000/AC1 | GENERATE 1 | SAVEVALUE R,V$H rate | TERMINATE 1 | START 60000",
+            1,
+        ),
+        (f"H VARIABLE 1009/10 | GENERATE 100 | SEIZE A x | ADVANCE V$H | RELEASE A | {END}", 1),
+        (
+            "H VARIABLE 1001/10 | M MATRIX ,3000,3000 | GENERATE 100 | ADVANCE V$H c | TERMINATE 1"
+            + " | START 1" * 30,
+            1,
+        ),
+        (f"{CURVE} | GENERATE 49,FN$Ramp | {END}", 3),
+        (f"{CURVE} | GENERATE 99 | ASSIGN 1,500,Ramp | {END}", 4),
+        (f"{CURVE} | GENERATE 99 | ADVANCE Q1,FN$Ramp | {END}", 4),
+        (f"{CURVE} | INITIAL X1,90 | GENERATE X1,FN$Ramp | SAVEVALUE 1-,1 | {END}", 4),
+        (f"{CURVE} | {MEANS.format(20)} | GENERATE 99 | ADVANCE FN$Mean,FN$Ramp | {END}", 6),
+        # The factor is truncated before it multiplies, so the mean falls from 100 to 50.
+        (f"{CURVE} | Gap VARIABLE 100#FN$Ramp | GENERATE V$Gap | {END}", 3),
+        (f"Rare FUNCTION RN1,D3 | .5,1/.5001,1.5/1,2 | GENERATE FN$Rare | {END}", 3),
+        (f"Line FUNCTION Q1,C2 | 0,100/3,200 | GENERATE FN$Line | {END}", 3),
+        (f"GENERATE 5 | SELECT MIN 1,1,3,,FR | {END}", 2),
+        (f"Busy BVARIABLE FR1'G'500 | GENERATE 5 | TEST E BV$Busy,0 | {END}", 1),
+        (f"Use TABLE QA1,1,1,5 | GENERATE 5 | TABULATE Use | {END}", 1),
+        (f"GENERATE 9 | ADVANCE Q1,1 serve | {END}", 2),
         ("Day VARIABLE AC1/3 | GENERATE 10 | SAVEVALUE 1,V$Day | TERMINATE 1 | START 1", 1),
         (f"{CURVE} | INITIAL X1,90 | GENERATE X1,FN$Ramp | {END} | INITIAL X1,2 | START 9", 4),
         ("GENERATE 1 | TERMINATE | GENERATE 9999999 | SAVEVALUE 1,QT1 | TERMINATE 1 | START 1", 4),
@@ -104,22 +139,43 @@ def test_harmful_guess_is_a_question(deck, line):
     assert question(deck).line.number == line
 
 
-def test_question_gives_both_readings():
-    message = question(f"Half VARIABLE 7/2 | GENERATE V$Half | {END}").message
-    assert "classic GPSS a truncated value averages 3," in message
-    assert "GPSS World it averages 3.5;" in message
+@pytest.mark.parametrize(
+    ("deck", "whole", "real"),
+    [
+        ("Half VARIABLE 7/2 | GENERATE V$Half", "the value on line 2 is 3,", "it is 3.5;"),
+        (f"{CURVE} | GENERATE 5,FN$Ramp", "value averages 4.5,", "it averages 5;"),
+        (f"{CURVE} | {MEANS.format(20)} | GENERATE 9 | ADVANCE FN$Mean,FN$Ramp", "19.5,", " 20;"),
+        ("Rate VARIABLE 9/AC1 | GENERATE 9 | ADVANCE V$Rate", "7/2 is 3,", "it is 3.5;"),
+    ],
+)
+def test_question_gives_both_readings(deck, whole, real):
+    first, second = question(f"{deck} | {END}").message.split("and in GPSS World")
+    assert whole in first
+    assert real in second
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_deck_that_is_not_asked_gives_one_value_in_both_readings(seed):
+    pick = Random(seed).choice
+
+    def formula(depth):
+        if not depth:
+            return pick(["2", "3", "4", "12", "1.5", "X1", "AC1", "FN$Step"])
+        return f"({formula(depth - 1)}{pick('+#/')}{formula(pick([0, depth - 1]))})"
+
+    deck = (
+        f"Step FUNCTION AC1,D2 | 1,2/9,{pick([3, 3.5])} | INITIAL X1,6"
+        f" | Sum {pick(['', 'F'])}VARIABLE {formula(pick([1, 2]))}"
+        " | GENERATE 5 | SAVEVALUE 2,V$Sum | TERMINATE 1 | START 1"
+    )
+    if saved(deck, "classic") != pytest.approx(saved(deck, "world")):
+        assert question(deck).line.number == 4
 
 
 @pytest.mark.parametrize("name", ["exp_line", "by_function", "by_variable", "classes"])
 def test_textbook_models_need_no_option(name):
     deck = (SAMPLES / f"{name}.gps").read_text().replace("* dialect: classic", "")
     assert choice(deck).dialect == "classic"
-
-
-def test_trial_is_silent_and_ends(capsys):
-    deck = f"{CURVE} | GENERATE 90,FN$Ramp | Spin TRANSFER ,Spin | SHOW 7 | START 1 | REPORT"
-    assert choice(deck).dialect == "classic"
-    assert capsys.readouterr() == ("", "")
 
 
 def test_native_file_is_world():

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from simpy_gpss.core.arithmetic import whole
 from simpy_gpss.core.dialects import Dialect
 
+from ..language.snas import CLASSES
 from ..language.verbs import Verb
 from ..reading.statement import Deck, Field, Statement
 from ..syntax.nodes import (
@@ -22,6 +23,7 @@ from ..syntax.nodes import (
     Name,
     Number,
     Relative,
+    Sna,
     Unary,
     walk,
 )
@@ -181,6 +183,16 @@ class Program:
             return defined[int(number)]
         same = (name for name in self.definitions["name"] if name in defined)
         return next((defined[n] for n in same if self.constant(Name(str(n))) == number), [])
+
+    def formulas_of(self, node: Expression) -> list[Instruction]:
+        """The definitions that an SNA of a function or variable may read; none for other nodes."""
+        if not isinstance(node, Sna) or node.of is None:
+            return []
+        if (kind := CLASSES[node.family].entity) not in ("function", "variable"):
+            return []
+        if (key := self.key(node.of)) is not None:
+            return self.defining(kind, key)
+        return [each for versions in self.definitions[kind].values() for each in versions]
 
     def constant(self, expression: Expression | None) -> float | None:
         """An operand's value, if it is a number or follows from EQU names as the deck sets them."""

@@ -11,7 +11,7 @@ from simpy_gpss.core.limits import Limits
 from ..language.snas import CLASSES, STATES
 from ..language.verbs import EXTREMES, RELATIONS, WINDOW_COMMANDS
 from ..problems import LimitMistake, Mistake, Problems
-from ..syntax.nodes import Call, Keyword, Name, Number, Sna, String, ungrouped, walk
+from ..syntax.nodes import Call, Keyword, Name, Number, Sna, String, is_function, ungrouped, walk
 from .operands import DECIMAL_COMMA, FieldMistake
 from .program import Instruction, Program
 
@@ -61,13 +61,8 @@ def delay(block: Instruction, program: Program, problems: Problems) -> None:
 
 
 def _is_curve(block: Instruction, program: Program) -> bool:
-    spread = block.get("spread")
-    if not isinstance(spread, Sna) or spread.family != "FN" or spread.of is None:
-        return False
-    key = program.key(spread.of)
-    return key is not None and any(
-        f.keyword("shape") == "C" and is_random(f) for f in program.defining("function", key)
-    )
+    functions = program.formulas_of(block["spread"]) if is_function(block.get("spread")) else []
+    return any(f.keyword("shape") == "C" and is_random(f) for f in functions)
 
 
 def is_random(function: Instruction) -> bool:

@@ -8,19 +8,14 @@ from collections.abc import Iterator
 from ..language.kinds import Kind
 from ..language.library import LIBRARY
 from ..language.snas import CLASSES
+from ..language.verbs import STORES
 from ..syntax import nodes, plus
 from ..syntax.nodes import Expression
 from .procedures import Procedure
 from .program import Instruction, Program
 
 _TEXT = "a string"
-_STORES = {
-    "ASSIGN": "parameter",
-    "ALTER": "parameter",
-    "PLUS": "parameter",
-    "SAVEVALUE": "savevalue",
-    "MSAVEVALUE": "matrix",
-}
+_STORES = {**STORES, "ALTER": "parameter", "PLUS": "parameter"}
 
 
 def text_holders(program: Program) -> set[str]:

@@ -13,7 +13,7 @@ from ..checking.program import Program
 from ..problems import DeckError, Line, Problem, Problems
 from ..reading.statement import Statement
 from .signs import Signs
-from .trial import Doubt, Findings, try_out
+from .truncation import Doubt, Truncation
 
 _PRAGMA = re.compile(r"\s*(?:\d+\s+)?[*;]+\s*dialect\s*:\s*(\w+)\s*$", re.IGNORECASE)
 
@@ -79,26 +79,24 @@ def _guess(signs: Signs, read_as: Callable[[Dialect], Program]) -> Choice:
     elif signs.framed:
         whole, real = dialects.IBM, dialects.H
     try:
-        program = read_as(whole)
+        truncation = Truncation(read_as(whole), real)
     except DeckError:
-        findings = Findings()  # the mistakes are reported in the dialect that is chosen
-    else:
-        findings = try_out(program)
-    if findings.harm:
-        raise _question(findings.harm, whole, real)
+        truncation = None  # the mistakes are reported in the dialect that is chosen
+    if truncation and truncation.harm:
+        raise _question(truncation.harm, whole, real)
 
     if signs.numbered:
         reason = "its blocks have line numbers"
-    elif findings.truncated:
-        reason = f"truncation acts on line {findings.truncated.number}, by less than 2%"
+    elif truncation and (line := truncation.harmless):
+        reason = f"truncation acts only on long random times, as on line {line.number}"
     elif signs.framed:
         return Choice(real.name, "it runs from SIMULATE to END")
     elif signs.unmarked_text:
         reason = "it has comments without a ;"
     else:
         return Choice(real.name, "it has neither line numbers nor SIMULATE and END")
-    if findings.small_spread:
-        raise _question(findings.small_spread, whole, real)
+    if truncation and (spread := truncation.small_spread()):
+        raise _question(spread, whole, real)
     return Choice(whole.name, reason)
 
 

@@ -192,3 +192,7 @@ class CardExpressions(Expressions):
         if not any(unannounced):
             return condition
         return Code(call("self.each_pass", condition), Kind.TRUTH, Level.ATOM)
+
+
+def expressions_for(program: Program) -> Expressions:
+    return (CardExpressions if program.cards else Expressions)(program, Identifiers(program))

@@ -30,7 +30,7 @@ from ..syntax.nodes import Expression
 COMPARISONS = {"=": "==", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 RELATIONS = {"E": "==", "NE": "!=", "G": ">", "GE": ">=", "L": "<", "LE": "<="}
 EXTREMES = {"MIN": "least", "MAX": "most"}
-_CLOCKS = ("AC1", "C1", "M1", "MP", "TC")
+CLOCKS = ("AC1", "C1", "M1", "MP", "TC")
 
 
 @dataclass(frozen=True)
@@ -285,7 +285,7 @@ class Expressions:
     def sna(self, node: nodes.Sna, scope: Scope) -> Code:
         family = ATOMS[node.family] if node.of is None else CLASSES[node.family]
         kind = self.stored(family.entity) if family.kind is Kind.ANY else family.kind
-        if node.family in _CLOCKS and self.truncates:
+        if node.family in CLOCKS and self.truncates:
             kind = Kind.WHOLE
         subject = ""
         if node.of is not None:

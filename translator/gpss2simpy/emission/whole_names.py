@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..checking.program import Instruction
 from ..language.kinds import Kind
-from ..language.verbs import Role
+from ..language.verbs import STORES, Role
 from ..python.code import Code
 from ..syntax import nodes
 from ..syntax.nodes import Expression
@@ -15,7 +15,6 @@ from .expressions import MODEL, Expressions
 _COUNTS = {"capacity", "count", "units", "limit", "priority", "classes", "row", "column"}
 _COUNTS |= {"rows", "columns"}
 _RANGES = ("COUNT", "SELECT")
-_CELLS = {"ASSIGN": "parameter", "SAVEVALUE": "savevalue", "MSAVEVALUE": "matrix"}
 
 
 def whole_names(expressions: Expressions) -> set[str]:
@@ -40,6 +39,13 @@ def holds_whole(expressions: Expressions, kind: str, family: str, cell: Expressi
     return stored.kind <= Kind.WHOLE
 
 
+def whole_operands(instruction: Instruction) -> set[str]:
+    """The entity numbers and counts, which every dialect truncates."""
+    operands = instruction.verb.operands
+    limits = operands[1:3] if instruction.name in _RANGES else ()
+    return {o.name for o in operands if o.role is Role.ENTITY or o in limits} | _COUNTS
+
+
 def _truncated(instruction: Instruction, expressions: Expressions) -> Iterator[Expression]:
     if instruction.verb.defines == "variable":
         formula = instruction["formula"]
@@ -51,13 +57,11 @@ def _truncated(instruction: Instruction, expressions: Expressions) -> Iterator[E
         return
     if instruction.verb.defines == "name":
         return
-    if kind := _CELLS.get(instruction.name):
+    if kind := STORES.get(instruction.name):
         family = instruction.cell_types.get(kind, "")
         if holds_whole(expressions, kind, family, instruction[kind]):
             yield instruction["value"]
-    numbers = {o.name for o in instruction.verb.operands if o.role is Role.ENTITY} | _COUNTS
-    if instruction.name in _RANGES:
-        numbers |= {operand.name for operand in instruction.verb.operands[1:3]}
+    numbers = whole_operands(instruction)
     for operand, node in instruction.operands.items():
         keeps_fraction = instruction.verb.defines == "table" or operand == "mode"
         if operand in numbers or (expressions.truncates and not keeps_fraction):

@@ -14,6 +14,8 @@ WORLD_ONLY = ("world",)
 CARDS = ("h", "ibm")
 RELATIONS = ("E", "NE", "G", "GE", "L", "LE")
 EXTREMES = ("MIN", "MAX")
+STORES = {"ASSIGN": "parameter", "SAVEVALUE": "savevalue", "MSAVEVALUE": "matrix"}
+"""The blocks that store their operand `value`, and the operand that says where."""
 ENTITY_KINDS = (
     "facility",
     "storage",

@@ -128,6 +128,11 @@ def ungrouped(node: Expression) -> Expression:
     return node
 
 
+def is_function(node: Expression | None) -> bool:
+    """As operand B of GENERATE or ADVANCE, a function is a factor and no spread."""
+    return isinstance(node, Sna) and node.family == "FN"
+
+
 def typed_matrix(family: str, key: Expression) -> Expression:
     """Matrix 1 of a type other than fullword goes by a name such as MH1."""
     is_typed = family in ("MH", "MB", "ML")

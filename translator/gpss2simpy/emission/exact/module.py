@@ -7,8 +7,8 @@ from pathlib import PurePath
 
 from ...checking.program import Program
 from ...python.code import Compound, Item, Remark, Simple, call, has_code, returns
-from ...python.identifiers import Identifiers, class_name
-from ..card_expressions import CardExpressions
+from ...python.identifiers import class_name
+from ..card_expressions import expressions_for
 from ..control import ControlProgram
 from ..expressions import Expressions
 from ..file import Translation, class_attributes, opening_set_aside, translation
@@ -20,14 +20,14 @@ from .flows import Flows
 def emit(program: Program, entries: Iterable[int] = (), structured: bool = True) -> Translation:
     """`structured=False` gives each block its own method, for testing the structuring."""
     name = program.class_name or class_name(PurePath(program.deck.file).stem)
-    expressions = (CardExpressions if program.cards else Expressions)(program, Identifiers(program))
+    expressions = expressions_for(program)
     with opening_set_aside(program):
-        members = class_members(program, expressions, list(entries), structured)
+        members = _members(program, expressions, list(entries), structured)
     main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
     return translation(program, [Compound(f"class {name}(Model)", members), main])
 
 
-def class_members(
+def _members(
     program: Program, expressions: Expressions, entries: list[int], structured: bool
 ) -> list[Item]:
     flows = Flows(program, expressions, entries)
