@@ -12,7 +12,7 @@ import simpy_gpss
 from gpss2simpy import translate
 from gpss2simpy.cli import main
 from gpss2simpy.models.loading import execute_plain
-from simpy_gpss.experiments.any_model import visits_of
+from simpy_gpss.model.base import engine_of
 from support import MM1, SAMPLES, cards, model_class
 
 both_kinds = pytest.mark.parametrize("plain", [False, True], ids=["exact", "plain"])
@@ -178,7 +178,7 @@ def test_chosen_parameters(plain):
 @both_kinds
 def test_a_decks_name_does_not_hide_the_recorder(plain):
     model = class_of(f"{JAM.replace('Line', 'Visits')} | START 1", plain)()
-    visits_of(model).start()
+    engine_of(model).visits.start()
     assert set(model.run().visits.name) == {"VISITS", "DESK"}
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from simpy_gpss import Limits, Model, Value
-    from simpy_gpss.experiments.any_model import AnyModel
+    from simpy_gpss.model.base import AnyModel
 
     from .problems import DeckError, Problem
     from .verifying.plain import NotProved

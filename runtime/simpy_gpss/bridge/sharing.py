@@ -8,7 +8,9 @@ import simpy
 from simpy.events import NORMAL, EventPriority
 
 from ..core.errors import ParameterError, SimulationError
+from ..core.registry import Key
 from ..kernel.scheduler import Scheduler
+from ..model.entities import Entities, Named
 from .arbiter import Share
 from .resources import Facility, Storage
 
@@ -20,7 +22,17 @@ class Sharing:
         self._scheduler = scheduler
         self._shares: list[Share] = []
 
-    def add(self, equipment: Facility | Storage, resource: object) -> None:
+    def add(self, entities: Entities, key: Key, resource: object) -> None:
+        """Put a resource of the caller's behind the facility or storage of this name."""
+        facility, storage = entities.facilities.find(key), entities.storages.find(key)
+        if facility is not None and storage is not None:
+            raise ParameterError(f"resources= names {key}, which is both a facility and a storage")
+        if (equipment := facility or storage) is None:
+            known = ", ".join(map(str, [*Named(entities.facilities), *Named(entities.storages)]))
+            raise ParameterError(
+                f"resources= names {key}, which is no facility or storage; the model has:"
+                f" {known or 'none'}"
+            )
         checked = _checked(equipment, resource)
         share = Share(equipment, checked)
         equipment.share_through(share, int(checked.capacity))

@@ -14,14 +14,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from .. import plain
 from ..core.arithmetic import Value
 from ..core.errors import ParameterError, SimulationError
 from ..core.limits import Limits
 from ..core.strings import printable
-from ..exact.model import Model
-from ..experiments.any_model import AnyModel, visits_of
-from ..io.progress import Status, progress_bar
+from ..io.progress import progress_bar
+from ..model.base import AnyModel, engine_of
 from ..model.parameters import keywords_for
 from ..results import Results
 from .console import give_up_on, prepare_streams
@@ -142,29 +140,21 @@ def limits_of(options: argparse.Namespace) -> Limits:
 def build(model_class: type[M], options: argparse.Namespace) -> M:
     keywords = keywords_for(model_class, parameters_of(options))
     model = model_class(seed=options.seed, limits=limits_of(options), **keywords)
-    if isinstance(model, Model):  # a plain model has no data streams
-        for folder in options.allow:
-            model.allow(folder)
+    for folder in options.allow:
+        AnyModel.allow(model, folder)
     return model
-
-
-def _progress_of(model: AnyModel) -> Callable[[], Status]:
-    """Through the class, since a deck's name may hide the method."""
-    if isinstance(model, Model):
-        return partial(Model.progress, model)
-    return partial(plain.Model.progress, model)
 
 
 def run_with_progress(
     model: AnyModel, start: int | None, until: float | None, **warmup: Any
 ) -> Results:
-    with progress_bar(_progress_of(model)):
+    with progress_bar(partial(AnyModel.progress, model)):
         return model.run(start, until, **warmup)
 
 
 def _visits_file(model: AnyModel, options: argparse.Namespace) -> AbstractContextManager[None]:
     if options.visits is not None:
-        return writing_visits(visits_of(model), options.visits, options.visit_parameter)
+        return writing_visits(engine_of(model).visits, options.visits, options.visit_parameter)
     if options.visit_parameter:
         raise ParameterError("--visit-parameter needs --visits FILE.csv")
     return nullcontext()
@@ -180,9 +170,9 @@ def run(model_class: type[AnyModel], options: argparse.Namespace) -> int:
     else:
         model.journal = printed.append
     if options.trace:
-        if not isinstance(model, Model):
+        if (trace := getattr(engine_of(model), "trace", None)) is None:
             raise ParameterError("--trace lists block entries, and a plain model has no blocks")
-        model.trace.start(lambda record: print(record, file=sys.stderr))
+        trace.start(lambda record: print(record, file=sys.stderr))
     warmup = {"warmup": options.warmup, "warmup_time": options.warmup_time}
     try:
         with _visits_file(model, options):

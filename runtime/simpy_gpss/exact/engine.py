@@ -1,79 +1,244 @@
-"""The kernel, as a `Runner` sees it."""
+"""The kernel's parts for one model, put together, and the changes that concern them all."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from math import inf
+from typing import Any
 
+import simpy
 from simpy.core import EmptySchedule
 
+from ..bridge.alarm import Alarm
+from ..bridge.process import Transaction
+from ..bridge.resources import Facility, Storage
+from ..bridge.sharing import Sharing
 from ..bridge.stepping import drive
-from ..core.arithmetic import EXACT
-from ..model.warming import Advance, WarmUp
+from ..bridge.unstarted import Unstarted
+from ..core.arithmetic import EXACT, Value, whole
+from ..core.cell_types import Sizes
+from ..core.errors import SimulationError, Stop, catchable_as
+from ..core.limits import Limits
+from ..core.registry import Make
+from ..kernel.counts import Counts
+from ..kernel.groups import Group
+from ..kernel.mover import Population
+from ..kernel.scheduler import Scheduler
+from ..kernel.signals import Segment
+from ..kernel.source import Source
+from ..kernel.statistics import Queue, Table
+from ..kernel.stores import Function, Matrix, Savevalue, Switch, Variable
+from ..kernel.user_chain import Chain
+from ..model.engine import Engine
+from ..model.entities import Entities
 from ..results import Results
-from .machinery import Machinery
-from .snapshot import snapshot
-from .timers import Timers
+from ..results.visits import Visits
+from .diagnosis import Diagnosis
+from .history import History
+from .integration import Integrator
+from .layout import Layout
+from .own_blocks import OwnBlocks
+from .snapshot import block_sections
+from .surroundings import Surroundings
+from .trace import Trace
+from .visited import VisitedKernel
+from .waits import Waits
+
+_WARNED: dict[Any, Any] = {}  # so that replications do not repeat a warning
+_DECKS_ERRORS = (Stop, ArithmeticError, RecursionError, ValueError, AttributeError, NameError, TypeError)  # fmt: skip
 
 
-class KernelEngine:
-    def __init__(self, machinery: Machinery) -> None:
-        self._machinery = machinery
-        self._scheduler = machinery.scheduler
+class KernelEngine(Engine):
+    def __init__(
+        self,
+        model: Any,
+        given: simpy.Environment | None,
+        seed: int | None,
+        limits: Limits,
+        includes: list[str],
+    ) -> None:
+        deck_files = [model.deck, *includes, *{block.file for block in model.blocks}]
+        super().__init__(model, seed, limits, deck_files)
+        self.env = env = simpy.Environment() if given is None else given
+        """Only for the runtime; all others get it from `alarm.share`."""
+        self.alarm = Alarm(env, is_shared=given is not None)
+        sizes = Sizes(self.dialect.typed_cells, self._warn)
+        self.scheduler = scheduler = Scheduler(
+            self.alarm, self.dialect, self.streams, limits, sizes
+        )
+        self.names, self.since = scheduler.names, scheduler.since
+        self.counts = counts = Counts(scheduler, model.blocks)
+        # Format 1 does not mark the conditions whose procedures may have side effects.
+        self.population = Population(scheduler, counts, Transaction, model.runtime_format > 1)
+        self.entities = entities = self._make_entities()
+        self.sharing = Sharing(scheduler)
+        self.layout = Layout(model, model.blocks, counts)
+        self.own_blocks = OwnBlocks(type(model), model.blocks, counts)
+        self.unstarted = Unstarted(env, self._warn_of_no_start)
+        self.surroundings = Surroundings(self.alarm, scheduler, counts, self.files, self.journal)
+        self.trace = Trace(scheduler, counts)
+        self.history = History(scheduler, counts, entities.queues.all, entities.chains.all)
+        self.visits = Visits(VisitedKernel(scheduler, entities))
+        self.diagnosis = Diagnosis(model, self.population, self.own_blocks.calls)
+        self.integrator = Integrator(model, scheduler, self.send)
+        self.population.connect(self.surroundings)
+        self.alarm.attach(scheduler, self._check_for_deadlock, self._on_error)
+        self.random_sources: set[Source] = set()
+        """Those that drew a random number for their first arrival."""
+        self._has_told_of_circle = False
+        self._watch: simpy.Event | None = None
+
+    def _make_entities(self) -> Entities:
+        def kind(entity: Any, *context: object) -> tuple[str, Make]:
+            return entity.kind, partial(entity, *context, self.scheduler)
+
+        return Entities(
+            self.dialect,
+            self.names,
+            self.limits,
+            facilities=kind(Facility, self.alarm),
+            storages=kind(Storage, self.alarm),
+            queues=kind(Queue),
+            tables=kind(Table),
+            chains=kind(Chain),
+            matrices=kind(Matrix),
+            groups=kind(Group),
+            numeric_groups=kind(Group),
+            functions=kind(Function),
+            savevalues=kind(Savevalue),
+            switches=kind(Switch),
+            variables=kind(Variable),
+        )
 
     @property
     def now(self) -> float:
-        return self._scheduler.now
+        return self.scheduler.now
+
+    @property
+    def reset_at(self) -> float:
+        return self.scheduler.reset_at
 
     @property
     def count(self) -> float:
-        return self._scheduler.count
+        return self.scheduler.count
 
-    @property
-    def wipes(self) -> int:
-        return self._machinery.wipes
-
-    def advance(self, count: float, floor: float, horizon: float) -> bool:
-        machinery, scheduler = self._machinery, self._scheduler
-        if machinery.env.active_process is not None:
-            raise RuntimeError("inside a process, use `yield model.start(n)` to run a model")
-        finished = machinery.start(count, floor)
-        try:
-            with machinery.callers_code():
-                cut_off = drive(machinery.env, finished, max(horizon - scheduler.now, 0))
-        except EmptySchedule:
-            raise machinery.diagnosis.deadlock() from None
-        finally:
-            scheduler.rest()
-        machinery.warn_of_circular_wait()
-        return cut_off
-
-    def warm_up(self, warmup: WarmUp, count: float, advance: Advance) -> bool:
-        return Timers(self._machinery, count, advance).warm_up(warmup)
-
-    def reset(self) -> None:
-        self._machinery.reset()
+    def check_progress(self, steps: int) -> None:
+        self.population.watchdog.check_progress(steps)
 
     def snapshot(self) -> Results:
-        return snapshot(self._machinery)
+        with self.callers_code(), self.integrator.previewed():
+            self.scheduler.look()
+            rows = block_sections(
+                self.model, self.scheduler, self.counts, self.layout, self.own_blocks, self.entities
+            )
+            return self.results_with(rows, self.history.recording())
+
+    def _warn(self, message: str) -> None:
+        active: Any = self.scheduler.active
+        block = self.counts.blocks[active.at if active else 0].row
+        file, line = (block.file, block.line) if block else ("", 0)
+        warnings.warn_explicit(
+            message, RuntimeWarning, file or self.model.deck, line, registry=_WARNED
+        )
+
+    def waits(self) -> Waits:
+        return Waits(self.population, self.entities)
+
+    def warn_of_circular_wait(self, _event: object = None) -> None:
+        """Once, when a run has ended although some of its transactions never can."""
+        if self._has_told_of_circle or not self.population.has_waiting_holder():
+            return
+        if (circle := self.waits().circle()) is not None:
+            self._has_told_of_circle = True
+            warnings.warn_explicit(circle[1], RuntimeWarning, self.model.deck or "model", circle[0])
+
+    def _warn_of_no_start(self) -> None:
+        if self.layout.all_sources:
+            message = (
+                f"nothing was simulated in {type(self.model).__name__}: the environment ran, but"
+                " the model moves only after `model.start()`, or in `model.run()`"
+            )
+            warnings.warn_explicit(message, RuntimeWarning, self.model.deck or "model", 0)
+
+    # Whose code runs
 
     @contextmanager
-    def own_code(self) -> Iterator[None]:
-        with self._machinery.own_code(), self._machinery.surroundings.files.held_back():
+    def acting(self, is_acting: bool) -> Iterator[None]:
+        before = self.scheduler.set_acting(is_acting)
+        try:
             yield
+        finally:
+            self.scheduler.set_acting(before)
 
-    def callers_code(self) -> AbstractContextManager[None]:
-        return self._machinery.callers_code()
+    def explain(self, error: Exception) -> SimulationError | None:
+        return self.diagnosis.explain(error, None) if isinstance(error, _DECKS_ERRORS) else None
+
+    def _on_error(self, error: Exception, active: object) -> None:
+        xact = active if isinstance(active, Transaction) else None
+        located = self.diagnosis.explain(error, xact)
+        if xact is None or not xact.fail_with(catchable_as(error, located)):
+            self.scheduler.halt()
+            if located is error:
+                raise error
+            raise located from error
+
+    def _check_for_deadlock(self) -> None:
+        """Explain a deadlock to a caller of `env.run(model.start(n))`, once nobody else can act."""
+        if not self.alarm.is_awaited():
+            return
+        if self.env.peek() == inf:
+            raise self.diagnosis.deadlock()
+        if self._watch is None or self._watch.processed:
+            self._watch = self.env.timeout(self.env.peek() - self.env.now)
+            self._watch.callbacks.append(self._look_again)
+
+    def _look_again(self, _event: simpy.Event) -> None:
+        if self.scheduler.running and self.scheduler.is_idle():
+            self._check_for_deadlock()
+
+    # Starting, and starting anew
+
+    def open(self, count: float, floor: float) -> simpy.Event:
+        self.sharing.come_back()
+        self.unstarted.call_off()
+        self.alarm.open()
+        self.scheduler.set_count(count, floor)
+        finished = self.alarm.expect_rest()
+        self.sharing.step_aside_after(finished)
+        self.prime()
+        return finished
+
+    def advance(self, count: float, floor: float, horizon: float) -> bool:
+        if self.env.active_process is not None:
+            raise RuntimeError("inside a process, use `yield model.start(n)` to run a model")
+        finished = self.start(count, floor)
+        try:
+            with self.callers_code():
+                cut_off = drive(self.env, finished, max(horizon - self.scheduler.now, 0))
+        except EmptySchedule:
+            raise self.diagnosis.deadlock() from None
+        finally:
+            self.scheduler.rest()
+        self.warn_of_circular_wait()
+        return cut_off
+
+    def warm_up(self, warmup: Any, count: float, advance: Any) -> bool:
+        from .timers import Timers
+
+        return Timers(self, count, advance).warm_up(warmup)
 
     @contextmanager
     def stepping(self, entries: int) -> Iterator[None]:
         """Around a run with the count EXACT, which then pauses after so many block entries."""
-        scheduler, counts = self._scheduler, self._machinery.counts
+        scheduler, counts = self.scheduler, self.counts
 
         def count_down(xact: object, at: int) -> None:
             nonlocal entries
             if not (entries := entries - 1):
-                self._machinery.surroundings.pause()
+                self.surroundings.pause()
 
         count = scheduler.count
         counts.observe(count_down)
@@ -82,3 +247,68 @@ class KernelEngine:
         finally:
             counts.observe(count_down, on=False)
             scheduler.set_count(count - (EXACT - scheduler.count), 0)
+
+    def add_source(self, source: Source) -> None:
+        self.layout.add_source(source)
+        if self.has_started and self.scheduler.running:
+            self.scheduler.sync()
+            self.prime()
+            self.scheduler.kick()
+
+    def prime(self) -> None:
+        with self.own_code():
+            for source in self.layout.standing_sources():
+                draws = self.count_draws()
+                source.prime()
+                if self.count_draws() > draws:
+                    self.random_sources.add(source)
+
+    def count_draws(self) -> int:
+        return self.scheduler.streams.tally.draws
+
+    def inject(self, label: str, priority: int, parameters: Mapping[Any, Value]) -> Transaction:
+        segment = self.layout.entry(label)
+        if not self.has_started:
+            self.unstarted.call_off()
+            self.alarm.open()
+        self.scheduler.sync()
+        xact = self.send(segment, priority)
+        for key, value in parameters.items():
+            xact.give_parameter(key, value)
+        return xact
+
+    def send(self, segment: Segment, priority: int = 0) -> Transaction:
+        xact: Any = self.population.create(whole(priority))
+        xact.set_out(segment)
+        return xact  # type: ignore[no-any-return]
+
+    def reset(self) -> None:
+        self.scheduler.mark_reset()
+        self.visits.restart(self.scheduler.now)
+        self.entities.reset()
+        self._restart_counts()
+
+    def clear(self, spared: tuple[Any, ...], keep_values: bool) -> None:
+        scheduler = self.scheduler
+        if scheduler.active is not None:
+            raise Stop("a transaction cannot CLEAR its own model")
+        scheduler.sync()
+        self.visits.restart()
+        self.population.clear()
+        self.visits.forget_transactions()
+        scheduler.clear()
+        self.alarm.realign()
+        self.entities.clear(spared, keep_values)
+        for source in self.layout.all_sources:
+            source.clear()
+        self._restart_counts()
+        self.integrator.restart()
+        if self.alarm.finished is not None or self.dialect.primes_at_clear:
+            self.prime()
+        scheduler.kick()
+
+    def _restart_counts(self) -> None:
+        self.wipes += 1
+        self.counts.reset()
+        self.population.watchdog.reset()
+        self.history.restart()

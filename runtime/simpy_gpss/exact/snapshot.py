@@ -1,4 +1,4 @@
-"""Reading a model's figures into `Results`."""
+"""The sections of the results that only a model with blocks has."""
 
 from __future__ import annotations
 
@@ -8,71 +8,50 @@ from numbers import Real
 from typing import Any
 
 from ..core.arithmetic import Value, as_time
+from ..core.blocks import Block
+from ..core.names import Names
 from ..core.rows import Row
-from ..results import Results
+from ..kernel.counts import BlockCount, Counts
+from ..kernel.scheduler import Scheduler
+from ..model.entities import Entities
 from .layout import Layout
-from .machinery import Machinery
+from .own_blocks import OwnBlocks
 
 
-def snapshot(machinery: Machinery) -> Results:
-    """Taking it does not disturb the run."""
-    with machinery.callers_code(), machinery.integrator.previewed():
-        return _results(machinery)
-
-
-def _results(machinery: Machinery) -> Results:
-    scheduler, layout = machinery.scheduler, machinery.layout
-    now = as_time(scheduler.look())
+def block_sections(
+    model: object,
+    scheduler: Scheduler,
+    counts: Counts,
+    layout: Layout,
+    own: OwnBlocks,
+    entities: Entities,
+) -> dict[str, list[Row]]:
     labels = {b.label: layout.location(b.number) for b in layout.standing.values() if b.label}
-    names = _name_values(machinery) | labels
-    sections = {
-        kind: [
-            {"name": entity.name or entity.number, "number": entity.number, **entity.row()}
-            for entity in registry.used()
-        ]
-        for kind, registry in machinery.entities.sections.items()
-    }
-    sections["streams"] = scheduler.streams.rows()
-    sections["blocks"] = _block_rows(machinery)
-    sections["names"] = [{"name": name, "value": names[name]} for name in sorted(names)]
+    names = _name_values(model, scheduler.names, entities) | labels
     current = (xact for waiter in scheduler.current.in_order() for xact in waiter.stands_for())
-    sections["current_events"] = _transaction_rows(((x, x.mark_time) for x in current), layout)
     delayed = (xact for waiter in scheduler.future.in_order() for xact in waiter.stands_for())
-    future = ((xact, as_time(xact.line_key)) for xact in delayed)
-    sections["future_events"] = _transaction_rows(future, layout)
-    name, start = type(machinery.model).__name__, as_time(scheduler.reset_at)
-    return Results(
-        name,
-        machinery.dialect,
-        start,
-        now,
-        sections,
-        machinery.history.recording(),
-        visit_record=machinery.visits.record(),
-    )
-
-
-def _name_values(machinery: Machinery) -> dict[str, Value]:
-    names = machinery.scheduler.names
-    values: dict[str, Value] = {
-        entity.name: None
-        for registry in machinery.entities.sections.values()
-        for entity in registry.all
-        if entity.name
+    return {
+        "blocks": _block_rows(counts.blocks, layout, own.rows),
+        "names": [{"name": name, "value": names[name]} for name in sorted(names)],
+        "current_events": _transaction_rows(((x, x.mark_time) for x in current), layout),
+        "future_events": _transaction_rows(((x, as_time(x.line_key)) for x in delayed), layout),
     }
+
+
+def _name_values(model: object, names: Names, entities: Entities) -> dict[str, Value]:
+    values: dict[str, Value] = {entity.name: None for entity in entities.all() if entity.name}
     values |= names.numbers
     for name, initial in names.equated.items():
         # PLUS and INTEGRATE change the attribute that holds the name.
-        held = (vars(machinery.model).get(word) for word in (name.lower(), f"{name.lower()}_"))
+        held = (vars(model).get(word) for word in (name.lower(), f"{name.lower()}_"))
         values[name] = next((v for v in held if isinstance(v, int | float | str)), initial)
     return values
 
 
-def _block_rows(machinery: Machinery) -> list[Row]:
-    counts = machinery.counts.blocks
+def _block_rows(counts: list[BlockCount], layout: Layout, own: list[Block]) -> list[Row]:
     return [
         {
-            "number": machinery.layout.location(block.number),
+            "number": layout.location(block.number),
             "label": block.label,
             "verb": block.verb,
             "line": None if block.python_line else block.line,
@@ -81,7 +60,7 @@ def _block_rows(machinery: Machinery) -> list[Row]:
             "current": counts[block.number].residents,
             "retry": counts[block.number].retrying(),
         }
-        for block in (*machinery.layout.standing.values(), *machinery.own_blocks.rows)
+        for block in (*layout.standing.values(), *own)
     ]
 
 

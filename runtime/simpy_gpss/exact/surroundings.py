@@ -2,25 +2,15 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 from math import inf
-from os import PathLike
-from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ..bridge.alarm import Alarm
 from ..io.data_streams import DataStreams
-from ..io.files import Folders
 from ..kernel.counts import Counts
 from ..kernel.scheduler import Call, Scheduler
 from .trace import record_of
-
-
-def home_of(model_class: Any) -> Path | None:
-    """Where its data files are."""
-    script = getattr(sys.modules.get(model_class.__module__), "__file__", None)
-    return model_class.folder or (Path(script).resolve().parent if script else None)
 
 
 class Surroundings:
@@ -29,23 +19,17 @@ class Surroundings:
         alarm: Alarm,
         scheduler: Scheduler,
         counts: Counts,
-        model_class: Any,
-        deck_files: list[str],
+        files: DataStreams,
         journal: Callable[[str], object],
     ) -> None:
         self.alarm = alarm
         self.journal = journal
         self._scheduler = scheduler
         self._counts = counts
-        self._allowed: list[str | PathLike[str]] = []
         self._stops: set[tuple[int, int]] = set()
         """The transaction and block of each STOP; 0 stands for any."""
         self._have_paused: set[tuple[int, int]] = set()
-        decks = {PureWindowsPath(file).name.lower() for file in deck_files}
-        self.files = DataStreams(lambda: Folders(home_of(model_class), self._allowed), decks)
-
-    def allow(self, folder: str | PathLike[str]) -> None:
-        self._allowed.append(folder)
+        self.files = files
 
     def journal_traced(self) -> None:
         self._counts.observe(self._journal_entry)

@@ -10,7 +10,7 @@ from ..core.blocks import CUSTOMER_VERBS
 from ..core.errors import SimulationError
 from ..kernel.source import Source
 from ..model.warming import Advance, WarmUp
-from .machinery import Machinery
+from .engine import KernelEngine as Machinery
 from .segment_code import calls, reachable_code, termination_step
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from ..core.visit_log import VisitLog
 from ..kernel.scheduler import Scheduler
+from ..model.entities import Entities
 from ..results.visits import Parameter
-from .entities import Entities
 
 
 class VisitedKernel:

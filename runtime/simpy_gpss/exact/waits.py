@@ -8,7 +8,7 @@ from typing import Any
 from ..core.rows import Row
 from ..kernel.conditions import reads_of
 from ..kernel.mover import Population
-from .entities import Entities
+from ..model.entities import Entities
 
 _SHOWN = 6
 

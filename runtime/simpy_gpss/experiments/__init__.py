@@ -12,11 +12,11 @@ import numpy as np
 from ..core.arithmetic import Value
 from ..core.errors import ParameterError
 from ..core.limits import Limits
-from ..exact.surroundings import home_of
 from ..io.files import Folders
+from ..model.base import AnyModel
+from ..model.engine import home_of
 from ..model.parameters import keywords_for
 from ..randomness.generators import DEFAULT_SEED, checked_seed
-from .any_model import AnyModel
 from .choice import listed
 from .outcome import Experiment, Failure
 from .precision import DEFAULT_MAX_N, LEAST_N, next_n

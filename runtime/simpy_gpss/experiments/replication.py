@@ -14,7 +14,7 @@ from math import isinf, nan
 from numbers import Real
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any, NamedTuple, NoReturn, get_args
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -23,10 +23,10 @@ from ..core.errors import SimulationError
 from ..core.limits import Limits
 from ..exact.model import Model
 from ..io.files import Folders
+from ..model.base import AnyModel, engine_of
 from ..model.owners_code import failing_line
 from ..results import Results
 from ..results.figures import Key, measures
-from .any_model import AnyModel, visits_of
 
 Measure = Callable[[Results], Mapping[str, Any]]
 OWN = "measure"
@@ -48,7 +48,9 @@ class Portable:
     def _pickle(self) -> bytes:
         import cloudpickle
 
-        bases = [base for base in self.model.__mro__ if base not in get_args(AnyModel)]
+        bases = [
+            base for base in self.model.__mro__ if not base.__module__.startswith("simpy_gpss.")
+        ]
         parts = [*bases, getattr(self.measure, "func", self.measure)]  # that of a `partial`
         homes = {_home(part) for part in parts if _is_the_owners(part)}
         known = cloudpickle.list_registry_pickle_by_value()
@@ -204,7 +206,7 @@ def _simulate(replication: Replication, with_visits: bool) -> tuple[Results, Mea
     if plan.report is None:
         model.on_report = lambda results: None
     if with_visits:
-        visits_of(model).start(parameters=plan.visits or ())
+        engine_of(model).visits.start(parameters=plan.visits or ())
     before = _variables(model)
     results = model.run(plan.start, plan.until, warmup=plan.warmup, warmup_time=plan.warmup_time)
     if plan.report is not None:

@@ -16,10 +16,10 @@ from ..core.arithmetic import Value
 from ..core.errors import ParameterError, SimulationError
 from ..core.limits import Limits
 from ..exact.model import Model
+from ..model.base import AnyModel
 from ..model.parameters import keywords_for
 from ..results import Results, plots
 from . import replication_seeds
-from .any_model import AnyModel
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -3,45 +3,17 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from math import inf
-from typing import Protocol
 
-from ..core.arithmetic import Value
-from ..core.errors import Halt, ParameterError, SimulationError, Stop
+from ..core.errors import Halt, ParameterError, SimulationError
 from ..io.progress import Status
 from ..results import Results
-from .warming import NO_TIMER, Advance, WarmUp, with_growth
+from .engine import Engine
+from .warming import NO_TIMER, WarmUp, with_growth
 
 _NO_WARMUP: tuple[int, float] = (0, 0)
-
-
-class Engine(Protocol):
-    """What moves a model: the kernel, or SimPy's own processes."""
-
-    @property
-    def now(self) -> float: ...
-    @property
-    def count(self) -> float:
-        """The termination count."""
-
-    @property
-    def wipes(self) -> int:
-        """How many RESETs and CLEARs there have been."""
-
-    def advance(self, count: float, floor: float, horizon: float) -> bool:
-        """Step the environment until the count falls to `floor`. True if `horizon` came first."""
-
-    def warm_up(self, warmup: WarmUp, count: float, advance: Advance) -> bool:
-        """Run through it before a START of `count`. True if timers have been started anew."""
-
-    def reset(self) -> None: ...
-    def snapshot(self) -> Results: ...
-    def own_code(self) -> AbstractContextManager[None]:
-        """Around the deck's commands, whose errors it explains."""
-
-    def callers_code(self) -> AbstractContextManager[None]: ...
 
 
 class Runner:
@@ -69,7 +41,7 @@ class Runner:
         takes_count = commands is not None and "count" in inspect.signature(commands).parameters
         self._warmup, self._horizon, self._latest = warmup, inf if until is None else until, None
         try:
-            with self._engine.own_code(), suppress(Halt):
+            with self._engine.own_code(), self._engine.files.held_back(), suppress(Halt):
                 if commands is not None:
                     commands(**{"count": start} if takes_count and start is not None else {})
                 if not takes_count and start is not None:
@@ -163,14 +135,3 @@ class Runner:
         if 1 < total < inf:
             return description, total - engine.count, total
         return description, 0, None
-
-
-def counting(
-    first: float, last: float, step: float, repeat: Callable[[Value], bool]
-) -> Iterator[Value]:
-    """The values of a DO loop, `last` included."""
-    if not step:
-        raise Stop("the step of a DO loop cannot be 0")
-    while repeat(first <= last if step > 0 else first >= last):
-        yield first
-        first += step

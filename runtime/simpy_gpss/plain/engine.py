@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from copy import deepcopy
 from functools import partial
 from math import inf
@@ -12,11 +11,11 @@ from typing import Any
 import simpy
 from simpy.events import URGENT
 
-from ..core.arithmetic import as_time, whole
+from ..core.arithmetic import as_time
 from ..core.errors import Deadlock, SimulationError, Stop
 from ..core.limits import Limits
-from ..core.registry import Registry
-from ..core.rows import Row
+from ..model.engine import Engine
+from ..model.entities import Entities
 from ..model.owners_code import failing_line, shown_name
 from ..model.warming import NO_TIMER, Advance, WarmUp
 from ..results import Results
@@ -42,27 +41,41 @@ _EMPTY = ("groups", "numeric_groups", "blocks", "names", "current_events", "futu
 _CHECK_EVERY = 1024  # steps
 
 
-class Engine:
-    def __init__(
-        self, model_class: type, stage: Stage, limits: Limits, streams: Callable[[], list[Row]]
-    ) -> None:
-        def registry(kind: str, make: type[Entity]) -> Registry:
-            return Registry(stage.names, limits, kind, partial(make, stage))
-
-        self._model_class, self._stage, self._limits = model_class, stage, limits
-        self._stream_rows = streams
-        self.sections = {name: registry(make.kind, make) for name, make in _SECTIONS.items()}
-        self.sections["functions"] = registry("function", Formula)
-        self.variables = registry("variable", Formula)
+class PlainEngine(Engine):
+    def __init__(self, model: Any, seed: int | None, limits: Limits, stage: Stage) -> None:
+        super().__init__(model, seed, limits, [model.deck])
+        self._stage, self._limits, self.names = stage, limits, stage.names
+        self.since = lambda time: as_time(self.now - time)
+        kinds = _SECTIONS | dict.fromkeys(
+            ["functions", "variables", "groups", "numeric_groups"], Formula
+        )
+        self.entities = Entities(
+            self.dialect,
+            self.names,
+            limits,
+            **{n: (k.kind, partial(k, stage)) for n, k in kinds.items()},
+        )
         self._counters: list[Entity] = []
         self._timers: list[Timer] = []
         self.visits = Visits(VisitedProcesses(self._has_moved, stage.log_visits_in))
-        self.count, self._floor, self.wipes = inf, 0.0, 0
-        self._has_started = False
+        self._count, self._floor = inf, 0.0
         self._finished: simpy.Event | None = None
         self._tick: simpy.Event | None = None
-        self._foreign_error: Exception | None = None
-        self._standing_at, self._steps, self._cells = 0.0, 0, 0
+        self._standing_at, self._steps = 0.0, 0
+
+    @property
+    def count(self) -> float:
+        return self._count
+
+    @property
+    def reset_at(self) -> float:
+        return self._stage.reset_at - self._stage.origin
+
+    def prime(self) -> None:
+        simpy_parts.start_new_processes(self._stage.env)
+
+    def acting(self, is_acting: bool) -> nullcontext[None]:
+        return nullcontext()
 
     @property
     def now(self) -> float:
@@ -72,7 +85,9 @@ class Engine:
         self._counters.append(counter)
 
     def _entities(self) -> list[Entity]:
-        return [each for kind in self.sections.values() for each in kind.all] + self._counters
+        return [
+            each for kind in self.entities.sections.values() for each in kind.all
+        ] + self._counters
 
     def _has_moved(self) -> bool:
         occupied = (each for each in self._entities() if isinstance(each, Occupied))
@@ -90,38 +105,17 @@ class Engine:
 
     # Limits and errors
 
-    def check_cells(self, cells: int, owner: object, keep: bool = True) -> None:
-        self._limits.check("cells", self._cells + cells, f"{owner} has too many cells")
-        self._cells += cells * keep
-
     def check_progress(self, steps: int) -> None:
         now = self._stage.env.now
         self._steps = self._steps + steps if now == self._standing_at else 0
         self._standing_at = now
         self._limits.check("steps", self._steps, "the clock never moves")
 
-    @contextmanager
-    def own_code(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            if error is self._foreign_error or isinstance(error, SimulationError):
-                raise
-            raise self._explain(error) from error
-
-    @contextmanager
-    def callers_code(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            self._foreign_error = error
-            raise
-
-    def _explain(self, error: BaseException) -> SimulationError:
+    def explain(self, error: BaseException) -> SimulationError:
         while type(error.__cause__) is type(error):  # SimPy raises a copy
             error = error.__cause__ or error
         cause = str(error) if isinstance(error, Stop) else f"{type(error).__name__}: {error}"
-        file, line = failing_line(error, self._model_class) or ("", None)
+        file, line = failing_line(error, type(self.model)) or ("", None)
         shown = shown_name(file) if file else None
         return SimulationError(cause, clock=as_time(self.now), python_file=shown, python_line=line)
 
@@ -133,17 +127,12 @@ class Engine:
 
     # Running
 
-    def start(self, count: float, floor: float = 0) -> simpy.Event:
-        if count < 1:
-            raise SimulationError(f"the termination count must be positive, not {count}")
-        if self._has_started and self.now == 0 and self._stage.dialect.resets_at_time_zero:
-            self.reset()
-        self.count, self._floor = count if count == inf else whole(count), floor
-        self._has_started, self._finished = True, self._stage.env.event()
+    def open(self, count: float, floor: float) -> simpy.Event:
+        self._count, self._floor, self._finished = count, floor, self._stage.env.event()
         return self._finished
 
     def count_down(self, count: float) -> None:
-        self.count -= count
+        self._count -= count
         if self.count <= self._floor and self._finished is not None:
             simpy_parts.fire(self._finished, simpy_parts.FIRST)
             self._finished = None
@@ -192,7 +181,7 @@ class Engine:
             entity.reset()
             entity.wake()
 
-    def clear(self, spared: tuple[Entity, ...], keep_values: bool) -> None:
+    def clear(self, spared: tuple[Any, ...], keep_values: bool) -> None:
         if self._stage.env.active_process is not None:
             raise Stop("a process cannot CLEAR its own model")
         self.wipes, self._steps = self.wipes + 1, 0
@@ -211,15 +200,15 @@ class Engine:
     def snapshot(self) -> Results:
         stage, names = self._stage, deepcopy(self._stage.names)
         rows: dict[str, list[Any]] = {section: [] for section in _EMPTY}
-        for section, registry in self.sections.items():
+        for section, registry in self.entities.sections.items():
             numbered = sorted(
                 (each.number_in(names), i, each) for i, each in enumerate(registry.all)
             )
             rows[section] = [{"name": e.name or n, "number": n, **e.row()} for n, _, e in numbered]
-        rows["streams"] = self._stream_rows()
+        rows["streams"] = self.streams.rows()
         start, now = as_time(stage.reset_at - stage.origin), as_time(self.now)
         return Results(
-            self._model_class.__name__,
+            type(self.model).__name__,
             stage.dialect,
             start,
             now,

@@ -212,7 +212,7 @@ class Table(Entity):
     classes, _first, _width = 0, 0.0, 1.0
     _queue: Queue | None = None
 
-    def define(self, first: float, width: float, classes: int, queue: Queue | None) -> None:
+    def define(self, queue: Queue | None, first: float, width: float, classes: int) -> None:
         Histogram.check(self, width, classes)
         self._first, self._width, self.classes = first, width, classes
         self.reset()
@@ -273,6 +273,7 @@ class Savevalue(Store):
     @value.setter
     def value(self, value: Value) -> None:
         self._value = self._fit(value)
+        self._number = self.take_number()
         self._stored(value)
 
     def row(self) -> Row:
@@ -307,6 +308,7 @@ class Matrix(Store):
 
     def define(self, shape: tuple[int, ...]) -> None:
         self.shape = shape
+        self.take_number()
         self.fill(0)
 
     def clear(self) -> None:
@@ -331,9 +333,12 @@ class Matrix(Store):
 class Formula(Entity):
     """A FUNCTION or VARIABLE, for look-up by number and for plotting."""
 
-    def define(self, evaluate: Callable[..., Value], description: Row) -> None:
-        self.evaluate, self._description = evaluate, description
+    def define(self, evaluate: Callable[..., Value]) -> None:
+        self.evaluate = evaluate
         self.take_number()
+
+    def describe(self, description: Row) -> None:
+        self._description = description
 
     def row(self) -> Row:
         return self._description

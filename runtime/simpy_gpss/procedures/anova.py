@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from math import sqrt
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,6 @@ from scipy import stats
 
 from ..core.arithmetic import number
 from ..core.errors import Stop
-from ..kernel.stores import Matrix
 
 _MAX_DESIGN = 20_000_000  # observations times columns
 
@@ -58,7 +58,7 @@ class Anova:
             )
 
 
-def analyze(matrix: Matrix, replicate_dimension: int, interactions: int) -> Anova:
+def analyze(matrix: Any, replicate_dimension: int, interactions: int) -> Anova:
     if not 0 <= replicate_dimension <= len(matrix.shape) or not 1 <= interactions <= 3:
         raise Stop(f"ANOVA takes a dimension of {matrix} or 0, and an interaction limit of 1 to 3")
     cells = dict(matrix.cells(but=None))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..core.arithmetic import whole
 from ..core.dialects import Dialect
 from ..core.errors import Stop
@@ -96,3 +98,16 @@ class Streams(dict[int, Stream]):
         """Only the vendor's numbers depend on this quirk; independent streams carry on."""
         if self._family.reseeds_omitted:
             self.reseed(number, system_number)
+
+
+class NamedGenerators(dict[str, np.random.Generator]):
+    """NumPy generators for a model's owner, independent of each other and of the streams."""
+
+    def __init__(self, seed: int | None) -> None:
+        self._seed = DEFAULT_SEED if seed is None else seed
+
+    def __missing__(self, name: str) -> np.random.Generator:
+        key = (0, len(name), *map(ord, name))  # no stream has the number 0
+        sequence = np.random.SeedSequence(self._seed, spawn_key=key)
+        self[name] = np.random.Generator(np.random.PCG64(sequence))
+        return self[name]

@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 
 from simpy_gpss.cli import script
-from simpy_gpss.experiments.any_model import AnyModel
+from simpy_gpss.model.base import AnyModel
 
 from ..models.subjects import Outline, locating
 from ..verifying.comparison import Comparison, PairedRow

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from simpy_gpss import ParameterError, Results
 from simpy_gpss.cli import script
-from simpy_gpss.experiments.any_model import AnyModel
 from simpy_gpss.io.files import write_whole
+from simpy_gpss.model.base import AnyModel
 
 from ..models.loading import execute_plain
 from ..models.subjects import DeckSubject, PlainSubject, RunStopped, Subject, locating

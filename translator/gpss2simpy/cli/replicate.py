@@ -16,9 +16,9 @@ from simpy_gpss import Experiment, ParameterError, Value, replicate
 from simpy_gpss.cli import script
 from simpy_gpss.core.strings import printable
 from simpy_gpss.experiments import missed_precision
-from simpy_gpss.experiments.any_model import AnyModel
 from simpy_gpss.experiments.outcome import UNFINISHED
 from simpy_gpss.experiments.precision import DEFAULT_MAX_N
+from simpy_gpss.model.base import AnyModel
 
 from ..checking.program import Program
 from ..models.subjects import DeckSubject, locating

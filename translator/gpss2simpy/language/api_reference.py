@@ -14,7 +14,7 @@ Generated from their docstrings by `python -m gpss2simpy.language.api_reference`
 [The generated code](generated-code.md) shows them in use.
 """
 _SOURCES = {
-    "Model": [("exact/model.py", "Model")],
+    "Model": [("model/base.py", "AnyModel"), ("exact/model.py", "Model")],
     "Transaction": [
         ("kernel/mover.py", "Mover"),
         ("bridge/process.py", "Transaction"),

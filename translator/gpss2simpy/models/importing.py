@@ -12,7 +12,7 @@ from traceback import extract_tb
 from types import ModuleType
 from typing import TypeGuard, get_args
 
-from simpy_gpss.experiments.any_model import AnyModel
+from simpy_gpss.model.base import AnyModel
 from simpy_gpss.model.owners_code import shown_name
 
 from ..problems import DeckError, Line, Problem, nearest

@@ -13,10 +13,10 @@ from pathlib import Path
 from traceback import extract_tb
 from typing import NamedTuple
 
-from simpy_gpss import Model, ParameterError, SimulationError, plain
+from simpy_gpss import Model, ParameterError, SimulationError
 from simpy_gpss.core.blocks import standing
 from simpy_gpss.core.errors import EditError
-from simpy_gpss.experiments.any_model import AnyModel
+from simpy_gpss.model.base import AnyModel
 from simpy_gpss.model.owners_code import failing_line, files_of, functions_of, shown_name
 
 from ..checking import ending
@@ -153,7 +153,7 @@ class ClassSubject:
 class PlainSubject:
     """A plain model, which has no blocks."""
 
-    def __init__(self, model: type[plain.Model], file: str = "") -> None:
+    def __init__(self, model: type[AnyModel], file: str = "") -> None:
         self.model = model
         self.file = file or next(map(shown_name, files_of(model)), model.__name__)
 
@@ -212,7 +212,7 @@ def _line_at(place: tuple[str, int] | None, error: Exception, file: str) -> Line
 
 
 Subject = DeckSubject | ClassSubject | PlainSubject
-Given = type[Model] | type[plain.Model] | str | PathLike[str]
+Given = type[AnyModel] | str | PathLike[str]
 
 
 def is_deck(given: Given) -> bool:

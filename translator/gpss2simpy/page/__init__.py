@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from simpy_gpss import Model, Results
 from simpy_gpss.core.strings import printable
-from simpy_gpss.experiments.any_model import AnyModel
+from simpy_gpss.model.base import AnyModel
 
 from ..models.subjects import ClassSubject, PlainSubject, Subject
 from .charts import ChartGroup, chart_groups

@@ -11,8 +11,8 @@ from pathlib import Path, PureWindowsPath
 from simpy_gpss import Model, Results
 from simpy_gpss.core.blocks import standing
 from simpy_gpss.core.strings import printable
-from simpy_gpss.exact.surroundings import home_of
 from simpy_gpss.exact.trace import Record
+from simpy_gpss.model.engine import home_of
 
 from ..models.source import Source, method_name
 from ..models.subjects import ClassSubject

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from simpy_gpss import Limits, Model, Results, Value
 from simpy_gpss.core.strings import printable
-from simpy_gpss.experiments.any_model import AnyModel
+from simpy_gpss.model.base import AnyModel
 from simpy_gpss.model.parameters import keywords_for
 
 from ..checking.ending import NO_START, MissingStart

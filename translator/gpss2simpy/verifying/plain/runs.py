@@ -8,7 +8,7 @@ from math import inf
 
 from simpy_gpss import SimulationError
 from simpy_gpss.exact.trace import Record
-from simpy_gpss.experiments.any_model import AnyModel
+from simpy_gpss.model.base import AnyModel
 
 from ...models.loading import execute_plain
 from ...models.subjects import DeckSubject

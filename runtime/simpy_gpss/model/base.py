@@ -1,0 +1,423 @@
+"""What every model is from outside, exact or plain.
+
+A deck's names become attributes of the same object, also in files that are older than a name here.
+So the runtime reaches its own state through underscore names only, and a new name is no `property`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from math import inf
+from operator import attrgetter
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+import simpy
+
+from ..core import dialects
+from ..core.arithmetic import Value, whole
+from ..core.errors import Halt, Stop
+from ..core.formats import FORMAT, require_format
+from ..core.limits import Limits
+from ..core.registry import Key
+from ..core.strings import string
+from ..io.data_streams import DataStreams
+from ..io.pictures import Record
+from ..io.progress import Status
+from ..randomness.generators import checked_seed
+from ..randomness.lookups import Argument, Points
+from ..randomness.streams import Stream
+from ..results import Results
+from ..results.visits import Visits
+from .engine import Engine
+from .entities import Named, Values
+from .parameters import declared_by, keywords_for
+from .running import Runner
+
+T = TypeVar("T")
+Function = Callable[..., Value]
+_KEEP: Any = object()
+
+
+class Part(Generic[T]):
+    """Shows a part of the model, unless a name from the deck takes its place."""
+
+    def __init__(self, path: str, view: Callable[[Any], Any] = lambda part: part) -> None:
+        self._find, self._view = attrgetter(path), view
+
+    def __get__(self, model: object, _owner: object) -> T:
+        return self if model is None else self._view(self._find(model))  # type: ignore[return-value]
+
+
+class AnyModel:
+    """An exact or a plain model in a SimPy environment.
+
+    Without a `seed`, a vendor's dialect uses that vendor's random numbers. Other keywords are the
+    parameters of `setup`; one that is annotated `int` takes no fraction.
+    """
+
+    dialect: ClassVar[dialects.Dialect] = dialects.CLASSIC
+    deck: ClassVar[str] = ""
+    """The name of the deck's file."""
+    runtime_format: ClassVar[int] = FORMAT
+    folder: ClassVar[Path | None] = None
+    """Where the deck's data files are. By default, beside the generated file."""
+    _includes: ClassVar[Collection[str]] = ()
+
+    if TYPE_CHECKING:
+
+        @property
+        def env(self) -> simpy.Environment:
+            """The environment that was given, or else the model's own."""
+
+    facilities = Part[Named[Any]]("_entities.facilities", Named)
+    storages = Part[Named[Any]]("_entities.storages", Named)
+    queues = Part[Named[Any]]("_entities.queues", Named)
+    tables = Part[Named[Any]]("_entities.tables", Named)
+    chains = Part[Named[Any]]("_entities.chains", Named)
+    matrices = Part[Named[Any]]("_entities.matrices", Named)
+    groups = Part[Named[Any]]("_entities.groups", Named)
+    numeric_groups = Part[Named[Any]]("_entities.numeric_groups", Named)
+    functions = Part[Named[Any]]("_entities.functions", Named)
+    variables = Part[Named[Any]]("_entities.variables", Named)
+    savevalues = Part[Values]("_entities.savevalues", Values)
+    switches = Part[Values]("_entities.switches", Values)
+    visits = Part[Visits]("_engine.visits")
+    files = Part[DataStreams]("_engine.files")
+    record = Part[Record]("_engine.console.record")
+    """The values of the present GETLIST."""
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        require_format(cls.runtime_format)
+
+    def __init__(
+        self,
+        env: simpy.Environment | None = None,
+        seed: int | None = None,
+        *,
+        limits: Limits | None = None,
+        **parameters: Value,
+    ) -> None:
+        self.journal: Callable[[str], object] = print
+        """Gets each line that the deck itself prints."""
+        self.reports: list[Results] = []
+        """The results of each START without NP, and of each REPORT."""
+        self.on_report: Callable[[Results], object] = self.reports.append
+
+        seed = None if seed is None else checked_seed(seed)
+        self._engine = engine = self._make_engine(env, seed, limits or Limits())
+        self._entities, self._streams = engine.entities, engine.streams
+        self._runner = Runner(engine, lambda results: self.on_report(results))
+        keywords = keywords_for(type(self), parameters)
+        with engine.own_code():
+            try:
+                self.setup(**keywords)
+            except Halt:
+                raise Stop("a definition cannot end the run") from None
+
+    def _make_engine(
+        self, env: simpy.Environment | None, seed: int | None, limits: Limits
+    ) -> Engine:
+        raise TypeError("a model derives from simpy_gpss.Model or simpy_gpss.plain.Model")
+
+    # What a generated class supplies
+
+    def setup(self, *arguments: Any, **parameters: Any) -> None:
+        """Define the entities and the GENERATE blocks."""
+
+    def commands(self, *arguments: Any, **keywords: Any) -> None:
+        """The deck's START and the commands around it. `count` is the last START's."""
+
+    @classmethod
+    def parameters(cls) -> dict[str, Value]:
+        """The keywords that the model takes, with their defaults."""
+        return {name: parameter.default for name, parameter in declared_by(cls).items()}
+
+    @classmethod
+    def came_from(cls, folder: Path, files: Collection[str]) -> None:
+        """Tell a class without a file of its own where its deck is, and what that includes."""
+        cls.folder, cls._includes = folder, files
+
+    @classmethod
+    def main(cls) -> None:
+        """Run as a script, with the options of `gpss2simpy run`."""
+        from ..cli.script import main
+
+        main(cls)
+
+    # Running
+
+    def run(
+        self,
+        start: int | None = None,
+        until: float | None = None,
+        *,
+        warmup: int = 0,
+        warmup_time: float = 0,
+    ) -> Results:
+        """Perform the deck's commands, and return the results.
+
+        If a RESET or CLEAR follows the last START, they are the results from before it.
+        `start` supplies a missing START or replaces the last one's count. `until` ends the run
+        just before that clock time. With a warm-up, given as a termination count or as a time,
+        each START from clock 0 first runs that long and then does a RESET.
+        """
+        commands = None if type(self).commands is AnyModel.commands else self.commands
+        return self._runner.run(commands, start, until, (warmup, warmup_time))
+
+    def start(self, count: float = inf) -> simpy.Event:
+        """Let the model move. The event fires when terminations have used up `count`."""
+        return self._engine.start(count)
+
+    def results(self) -> Results:
+        """The figures as they stand. Taking them does not disturb the run."""
+        return self._runner.results()
+
+    def progress(self) -> Status:
+        """A description of how far `run` has come, how much is done, and of how much if known."""
+        return self._runner.status()
+
+    def rehearse(self, *, every_start: bool = False) -> None:
+        """Keep the run to itself: it prints nothing, and the files that it writes stay in memory.
+
+        With `every_start`, `on_report` also hears of a START with NP.
+        """
+        self._runner.overrides_np = every_start
+        self.journal = lambda line: None
+        self._engine.files.keep_in_memory()
+
+    def allow(self, folder: str | PathLike[str]) -> None:
+        """Let the deck's data streams reach one more folder."""
+        self._engine.allowed.append(folder)
+
+    def register(self, name: str, function: Callable[..., Value]) -> None:
+        """Supply the Python function that stands in for a DLL's function or a HELP routine."""
+        self._engine.externals.register(name, function)
+
+    # Commands
+
+    def simulate(self, count: float, *, report: bool = True, snap: float = 0) -> Results:
+        """START: run until the termination count is used up, with a report after each `snap`."""
+        return self._runner.simulate(count, report, snap)
+
+    def reset(self) -> None:
+        """RESET: restart the statistics and the relative clock."""
+        self._engine.reset()
+
+    def clear(self, *spared: object, keep_values: bool = False) -> None:
+        """CLEAR: delete the transactions and zero the clock. Random streams carry on.
+
+        Savevalues, switches and matrices are zeroed, but for those `spared`, or all with `keep_values`.
+        """
+        self._engine.clear(spared, keep_values)
+
+    def prime(self) -> None:
+        """Draw the first arrival of each GENERATE that has none yet."""
+        self._engine.prime()
+
+    def report(self) -> None:
+        """REPORT."""
+        self._runner.report()
+
+    def resume(self) -> None:
+        """CONTINUE."""
+        self._runner.resume()
+
+    def halt(self, code: Value = 0) -> Value:
+        """HALT or EXIT: leave out the remaining commands."""
+        raise Halt
+
+    def show(self, value: Value) -> None:
+        """SHOW."""
+        self.journal(string(value))
+
+    def rmult(self, *seeds: float | None) -> None:
+        """RMULT: seed streams 1, 2 and so on; None is an omitted operand."""
+        self._streams.rmult(seeds, self._engine.names)
+
+    # Entities. Each method takes a name or a number, and gives the same entity for the same key.
+
+    def facility(self, key: Key, *, number: int = 0) -> Any:
+        """A facility, made if need be. `number` fixes the number of a name."""
+        return self._entities.facilities.handle(key, number)
+
+    def queue(self, key: Key, *, number: int = 0) -> Any:
+        """A queue."""
+        return self._entities.queues.handle(key, number)
+
+    def chain(self, key: Key, *, number: int = 0) -> Any:
+        """A user chain."""
+        return self._entities.chains.handle(key, number)
+
+    def group(self, key: Key, *, number: int = 0) -> Any:
+        """A group of transactions."""
+        return self._entities.groups.handle(key, number)
+
+    def numeric_group(self, key: Key, *, number: int = 0) -> Any:
+        """A group of numbers."""
+        return self._entities.numeric_groups.handle(key, number)
+
+    def savevalue(self, key: Key, initial: Value = _KEEP, *, number: int = 0) -> Any:
+        """A savevalue; with a value, INITIAL."""
+        savevalue = self._entities.savevalues.handle(key, number)
+        if initial is not _KEEP:
+            savevalue.value = initial
+        return savevalue
+
+    def switch(self, key: Key, initial: Value = _KEEP, *, number: int = 0) -> Any:
+        """A logic switch; with a value, INITIAL."""
+        switch = self._entities.switches.handle(key, number)
+        if initial is not _KEEP:
+            switch.value = initial
+        return switch
+
+    def storage(self, key: Key, capacity: float | None = None, *, number: int = 0) -> Any:
+        """With a capacity, STORAGE; without, a look-up."""
+        return self._entities.storage(key, capacity, number)
+
+    def matrix(self, key: Key, *shape: float, number: int = 0) -> Any:
+        """With a shape, MATRIX; without, a look-up."""
+        return self._entities.matrix(key, shape, number)
+
+    # Functions. One that is defined with None for its argument is called with the argument.
+
+    def discrete(
+        self, key: Key, argument: Argument | None, points: Points, *, number: int = 0
+    ) -> Function:
+        """A D or E function: the y of the first point whose x is not below the argument."""
+        return self._entities.function(key, number, "discrete", argument, points)
+
+    def continuous(
+        self, key: Key, argument: Argument | None, points: Points, *, number: int = 0
+    ) -> Function:
+        """A C function: linear between its points, level beyond them."""
+        return self._entities.function(key, number, "continuous", argument, points)
+
+    def listed(
+        self, key: Key, argument: Argument | None, points: Points, *, number: int = 0
+    ) -> Function:
+        """An L or M function: the y at the position that the argument gives."""
+        return self._entities.function(key, number, "listed", argument, points)
+
+    def variable(self, key: Key, method: Function, *, number: int = 0) -> None:
+        """Make a VARIABLE's method known by name and number."""
+        self._entities.variables.handle(key, number).define(method)
+
+    # Names, and operands that are computed
+
+    def equ(self, name: str, value: Value) -> Value:
+        """EQU. Entities of this name get the value as their number."""
+        self._engine.names.equate(name.upper(), value)
+        return value
+
+    def named(self, name: str) -> int:
+        """The number that a label or an entity's name stands for when used as a value."""
+        return self._engine.names.number(name)
+
+    def parameter(self, number: float) -> str | int:
+        """The key in `xact.p` of the parameter with a computed number."""
+        key = whole(number)
+        return self._engine.names.by_number.get(key, key)
+
+    def fn(self, key: Key, *arguments: Value) -> Value:
+        """The value of the function that a computed operand selects."""
+        return self._entities.functions.defined(key).evaluate(*arguments)
+
+    def v(self, key: Key, *arguments: Value) -> Value:
+        """The value of the variable that a computed operand selects."""
+        return self._entities.variables.defined(key).evaluate(*arguments)
+
+    def rn(self, number: float) -> Stream:
+        """The random stream RNj."""
+        return self._streams[number]  # type: ignore[index]
+
+    def rng(self, name: str) -> np.random.Generator:
+        """Random numbers for your own code, which follow the model's seed. Each name has its own."""
+        return self._engine.generators[str(name)]
+
+    def undefined(self, name: str) -> Value:
+        """A name in an expression that the deck never defines."""
+        raise Stop(f"{name} has no value: no EQU defines it")
+
+    def unspecified(self, name: str) -> Value:
+        """A temporary in an expression that its procedure never sets."""
+        raise Stop(f"the temporary {name} is UNSPECIFIED")
+
+    def undefined_procedure(self, name: str) -> Value:
+        """A call of a procedure that the deck never defines."""
+        raise Stop(f"there is no procedure {name}")
+
+    # The clock
+
+    @property
+    def clock(self) -> float:
+        """The SNA AC1: the time since the start or the last CLEAR."""
+        return self._engine.since(0)
+
+    @property
+    def relative_clock(self) -> float:
+        """The SNA C1: the time since the last RESET."""
+        return self._engine.since(self._engine.reset_at)
+
+    # PLUS
+
+    def repeat(self, condition: Value = True) -> bool:
+        """The condition of a loop, which counts against `Limits.steps`."""
+        self._engine.check_progress(2)
+        return bool(condition)
+
+    def temporary_matrix(self, *shape: float) -> Any:
+        """TEMPORARY MATRIX."""
+        return self._entities.unlisted_matrix("TEMPORARY", shape, is_kept=False)
+
+    def external(self, name: Value, *arguments: Value) -> Value:
+        """Call what `register` has supplied."""
+        return self._engine.externals.call(name, arguments)
+
+    def anova(self, matrix: Any, replicate_dimension: float, interactions: float) -> float:
+        """Print the analysis of variance, and return its standard error."""
+        from ..procedures.anova import analyze
+
+        analysis = analyze(matrix, whole(replicate_dimension), whole(interactions))
+        for line in analysis.lines():
+            self.journal(line)
+        if (table := self._entities.tables.find(f"{matrix.name}_RESIDUALS")) is not None:
+            for residual in analysis.residuals.tolist():
+                table.record(round(residual, 9))
+        return analysis.standard_error
+
+    # GPSS/H's control language
+
+    def array(self, size: float, initial: Value = 0) -> Any:
+        """An ampervariable with subscripts from 1."""
+        array = self._entities.unlisted_matrix("of ampervariables", (size,), is_kept=True)
+        array.fill(initial)
+        return array
+
+    def counting(self, first: float, last: float, step: float = 1) -> Iterator[Value]:
+        """The values of a DO loop, `last` included."""
+        if not step:
+            raise Stop("the step of a DO loop cannot be 0")
+        while self.repeat(first <= last if step > 0 else first >= last):
+            yield first
+            first += step
+
+    def put_picture(self, picture: Sequence[str], *values: Value, file: str = "") -> None:
+        """PUTPIC."""
+        self._engine.console.put_picture(picture, values, file)
+
+    def put_string(self, text: str, *, file: str = "") -> None:
+        """PUTSTRING."""
+        self._engine.console.put_string(text, file)
+
+    def get_list(self, file: str = "", *, may_end: bool = False, may_fail: bool = False) -> None:
+        """Begin a GETLIST, whose values `record` gives. Without a file it reads standard input."""
+        self._engine.console.get_list(file, may_end, may_fail)
+
+
+def engine_of(model: AnyModel) -> Engine:
+    """For the tools, from which a name in the deck might hide `model.visits` or `model.files`."""
+    return model._engine

@@ -1,0 +1,161 @@
+"""What moves a model and holds its state. The kernel and SimPy's processes each complete it."""
+
+from __future__ import annotations
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from math import inf
+from os import PathLike
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import simpy
+
+from ..core.arithmetic import as_time, whole
+from ..core.errors import SimulationError
+from ..core.limits import Limits
+from ..core.names import Names
+from ..core.rows import Row
+from ..io.data_streams import DataStreams
+from ..io.files import Folders
+from ..procedures.control import Console
+from ..procedures.externals import Externals
+from ..randomness.streams import NamedGenerators, Streams
+from ..results import Recording, Results
+from ..results.visits import Visits
+from .entities import Entities
+
+
+def home_of(model_class: Any) -> Path | None:
+    """The folder of a model's data files."""
+    script = getattr(sys.modules.get(model_class.__module__), "__file__", None)
+    return model_class.folder or (Path(script).resolve().parent if script else None)
+
+
+class Engine(ABC):
+    """It has the parts that do not depend on how transactions move."""
+
+    names: Names
+    entities: Entities
+    visits: Visits
+    since: Callable[[float], float]
+    """The time that has passed since a reading of the clock."""
+
+    def __init__(self, model: Any, seed: int | None, limits: Limits, decks: list[str]) -> None:
+        self.model, self.dialect, self.limits = model, model.dialect, limits
+        self.streams = Streams(model.dialect, seed, limits)
+        self.generators = NamedGenerators(seed)
+        self.allowed: list[str | PathLike[str]] = []
+        """Further folders that the data streams may reach."""
+        self.files = DataStreams(
+            lambda: Folders(home_of(type(model)), self.allowed),
+            {PureWindowsPath(file).name.lower() for file in decks},
+        )
+        self.console = Console(self.files, self.journal)
+        self.externals = Externals()
+        self.wipes = 0
+        """How many RESETs and CLEARs there have been."""
+        self.has_started = False
+        self._callers_error: Exception | None = None
+
+    def journal(self, line: str) -> None:
+        self.model.journal(line)
+
+    @property
+    @abstractmethod
+    def now(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def reset_at(self) -> float:
+        """The clock at the last RESET."""
+
+    @property
+    @abstractmethod
+    def count(self) -> float:
+        """The termination count."""
+
+    # Running
+
+    def start(self, count: float, floor: float = 0) -> simpy.Event:
+        """Let the model move. The event fires when the count has fallen to `floor`."""
+        if count < 1:
+            raise SimulationError(f"the termination count must be positive, not {count}")
+        if self.has_started and self.since(0) == 0 and self.dialect.resets_at_time_zero:
+            self.reset()
+        self.has_started = True
+        return self.open(count if count == inf else whole(count), floor)
+
+    @abstractmethod
+    def open(self, count: float, floor: float) -> simpy.Event: ...
+
+    @abstractmethod
+    def advance(self, count: float, floor: float, horizon: float) -> bool:
+        """Step the environment until the count falls to `floor`. True if `horizon` came first."""
+
+    @abstractmethod
+    def warm_up(self, warmup: Any, count: float, advance: Any) -> bool: ...
+
+    @abstractmethod
+    def prime(self) -> None:
+        """Draw the first arrival of each source that has none yet."""
+
+    @abstractmethod
+    def reset(self) -> None: ...
+
+    @abstractmethod
+    def clear(self, spared: tuple[Any, ...], keep_values: bool) -> None: ...
+
+    @abstractmethod
+    def check_progress(self, steps: int) -> None:
+        """Count steps against the limit for one instant."""
+
+    @abstractmethod
+    def snapshot(self) -> Results:
+        """The figures as they stand. Taking them does not disturb the run."""
+
+    def results_with(self, rows: dict[str, list[Row]], history: Recording | None = None) -> Results:
+        """The entities' figures, and the further sections in `rows`."""
+        return Results(
+            type(self.model).__name__,
+            self.dialect,
+            as_time(self.reset_at),
+            as_time(self.now),
+            self.entities.rows() | {"streams": self.streams.rows()} | rows,
+            history,
+            visit_record=self.visits.record(),
+        )
+
+    # Whose code runs
+
+    @abstractmethod
+    def acting(self, is_acting: bool) -> AbstractContextManager[None]:
+        """Around the model's own code, for which an entity that is read counts as used."""
+
+    @abstractmethod
+    def explain(self, error: Exception) -> SimulationError | None:
+        """The error with its place in the model; None if it is not the model's."""
+
+    @contextmanager
+    def own_code(self) -> Iterator[None]:
+        """Around `setup` and the commands, whose errors get their place."""
+        try:
+            with self.acting(True):
+                yield
+        except Exception as error:
+            is_known = error is self._callers_error or isinstance(error, SimulationError)
+            if is_known or (explained := self.explain(error)) is None:
+                raise
+            raise explained from error
+
+    @contextmanager
+    def callers_code(self) -> Iterator[None]:
+        """Around code that may look without changing anything, and whose errors are its own."""
+        try:
+            with self.acting(False):
+                yield
+        except Exception as error:
+            self._callers_error = error
+            raise
