@@ -109,6 +109,8 @@ class Dialect:
     layout: Literal["world", "listing"] = "world"
     cuts_off_figures: bool = False
     """Its listing drops further decimals instead of rounding."""
+    cuts_off_utilization: bool = False
+    """Its report does that to a utilization, and rounds the rest."""
 
     @property
     def streams(self) -> dict[str, int]:
@@ -127,6 +129,7 @@ PC = Dialect(
     generator="minuteman",
     sampler="alias",
     ties_stream=1,
+    cuts_off_utilization=True,
 )
 WORLD = Dialect(
     "world",

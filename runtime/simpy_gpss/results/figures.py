@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from math import nan
+from math import hypot, isclose, nan
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..core.arithmetic import Value
@@ -35,6 +35,12 @@ _CASES: dict[str, Callable[[Row], float]] = {
     "std": lambda row: row["count"] > 1,
 }
 """For each average, whether there is anything that it is taken over."""
+_PLACES_IN_SOURCE = ("label", "verb", "line", "python_line")
+_OF_THE_CLOCK = ("mean_time", "mean_nonzero_time", "mean", "std", "value")
+_TOLERANCE, _NOISE = 1e-9, 1e-12
+
+RowKey = tuple[str, str]
+"""Section and name."""
 
 
 class Key(NamedTuple):
@@ -56,6 +62,35 @@ def flat_rows(results: Results) -> Iterator[tuple[str, str, Row]]:
                 yield "cells", cell_name(name, subscripts), figures
             for parameter, value in row.get("parameters", {}).items():
                 yield "parameters", f"{name} {parameter}", {"value": value}
+
+
+def judged_rows(results: Results) -> dict[RowKey, Row]:
+    """What a run is held to by a report or another run. Blocks added in Python are left out."""
+    return {
+        (section, name): {k: v for k, v in row.items() if k not in _PLACES_IN_SOURCE}
+        for section, name, row in flat_rows(results)
+        if not row.get("python_line")
+    }
+
+
+def is_same(figure: str, one: Row, other: Row, clock: float) -> bool:
+    """Whether two runs agree in a figure: exactly in a count, and else to nine digits.
+
+    Platforms differ in the last bits of `log`, and `uniform(8, 16)` in those of 12 ± 4.
+    """
+    a, b = one.get(figure), other.get(figure)
+    if a == b:
+        return True
+    if {type(a), type(b)} == {int} or not (
+        isinstance(a, int | float) and isinstance(b, int | float)
+    ):
+        return False
+    mean = one.get("mean") if figure == "std" else None
+    if isinstance(mean, int | float) and isclose(hypot(a, mean), hypot(b, mean), rel_tol=_NOISE):
+        return True  # the root of a rounding error, where all entries are alike
+    # A time is a difference of clocks, and has their rounding error even where it is 0.
+    noise = _NOISE * (clock if figure in _OF_THE_CLOCK else 1)
+    return isclose(a, b, rel_tol=_TOLERANCE, abs_tol=noise)
 
 
 def _cells(row: Row) -> Iterator[tuple[tuple[int, ...], Row]]:

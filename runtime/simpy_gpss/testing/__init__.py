@@ -1,6 +1,6 @@
 """Holding a model to stored figures, for the tests that `gpss2simpy migrate` writes."""
 
-from .holding import differences
-from .stored import Case, Origin, read_cases
+from .cases import Case, Origin, read_cases
+from .comparing import differences
 
 __all__ = ["Case", "Origin", "differences", "read_cases"]

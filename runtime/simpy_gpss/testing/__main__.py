@@ -4,11 +4,29 @@ from __future__ import annotations
 
 import argparse
 import sys
+from pathlib import Path
 
 from ..core.errors import SimulationError
 from ..core.strings import printable
-from .accepting import FIGURES, accept
-from .stored import UnreadableFigures
+from ..io.files import write_whole
+from .cases import FIGURES, Case, Origin, UnreadableFigures, baseline_rows, read_cases, text_of
+from .comparing import differences, reports_now
+
+
+def accept(path: Path) -> str:
+    """Store new figures as a baseline, drop any real report that no longer holds, and say so."""
+    old = read_cases(path)
+    new: dict[tuple[int | None, str], Case] = {}
+    dropped = []
+    for case in old:
+        if differences(case):
+            dropped += [case.report] if case.origin is Origin.REAL_REPORT else []
+            case = Case(case.model, Origin.BASELINE, case.start, baseline_rows(reports_now(case)))
+        new[case.start, case.report] = case
+    if (cases := list(new.values())) == old:
+        return "unchanged"
+    write_whole(path, text_of(cases).encode())
+    return "new baseline" + (f"; no longer held to {', '.join(dropped)}" if dropped else "")
 
 
 def main() -> int:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ..verifying.verdict import hold
+from simpy_gpss.results.printed import printed_rows
+from simpy_gpss.testing.cases import Rows
+
+from ..verifying import verdict as comparing
 from . import trials
 from .crew import Crew, Lost
 from .decks import Deck, Setting
-from .findings import Conversion, Evidence, Verdict, printed_figures
+from .findings import Conversion, Evidence, Verdict
 from .pairing import Match
 
 
@@ -87,9 +90,20 @@ def _evidence(match: Match, module: Setting) -> Evidence:
         return Evidence(path, False, words, start)
     if not match.is_identical:
         return Evidence(path, False, str(match.verdict), start)
-    printed = printed_figures(match.verdict.comparisons)
     run = match.verdict.reports if start else []
-    return Evidence(path, True, str(match.verdict), start, printed, run)
+    return Evidence(path, True, str(match.verdict), start, _printed(match.verdict), run)
+
+
+def _printed(verdict: comparing.Verdict) -> Rows:
+    """The old figures under the run's names, without the report's counts of its own rows."""
+    found: Rows = {}
+    for comparison in verdict.comparisons:
+        rows = printed_rows(verdict.reports[comparison.report])
+        for row in comparison.rows:
+            known = rows.get((row.section, row.source), {})
+            if texts := {pair.figure: pair.old for pair in row.pairs if pair.figure in known}:
+                found[comparison.report + 1, row.section, row.source] = texts
+    return found
 
 
 def _verdict(conversion: Conversion, guess: str) -> tuple[Verdict, str]:
@@ -118,7 +132,10 @@ def _make_plain(
     conversion.plain = plain.verdict
     if not plain.source:
         return
-    held = [hold(m.report.olds, plain.runs[e.start], e.start, is_plain=True) for e, m in proofs]
+    held = [
+        comparing.hold(m.report.olds, plain.runs[e.start], e.start, is_plain=True)
+        for e, m in proofs
+    ]
     for (evidence, _), verdict in zip(proofs, held, strict=True):
         if not verdict.identical or not verdict.figures:
             conversion.plain = f"only the exact model reproduces {evidence.report}"
@@ -126,5 +143,5 @@ def _make_plain(
     conversion.source, conversion.is_plain = plain.source, True
     conversion.baseline = plain.runs[None]
     for (evidence, _), verdict in zip(proofs, held, strict=True):
-        evidence.verdict, evidence.printed = str(verdict), printed_figures(verdict.comparisons)
+        evidence.verdict, evidence.printed = str(verdict), _printed(verdict)
         evidence.run = verdict.reports if evidence.start else []

@@ -6,11 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from simpy_gpss import Results
-
-from ..verifying.comparison import Comparison
-
-Printed = dict[tuple[int, str, str, str], str]
-"""An old report's figures as text, by the index of the run's report, section, name and figure."""
+from simpy_gpss.testing.cases import Rows
 
 
 class Verdict(StrEnum):
@@ -32,19 +28,10 @@ class Evidence:
     """As `compare` words it."""
     start: int | None
     """The count for `run`, where it is not the module's own."""
-    printed: Printed = field(default_factory=dict)
-    """From `printed_figures`, if it is identical."""
+    printed: Rows = field(default_factory=dict)
+    """The report's figures as text, if it is identical."""
     run: list[Results] = field(default_factory=list)
     """If it is identical and has a `start`: the reports of the source, as it is, with that count."""
-
-
-def printed_figures(comparisons: list[Comparison]) -> Printed:
-    return {
-        (comparison.report, row.section, row.source, pair.figure): pair.old
-        for comparison in comparisons
-        for row in comparison.rows
-        for pair in row.pairs
-    }
 
 
 @dataclass

@@ -6,17 +6,16 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from decimal import Decimal
 from functools import lru_cache
 from math import isfinite
 from pathlib import PurePosixPath
 from typing import Generic, TypeVar
 
 from simpy_gpss import Results
+from simpy_gpss.results.printed import NUMBER, unit_of, value_of
 
 from ..language.verbs import VERBS
-from ..verifying.new_figures import new_rows
-from ..verifying.old_report import NUMBER, OldReport, with_point
+from ..verifying.old_report import OldReport, rows_named_for
 from ..verifying.origin import foreign
 from .decks import Deck
 from .recognizing import ReportFile
@@ -72,7 +71,7 @@ class FigureIndex(Generic[_T]):
     """Runs in the order of a weighted sum of figures. Those that reproduce a report share its sum."""
 
     def __init__(self, runs: Iterable[tuple[_T, Results]], like: OldReport) -> None:
-        self._rows = [(owner, new_rows(results, like.dialect)) for owner, results in runs]
+        self._rows = [(owner, rows_named_for(like.dialect, results)) for owner, results in runs]
         self._orders: dict[object, list[tuple[float, int]]] = {}
 
     def around(self, old: OldReport, neighbours: int = 0) -> list[_T]:
@@ -83,7 +82,7 @@ class FigureIndex(Generic[_T]):
             if NUMBER.fullmatch(text := figures.get(_TELLING.get(key[0], ""), ""))
         }
         order = self._order(tuple(texts))
-        total = sum(_weight(n) * float(with_point(text)) for n, text in enumerate(texts.values()))
+        total = sum(_weight(n) * value_of(text) for n, text in enumerate(texts.values()))
         slack = 1e-9 * abs(total) + sum(
             _weight(n) * unit_of(text) * (key[0] != "blocks")
             for n, (key, text) in enumerate(texts.items())
@@ -106,11 +105,6 @@ class FigureIndex(Generic[_T]):
 def _weight(position: int) -> float:
     """Unequal, so that what one block gains and another loses does not cancel."""
     return float((position + 1) ** 0.5)
-
-
-def unit_of(text: str) -> float:
-    """Of a printed number's last digit."""
-    return 10.0 ** min(int(Decimal(with_point(text)).as_tuple().exponent), 300)
 
 
 @lru_cache(maxsize=1 << 16)

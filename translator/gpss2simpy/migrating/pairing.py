@@ -9,13 +9,15 @@ from functools import partial
 from heapq import nsmallest
 from math import inf
 
+from simpy_gpss.results.printed import unit_of
+
 from ..verifying import verdict
 from ..verifying.origin import termination_count
 from . import trials
 from .crew import Crew, Lost
 from .decks import Deck, Setting, attempt_all
 from .findings import Verdict
-from .indexes import BlockIndex, FigureIndex, distance, unit_of
+from .indexes import BlockIndex, FigureIndex, distance
 from .recognizing import ReportFile
 from .trials import Revisions
 

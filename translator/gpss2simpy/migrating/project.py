@@ -5,10 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from simpy_gpss.testing.accepting import FIGURES
-from simpy_gpss.testing.stored import text_of
+from simpy_gpss.testing.cases import FIGURES, Case, Origin, baseline_rows, text_of
 
-from .expectations import cases_for
 from .findings import Conversion, Migration
 from .folder import ProjectFolder, stays_inside
 from .outcome import Entry, Outcome
@@ -62,12 +60,25 @@ def _write_model(conversion: Conversion, archive: Path, folder: ProjectFolder) -
         for name, data in files.items():
             folder.write(name, data)
     entry.is_kept = not folder.kept.isdisjoint([rival, *files])
-    if cases := cases_for(conversion, f"{entry.module}:{conversion.class_name}"):
+    if cases := _cases(conversion, f"{entry.module}:{conversion.class_name}"):
         # An edited module stays with the figures of the one that it was made from.
         figures, is_new = f"{FIGURES.as_posix()}/{module}.json", entry.file not in folder.kept
         folder.write(figures, text_of(cases).encode(), may_replace=is_new)
         entry.has_tests, entry.held_to = True, [case.report for case in cases if case.report]
     return entry
+
+
+def _cases(conversion: Conversion, model: str) -> list[Case]:
+    """For each count, the reports that the module reproduces and then all figures of the run."""
+    reproduced = [evidence for evidence in conversion.evidence if evidence.printed]
+    runs = {None: conversion.baseline} | {e.start: e.run for e in reproduced if e.start is not None}
+    cases = []
+    for start, reports in runs.items():
+        if reports:
+            real = (evidence for evidence in reproduced if evidence.start == start)
+            cases += [Case(model, Origin.REAL_REPORT, start, e.printed, e.report) for e in real]
+            cases.append(Case(model, Origin.BASELINE, start, baseline_rows(reports)))
+    return cases
 
 
 def _remove_stale(folder: ProjectFolder) -> None:

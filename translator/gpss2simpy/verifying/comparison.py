@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
-from math import copysign, trunc
 from typing import NamedTuple
 
-from simpy_gpss import Results, Value
+from simpy_gpss import Results
+from simpy_gpss.core.dialects import Dialect
 from simpy_gpss.core.rows import Row
+from simpy_gpss.results.printed import NUMBER, printed_like, value_of
 
-from .new_figures import new_rows
-from .old_report import NUMBER, OldReport, RowKey, with_point
+from .old_report import OldReport, rows_named_for
 from .plain_limits import common_ground
 
 ABSENT = "none"
@@ -71,11 +70,13 @@ def compare(old: OldReport, results: Results, report: int, is_plain: bool = Fals
     lost: list[str] = []
     if is_plain:
         old, results, lost = common_ground(old, results)
-    new = new_rows(results, old.dialect)
-    cuts_all = results.dialect.cuts_off_figures and old.dialect.layout == "listing"
+    new = rows_named_for(old.dialect, results)
+    # A listing does not tell whether GPSS/H or IBM's GPSS printed it.
+    are_listings = old.dialect.layout == results.dialect.layout == "listing"
+    printer = results.dialect if are_listings else old.dialect
     rows = []
     for key, figures in old.rows.items():
-        pairs = list(_pairs(key, figures, new.get(key), figures if cuts_all else old.cut_off))
+        pairs = list(_pairs(key[0], figures, new.get(key), printer))
         rows.append(PairedRow(*key, pairs, source=new.get(key, {}).get("source", key[1])))
     lacking: Counter[str] = Counter()
     for section, name in new:
@@ -100,40 +101,15 @@ def compare(old: OldReport, results: Results, report: int, is_plain: bool = Fals
     return Comparison(rows, [part.replace("_", " ") for part in left_out], report, lost)
 
 
-def _pairs(
-    key: RowKey, old: dict[str, str], new: Row | None, cut_off: Container[str]
-) -> Iterator[Pair]:
-    if new is None and key[0] in ("cells", "classes"):
+def _pairs(section: str, old: dict[str, str], new: Row | None, printer: Dialect) -> Iterator[Pair]:
+    if new is None and section in ("cells", "classes"):
         # A report may print an empty cell or class, or leave it out.
         empty = old.get("frequency") or old["value"]
-        if NUMBER.fullmatch(empty) and not Decimal(with_point(empty)):
+        if NUMBER.fullmatch(empty) and not value_of(empty):
             return
     for figure, text in old.items():
-        if new is None:
-            yield Pair(figure, text, ABSENT, False)
-        else:
-            yield _pair(figure, text, new.get(figure), figure in cut_off)
-
-
-def _pair(figure: str, text: str, value: Value, cuts_off: bool) -> Pair:
-    if value is None:
-        shown = "_" if figure in ("low", "high") else "UNSPECIFIED"
-        return Pair(figure, text, shown, text == shown)
-    if isinstance(value, str):
-        return Pair(figure, text, f'"{value}"', text.split() == f'"{value}"'.split())
-    if not NUMBER.fullmatch(text):
-        return Pair(figure, text, f"{value:.3f}", False)
-    old = Decimal(with_point(text))
-    decimals = min(max(-int(old.as_tuple().exponent), -300), 300)
-    if figure == "value" and not decimals and value != int(value):
-        decimals = 3  # a stored value is printed without decimals only if it has none
-    unit, excess = 10.0**-decimals, value - float(old)
-    noise = 1e-13 * abs(value) + 1e-9 * unit
-    same = abs(excess) <= unit / 2 + noise
-    if cuts_off and decimals:
-        same = -noise <= (excess if value >= 0 else -excess) <= unit + noise
-        value = trunc((value + copysign(noise, value)) / unit) * unit
-    return Pair(figure, text, text if same else f"{value:.{max(decimals, 0)}f}", same)
+        shown = ABSENT if new is None else printed_like(text, figure, new.get(figure), printer)
+        yield Pair(figure, text, shown, shown == text)
 
 
 def closest(old: OldReport, reports: list[Results], is_plain: bool = False) -> Comparison:

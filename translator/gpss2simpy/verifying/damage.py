@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 
+from simpy_gpss.results.printed import NUMBER
+
 from ..problems import DeckError, Line, Problem
-from .old_report import NUMBER, are_numbers
+from .old_report import are_numbers
 
 _MOST_PIECES = 12
 _LONGEST_ROW = 400

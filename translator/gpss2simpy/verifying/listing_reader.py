@@ -7,10 +7,11 @@ from copy import copy
 from itertools import pairwise
 
 from simpy_gpss.core.dialects import H
+from simpy_gpss.results.printed import NUMBER
 
 from ..problems import Line
 from .damage import DamageWatch, damaged, width_of
-from .old_report import NUMBER, OldReport, are_numbers
+from .old_report import OldReport, are_numbers, savevalue_name
 
 _CLOCK = re.compile(r"RELATIVE CLOCK: *([\d.]+) +ABSOLUTE CLOCK: *([\d.]+)")
 _HEADINGS = {
@@ -32,7 +33,6 @@ _NOT_COMPARED = re.compile(r"^NON-ZERO|\bMATRIX\b|EVENTS CHAIN|INTERRUPT CHAIN|^
 _BLOCK_WIDTH = 25
 _QUEUE = "max mean_content entries zero_entries zero_percent mean_time mean_nonzero_time"
 _CLASS = "high frequency percent cumulative_percent remainder multiple deviation"
-NAME_LENGTH = 8
 
 
 def read_listings(lines: list[Line]) -> list[OldReport]:
@@ -199,9 +199,3 @@ def _columns(section: str, count: int) -> str:
         "classes": (_CLASS, _CLASS.removesuffix(" multiple deviation")),
     }
     return next((columns for columns in layouts[section] if len(columns.split()) == count), "")
-
-
-def savevalue_name(kind: str, name: str) -> str:
-    """Each type of savevalue has names of its own."""
-    name = name[:NAME_LENGTH]
-    return name if kind.upper() == "FULLWORD" else f"{name} ({kind.upper()})"

@@ -1,18 +1,23 @@
-"""An old report as figures, each as it was printed."""
+"""An old report's figures as they were printed, and a run's under the same names."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from simpy_gpss import Results
+from simpy_gpss.core.cell_types import type_and_number
 from simpy_gpss.core.dialects import Dialect
+from simpy_gpss.core.rows import Row
+from simpy_gpss.results.figures import RowKey
+from simpy_gpss.results.layouts.listing import own_name
+from simpy_gpss.results.printed import NUMBER, printed_rows, value_of
 
 from ..problems import Line
 
-NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
-RowKey = tuple[str, str]
-"""Section and name, as in `Results.rows`."""
+NAME_LENGTH = 8
+"""In a listing."""
+_ENTERED = ("facilities", "storages", "queues", "chains")
 
 
 @dataclass
@@ -21,8 +26,6 @@ class OldReport:
     line: Line
     is_excerpt: bool = False
     """It lacks the clock, and may lack any other row."""
-    cut_off: tuple[str, ...] = ()
-    """The figures whose further digits are dropped, and not rounded."""
     rows: dict[RowKey, dict[str, str]] = field(default_factory=dict)
     sections: set[str] = field(default_factory=set)
     """Those in which a missing row means that there was none."""
@@ -37,13 +40,45 @@ class OldReport:
         self.rows.setdefault((section, name.upper()), {}).update(figures)
 
     def number(self, section: str, name: str, figure: str) -> float:
-        return float(with_point(self.rows[section, name][figure]))
-
-
-def with_point(number: str) -> str:
-    """A report may have decimal commas."""
-    return number.replace(",", ".")
+        return value_of(self.rows[section, name][figure])
 
 
 def are_numbers(words: Sequence[str]) -> bool:
     return all(NUMBER.fullmatch(word) for word in words)
+
+
+def savevalue_name(kind: str, name: str) -> str:
+    """Each type of savevalue has names of its own."""
+    name = name[:NAME_LENGTH]
+    return name if kind.upper() == "FULLWORD" else f"{name} ({kind.upper()})"
+
+
+def rows_named_for(printer: Dialect, results: Results) -> dict[RowKey, Row]:
+    """As the readers name an old report's rows. Each has its name in the results as `source`."""
+    rows = {
+        (section, name.upper()): {**row, "source": name}
+        for (section, name), row in printed_rows(results).items()
+        if section != "names"
+    }
+    rows["clock", ""] |= {kind: len(results.rows[kind]) for kind in ("facilities", "storages")}
+    return _as_listed(rows, results) if printer.layout == "listing" else rows
+
+
+def _as_listed(rows: dict[RowKey, Row], results: Results) -> dict[RowKey, Row]:
+    """A listing shortens names, and leaves out what is unused or zero."""
+    listed: dict[RowKey, Row] = {}
+    for (section, name), row in rows.items():
+        if section == "classes":
+            table = name.partition(" ")[0][:NAME_LENGTH]
+            limit = "OVERFLOW" if row["high"] is None else f"{row['high']:.4f}"
+            if row["frequency"]:
+                listed[section, f"{table} {limit}"] = row
+        elif section != "savevalues" and (
+            row["entries"] if section in _ENTERED else row.get("count", True)
+        ):
+            listed[section, name[:NAME_LENGTH]] = row
+    for row in results.rows["savevalues"]:
+        if row["value"]:
+            name = savevalue_name(type_and_number(row["number"])[0], own_name(row))
+            listed["savevalues", name] = {**row, "source": str(row["name"])}
+    return listed

@@ -10,8 +10,8 @@ from simpy_gpss.core.arithmetic import whole
 from ..language.verbs import VERBS
 from ..models.subjects import Outline
 from ..reading.decoding import read_text, refuse, split_lines
-from .listing_reader import NAME_LENGTH, read_listings
-from .old_report import OldReport
+from .listing_reader import read_listings
+from .old_report import NAME_LENGTH, OldReport
 from .world_reader import read_world_reports
 
 

@@ -8,8 +8,7 @@ from simpy_gpss import Results
 from simpy_gpss.core.rows import Row
 
 from ..models.subjects import Outline
-from .new_figures import new_rows
-from .old_report import OldReport
+from .old_report import OldReport, rows_named_for
 
 LACKING = ("blocks", "current_events", "future_events", "parameters", "names")
 """The sections that it does not have."""
@@ -30,12 +29,8 @@ def is_unused(row: Row) -> bool:
 
 def common_ground(old: OldReport, results: Results) -> tuple[OldReport, Results, list[str]]:
     """Both without what only one side can have, and what the old report has lost by that."""
-    new = new_rows(results, old.dialect)
-    listed = {
-        (key[0], row["source"])
-        for key, row in new.items()
-        if key in old.rows and key[0] != "classes"
-    }
+    new = rows_named_for(old.dialect, results)
+    listed = {(key[0], row["source"]) for key, row in new.items() if key in old.rows}
     used = {
         section: [
             row for row in rows if not is_unused(row) or (section, str(row["name"])) in listed

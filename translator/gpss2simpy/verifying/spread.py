@@ -11,9 +11,9 @@ from typing import NamedTuple
 from simpy_gpss import Experiment
 from simpy_gpss.experiments.intervals import student_t
 from simpy_gpss.results.figures import Key, unused
+from simpy_gpss.results.printed import NUMBER, unit_of
 
 from .comparison import Comparison
-from .old_report import NUMBER, with_point
 
 FEWEST_REPLICATIONS = 3
 CONFIDENCE = 0.99
@@ -52,7 +52,7 @@ def spreads(comparison: Comparison, experiment: Experiment) -> list[Spread]:
     found = []
     for key, old in judged:
         low, high = _range(key, samples[key], 1 - (1 - CONFIDENCE) / len(judged))
-        rounding = 0.5 * 10.0 ** -len(old.partition(".")[2])
+        rounding = unit_of(old) / 2
         found.append(Spread(key, old, low, high, low - rounding <= float(old) <= high + rounding))
     return found
 
@@ -73,4 +73,4 @@ def _differing(comparison: Comparison) -> Iterator[tuple[Key, str]]:
     for row in comparison.rows:
         for pair in row.differing if row.section not in ("switches", "cells") else ():
             if pair.figure in _COUNTS + _AVERAGES and NUMBER.fullmatch(pair.old):
-                yield Key(row.section, row.source, pair.figure), with_point(pair.old)
+                yield Key(row.section, row.source, pair.figure), pair.old.replace(",", ".")

@@ -11,11 +11,12 @@ from itertools import pairwise
 
 from simpy_gpss.core.dialects import PC, WORLD
 from simpy_gpss.results.figures import cell_name
+from simpy_gpss.results.printed import NUMBER
 
 from ..problems import Line
 from .damage import DamageWatch, damaged, width_of
 from .headings import Heading, heading_of
-from .old_report import NUMBER, OldReport, are_numbers
+from .old_report import OldReport, are_numbers
 
 _WORD = re.compile(r'".*"|\S+')
 _CELL = re.compile(r"\s*\(?\s*(\d+(?:[\s,]+\d+)*)\s*\)?\s+(\".*\"|\S+)\s*")
@@ -35,7 +36,6 @@ def read_world_reports(lines: list[Line]) -> list[OldReport]:
     for first, last in pairwise([*firsts, len(found)]):
         is_pc = any(h.is_pc for _, h in found[first : last if is_excerpt else first + 1])
         report = OldReport(PC if is_pc else WORLD, lines[found[first][0]], is_excerpt)
-        report.cut_off = ("utilization",) if is_pc else ()
         sections = [
             (heading, lines[index + 1 : end])
             for (index, heading), end in zip(found[first:last], ends[first:last], strict=True)

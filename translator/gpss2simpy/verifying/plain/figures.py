@@ -4,21 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from math import hypot, isclose
 from typing import NamedTuple
 
 from simpy_gpss import Results, Value
 from simpy_gpss.core.rows import Row
-from simpy_gpss.results.figures import flat_rows
+from simpy_gpss.results.figures import is_same, judged_rows
 
 from ..plain_limits import LACKING, TRANSACTION_NUMBERS, is_unused
 
-TOLERANCE = 1e-9
-"""Relative: `uniform(8, 16)` rounds differently from 12 ± 4."""
 END = 0
-_NOISE = 1e-12
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
-_OF_THE_CLOCK = ("mean_time", "mean_nonzero_time", "mean", "std", "value")
 
 
 class Place(NamedTuple):
@@ -42,7 +37,7 @@ def figures_of(reports: list[Results], last: Results, journal: list[str]) -> Fig
     figures = {
         Place(report, section, name): _without_numbers(row)
         for report, results in (*enumerate(reports, start=1), (END, last))
-        for section, name, row in flat_rows(results)
+        for (section, name), row in judged_rows(results).items()
         if section not in LACKING
     }
     for index, line in enumerate(journal, start=1):
@@ -67,16 +62,5 @@ def _in_row(place: Place, exact: Figures, plain: Figures) -> Iterator[Difference
         return
     clock = exact.get(Place(place.report, "clock", ""), {}).get("time", 0)
     for figure in ours | theirs:
-        a, b = ours.get(figure), theirs.get(figure)
-        if a == b:
-            continue
-        if isinstance(a, int | float) and isinstance(b, int | float):
-            # A time is a difference of clocks, and has their rounding error even where it is 0.
-            noise = _NOISE * (clock if figure in _OF_THE_CLOCK else 1)
-            if isclose(a, b, rel_tol=TOLERANCE, abs_tol=noise):
-                continue
-            if figure == "std" and isclose(
-                hypot(a, ours["mean"]), hypot(b, ours["mean"]), rel_tol=_NOISE
-            ):
-                continue  # the root of a rounding error, where all entries are alike
-        yield Difference(place, figure, a, b)
+        if not is_same(figure, ours, theirs, clock):
+            yield Difference(place, figure, ours.get(figure), theirs.get(figure))

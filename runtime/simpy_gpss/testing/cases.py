@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import json
+import math
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import TypeAlias
 
+from ..core.arithmetic import Value
 from ..core.rows import Row
+from ..results import Results
+from ..results.figures import judged_rows
 
+FIGURES = Path("tests", "figures")
+"""Within a migrated project."""
 FORMAT = 1
 """Users keep these files, so every later release reads this format."""
 
@@ -40,11 +46,27 @@ class Case:
     """The real report's file in the archive."""
 
     @property
+    def module(self) -> str:
+        return self.model.partition(":")[0].rpartition(".")[2]
+
+    @property
     def name(self) -> str:
-        module = self.model.partition(":")[0].rpartition(".")[2]
-        return "-".join(
-            str(part) for part in (module, self.origin, self.report or self.start) if part
-        )
+        parts = (self.module, self.origin, self.report or self.start)
+        return "-".join(str(part) for part in parts if part)
+
+
+def baseline_rows(reports: list[Results]) -> Rows:
+    return {
+        (number, *key): {figure: _storable(value) for figure, value in row.items()}
+        for number, results in enumerate(reports, start=1)
+        for key, row in judged_rows(results).items()
+    }
+
+
+def _storable(value: Value) -> Value:
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    return int(value) if isinstance(value, bool) else value
 
 
 def read_cases(path: Path) -> list[Case]:

@@ -9,8 +9,10 @@ from pkgutil import resolve_name
 from ..core.arithmetic import Value
 from ..core.rows import Row
 from ..core.strings import printable
-from .figures import is_as_printed, is_as_stored, rows_of
-from .stored import Case, Origin, Rows
+from ..results import Results
+from ..results.figures import is_same
+from ..results.printed import printed_like, printed_rows
+from .cases import Case, Origin, Rows, baseline_rows
 
 _MOST_SHOWN = 40
 _LAST_SHOWN = ("blocks", "current_events", "future_events", "parameters")
@@ -18,13 +20,10 @@ _LAST_SHOWN = ("blocks", "current_events", "future_events", "parameters")
 
 def differences(case: Case) -> str:
     """Run the model. Returns the rows that differ, old against new, or nothing."""
-    old, new = case.rows, rows_now(case)
     is_real = case.origin is Origin.REAL_REPORT
-    found = {
-        key: figures
-        for key in (old if is_real else old | new)
-        if (figures := _differing(old.get(key), new.get(key), is_real))
-    }
+    old, reports = case.rows, reports_now(case)
+    new = _as_printed(reports, old) if is_real else baseline_rows(reports)
+    found = {key: figures for key in old | new if (figures := _differing(key, old, new, reports))}
     if not found:
         return ""
     source = f"the real report {case.report}" if is_real else "its baseline"
@@ -36,37 +35,44 @@ def differences(case: Case) -> str:
         lines += ["", title, *_abreast(found[key], old.get(key, {}), new.get(key, {}))]
     if len(found) > _MOST_SHOWN:
         lines += ["", f"and {len(found) - _MOST_SHOWN} more rows"]
-    module = case.model.partition(":")[0].rpartition(".")[2]
-    lines += ["", f"If the change is intended: python -m simpy_gpss.testing accept {module}"]
+    lines += ["", f"If the change is intended: python -m simpy_gpss.testing accept {case.module}"]
     return "\n".join(map(printable, lines))
 
 
-def rows_now(case: Case) -> Rows:
+def reports_now(case: Case) -> list[Results]:
     return _run(resolve_name(case.model), case.start)
 
 
 @lru_cache(maxsize=1)  # the cases of one run follow each other
-def _run(model_class: type, start: int | None) -> Rows:
+def _run(model_class: type, start: int | None) -> list[Results]:
     model = model_class()
     model.rehearse()
     last = model.run(start)
-    return rows_of(model.reports or [last])
+    return model.reports or [last]
 
 
-def _differing(old: Row | None, new: Row | None, is_real: bool) -> list[str]:
+def _as_printed(reports: list[Results], old: Rows) -> Rows:
+    """The run's figures that the real report has, as it would have printed them."""
+    return {
+        (number, *key): {
+            figure: printed_like(text, figure, row[figure], results.dialect)
+            for figure, text in old[number, *key].items()
+            if figure in row
+        }
+        for number, results in enumerate(reports, start=1)
+        for key, row in printed_rows(results).items()
+        if (number, *key) in old
+    }
+
+
+def _differing(
+    key: tuple[int, str, str], old: Rows, new: Rows, reports: list[Results]
+) -> list[str]:
     """A figure that only the new row has is one that a later release has added."""
-    if old is None or new is None:
-        return list(old or new or ())
-    return [
-        figure
-        for figure, value in old.items()
-        if figure not in new
-        or not (
-            is_as_printed(value, new[figure])
-            if is_real
-            else is_as_stored(figure, value, new[figure])
-        )
-    ]
+    if key not in old or key not in new:
+        return list(old.get(key) or new.get(key) or ())
+    then, now, clock = old[key], new[key], reports[key[0] - 1].clock
+    return [name for name in then if name not in now or not is_same(name, then, now, clock)]
 
 
 def _abreast(figures: list[str], old: Row, new: Row) -> Iterator[str]:
