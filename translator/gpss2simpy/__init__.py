@@ -81,10 +81,10 @@ def compare(
 
     from .models.subjects import open_subject
     from .options import Options
-    from .verifying.verdict import Run, judge, read_for
+    from .verifying.verdict import RunSettings, judge, read_for
 
     olds, settled = read_for(model, Path(report), Options(dialect, **options))
-    run = Run(start, until, seed, parameters or {}, limits, tuple(settled.allow))
+    run = RunSettings(start, until, seed, parameters or {}, limits, tuple(settled.allow))
     return judge(open_subject(model, settled), olds, run)
 
 

@@ -17,7 +17,7 @@ from ..verifying.comparison import Comparison, PairedRow
 from ..verifying.old_report import OldReport
 from ..verifying.origin import termination_count
 from ..verifying.spread import CONFIDENCE, FEWEST_REPLICATIONS, is_random, spreads
-from ..verifying.verdict import Run, Verdict, judge, read_for
+from ..verifying.verdict import RunSettings, Verdict, judge, read_for
 from .common import add_model_argument, deck_options, read_subject, say
 from .replicate import add_worker_options, experiment_for
 from .tables import aligned, figure
@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
     olds, options = read_for(arguments.deck, arguments.report, deck_options(arguments))
     subject = read_subject(arguments, options)
     settings = (script.parameters_of(arguments), script.limits_of(arguments), tuple(options.allow))
-    plan = Run(arguments.start, arguments.until, arguments.seed, *settings)
+    plan = RunSettings(arguments.start, arguments.until, arguments.seed, *settings)
     with locating(subject):
         verdict = judge(subject, olds, plan, script.run_with_progress)
     if arguments.format == "json":

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import argparse
+import glob
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from simpy_gpss import ParameterError
 from simpy_gpss.cli.console import give_up_on, prepare_streams
 from simpy_gpss.cli.script import INTERRUPTED
 from simpy_gpss.cli.version import add_version_option
 
+from ..models.naming import python_name
 from ..models.subjects import RunStopped
 from ..problems import DeckError
 from . import check, compare, inspect, migrate, replicate, run, translate, warmup
 from .common import Failure, add_deck_options, say
-from .wildcards import expand_wildcards
 
 _COMMANDS = {
     "migrate": migrate,
@@ -45,7 +48,7 @@ def dispatch(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
     arguments = build_parser().parse_args(argv)
     try:
-        expand_wildcards(arguments)
+        _expand_wildcards(arguments)
         return int(arguments.perform(arguments))
     except ParameterError as error:
         arguments.parser.error(str(error))
@@ -58,3 +61,28 @@ def dispatch(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     return 1
+
+
+def _expand_wildcards(arguments: argparse.Namespace) -> None:
+    """The shells of Windows leave `*` and `?` to the program."""
+    given = vars(arguments)
+    if "decks" in given:
+        given["decks"] = [path for pattern in given["decks"] for path in _matches(pattern)]
+    for name in ("deck", "report"):
+        if given.get(name):
+            first, *others = _matches(given[name])
+            if others:
+                count = len(others) + 1
+                arguments.parser.error(f"{given[name]} matches {count} files; give one {name}")
+            if name == "deck" and first != given[name] and python_name(first):
+                cause = "Python is run only where it is named in full"
+                arguments.parser.error(f"{given[name]} matches {first}, but {cause}")
+            given[name] = first
+
+
+def _matches(pattern: Path) -> list[Path]:
+    """A pattern that matches nothing stays, to be reported as a missing file."""
+    if os.path.lexists(pattern):
+        return [pattern]
+    literal_brackets = str(pattern).replace("[", "[[]")
+    return sorted(map(Path, glob.glob(literal_brackets))) or [pattern]

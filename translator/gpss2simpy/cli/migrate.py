@@ -9,9 +9,8 @@ from simpy_gpss.cli.script import clock_time, whole_number
 from simpy_gpss.io.progress import Status, progress_bar
 
 from ..migrating import summary
-from ..migrating.findings import Migration
+from ..migrating.findings import Migration, Project
 from ..migrating.folder import FolderError, ProjectFolder
-from ..migrating.outcome import Outcome
 from ..migrating.project import SUMMARY, write_project
 from .common import Failure, deck_options
 from .tables import aligned
@@ -44,12 +43,12 @@ def run(arguments: argparse.Namespace) -> int:
     migration = _convert(arguments)
     if not migration.conversions:
         raise Failure(f"{archive}: there is no deck in this folder, and nothing was written")
-    outcome = write_project(migration, archive, folder)
+    project = write_project(migration, archive, folder)
     if arguments.format == "json":
-        print(summary.as_json(outcome))
+        print(summary.as_json(project))
     else:
-        _print_summary(outcome, arguments.output)
-    return 0 if outcome.is_settled else 1
+        _print_summary(project, arguments.output)
+    return 0 if project.is_settled else 1
 
 
 def _convert(arguments: argparse.Namespace) -> Migration:
@@ -73,18 +72,18 @@ def _convert(arguments: argparse.Namespace) -> Migration:
         )
 
 
-def _print_summary(outcome: Outcome, folder: Path) -> None:
-    rows = [[summary.visible(cell) for cell in row] for row in summary.table(outcome)]
+def _print_summary(project: Project, folder: Path) -> None:
+    rows = [[summary.visible(cell) for cell in row] for row in summary.table(project)]
     print(*aligned([summary.COLUMNS, *rows], names=len(summary.COLUMNS)), sep="\n")
-    lists = summary.lists(outcome)
-    if outcome.removed:
+    lists = summary.lists(project)
+    if project.removed:
         lists["Removed, since the archive no longer gives them"] = [
-            (n, "") for n in outcome.removed
+            (n, "") for n in project.removed
         ]
     for heading, items in lists.items():
         print(f"\n{heading}:")
         for name, text in items:
             said = "\n    ".join(map(summary.visible, text.split("\n")))
             print(f"  {summary.visible(name)}" + (f": {said}" if said else ""))
-    print(f"\n{summary.tally(outcome)}")
-    print(summary.visible(f"The package is {outcome.package}; see {folder / SUMMARY}"))
+    print(f"\n{summary.tally(project)}")
+    print(summary.visible(f"The package is {project.package}; see {folder / SUMMARY}"))

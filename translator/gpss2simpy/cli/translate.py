@@ -16,7 +16,7 @@ from ..models.subjects import locating, open_subject
 from ..options import Options
 from ..pipeline import check_file
 from ..python.formatting import is_untouched
-from ..verifying.verdict import Run, judge, read_for
+from ..verifying.verdict import RunSettings, judge, read_for
 from .common import (
     Failure,
     add_force_option,
@@ -86,7 +86,7 @@ def _proved_options(arguments: argparse.Namespace, given: Options) -> Options:
     olds, options = read_for(arguments.deck, arguments.report, given)
     subject = open_subject(arguments.deck, options)
     with locating(subject):
-        verdict = judge(subject, olds, Run(allow=tuple(options.allow)), run_with_progress)
+        verdict = judge(subject, olds, RunSettings(allow=tuple(options.allow)), run_with_progress)
     if not verdict.identical:
         advice = "nothing is written; `gpss2simpy compare` shows the figures side by side"
         raise Failure(f"{arguments.report}: {verdict}\n{advice}")

@@ -7,11 +7,11 @@ from collections import Counter
 from simpy_gpss.results.printed import printed_rows
 from simpy_gpss.testing.cases import Rows
 
-from ..verifying import verdict as comparing
+from ..verifying.verdict import Verdict, hold
 from . import trials
 from .crew import Crew, Lost
 from .decks import Deck, Setting
-from .findings import Conversion, Evidence, Verdict
+from .findings import Conversion, DeckVerdict, Evidence
 from .pairing import Match
 
 
@@ -24,7 +24,7 @@ def conclude(
     first, *copies = deck.files
     conversion = Conversion(
         deck.path,
-        trial.failure or Verdict.NO_REPORT,
+        trial.failure or DeckVerdict.NO_REPORT,
         copies=sorted(copy.path for copy in copies),
         dialect=trial.dialect,
         evidence=[_evidence(match, setting) for match in matches],
@@ -32,7 +32,7 @@ def conclude(
         includes=first.includes,
         question=trial.cause,
     )
-    if trial.failure is Verdict.REFUSED or not trial.source:
+    if trial.failure is DeckVerdict.REFUSED or not trial.source:
         return conversion
     conversion.module, conversion.class_name = deck.names
     conversion.source = trial.source
@@ -42,8 +42,8 @@ def conclude(
     if not trial.failure:
         conversion.verdict, conversion.question = _verdict(conversion, trial.guess)
     unfinished = [deck.trials[match.setting] for match in matches if match.has_timed_out]
-    if unfinished and conversion.verdict is Verdict.DIFFERS:
-        conversion.verdict = Verdict.TIMED_OUT
+    if unfinished and conversion.verdict is DeckVerdict.DIFFERS:
+        conversion.verdict = DeckVerdict.TIMED_OUT
         conversion.question = f"with the report's count, {unfinished[0].cause}"
     if plain and trial.failure:
         conversion.plain = "the exact model has not run"
@@ -94,7 +94,7 @@ def _evidence(match: Match, module: Setting) -> Evidence:
     return Evidence(path, True, str(match.verdict), start, _printed(match.verdict), run)
 
 
-def _printed(verdict: comparing.Verdict) -> Rows:
+def _printed(verdict: Verdict) -> Rows:
     """The old figures under the run's names, without the report's counts of its own rows."""
     found: Rows = {}
     for comparison in verdict.comparisons:
@@ -106,16 +106,16 @@ def _printed(verdict: comparing.Verdict) -> Rows:
     return found
 
 
-def _verdict(conversion: Conversion, guess: str) -> tuple[Verdict, str]:
+def _verdict(conversion: Conversion, guess: str) -> tuple[DeckVerdict, str]:
     """For a deck that has run, with what is left to decide."""
     if not conversion.evidence:
         advice = "if that is wrong, add a comment `* dialect: NAME`"
         notice = f"taken as dialect {conversion.dialect}, because {guess}; {advice}"
-        return Verdict.NO_REPORT, notice if guess else ""
+        return DeckVerdict.NO_REPORT, notice if guess else ""
     others = ", ".join(each.report for each in conversion.evidence if not each.is_identical)
     question = f"did another version of the deck, or other commands, print {others}?"
     is_proved = any(each.is_identical for each in conversion.evidence)
-    return Verdict.IDENTICAL if is_proved else Verdict.DIFFERS, question if others else ""
+    return DeckVerdict.IDENTICAL if is_proved else DeckVerdict.DIFFERS, question if others else ""
 
 
 def _make_plain(
@@ -132,10 +132,7 @@ def _make_plain(
     conversion.plain = plain.verdict
     if not plain.source:
         return
-    held = [
-        comparing.hold(m.report.olds, plain.runs[e.start], e.start, is_plain=True)
-        for e, m in proofs
-    ]
+    held = [hold(m.report.olds, plain.runs[e.start], e.start, is_plain=True) for e, m in proofs]
     for (evidence, _), verdict in zip(proofs, held, strict=True):
         if not verdict.identical or not verdict.figures:
             conversion.plain = f"only the exact model reproduces {evidence.report}"

@@ -14,7 +14,7 @@ from typing import Any, Self, TypeVar
 
 from simpy_gpss.experiments.workers import serve
 
-from .findings import Verdict
+from .findings import DeckVerdict
 
 Progress = Callable[[str, int, int], object]
 """Is told the stage, how many of its steps are done, and of how many."""
@@ -29,7 +29,7 @@ _SAFE_PATH = "PYTHONSAFEPATH"
 class Lost(Exception):
     """A piece of work has no result."""
 
-    def __init__(self, verdict: Verdict, cause: str) -> None:
+    def __init__(self, verdict: DeckVerdict, cause: str) -> None:
         super().__init__(verdict, cause)
         self.verdict, self.cause = verdict, cause
 
@@ -109,17 +109,17 @@ class Crew:
                 raise
             except Exception as error:
                 cause = f"gpss2simpy failed on it: {type(error).__name__}: {error}"
-                raise Lost(Verdict.REFUSED, cause) from error
+                raise Lost(DeckVerdict.REFUSED, cause) from error
             self._dismiss(thread)
             cause = f"it was stopped after {seconds:g} seconds; raise --time-limit"
-            raise Lost(Verdict.TIMED_OUT, cause)
-        raise Lost(Verdict.REFUSED, "its worker process died, perhaps for lack of memory")
+            raise Lost(DeckVerdict.TIMED_OUT, cause)
+        raise Lost(DeckVerdict.REFUSED, "its worker process died, perhaps for lack of memory")
 
     def _submit(self, function: Callable[..., _R], *arguments: object) -> Future[_R]:
         thread = threading.get_ident()
         with self._lock:
             if self._closed:
-                raise Lost(Verdict.REFUSED, "the migration was interrupted")
+                raise Lost(DeckVerdict.REFUSED, "the migration was interrupted")
             if thread not in self._processes:
                 self._processes[thread] = self._new_process()
             future: Future[_R] = self._processes[thread].submit(function, *arguments)

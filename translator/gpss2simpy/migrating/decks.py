@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..options import Options
 from . import trials
 from .crew import Crew, Lost
-from .findings import Verdict
+from .findings import DeckVerdict
 from .naming import Names, names_for
 from .recognizing import DeckFile
 from .trials import Shape, Trial
@@ -55,7 +55,7 @@ class Deck:
             try:
                 trial = crew.read(trials.translate, *arguments)
                 if slow := self.timed_out_by(setting):
-                    raise Lost(Verdict.TIMED_OUT, slow.cause)
+                    raise Lost(DeckVerdict.TIMED_OUT, slow.cause)
                 if not trial.failure:
                     trial = crew.run(trials.run, *arguments)
             except Lost as lost:
@@ -64,7 +64,7 @@ class Deck:
         return self.trials[setting]
 
     def timed_out_by(self, setting: Setting) -> Trial | None:
-        slow = (s for s, trial in self.trials.items() if trial.failure is Verdict.TIMED_OUT)
+        slow = (s for s, trial in self.trials.items() if trial.failure is DeckVerdict.TIMED_OUT)
         return next((self.trials[s] for s in slow if self.length(s) <= self.length(setting)), None)
 
     def length(self, setting: Setting) -> float:

@@ -9,7 +9,7 @@ from simpy_gpss import Results
 from simpy_gpss.testing.cases import Rows
 
 
-class Verdict(StrEnum):
+class DeckVerdict(StrEnum):
     IDENTICAL = "identical"
     DIFFERS = "differs"
     NO_REPORT = "no report"
@@ -37,7 +37,7 @@ class Evidence:
 @dataclass
 class Conversion:
     deck: str
-    verdict: Verdict
+    verdict: DeckVerdict
     copies: list[str] = field(default_factory=list)
     """Other files with the same deck."""
     module: str = ""
@@ -63,3 +63,38 @@ class Migration:
     conversions: list[Conversion]
     unmatched: dict[str, str]
     """The reports that fit no deck, each with the reason."""
+
+
+@dataclass
+class Entry:
+    conversion: Conversion
+    module: str = ""
+    """The name to import, if there is a module."""
+    file: str = ""
+    held_to: list[str] = field(default_factory=list)
+    """The real reports whose figures are stored for its tests."""
+    has_tests: bool = False
+    is_kept: bool = False
+    """The module or its data is not what was compared."""
+    lacking_data: list[str] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> DeckVerdict:
+        return DeckVerdict.NEEDS_INPUT if self.lacking_data else self.conversion.verdict
+
+
+@dataclass
+class Project:
+    """What the summary tells of a written project."""
+
+    package: str
+    entries: list[Entry]
+    unmatched: dict[str, str]
+    kept: list[str]
+    removed: list[str]
+
+    @property
+    def is_settled(self) -> bool:
+        return all(
+            e.verdict in (DeckVerdict.IDENTICAL, DeckVerdict.NO_REPORT) for e in self.entries
+        )

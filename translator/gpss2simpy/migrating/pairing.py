@@ -16,7 +16,7 @@ from ..verifying.origin import termination_count
 from . import trials
 from .crew import Crew, Lost
 from .decks import Deck, Setting, attempt_all
-from .findings import Verdict
+from .findings import DeckVerdict
 from .indexes import BlockIndex, FigureIndex, distance
 from .recognizing import ReportFile
 from .trials import Revisions
@@ -39,7 +39,7 @@ class Match:
 
     @property
     def has_timed_out(self) -> bool:
-        return self.deck.trials[self.setting].failure is Verdict.TIMED_OUT
+        return self.deck.trials[self.setting].failure is DeckVerdict.TIMED_OUT
 
 
 @dataclass(eq=False)

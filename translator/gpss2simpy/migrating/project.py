@@ -7,16 +7,15 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from simpy_gpss.testing.cases import FIGURES, Case, Origin, baseline_rows, text_of
 
-from .findings import Conversion, Migration
+from .findings import Conversion, Entry, Migration, Project
 from .folder import ProjectFolder, stays_inside
-from .outcome import Entry, Outcome
 from .scaffold import package_name, scaffold
 from .summary import as_markdown
 
 SUMMARY = "SUMMARY.md"
 
 
-def write_project(migration: Migration, archive: Path, folder: ProjectFolder) -> Outcome:
+def write_project(migration: Migration, archive: Path, folder: ProjectFolder) -> Project:
     package = folder.package = folder.package or package_name(archive.resolve().name)
     is_complete = False
     try:
@@ -24,14 +23,14 @@ def write_project(migration: Migration, archive: Path, folder: ProjectFolder) ->
             folder.write(name, data)
         entries = [_write_model(each, archive, folder) for each in migration.conversions]
         _remove_stale(folder)
-        outcome = Outcome(
+        project = Project(
             package, entries, migration.unmatched, sorted(folder.kept), folder.removed
         )
-        folder.write(SUMMARY, as_markdown(outcome).encode())
+        folder.write(SUMMARY, as_markdown(project).encode())
         is_complete = True
     finally:
         folder.save_ledger(is_complete=is_complete)
-    return replace(outcome, kept=sorted(folder.kept))
+    return replace(project, kept=sorted(folder.kept))
 
 
 def _module_files(package: str, module: str) -> tuple[str, str]:

@@ -8,8 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from .findings import Verdict
-from .outcome import Entry, Outcome
+from .findings import DeckVerdict, Entry, Project
 
 COLUMNS = ("Deck", "Module", "Reports", "Verdict")
 _MARKUP = re.compile(r"[\\`*\[\]|~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -37,9 +36,9 @@ def visible(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
-def table(outcome: Outcome) -> Iterator[tuple[str, str, str, str]]:
+def table(project: Project) -> Iterator[tuple[str, str, str, str]]:
     """A deck's further reports have rows of their own."""
-    for entry in outcome.entries:
+    for entry in project.entries:
         reports = [
             evidence.report + ("" if evidence.is_identical else " (not reproduced)")
             for evidence in entry.conversion.evidence
@@ -49,19 +48,19 @@ def table(outcome: Outcome) -> Iterator[tuple[str, str, str, str]]:
         yield from (("", "", report, "") for report in reports[1:])
 
 
-def tally(outcome: Outcome) -> str:
-    counts, total = Counter(entry.verdict for entry in outcome.entries), len(outcome.entries)
-    parts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+def tally(project: Project) -> str:
+    counts, total = Counter(entry.verdict for entry in project.entries), len(project.entries)
+    parts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in DeckVerdict if counts[verdict])
     return f"{total} deck{'s' * (total != 1)}: {parts}"
 
 
-def lists(outcome: Outcome) -> dict[str, list[Item]]:
+def lists(project: Project) -> dict[str, list[Item]]:
     """What follows the table, by heading."""
-    entries = outcome.entries
+    entries = project.entries
     found = {
         "Notes": [(e.conversion.deck, note) for e in entries for note in _notes(e)],
-        "Reports that fit no deck": list(outcome.unmatched.items()),
-        _KEPT: [(name, "") for name in outcome.kept],
+        "Reports that fit no deck": list(project.unmatched.items()),
+        _KEPT: [(name, "") for name in project.kept],
         "To decide": [(e.conversion.deck, _question(e)) for e in entries if _question(e)],
     }
     return {heading: items for heading, items in found.items() if items}
@@ -102,11 +101,11 @@ def _markdown(text: str) -> str:
     return _OPENS_BLOCK.sub(r"\g<0>\\", escaped.strip())
 
 
-def as_markdown(outcome: Outcome) -> str:
-    lines = ["# Migration", "", f"{tally(outcome)}. The modules are in `{outcome.package}`.", ""]
-    rows = [COLUMNS, ["---"] * len(COLUMNS), *(map(_markdown, row) for row in table(outcome))]
+def as_markdown(project: Project) -> str:
+    lines = ["# Migration", "", f"{tally(project)}. The modules are in `{project.package}`.", ""]
+    rows = [COLUMNS, ["---"] * len(COLUMNS), *(map(_markdown, row) for row in table(project))]
     lines += [f"| {' | '.join(row)} |" for row in rows]
-    for heading, items in reversed(lists(outcome).items()):  # on a terminal, the last is seen first
+    for heading, items in reversed(lists(project).items()):  # on a terminal, the last is seen first
         lines += ["", f"## {heading}", ""]
         for name, text in items:
             said = "  \n  ".join(_markdown(line) for line in text.split("\n") if line.strip())
@@ -114,7 +113,7 @@ def as_markdown(outcome: Outcome) -> str:
     return "\n".join([*lines, "", _TESTING])
 
 
-def as_json(outcome: Outcome) -> str:
+def as_json(project: Project) -> str:
     decks = [
         {
             "deck": entry.conversion.deck,
@@ -130,13 +129,13 @@ def as_json(outcome: Outcome) -> str:
             "edited": entry.is_kept,
             "question": _question(entry) or None,
         }
-        for entry in outcome.entries
+        for entry in project.entries
     ]
     summary = {
-        "package": outcome.package,
+        "package": project.package,
         "decks": decks,
-        "unmatched_reports": list(outcome.unmatched),
-        "kept": outcome.kept,
-        "removed": outcome.removed,
+        "unmatched_reports": list(project.unmatched),
+        "kept": project.kept,
+        "removed": project.removed,
     }
     return json.dumps(summary, indent=1)

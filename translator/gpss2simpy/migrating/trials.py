@@ -23,7 +23,7 @@ from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import DeckError
 from ..verifying.plain import prove
-from .findings import Verdict
+from .findings import DeckVerdict
 from .recognizing import within_archive
 
 Revisions = tuple[tuple[Outline, ...], ...]
@@ -49,7 +49,7 @@ class Trial:
     """Why it has this dialect, if that was a guess."""
     reports: list[Results] = field(default_factory=list)
     data_files: dict[str, str] = field(default_factory=dict)
-    failure: Verdict | None = None
+    failure: DeckVerdict | None = None
     cause: str = ""
 
 
@@ -85,7 +85,7 @@ def translate(path: str, options: Options) -> Trial:
         return Trial(checked.python(), checked.program.dialect.name, guess)
     except DeckError as error:
         asks = any(isinstance(problem, OpenDialect) for problem in error.problems)
-        failure = Verdict.NEEDS_INPUT if asks else Verdict.REFUSED
+        failure = DeckVerdict.NEEDS_INPUT if asks else DeckVerdict.REFUSED
         return Trial(dialect=error.dialect, failure=failure, cause=_first_problems(error))
 
 
@@ -133,17 +133,17 @@ def run(path: str, options: Options) -> Trial:
             last = model.run()
         trial.reports = model.reports or [last]
     except DeckError as error:
-        trial.failure, trial.cause = Verdict.REFUSED, _first_problems(error)
+        trial.failure, trial.cause = DeckVerdict.REFUSED, _first_problems(error)
         if any(isinstance(problem, MissingStart) for problem in error.problems):
-            trial.failure = Verdict.NEEDS_INPUT
+            trial.failure = DeckVerdict.NEEDS_INPUT
             trial.cause = (
                 "the deck has no START, and no report gives the count: add a line such as "
                 "`START 100`, or put an old report into the archive"
             )
     except RunStopped as error:
-        trial.failure, trial.cause = Verdict.REFUSED, str(error).replace(f"{Path.cwd()}/", "")
+        trial.failure, trial.cause = DeckVerdict.REFUSED, str(error).replace(f"{Path.cwd()}/", "")
     if keyboard.was_asked:
-        trial.failure, trial.reports = Verdict.NEEDS_INPUT, []
+        trial.failure, trial.reports = DeckVerdict.NEEDS_INPUT, []
         trial.cause = "the deck reads from the keyboard: put the values in a file, and give "
         trial.cause += "GETLIST that FILE="
     return trial

@@ -21,16 +21,38 @@ from ..models.subjects import ClassSubject, PlainSubject, Subject
 from .charts import ChartGroup, chart_groups
 from .diagram import Diagram, draw
 from .python_view import PythonView, python_rows
-from .runs import Runs
 from .sources import Sources, side_by_side
 
 __all__ = ["Runs", "is_own", "prepare", "side_by_side"]
 
 _MARK = '<meta name="generator" content="gpss2simpy">'
+_MOST_RUNS = 12
 
 
 def _asset(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+class Runs:
+    """The figures of each START: the first few and the last, since a loop may hold one."""
+
+    def __init__(self) -> None:
+        self.kept: dict[int, Results] = {}
+        self.count = 0
+
+    def add(self, results: Results) -> None:
+        if self.count >= _MOST_RUNS:
+            del self.kept[self.count]
+        self.count += 1
+        self.kept[self.count] = results
+
+    def end_with(self, results: Results) -> None:
+        """The final figures take the place of the last START's, unless the model has moved on."""
+        last = self.kept.get(self.count)
+        if last and (last.start_time, last.clock) == (results.start_time, results.clock):
+            self.kept[self.count] = results
+        else:
+            self.add(results)
 
 
 class _Shown(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,7 +18,6 @@ from simpy_gpss.core.strings import printable
 from ..pipeline import Checked
 from ..problems import Line
 from ..reading.statement import Statement
-from .source_map import worth_showing
 
 _PYTHON_STYLES = {
     Token.Comment: "comment",
@@ -56,7 +56,7 @@ def side_by_side(checked: Checked, source: str, found: dict[Line, set[int]]) -> 
     """`found` has, for each deck line, its line numbers in the source."""
     ids = {line: f"s{index}" for index, line in enumerate(found)}
     links: dict[int, list[str]] = defaultdict(list)
-    for line, numbers in worth_showing(found, source).items():
+    for line, numbers in _worth_showing(found, source).items():
         for number in numbers:
             links[number].append(ids[line])
     python = [
@@ -123,3 +123,22 @@ def python_lines(source: str) -> list[list[Span]]:
 def _joined(spans: list[Span]) -> list[Span]:
     groups = groupby(spans, itemgetter(0))
     return [(style, "".join(text for _, text in group)) for style, group in groups]
+
+
+def _worth_showing(found: dict[Line, set[int]], source: str) -> dict[Line, set[int]]:
+    """A value also leads to its parameter's default, and a VARIABLE only to its formula."""
+    defaults: dict[int, set[int]] = defaultdict(set)
+    registrations = set[int]()
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.FunctionDef("setup" | "commands", ast.arguments(args=[_, *parameters])):
+                declared = {parameter.arg: parameter.lineno for parameter in parameters}
+                for name in ast.walk(node):
+                    if isinstance(name, ast.Name) and name.id in declared:
+                        defaults[name.lineno].add(declared[name.id])
+            case ast.Expr(ast.Call(ast.Attribute(attr="variable"))):
+                registrations.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
+    return {
+        line: (numbers - registrations or numbers).union(*(defaults[n] for n in numbers))
+        for line, numbers in found.items()
+    }

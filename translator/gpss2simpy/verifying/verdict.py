@@ -24,7 +24,7 @@ from .plain_limits import outlines_from
 
 
 @dataclass(frozen=True)
-class Run:
+class RunSettings:
     """How the model is to be run."""
 
     start: int | None = None
@@ -96,7 +96,7 @@ def read_for(given: Given, report: Path, options: Options) -> tuple[list[OldRepo
 def judge(
     subject: Subject,
     olds: list[OldReport],
-    run: Run,
+    run: RunSettings,
     perform: Callable[[AnyModel, int | None, float | None], Results] = lambda m, *end: m.run(*end),
 ) -> Verdict:
     """Raises DeckError if the run cannot begin, and SimulationError if it stops."""

@@ -18,15 +18,15 @@ from .figures import differences
 from .length import pilot
 from .margins import Margins
 from .runs import ExactRunner, PlainRunner, RunFailed
-from .wording import ADVICE, NotProved, Verdict, equivalent, identical, neither
+from .wording import ADVICE, NotProved, Proof, equivalent, identical, neither
 
-__all__ = ["NotProved", "Proved", "Verdict", "prove", "verify"]
+__all__ = ["NotProved", "Proof", "Proved", "prove", "verify"]
 
 
 @dataclass(frozen=True)
 class Proved:
     source: str
-    verdict: Verdict
+    verdict: Proof
     counterparts: Callable[[], dict[Line, set[int]]]
     """For each deck line, its line numbers in the source."""
 
@@ -44,7 +44,7 @@ def prove(checked: Checked, start: int | None = None) -> Proved:
     return Proved(final.source, verdict, lambda: counterparts(program, final.draft, final.source))
 
 
-def verify(checked: Checked, source: str, start: int | None = None) -> Verdict:
+def verify(checked: Checked, source: str, start: int | None = None) -> Proof:
     """Hold a plain model's text, which has `start` in its commands, against a deck."""
     program = checked.program
     exact, plain = ExactRunner(checked, start), PlainRunner(source, program.deck.file)

@@ -16,18 +16,18 @@ END = 0
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
 
 
-class Place(NamedTuple):
+class ReportRow(NamedTuple):
     report: int
     """From 1, or END for the state in which the run ends."""
     section: str
     name: str
 
 
-Figures = dict[Place, Row]
+Figures = dict[ReportRow, Row]
 
 
 class Difference(NamedTuple):
-    place: Place
+    place: ReportRow
     figure: str
     exact: Value
     plain: Value
@@ -35,14 +35,16 @@ class Difference(NamedTuple):
 
 def figures_of(reports: list[Results], last: Results, journal: list[str]) -> Figures:
     figures = {
-        Place(report, section, name): _without_numbers(row)
+        ReportRow(report, section, name): _without_numbers(row)
         for report, results in (*enumerate(reports, start=1), (END, last))
         for (section, name), row in judged_rows(results).items()
         if section not in LACKING
     }
     for index, line in enumerate(journal, start=1):
         numbers = {f"number {n}": float(text) for n, text in enumerate(_NUMBER.findall(line), 1)}
-        figures[Place(END, "printed", f"line {index}")] = {"text": _NUMBER.sub("#", line)} | numbers
+        figures[ReportRow(END, "printed", f"line {index}")] = {
+            "text": _NUMBER.sub("#", line)
+        } | numbers
     return figures
 
 
@@ -56,11 +58,11 @@ def differences(exact: Figures, plain: Figures) -> list[Difference]:
     return [found for place in exact | plain for found in _in_row(place, exact, plain)]
 
 
-def _in_row(place: Place, exact: Figures, plain: Figures) -> Iterator[Difference]:
+def _in_row(place: ReportRow, exact: Figures, plain: Figures) -> Iterator[Difference]:
     ours, theirs = exact.get(place, {}), plain.get(place, {})
     if not (ours and theirs) and place.section != "clock" and is_unused(ours or theirs):
         return
-    clock = exact.get(Place(place.report, "clock", ""), {}).get("time", 0)
+    clock = exact.get(ReportRow(place.report, "clock", ""), {}).get("time", 0)
     for figure in ours | theirs:
         if not is_same(figure, ours, theirs, clock):
             yield Difference(place, figure, ours.get(figure), theirs.get(figure))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...checking.program import Program
-from .figures import Figures, Place
+from .figures import Figures, ReportRow
 from .runs import ExactOutcome
 
 SHARE = 0.05
@@ -25,7 +25,7 @@ _JUDGED = {
 
 
 class Measure(NamedTuple):
-    place: Place
+    place: ReportRow
     figure: str
 
 

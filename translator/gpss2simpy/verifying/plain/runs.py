@@ -31,7 +31,7 @@ class _Spent(BaseException):
     """A budget has run out. It is no error of the model, which must not explain it as one."""
 
 
-class Tally:
+class EntryLog:
     """What the block entries of an exact run show."""
 
     def __init__(self, budget: int) -> None:
@@ -73,7 +73,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class ExactOutcome(Outcome):
-    tally: Tally
+    tally: EntryLog
 
 
 def _perform(model: AnyModel, start: int | None, until: float | None) -> Figures:
@@ -99,7 +99,7 @@ class ExactRunner:
 
     def run(self, until: float | None, budget: int, seed: int | None = None) -> ExactOutcome:
         """It is given up, without figures, after `budget` block entries. Raises RunFailed."""
-        tally = Tally(budget)
+        tally = EntryLog(budget)
         try:
             model = (self._subject.model if seed is None else self._paired)(seed=seed)
             model.trace.start(tally.note)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...checking.program import Instruction, Program
 from ...problems import Problem
 from ...syntax.nodes import Name, Number, ungrouped
-from .figures import Place
+from .figures import ReportRow
 
 _MOST_USERS, _MOST_OF_ORDER = 5, 4
 _KINDS = {
@@ -22,7 +22,7 @@ _KINDS = {
 }
 
 
-def suspects(program: Program, places: list[Place]) -> list[Problem]:
+def suspects(program: Program, places: list[ReportRow]) -> list[Problem]:
     """`places` are the rows that differ, the worst first."""
     found: dict[Instruction, str] = {}
     for place in dict.fromkeys(places):
@@ -45,11 +45,11 @@ def _indent(block: Instruction) -> int:
     return len(text) - len(text.lstrip())
 
 
-def _entity(place: Place) -> str:
+def _entity(place: ReportRow) -> str:
     return place.name.partition("(")[0]
 
 
-def _users(program: Program, place: Place) -> Iterator[Instruction]:
+def _users(program: Program, place: ReportRow) -> Iterator[Instruction]:
     """Those that name the entity, or else those that compute which one they use."""
     kind = _KINDS.get(place.section)
     keys = [

@@ -10,7 +10,7 @@ from simpy_gpss import Value
 from ...checking.program import Program
 from ...problems import DeckError, Line, Problem
 from .equivalence import CONFIDENCE, Estimate, Evidence
-from .figures import END, Difference, Place
+from .figures import END, Difference, ReportRow
 from .length import Length
 from .margins import Margins
 from .suspects import suspects
@@ -24,7 +24,7 @@ class NotProved(DeckError):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Proof:
     kind: Literal["identical", "equivalent"]
     grounds: str
 
@@ -32,16 +32,16 @@ class Verdict:
         return f"{self.kind} to the exact model: {self.grounds}"
 
 
-def identical(length: Length) -> Verdict:
-    return Verdict(
+def identical(length: Length) -> Proof:
+    return Proof(
         "identical",
         f"every figure of every entity agrees in one run, {length.words}. "
         "Other seeds, lengths and parameters were not tried.",
     )
 
 
-def equivalent(length: Length, evidence: Evidence, margins: Margins) -> Verdict:
-    return Verdict(
+def equivalent(length: Length, evidence: Evidence, margins: Margins) -> Proof:
+    return Proof(
         "equivalent",
         f"single runs differ, but in {evidence.pairs} paired replications ({length.words}) each "
         f"total and average agrees within {margins}, at {CONFIDENCE:.0%} confidence. "
@@ -82,7 +82,7 @@ def _estimate(each: Estimate, factor: float, single: Difference | None) -> str:
     return text
 
 
-def _name(place: Place) -> str:
+def _name(place: ReportRow) -> str:
     report = "" if place.report in (END, 1) else f"report {place.report}, "
     return f"{report}{place.section} {place.name}".rstrip()
 
