@@ -133,8 +133,12 @@ def _indent(line: Line) -> int:
     return len(line.text) - len(line.text.lstrip())
 
 
+def closest(word: str, candidates: Iterable[object]) -> str:
+    """The candidate that may have been meant, or nothing."""
+    names = [str(candidate) for candidate in islice(candidates, _MAX_CANDIDATES)]
+    return next(iter(get_close_matches(word[:50], names, n=1, cutoff=0.7)), "")
+
+
 def nearest(word: str, candidates: Iterable[object]) -> str:
     """The end of a message that suggests what was meant, or nothing."""
-    names = [str(candidate) for candidate in islice(candidates, _MAX_CANDIDATES)]
-    close = get_close_matches(word[:50], names, n=1, cutoff=0.7)
-    return f"; did you mean {close[0]}?" if close else ""
+    return f"; did you mean {meant}?" if (meant := closest(word, candidates)) else ""

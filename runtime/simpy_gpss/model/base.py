@@ -338,9 +338,10 @@ class AnyModel:
         """Random numbers for your own code, which follow the model's seed. Each name has its own."""
         return self._engine.generators[str(name)]
 
-    def undefined(self, name: str) -> Value:
+    def undefined(self, name: str, meant: str = "") -> Value:
         """A name in an expression that the deck never defines."""
-        raise Stop(f"{name} has no value: no EQU defines it")
+        hint = f"; did you mean {meant}?" if meant else ""
+        raise Stop(f"{name} has no value: no EQU defines it{hint}")
 
     def unspecified(self, name: str) -> Value:
         """A temporary in an expression that its procedure never sets."""

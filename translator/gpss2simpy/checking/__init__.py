@@ -20,6 +20,7 @@ from .references import ReferenceChecker, collect, uses_of
 from .revisions import check_revisions
 from .rules import RULES
 from .texts import text_holders
+from .times import undefined_times
 from .whole_deck import check_whole_deck
 
 
@@ -59,6 +60,8 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
         if instruction.verb.defines not in ("", "name", "integral", "ampervariable"):
             program.used[instruction.verb.defines][instruction.key] = None
         collect(program, uses_of(instruction))
+    if not dialect.numbers_names_by_kind:
+        program.undefined_times = undefined_times(program)
     checker = ReferenceChecker(program, problems)
     for instruction in (*sound, *issued):
         _apply_rules(instruction, program, problems)

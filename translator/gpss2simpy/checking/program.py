@@ -111,6 +111,8 @@ class Program:
     """In the card dialects, a `numbering.Numbering`."""
     valueless: set[str] = field(default_factory=set)
     """Names that are used in an expression although nothing gives them a value."""
+    undefined_times: dict[str, str] = field(default_factory=dict)
+    """Names without a value that a delay would take as its time, and what may have been meant."""
     class_name: str = ""
     """If the user has chosen one."""
     text_holders: set[str] = field(default_factory=set)

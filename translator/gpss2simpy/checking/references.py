@@ -149,6 +149,11 @@ class ReferenceChecker:
         program = self.program
         if program.is_user_variable(name) or name in program.labels:
             return ""
+        if (meant := program.undefined_times.get(name)) is not None and (
+            program.dialect.tolerates_undefined or use.role == "value"
+        ):
+            hint = f"; did you mean {meant}?" if meant else ""
+            return self._undefined(use, f"{name} has no value: no EQU defines it", hint)
         if name in self.entity_names and (
             use.role == "value" or program.dialect.numbers_names_by_kind
         ):

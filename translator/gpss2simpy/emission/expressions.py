@@ -278,6 +278,8 @@ class Expressions:
         if self.program.is_user_variable(name):
             # An EQU name is a parameter, so it may be given a fraction.
             return Code(self.user_variable(name), self.stored(name, Kind.NUMBER))
+        if (meant := self.program.undefined_times.get(name)) is not None:
+            return Code(call("self.undefined", literal(name), literal(meant) if meant else None))
         if name in self.program.valueless and scope.in_expression:
             return Code(call("self.undefined", literal(name)))
         return Code(call("self.named", literal(name)), Kind.COUNT)
