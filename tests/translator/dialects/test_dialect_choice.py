@@ -65,6 +65,7 @@ def test_deck_shows_its_dialect(deck, dialect):
         (f"{CURVE} | {MEANS.format(50)} | GENERATE 9 | ADVANCE FN$Mean,FN$Ramp | {END}", "classic"),
         (f"{CURVE} | GENERATE 9 | ASSIGN 1,60 | ADVANCE P1,FN$Ramp | {END}", "classic"),
         (f"Gap FVARIABLE -50#LOG(1-RN1/1000) | GENERATE V$Gap | {END}", "classic"),
+        (f"Flat FUNCTION RN1,C2 | 0,2.375/1,2.375 | GENERATE 100,FN$Flat | {END}", "classic"),
         (f"Gap VARIABLE 100+RN1/7 | GENERATE V$Gap | {END}", "classic"),
         (f"Share FUNCTION RN1,D2 | .5,.5/1,2.3 | GENERATE 10,FN$Share | {END}", "world"),
         (f"Which VARIABLE RN1/100 | GENERATE 5 | QUEUE V$Which | {END}", "world"),

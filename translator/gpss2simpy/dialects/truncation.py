@@ -240,14 +240,14 @@ def _cell_written_by(instruction: Instruction) -> tuple[str, str, Expression] | 
 def _is_harmless(whole: Draws, real: Draws) -> bool:
     """A random time with a mean of 50 loses half a unit, unless a factor is truncated too."""
     mean = real.mean()
-    is_long = np.ptp(real) > 0 and mean + 0.5 >= SMALL_MEAN
+    is_long = real.size > 1 and mean + 0.5 >= SMALL_MEAN
     return bool(is_long and abs(mean - whole.mean()) <= mean / SMALL_MEAN)
 
 
 def _doubt(part: Expression, line: Line, used: Line, pairs: list[tuple[Draws, Draws]]) -> Doubt:
     if pairs := [pair for pair in pairs if np.isfinite([each.mean() for each in pair]).all()]:
         whole, real = min(pairs, key=lambda pair: pair[1].mean())
-        verb, digits = ("averages", 2) if np.ptp(real) else ("is", 6)
+        verb, digits = ("averages", 2) if real.size > 1 else ("is", 6)
         a, b = (np.format_float_positional(each.mean(), digits, trim="-") for each in (whole, real))
         subject = "a truncated value" if line == used else f"the value on line {used.number}"
         return Doubt(line, f"{subject} {verb} {a}", f"it {verb} {b}")
