@@ -78,7 +78,12 @@ def _parameter(text: str) -> str | int:
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--start", type=whole_number(1), metavar="N", help="supply or replace the last START count")
+    add(
+        "--start",
+        type=whole_number(1),
+        metavar="N",
+        help="count for the last START, or for one more if there is none or it is a warm-up",
+    )
     add("--until", type=clock_time, metavar="T", help="stop just before this clock time")
     add("--seed", type=whole_number(0), metavar="N", help="use independent PCG64 streams")
     add(

@@ -129,7 +129,7 @@ class AnyModel:
         """Define the entities and the GENERATE blocks."""
 
     def commands(self, *arguments: Any, **keywords: Any) -> None:
-        """The deck's START and the commands around it. `count` is the last START's."""
+        """The deck's START and the commands around it. `count` is the last measured START's."""
 
     @classmethod
     def parameters(cls) -> dict[str, Value]:
@@ -161,8 +161,9 @@ class AnyModel:
         """Perform the deck's commands, and return the results.
 
         If a RESET or CLEAR follows the last START, they are the results from before it.
-        `start` supplies a missing START or replaces the last one's count. `until` ends the run
-        just before that clock time. With a warm-up, given as a termination count or as a time,
+        `start` replaces the last START's count. It adds a START if the deck has none, or ends with
+        a warm-up such as `START 100,NP` and RESET. `until` ends the run just before that clock time.
+        With a warm-up, given as a termination count or as a time,
         each START from clock 0 first runs that long and then does a RESET.
         """
         commands = None if type(self).commands is AnyModel.commands else self.commands

@@ -9,6 +9,8 @@ from pkgutil import resolve_name
 from ..core.arithmetic import Value
 from ..core.rows import Row
 from ..core.strings import printable
+from ..model.base import AnyModel
+from ..model.quiet import quiet_model, reports_of
 from ..results import Results
 from ..results.figures import is_same
 from ..results.printed import printed_like, printed_rows
@@ -44,11 +46,9 @@ def reports_now(case: Case) -> list[Results]:
 
 
 @lru_cache(maxsize=1)  # the cases of one run follow each other
-def _run(model_class: type, start: int | None) -> list[Results]:
-    model = model_class()
-    model.rehearse()
-    last = model.run(start)
-    return model.reports or [last]
+def _run(model_class: type[AnyModel], start: int | None) -> list[Results]:
+    model = quiet_model(model_class)
+    return reports_of(model, model.run(start))
 
 
 def _as_printed(reports: list[Results], old: Rows) -> Rows:

@@ -9,6 +9,7 @@ from simpy_gpss import ParameterError, Results
 from simpy_gpss.cli import script
 from simpy_gpss.io.files import write_whole
 from simpy_gpss.model.base import AnyModel
+from simpy_gpss.model.quiet import quiet_model
 
 from ..models.loading import execute_plain
 from ..models.subjects import DeckSubject, PlainSubject, RunStopped, Subject, locating
@@ -53,10 +54,16 @@ def run(arguments: argparse.Namespace) -> int:
         sources = page.side_by_side(subject.checked, proved.source, proved.counterparts())
         subject = PlainSubject(execute_plain(proved.source), subject.file)
     with locating(subject):
-        model = script.build(subject.model, arguments)
+        model = quiet_model(
+            subject.model,
+            script.parameters_of(arguments),
+            seed=arguments.seed,
+            limits=script.limits_of(arguments),
+            allow=arguments.allow,
+            every_start=True,
+        )
     render = page.prepare(subject, model, sources)
     runs = page.Runs()
-    model.rehearse(every_start=True)
     model.on_report = runs.add
     results, trouble, status = _run(subject, model, arguments)
     runs.end_with(results)

@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--start",
         type=whole_number(1),
         metavar="N",
-        help="supply or replace the last START count",
+        help="count for the last START, or for one more if there is none or it is a warm-up",
     )
     parser.add_argument(
         "--report",

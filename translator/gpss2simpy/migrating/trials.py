@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from simpy_gpss import Model, Results, SimulationError
 from simpy_gpss.core.errors import Halt
 from simpy_gpss.io.files import Folders
+from simpy_gpss.model.quiet import quiet_model, reports_of
 
 from ..checking.ending import MissingStart, measured_start
 from ..dialects import OpenDialect
@@ -114,12 +115,6 @@ class _NotedFolders(Folders):
         return path
 
 
-def _rehearsing(model: Model, folders: Folders) -> Model:
-    model.files.folders = lambda: folders
-    model.rehearse()
-    return model
-
-
 def run(path: str, options: Options) -> Trial:
     """For a deck that `translate` accepts."""
     trial, subject = translate(path, options), DeckSubject(_checked(path, options))
@@ -129,9 +124,8 @@ def run(path: str, options: Options) -> Trial:
     try:
         subject.check_runnable(None, None)
         with locating(subject):
-            model = _rehearsing(subject.model(), folders)
-            last = model.run()
-        trial.reports = model.reports or [last]
+            model = quiet_model(subject.model, folders=folders)
+            trial.reports = reports_of(model, model.run())
     except DeckError as error:
         trial.failure, trial.cause = DeckVerdict.REFUSED, _first_problems(error)
         if any(isinstance(problem, MissingStart) for problem in error.problems):
@@ -163,7 +157,7 @@ def clocks_at(path: str, options: Options, counts: list[int]) -> dict[int, float
         subject = DeckSubject(_checked(path, replace(options, start=counts[0])))
         subject.check_runnable(None, None)
         stepping = type("Stepping", (subject.model,), {"simulate": simulate})
-        _rehearsing(stepping(), _NotedFolders(path, options)).run()
+        quiet_model(stepping, folders=_NotedFolders(path, options)).run()
     return clocks
 
 
@@ -178,12 +172,10 @@ def as_plain(path: str, options: Options, counts: list[int | None]) -> Plain:
     """The plain source if it passes its check, and its reports for each count."""
     try:
         proved = prove(_checked(path, replace(options, start=None)), options.start)
-        runs = {}
+        model_class, runs = execute_plain(proved.source), {}
         for count in counts:
-            model = execute_plain(proved.source)()
-            model.rehearse()
-            last = model.run(count)
-            runs[count] = model.reports or [last]
+            model = quiet_model(model_class, folders=_NotedFolders(path, options))
+            runs[count] = reports_of(model, model.run(count))
     except DeckError as error:
         return Plain("", str(error).partition("\n")[0], {})
     except SimulationError as error:

@@ -8,10 +8,10 @@ from itertools import groupby
 from os import PathLike
 from pathlib import Path
 
-from simpy_gpss import Limits, Model, Results, Value
+from simpy_gpss import Limits, Results, Value
 from simpy_gpss.core.strings import printable
 from simpy_gpss.model.base import AnyModel
-from simpy_gpss.model.parameters import keywords_for
+from simpy_gpss.model.quiet import quiet_model, reports_of
 
 from ..checking.ending import NO_START, MissingStart
 from ..models.subjects import Given, PlainSubject, Subject, is_deck
@@ -113,14 +113,12 @@ def judge(
             message = f"{NO_START}; the report's block counts leave it open"
             raise DeckError([MissingStart(Line(subject.file, 0), message)])
     subject.check_runnable(start, run.until)
-    keywords = keywords_for(subject.model, run.parameters)
-    model = subject.model(seed=run.seed, limits=run.limits, **keywords)
-    if isinstance(model, Model):  # a plain model has no data streams
-        for folder in run.allow:
-            model.allow(folder)
-    model.rehearse()  # the data files that the old run wrote are evidence too
-    last = perform(model, start, run.until)
-    return hold(olds, model.reports or [last], start, isinstance(subject, PlainSubject))
+    # Quietly, since the data files that the old run wrote are evidence too.
+    model = quiet_model(
+        subject.model, run.parameters, seed=run.seed, limits=run.limits, allow=run.allow
+    )
+    reports = reports_of(model, perform(model, start, run.until))
+    return hold(olds, reports, start, isinstance(subject, PlainSubject))
 
 
 def hold(

@@ -6,9 +6,10 @@ import ast
 from dataclasses import dataclass
 from math import inf
 
-from simpy_gpss import SimulationError
+from simpy_gpss import Model, SimulationError
 from simpy_gpss.exact.trace import Record
 from simpy_gpss.model.base import AnyModel
+from simpy_gpss.model.quiet import quiet_model
 
 from ...models.loading import execute_plain
 from ...models.subjects import DeckSubject
@@ -76,10 +77,17 @@ class ExactOutcome(Outcome):
     tally: EntryLog
 
 
-def _perform(model: AnyModel, start: int | None, until: float | None) -> Figures:
+def _perform(
+    model_class: type[AnyModel],
+    seed: int | None,
+    start: int | None,
+    until: float | None,
+    log: EntryLog | None = None,
+) -> Figures:
     journal: list[str] = []
-    model.rehearse()
-    model.journal = journal.append
+    model = quiet_model(model_class, seed=seed, journal=journal.append)
+    if log and isinstance(model, Model):
+        model.trace.start(log.note)
     last = model.run(start, until)
     return figures_of(model.reports, last, journal)
 
@@ -101,9 +109,10 @@ class ExactRunner:
         """It is given up, without figures, after `budget` block entries. Raises RunFailed."""
         tally = EntryLog(budget)
         try:
-            model = (self._subject.model if seed is None else self._paired)(seed=seed)
-            model.trace.start(tally.note)
-            return ExactOutcome(_perform(model, self._start, until), tally.entries, tally)
+            model = self._subject.model if seed is None else self._paired
+            return ExactOutcome(
+                _perform(model, seed, self._start, until, tally), tally.entries, tally
+            )
         except _Spent:
             return ExactOutcome({}, tally.entries, tally)
         except SimulationError as error:
@@ -131,7 +140,7 @@ class PlainRunner:
         """Raises RunFailed, also if it takes far longer than the exact run."""
         self._steps, self._budget = 0, _STEPS_PER_ENTRY * exact_cost + _SPARE_STEPS
         try:
-            return Outcome(_perform(self._model(seed=seed), None, until), self._steps)
+            return Outcome(_perform(self._model, seed, None, until), self._steps)
         except (Exception, _Spent) as error:
             cause = str(error) if isinstance(error, SimulationError) else repr(error)
             if self._steps > self._budget:
