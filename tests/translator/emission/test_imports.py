@@ -1,4 +1,4 @@
-from gpss2simpy.python.code import Compound, Remark, Simple
+from gpss2simpy.python.code import Compound, Remark, Simple, render
 from gpss2simpy.python.imports import imports_for
 
 
@@ -9,7 +9,7 @@ def test_imports_are_grouped_and_sorted():
         Compound("class Kind(IntEnum)", []),
         Compound("class Shop(plain.Model)", body),
     ]
-    assert imports_for(items).split("\n") == [
+    assert imports_for("\n".join(render(items))).split("\n") == [
         "import math",
         "from dataclasses import dataclass",
         "from enum import IntEnum",
@@ -22,4 +22,8 @@ def test_imports_are_grouped_and_sorted():
 def test_words_that_are_no_undefined_globals_import_nothing():
     body = [Simple('self.whole = f(plain, "math", number=1)', Remark(beside="simpy"))]
     items = [Compound("def setup(self, plain)", body), Compound("class IntEnum", [])]
-    assert imports_for([*items, Simple("IntEnum()")]) == ""
+    assert imports_for("\n".join(render([*items, Simple("IntEnum()")]))) == ""
+
+
+def test_a_name_that_only_annotates_an_attribute_is_imported():
+    assert imports_for("def setup(self):\n    self.desk: simpy.Resource = 1") == "import simpy"

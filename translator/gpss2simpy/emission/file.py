@@ -14,7 +14,7 @@ from ..checking.program import Program
 from ..python.code import Item, Simple, call, literal, render
 from ..python.comments import docstring, split_opening
 from ..python.formatting import finish
-from ..python.imports import imports_for_draft
+from ..python.imports import imports_for
 from .expressions import Expressions
 
 
@@ -28,7 +28,7 @@ def translation(program: Program, items: list[Item], *paragraphs: list[str]) -> 
     """The file with these top-level statements. `paragraphs` end its docstring."""
     draft = list(render(items))
     code, about = "\n".join(draft), opening_docstring(program, *paragraphs)
-    return Translation(draft, finish(f"{about}\n\n{imports_for_draft(code)}\n\n\n{code}\n"))
+    return Translation(draft, finish(f"{about}\n\n{imports_for(code)}\n\n\n{code}\n"))
 
 
 def opening_docstring(program: Program, *paragraphs: list[str]) -> str:

@@ -12,9 +12,12 @@ from collections import defaultdict
 from ruff import find_ruff_bin
 
 _SEAL = "# Written by gpss2simpy. While this checksum holds, it may be overwritten: "
-
-
-_STYLE_RULES = re.compile(r"(SIM|PLR|PLW|FURB|RET|B0|C4|RUF0|F84)\d*")
+_STYLE_RULES = (
+    "B006,B008,B015,B018,B020,B023,C416,F841,FURB136,PLR0124,PLR0133,PLR1704,PLR1711,PLR1716,"
+    "PLR1730,PLW0127,PLW0177,RET501,RUF012,RUF034,RUF046,RUF059,SIM102,SIM103,SIM113,SIM114,"
+    "SIM117,SIM201,SIM202,SIM208,SIM210,SIM211,SIM220,SIM221,SIM222,SIM223"
+)
+"""The rules that following a deck can offend. ruff's own choice changes between its releases."""
 
 
 def _ruff(text: str, *arguments: str) -> str:
@@ -34,11 +37,11 @@ def finish(text: str) -> str:
 
 def _excuse_style(text: str) -> str:
     """Mark the lines where following the deck, such as its way to find a minimum, offends a style rule."""
-    findings = json.loads(_ruff(text, "check", "--exit-zero", "--output-format=json") or "[]")
+    options = "--exit-zero", "--output-format=json", f"--select={_STYLE_RULES}"
+    findings = json.loads(_ruff(text, "check", *options) or "[]")
     codes: dict[int, set[str]] = defaultdict(set)
     for finding in findings:
-        if _STYLE_RULES.fullmatch(finding["code"] or ""):
-            codes[finding["noqa_row"] - 1].add(finding["code"])
+        codes[finding["noqa_row"] - 1].add(finding["code"])
     if not codes:
         return text
     lines = text.split("\n")

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import ast
 from symtable import symtable
 
-from .code import Item, render
 from .identifiers import IMPORTABLE
 
 _STANDARD = {
@@ -17,13 +16,8 @@ _RUNTIME = {*IMPORTABLE, "plain"} - _STANDARD.keys()
 _KNOWN = {*_STANDARD, "simpy", *_RUNTIME}
 
 
-def imports_for(items: Iterable[Item]) -> str:
+def imports_for(code: str) -> str:
     """The import statements for a file's top-level statements, sorted as ruff sorts them."""
-    return imports_for_draft("\n".join(render(items)))
-
-
-def imports_for_draft(code: str) -> str:
-    """The same, for statements that are rendered already."""
     used = _undefined_names(code)
     standard = [statement for name, statement in _STANDARD.items() if name in used]
     others = ["import simpy"] if "simpy" in used else []
@@ -35,7 +29,9 @@ def imports_for_draft(code: str) -> str:
 def _undefined_names(code: str) -> set[str]:
     """The importable globals that Python's compiler finds used and not defined."""
     module = symtable(code, "<generated>", "exec")
-    used: set[str] = set()
+    # Since Python 3.14 the symbol table lacks some annotations, such as that of `self.desk: T`.
+    annotations = (n.annotation for n in ast.walk(ast.parse(code)) if isinstance(n, ast.AnnAssign))
+    used = {n.id for each in annotations for n in ast.walk(each) if isinstance(n, ast.Name)}
     scopes = [module]
     while scopes:
         scope = scopes.pop()
