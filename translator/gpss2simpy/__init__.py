@@ -5,6 +5,7 @@ The translator is imported on first use, so that the command can first take care
 
 from __future__ import annotations
 
+import warnings
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from simpy_gpss import Limits, Model, Value
     from simpy_gpss.model.base import AnyModel
 
-    from .problems import DeckError, Problem
+    from .problems import DeckError, DeckWarning, Problem
     from .verifying.plain import NotProved
     from .verifying.verdict import Verdict
 else:
@@ -24,14 +25,14 @@ else:
             from .verifying.plain import NotProved
 
             return NotProved
-        if name not in ("DeckError", "Problem"):
+        if name not in ("DeckError", "DeckWarning", "Problem"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from . import problems
 
         return getattr(problems, name)
 
 
-__all__ = ["DeckError", "NotProved", "Problem", "compare", "load", "translate"]
+__all__ = ["DeckError", "DeckWarning", "NotProved", "Problem", "compare", "load", "translate"]
 
 
 def translate(
@@ -47,12 +48,14 @@ def translate(
 
     `start` supplies or replaces the last START's count. With `plain` it is plain SimPy, which is
     first run against the exact model. Raises DeckError, of the kind NotProved if the two disagree.
-    The other keywords are the fields of `gpss2simpy.options.Options`.
+    Each note on the deck is a DeckWarning. The other keywords are the fields of
+    `gpss2simpy.options.Options`.
     """
     from .options import Options
     from .pipeline import check_text
 
     checked = check_text(text, Options(dialect, start=start, **options), name)
+    _warn(checked.warnings(tell_of_start=True))
     if not plain:
         return checked.python()
     from .verifying.plain import prove
@@ -79,19 +82,29 @@ def compare(
     """
     from pathlib import Path
 
-    from .models.subjects import open_subject
+    from .models.subjects import DeckSubject, open_subject
     from .options import Options
     from .verifying.verdict import RunSettings, judge, read_for
 
     olds, settled = read_for(model, Path(report), Options(dialect, **options))
     run = RunSettings(start, until, seed, parameters or {}, limits, tuple(settled.allow))
-    return judge(open_subject(model, settled), olds, run)
+    subject = open_subject(model, settled)
+    if isinstance(subject, DeckSubject):
+        _warn(subject.checked.warnings())
+    return judge(subject, olds, run)
 
 
 def load(path: str | PathLike[str], dialect: str | None = None, **options: Any) -> type[Model]:
-    """The model class for a deck file."""
+    """The model class for a deck file. Raises DeckError; each note is a DeckWarning."""
     from .models.subjects import DeckSubject
     from .options import Options
     from .pipeline import check_file
 
-    return DeckSubject(check_file(path, Options(dialect, **options))).model
+    checked = check_file(path, Options(dialect, **options))
+    _warn(checked.warnings())
+    return DeckSubject(checked).model
+
+
+def _warn(notes: list[DeckWarning]) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=3)

@@ -23,7 +23,7 @@ from .emission.exact.module import emit
 from .emission.file import Translation
 from .emission.origins import counterparts
 from .options import MAX_BYTES, Options
-from .problems import DeckError, Line, PastLimit, Problem, Problems, nearest
+from .problems import DeckError, DeckWarning, Line, PastLimit, Problem, Problems, nearest
 from .python.identifiers import is_class_name
 from .reading.cards import without_sequence_numbers
 from .reading.decoding import read_text, refuse, refuse_report, split_lines
@@ -67,6 +67,13 @@ class Checked:
     def counterparts(self) -> dict[Line, set[int]]:
         """For each deck line, its line numbers in the Python."""
         return counterparts(self.program, *self._translation)
+
+    def warnings(self, tell_of_start: bool = False) -> list[DeckWarning]:
+        """The guess of the dialect, and the notes. A missing START is left to whoever runs it."""
+        whole_deck = Line(self.program.deck.file, 0)
+        guess = [Problem(whole_deck, self.choice.notice(), fatal=False)] * bool(self.choice.reason)
+        notes = [n for n in self.notes if tell_of_start or not isinstance(n, MissingStart)]
+        return list(map(DeckWarning, guess + notes))
 
     def _entry(self, entry: str) -> int:
         labels = self.program.labels

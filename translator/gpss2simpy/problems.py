@@ -74,6 +74,17 @@ class DeckError(Exception):
         return "\n".join(str(problem) for problem in self.problems if problem.fatal)
 
 
+class DeckWarning(UserWarning):
+    """A note on a deck that was translated all the same, such as the guess of its dialect."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return self.problem.render().partition("\n")[0]
+
+
 class Mistake(Exception):
     """Abandons the work on one statement; `line` is given where it is not that statement's first."""
 

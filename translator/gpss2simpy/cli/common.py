@@ -14,12 +14,10 @@ from simpy_gpss import dialects
 from simpy_gpss.cli.script import add_allow_option, assignment, whole_number
 from simpy_gpss.core.strings import printable
 
-from ..checking.ending import MissingStart
 from ..models.naming import python_name
 from ..models.subjects import DeckSubject, Subject, open_subject
 from ..options import Options
 from ..pipeline import Checked
-from ..problems import Line, Problem
 
 if TYPE_CHECKING:
     from ..verifying.plain import Proved
@@ -118,7 +116,7 @@ def add_model_argument(parser: argparse.ArgumentParser) -> None:
 def read_subject(arguments: argparse.Namespace, options: Options | None = None) -> Subject:
     subject = open_subject(arguments.deck, options or deck_options(arguments))
     if isinstance(subject, DeckSubject):
-        pass_on_notes(subject.checked, arguments)
+        pass_on_notes(subject.checked)
     return subject
 
 
@@ -130,11 +128,6 @@ def prove_aloud(checked: Checked, start: int | None) -> Proved:
     return proved
 
 
-def pass_on_notes(
-    checked: Checked, arguments: argparse.Namespace, tell_of_start: bool = False
-) -> None:
-    if checked.choice.reason:
-        say(Problem(Line(str(arguments.deck), 0), checked.choice.notice(), fatal=False))
-    for note in checked.notes:
-        if tell_of_start or not isinstance(note, MissingStart):
-            say(note.render().partition("\n")[0])
+def pass_on_notes(checked: Checked, tell_of_start: bool = False) -> None:
+    for warning in checked.warnings(tell_of_start):
+        say(warning)

@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.report:
         options = _proved_options(arguments, options)
     checked = check_file(arguments.deck, options)
-    pass_on_notes(checked, arguments, tell_of_start=True)
+    pass_on_notes(checked, tell_of_start=True)
     source = prove_aloud(checked, options.start).source if arguments.plain else checked.python()
     if output is not None:
         write_whole(output, source.encode())
