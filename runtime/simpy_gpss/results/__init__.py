@@ -161,11 +161,9 @@ class Results:
 
     def write_report(self, file: TextIO) -> None:
         """The same line by line, so that the text of a large matrix is never in memory."""
-        from .layouts import LAYOUTS
-        from .layouts.growth import growth_lines
+        from .layouts import report_lines
 
-        file.writelines(f"{line}\n" for line in LAYOUTS[self.dialect.layout](self))
-        file.writelines(f"{line}\n" for line in growth_lines(self))
+        file.writelines(f"{line}\n" for line in report_lines(self))
 
     def __str__(self) -> str:
         return self.report()

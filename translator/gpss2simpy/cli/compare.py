@@ -84,7 +84,6 @@ def _as_data(verdict: Verdict, dialect: str) -> dict[str, object]:
         for row in each.rows
         for pair in row.pairs
     ]
-    left_out = (part for each in verdict.comparisons for part in (*each.left_out, *each.lacking))
     return {
         "identical": verdict.identical,
         "verdict": "identical" if verdict.identical else "differs",
@@ -93,7 +92,7 @@ def _as_data(verdict: Verdict, dialect: str) -> dict[str, object]:
         "start": verdict.start,
         "figures": verdict.figures,
         "differences": verdict.differences,
-        "not_compared": list(dict.fromkeys(left_out)),
+        "not_compared": verdict.not_compared,
         "rows": rows,
     }
 

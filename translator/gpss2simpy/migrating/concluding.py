@@ -11,7 +11,7 @@ from ..verifying.verdict import Verdict, hold
 from . import trials
 from .crew import Crew, Lost
 from .decks import Deck, Setting
-from .findings import Conversion, DeckVerdict, Evidence
+from .findings import Conversion, DeckVerdict, FittingReport
 from .pairing import Match
 
 
@@ -78,20 +78,20 @@ def _unproved(crew: Crew, deck: Deck, folder_dialect: str | None) -> Setting:
     return usual if alone.source and not alone.guess else following
 
 
-def _evidence(match: Match, module: Setting) -> Evidence:
+def _evidence(match: Match, module: Setting) -> FittingReport:
     path, (dialect, count) = match.report.path, match.setting
     start = None if count == module.start else count
     if match.verdict is None:
-        return Evidence(
+        return FittingReport(
             path, False, f"not compared: {match.deck.trials[match.setting].cause}", start
         )
     if dialect != module.dialect:
         words = f"the module has dialect {module.dialect}; as dialect {dialect}, {match.verdict}"
-        return Evidence(path, False, words, start)
+        return FittingReport(path, False, words, start)
     if not match.is_identical:
-        return Evidence(path, False, str(match.verdict), start)
+        return FittingReport(path, False, str(match.verdict), start)
     run = match.verdict.reports if start else []
-    return Evidence(path, True, str(match.verdict), start, _printed(match.verdict), run)
+    return FittingReport(path, True, str(match.verdict), start, _printed(match.verdict), run)
 
 
 def _printed(verdict: Verdict) -> Rows:

@@ -12,7 +12,7 @@ from ..options import Options
 from . import trials
 from .crew import Crew, Lost
 from .findings import DeckVerdict
-from .naming import Names, names_for
+from .naming import ModuleNames, names_for
 from .recognizing import DeckFile
 from .trials import Shape, Trial
 
@@ -27,7 +27,7 @@ class Setting(NamedTuple):
 class Deck:
     files: list[DeckFile]
     """Its copies. The first is the one that is translated."""
-    names: Names
+    names: ModuleNames
     options: Options
     shapes: dict[str, Shape] = field(default_factory=dict)
     trials: dict[Setting, Trial] = field(default_factory=dict)

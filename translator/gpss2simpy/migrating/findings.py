@@ -19,7 +19,7 @@ class DeckVerdict(StrEnum):
 
 
 @dataclass
-class Evidence:
+class FittingReport:
     """An old report that fits a deck."""
 
     report: str
@@ -48,7 +48,7 @@ class Conversion:
     plain: str = ""
     """With `--plain`: the check's verdict if the source is plain, and else why it is not."""
     is_plain: bool = False
-    evidence: list[Evidence] = field(default_factory=list)
+    evidence: list[FittingReport] = field(default_factory=list)
     baseline: list[Results] = field(default_factory=list)
     """The reports of one run of the source, as it is; none if it cannot run by itself."""
     includes: list[str] = field(default_factory=list)

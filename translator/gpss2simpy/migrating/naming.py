@@ -19,12 +19,12 @@ _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # no file can have such a
 _LONGEST = 60
 
 
-class Names(NamedTuple):
+class ModuleNames(NamedTuple):
     module: str
     class_name: str
 
 
-def names_for(paths: Sequence[str]) -> dict[str, Names]:
+def names_for(paths: Sequence[str]) -> dict[str, ModuleNames]:
     """A name takes in as many of its folders as it needs to say something, and to be distinct."""
     wishes = {path: _wishes(PurePosixPath(path)) for path in sorted(paths)}
     while True:
@@ -34,7 +34,7 @@ def names_for(paths: Sequence[str]) -> dict[str, Names]:
             break
         for each in clashing:
             del each[0]
-    names: dict[str, Names] = {}
+    names: dict[str, ModuleNames] = {}
     taken: set[str] = set()
     serials: Counter[str] = Counter()
     for path, (wish, *_) in wishes.items():
@@ -43,7 +43,7 @@ def names_for(paths: Sequence[str]) -> dict[str, Names]:
             serials[wish] += 1
             module = f"{wish}_{serials[wish] + 1}"
         taken.add(_blind(module))
-        names[path] = Names(module, _class_of(module))
+        names[path] = ModuleNames(module, _class_of(module))
     return names
 
 

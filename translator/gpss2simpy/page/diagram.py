@@ -20,7 +20,7 @@ _LANES, _LANE_WIDTH = 14, 8
 _LONGEST_CAPTION = 30
 
 
-class Step(NamedTuple):
+class DiagramBlock(NamedTuple):
     """A block before it has a place on the page."""
 
     at: int
@@ -77,7 +77,7 @@ def draw(program: Program, results: Results, ids: dict[Line, str]) -> Diagram:
         at, following = places[block.source], program.block(block.number + 1)
         goes_on = following is not None and following.name != "GENERATE" and _goes_on(block)
         link = ids.get(block.source.line, "")
-        steps.append(Step(at, block.source.label, _caption(block), row, goes_on, link))
+        steps.append(DiagramBlock(at, block.source.label, _caption(block), row, goes_on, link))
     jumps = {
         (block.number - 1, target - 1)
         for block in program.blocks
@@ -112,7 +112,7 @@ def _function_targets(block: Instruction, program: Program) -> list[int]:
     ]
 
 
-def lay_out(steps: list[Step], ways: set[tuple[int, int]], results: Results) -> Diagram:
+def lay_out(steps: list[DiagramBlock], ways: set[tuple[int, int]], results: Results) -> Diagram:
     """`ways` are the jumps, as indices of steps."""
     assert results.history is not None
     means = results.history.residents

@@ -19,8 +19,8 @@ from ..models.subjects import ClassSubject
 from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import DeckError
-from .diagram import Diagram, Step, lay_out
-from .sources import Row, Sources, deck_rows, python_lines
+from .diagram import Diagram, DiagramBlock, lay_out
+from .sources import SourceRow, Sources, deck_rows, python_lines
 
 
 class PythonView:
@@ -57,7 +57,7 @@ class PythonView:
                     links[source.file, line].append(f"b{number}")
             caption = f"{row['verb']} {_operands(calls[0][1]) if calls else ''}".rstrip()
             goes_on = (index, index + 1) in ways
-            steps.append(Step(number, row["label"], caption, row, goes_on, f"b{number}"))
+            steps.append(DiagramBlock(number, row["label"], caption, row, goes_on, f"b{number}"))
         python = list(python_rows(self._subject.sources, links))
         jumps = {(start, end) for start, end in ways if end != start + 1}
         return Sources(self._deck, python, {}, {}), lay_out(steps, jumps, results)
@@ -74,19 +74,21 @@ class PythonView:
         return [row["number"] for row in rows]
 
     @cached_property
-    def _deck(self) -> list[Row]:
+    def _deck(self) -> list[SourceRow]:
         if (checked := _deck_beside(self._subject.model)) is None:
             return []
         ids = {block.source.line: f"b{block.number}" for block in checked.program.all_blocks()}
         return list(deck_rows(checked, ids))
 
 
-def python_rows(sources: list[Source], links: dict[tuple[str, int], list[str]]) -> Iterator[Row]:
+def python_rows(
+    sources: list[Source], links: dict[tuple[str, int], list[str]]
+) -> Iterator[SourceRow]:
     for source in sources:
         if len(sources) > 1:
-            yield Row("", [("file", printable(Path(source.file).name))])
+            yield SourceRow("", [("file", printable(Path(source.file).name))])
         for number, spans in enumerate(python_lines("\n".join(source.lines)), start=1):
-            yield Row(number, spans, " ".join(links.get((source.file, number), ())))
+            yield SourceRow(number, spans, " ".join(links.get((source.file, number), ())))
 
 
 def _operands(call: ast.Call) -> str:

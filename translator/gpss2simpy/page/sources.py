@@ -37,7 +37,7 @@ Span = tuple[str, str]
 """A style, and text."""
 
 
-class Row(NamedTuple):
+class SourceRow(NamedTuple):
     number: int | str
     spans: list[Span]
     links: str = ""
@@ -45,8 +45,8 @@ class Row(NamedTuple):
 
 
 class Sources(NamedTuple):
-    deck: list[Row]
-    python: list[Row]
+    deck: list[SourceRow]
+    python: list[SourceRow]
     ids: dict[Line, str]
     plots: dict[tuple[str, str], str]
     """By section and name, the ids of the lines that define a function or a table."""
@@ -60,7 +60,7 @@ def side_by_side(checked: Checked, source: str, found: dict[Line, set[int]]) -> 
         for number in numbers:
             links[number].append(ids[line])
     python = [
-        Row(number, spans, " ".join(links[number]))
+        SourceRow(number, spans, " ".join(links[number]))
         for number, spans in enumerate(python_lines(source), start=1)
     ]
     plots = {
@@ -73,7 +73,7 @@ def side_by_side(checked: Checked, source: str, found: dict[Line, set[int]]) -> 
     return Sources(list(deck_rows(checked, ids)), python, ids, plots)
 
 
-def deck_rows(checked: Checked, ids: dict[Line, str]) -> Iterator[Row]:
+def deck_rows(checked: Checked, ids: dict[Line, str]) -> Iterator[SourceRow]:
     """The deck's own lines, then the statements from INCLUDE files and `--command`."""
     statements = checked.program.deck.statements
     by_place = {(s.line.file, s.line.number): s for s in statements}
@@ -88,9 +88,9 @@ def deck_rows(checked: Checked, ids: dict[Line, str]) -> Iterator[Row]:
     for line in (*checked.lines, *(others[place] for place in sorted(others))):
         if line.file != file:
             file = line.file
-            yield Row("", [("file", printable(re.split(r"[/\\]", file)[-1]))])
+            yield SourceRow("", [("file", printable(re.split(r"[/\\]", file)[-1]))])
         place = (line.file, line.number)
-        yield Row(line.number, _deck_spans(line, by_place.get(place)), " ".join(links[place]))
+        yield SourceRow(line.number, _deck_spans(line, by_place.get(place)), " ".join(links[place]))
 
 
 def _deck_spans(line: Line, statement: Statement | None) -> list[Span]:

@@ -61,6 +61,11 @@ class Verdict:
     def identical(self) -> bool:
         return not self.foreign and not self.differences
 
+    @property
+    def not_compared(self) -> list[str]:
+        parts = (part for each in self.comparisons for part in (*each.lacking, *each.left_out))
+        return list(dict.fromkeys(parts))
+
     def __bool__(self) -> bool:
         return self.identical
 
@@ -74,8 +79,7 @@ class Verdict:
         if self.identical:
             scope = f"the {total} figures of this excerpt"
             scope = scope if self.is_excerpt else f"all {total} figures"
-            parts = (part for each in comparisons for part in (*each.lacking, *each.left_out))
-            left_out = ", ".join(dict.fromkeys(parts))
+            left_out = ", ".join(self.not_compared)
             return f"identical in {scope}" + (f"; not compared: {left_out}" if left_out else "")
         lines = [f"differs in {self.differences} of {total} figures, in these rows:"]
         rows = (row for comparison in comparisons for row in comparison.rows if row.differing)
