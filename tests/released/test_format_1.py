@@ -5,15 +5,12 @@ Between them they use every name that the translator of that release could write
 """
 
 import json
-import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from released_figures import figures_of
-
-from simpy_gpss import Model
+from released_figures import assert_same, figures_of, model_in
 
 FILES = sorted((Path(__file__).parent / "format_1").glob("*.py"))
 SEEDS = {"seeded": 7, "unseeded": None}
@@ -21,24 +18,6 @@ CORRECTED = {
     ("world_duniform", "unseeded"): ("savevalues", "DUNIFORM draws as World does"),
 }
 """By run, the section that a corrected rule changes, and that rule."""
-
-
-def model_in(file):
-    defined = runpy.run_path(str(file)).values()
-    (model,) = (each for each in defined if getattr(each, "__bases__", ()) == (Model,))
-    return model
-
-
-def leaves(figures, path=()):
-    if not isinstance(figures, dict | list):
-        return {path: figures}
-    parts = figures.items() if isinstance(figures, dict) else enumerate(figures)
-    found = (leaves(part, (*path, key)) for key, part in parts)
-    return {place: value for each in found for place, value in each.items()} or {path: None}
-
-
-def about(value):
-    return pytest.approx(value, rel=1e-9, abs=1e-9) if isinstance(value, float) else value
 
 
 @pytest.mark.parametrize("run", SEEDS)
@@ -50,7 +29,7 @@ def test_released_file_gives_its_figures(file, run, tmp_path, monkeypatch):
     if (file.stem, run) in CORRECTED:
         section, rule = CORRECTED[file.stem, run]
         assert new.pop(section) != old.pop(section), rule
-    assert leaves(new) == {place: about(value) for place, value in leaves(old).items()}
+    assert_same(new, old)
 
 
 @pytest.mark.parametrize("command", [[], ["-m", "gpss2simpy", "run"]])
