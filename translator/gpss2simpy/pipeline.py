@@ -9,19 +9,21 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import nlargest
+from math import prod
 from os import PathLike
 from pathlib import Path
 
-from simpy_gpss import ParameterError, dialects
+from simpy_gpss import Limits, ParameterError, dialects
 
 from . import dialects as dialect_choice
 from .checking import check
 from .checking.ending import MissingStart, with_start
 from .checking.program import Program
-from .dialects import Choice
+from .dialects import DialectChoice
 from .emission.exact.module import emit
 from .emission.file import Translation
-from .emission.origins import counterparts
+from .emission.source_map import counterparts
+from .language.verbs import VERBS
 from .options import MAX_BYTES, Options
 from .problems import DeckError, DeckWarning, Line, PastLimit, Problem, Problems, nearest
 from .python.identifiers import is_class_name
@@ -29,9 +31,9 @@ from .reading.cards import without_sequence_numbers
 from .reading.decoding import read_text, refuse, refuse_report, split_lines
 from .reading.includes import Includes
 from .reading.layouts import Survey
-from .reading.suspects import may_be_past_limit
 
-_LONG_DECK, _MOST_SUSPECTS = 10_000, 100
+_LONG_DECK, _MOST_SUSPECTS, _ORDINARY_LENGTH = 10_000, 100, 100
+_WITH_CELLS = frozenset(n for n, verb in VERBS.items() if verb.defines in ("matrix", "table"))
 
 
 @contextmanager
@@ -51,7 +53,7 @@ class Checked:
     """A deck without mistakes."""
 
     program: Program
-    choice: Choice
+    choice: DialectChoice
     notes: list[Problem]
     lines: list[Line]
     options: Options
@@ -104,7 +106,11 @@ def check_text(
     cards = without_sequence_numbers(lines)
     typed = [Line("--command", n, text, typed=True) for n, text in enumerate(options.commands, 1)]
     source = (cards or lines) + typed
-    choice = Choice(options.dialect.lower()) if options.dialect else dialect_choice.declared(source)
+    choice = (
+        DialectChoice(options.dialect.lower())
+        if options.dialect
+        else dialect_choice.declared(source)
+    )
 
     readings = _Readings(source, includes, options)
     choice = choice or dialect_choice.choose(
@@ -147,7 +153,7 @@ class _Readings:
 
 def _refuse_at_once(lines: list[Line], options: Options, file: str) -> None:
     """Try the lines of a long deck that could be past a limit, without waiting for the others."""
-    suspects = filter(may_be_past_limit, lines)
+    suspects = filter(_may_be_past_limit, lines)
     for line in nlargest(_MOST_SUSPECTS, suspects, key=lambda line: len(line.text)):
         try:
             check_text(line.text, options, file)
@@ -156,7 +162,20 @@ def _refuse_at_once(lines: list[Line], options: Options, file: str) -> None:
                 raise DeckError(replace(problem, line=line) for problem in past) from None
 
 
-def _dialect(choice: Choice, options: Options, file: str) -> dialects.Dialect:
+def _may_be_past_limit(line: Line) -> bool:
+    """A quick guess, before the layout is known. Only checking the line tells."""
+    if len(line.text) > _ORDINARY_LENGTH:
+        return True
+    words = line.text.upper().split(None, 3)  # a line number and a label may precede the verb
+    if _WITH_CELLS.isdisjoint(words):
+        return False
+    operands = " ".join(words).partition(";")[0]
+    sizes = [size.split()[0] for size in operands.split(",")[1:] if size.strip()]
+    is_computed = not all(size.isalnum() for size in sizes)
+    return is_computed or prod(int(size) or 1 for size in sizes if size.isdecimal()) > Limits.cells
+
+
+def _dialect(choice: DialectChoice, options: Options, file: str) -> dialects.Dialect:
     if (dialect := dialects.BY_NAME.get(choice.dialect)) is None:
         message = f"dialect {choice.dialect} is not one of {', '.join(dialects.BY_NAME)}"
         raise DeckError([Problem(choice.line or Line(file, 1), message)])

@@ -71,6 +71,7 @@ def test_nearest_name_may_need_a_prefix(blocks, meant):
     [
         "GENERATE 10 | TRANSFER ,Done | ADVANCE Servce | Done ADVANCE 5",
         "GENERATE 10 | ASSIGN 1,Desk | SEIZE P1 | RELEASE P1 | ASSIGN 1,5 | ADVANCE P1",
+        "Two EQU 2 | GENERATE 10 | ASSIGN Two,Desk | ASSIGN 1,5 | ADVANCE P1",
         "Work FUNCTION P1,D1 | Small,5 | GENERATE 10 | ASSIGN 1,Small | ADVANCE FN$Work",
     ],
 )

@@ -12,11 +12,10 @@ from ..problems import Line, Mistake, Problems, nearest
 from ..reading.fields import latin
 from ..reading.reader import Reader
 from ..reading.statement import Field, Statement
-from ..syntax.nodes import Expression, Keyword, Number, String
+from ..syntax.nodes import Binary, Expression, Keyword, Number, Sna, String, Unary
 from ..syntax.parser import parse_expression, swap_star
 from .procedures import parse_procedure
 from .program import Instruction, Program
-from .typed_commands import as_command
 
 DECIMAL_COMMA = "a decimal fraction takes a point, not a comma"
 _SHAPE = re.compile(r"([CDELM])([0-9]{1,7})")
@@ -73,7 +72,7 @@ class OperandParser:
                 raise Mistake(f"{verb.name} needs operand {letter} ({operand.name})")
         if verb.has_points:
             self._parse_points(instruction)
-        return as_command(instruction) if verb.is_block and statement.line.typed else instruction
+        return _as_command(instruction) if verb.is_block and statement.line.typed else instruction
 
     def form(self, statement: Statement, fields: list[Field]) -> Verb:
         """The verb, with the operands that its mode or operator selects."""
@@ -135,6 +134,32 @@ class OperandParser:
                 f"function {function.key} announces {int(shape[2])} points and has {len(points)}"
             )
             raise FieldMistake(message, shape_field)
+
+
+def _as_command(block: Instruction) -> Instruction:
+    """The INITIAL that does what a block would that is typed, in DoCommand or `--command`."""
+    target: Expression
+    value: Expression
+    if block.name == "LOGIC":
+        target = Sna("LS", block["switch"])
+        states: dict[str, Expression] = {
+            "S": Number(1),
+            "R": Number(0),
+            "I": Unary("~", target),
+        }
+        value = states[block.source.operator]
+    elif block.name == "SAVEVALUE":
+        target, value = Sna("X", block["savevalue"]), block["value"]
+    elif block.name == "MSAVEVALUE":
+        target = Sna("MX", block["matrix"], (block["row"], block["column"]))
+        value = block["value"]
+    else:
+        raise Mistake("of the blocks, only SAVEVALUE, MSAVEVALUE and LOGIC can be commands")
+    if block.sign:
+        value = Binary(block.sign, target, value)
+    field = next(iter(block.fields.values()))
+    operands = {"target": target, "value": value}
+    return Instruction(block.source, VERBS["INITIAL"], operands, dict.fromkeys(operands, field))
 
 
 def _comma_hint(fields: list[Field]) -> str:

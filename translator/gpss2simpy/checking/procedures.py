@@ -42,7 +42,7 @@ class Procedure:
         return (statement for statement, _ in plus.walk(self.body))
 
     def targets(self) -> list[str]:
-        assignments = (s.target for s in self.statements() if isinstance(s, plus.Assignment))
+        assignments = (s.target for s in self.statements() if isinstance(s, plus.Assign))
         return [target.name for target in assignments if isinstance(target, nodes.Name)]
 
     def assigned(self) -> list[str]:
@@ -107,11 +107,11 @@ def _check_statements(procedure: Procedure) -> None:
             case plus.Temporaries(_, names, shape):
                 procedure.locals += names
                 procedure.matrices.update(names if shape else ())
-            case plus.Goto(_, label) if label not in labels:
+            case plus.Jump(_, label) if label not in labels:
                 raise procedure.mistake(statement, f"the procedure has no label {label}")
             case plus.Labelled(_, label) if labels.count(label) > 1:
                 raise procedure.mistake(statement, f"the label {label} is used twice")
-            case plus.Assignment(_, nodes.Sna(family, _, ())):
+            case plus.Assign(_, nodes.Sna(family, _, ())):
                 raise procedure.mistake(statement, f"{family} is an SNA, which PLUS can only read")
 
 
@@ -128,7 +128,7 @@ def _issue(
     """A generated file holds no parser, so all but the numbers of a command must be known now."""
     argument = nodes.ungrouped(nodes.children(statement.call)[0])
     if (
-        isinstance(before, plus.Assignment)
+        isinstance(before, plus.Assign)
         and before.target == argument
         and all(_is_repeatable(node, argument) for node in nodes.walk(before.value))
     ):

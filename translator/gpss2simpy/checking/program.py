@@ -187,7 +187,9 @@ class Program:
         return next((defined[n] for n in same if self.constant(Name(str(n))) == number), [])
 
     def formulas_of(self, node: Expression) -> list[Instruction]:
-        """The definitions that an SNA of a function or variable may read; none for other nodes."""
+        """The definitions that an EQU name, or the SNA of a function or variable, may read."""
+        if isinstance(node, Name):
+            return self.definitions["name"].get(node.name, [])
         if not isinstance(node, Sna) or node.of is None:
             return []
         if (kind := CLASSES[node.family].entity) not in ("function", "variable"):

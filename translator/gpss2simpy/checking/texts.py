@@ -67,7 +67,7 @@ def _stores(instruction: Instruction) -> Iterator[tuple[str, Expression]]:
     yield from (("function", y) for _, y in instruction.points)
     if isinstance(instruction.details, Procedure):
         for statement in instruction.details.statements():
-            if isinstance(statement, plus.Assignment):
+            if isinstance(statement, plus.Assign):
                 yield _source(statement.target), statement.value
             elif isinstance(statement, plus.Exit):
                 yield instruction.source.label, statement.value

@@ -12,7 +12,7 @@ from ..language.library import LIBRARY
 from ..problems import closest
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from .cells import cell_read_by, stored_values
+from .cells import StoredValues
 from .program import Program
 
 _PREFIXES = {"parameter": "P$", "savevalue": "X$", "variable": "V$", "function": "FN$"}
@@ -41,32 +41,29 @@ def _parts_of_times(program: Program) -> Iterator[Expression]:
         for operand in ("mean", "spread", "first")
         if block.verb.delays and operand in block
     ]
-    stored = stored_values(program)
+    stored = StoredValues(program)
     other_reads = Counter(
-        cell_read_by(program, node)
+        node
         for instruction in (*program.all_blocks(), *program.all_commands())
         for name, root in (
             *instruction.operands.items(),
             *(("y", y) for _, y in instruction.points),
         )
         for node in nodes.walk(root)
-        if name != "target"
+        if name != "target" and isinstance(node, nodes.Sna)
     )
     seen = set()
     while pending:
         yield (node := pending.pop())
-        if isinstance(node, nodes.Name):
-            definitions = program.definitions["name"].get(node.name, [])
-        else:
-            definitions = program.formulas_of(node)
+        definitions = program.formulas_of(node)
         for definition in (each for each in definitions if each not in seen):
             seen.add(definition)
             pending += filter(None, [definition.get("formula"), *(y for _, y in definition.points)])
-        if cell := cell_read_by(program, node):
+        if isinstance(node, nodes.Sna):
             # A cell that is also read elsewhere may hold an entity's name at another moment.
-            other_reads[cell] -= 1
-            if not other_reads[cell]:
-                pending += filter(None, stored.get(cell, ()))
+            other_reads[node] -= 1
+            if not other_reads[node]:
+                pending += stored.stored_by_name(node)
         pending += _operands(node)
 
 

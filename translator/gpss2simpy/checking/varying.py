@@ -17,15 +17,10 @@ def parts(program: Program, roots: Iterable[Expression]) -> Iterator[Expression]
     while pending:
         for node in nodes.walk(pending.pop()):
             yield node
-            if isinstance(node, nodes.Sna) and node.of and _is_formula(node):
-                key = program.key(node.of)
-                found = [] if key is None else program.defining(CLASSES[node.family].entity, key)
-                pending += (root for new in found if new not in seen for root in new.expressions())
+            if isinstance(node, nodes.Sna) and not _is_computed_formula(program, node):
+                found = [new for new in program.formulas_of(node) if new not in seen]
+                pending += (root for new in found for root in new.expressions())
                 seen.update(found)
-
-
-def _is_formula(sna: nodes.Sna) -> bool:
-    return CLASSES[sna.family].entity in ("function", "variable")
 
 
 def calls_out(program: Program, roots: Iterable[Expression]) -> bool:
@@ -45,7 +40,7 @@ def _has_effects(program: Program, call: nodes.Call) -> bool:
 def _is_computed_formula(program: Program, node: Expression) -> bool:
     if not isinstance(node, nodes.Sna) or node.of is None:
         return False
-    return _is_formula(node) and program.key(node.of) is None
+    return CLASSES[node.family].entity in ("function", "variable") and program.key(node.of) is None
 
 
 def may_draw(program: Program, node: Expression) -> bool:

@@ -8,9 +8,9 @@ from itertools import pairwise, takewhile
 from ..language.verbs import Role
 from ..problems import Problems
 from ..syntax.nodes import Name, walk
+from .cells import note_unwritten
 from .ending import NO_START, MissingStart, has_own_run
 from .program import Program
-from .unwritten import note_unwritten
 
 
 def check_whole_deck(program: Program, problems: Problems) -> None:

@@ -23,7 +23,7 @@ class OpenDialect(Problem):
 
 
 @dataclass(frozen=True)
-class Choice:
+class DialectChoice:
     dialect: str
     reason: str = ""
     """Why, if the deck did not plainly show it."""
@@ -34,10 +34,10 @@ class Choice:
         return f"taken as dialect {self.dialect}, because {self.reason}; {other}"
 
 
-def declared(lines: list[Line]) -> Choice | None:
+def declared(lines: list[Line]) -> DialectChoice | None:
     for line in lines:
         if pragma := _PRAGMA.match(line.text[:200]):
-            return Choice(pragma[1].lower(), line=line)
+            return DialectChoice(pragma[1].lower(), line=line)
     return None
 
 
@@ -46,23 +46,23 @@ def choose(
     read_as: Callable[[Dialect], Program],
     native: bool,
     sequenced: bool,
-) -> Choice:
+) -> DialectChoice:
     """The first of the documented rules that applies. Raises DeckError to ask the user."""
     if native:
-        return Choice("world")
+        return DialectChoice("world")
     signs = Signs(statements)
     if signs.show_h():
-        return Choice("h")
+        return DialectChoice("h")
     if signs.show_world():
-        return Choice("world")
+        return DialectChoice("world")
     if signs.show_real_numbers():
         if signs.numbered and (block := signs.out_of_order()):
             whole = "this line number moves or replaces a block"
             doubt = Doubt(block.line, whole, "line numbers are ignored")
             raise _question(doubt, dialects.PC, dialects.WORLD)
-        return Choice("world")
+        return DialectChoice("world")
     if sequenced:
-        return Choice("ibm")
+        return DialectChoice("ibm")
     if stores := signs.fraction_for_a_whole_cell():
         doubt = Doubt(stores.line, "this fraction is dropped", "it is kept")
         raise _question(doubt, dialects.H, dialects.WORLD)
@@ -72,7 +72,7 @@ def choose(
     return _guess(signs, read_as)
 
 
-def _guess(signs: Signs, read_as: Callable[[Dialect], Program]) -> Choice:
+def _guess(signs: Signs, read_as: Callable[[Dialect], Program]) -> DialectChoice:
     whole, real = dialects.CLASSIC, dialects.WORLD
     if signs.numbered:
         whole = dialects.PC
@@ -90,14 +90,14 @@ def _guess(signs: Signs, read_as: Callable[[Dialect], Program]) -> Choice:
     elif truncation and (line := truncation.harmless):
         reason = f"truncation acts only on long random times, as on line {line.number}"
     elif signs.framed:
-        return Choice(real.name, "it runs from SIMULATE to END")
+        return DialectChoice(real.name, "it runs from SIMULATE to END")
     elif signs.unmarked_text:
         reason = "it has comments without a ;"
     else:
-        return Choice(real.name, "it has neither line numbers nor SIMULATE and END")
+        return DialectChoice(real.name, "it has neither line numbers nor SIMULATE and END")
     if truncation and (spread := truncation.small_spread()):
         raise _question(spread, whole, real)
-    return Choice(whole.name, reason)
+    return DialectChoice(whole.name, reason)
 
 
 def _question(doubt: Doubt, whole: Dialect, real: Dialect) -> DeckError:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Any, TypeAlias
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 from simpy_gpss.core.arithmetic import whole
 from simpy_gpss.core.dialects import Dialect
 
-from ..checking.cells import cell_read_by, stored_values
+from ..checking.cells import StoredValues
 from ..checking.program import Instruction, Program
 from ..checking.rules import is_random
 from ..emission.card_expressions import expressions_for
@@ -60,6 +59,7 @@ class Estimator:
     def __init__(self, program: Program, dialect: Dialect) -> None:
         self._program = program
         self.expressions = expressions_for(replace(program, dialect=dialect))
+        self._stored = StoredValues(program)
         self._steps = self._draws = 0
         self._certain = False
 
@@ -107,8 +107,8 @@ class Estimator:
                 return [np.array([float(value)])]
             case nodes.Group(inner):
                 return self._value(inner, arithmetic)
-            case nodes.Name(name):
-                definitions = self._program.definitions["name"].get(name, [])
+            case nodes.Name():
+                definitions = self._program.formulas_of(node)
                 return _either([self._value(d["formula"], "operand") for d in definitions])
             case nodes.Unary("-", operand):
                 return [-case for case in self._term(operand, arithmetic)]
@@ -140,14 +140,10 @@ class Estimator:
             raise _Unknown
         if node.family in ("RN", "FRN"):
             return [self._fractions() if node.family == "FRN" else self._random_numbers()]
-        values = self._stored.get(cell_read_by(self._program, node), [])
+        values = self._stored.read_by(node)
         if None in values:
             raise _Unknown
         return _either([self._operand(value, "operand") for value in filter(None, values)])
-
-    @cached_property
-    def _stored(self) -> dict[object, list[Expression | None]]:
-        return stored_values(self._program)
 
     def _function(self, function: Instruction) -> Cases:
         is_curve = function.keyword("shape") == "C"

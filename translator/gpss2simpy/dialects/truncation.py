@@ -182,7 +182,7 @@ class Truncation:
     def _parts(self, use: _Use, line: Line) -> Iterator[tuple[_Use, Line]]:
         node = use.node
         if isinstance(node, nodes.Name):
-            for definition in self._program.definitions["name"].get(node.name, ()):
+            for definition in self._program.formulas_of(node):
                 yield _Use(definition["formula"], use.fraction), line
         elif isinstance(node, nodes.Sna):
             yield from ((_Use(n, _Fraction.ALWAYS_DROPPED), line) for n in nodes.children(node))

@@ -12,6 +12,7 @@ from ..checking.program import Instruction, Key, Program
 from ..checking.rules import is_random
 from ..language.kinds import Kind
 from ..language.snas import CLASSES
+from ..language.verbs import WINDOW_COMMANDS
 from ..problems import Line
 from ..python.code import (
     Assignment,
@@ -252,7 +253,7 @@ class Commands:
         )
 
 
-@emits("SIMULATE", "END")
+@emits("SIMULATE", "END", "INCLUDE", *WINDOW_COMMANDS)
 def nothing(commands: Commands, command: Instruction) -> str:
     return ""
 
@@ -445,3 +446,39 @@ def clear(commands: Commands, command: Instruction) -> str:
         if isinstance(node, nodes.Sna) and node.of is not None
     ]
     return call("self.clear", *spared, keep_values=command.keyword("values") == "OFF")
+
+
+@emits("SHOW")
+def show(commands: Commands, command: Instruction) -> str:
+    return call("self.show", commands.expressions.exact(command["formula"], commands.scope))
+
+
+@emits("CONDUCT")
+def conduct(commands: Commands, command: Instruction) -> str:
+    return commands.expressions.exact(command["formula"], commands.scope).text
+
+
+@emits("REPORT")
+def report(commands: Commands, command: Instruction) -> str:
+    """With a file name and no NOW it is GPSS/PC's REPORT, which only says where reports go."""
+    return "" if "file" in command and "now" not in command else "self.report()"
+
+
+@emits("HALT", "EXIT", "CONTINUE")
+def steer(commands: Commands, command: Instruction) -> str:
+    return "self.resume()" if command.name == "CONTINUE" else "self.halt()"
+
+
+@emits("STEP")
+def step(commands: Commands, command: Instruction) -> str:
+    return call("self.step", commands.number(command, "count"))
+
+
+@emits("STOP")
+def stop(commands: Commands, command: Instruction) -> str:
+    return call(
+        "self.stop",
+        transaction=commands.number(command, "transaction"),
+        block=commands.number(command, "block"),
+        on="False" if command.keyword("state") == "OFF" else None,
+    )

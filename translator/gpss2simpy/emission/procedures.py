@@ -94,7 +94,7 @@ class _Method:
             case plus.Repetition(_, condition, body):
                 test = Code(call("self.repeat", self._test(condition)), Kind.TRUTH)
                 return [Loop(f"while {test}", self._statement(body), remark, test)]
-            case plus.Goto(_, label):
+            case plus.Jump(_, label):
                 return [Goto("", remark, label=label)]
             case plus.Labelled(_, label, body):
                 return [Label("", remark, label=label), *self._statement(body)]
@@ -102,7 +102,7 @@ class _Method:
                 return [Simple(returning(self.expressions.bounded(value, self.scope)), remark)]
             case plus.Temporaries():
                 return self._temporaries(statement, remark)
-            case plus.Assignment(_, target, value):
+            case plus.Assign(_, target, value):
                 return [
                     Simple(
                         assignment(

@@ -20,7 +20,7 @@ def successors(vertex: Vertex) -> list[int]:
 
 
 @dataclass
-class Run:
+class Perform:
     node: int
 
 
@@ -52,4 +52,4 @@ class GoTo:
     target: object
 
 
-Part: TypeAlias = Run | Choice | Repeat | Break | Continue | GoTo
+Part: TypeAlias = Perform | Choice | Repeat | Break | Continue | GoTo

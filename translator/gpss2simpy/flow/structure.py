@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from .analysis import Analysis
-from .graph import Break, Choice, Continue, GoTo, Part, Repeat, Run, Vertex
+from .graph import Break, Choice, Continue, GoTo, Part, Perform, Repeat, Vertex
 
 MAX_DEPTH = 6
 MAX_ROUNDS = 12
@@ -164,7 +164,7 @@ class _Builder:
         targets = self.analysis.nodes[number].targets()
         if len(targets) == 2:
             return self._branch(number, context, out)
-        out.append(Run(number))
+        out.append(Perform(number))
         return next(iter(targets), None), False
 
     def _branch(self, number: int, context: Context, out: list[Part]) -> tuple[object, bool]:

@@ -26,7 +26,6 @@ _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"
 
 
 class Level(IntEnum):
-    LAMBDA = 0
     OR = 1
     AND = 2
     NOT = 3
@@ -172,7 +171,7 @@ class Return(str):
     """The text of a `return` statement."""
 
 
-class Break(str):
+class BreakText(str):
     """The text of a `break` statement."""
 
 
@@ -222,7 +221,7 @@ class While(Compound):
     @classmethod
     def around(cls, body: list[Item]) -> While:
         match body:
-            case [If(condition, [Simple(Break())], [], remark), *rest]:
+            case [If(condition, [Simple(BreakText())], [], remark), *rest]:
                 return cls(f"while {negated(condition)}", rest, remark)
         return cls("while True", body)
 

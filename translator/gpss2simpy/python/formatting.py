@@ -1,15 +1,19 @@
-"""The last touches to a generated file: layout, and the checksum that tells edits."""
+"""The last touches to a generated file: its imports, its layout, and the checksum that tells edits."""
 
 from __future__ import annotations
 
+import ast
 import hashlib
 import json
 import os
 import re
 import subprocess
 from collections import defaultdict
+from symtable import symtable
 
 from ruff import find_ruff_bin
+
+from .identifiers import IMPORTABLE
 
 _SEAL = "# Written by gpss2simpy. While this checksum holds, it may be overwritten: "
 _STYLE_RULES = (
@@ -18,6 +22,40 @@ _STYLE_RULES = (
     "SIM117,SIM201,SIM202,SIM208,SIM210,SIM211,SIM220,SIM221,SIM222,SIM223"
 )
 """The rules that following a deck can offend. ruff's own choice changes between its releases."""
+
+
+_STANDARD = {
+    "math": "import math",
+    "dataclass": "from dataclasses import dataclass",
+    "IntEnum": "from enum import IntEnum",
+}
+_RUNTIME = {*IMPORTABLE, "plain"} - _STANDARD.keys()
+_KNOWN = {*_STANDARD, "simpy", *_RUNTIME}
+
+
+def imports_for(code: str) -> str:
+    """The import statements for a file's top-level statements, sorted as ruff sorts them."""
+    used = _undefined_names(code)
+    standard = [statement for name, statement in _STANDARD.items() if name in used]
+    others = ["import simpy"] if "simpy" in used else []
+    if names := sorted(used & _RUNTIME, key=lambda name: (name.islower(), name.lower())):
+        others.append(f"from simpy_gpss import {', '.join(names)}")
+    return "\n\n".join("\n".join(section) for section in (standard, others) if section)
+
+
+def _undefined_names(code: str) -> set[str]:
+    """The importable globals that Python's compiler finds used and not defined."""
+    module = symtable(code, "<generated>", "exec")
+    # Since Python 3.14 the symbol table lacks some annotations, such as that of `self.desk: T`.
+    annotations = (n.annotation for n in ast.walk(ast.parse(code)) if isinstance(n, ast.AnnAssign))
+    used = {n.id for each in annotations for n in ast.walk(each) if isinstance(n, ast.Name)}
+    scopes = [module]
+    while scopes:
+        scope = scopes.pop()
+        scopes += scope.get_children()
+        unseen = _KNOWN.intersection(scope.get_identifiers()) - used
+        used.update(name for name in unseen if scope.lookup(name).is_global())
+    return used - {symbol.get_name() for symbol in module.get_symbols() if symbol.is_assigned()}
 
 
 def _ruff(text: str, *arguments: str) -> str:

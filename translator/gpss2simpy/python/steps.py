@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from ..flow import graph
-from ..flow.graph import Choice, GoTo, Part, Repeat, Run
-from .code import Break, Code, If, Item, Remark, Return, Simple, While, negated, returning
+from ..flow.graph import Choice, GoTo, Part, Perform, Repeat
+from .code import BreakText, Code, If, Item, Remark, Return, Simple, While, negated, returning
 
 Target: TypeAlias = int | Code
 """A node, or an expression for a method that only the run can tell."""
@@ -68,7 +68,7 @@ def statements(
     out: list[Item] = []
     for before, part in pairwise([None, *parts]):
         match part:
-            case Run(number):
+            case Perform(number):
                 node = nodes[number]
                 assert not isinstance(node.step, Branch)
                 lines = node.step.lines
@@ -85,7 +85,7 @@ def statements(
             case Repeat(body):
                 out.append(While.around(statements(body, nodes, method)))
             case GoTo(int(head)):
-                step = nodes[before.node].step if isinstance(before, Run) else None
+                step = nodes[before.node].step if isinstance(before, Perform) else None
                 if isinstance(step, Do) and step.as_return:
                     out[-1] = Simple(Return(step.as_return.format(method(head))), out[-1].remark)
                 else:
@@ -93,5 +93,7 @@ def statements(
             case GoTo(code):
                 out.append(Simple(returning(code)))
             case _:
-                out.append(Simple(Break("break") if isinstance(part, graph.Break) else "continue"))
+                out.append(
+                    Simple(BreakText("break") if isinstance(part, graph.Break) else "continue")
+                )
     return out

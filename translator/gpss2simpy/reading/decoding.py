@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 from simpy_gpss.io.files import encoding_of
 
 from ..options import MAX_BYTES, MAX_LINES
 from ..problems import DeckError, Line, Mistake, Problem
-from . import studio
 
 _RTF = b"{\\rtf"
 _RTF_CODE_PAGE = re.compile(rb"\\(?:ansicpg|fcharset)\d+")
 _RTF_RAW_BYTE = re.compile(rb"[\x80-\xff]")
 # A form feed beside a line end only turns the page, and must not shift the line numbers.
 _LINE_END = re.compile(r"\f?(?:\r?\r?\n|\r)\f?|[\v\f\x85\u2028\u2029]")
+_XML = re.compile(r"\ufeff?\s*<(\?xml|!DOCTYPE|ExtendedGpssModel)\b")
 _SAVED_SIMULATION = re.compile(rb"..\0\0.\w+ Version", re.DOTALL)
 _REPORT = re.compile(
     r"[ \t]*(GPSS World Simulation Report|START.TIME +END.TIME|RELATIVE CLOCK:|LINE# +STMT#)",
@@ -48,10 +49,10 @@ def read_text(path: Path, encoding: str | None = None, limit: int = MAX_BYTES) -
         raise refuse(
             str(path), "this is no text file; save it as plain text, or name its --encoding"
         )
-    if not studio.is_xml(text):
+    if not _XML.match(text):
         return text, False
     try:
-        return studio.deck_of(text), True
+        return _from_studio(text), True
     except Mistake as mistake:
         raise refuse(str(path), str(mistake), 0) from None
 
@@ -67,6 +68,19 @@ def _from_rtf(rtf: bytes, path: Path, encoding: str | None) -> str:
         return str(rtf_to_text(rtf.decode("cp1251", "replace"), encoding or "cp1251", "replace"))
     except (LookupError, ValueError, OverflowError):
         raise refuse(str(path), "the formatted text in this file is damaged") from None
+
+
+def _from_studio(xml: str) -> str:
+    """A .gpsx file has an element for each line, in order; its `Id` is no line number."""
+    if "<!DOCTYPE" in xml:  # only there can entities be declared, which may expand without bound
+        raise Mistake("this XML has a DOCTYPE, which a GPSS Studio model never has")
+    try:
+        root = ElementTree.fromstring(xml.lstrip("\ufeff \t\r\n"))
+    except ElementTree.ParseError as error:
+        raise Mistake(f"the XML in this file is damaged: {error}") from None
+    if root.tag.rpartition("}")[2] != "ExtendedGpssModel":
+        raise Mistake("this XML is no GPSS Studio model: it lacks <ExtendedGpssModel>")
+    return "\n".join("".join(line.itertext()) for line in root.iterfind(".//{*}Line"))
 
 
 def split_lines(text: str, file: str) -> list[Line]:

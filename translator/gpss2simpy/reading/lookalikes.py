@@ -23,7 +23,7 @@ _DEFINED_ENTITIES = ("storage", "table", "matrix", "function")
 
 
 @dataclass(frozen=True)
-class Names:
+class DeckWords:
     """The words that mean something in a deck, in capitals."""
 
     labels: set[str]
@@ -58,7 +58,7 @@ def form_of(verb: Verb, operands: list[str]) -> Verb:
     return TRANSFER_MODES.get(latin(operands[0]), verb) if is_transfer else verb
 
 
-def fits(text: str, operand: Operand, names: Names) -> bool:
+def fits(text: str, operand: Operand, names: DeckWords) -> bool:
     """Whether the text has a meaning as this operand, in this deck."""
     word = text.upper().rstrip("+-") if operand.signed else text.upper()
     if latin(word) in operand.keywords:
@@ -90,7 +90,7 @@ class Lookalike:
     """The words that run on after its operands, as they would in a sentence."""
 
 
-def as_statement(text: str, names: Names, cards: bool, numbered: bool) -> Lookalike | None:
+def as_statement(text: str, names: DeckWords, cards: bool, numbered: bool) -> Lookalike | None:
     """The statement that the text would be on a line of its own, if it is a sound one."""
     if numbered and (number := _LINE_NUMBER.match(text)):
         text = text[number.end() :]
@@ -116,7 +116,9 @@ def as_statement(text: str, names: Names, cards: bool, numbered: bool) -> Lookal
     return None
 
 
-def _with_operands(verb: Verb, word: str, text: str, names: Names, cards: bool) -> Lookalike | None:
+def _with_operands(
+    verb: Verb, word: str, text: str, names: DeckWords, cards: bool
+) -> Lookalike | None:
     operator, operator_end = word_at(text, 0)
     if latin(operator) in verb.operators:
         text = text[operator_end:]
@@ -139,7 +141,9 @@ def _verb(word: str, cards: bool) -> Verb | None:
     return next((verb for name, verb in CARD_VERBS.items() if name.startswith(word)), None)
 
 
-def _are_sound(verb: Verb, operands: list[str], names: Names, cards: bool, remarked: bool) -> bool:
+def _are_sound(
+    verb: Verb, operands: list[str], names: DeckWords, cards: bool, remarked: bool
+) -> bool:
     if not operands:
         return not (verb.required or verb.defines or verb.creates or verb.transfers)
     if (cards or verb.formula) and re.search(r"\w[$(=/'][\w&(]|^[&(]|\d[-+*#/@]", operands[0]):

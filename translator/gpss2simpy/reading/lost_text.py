@@ -10,7 +10,7 @@ from ..language.snas import looks_like_sna
 from ..language.verbs import VERBS, Operand, Role
 from ..problems import Problems
 from .fields import latin, straighten
-from .lookalikes import NUMBER, Lookalike, Names, as_statement, fits, form_of, split_operands
+from .lookalikes import NUMBER, DeckWords, Lookalike, as_statement, fits, form_of, split_operands
 from .statement import Field, Statement
 
 _CALLED = re.compile(r"\b(\w+)\s*\(")
@@ -25,7 +25,7 @@ _NEEDS_COMMA = "operands are separated by commas, not blanks"
 
 
 class LostText:
-    def __init__(self, names: Names, problems: Problems, cards: bool) -> None:
+    def __init__(self, names: DeckWords, problems: Problems, cards: bool) -> None:
         self._names = names
         self._problems = problems
         self._cards = cards
@@ -147,7 +147,7 @@ def _split_number(operands: list[str], rest: Field) -> str:
     return f"a number is written without blanks, and {_NEEDS_COMMA}" if is_split else ""
 
 
-def _stray_operands(statement: Statement, rest: str, names: Names) -> str:
+def _stray_operands(statement: Statement, rest: str, names: DeckWords) -> str:
     """`ADVANCE 10 5` and `ADVANCE P1 + 5` are not an operand and a comment. Returns the cause."""
     verb, labels, values = VERBS[statement.verb], names.labels, names.values
     words = [word.upper() for word in re.findall(r"[\w.$]+", rest)]

@@ -9,7 +9,7 @@ from ..language.snas import CLASSES, looks_like_sna
 from ..language.verbs import VERBS, Role
 from ..problems import Problems, nearest
 from .fields import latin
-from .lookalikes import Names
+from .lookalikes import DeckWords
 from .lost_text import LostText
 from .statement import Statement
 
@@ -34,7 +34,7 @@ def settle_remarks(statements: list[Statement], problems: Problems, cards: bool)
     values = {*equated, *_ASSIGNED.findall(" ".join(bodies).upper())}
     labels = {statement.label for statement in statements if statement.label}
     known = mentioned | labels
-    lost_text = LostText(Names(labels, values, mentioned), problems, cards)
+    lost_text = LostText(DeckWords(labels, values, mentioned), problems, cards)
     for statement, following in zip_longest(statements, statements[1:]):
         if (index := doubtful[statement]) is not None and not statement.broken:
             lost_text.check_field(statement, statement.fields[index])

@@ -36,7 +36,7 @@ class Repetition:
 
 
 @dataclass(eq=False)
-class Goto:
+class Jump:
     row: int
     label: str
 
@@ -62,7 +62,7 @@ class Temporaries:
 
 
 @dataclass(eq=False)
-class Assignment:
+class Assign:
     row: int
     target: Expression
     value: Expression
@@ -75,15 +75,7 @@ class Invocation:
 
 
 Statement: TypeAlias = (
-    Sequence
-    | Conditional
-    | Repetition
-    | Goto
-    | Labelled
-    | Exit
-    | Temporaries
-    | Assignment
-    | Invocation
+    Sequence | Conditional | Repetition | Jump | Labelled | Exit | Temporaries | Assign | Invocation
 )
 
 
@@ -109,7 +101,7 @@ def expressions(statement: Statement) -> tuple[Expression, ...]:
             return (only,)
         case Temporaries(shape=shape):
             return shape
-        case Assignment(_, target, value):
+        case Assign(_, target, value):
             return (target, value)
     return ()
 
@@ -149,7 +141,7 @@ class _PlusBuilder(ExpressionBuilder):
         return Repetition(_row(word), check_depth(test), body)
 
     def goto(self, word: Token, label: Token) -> Statement:
-        return Goto(_row(word), label.upper())
+        return Jump(_row(word), label.upper())
 
     def exit(self, word: Token, value: Expression | None) -> Statement:
         return Exit(_row(word), check_depth(value or nodes.Number(0)))
@@ -166,12 +158,12 @@ class _PlusBuilder(ExpressionBuilder):
         return Labelled(_row(label), label.upper(), body)
 
     def assignment(self, name: Token, _equals: Token, value: Expression) -> Statement:
-        return Assignment(_row(name), self.word(name), check_depth(value))
+        return Assign(_row(name), self.word(name), check_depth(value))
 
     def cell_assignment(
         self, name: Token, indices: Any, _equals: Token, value: Expression
     ) -> Statement:
-        return Assignment(_row(name), check_depth(self.cell(name, indices)), check_depth(value))
+        return Assign(_row(name), check_depth(self.cell(name, indices)), check_depth(value))
 
     def invocation(self, name: Token, arguments: tuple[Expression, ...]) -> Statement:
         return Invocation(_row(name), check_depth(nodes.Call(name.upper(), arguments)))

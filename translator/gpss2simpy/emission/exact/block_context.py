@@ -23,7 +23,7 @@ emits = EMITTERS.emits
 
 
 class Routes(Protocol):
-    """What an emitter may ask of `Flows`, which calls it."""
+    """What an emitter may ask of `ExactFlows`, which calls it."""
 
     program: Program
     expressions: Expressions

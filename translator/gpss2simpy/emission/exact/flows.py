@@ -22,7 +22,7 @@ from .block_context import EMITTERS, BlockContext
 from .routing_blocks import ALWAYS, admission, names_xact
 
 
-class Flows:
+class ExactFlows:
     def __init__(self, program: Program, expressions: Expressions, entries: Iterable[int]) -> None:
         self.program = program
         self.expressions = expressions

@@ -1,20 +1,28 @@
-"""The generated file as a whole."""
+"""The generated file as a whole, and the commands that refer to the methods of blocks."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import PurePath
+from types import MappingProxyType
 
-from ...checking.program import Program
-from ...python.code import Compound, Item, Remark, Simple, call, has_code, returns
+from ...checking.program import Instruction, Program
+from ...python.code import Compound, Item, Remark, Simple, call, has_code, literal, returns
 from ...python.identifiers import class_name
 from ..card_expressions import expressions_for
+from ..commands import Commands
 from ..control import ControlProgram
-from ..expressions import Expressions
-from ..file import Translation, class_attributes, opening_set_aside, translation
-from ..setup import annotate_early_uses, handles, procedure_numbers
-from .commands import ExactCommands
-from .flows import Flows
+from ..expressions import MODEL, Expressions, deferred
+from ..file import (
+    Translation,
+    annotate_early_uses,
+    class_attributes,
+    handles,
+    opening_set_aside,
+    procedure_numbers,
+    translation,
+)
+from .flows import ExactFlows
 
 
 def emit(program: Program, entries: Iterable[int] = (), structured: bool = True) -> Translation:
@@ -30,7 +38,7 @@ def emit(program: Program, entries: Iterable[int] = (), structured: bool = True)
 def _members(
     program: Program, expressions: Expressions, entries: list[int], structured: bool
 ) -> list[Item]:
-    flows = Flows(program, expressions, entries)
+    flows = ExactFlows(program, expressions, entries)
     commands = ExactCommands(flows)
     early, late = commands.split()
     setup = [
@@ -61,3 +69,31 @@ def _members(
         f"blocks = ({', '.join(rows)}{',' * bool(rows)})", Remark(program.deck.closing_comments)
     )
     return [*members, table]
+
+
+def _integrate(commands: ExactCommands, command: Instruction) -> str:
+    expressions, flows = commands.expressions, commands.flows
+    thresholds = []
+    for level, to in (("level1", "to1"), ("level2", "to2")):
+        if level in command:
+            if (number := commands.program.target(command[to], command)) is None:
+                flows.computed(command[to])
+                method = call("self.block", commands.number(command, to))
+            else:
+                method = flows.entry(flows.jump_to(number))
+            thresholds.append(f"({deferred(expressions.number(command[level], MODEL))}, {method})")
+    attribute = literal(commands.identifiers.user_variable(command.source.label))
+    return call(
+        "self.integrate",
+        attribute,
+        deferred(expressions.number(command["rate"], MODEL)),
+        *thresholds,
+    )
+
+
+class ExactCommands(Commands):
+    emitters = MappingProxyType({**Commands.emitters, "INTEGRATE": _integrate})
+
+    def __init__(self, flows: ExactFlows) -> None:
+        super().__init__(flows.program, flows.expressions)
+        self.flows = flows

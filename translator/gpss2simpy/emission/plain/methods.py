@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 
 from ...checking.program import Program
-from ...flow.graph import Choice, GoTo, Part, Run
+from ...flow.graph import Choice, GoTo, Part, Perform
 from ...flow.structure import structure
 from ...python.code import (
     Compound,
@@ -78,7 +78,7 @@ class Methods:
 
     def _waits(self, head: int) -> bool:
         steps = (
-            self._graph[p.node] for p in walk(self._trees[head]) if isinstance(p, Run | Choice)
+            self._graph[p.node] for p in walk(self._trees[head]) if isinstance(p, Perform | Choice)
         )
         delegates = (self._leads_to[head] - self._circling) & self._generators
         return bool(delegates) or any(step.waits for step in steps)
@@ -86,7 +86,7 @@ class Methods:
     def _only_passes_on(self, head: int) -> bool:
         """Whether it merely sets constants and returns the next method, which it may do early."""
         *before, last = self._trees[head]
-        purposes = (isinstance(p, Run) and self._graph[p.node].purpose for p in before)
+        purposes = (isinstance(p, Perform) and self._graph[p.node].purpose for p in before)
         return (
             isinstance(last, GoTo)
             and last.target in self._circling

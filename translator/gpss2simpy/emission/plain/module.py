@@ -20,8 +20,15 @@ from ...python.code import (
 )
 from ...python.identifiers import Identifiers, class_name
 from ..control import ControlProgram
-from ..file import Translation, class_attributes, opening_set_aside, translation
-from ..setup import annotate_early_uses, handles, procedure_numbers
+from ..file import (
+    Translation,
+    annotate_early_uses,
+    class_attributes,
+    handles,
+    opening_set_aside,
+    procedure_numbers,
+    translation,
+)
 from .commands import PlainCommands
 from .expressions import LABELS, MEMBER, PlainCardExpressions, PlainExpressions
 from .flows import Flows

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Protocol
 
-from ...flow.graph import Break, Choice, Continue, GoTo, Part, Repeat, Run
+from ...flow.graph import Break, Choice, Continue, GoTo, Part, Perform, Repeat
 from ...python import code
 from ...python.code import (
     Code,
@@ -88,10 +88,12 @@ class Method:
         return _without_last_return(self._sequence(parts))
 
     def _steps(self, parts: list[Part]) -> list[Step]:
-        return [self._graph[part.node] for part in walk(parts) if isinstance(part, Run | Choice)]
+        return [
+            self._graph[part.node] for part in walk(parts) if isinstance(part, Perform | Choice)
+        ]
 
     def _purpose(self, part: Part) -> object:
-        return self._graph[part.node].purpose if isinstance(part, Run | Choice) else None
+        return self._graph[part.node].purpose if isinstance(part, Perform | Choice) else None
 
     def _needed_after(self, step: Step) -> set[str]:
         return set().union(*(self._needs[way] for way in step.ways))
@@ -113,7 +115,7 @@ class Method:
 
     def _part(self, part: Part) -> list[Item]:
         match part:
-            case Run(number):
+            case Perform(number):
                 step = self._graph[number]
                 is_last = not step.ways and not isinstance(step.purpose, Fail)
                 ending: list[Item] = [Simple(BARE_RETURN)] * is_last
@@ -128,7 +130,7 @@ class Method:
                 return [self._for(body, None) or While.around(self._sequence(body))]
             case GoTo(int(head)):
                 return self._calls.continuation(head)
-        return [Simple(code.Break("break") if isinstance(part, Break) else "continue")]
+        return [Simple(code.BreakText("break") if isinstance(part, Break) else "continue")]
 
     def _action(self, step: Step) -> list[Item]:
         match step.purpose:
@@ -238,7 +240,7 @@ class Method:
     def _counted_from(self, parts: list[Part]) -> Item | None:
         """A LOOP together with the ASSIGN before it."""
         match parts:
-            case [Run(number), Repeat(body)] if isinstance(self._graph[number].purpose, Store):
+            case [Perform(number), Repeat(body)] if isinstance(self._graph[number].purpose, Store):
                 return self._for(body, self._graph[number])
         return None
 
@@ -264,7 +266,7 @@ class Method:
                 store.value,
                 Remark(above, remark.beside, before.remark.origins + remark.origins),
             )
-        inside = {part.node for part in walk(body) if isinstance(part, Run | Choice)}
+        inside = {part.node for part in walk(body) if isinstance(part, Perform | Choice)}
         elsewhere = (way for step in steps for way in step.onward() if way not in inside)
         is_read = any(name in s.reads for s in steps) or any(
             name in self._needs[w] for w in elsewhere

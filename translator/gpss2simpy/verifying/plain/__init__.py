@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from simpy_gpss import ParameterError
 
 from ...checking.ending import with_start
-from ...emission.origins import counterparts
 from ...emission.plain.module import emit
+from ...emission.source_map import counterparts
 from ...pipeline import Checked
 from ...problems import Line, Problem
 from .equivalence import replicate_pairs
