@@ -149,20 +149,19 @@ class ReferenceChecker:
         program = self.program
         if program.is_user_variable(name) or name in program.labels:
             return ""
-        if (meant := program.undefined_times.get(name)) is not None and (
-            program.dialect.tolerates_undefined or use.role == "value"
-        ):
-            hint = f"; did you mean {meant}?" if meant else ""
-            return self._undefined(use, f"{name} has no value: no EQU defines it", hint)
-        if name in self.entity_names and (
-            use.role == "value" or program.dialect.numbers_names_by_kind
-        ):
+        is_number = use.role == "value" or program.dialect.numbers_names_by_kind
+        if name in self.entity_names and is_number and name not in program.undefined_times:
             return ""
         for kind, prefix in (("function", "FN$"), ("variable", "V$"), ("savevalue", "X$")):
             if name in program.used[kind] and use.role != "value" and not self._numbered(use):
                 return f"{name} is a {kind}; its value is {prefix}{name}"
         if not name.isascii() and looks_like_sna(latin(name)):
             return f"{name} has a Cyrillic letter in it; the SNA is {latin(name)}"
+        if (meant := program.undefined_times.get(name)) is not None and (
+            program.dialect.tolerates_undefined or use.role == "value"
+        ):
+            hint = f"; did you mean {meant}?" if meant else ""
+            return self._undefined(use, f"{name} has no value: no EQU defines it", hint)
         if program.dialect.tolerates_undefined:
             if use.role != "value":
                 fate = (
