@@ -124,6 +124,7 @@ def test_harmless_guess(deck, dialect):
         (f"GENERATE 5 | SELECT MIN 1,1,3,,FR | {END}", 2),
         (f"Busy BVARIABLE FR1'G'500 | GENERATE 5 | TEST E BV$Busy,0 | {END}", 1),
         (f"Use TABLE QA1,1,1,5 | GENERATE 5 | TABULATE Use | {END}", 1),
+        (f"Gap FVARIABLE -100#LOG(RN1/1000) | GENERATE V$Gap | {END}", 1),  # no mean: RN1 may be 0
         (f"GENERATE 9 | ADVANCE Q1,1 serve | {END}", 2),
         ("Day VARIABLE AC1/3 | GENERATE 10 | SAVEVALUE 1,V$Day | TERMINATE 1 | START 1", 1),
         (f"{CURVE} | INITIAL X1,90 | GENERATE X1,FN$Ramp | {END} | INITIAL X1,2 | START 9", 4),

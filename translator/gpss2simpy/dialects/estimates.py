@@ -31,7 +31,7 @@ TIMES_FUNCTION = "times a function"
 """The operator of a mean and the function that modifies it, which keeps its fraction."""
 
 _DRAWS, _MOST_CASES, _MOST_STEPS = 1000, 500, 1000
-_whole = np.vectorize(lambda x: whole(float(x)) if np.isfinite(x) else x, otypes=[float])
+_whole = np.vectorize(lambda x: whole(float(x)), otypes=[float])
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": np.add,
     "-": np.subtract,
@@ -83,9 +83,9 @@ class Estimator:
     def _attempt(self, work: Callable[[], Cases], certain: bool) -> Cases:
         self._steps, self._draws, self._certain = 0, 0, certain
         try:
-            with np.errstate(all="ignore"):
+            with np.errstate(all="raise", under="ignore"):
                 return work()
-        except (_Unknown, RecursionError, OverflowError):
+        except (_Unknown, RecursionError, ArithmeticError):
             return []
 
     def _operand(self, node: Expression, arithmetic: str) -> Cases:

@@ -245,7 +245,7 @@ def _is_harmless(whole: Draws, real: Draws) -> bool:
 
 
 def _doubt(part: Expression, line: Line, used: Line, pairs: list[tuple[Draws, Draws]]) -> Doubt:
-    if pairs := [pair for pair in pairs if np.isfinite([each.mean() for each in pair]).all()]:
+    if pairs:
         whole, real = min(pairs, key=lambda pair: pair[1].mean())
         verb, digits = ("averages", 2) if real.size > 1 else ("is", 6)
         a, b = (np.format_float_positional(each.mean(), digits, trim="-") for each in (whole, real))
