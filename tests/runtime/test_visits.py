@@ -241,3 +241,14 @@ def test_the_file_is_written_in_flat_memory(command, tmp_path):
 
     peak(10)
     assert peak(1500) < peak(100) + 250_000
+
+
+@pytest.mark.parametrize(
+    "options", [("--warmup-time", 50, "--until", 20), ("--limit", "transactions=2")]
+)
+def test_a_run_that_is_refused_or_fails_keeps_the_earlier_file(command, tmp_path, options):
+    file = tmp_path / "visits.csv"
+    assert command("run", SAMPLES / "workshop.gps", "--start", 5, "--visits", file) == 0
+    before = file.read_bytes()
+    assert command("run", SAMPLES / "workshop.gps", *options, "--visits", file) != 0
+    assert (file.read_bytes(), list(tmp_path.iterdir())) == (before, [file])

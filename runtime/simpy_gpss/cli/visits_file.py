@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -44,10 +45,28 @@ def _check_replaceable(path: Path) -> None:
 
 @contextmanager
 def writing_visits(visits: Visits, path: Path, parameters: Sequence[Parameter]) -> Iterator[None]:
+    """A run that is refused, or fails, leaves an earlier file as it was."""
     _check_replaceable(path)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        visits.stream(_CsvFile(file), parameters)
-        try:
-            yield
-        finally:
+    is_new = not path.exists()
+    path.open("a").close()  # so that a file that cannot be written is refused before the run
+    target = path.resolve()
+    if is_new:
+        target.unlink()
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    keeps = False
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            visits.stream(_CsvFile(file), parameters)
+            heading = file.tell()
+            try:
+                yield
+            except BaseException as error:
+                visits.finish()
+                keeps = file.tell() > heading and (is_new or isinstance(error, KeyboardInterrupt))
+                raise
             visits.finish()
+        keeps = True
+    finally:
+        if keeps:
+            draft.replace(target)
+        draft.unlink(missing_ok=True)
