@@ -10,7 +10,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects
 class Bank(Model):
     dialect = dialects.WORLD
     deck = "bank.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self, tellers: int = 4) -> None:
         self.tellers = self.storage("TELLERS", tellers)
@@ -46,4 +46,4 @@ class Bank(Model):
 if __name__ == "__main__":
     Bank.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 92cb873cdcbe
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: c03906ee01bc

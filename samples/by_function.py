@@ -10,7 +10,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, Value, dialects, whole
 class ByFunction(Model):
     dialect = dialects.CLASSIC
     deck = "by_function.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
         # the exponential distribution of mean 1
@@ -48,4 +48,4 @@ class ByFunction(Model):
 if __name__ == "__main__":
     ByFunction.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 561e91817f8b
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 066e613123c4

@@ -12,7 +12,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, Value, dialects, whole
 class ByVariable(Model):
     dialect = dialects.CLASSIC
     deck = "by_variable.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
         self.variable("TARR", self.tarr)
@@ -47,4 +47,4 @@ class ByVariable(Model):
 if __name__ == "__main__":
     ByVariable.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 52f31249e386
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 70f9a3779f17

@@ -10,7 +10,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects, whole
 class Classes(Model):
     dialect = dialects.CLASSIC
     deck = "classes.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
         # the exponential distribution of mean 1
@@ -31,7 +31,7 @@ class Classes(Model):
         self.generate(self.generate_1, lambda: whole(100 * self.exp()), at=1)
 
     def generate_1(self, xact: Transaction) -> Flow:
-        xact.assign("TYPE", self.class_function(), at=2)
+        yield xact.assign("TYPE", self.class_function(), at=2)
         # queues 1 to 3 time the classes
         yield xact.queue(self.queue(xact.p["TYPE"]), at=3)
         yield xact.advance(whole(self.mean() * self.exp()), at=4)
@@ -54,4 +54,4 @@ class Classes(Model):
 if __name__ == "__main__":
     Classes.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 73003f69e391
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 7901446e9a6d

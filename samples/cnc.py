@@ -9,7 +9,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects
 class Cnc(Model):
     dialect = dialects.CLASSIC
     deck = "cnc.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
         # two kinds of blank
@@ -39,4 +39,4 @@ class Cnc(Model):
 if __name__ == "__main__":
     Cnc.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: bfd9dfc2ec1a
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 0da7c62762df

@@ -10,7 +10,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects, whole
 class ExpLine(Model):
     dialect = dialects.CLASSIC
     deck = "exp_line.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
         # the exponential distribution of mean 1
@@ -51,4 +51,4 @@ class ExpLine(Model):
 if __name__ == "__main__":
     ExpLine.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 524eac838b37
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: ae9df92b521e

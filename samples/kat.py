@@ -10,7 +10,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects
 class Kat(Model):
     dialect = dialects.CLASSIC
     deck = "kat.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
         # cumulative probability, value
@@ -38,4 +38,4 @@ class Kat(Model):
 if __name__ == "__main__":
     Kat.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 3f3744a4182d
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 9704c2eb3488

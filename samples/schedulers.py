@@ -11,7 +11,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects, whole
 class Schedulers(Model):
     dialect = dialects.H
     deck = "schedulers.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
         self.desk = self.facility("DESK", number=1)
@@ -58,4 +58,4 @@ class Schedulers(Model):
 if __name__ == "__main__":
     Schedulers.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: dbdaecae3b20
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 5c2c17f91158

@@ -10,7 +10,7 @@ from simpy_gpss import Block, Flow, Model, Transaction, dialects
 class Workshop(Model):
     dialect = dialects.WORLD
     deck = "workshop.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self, room: float = 4, fitters: int = 2) -> None:
         self.room = self.equ("ROOM", room)  # places beside the lathe
@@ -22,7 +22,7 @@ class Workshop(Model):
         self.generate(self.order, 12, 4, at=1)  # ORDER: orders arrive
 
     def order(self, xact: Transaction) -> Flow:
-        if xact.test(self.line.content < self.room, at=2):  # is there room?
+        if (yield xact.test(self.line.content < self.room, at=2)):  # is there room?
             return self.again
         yield xact.add(self.refused, 1, at=14)  # REFUSE
         return xact.terminate(at=15)
@@ -34,7 +34,7 @@ class Workshop(Model):
             yield xact.depart(self.line, at=5)
             yield xact.advance(8, 3, at=6)  # turning
             yield xact.release(self.lathe, at=7)
-            if not xact.chance(0.1, at=8):  # one in ten is reworked
+            if not (yield xact.chance(0.1, at=8)):  # one in ten is reworked
                 break
         yield xact.enter(self.fitters, at=9)
         yield xact.advance(15, 5, at=10)  # fitting
@@ -67,4 +67,4 @@ class Workshop(Model):
 if __name__ == "__main__":
     Workshop.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 25391b253d3a
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 6909875bc7f6

@@ -2,7 +2,7 @@
 
 from .errors import FormatError
 
-FORMAT = 2
+FORMAT = 3
 """The newest format of generated files that this runtime runs."""
 
 

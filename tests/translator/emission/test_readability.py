@@ -128,8 +128,8 @@ def test_joined_tests_keep_their_comments():
     text = source(
         "GENERATE 1 | TEST G AC1,1,Out ;late | TEST L AC1,5,Out ;early | MARK | Out TERMINATE 1"
     )
-    assert "at=2)  # late" in text
-    assert "at=3)  # early" in text
+    assert "at=2))  # late" in text
+    assert "at=3))  # early" in text
 
 
 def test_transfer_both_with_an_open_way_is_an_if():
@@ -137,7 +137,7 @@ def test_transfer_both_with_an_open_way_is_an_if():
         "GENERATE 2 | TRANSFER BOTH,,Lost | SEIZE Desk | ADVANCE 3 | RELEASE Desk | TERMINATE"
         " | Lost SAVEVALUE Gone+,1 | TERMINATE | GENERATE 21 | TERMINATE 1 | START 1"
     )
-    assert "if xact.test(self.desk.free, at=2):" in source(deck)
+    assert "if (yield xact.test(self.desk.free, at=2)):" in source(deck)
     assert saved(deck) == {"GONE": 5}
 
 

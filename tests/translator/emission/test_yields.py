@@ -20,14 +20,13 @@ def statements(deck, dialect="world"):
 
 
 @pytest.mark.parametrize("dialect", ["classic", "pc", "world", "h", "ibm"])
-def test_each_block_that_changes_an_entity_is_yielded(dialect):
+def test_each_block_is_yielded(dialect):
     deck = (
         "Ages TABLE M1,1,1,5 | Grid MATRIX MX,2,2 | Pool STORAGE 2"
         f" | GENERATE 5 | {CHANGING} | ASSIGN 1,3 | Done TERMINATE 1 | START 1"
     )
     lines = statements(deck, dialect)
-    assert sum(line.startswith("yield xact.") for line in lines) == CHANGING.count("|") + 1
-    assert any(line.startswith("xact.assign(") for line in lines)
+    assert sum(line.startswith("yield xact.") for line in lines) == CHANGING.count("|") + 2
 
 
 def test_blet_of_a_savevalue_yields_after_the_assignment():

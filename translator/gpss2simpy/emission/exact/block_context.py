@@ -121,32 +121,21 @@ class BlockContext:
     def call(self, method: str, *arguments: object, **keywords: object) -> str:
         return call(f"xact.{method}", *arguments, **keywords, at=self.at)
 
-    def do(self, text: str, *, waits: bool = False) -> Do:
-        """`waits` is for a verb that waits only in some of its forms."""
-        return Do([f"yield {text}" if self._yields(waits) else text], self.target())
+    def do(self, text: str) -> Do:
+        """Each block is yielded, so that the run can pause there."""
+        return Do([f"yield {text}"], self.target())
 
     def plain(self, lines: list[str], *, changes: bool = False) -> Do:
-        """A block whose action is ordinary Python."""
-        pause = ["yield"] if self._yields(changes) else []
-        return Do([self.call("passes"), *lines, *pause], self.target())
+        """A block whose action is ordinary Python. One that it has woken takes over afterwards."""
+        wakes = changes or self.block.verb.wakes or self.calls_out or self.at in self.flows.watched
+        return Do([f"yield {self.call('passes')}", *lines, *["yield"] * wakes], self.target())
 
-    def branch(self, text: str, when_true: Target, when_false: Target, waits: bool = False) -> Step:
-        yields = self._yields(waits)
+    def branch(self, text: str, when_true: Target, when_false: Target) -> Step:
         if when_true == when_false:
-            return Do([f"yield {text}" if yields else text], when_true)
-        condition = Code(f"(yield {text})" if yields else text, Kind.TRUTH)
+            return Do([f"yield {text}"], when_true)
+        condition = Code(f"(yield {text})", Kind.TRUTH)
         return Branch(condition, when_true, when_false, counted=self.block.verb.counts_down)
 
     def with_exit(self, text: str) -> Step:
         """A block that answers whether it succeeded, and else leaves by its `exit` operand."""
         return self.branch(text, self.target(), self.target("exit"))
-
-    def _yields(self, in_this_form: bool) -> bool:
-        verb = self.block.verb
-        return (
-            in_this_form
-            or verb.waits
-            or verb.wakes
-            or self.calls_out
-            or self.at in self.flows.watched
-        )

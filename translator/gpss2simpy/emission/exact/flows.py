@@ -38,8 +38,6 @@ class ExactFlows:
         self._spare_number = len(program.blocks)
         self._emitting: Instruction | None = None
         self.enter_any(entries)
-        if any(command.name == "STEP" for command in program.all_commands()):
-            self.watched = set(range(1, len(program.blocks) + 1))  # it may pause after any
         stops = {
             program.target(stop["block"], stop) or 0 if "block" in stop else 0
             for stop in program.all_commands()

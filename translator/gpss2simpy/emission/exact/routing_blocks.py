@@ -89,7 +89,7 @@ def test(context: BlockContext) -> Step:
     if "exit" in context.block:
         return context.with_exit(context.call(context.block.name.lower(), condition(context)))
     admits = context.flows.admission(context.block.number)
-    return context.do(context.call("wait_until", deferred(admits)), waits=True)
+    return context.do(context.call("wait_until", deferred(admits)))
 
 
 @emits("LOOP")
@@ -128,7 +128,9 @@ def _jump(context: BlockContext, node: Expression) -> Step:
         return Do([f"yield {context.call('transfer')}"], target)
     if isinstance(target, Code):
         return Leave([f"return {context.call('transfer', target)}"])
-    return Do([context.call("transfer")], target, f"return {context.call('transfer', '{}')}")
+    return Do(
+        [f"yield {context.call('transfer')}"], target, f"return {context.call('transfer', '{}')}"
+    )
 
 
 def _indexed(context: BlockContext) -> Step:
@@ -161,7 +163,7 @@ def _span(context: BlockContext) -> range | None:
 def _pick(context: BlockContext) -> Step:
     context.flows.enter_any(_span(context))
     picked = context.call("pick", block_number(context, "b"), block_number(context, "c"))
-    return Leave([f"return {call('self.block', picked)}"])
+    return Leave([f"return {call('self.block', f'(yield {picked})')}"])
 
 
 def _both(context: BlockContext) -> Step:
@@ -178,7 +180,7 @@ def _both(context: BlockContext) -> Step:
         if otherwise is ALWAYS and _answers_alike_twice(context, first):
             return context.branch(context.call("test", opens), first, second)
         ways = deferred(opens), deferred(otherwise)
-        return context.branch(context.call("transfer_both", *ways), first, second, waits=True)
+        return context.branch(context.call("transfer_both", *ways), first, second)
     for target in (first, second):
         context.flows.entry(target)
     return _first_open(context, f"[{block_number(context, 'b')}, {block_number(context, 'c')}]")

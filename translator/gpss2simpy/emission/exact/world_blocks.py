@@ -72,7 +72,7 @@ def trace(context: BlockContext) -> Step:
 
 @emits("MOVE")
 def move(context: BlockContext) -> Step:
-    return context.do(context.call("passes"))
+    return context.plain([])
 
 
 @emits("INTEGRATION")
