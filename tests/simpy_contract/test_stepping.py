@@ -81,3 +81,14 @@ def test_aborted_run_leaves_no_cut_off_to_jump_to():
         model.run(5000, until=1000)
     env.run()
     assert env.now <= 3
+
+
+@pytest.mark.parametrize("is_watched", [False, True])
+def test_environment_reaches_the_models_very_time(is_watched):
+    """0.2 + (0.9 - 0.2) is not 0.9."""
+    model = model_class("GENERATE 0.2,,,1 | TERMINATE | GENERATE 0.9 | TERMINATE 1")()
+    env = model.env
+    if is_watched:
+        watch_steps(env)
+    env.run(model.start(1))
+    assert env.now == 0.9

@@ -10,7 +10,7 @@ cdef double inf
 cdef class Alarm(Host):
     cdef Scheduler _scheduler
     cdef object _env, _on_idle, _on_error, _timeout
-    cdef readonly object finished
+    cdef readonly object finished, runs
     cdef dict _state
     cdef list _events
     cdef set _set_timeouts
@@ -18,5 +18,6 @@ cdef class Alarm(Host):
     cdef bint _may_skip
 
     cdef int _show_time(self) except -1
+    cdef int _move(self) except -1
     cdef int _forget(self) except -1
     cdef int _set(self, double env_time) except -1

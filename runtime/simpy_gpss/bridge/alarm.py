@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from math import inf
 from typing import Any
 
@@ -13,7 +12,7 @@ from ..core.arithmetic import as_time
 from ..kernel.lines import Waiter
 from ..kernel.mover import Mover
 from ..kernel.scheduler import Host, Scheduler
-from .stepping import is_run_until, ring, withdraw
+from .stepping import INTERRUPTS, RunWatch, is_run_until, timeout_at, withdraw
 
 
 class Alarm(Host):
@@ -30,6 +29,7 @@ class Alarm(Host):
     def __init__(self, env: simpy.Environment, is_shared: bool) -> None:
         self.is_shared = is_shared
         self._env = env
+        self.runs = RunWatch.of(env)
         self._state = vars(env)
         self._events = env._queue
         self._offset = self._seen = float(env.now)
@@ -52,6 +52,7 @@ class Alarm(Host):
 
     def share(self) -> simpy.Environment:
         """The environment, for anyone outside the runtime."""
+        self._scheduler.note_outside()
         if not self.is_shared:
             self.is_shared = True
             self._show_time()
@@ -71,6 +72,7 @@ class Alarm(Host):
 
     def open(self) -> None:
         """Let the clock run on from where it stands."""
+        self.runs.check()
         self._scheduler.sync()
         if not self._scheduler.running:
             self.realign()
@@ -108,6 +110,12 @@ class Alarm(Host):
         return isinstance(active, Mover) and active.is_testing
 
     def catch_up(self) -> None:
+        is_lost = self._timeout is not None and (
+            not self._events or self._events[0][0] > self._rings_at
+        )
+        if is_lost and not self.runs.is_interrupted:  # by Ctrl-C in a step that `runs` did not see
+            self.runs.note_interrupt()
+            self.runs.check()
         if self._scheduler.runs_ahead:
             self._show_time()
         env_now = self._state["_now"]
@@ -139,23 +147,28 @@ class Alarm(Host):
 
     def _set(self, env_time: float) -> None:
         if env_time < self._rings_at:
-            self._rings_at = env_time
-            delay = max(env_time - self._state["_now"], 0.0)
-            self._timeout = timeout = self._env.timeout(as_time(delay))
-            timeout.callbacks.append(partial(ring, self.ring))
+            self._rings_at = max(env_time, self._state["_now"])
+            self._timeout = timeout = timeout_at(self._env, env_time)
+            timeout.callbacks.append(self.ring)
             self._set_timeouts.add(timeout)
 
-    def ring(self, timeout: simpy.Event, is_unwatched: bool) -> None:
-        self._set_timeouts.discard(timeout)
-        if timeout is not self._timeout:
-            return
-        scheduler = self._scheduler
-        if self._rings_at == self._due_in_env:
+    def ring(self, timeout: simpy.Event) -> None:
+        try:
+            self._set_timeouts.discard(timeout)
+            if timeout is self._timeout:
+                self._move()
+        except INTERRUPTS:
+            self.runs.note_interrupt()
+            raise
+
+    def _move(self) -> None:
+        scheduler, self._timeout = self._scheduler, None
+        if self._rings_at >= self._due_in_env:
             self._seen = self._state["_now"]
             scheduler.tick(self._due)
         self.catch_up()
         self._forget()
-        self._may_skip = is_unwatched
+        self._may_skip = self.runs.is_unobserved()
         try:
             try:
                 scheduler.act()

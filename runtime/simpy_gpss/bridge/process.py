@@ -13,7 +13,7 @@ from ..core.errors import Stop
 from ..kernel import transaction
 from ..kernel.lines import Place, Waiter
 from ..kernel.scheduler import Call, Scheduler
-from ..kernel.signals import REST, Signal
+from ..kernel.signals import REST, Signal, wrong_yield
 
 _UNASKED: Any = object()
 _ROUNDING = 1e-9
@@ -127,7 +127,8 @@ class Transaction(transaction.Transaction, simpy.Process):
 
     def wait_for(self, event: object) -> Signal:
         if not isinstance(event, simpy.Event):
-            raise Stop(f"a transaction yielded {event!r}, which is no block or event")
+            self.throw_next(wrong_yield(event))  # so that its line is in the traceback
+            return None
         if event.callbacks is None:
             _deliver(event, self)
             return None

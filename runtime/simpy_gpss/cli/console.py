@@ -1,12 +1,15 @@
-"""The standard streams of a command: redirected, left by their reader, or missing."""
+"""What all commands share: `--version`, and standard streams that are redirected, left or missing."""
 
 from __future__ import annotations
 
+import argparse
 import errno
 import io
 import os
 import sys
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, NoReturn, TextIO
+
+from ..core.build import build_in_use
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -60,3 +63,21 @@ def give_up_on(error: OSError) -> int:
     if error.filename is None:
         sys.stdout = _nowhere()  # or the flush at exit fails again
     return 1
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version  # too slow to import at every start
+
+        print(f"gpss2simpy {version('gpss2simpy')} ({build_in_use()})")
+        parser.exit()
+
+
+def add_version_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--version",
+        action=_ShowVersion,
+        nargs=0,
+        default=argparse.SUPPRESS,
+        help="print the release, and whether its kernel is compiled",
+    )

@@ -22,8 +22,7 @@ from ..io.progress import progress_bar
 from ..model.base import AnyModel, engine_of
 from ..model.parameters import keywords_for
 from ..results import Results
-from .console import give_up_on, prepare_streams
-from .version import add_version_option
+from .console import add_version_option, give_up_on, prepare_streams
 from .visits_file import writing_visits
 
 INTERRUPTED = 130
@@ -178,10 +177,22 @@ def run(model_class: type[AnyModel], options: argparse.Namespace) -> int:
         if (trace := getattr(engine_of(model), "trace", None)) is None:
             raise ParameterError("--trace lists block entries, and a plain model has no blocks")
         trace.start(lambda record: print(record, file=sys.stderr))
+    engine, announce = engine_of(model), model.on_report
+    reported_at: list[object] = []
+
+    def on_report(results: Results) -> None:
+        reported_at[:] = engine.pause, engine.now
+        announce(results)
+
+    model.on_report = on_report
     warmup = {"warmup": options.warmup, "warmup_time": options.warmup_time}
     try:
         with _visits_file(model, options):
             run_with_progress(model, options.start, options.until, **warmup)
+        if place := engine.pause:
+            if reported_at != [place, engine.now]:
+                AnyModel.report(model)
+            print(f"paused at clock {engine.now:.12g}: {place}", file=sys.stderr)
     except KeyboardInterrupt:
         model.report()
         print(f"interrupted at clock {model.clock:.12g}", file=sys.stderr)

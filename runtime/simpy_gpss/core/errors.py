@@ -10,7 +10,11 @@ class Stop(Exception):
     """A broken GPSS rule, raised where it is found. The scheduler adds the place."""
 
 
-class MissingYield(Stop):
+class Slip(Stop):
+    """A mistake in a model's Python, and so reported with its line there."""
+
+
+class MissingYield(Slip):
     """A transaction goes on although a block has made it wait."""
 
 

@@ -1,16 +1,19 @@
-"""Finding the calls of blocks in a model's code, without running it."""
+"""Where a model's code calls blocks: as its source states it, and as a run shows it."""
 
 from __future__ import annotations
 
-import dis
+import ast
+import inspect
+import linecache
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import islice
-from types import CodeType, FunctionType
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache, partial
+from types import FunctionType
+from typing import Any, NamedTuple
 
+from ..bridge.process import Transaction
 from ..core.blocks import Block
+from ..kernel.mover import Population
 
 _NAMED_ALIKE = """
     adopt advance alter assemble assign buffer close count depart displace enter examine gate gather
@@ -32,109 +35,192 @@ VERBS = {name: name.upper() for name in _NAMED_ALIKE.split()} | {
     "passes": "PYTHON",
 }
 """For each method that is a block, the verb that a block of the owner's shows."""
+_MOST_INVENTED = 1_000_000
 
-_NUMBER_LOADS = ("LOAD_CONST", "LOAD_SMALL_INT")
-
-Spot = tuple[int | None, int | None]
-"""A line and a column."""
+Site = tuple[str, int | None, int | None]
+"""The file of a call, and the line and column at which it ends."""
 
 
 class BlockCall(NamedTuple):
-    code: CodeType
-    start: Spot
-    last_line: int
+    site: Site
+    line: int
     method: str
     at: int
     """0 without a constant `at=`."""
-    is_sure: bool
+    is_sure: bool = True
     """Whether it is known to be a block, and not a method of the same name, such as `set.add`."""
 
     @property
-    def line(self) -> int:
-        return self.start[0] or 0
+    def file(self) -> str:
+        return self.site[0]
 
 
-def start_at(code: CodeType, offset: int) -> Spot:
-    """Where the expression begins that the instruction at this offset belongs to."""
-    line, _, column, _ = next(islice(code.co_positions(), offset // 2, None), (None,) * 4)
-    return line, column
+class Stated(NamedTuple):
+    """What a class's source says. It travels with the class, since a worker has no source."""
+
+    calls: Sequence[BlockCall] = ()
+    is_complete: bool = True
+    """Whether the source of each method was to be had."""
 
 
-@lru_cache(maxsize=20_000)
-def _calls(code: CodeType, file: str) -> list[BlockCall]:
-    """The file is part of the key because code objects compare equal without it."""
-    if VERBS.keys().isdisjoint(code.co_names):
-        return []
-    methods: dict[Spot, tuple[str, object]] = {}
-    calls: dict[Spot, BlockCall] = {}
-    previous: dis.Instruction | None = None
-    at, has_at = 0, False
-    for instruction in dis.get_instructions(code):
-        name, span = instruction.opname, instruction.positions
-        if name in ("EXTENDED_ARG", "PRECALL") or span is None:
-            continue
-        start = (span.lineno, span.col_offset)
-        if name in ("LOAD_METHOD", "LOAD_ATTR") and instruction.argval in VERBS and previous:
-            owner = (
-                previous.argval[-1:] if isinstance(previous.argval, tuple) else [previous.argval]
-            )
-            methods[start] = (instruction.argval, next(iter(owner), ""))
-        elif name in ("KW_NAMES", "LOAD_CONST") and instruction.arg is not None:
-            keywords = code.co_consts[instruction.arg]
-            if has_at := isinstance(keywords, tuple) and "at" in keywords:
-                is_number = previous is not None and previous.opname in _NUMBER_LOADS
-                last = previous.argval if previous and is_number and keywords[-1] == "at" else 0
-                at = last if type(last) is int else 0
-        elif name.startswith("CALL"):
-            if start in methods and start not in calls:
-                method, receiver = methods[start]
-                is_sure = receiver == ("self" if method == "generate" else "xact")
-                is_sure = bool(at) or (is_sure and not has_at)
-                calls[start] = BlockCall(code, start, span.end_lineno or 0, method, at, is_sure)
-            at, has_at = 0, False
-        previous = instruction
-    return sorted(calls.values(), key=lambda call: (call.line, call.start[1] or 0))
+def block_number(call: ast.Call) -> int:
+    """Its constant `at=`, or 0."""
+    for keyword in call.keywords:
+        match keyword:
+            case ast.keyword("at", ast.Constant(int(number))):
+                return number
+            case ast.keyword("at", ast.UnaryOp(ast.USub(), ast.Constant(int(number)))):
+                return -number
+    return 0
 
 
-def own_calls(code: CodeType) -> list[BlockCall]:
-    """Those that may be blocks, without those of the functions inside it."""
-    return _calls(code, code.co_filename)
+class _Function(NamedTuple):
+    calls: list[BlockCall]
+    names: set[str]
+    """Of the functions that it calls."""
 
 
-def block_calls(code: CodeType) -> Iterator[BlockCall]:
-    """Those that are blocks, also in the functions and classes inside it."""
-    yield from (call for call in own_calls(code) if call.is_sure)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from block_calls(constant)
+def _read(root: ast.AST, file: str) -> _Function:
+    function = _Function([], set())
+    for node in ast.walk(root):
+        match node:
+            case ast.Call(ast.Name(name)):
+                function.names.add(name)
+            case ast.Call(ast.Attribute(receiver, method)) if method in VERBS:
+                at, owner = block_number(node), "self" if method == "generate" else "xact"
+                is_named = getattr(receiver, "id", getattr(receiver, "attr", "")) == owner
+                is_sure = bool(at) or (is_named and all(k.arg != "at" for k in node.keywords))
+                site = (file, node.end_lineno, node.end_col_offset)
+                function.calls.append(BlockCall(site, node.lineno, method, at, is_sure))
+    return function
 
 
-def methods_of(model_class: type) -> list[CodeType]:
-    """The code of its methods, without what they override and what the runtime supplies."""
-    members = {
-        name: member for base in model_class.__mro__[::-1] for name, member in vars(base).items()
-    }
-    functions = (member for member in members.values() if isinstance(member, FunctionType))
-    return list(dict.fromkeys(f.__code__ for f in functions if not is_runtime(f.__globals__)))
+class FileCalls:
+    """The calls in one file, by function."""
+
+    def __init__(self, tree: ast.Module, file: str) -> None:
+        self.functions: dict[tuple[str, int], _Function] = {}
+        """By name and first line."""
+        self._helpers: dict[str, _Function] = {}
+        nodes: list[ast.AST] = [tree]
+        for node in nodes:
+            nodes += (n for n in ast.iter_child_nodes(node) if not isinstance(n, ast.expr))
+            if isinstance(node, ast.FunctionDef):
+                self.functions[self.key(node)] = function = _read(node, file)
+                if not node.col_offset:
+                    self._helpers[node.name] = function
+
+    @staticmethod
+    def key(node: ast.FunctionDef) -> tuple[str, int]:
+        return node.name, min([node.lineno, *(mark.lineno for mark in node.decorator_list)])
+
+    def calls_of(self, keys: Iterable[tuple[str, int]]) -> set[BlockCall]:
+        """The blocks in these functions, and in the file's helper functions that they call."""
+        found, helpers = [self.functions[key] for key in keys], dict(self._helpers)
+        for function in found:
+            found += (helpers.pop(name) for name in function.names if name in helpers)
+        return {call for function in found for call in function.calls if call.is_sure}
+
+
+@lru_cache(maxsize=8)
+def _parsed(text: str, file: str) -> FileCalls:
+    try:
+        return FileCalls(ast.parse(text), file)
+    except SyntaxError:  # it has changed since it was loaded
+        return _parsed("", file)
+
+
+def _file_calls(file: str) -> FileCalls:
+    linecache.checkcache(file)
+    return _parsed("".join(linecache.getlines(file)), file)
+
+
+def calls_in(file: str) -> Iterator[BlockCall]:
+    """All that may be blocks; none if the source is not to be had."""
+    return (call for function in _file_calls(file).functions.values() for call in function.calls)
+
+
+def stated_by(model_class: type) -> Stated:
+    """Without the methods that are overridden, and those of the runtime."""
+    members = {k: member for base in model_class.__mro__[::-1] for k, member in vars(base).items()}
+    keys: dict[FileCalls, list[tuple[str, int]]] = {}
+    calls_of_file, is_complete = cache(_file_calls), True
+    for name, member in members.items():
+        function = inspect.unwrap(member) if isinstance(member, FunctionType) else None
+        if isinstance(function, FunctionType) and not is_runtime(function.__globals__):
+            code = function.__code__
+            in_file, key = calls_of_file(code.co_filename), (code.co_name, code.co_firstlineno)
+            if key in in_file.functions:
+                keys.setdefault(in_file, []).append(key)
+            is_complete &= key in in_file.functions and code.co_name == name
+    calls = (call for in_file, found in keys.items() for call in in_file.calls_of(found))
+    return Stated(in_order(calls), is_complete)
+
+
+def in_order(calls: Iterable[BlockCall]) -> list[BlockCall]:
+    return sorted(calls, key=lambda call: (call.line, call.site))
 
 
 def is_runtime(module_globals: dict[str, object]) -> bool:
     return str(module_globals.get("__name__")).partition(".")[0] == "simpy_gpss"
 
 
-def repeated_blocks(codes: Iterable[CodeType], rows: Sequence[Block]) -> list[str]:
-    """A message for each `at=` that two lines have. EXECUTE and revisions repeat theirs."""
-    versions = Counter(row.number for row in rows)
-    executes = {row.number for row in rows if row.verb == "EXECUTE"}
-    firsts: dict[int, BlockCall] = {}
-    messages = []
-    for call in sorted((c for code in codes for c in block_calls(code)), key=lambda c: c.line):
-        first = firsts.setdefault(call.at, call)
-        if call.at and first is not call and call.at not in executes and versions[call.at] < 2:
-            file, other = first.code.co_filename, call.code.co_filename
-            second = f"line {call.line}" + f" of {other}" * (other != file)
-            messages.append(
-                f"{file}: line {first.line} and {second} both have at={call.at}, so that block would"
-                " count twice; remove `at=` from the new line, which makes it a block of its own"
+class Numbering:
+    """Refuses an `at=` that two calls have. EXECUTE and revisions repeat theirs."""
+
+    def __init__(self, rows: Sequence[Block]) -> None:
+        versions = Counter(row.number for row in rows)
+        self._repeated = {r.number for r in rows if r.verb == "EXECUTE" or versions[r.number] > 1}
+        self._firsts: dict[int, BlockCall] = {}
+
+    def objection(self, call: BlockCall) -> str:
+        first = self._firsts.setdefault(call.at, call)
+        if not 0 <= call.at <= _MOST_INVENTED:
+            return (
+                f"{call.file}: line {call.line} has at={call.at}, but a block's number is from 1 to"
+                f" {_MOST_INVENTED:,}; a new line needs none"
             )
-    return messages
+        if not call.at or first.site == call.site or call.at in self._repeated:
+            return ""
+        second = f"line {call.line}" + f" of {call.file}" * (call.file != first.file)
+        return (
+            f"{first.file}: line {first.line} and {second} both have at={call.at}, so that block"
+            " would count twice; remove `at=` from the new line, which makes it a block of its own"
+        )
+
+
+Hook = Callable[[Any, str, int], object]
+"""Is given a transaction, a block's method and its `at`. A true result puts the block off."""
+
+
+class Interceptor:
+    """Hears of each call of a numbered block before it acts. Without a hook it costs nothing."""
+
+    def __init__(self, population: Population) -> None:
+        self._population = population
+        self.hooks: list[Hook] = []
+
+    def use(self, hook: Hook, on: bool = True) -> None:
+        if (hook in self.hooks) != on:
+            self.hooks = [other for other in self.hooks if other != hook] + [hook] * on
+            self._population.become(_Intercepted if self.hooks else Transaction)
+
+
+def _intercepted(name: str) -> Callable[..., Any]:
+    method = getattr(Transaction, name)
+
+    def block(xact: Transaction, /, *operands: Any, **keywords: Any) -> Any:
+        if at := keywords.get("at"):
+            for hook in xact._population.outside.interceptor.hooks:
+                if hook(xact, name, at):
+                    return xact.put_off(partial(block, xact, *operands, **keywords), at)
+        return method(xact, *operands, **keywords)
+
+    return block
+
+
+_Intercepted = type(
+    "Transaction",
+    (Transaction,),
+    {name: _intercepted(name) for name in VERBS.keys() - {"generate"}},
+)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dis
 from collections import Counter
 from collections.abc import Mapping
 from traceback import walk_tb
@@ -10,13 +9,13 @@ from types import FrameType, TracebackType
 from typing import Any
 
 from ..core.arithmetic import as_time
-from ..core.errors import Deadlock, MissingYield, SimulationError, Stop
+from ..core.errors import Deadlock, MissingYield, SimulationError, Slip, Stop
 from ..kernel.mover import Population
-from .block_calls import BlockCall, is_runtime, own_calls
-from .combining import combined_block
+from .block_calls import BlockCall, calls_in, is_runtime
 
 Frames = list[tuple[FrameType, int]]
 _SHOWN_WAITS = 10
+_MATHS_ERRORS = ("math domain error", "expected a ")  # the second from Python 3.14
 
 
 class Diagnosis:
@@ -48,11 +47,13 @@ class Diagnosis:
             if not block.python_line:
                 place |= {"line": block.line, "file": block.file or None}
         call = self._calls.get(at or 0)
-        if is_between:
-            frame, line = frames[0]
+        if is_between or (
+            frames and isinstance(error, Slip) and not isinstance(error, MissingYield)
+        ):
+            frame, line = frames[-1 if isinstance(error, Slip) else 0]
             place |= {"python_file": frame.f_code.co_filename, "python_line": line}
         elif call and block and (block.python_line or isinstance(error, MissingYield)):
-            place |= {"python_file": call.code.co_filename, "python_line": call.line}
+            place |= {"python_file": call.file, "python_line": call.line}
         return SimulationError(
             self._cause(error),
             clock=as_time(self._scheduler.now),
@@ -61,26 +62,26 @@ class Diagnosis:
         )
 
     def _failing_block(self, frames: Frames) -> int | None:
-        """Operands are evaluated before the block is called, so only the code itself can tell."""
-        numbers = {(call.code, call.start): at for at, call in self._calls.items()}
+        """Operands are evaluated before the block is called, so only its line can tell."""
+        numbered = [call._replace(at=at) for at, call in self._calls.items()]
         for frame, line in frames:
-            for call in own_calls(frame.f_code):
-                at = call.at or numbers.get((call.code, call.start))
-                if at and call.line <= line <= call.last_line:
-                    return at
+            file = frame.f_code.co_filename
+            for call in (*numbered, *calls_in(file)):
+                if call.at and call.file == file and call.line <= line <= (call.site[1] or 0):
+                    return call.at
         return None
 
     def _is_owners_line(self, error: Exception, frames: Frames, xact: Any) -> bool:
         """Whether it is plain Python in a method of the transaction's, and not part of a block."""
-        if xact is None or not frames or isinstance(error, Stop) or xact.has_ended:
+        if xact is None or not frames or xact.has_ended:
             return False
+        if isinstance(error, Stop):
+            return isinstance(error, Slip) and not isinstance(error, MissingYield)
         frame, call = frames[0][0], self._calls.get(xact.at)
         is_method = frame.f_code.co_name != "<lambda>" and frame.f_code.co_argcount > 1
         return is_method and not (call is not None and call.method == "passes")
 
     def _cause(self, error: Exception) -> str:
-        if (cause := combined_block(error)) is not None:
-            return cause
         match error:
             case MissingYield():
                 return "a `yield` is missing before this block, which has made the transaction wait"
@@ -95,7 +96,7 @@ class Diagnosis:
                     "circular evaluation: a variable, function or procedure uses itself, or they"
                     " nest deeper than Python allows"
                 )
-            case ValueError() if _came_from_math(error):
+            case ValueError() if str(error).startswith(_MATHS_ERRORS):
                 return "a maths function got an argument outside its domain"
             case UnboundLocalError():
                 return f"a temporary is read before it is set: {error}"
@@ -130,22 +131,6 @@ class Diagnosis:
             line=first.line or None if first else None,
             file=first.file or None if first and first.line else None,
         )
-
-
-def _came_from_math(error: Exception) -> bool:
-    """Whether the call that failed is one into the module `math`."""
-    traceback = error.__traceback__
-    while traceback is not None and traceback.tb_next is not None:
-        traceback = traceback.tb_next
-    if traceback is None:
-        return False
-    spans = {
-        instruction.offset: (span.lineno, span.col_offset, instruction.argval)
-        for instruction in dis.get_instructions(traceback.tb_frame.f_code)
-        if (span := instruction.positions) is not None
-    }
-    start = spans.get(traceback.tb_lasti, ())[:2]
-    return (*start, "math") in spans.values()
 
 
 def _models_frames(traceback: TracebackType | None) -> Frames:

@@ -16,9 +16,8 @@ from ..bridge.alarm import Alarm
 from ..bridge.process import Transaction
 from ..bridge.resources import Facility, Storage
 from ..bridge.sharing import Sharing
-from ..bridge.stepping import drive
-from ..bridge.unstarted import Unstarted
-from ..core.arithmetic import EXACT, Value, whole
+from ..bridge.stepping import INTERRUPTS
+from ..core.arithmetic import Value, whole
 from ..core.cell_types import Sizes
 from ..core.errors import SimulationError, Stop, catchable_as
 from ..core.limits import Limits
@@ -36,13 +35,14 @@ from ..model.engine import Engine
 from ..model.entities import Entities
 from ..results import Results
 from ..results.visits import Visits
+from .block_calls import Interceptor, Stated
 from .diagnosis import Diagnosis
 from .history import History
 from .integration import Integrator
 from .layout import Layout
 from .own_blocks import OwnBlocks
+from .pauses import Pauses
 from .snapshot import block_sections
-from .surroundings import Surroundings
 from .trace import Trace
 from .visited import VisitedKernel
 from .waits import Waits
@@ -59,6 +59,7 @@ class KernelEngine(Engine):
         seed: int | None,
         limits: Limits,
         includes: list[str],
+        stated: Stated,
     ) -> None:
         deck_files = [model.deck, *includes, *{block.file for block in model.blocks}]
         super().__init__(model, seed, limits, deck_files)
@@ -71,20 +72,22 @@ class KernelEngine(Engine):
         )
         self.names, self.since = scheduler.names, scheduler.since
         self.counts = counts = Counts(scheduler, model.blocks)
-        # Format 1 does not mark the conditions whose procedures may have side effects.
-        self.population = Population(scheduler, counts, Transaction, model.runtime_format > 1)
+        self.population = Population(scheduler, counts, Transaction, model.runtime_format)
         self.entities = entities = self._make_entities()
         self.sharing = Sharing(scheduler)
         self.layout = Layout(model, model.blocks, counts)
-        self.own_blocks = OwnBlocks(type(model), model.blocks, counts)
-        self.unstarted = Unstarted(env, self._warn_of_no_start)
-        self.surroundings = Surroundings(self.alarm, scheduler, counts, self.files, self.journal)
-        self.trace = Trace(scheduler, counts)
+        self.interceptor = Interceptor(self.population)
+        self.own_blocks = OwnBlocks(stated, model.blocks, counts, self.interceptor)
+        self.pauses = Pauses(self.alarm, self.population, self.interceptor)
+        self.runs = self.alarm.runs
+        self.runs.on_end[self] = self._warn_of_no_start
+        self._made_at = env.now
+        self.trace = Trace(scheduler, counts, self.journal)
         self.history = History(scheduler, counts, entities.queues.all, entities.chains.all)
         self.visits = Visits(VisitedKernel(scheduler, entities))
         self.diagnosis = Diagnosis(model, self.population, self.own_blocks.calls)
         self.integrator = Integrator(model, scheduler, self.send)
-        self.population.connect(self.surroundings)
+        self.population.connect(self)
         self.alarm.attach(scheduler, self._check_for_deadlock, self._on_error)
         self.random_sources: set[Source] = set()
         """Those that drew a random number for their first arrival."""
@@ -125,6 +128,10 @@ class KernelEngine(Engine):
     def count(self) -> float:
         return self.scheduler.count
 
+    @property
+    def pause(self) -> str:
+        return self.pauses.place
+
     def check_progress(self, steps: int) -> None:
         self.population.watchdog.check_progress(steps)
 
@@ -155,6 +162,11 @@ class KernelEngine(Engine):
             self._has_told_of_circle = True
             warnings.warn_explicit(circle[1], RuntimeWarning, self.model.deck or "model", circle[0])
 
+    def check_started(self) -> None:
+        """For an environment that has moved in another way than by its `run`."""
+        if self.env.now > self._made_at and self in self.runs.on_end:
+            self.runs.on_end.pop(self)()
+
     def _warn_of_no_start(self) -> None:
         if self.layout.all_sources:
             message = (
@@ -170,6 +182,9 @@ class KernelEngine(Engine):
         before = self.scheduler.set_acting(is_acting)
         try:
             yield
+        except INTERRUPTS:
+            self.runs.note_interrupt()
+            raise
         finally:
             self.scheduler.set_acting(before)
 
@@ -203,7 +218,8 @@ class KernelEngine(Engine):
 
     def open(self, count: float, floor: float) -> simpy.Event:
         self.sharing.come_back()
-        self.unstarted.call_off()
+        self.runs.on_end.pop(self, None)
+        self.pauses.place = ""
         self.alarm.open()
         self.scheduler.set_count(count, floor)
         finished = self.alarm.expect_rest()
@@ -217,7 +233,7 @@ class KernelEngine(Engine):
         finished = self.start(count, floor)
         try:
             with self.callers_code():
-                cut_off = drive(self.env, finished, max(horizon - self.scheduler.now, 0))
+                cut_off = self.runs.drive(finished, max(horizon - self.scheduler.now, 0))
         except EmptySchedule:
             raise self.diagnosis.deadlock() from None
         finally:
@@ -229,24 +245,6 @@ class KernelEngine(Engine):
         from .timers import Timers
 
         return Timers(self, count, advance).warm_up(warmup)
-
-    @contextmanager
-    def stepping(self, entries: int) -> Iterator[None]:
-        """Around a run with the count EXACT, which then pauses after so many block entries."""
-        scheduler, counts = self.scheduler, self.counts
-
-        def count_down(xact: object, at: int) -> None:
-            nonlocal entries
-            if not (entries := entries - 1):
-                self.surroundings.pause()
-
-        count = scheduler.count
-        counts.observe(count_down)
-        try:
-            yield
-        finally:
-            counts.observe(count_down, on=False)
-            scheduler.set_count(count - (EXACT - scheduler.count), 0)
 
     def add_source(self, source: Source) -> None:
         self.layout.add_source(source)
@@ -269,7 +267,7 @@ class KernelEngine(Engine):
     def inject(self, label: str, priority: int, parameters: Mapping[Any, Value]) -> Transaction:
         segment = self.layout.entry(label)
         if not self.has_started:
-            self.unstarted.call_off()
+            self.runs.on_end.pop(self, None)
             self.alarm.open()
         self.scheduler.sync()
         xact = self.send(segment, priority)
@@ -294,6 +292,7 @@ class KernelEngine(Engine):
             raise Stop("a transaction cannot CLEAR its own model")
         scheduler.sync()
         self.visits.restart()
+        self.pauses.place = ""
         self.population.clear()
         self.visits.forget_transactions()
         scheduler.clear()

@@ -19,18 +19,18 @@ from ..core.limits import Limits
 from ..core.registry import Key
 from ..kernel.groups import Group
 from ..kernel.signals import Segment
-from ..kernel.source import Operand, Source
+from ..kernel.source import Operand, Source, Timetable
 from ..kernel.statistics import Queue, Table
 from ..kernel.stores import Matrix, Savevalue, Switch
-from ..kernel.timetable import Timetable
 from ..kernel.user_chain import Chain
 from ..model.base import AnyModel, Part
 from ..randomness.lookups import Lookup
 from ..results import Results
+from .block_calls import Stated
 from .engine import KernelEngine
 from .history import History
 from .integration import Integral, Threshold
-from .own_blocks import check_edits
+from .own_blocks import checked_edits
 from .trace import Trace
 
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ class Model(AnyModel):
     """
 
     blocks: ClassVar[Sequence[Block]] = ()
+    _stated: ClassVar[Stated] = Stated()
 
     trace = Part[Trace]("_engine.trace")
     history = Part[History]("_engine.history")
@@ -62,7 +63,7 @@ class Model(AnyModel):
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
-        check_edits(cls, cls.blocks)
+        cls._stated = checked_edits(cls, cls.blocks)
 
     def __init__(
         self,
@@ -84,7 +85,7 @@ class Model(AnyModel):
     def _make_engine(
         self, env: simpy.Environment | None, seed: int | None, limits: Limits
     ) -> KernelEngine:
-        engine = KernelEngine(self, env, seed, limits, [*self._includes])
+        engine = KernelEngine(self, env, seed, limits, [*self._includes], self._stated)
         self._scheduler, self._counts = engine.scheduler, engine.counts
         return engine
 
@@ -102,7 +103,7 @@ class Model(AnyModel):
         return finished
 
     def results(self) -> Results:
-        self._engine.unstarted.check()
+        self._engine.check_started()
         return super().results()
 
     def inject(
@@ -129,16 +130,17 @@ class Model(AnyModel):
 
     def step(self, entries: float) -> None:
         """STEP: run for so many block entries, whatever the termination count."""
-        with self._engine.stepping(whole(entries)):
+        with self._engine.pauses.stepping(whole(entries)):
             self._runner.simulate(EXACT, report=False)
 
     def stop(self, transaction: float = 0, block: Key = 0, *, on: bool = True) -> None:
-        """STOP: pause when this transaction enters this block, by number or label; 0 is any.
-
-        A deck's own STOP pauses before the block, and any other at the next `yield` from it on.
-        """
+        """STOP: pause before this transaction enters this block, by number or label; 0 is any."""
         at = self._counts.find(block).number if block else 0
-        self._engine.surroundings.stop(whole(transaction), at, on)
+        self._engine.pauses.stop(whole(transaction), at, on)
+
+    def resume(self) -> None:
+        self._engine.runs.check()
+        super().resume()
 
     def revise(self, revision: int) -> None:
         """Put in the blocks that the deck inserts or replaces between runs, up to this revision."""
@@ -187,6 +189,8 @@ class Model(AnyModel):
         if times is not None and (interval, spread, first) != (None, None, None):
             raise ParameterError("give either the times of arrival or an interval")
         parts, timetable = self._engine, None if times is None else Timetable(times)
+        if at:
+            parts.own_blocks.watch(None, "generate", at)
         at = at or parts.own_blocks.number_of_caller()
         delays = (interval, spread, first)
         source = Source(parts.population, to, delays, limit, priority, timetable, stalls, at)

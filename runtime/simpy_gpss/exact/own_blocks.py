@@ -4,81 +4,108 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Sequence
-from types import CodeType
+from pathlib import PurePath
+from types import CodeType, FrameType
 
 from ..core.blocks import Block
-from ..core.errors import EditError, Stop
+from ..core.errors import EditError, Slip, Stop
 from ..kernel.counts import Counts
 from .block_calls import (
     VERBS,
     BlockCall,
-    Spot,
-    block_calls,
+    Interceptor,
+    Numbering,
+    Site,
+    Stated,
+    calls_in,
     is_runtime,
-    methods_of,
-    own_calls,
-    repeated_blocks,
-    start_at,
+    stated_by,
 )
 
-_MOST_INVENTED = 1_000_000
+_WATCHED_CALLS = 100_000  # a watched call takes several times as long
 
 
-def check_edits(model_class: type, rows: Sequence[Block]) -> None:
-    codes = methods_of(model_class)
-    if messages := repeated_blocks(codes, rows):
-        raise EditError("\n".join(messages))
-    for call in (call for code in codes for call in block_calls(code)):
-        if not 0 <= call.at <= _MOST_INVENTED:
-            raise EditError(
-                f"{call.code.co_filename}: line {call.line} has at={call.at}, but a block's number is"
-                f" from 1 to {_MOST_INVENTED:,}; a new line needs none"
-            )
+def checked_edits(model_class: type, rows: Sequence[Block]) -> Stated:
+    stated = stated_by(model_class)
+    if objections := list(filter(None, map(Numbering(rows).objection, stated.calls))):
+        raise EditError("\n".join(objections))
+    return stated
 
 
 class OwnBlocks:
-    """They are numbered after the deck's, in the order of the file, so that all runs agree."""
+    """They are numbered after the deck's: in the order of the source, then as the run meets them."""
 
-    def __init__(self, model_class: type, deck: Sequence[Block], counts: Counts) -> None:
+    def __init__(
+        self, stated: Stated, deck: Sequence[Block], counts: Counts, interceptor: Interceptor
+    ) -> None:
         self._counts = counts
+        self._interceptor = interceptor
+        self._numbering = Numbering(deck)
+        self._by_site: dict[Site, int] = {}
+        self._seen: dict[tuple[CodeType, int], BlockCall] = {}
         self.rows: list[Block] = []
-        self._by_start: dict[tuple[CodeType, Spot], int] = {}
-        self._by_offset: dict[tuple[CodeType, int], int] = {}
-        calls = [call for code in methods_of(model_class) for call in block_calls(code)]
-        calls.sort(key=lambda call: call.line)
-        self.calls = {call.at: call for call in calls if call.at}
+        self.names: dict[int, str] = {}
+        """For those that only the run has shown, whose numbers can differ from run to run."""
+        self.calls = {call.at: call for call in stated.calls if call.at}
         """By block, where it is called."""
-        known = {row.number for row in deck}
-        self._last = max([0, *known, *self.calls])
-        for number in sorted(self.calls.keys() - known):
+        self._known = {row.number for row in deck}
+        for number in sorted(self.calls.keys() - self._known):
             self._add(self.calls[number], number)
-        for call in calls:
+        for call in stated.calls:
             if not call.at:
-                self._add_next(call)
+                self._add(call, len(counts.blocks))
         counts.ask_for_own(self.number_of_caller)
+        self._calls_to_watch = 0 if stated.is_complete else _WATCHED_CALLS
+        interceptor.use(self.watch, on=not stated.is_complete)
 
     def _add(self, call: BlockCall, number: int) -> None:
-        verb, file = VERBS.get(call.method, "PYTHON"), call.code.co_filename
-        self.rows.append(Block(number, verb, 0, file=file, python_line=call.line))
-        self.calls[number] = call
+        verb = VERBS.get(call.method, "PYTHON")
+        self.rows.append(Block(number, verb, 0, file=call.file, python_line=call.line))
+        self.calls[number], self._by_site[call.site] = call, number
         self._counts.describe(self.rows[-1:])
 
-    def _add_next(self, call: BlockCall) -> None:
-        self._last = self._by_start[call.code, call.start] = self._last + 1
-        self._add(call, self._last)
+    def _call_in(self, frame: FrameType) -> BlockCall:
+        if (key := (frame.f_code, frame.f_lasti)) not in self._seen:
+            span = inspect.getframeinfo(frame, context=0).positions
+            line, column = (span.end_lineno, span.end_col_offset) if span else (None, None)
+            site = (frame.f_code.co_filename, line or frame.f_lineno, column)
+            found = (call for call in calls_in(site[0]) if call.site == site)
+            self._seen[key] = next(found, BlockCall(site, frame.f_lineno, "", 0))
+        return self._seen[key]
 
     def number_of_caller(self) -> int:
         """The block of the line that is calling the runtime."""
-        frame = inspect.currentframe()
-        while frame is not None and is_runtime(frame.f_globals):
-            frame = frame.f_back
-        if frame is None:
+        if (frame := _caller()) is None:
             raise Stop("a block must be called from a model's code")
-        code, offset = frame.f_code, frame.f_lasti
-        if (code, offset) not in self._by_offset:
-            start = start_at(code, offset)
-            if (code, start) not in self._by_start:  # outside the class, or not on `xact`
-                unknown = BlockCall(code, start, frame.f_lineno, "", 0, is_sure=True)
-                self._add_next(next((c for c in own_calls(code) if c.start == start), unknown))
-            self._by_offset[code, offset] = self._by_start[code, start]
-        return self._by_offset[code, offset]
+        call = self._call_in(frame)
+        if call.site not in self._by_site:
+            number = len(self._counts.blocks)
+            self._add(call, number)
+            self.names[number] = f"{PurePath(call.file).name}:{call.line}:{call.site[2]}"
+        return self._by_site[call.site]
+
+    def watch(self, _xact: object, method: str, at: int) -> None:
+        """Check a call's `at=` in the run, for lack of the source in which to check it."""
+        if self._calls_to_watch <= 0:
+            self._interceptor.use(self.watch, on=False)
+            return
+        self._calls_to_watch -= 1
+        if (frame := _caller()) is None:
+            return
+        call = self._call_in(frame)._replace(method=method, at=at)
+        if objection := self._numbering.objection(call):
+            raise Slip(objection)
+        if at not in self.calls:
+            self.calls[at] = call
+            if at not in self._known:
+                self._add(call, at)
+        elif self.calls[at].site != call.site and at not in self._known:
+            raise Slip(f"at={at} is the number of {self._counts.blocks[at]}; remove `at=`")
+
+
+def _caller() -> FrameType | None:
+    """The code that is calling the runtime. None if the runtime itself calls a block."""
+    frame = inspect.currentframe()
+    while frame is not None and is_runtime(frame.f_globals):
+        frame = frame.f_back
+    return None if frame is None or frame.f_globals.get("__package__") == "simpy" else frame

@@ -8,7 +8,6 @@ from numbers import Real
 from typing import Any
 
 from ..core.arithmetic import Value, as_time
-from ..core.blocks import Block
 from ..core.names import Names
 from ..core.rows import Row
 from ..kernel.counts import BlockCount, Counts
@@ -31,7 +30,7 @@ def block_sections(
     current = (xact for waiter in scheduler.current.in_order() for xact in waiter.stands_for())
     delayed = (xact for waiter in scheduler.future.in_order() for xact in waiter.stands_for())
     return {
-        "blocks": _block_rows(counts.blocks, layout, own.rows),
+        "blocks": _block_rows(counts.blocks, layout, own),
         "names": [{"name": name, "value": names[name]} for name in sorted(names)],
         "current_events": _transaction_rows(((x, x.mark_time) for x in current), layout),
         "future_events": _transaction_rows(((x, as_time(x.line_key)) for x in delayed), layout),
@@ -48,7 +47,7 @@ def _name_values(model: object, names: Names, entities: Entities) -> dict[str, V
     return values
 
 
-def _block_rows(counts: list[BlockCount], layout: Layout, own: list[Block]) -> list[Row]:
+def _block_rows(counts: list[BlockCount], layout: Layout, own: OwnBlocks) -> list[Row]:
     return [
         {
             "number": layout.location(block.number),
@@ -60,7 +59,8 @@ def _block_rows(counts: list[BlockCount], layout: Layout, own: list[Block]) -> l
             "current": counts[block.number].residents,
             "retry": counts[block.number].retrying(),
         }
-        for block in (*layout.standing.values(), *own)
+        | ({"name": own.names[block.number]} if block.number in own.names else {})
+        for block in (*layout.standing.values(), *own.rows)
     ]
 
 

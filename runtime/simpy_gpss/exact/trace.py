@@ -33,7 +33,10 @@ class Record(NamedTuple):
 class Trace:
     """`model.trace`: call `start()`, run, then iterate over it or take `to_frame()`."""
 
-    def __init__(self, scheduler: Scheduler, counts: Counts) -> None:
+    def __init__(
+        self, scheduler: Scheduler, counts: Counts, journal: Callable[[str], object]
+    ) -> None:
+        self._journal = journal
         self._counts = counts
         self._scheduler = scheduler
         self.records: list[Record] = []
@@ -48,7 +51,20 @@ class Trace:
         self._counts.observe(self._observe, on=False)
 
     def _observe(self, xact: Mover, at: int) -> None:
-        self._sink(record_of(self._scheduler, self._counts, xact, at))
+        self._sink(self._record(xact, at))
+
+    def journal_marked(self) -> None:
+        """Journal the entries of those that a TRACE block has marked."""
+        self._counts.observe(self._journal_entry)
+
+    def _journal_entry(self, xact: Mover, at: int) -> None:
+        if xact.is_traced:
+            self._journal(str(self._record(xact, at)))
+
+    def _record(self, xact: Mover, at: int) -> Record:
+        block, clock = self._counts.blocks[at].row, as_time(self._scheduler.now)
+        assert block is not None
+        return Record(clock, xact.number, at, block.verb, block.label, block.line)
 
     def __iter__(self) -> Iterator[Record]:
         return iter(self.records)
@@ -60,9 +76,3 @@ class Trace:
         import pandas as pd
 
         return pd.DataFrame(self.records, columns=Record._fields)
-
-
-def record_of(scheduler: Scheduler, counts: Counts, xact: Mover, at: int) -> Record:
-    block, clock = counts.blocks[at].row, as_time(scheduler.now)
-    assert block is not None
-    return Record(clock, xact.number, at, block.verb, block.label, block.line)

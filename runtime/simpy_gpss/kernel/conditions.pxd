@@ -1,11 +1,12 @@
 cimport cython
 
+from .counts cimport BlockCount
 from .lines cimport Line, RetryChain, Waiter
 from .mover cimport Errand, Mover, Population
 from .scheduler cimport Scheduler
 
 cdef object FunctionType
-cdef int _LOOK_BACK, FAILS, HOLDS
+cdef int _LOOK_BACK, FAILS, FAILS_FOR_IT, FAILS_OUTSIDE, HOLDS
 cdef Line _NOBODY
 
 cdef class Crowd
@@ -16,9 +17,11 @@ cdef class Question(Errand):
     cdef long long at
     cdef Py_ssize_t _open
     cdef Crowd crowd
-    cdef bint _is_lendable
+    cdef bint _is_lendable, has_deadline, is_decks, is_audited
+    cdef double failed_at
 
     cdef int ask_in(self, Crowd crowd) except -1
+    cdef int doubt(self, double failed_at) except -1
     cdef int answer(self, Py_ssize_t index) except -1
     cdef int borrow_from(self, Question like) except -1
     cdef bint may_lend(self) except -1
@@ -51,12 +54,13 @@ cdef class Crowd(Waiter):
     cdef int _queue_for_next(self) except -1
     cdef int keep_turn(self) except -1
 
-@cython.locals(index=Py_ssize_t, failure=int)
-cdef Py_ssize_t first_open(Scheduler scheduler, Mover xact, tuple conditions) except -3
+@cython.locals(index=Py_ssize_t, failure=int, outcome=int)
+cdef Py_ssize_t first_open(Scheduler scheduler, Mover xact, tuple conditions) except -9
 cpdef choose(Population population, Mover xact, tuple conditions, tuple ways)
 @cython.locals(crowd=Crowd)
 cpdef wait_for_answer(Population population, Mover xact, Question question, int failure)
-cdef bint _may_share(Population population, Mover xact, int failure) except -1
+cdef bint _note_failure(Population population, Mover xact, Question question, int failure) except -1
+cpdef bint _audit(Scheduler scheduler, Mover xact, Question question) except -1
 @cython.locals(found=Crowd, before=Crowd)
 cdef Crowd _neighbour(list reads, double precedence, Question question, Crowd behind)
 @cython.locals(crowd=Crowd, others=int)

@@ -1,23 +1,35 @@
 """Waiting on a condition: TEST and GATE without an exit, and TRANSFER BOTH and ALL.
 
-Neighbours on a retry chain whose conditions are the same, and do not depend on who asks, form a
-crowd. It is woken as one, and when its first member fails, so would all the others.
+Neighbours on a retry chain who wait on one condition of the deck's, which does not depend on who
+asks, form a crowd. It is woken as one, and when its first member fails, so would all the others.
+
+Nothing is known of a hand-written condition. It is tested for each who waits, and is audited, since
+it may depend on something that announces no change.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from types import FunctionType
 from typing import Any
 
+from ..core.errors import Slip
+from .counts import BlockCount
 from .lines import Line, RetryChain, Waiter
 from .mover import Errand, Mover, Population
 from .scheduler import Scheduler
-from .signals import FAILS, HOLDS
+from .signals import FAILS, FAILS_FOR_IT, FAILS_OUTSIDE, HOLDS
 
 Condition = Callable[[], object]
 
 _LOOK_BACK = 8  # crowds of other priorities that may stand between two neighbours
+_ADVICE = (
+    "; a wait does not hear of `env.now` or of a plain attribute. Wait for a time with"
+    " `xact.advance`, and keep a value in a savevalue or a switch"
+)
+_DEAF = "this condition reads no entity, so the wait would never end" + _ADVICE
+_UNHEARD = "this condition came true while no entity that it reads changed" + _ADVICE
 
 
 def first_open(scheduler: Scheduler, xact: Mover, conditions: tuple[Condition, ...]) -> int:
@@ -29,8 +41,7 @@ def first_open(scheduler: Scheduler, xact: Mover, conditions: tuple[Condition, .
         outcome = scheduler.test(condition, index == 0)
         if outcome == HOLDS:
             return index
-        if outcome != FAILS:
-            failure = outcome
+        failure = min(failure, outcome)
         index += 1  # noqa: SIM113  faster than enumerate()
     return failure
 
@@ -41,15 +52,17 @@ def choose(
     """Answer with the first way whose condition holds, once one does."""
     outcome = first_open(population.scheduler, xact, conditions)
     if outcome >= 0:
-        xact.clear_way()
-        return ways[outcome]
-    question = Question(conditions, ways, xact.in_block.number)
+        return xact.clear_way(ways[outcome])
+    question = Question(conditions, ways, xact.in_block, False)
     return wait_for_answer(population, xact, question, outcome)
 
 
 def wait_for_answer(population: Population, xact: Mover, question: Question, failure: int) -> Any:
     """The question's conditions have just failed."""
-    reads, is_open = population.scheduler.reads, _may_share(population, xact, failure)
+    reads, is_open = population.scheduler.reads, _note_failure(population, xact, question, failure)
+    if question.is_audited and not (reads or question.has_deadline or xact.member_of):
+        xact.head_for(question.at)
+        raise Slip(_DEAF)
     crowd = _neighbour(reads, xact.precedence, question, None) if is_open else None
     if crowd is None:
         crowd = Crowd(population, xact.precedence)
@@ -61,9 +74,36 @@ def wait_for_answer(population: Population, xact: Mover, question: Question, fai
     return signal
 
 
-def _may_share(population: Population, xact: Mover, failure: int) -> bool:
-    """ALTER may single out a member of a group."""
-    return failure == FAILS and population.shares_tests and not xact.member_of
+def _note_failure(population: Population, xact: Mover, question: Question, failure: int) -> bool:
+    """Returns whether the test stands for others. ALTER may single out a member of a group."""
+    if question.is_decks and failure != FAILS_OUTSIDE:
+        return failure == FAILS and population.shares_tests and not xact.member_of
+    scheduler = population.scheduler
+    if not question.is_audited:
+        scheduler.audit_each_instant(partial(_audit, scheduler, xact, question))
+    question.doubt(-1.0 if failure == FAILS_FOR_IT else scheduler.now)
+    return False
+
+
+def _audit(scheduler: Scheduler, xact: Mover, question: Question) -> bool:
+    """Stop a transaction that has slept through its condition. Returns whether it still waits."""
+    if xact.next_errand is not question:
+        return False
+    if question.failed_at < 0.0 or question.crowd.waits_in is not None:
+        return True
+    now, active = scheduler.now, scheduler.active
+    scheduler.activate(xact)
+    scheduler.pretend(question.failed_at)  # an average over time drifts without any change
+    try:
+        outcome = first_open(scheduler, xact, question.conditions)
+    finally:
+        scheduler.pretend(now)
+    scheduler.activate(active)
+    if outcome >= 0:
+        xact.leave_place()
+        xact.throw_next(Slip(_UNHEARD))
+        scheduler.behind(xact)
+    return outcome < 0
 
 
 def _neighbour(
@@ -118,10 +158,21 @@ class Question(Errand):
 
     crowd: Crowd
 
-    def __init__(self, conditions: tuple[Condition, ...], ways: tuple[Any, ...], at: int) -> None:
+    def __init__(
+        self,
+        conditions: tuple[Condition, ...],
+        ways: tuple[Any, ...],
+        block: BlockCount,
+        has_deadline: bool,
+    ) -> None:
         self.conditions = conditions
         self._ways = ways
-        self.at = at
+        self.at = block.number
+        self.has_deadline = has_deadline
+        self.is_decks = block.is_decks_test
+        self.is_audited = False
+        self.failed_at = -1.0
+        """The clock at its last test; negative if another test might have side effects."""
         self._open = 0
         self._is_lendable = False
         """Whether its conditions are known to mention no variable but `self`."""
@@ -129,13 +180,15 @@ class Question(Errand):
     def ask_in(self, crowd: Crowd) -> None:
         self.crowd = crowd
 
+    def doubt(self, failed_at: float) -> None:
+        self.is_decks, self.is_audited, self.failed_at = False, True, failed_at
+
     def answer(self, index: int) -> None:
         self._open = index
 
     def perform(self, xact: Mover) -> Any:
         if self._ways:
-            xact.clear_way()
-            return self._ways[self._open]
+            return xact.clear_way(self._ways[self._open])
         xact.enter_block(self.at)
         return xact.meet_deadline()
 
@@ -172,13 +225,11 @@ def _is_about_self(condition: Any) -> bool:
 
 
 def _is_same(one: Any, other: Any) -> bool:
-    """The same code about the same objects."""
+    """Whether they are one function: each `lambda` makes a new object, even of the same parts."""
     if type(one) is not FunctionType or type(other) is not FunctionType:
         return bool(one == other)
     code = one.__code__
     if code is not other.__code__ or one.__defaults__ or one.__kwdefaults__:
-        return False
-    if "active_process" in code.co_names:  # the host's way to ask who is active
         return False
     cells, other_cells = one.__closure__ or (), other.__closure__ or ()
     try:
@@ -314,13 +365,17 @@ class Crowd(Waiter):
             question.answer(outcome)
             xact.take_turn()
         elif outcome == FAILS or self.members.size == 1:
-            self.fall_asleep(scheduler.reads, _may_share(self._population, xact, outcome))
+            self.fall_asleep(
+                scheduler.reads, _note_failure(self._population, xact, question, outcome)
+            )
         else:
             singles = self._disperse()
             for single in reversed(singles[1:]):
                 single.keep_turn()
             single = singles[0]
-            single.fall_asleep(scheduler.reads, False)
+            single.fall_asleep(
+                scheduler.reads, _note_failure(self._population, xact, question, outcome)
+            )
 
     def _queue_for_next(self) -> None:
         if self._scheduler.scans:

@@ -9,6 +9,7 @@ cdef class BlockCount(RetryChain):
     cdef readonly long long number, entries, exits
     cdef readonly object row
     cdef bint watched, is_awaited
+    cdef readonly bint is_decks_test
     cdef object on_leave
     cdef dict meetings
 

@@ -3,7 +3,7 @@ cimport cython
 from ..core.arithmetic cimport whole
 from .entity cimport Entity
 from .lines cimport Waiter
-from .scheduler cimport Scheduler
+from .scheduler cimport Scheduler, truth
 
 @cython.locals(found=list)
 cpdef list passing(candidates, double limit, dict criterion)

@@ -10,7 +10,7 @@ from ..core.errors import Stop
 from ..core.rows import Row
 from .entity import Entity
 from .lines import Waiter
-from .scheduler import Scheduler
+from .scheduler import Scheduler, truth
 
 Criterion: TypeAlias = Callable[[Any], Value]
 
@@ -31,7 +31,7 @@ def passing(candidates: Iterable[Any], limit: float, criterion: dict[str, Criter
                 found.append(candidate)
         elif len(found) >= limit:
             break
-        elif where is None or where(candidate):
+        elif where is None or truth(where(candidate)):
             found.append(candidate)
     return found if len(found) <= limit else found[: int(limit)]
 

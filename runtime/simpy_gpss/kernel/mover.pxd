@@ -9,7 +9,7 @@ from .entity cimport Entity
 from .lines cimport Line, Place, Waiter
 from .scheduler cimport Scheduler
 
-cdef object REST, END, GeneratorType, MethodType
+cdef object REST, END, ONWARD, GeneratorType
 cdef long long _CHECK_MASK
 cdef double _PAUSE
 cdef Place _ENDED
@@ -39,6 +39,15 @@ cdef class _Send(Errand):
 cdef class _Throw(Errand):
     cdef object _exception
 
+@cython.final
+cdef class Later(Errand):
+    cdef object _block
+
+@cython.final
+cdef class _Deadline(Waiter):
+    cdef Scheduler _scheduler
+    cdef Mover _xact
+
 cdef Errand _GO_ON
 
 @cython.final
@@ -47,6 +56,7 @@ cdef class Population:
     cdef readonly Counts counts
     cdef readonly object watchdog, outside
     cdef bint shares_tests, counts_copies, checks_sizes
+    cdef readonly bint yields_all
     cdef Stream advance_stream, transfer_stream
     cdef object parameters
     cdef dict name_numbers, _by_number
@@ -73,7 +83,7 @@ cdef class Mover(Holder):
     cdef list _blocks
     cdef BlockCount in_block
     cdef double _mark_time, _time_left, _joined_at
-    cdef object _generator, _parameters
+    cdef object _generator, _parameters, _answer
     cdef Errand next_errand
     cdef readonly Waiter deadline_timer
     cdef long long _waited_in, _bound_for, _cleared_in
@@ -98,9 +108,11 @@ cdef class Mover(Holder):
     @cython.locals(errand=Errand, sent=_Send)
     cdef take_turn(self)
     cdef go_on_in(self, flow)
+    cdef bint is_in_method(self) except -1
     cdef throw_in(self, exception)
     cdef int do_next(self, Errand errand) except -1
     cdef int head_for(self, long long at) except -1
+    cpdef put_off(self, block, long long at)
     cpdef set_out(self, segment)
     cdef int _head_to(self, segment) except -1
     cdef int await_arrival(self, Errand errand, long long at, double time) except -1
@@ -111,11 +123,11 @@ cdef class Mover(Holder):
     cdef be_refused(self, long long at, Line line, double key, Errand errand)
     cdef int _tell_wait(self, long long cause) except -1
     cdef void ask_to_preempt(self, bint preempts) noexcept
-    cdef int set_deadline(self, Waiter timer) except -1
+    cdef answer_within(self, signal, double within)
     @cython.locals(timer=Waiter)
     cdef meet_deadline(self)
     cdef int drop_kept(self) except -1
-    cdef int clear_way(self) except -1
+    cdef clear_way(self, way)
     @cython.locals(place=Place, visits=VisitLog)
     cpdef leave_place(self)
     cdef int suspend(self, Entity facility) except -1

@@ -3,21 +3,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import inf
-from types import GeneratorType, MethodType
+from types import GeneratorType
 from typing import Any
 
 from ..core import native
 from ..core.arithmetic import Value, as_time, bounded
 from ..core.errors import MissingYield, Stop
 from ..randomness.streams import Stream
-from .counts import PREEMPTED, RESUMED, BlockCount, Counts
+from .counts import CHECK_EVERY, PREEMPTED, RESUMED, BlockCount, Counts, Watchdog
 from .entity import Entity
 from .lines import Line, Place, Waiter
 from .parameters import Parameters, parameters_for
 from .scheduler import Scheduler
-from .signals import END, REST, Next, Redirect, Segment, Signal
-from .watchdog import CHECK_EVERY, Watchdog
+from .signals import END, ONWARD, REST, Next, Redirect, Segment, Signal, check_segment
 
 _CHECK_MASK = CHECK_EVERY - 1
 _MISSING_RETURN = "the transaction goes on after its end: a `return` is missing"
@@ -78,6 +78,31 @@ class _Throw(Errand):
         return xact.throw_in(self._exception)
 
 
+class Later(Errand):
+    """A block that has been called, but is put off."""
+
+    def __init__(self, block: Callable[[], Any]) -> None:
+        self._block = block
+
+    def perform(self, xact: Mover) -> Any:
+        result = self._block()
+        return result if xact.is_in_method() else xact.go_on_in(result)
+
+
+class _Deadline(Waiter):
+    """`within=`. It comes last in its instant, so what is freed just then is still taken."""
+
+    def __init__(self, scheduler: Scheduler, xact: Mover) -> None:
+        Waiter.__init__(self, -inf)
+        self._scheduler = scheduler
+        self._xact = xact
+
+    def take_turn(self) -> None:
+        self._xact.leave_place()
+        self._xact.send_next(False)
+        self._scheduler.behind(self._xact)
+
+
 _GO_ON = _Send(None)
 
 
@@ -85,14 +110,17 @@ class Population:
     """The live transactions of one model, and what they share."""
 
     def __init__(
-        self, scheduler: Scheduler, counts: Counts, kind: type[Mover], shares_tests: bool
+        self, scheduler: Scheduler, counts: Counts, kind: type[Mover], runtime_format: int
     ) -> None:
         dialect = scheduler.dialect
         self.scheduler = scheduler
         self.counts = counts
         self.watchdog = Watchdog(scheduler, counts)
-        self.shares_tests = shares_tests
-        """Whether one test of a condition may stand for all who wait on it."""
+        self.shares_tests = runtime_format > 1
+        """Whether the file marks conditions with side effects, so that one test of any other of the
+        deck's may stand for all who wait on it."""
+        self.yields_all = runtime_format > 2
+        """Whether the file yields or returns each block, so that any can be put off."""
         self.advance_stream: Stream = scheduler.streams[dialect.advance_stream]
         self.transfer_stream: Stream = scheduler.streams[dialect.transfer_stream]
         self.parameters = parameters_for(scheduler.names, dialect.parameters_start_at_zero)
@@ -101,7 +129,7 @@ class Population:
         self.checks_sizes = dialect.typed_cells
         self.suspension = Place("the end of its preemption")
         self.outside: Any = None
-        """The data streams, the journal and the STOP commands, which the model supplies."""
+        """The model's engine, for its data streams, trace and pauses."""
         self._kind = kind
         self._room = min(scheduler.limits.transactions, 2**53)
         self.size = self._last_number = 0
@@ -111,6 +139,12 @@ class Population:
 
     def connect(self, outside: object) -> None:
         self.outside = outside
+
+    def become(self, kind: type[Mover]) -> None:
+        """Give all transactions, present and future, another class with the same fields."""
+        self._kind = kind
+        for xact in self.all():
+            xact.__class__ = kind
 
     def check_room(self, more: int) -> None:
         if more > self._room - self.size:
@@ -178,6 +212,7 @@ class Mover(Holder):
     """Its code is a generator that yields blocks. `Population.create` makes one."""
 
     __slots__ = (
+        "_answer",
         "_blocks",
         "_bound_for",
         "_cleared_in",
@@ -231,6 +266,8 @@ class Mover(Holder):
             return
         self.live_newer: Mover | None = None
         self._generator: Any = None
+        self._answer: Any = None
+        """What its last block has answered, if that is no truth value."""
         self.next_errand: Errand | None = None
         self.deadline_timer: Waiter | None = None
         """Ends its present wait, if that has a `within`."""
@@ -395,7 +432,12 @@ class Mover(Holder):
                 elif signal is END:
                     self.delete()
                     return
-                elif type(signal) is not bool and type(signal) is not MethodType:
+                elif signal is ONWARD:
+                    signal = None
+                    continue
+                elif signal is self._answer:
+                    self._answer = None
+                elif type(signal) is not bool:
                     self._cleared_in = -1
                     if self.wait_for(signal) is REST:
                         return
@@ -415,7 +457,11 @@ class Mover(Holder):
         self._generator = None
         while flow is not None:
             if flow is REST:
+                if self.waits_in is self._scheduler.future:  # an ADVANCE has been returned
+                    raise MissingYield
                 return REST
+            if not callable(flow):
+                check_segment(flow)
             flow = flow(self)  # type: ignore[operator]
             if type(flow) is GeneratorType:
                 self._generator = flow
@@ -423,6 +469,9 @@ class Mover(Holder):
         if self.waits_in is not _ENDED:
             self.finish()
         return REST
+
+    def is_in_method(self) -> bool:
+        return self._generator is not None
 
     def throw_in(self, exception: BaseException) -> Any:
         if self._generator is None:
@@ -445,12 +494,24 @@ class Mover(Holder):
         self._waited_in = self.in_block.number
         self._bound_for = at
 
+    def put_off(self, block: Callable[[], Any] | None, at: int) -> Signal:
+        """Give up its turn before a block, and be the first to go on."""
+        if self.waits_in is not None:
+            self._announce_entry(at)
+        if block is not None:
+            self.next_errand = Later(block)
+        self.head_for(at)
+        self._scheduler.ahead(self)
+        return REST
+
     def set_out(self, segment: Segment) -> None:
         """Go on in another method, behind its equals on the current chain."""
         self._head_to(segment)
         self._scheduler.behind(self)
 
     def _head_to(self, segment: Segment) -> None:
+        if not callable(segment):
+            check_segment(segment)
         is_fresh = self._generator is None
         self.next_errand = _SetOut(segment) if is_fresh else _Throw(Redirect(segment))
         self.head_for(self._population.counts.start_of(segment))
@@ -516,8 +577,16 @@ class Mover(Holder):
         self.enter_block(self._bound_for)
         self._scheduler.behind(self)
 
-    def set_deadline(self, timer: Waiter) -> None:
-        self.deadline_timer = timer
+    def answer_within(self, signal: Signal, within: float) -> Any:
+        """True if the block has let it in; else the answer comes after its wait."""
+        if not within >= 0:
+            raise Stop(f"within= cannot be {within:g}")
+        if signal is None:
+            return True
+        self.deadline_timer = deadline = _Deadline(self._scheduler, self)
+        if within < inf:
+            self._scheduler.delay(deadline, self._scheduler.now + float(within))
+        return signal
 
     def meet_deadline(self) -> Any:
         """Its wait is over. Returns the block's answer: True if it had a deadline, else None."""
@@ -536,8 +605,10 @@ class Mover(Holder):
     def drop_kept(self) -> None:
         self.kept_operands = None
 
-    def clear_way(self) -> None:
+    def clear_way(self, way: Any) -> Any:
         self._cleared_in = self.in_block.number
+        self._answer = way
+        return way
 
     def time_left(self) -> float | None:
         """The rest of its delay, if it is in one."""
@@ -674,7 +745,7 @@ class Mover(Holder):
         """Its code is unwound, so that a `with request()` in it lets go."""
         self.leave_place()
         generator, self._generator = self._generator, None
-        if generator is not None and _has_cleanup(generator):
+        if generator is not None and not generator.gi_running:
             try:
                 generator.throw(Redirect(None))
             except (Redirect, StopIteration):
@@ -682,12 +753,6 @@ class Mover(Holder):
             self.leave_place()
         if self.waits_in is not _ENDED:
             self.finish()
-
-
-def _has_cleanup(generator: Any) -> bool:
-    """Whether it may be inside a `with` or a `try`."""
-    has_handlers = generator.gi_code.co_exceptiontable or generator.gi_yieldfrom is not None
-    return bool(has_handlers) and not generator.gi_running
 
 
 class Outsider(Holder):

@@ -8,7 +8,9 @@ from .lines cimport Line, RetryChain, Waiter
 
 cdef double inf
 cdef list _NOTHING
-cdef int HOLDS, FAILS, FAILS_FOR_IT
+cdef int HOLDS, FAILS, FAILS_OUTSIDE, FAILS_FOR_IT
+
+cpdef bint truth(value) except -1
 
 cdef class Host:
     cdef bint is_shared
@@ -31,12 +33,13 @@ cdef class Scheduler:
     cdef Stream _ties
     cdef readonly double now, reset_at, count, floor
     cdef readonly bint running, runs_ahead, acting, recording
-    cdef bint _has_ticked, _is_heeded, _is_moving, _is_personal, _restarts
+    cdef bint _has_ticked, _is_heeded, _is_moving, _restarts
     cdef readonly Line current, future
     cdef Line _passed
     cdef long long _serial
     cdef readonly Waiter active, last_active
-    cdef list reads
+    cdef list reads, _audits
+    cdef int _failure
     cdef Tally _tally
     cdef readonly VisitLog visits
     cdef readonly RetryChain clock, passes
@@ -49,11 +52,13 @@ cdef class Scheduler:
     cpdef rest(self)
     cpdef kick(self)
     cpdef bint set_acting(self, bint acting) noexcept
-    cdef int test(self, condition, bint is_first) except -3
+    cdef int test(self, condition, bint is_first) except -9
     cpdef int note(self, RetryChain chain) except -1
     cpdef note_time(self, RetryChain chain)
+    cpdef note_personal(self)
+    cpdef note_outside(self)
     cdef bint is_another_testing(self) except -1
-    cdef Waiter stand_in(self, Waiter waiter)
+    cpdef Waiter stand_in(self, Waiter waiter)
     cdef long long next_serial(self) noexcept
     cdef int delay(self, Waiter waiter, double time) except -1
     cpdef int behind(self, Waiter waiter) except -1

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import inf
+from types import GeneratorType
 from typing import Any
 
 from ..core.arithmetic import as_time
@@ -21,9 +22,18 @@ from ..core.names import Names
 from ..core.visit_log import VisitLog
 from ..randomness.streams import Stream, Streams
 from .lines import Line, RetryChain, Waiter
-from .signals import FAILS, FAILS_FOR_IT, HOLDS
+from .signals import FAILS, FAILS_FOR_IT, FAILS_OUTSIDE, HOLDS, always_true, wrong_condition
 
 _NOTHING: list[RetryChain] = []
+
+
+def truth(value: Any) -> bool:
+    """A function, a generator or an entity stands where its value was meant."""
+    if value is True or value is False:
+        return value
+    if callable(value) or isinstance(value, RetryChain) or type(value) is GeneratorType:
+        raise always_true(value)
+    return bool(value)
 
 
 class Host:
@@ -68,11 +78,12 @@ class Call(Waiter):
 
 class Scheduler:
     __slots__ = (
+        "_audits",
+        "_failure",
         "_has_ticked",
         "_host",
         "_is_heeded",
         "_is_moving",
-        "_is_personal",
         "_passed",
         "_restarts",
         "_serial",
@@ -141,8 +152,11 @@ class Scheduler:
         self.active: Waiter | None = None
         self.last_active: Waiter | None = None
 
-        self.recording = self._is_personal = False
-        """Whether a waiting condition is under test, and has asked who is active."""
+        self.recording = False
+        """Whether a waiting condition is under test."""
+        self._failure = FAILS
+        """How it fails, if it does, by what it has asked for so far."""
+        self._audits: list[Callable[[], bool]] = []
         self.reads = _NOTHING
         self.clock = RetryChain("the clock")
 
@@ -190,7 +204,7 @@ class Scheduler:
         self.runs_ahead = may
 
     def pretend(self, time: float) -> None:
-        """Set the clock for the integrator, which sets it back."""
+        """Set the clock for the integrator or an audit, which sets it back."""
         self.now = time
 
     def follow(self, continuous: object) -> None:
@@ -243,17 +257,20 @@ class Scheduler:
     # What a waiting condition depends on
 
     def test(self, condition: Callable[[], object], is_first: bool) -> int:
-        """HOLDS, FAILS or FAILS_FOR_IT. `reads` gathers what is read from a first test on."""
+        """HOLDS, or how it fails. `reads` gathers what is read from a first test on."""
+        if not callable(condition):
+            raise wrong_condition(condition)
         if is_first:
             self.reads = _NOTHING
-        self.recording, self._is_personal = True, False
+        self.recording, self._failure = True, FAILS
         draws = self._tally.draws
         try:
-            if condition():
+            answer = condition()
+            if answer is True or (answer is not False and truth(answer)):
                 return HOLDS
         finally:
             self.recording = False
-        return FAILS_FOR_IT if self._is_personal or self._tally.draws != draws else FAILS
+        return FAILS_FOR_IT if self._tally.draws != draws else self._failure
 
     def note(self, chain: RetryChain) -> None:
         if self.recording:
@@ -271,7 +288,15 @@ class Scheduler:
             self._is_heeded = True
 
     def note_personal(self) -> None:
-        self._is_personal = True
+        self._failure = FAILS_FOR_IT
+
+    def note_outside(self) -> None:
+        self._failure = min(self._failure, FAILS_OUTSIDE)
+
+    def audit_each_instant(self, audit: Callable[[], bool]) -> None:
+        """Call `audit` whenever the clock has moved, for as long as it returns True."""
+        self._audits.append(audit)
+        self._is_heeded = True
 
     def is_another_testing(self) -> bool:
         """Whether the reader is another model's waiting condition, which no change here wakes."""
@@ -280,7 +305,7 @@ class Scheduler:
     @property
     def asked_for(self) -> Waiter:
         """The active transaction, for a model's code."""
-        self._is_personal = True
+        self._failure = FAILS_FOR_IT
         if self.active is not None:
             return self.active
         if self.last_active is None or self.running or not self.dialect.keeps_last_active:
@@ -426,6 +451,8 @@ class Scheduler:
             self._has_ticked = False
             if self.clock.waiters:
                 self.clock.wake()
+            if self._audits:
+                self._audits = [audit for audit in self._audits if audit()]
         while self._passed.first is not None:
             self.put_back(self._passed.pop())
         if self.passes.waiters:

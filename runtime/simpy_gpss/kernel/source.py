@@ -3,15 +3,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from math import inf
 from typing import Any, TypeAlias
 
 from ..core.arithmetic import Value, truncated, whole
-from ..core.errors import blame
+from ..core.errors import Stop, blame
 from ..randomness.delays import draw_delay
 from .mover import Errand, Mover, Population
-from .signals import Segment
-from .timetable import Timetable
+from .signals import Segment, check_segment
 
 Operand: TypeAlias = float | Callable[[], Value] | None
 """A number, or a callable that is asked again for each arrival."""
@@ -19,6 +19,38 @@ Operand: TypeAlias = float | Callable[[], Value] | None
 
 def _value_of(operand: Operand) -> Value:
     return operand() if callable(operand) else operand
+
+
+class Timetable:
+    """Arrivals at given times."""
+
+    def __init__(self, times: Iterable[float]) -> None:
+        self._times = times
+        self.rewind()
+
+    def rewind(self) -> None:
+        self._unread = iter(self._times)
+        self._last: float | None = None
+        self._is_put_back = False
+
+    def put_back(self) -> None:
+        """The last one has not arrived after all."""
+        self._is_put_back = True
+
+    def next_time(self, now: float) -> float:
+        """Raises StopIteration at the end. Times that went by while it was off are left out."""
+        was_off, self._is_put_back = self._is_put_back, False
+        if was_off and self._last is not None and self._last >= now:
+            return self._last
+        while True:
+            before, time = self._last or 0, float(next(self._unread))
+            if not (before if was_off else max(before, now)) <= time < inf:
+                raise Stop(
+                    f"the times of arrival must not go back: {time:g} follows {max(before, now):g}"
+                )
+            self._last = time
+            if time >= now:
+                return time
 
 
 class Source(Errand):
@@ -35,6 +67,7 @@ class Source(Errand):
         stalls: bool,
         at: int,
     ) -> None:
+        check_segment(segment)
         self._population = population
         self._scheduler = scheduler = population.scheduler
         self._stream = scheduler.streams[scheduler.dialect.generate_stream]

@@ -3,7 +3,7 @@ cimport cython
 from ..core.arithmetic cimport bounded, number
 from ..core.grid cimport Grid
 from .entity cimport Entity
-from .scheduler cimport Scheduler
+from .scheduler cimport Scheduler, truth
 
 cdef class Store(Entity):
     cdef bint _is_typed

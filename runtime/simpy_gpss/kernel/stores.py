@@ -10,7 +10,7 @@ from ..core.errors import Stop
 from ..core.grid import Grid
 from ..core.rows import Row
 from .entity import Entity
-from .scheduler import Scheduler
+from .scheduler import Scheduler, truth
 
 
 class Store(Entity):
@@ -75,7 +75,7 @@ class Switch(Cell):
         self._value = False
 
     def store(self, value: Value) -> None:
-        self._value = bool(value)
+        self._value = truth(value)
         self.changed()
         self._scheduler.restart_scan()
 

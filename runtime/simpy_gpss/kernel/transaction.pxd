@@ -5,22 +5,21 @@ from ..core cimport native
 from .assembly cimport assemble_in, gather_in, has_relative_in, match_in
 from .conditions cimport Question, choose, test_again, wait_for_answer
 from .counts cimport BlockCount
-from .deadlines cimport answer_within
 from ..randomness.delays cimport count_of, draw_delay
-from .delays cimport AdvanceLater
 from .entity cimport Equipment
 from .facility cimport Facility
 from .groups cimport Group, passing
-from .mover cimport Mover
+from .mover cimport Later, Mover
 from .preemption cimport (
     Fate, Preemption, displace_for_outage, treat_victims, treat_waiters, victims_of
 )
+from .scheduler cimport truth
 from .statistics cimport Queue, Table
 from .storage cimport Storage
 from .stores cimport Matrix, Savevalue, Switch
 from .user_chain cimport Chain
 
-cdef object REST
+cdef object ONWARD, REST
 cdef int HOLDS
 cdef tuple _BOTH_WAYS
 

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from math import inf
 from typing import Any, Literal
 
@@ -13,13 +14,11 @@ from ..core.errors import Stop
 from ..randomness.delays import count_of, draw_delay
 from .assembly import assemble_in, gather_in, has_relative_in, match_in
 from .conditions import Condition, Question, choose, test_again, wait_for_answer
-from .counts import BlockCount
-from .deadlines import answer_within
-from .delays import AdvanceLater
+from .counts import CHECK_EVERY, BlockCount
 from .entity import Equipment
 from .facility import Facility
 from .groups import Criterion, Group, passing
-from .mover import Mover
+from .mover import Later, Mover
 from .preemption import (
     Fate,
     Mode,
@@ -29,12 +28,12 @@ from .preemption import (
     treat_waiters,
     victims_of,
 )
-from .signals import HOLDS, REST, Next, Redirect, Segment, Signal
+from .scheduler import truth
+from .signals import HOLDS, ONWARD, REST, Next, Redirect, Segment, Signal
 from .statistics import Queue, Table
 from .storage import Storage
 from .stores import Matrix, Savevalue, Switch
 from .user_chain import Chain
-from .watchdog import CHECK_EVERY
 
 _held, _copy_into = dict.get, dict.update  # for keys that need no second look
 _BOTH_WAYS = (True, False)
@@ -62,6 +61,7 @@ class Transaction(Mover):
 
     def evaluate(self, expression: Callable[[], Value]) -> Value:
         """A variable or function as this transaction sees it, while another is active."""
+        self._scheduler.note_personal()
         active = self._scheduler.stand_in(self)
         try:
             return expression()
@@ -75,10 +75,10 @@ class Transaction(Mover):
         scheduler = self._scheduler
         stream = self._population.advance_stream
         time = draw_delay(stream, scheduler.whole_numbers, delay, spread, True)
-        if self.suspended_by and time:
+        if self.suspended_by and time:  # a preempted transaction cannot enter an ADVANCE
             at = at or self.own_block()
             self.head_for(at)
-            self.do_next(AdvanceLater(time, at))
+            self.do_next(Later(partial(self.advance, time, at=at)))
             self.go_on_unless_suspended()
             return REST
         self.enter_block(at)
@@ -118,7 +118,8 @@ class Transaction(Mover):
         low, high = count_of(first), count_of(last)
         if high < low:
             raise Stop(f"there are no blocks from {low} to {high} to pick")
-        return low + self._population.transfer_stream.generator.below(high - low + 1)
+        self._answer = low + self._population.transfer_stream.generator.below(high - low + 1)
+        return self._answer  # type: ignore[no-any-return]
 
     def subroutine(self, to: Segment, parameter: Any, *, at: int) -> Next:
         """TRANSFER SBR: note this block's number in a parameter."""
@@ -177,12 +178,12 @@ class Transaction(Mover):
     def test(self, condition: Value, *, at: int = 0) -> bool:
         """A TEST with an exit."""
         self.enter_fork(at)
-        return bool(condition)
+        return condition if type(condition) is bool else truth(condition)
 
     def gate(self, condition: Value, *, at: int = 0) -> bool:
         """A GATE with an exit."""
         self.enter_fork(at)
-        return bool(condition)
+        return condition if type(condition) is bool else truth(condition)
 
     def wait_until(self, condition: Condition, *, within: Value = None, at: int = 0) -> Any:
         """A TEST or GATE without an exit. It tests again when an entity that it read changes.
@@ -198,9 +199,9 @@ class Transaction(Mover):
         if outcome == HOLDS:
             self.enter_block(at)
         else:
-            question = Question((condition,), (), at)
+            question = Question((condition,), (), self._blocks[at], within is not None)
             signal = wait_for_answer(self._population, self, question, outcome)
-        return signal if within is None else answer_within(self._scheduler, self, signal, within)
+        return signal if within is None else self.answer_within(signal, within)
 
     def loop(self, parameter: Any, *, at: int = 0) -> bool:
         """LOOP: count a parameter down; true while it stays positive."""
@@ -236,7 +237,7 @@ class Transaction(Mover):
         if facility.scheduler is not self._scheduler:
             raise facility.foreign_use()
         signal = facility.seize_for(self, at or self.own_block())
-        return signal if within is None else answer_within(self._scheduler, self, signal, within)
+        return signal if within is None else self.answer_within(signal, within)
 
     def release(self, facility: Facility, *, at: int = 0) -> Signal:
         """RELEASE or RETURN."""
@@ -276,7 +277,7 @@ class Transaction(Mover):
         signal = storage.enter_for(
             self, 1 if units == 1 else count_of(units), at or self.own_block()
         )
-        return signal if within is None else answer_within(self._scheduler, self, signal, within)
+        return signal if within is None else self.answer_within(signal, within)
 
     def leave(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
         """LEAVE: give units back. Any transaction may."""
@@ -707,7 +708,7 @@ class Transaction(Mover):
         self.enter_fork(at)
         if self._scheduler.passes.waiters:
             self._scheduler.passes.wake()
-        return None
+        return ONWARD if self._population.yields_all else None
 
     def plus(self, value: Value, parameter: Any = None, *, at: int = 0) -> Signal:
         """PLUS: an expression evaluated for its effect, or into a parameter."""
@@ -720,17 +721,13 @@ class Transaction(Mover):
         """TRACE or UNTRACE: journal its further block entries, and those of its copies."""
         self.enter_fork(at)
         self.is_traced = on
-        self._population.outside.journal_traced()
+        self._population.outside.trace.journal_marked()
         return None
 
     def checkpoint(self, block: int) -> Signal:
         """Pause the run here if a STOP command asks for it."""
-        if not self._population.outside.stops_before(self.number, block):
-            return None
-        self.head_for(block)
-        self._scheduler.ahead(self)
-        self._scheduler.rest()
-        return REST
+        is_stop = self._population.outside.pauses.stops_before(self, block)
+        return self.put_off(None, block) if is_stop else None
 
     def open(self, file: Value, stream: Value = 1, *, at: int = 0) -> bool:
         """OPEN. Like the other blocks on data streams, it is false on an error."""

@@ -3,7 +3,7 @@ cimport cython
 from .entity cimport Occupied
 from .lines cimport Place, Waiter
 from .mover cimport Mover
-from .scheduler cimport Scheduler
+from .scheduler cimport Scheduler, truth
 
 cdef Py_ssize_t _RUN
 

@@ -10,7 +10,7 @@ from typing import Any
 from .entity import Occupied
 from .lines import Place, Waiter
 from .mover import Mover
-from .scheduler import Scheduler
+from .scheduler import Scheduler, truth
 
 _RUN = 512  # members per inner list, which keeps each insertion and removal cheap
 
@@ -113,7 +113,7 @@ class Chain(Occupied):
         for member in reversed(self) if back else self:
             if len(taken) >= limit:
                 break
-            if where is None or where(member):
+            if where is None or truth(where(member)):
                 taken.append(member)
         self.drop(taken, back)
         return taken

@@ -77,6 +77,11 @@ class Engine(ABC):
     def count(self) -> float:
         """The termination count."""
 
+    @property
+    def pause(self) -> str:
+        """Where the run stands, if STEP or STOP has paused it."""
+        return ""
+
     # Running
 
     def start(self, count: float, floor: float = 0) -> simpy.Event:

@@ -83,8 +83,10 @@ def listed(self, xact):
 
 @pytest.mark.parametrize("arrival", [2, 12])
 @pytest.mark.parametrize("customer", [left, right, named, listed])
-def test_combining_a_block_points_to_within(customer, arrival):
-    with pytest.raises(SimulationError, match="cannot be combined.*within="):
+def test_combining_a_block_is_an_error_at_its_line(customer, arrival):
+    with pytest.raises(
+        SimulationError, match=r"(Type|Attribute)Error.*line \d+ of .*test_giving_up"
+    ):
         type("Combining", (Shop,), {"customer": customer})(arrival=arrival).run(until=20)
 
 

@@ -201,13 +201,3 @@ def test_parameters_hold_anything_under_any_letter_case():
     results = execute(edited(*lines, deck=deck, before="        yield xact.advance")[0])().run()
     assert results.clock == 12
     assert "[1, 2]" in results.report()
-
-
-@pytest.mark.parametrize("dialect", ["world", "h"])
-def test_stop_pauses_at_any_block(dialect):
-    model = model_class(LINE.format(""), dialect)()
-    model.stop(block=3)
-    assert list(model.run().blocks.entries) == [1, 1, 1, 0, 0, 0, 0]
-    model.stop(on=False)
-    model.resume()
-    assert model.results().report() == type(model)().run().report()

@@ -9,7 +9,7 @@ import pytest
 
 import gpss2simpy
 from gpss2simpy.models.mistakes import CHANGING, ENDING, WAITING
-from gpss2simpy.models.naming import python_name
+from gpss2simpy.models.source import python_name
 from simpy_gpss import ParameterError, Transaction
 from support import ROOT, SAMPLES, cards
 

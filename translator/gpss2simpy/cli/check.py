@@ -10,7 +10,7 @@ from simpy_gpss.core.strings import printable
 
 from ..checking.ending import endless
 from ..models.mistakes import check_python
-from ..models.naming import python_name
+from ..models.source import python_name
 from ..models.subjects import refuse_deck_options
 from ..options import Options
 from ..pipeline import check_file

@@ -14,7 +14,7 @@ from simpy_gpss import dialects
 from simpy_gpss.cli.script import add_allow_option, assignment, whole_number
 from simpy_gpss.core.strings import printable
 
-from ..models.naming import python_name
+from ..models.source import python_name
 from ..models.subjects import DeckSubject, Subject, open_subject
 from ..options import Options
 from ..pipeline import Checked

@@ -9,11 +9,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from simpy_gpss import ParameterError
-from simpy_gpss.cli.console import give_up_on, prepare_streams
+from simpy_gpss.cli.console import add_version_option, give_up_on, prepare_streams
 from simpy_gpss.cli.script import INTERRUPTED
-from simpy_gpss.cli.version import add_version_option
 
-from ..models.naming import python_name
+from ..models.source import python_name
 from ..models.subjects import RunStopped
 from ..problems import DeckError
 from . import check, compare, inspect, migrate, replicate, run, translate, warmup

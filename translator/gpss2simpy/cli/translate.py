@@ -11,7 +11,7 @@ from simpy_gpss.cli.script import run_with_progress, whole_number
 from simpy_gpss.core.strings import printable
 from simpy_gpss.io.files import write_whole
 
-from ..models.naming import python_name
+from ..models.source import python_name
 from ..models.subjects import locating, open_subject
 from ..options import Options
 from ..pipeline import check_file

@@ -16,8 +16,7 @@ from simpy_gpss.model.base import AnyModel
 from simpy_gpss.model.owners_code import shown_name
 
 from ..problems import DeckError, Line, Problem, nearest
-from .naming import PythonName
-from .source import at_indent, read_source, syntax_problem
+from .source import PythonName, at_indent, read_source, syntax_problem
 
 _imported = count(1)
 

@@ -1,19 +1,17 @@
-"""The slips of an edit that show in the text: a lost `yield` or `return`, a pasted `at=`."""
+"""The slips of an edit that show in the text: a lost word, a pasted `at=`, a misplaced function."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from types import CodeType
 from typing import NamedTuple
 
 from simpy_gpss import Block
 from simpy_gpss.core.formats import FORMAT
-from simpy_gpss.exact.block_calls import repeated_blocks
+from simpy_gpss.exact.block_calls import VERBS, FileCalls, Numbering, in_order
 
 from ..problems import Line, Problem
-from .naming import PythonName
-from .source import Source, method_name, read_source
+from .source import PythonName, Source, method_name, read_source
 
 WAITING = frozenset(
     "advance assemble buffer checkpoint enter gather match preempt seize transfer_all "  # noqa: SIM905
@@ -27,6 +25,18 @@ CHANGING = frozenset(
 ENDING = frozenset(("cannot_execute", "link", "subroutine", "terminate"))
 _PLAIN_WAITING = ("request", "link", "assemble", "gather")
 _PLAIN_STEPS = {"work", "try_work"}
+_TAKE_FUNCTIONS = {
+    "wait_until": (0,),
+    "transfer_both": (0, 1),
+    **dict.fromkeys(("transfer", "subroutine", "generate"), (0,)),
+    **dict.fromkeys(("split", "unlink", "displace"), (1,)),
+}
+"""By block, the places of the operands that are functions."""
+_FUNCTION_KEYWORDS = frozenset(
+    "to where least most route descending unless_idle victim_to owner_to "  # noqa: SIM905
+    "preempted_to waiting_to".split()
+)
+_STATES = ("value", "free", "busy", "full", "empty", "available", "content", "remaining")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
@@ -38,13 +48,13 @@ class Findings(NamedTuple):
 
 def check_python(name: PythonName) -> Findings:
     """Nothing of the file is run. Raises DeckError if it is no Python."""
-    source, code = read_source(name.path)
+    source, _ = read_source(name.path)
     classes = [node for node in ast.walk(source.tree) if isinstance(node, ast.ClassDef)]
     chosen = [node for node in classes if name.class_name in ("", node.name)]
     if not any(node.bases for node in chosen):
         message = f"this file defines no model class {name.class_name}".rstrip()
         return Findings("", 0, [Problem(Line(str(name.path), 0), message)])
-    problems = [*_lost_words(source), *(p for node in chosen for p in _repeats(source, node, code))]
+    problems = [*_lost_words(source), *_Mixups(source).problems(), *_repeats(source, chosen)]
     dialect = getattr(_setting(source.tree, "dialect"), "attr", "").lower()
     blocks = len({row.number for node in chosen for row in _table(node)})
     return Findings(dialect, blocks, sorted(problems, key=lambda problem: problem.line.number))
@@ -67,25 +77,112 @@ def _table(model: ast.AST) -> Iterator[Block]:
                 yield Block(number, verb, 0, revision=getattr(next(revisions, 0), "value", 0))
 
 
-def _repeats(source: Source, model: ast.ClassDef, code: CodeType) -> Iterator[Problem]:
-    first_line = min([model.lineno, *(node.lineno for node in model.decorator_list)])
-    bodies = [c for c in _nested(code) if (c.co_name, c.co_firstlineno) == (model.name, first_line)]
-    rows = list(_table(model) if _setting(model, "blocks") else _table(source.tree))
-    for message in repeated_blocks(bodies, rows):
-        yield source.problem(0, message.removeprefix(f"{source.file}: "))
+def _repeats(source: Source, models: list[ast.ClassDef]) -> Iterator[Problem]:
+    in_file = FileCalls(source.tree, source.file)
+    for model in models:
+        numbering = Numbering(list(_table(model if _setting(model, "blocks") else source.tree)))
+        methods = (in_file.key(node) for node in model.body if isinstance(node, ast.FunctionDef))
+        for call in in_order(in_file.calls_of(methods)):
+            if objection := numbering.objection(call):
+                yield source.problem(0, objection.removeprefix(f"{source.file}: "))
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield constant
-            yield from _nested(constant)
+class _Mixups:
+    """A function or a generator where a value is due, and the other way round."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        nodes = list(ast.walk(source.tree))
+        self._functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+        attributes = {
+            n.attr for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)
+        }
+        attributes |= {function.name for function in self._functions if function.decorator_list}
+        self._methods = {function.name for function in self._functions} - attributes
+        self._generators = self._methods - {f.name for f in self._functions if not _yields(f)}
+
+    def problems(self) -> Iterator[Problem]:
+        for function in self._functions:
+            transactions = {"xact", *_transaction_arguments(function)}
+            is_flow = _yields(function) and any(a.arg in transactions for a in function.args.args)
+            for node in _own_nodes(function):
+                for cause in self._causes(node, transactions, is_flow):
+                    yield self._source.problem(getattr(node, "lineno", 0), cause)
+
+    def _causes(self, node: ast.AST, transactions: set[str], is_flow: bool) -> Iterator[str]:
+        def block(part: ast.AST) -> str:
+            if not isinstance(part, ast.Call) or not isinstance(part.func, ast.Attribute):
+                return ""
+            owner, name = ast.unparse(part.func.value), part.func.attr
+            is_source = (owner, name) == ("self", "generate")
+            is_called = owner.removeprefix("self.") in transactions and name in VERBS
+            return name if is_source or is_called else ""
+
+        match node:
+            case ast.Yield(ast.expr() as value) if self._is_function(value):
+                yield f"`{ast.unparse(value)}` is yielded; to go on in a method, `return` it"
+            case ast.Yield(ast.Attribute(ast.Name(owner), name)) if owner in transactions:
+                yield f"`{owner}.{name}` is yielded, which is no call of a block"
+            case ast.Yield(ast.Call(args=[_, *_]) as call) if block(call) == "transfer":
+                yield "a transfer to a method is yielded; `return` it"
+            case ast.Yield(ast.expr() as value) if self._is_generator(value):
+                yield f"`{ast.unparse(value)}` is yielded; `yield from` runs it"
+            case ast.Yield(ast.Compare() as value) if is_flow:
+                yield f"a comparison is yielded; write `xact.wait_until(lambda: {ast.unparse(value)})`"
+            case ast.Return(ast.expr() as value) if is_flow and self._is_generator(value):
+                yield f"`{ast.unparse(value)}` is returned; to go on in a method, return it uncalled"
+            case ast.Return(ast.expr() as value) if block(value) in WAITING:
+                yield f"`{block(value)}` is returned, but can wait; `yield` it"
+            case ast.BinOp(left, ast.BitOr() | ast.BitAnd(), right) if (
+                block(left) in WAITING or block(right) in WAITING
+            ):
+                yield "a block cannot be combined with `|` or `&`; to give up, pass it within="
+            case ast.Call(args=operands, keywords=keywords) if name := block(node):
+                for place, operand in enumerate(operands):
+                    yield from self._misfit(name, operand, place in _TAKE_FUNCTIONS.get(name, ()))
+                for keyword in keywords:
+                    if keyword.arg in _FUNCTION_KEYWORDS:
+                        yield from self._misfit(name, keyword.value, True)
+
+    def _misfit(self, block: str, operand: ast.expr, is_function_due: bool) -> Iterator[str]:
+        text = ast.unparse(operand)
+        is_lazy = self._is_function(operand) or self._is_generator(operand)
+        if is_function_due and (_is_value(operand) or self._is_generator(operand)):
+            yield f"`{block}` needs a function here, not the value of `{text}`"
+        elif is_function_due and isinstance(operand, ast.Lambda):
+            if block in WAITING and self._is_function(operand.body):
+                yield f"`{text}` gives a function, which would always count as true; call it"
+        elif not is_function_due and block != "generate" and is_lazy:
+            yield f"`{block}` needs a value here, and `{text}` is a function or a generator"
+
+    def _is_function(self, node: ast.expr) -> bool:
+        match node:
+            case ast.Attribute(ast.Name("self"), name):
+                return name in self._methods
+        return isinstance(node, ast.Lambda)
+
+    def _is_generator(self, node: ast.expr) -> bool:
+        match node:
+            case ast.Call(ast.Attribute(ast.Name("self"), name)):
+                return name in self._generators
+        return isinstance(node, ast.GeneratorExp)
+
+
+def _is_value(node: ast.expr) -> bool:
+    match node:
+        case ast.Attribute(ast.Attribute() | ast.Call(), name):
+            return name in _STATES
+        case ast.BoolOp(values=values):
+            return any(map(_is_value, values))
+        case ast.Constant(value):
+            return value is not None
+    return isinstance(node, ast.Compare | ast.UnaryOp | ast.BinOp)
 
 
 def _lost_words(source: Source) -> Iterator[Problem]:
     is_first_format = getattr(_setting(source.tree, "runtime_format"), "value", FORMAT) == 1
     functions = [node for node in ast.walk(source.tree) if isinstance(node, ast.FunctionDef)]
-    plain = {f.name for f in functions if not any(map(_is_yield, _own_nodes(f)))}
+    plain = {f.name for f in functions if not _yields(f)}
     generators = {function.name for function in functions} - plain
     is_plain = _is_plain(source.tree)
     tolerated = []
@@ -161,6 +258,10 @@ def _transaction_arguments(function: ast.FunctionDef) -> Iterator[str]:
 
 def _is_yield(node: ast.AST) -> bool:
     return isinstance(node, ast.Yield | ast.YieldFrom)
+
+
+def _yields(function: ast.FunctionDef) -> bool:
+    return any(map(_is_yield, _own_nodes(function)))
 
 
 def _own_nodes(function: ast.AST) -> Iterator[ast.AST]:

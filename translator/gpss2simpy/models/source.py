@@ -1,18 +1,34 @@
-"""Reading a model's Python without running it."""
+"""A model's Python file: its name, as in `model.py:Class`, and reading it without running it."""
 
 from __future__ import annotations
 
 import ast
 import linecache
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import decode_source
+from os import PathLike, fspath
 from pathlib import Path
 from types import CodeType
+from typing import NamedTuple
 
 from simpy_gpss.model.owners_code import files_of, shown_name
 
 from ..problems import DeckError, Line, Problem
+
+_NAME = re.compile(r"(.*\.py)(?::([^:/\\]*))?", re.IGNORECASE | re.DOTALL)
+
+
+class PythonName(NamedTuple):
+    path: Path
+    class_name: str
+
+
+def python_name(given: str | PathLike[str]) -> PythonName | None:
+    """None for a deck. Only a colon after `.py` divides, so a drive letter's does not."""
+    found = _NAME.fullmatch(fspath(given))
+    return PythonName(Path(found[1]), found[2] or "") if found else None
 
 
 @dataclass(frozen=True)
@@ -69,12 +85,3 @@ def sources_of(model: type) -> list[Source]:
 
 def method_name(call: ast.Call) -> str:
     return call.func.attr if isinstance(call.func, ast.Attribute) else ""
-
-
-def block_number(call: ast.Call) -> int:
-    """Its constant `at=`, or 0."""
-    for keyword in call.keywords:
-        match keyword:
-            case ast.keyword("at", ast.Constant(int(number))):
-                return number
-    return 0

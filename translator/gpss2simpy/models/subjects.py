@@ -5,17 +5,18 @@ from __future__ import annotations
 import ast
 import linecache
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from traceback import extract_tb
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from simpy_gpss import Model, ParameterError, SimulationError
 from simpy_gpss.core.blocks import standing
 from simpy_gpss.core.errors import EditError
+from simpy_gpss.exact.block_calls import block_number
 from simpy_gpss.model.base import AnyModel
 from simpy_gpss.model.owners_code import failing_line, files_of, functions_of, shown_name
 
@@ -26,8 +27,9 @@ from ..pipeline import Checked, check_file
 from ..problems import DeckError, Line
 from .importing import import_model, is_model
 from .loading import MODULE, execute
-from .naming import python_name
-from .source import Source, at_indent, block_number, method_name, sources_of
+from .source import Source, at_indent, method_name, python_name, sources_of
+
+M = TypeVar("M", bound=AnyModel)
 
 
 class Outline(NamedTuple):
@@ -84,8 +86,13 @@ class DeckSubject:
         return next((ln for n in reversed(numbers) for ln in found if n in found[ln]), None)
 
 
-class ClassSubject:
-    def __init__(self, model: type[Model], file: str = "") -> None:
+class PythonSubject(Generic[M]):
+    """A model that is given as Python, and may have been edited."""
+
+    _RUNS: tuple[str, ...]
+    """The methods by which its commands can have something to show."""
+
+    def __init__(self, model: type[M], file: str = "") -> None:
         self.model = model
         self.file = file or next(map(shown_name, files_of(model)), model.__name__)
 
@@ -102,20 +109,47 @@ class ClassSubject:
                 found[block_number(call)].append((source, call))
         return found
 
+    def _calls_of(self, *methods: str) -> list[ast.Call]:
+        return [call for _, call in self.calls[0] if method_name(call) in methods]
+
     def has_own_run(self) -> bool:
         """Commands such as RMULT alone start nothing."""
         functions = {function.__name__ for function in functions_of(self.model)}
         if "run" in functions or "commands" not in functions:
             return "run" in functions
-        if not self.model.blocks or not self.sources:
-            return True
-        return any(method_name(call) in ("simulate", "step") for _, call in self.calls[0])
+        return not self.sources or bool(self._calls_of(*self._RUNS))
 
     def check_runnable(self, start: int | None, until: float | None, warmup: int = 0) -> None:
-        _require_end(self, start, until)
+        if start is None and until is None and not self.has_own_run():
+            raise DeckError([ending.MissingStart(Line(self.file, 0), ending.NO_START)])
 
     def outlines(self) -> list[list[Outline]]:
         """The blocks at each revision; nothing for a model without a block table."""
+        return []
+
+    def line_of(self, error: Exception) -> Line | None:
+        place = failing_line(error.__cause__, self.model) if error.__cause__ else None
+        if place is None and isinstance(error, SimulationError):
+            place = self._place_of(error)
+        if place := place or failing_line(error, self.model):
+            linecache.checkcache(place[0])
+            return Line(shown_name(place[0]), place[1], linecache.getline(*place))
+        return Line(self.file, 0) if isinstance(error, SimulationError | EditError) else None
+
+    def _place_of(self, error: SimulationError) -> tuple[str, int] | None:
+        file, line = error.python_file, error.python_line
+        return (file, line) if file and line else None
+
+
+class ExactSubject(PythonSubject[Model]):
+    _RUNS = ("simulate", "step")
+
+    def has_own_run(self) -> bool:
+        """A class without a table was written by hand, and may run in any way."""
+        is_free = not self.model.blocks and self.model.commands is not Model.commands
+        return is_free or super().has_own_run()
+
+    def outlines(self) -> list[list[Outline]]:
         rows = self.model.blocks
         return [
             [
@@ -126,92 +160,41 @@ class ClassSubject:
         ]
 
     def _count(self, number: int) -> float | None:
-        counts: set[float | None] = set()
-        for _, call in self.calls[number]:
-            given = [*call.args, *(word.value for word in call.keywords if word.arg != "at")]
-            match method_name(call), given:
-                case "terminate", []:
-                    counts.add(0)
-                case "terminate", [ast.Constant(int(count) | float(count))]:
-                    counts.add(count)
-                case _:
-                    counts.add(None)
-        return counts.pop() if len(counts) == 1 else None
+        calls = [call for _, call in self.calls[number]]
+        return _one_count(calls, 0) if {*map(method_name, calls)} == {"terminate"} else None
 
-    def line_of(self, error: Exception) -> Line | None:
-        place = failing_line(error.__cause__, self.model) if error.__cause__ else None
-        if place is None and isinstance(error, SimulationError):
-            if error.python_file and error.python_line:
-                place = error.python_file, error.python_line
-            for row in self.model.blocks:
-                is_named = (row.file, row.line) == (error.file or "", error.line)
-                for source, call in self.calls[row.number] if is_named else ():
-                    return source.line(call.lineno)
-        return _line_at(place or failing_line(error, self.model), error, self.file)
+    def _place_of(self, error: SimulationError) -> tuple[str, int] | None:
+        for row in self.model.blocks:
+            is_named = (row.file, row.line) == (error.file or "", error.line)
+            for source, call in self.calls[row.number] if is_named else ():
+                return source.file, call.lineno
+        return super()._place_of(error)
 
 
-class PlainSubject:
-    """A plain model, which has no blocks."""
-
-    def __init__(self, model: type[AnyModel], file: str = "") -> None:
-        self.model = model
-        self.file = file or next(map(shown_name, files_of(model)), model.__name__)
-
-    @cached_property
-    def sources(self) -> list[Source]:
-        return sources_of(self.model)
-
-    def _calls(self, *names: str) -> list[ast.Call]:
-        return [
-            call for each in self.sources for call in each.calls() if method_name(call) in names
-        ]
-
-    def has_own_run(self) -> bool:
-        functions = {function.__name__ for function in functions_of(self.model)}
-        if "run" in functions or "commands" not in functions:
-            return "run" in functions
-        return not self.sources or bool(self._calls("simulate", "show"))
-
-    def check_runnable(self, start: int | None, until: float | None, warmup: int = 0) -> None:
-        _require_end(self, start, until)
-
-    def outlines(self) -> list[list[Outline]]:
-        return []
+class PlainSubject(PythonSubject[AnyModel]):
+    _RUNS = ("simulate", "show")
 
     def termination_step(self) -> float | None:
         """By how much it lowers the termination count, if that is always the same."""
-        steps: set[float | None] = set()
-        for call in self._calls("terminate", "end_after"):
-            given = [word.value for word in call.keywords if word.arg == "count"]
-            match given or (call.args if method_name(call) == "terminate" else []):
-                case []:
-                    steps.add(1)
-                case [ast.Constant(int(count))]:
-                    steps.add(count)
-                case _:
-                    steps.add(None)
-        return steps.pop() if len(steps) == 1 else None
-
-    def line_of(self, error: Exception) -> Line | None:
-        place = failing_line(error.__cause__, self.model) if error.__cause__ else None
-        if isinstance(error, SimulationError) and error.python_file and error.python_line:
-            place = place or (error.python_file, error.python_line)
-        return _line_at(place or failing_line(error, self.model), error, self.file)
+        return _one_count(self._calls_of("terminate", "end_after"), 1)
 
 
-def _require_end(subject: Subject, start: int | None, until: float | None) -> None:
-    if start is None and until is None and not subject.has_own_run():
-        raise DeckError([ending.MissingStart(Line(subject.file, 0), ending.NO_START)])
+def _one_count(calls: Iterable[ast.Call], default: int) -> float | None:
+    """The constant by which each of these calls lowers the termination count, if there is one."""
+    counts: set[float | None] = set()
+    for call in calls:
+        given = [word.value for word in call.keywords if word.arg == "count"]
+        match given or (call.args if method_name(call) == "terminate" else []):
+            case []:
+                counts.add(default)
+            case [ast.Constant(int(count) | float(count))]:
+                counts.add(count)
+            case _:
+                counts.add(None)
+    return counts.pop() if len(counts) == 1 else None
 
 
-def _line_at(place: tuple[str, int] | None, error: Exception, file: str) -> Line | None:
-    if place:
-        linecache.checkcache(place[0])
-        return Line(shown_name(place[0]), place[1], linecache.getline(*place))
-    return Line(file, 0) if isinstance(error, SimulationError | EditError) else None
-
-
-Subject = DeckSubject | ClassSubject | PlainSubject
+Subject = DeckSubject | ExactSubject | PlainSubject
 Given = type[AnyModel] | str | PathLike[str]
 
 
@@ -248,7 +231,7 @@ def open_subject(given: Given, options: Options) -> Subject:
 
 
 def _subject_of(model: type[AnyModel], file: str) -> Subject:
-    return ClassSubject(model, file) if issubclass(model, Model) else PlainSubject(model, file)
+    return ExactSubject(model, file) if issubclass(model, Model) else PlainSubject(model, file)
 
 
 class RunStopped(Exception):

@@ -17,7 +17,7 @@ from simpy_gpss import Model, Results
 from simpy_gpss.core.strings import printable
 from simpy_gpss.model.base import AnyModel
 
-from ..models.subjects import ClassSubject, PlainSubject, Subject
+from ..models.subjects import ExactSubject, PlainSubject, Subject
 from .charts import ChartGroup, chart_groups
 from .diagram import Diagram, draw
 from .python_view import PythonView, python_rows
@@ -74,7 +74,7 @@ def prepare(
         return partial(_render, subject.file, lambda results: (shown, None))
     assert isinstance(model, Model)
     model.history.start()
-    if isinstance(subject, ClassSubject):
+    if isinstance(subject, ExactSubject):
         return partial(_render, subject.file, PythonView(subject, model).parts)
     checked, program = subject.checked, subject.checked.program
     sources = side_by_side(checked, checked.python(), checked.counterparts())

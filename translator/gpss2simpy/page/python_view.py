@@ -15,7 +15,7 @@ from simpy_gpss.exact.trace import Record
 from simpy_gpss.model.engine import home_of
 
 from ..models.source import Source, method_name
-from ..models.subjects import ClassSubject
+from ..models.subjects import ExactSubject
 from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import DeckError
@@ -26,7 +26,7 @@ from .sources import SourceRow, Sources, deck_rows, python_lines
 class PythonView:
     """The arrows are the moves of the run, since an edit may have changed those of the deck."""
 
-    def __init__(self, subject: ClassSubject, model: Model) -> None:
+    def __init__(self, subject: ExactSubject, model: Model) -> None:
         self._subject = subject
         self._moves: set[tuple[int, int]] = set()
         self._places: dict[int, int] = {}
