@@ -12,7 +12,7 @@ from ..core.arithmetic import Value
 from ..core.errors import Stop
 from ..kernel import transaction
 from ..kernel.lines import Place, Waiter
-from ..kernel.scheduler import Call, Scheduler
+from ..kernel.scheduler import Action, Scheduler
 from ..kernel.signals import REST, Signal, wrong_yield
 
 _UNASKED: Any = object()
@@ -146,7 +146,7 @@ class Transaction(transaction.Transaction, simpy.Process):
 
     def _interrupt(self, cause: Value) -> None:
         if self.is_owed_a_turn():  # as in SimPy, it first gets what is on its way
-            self._scheduler.behind(Call(partial(self._interrupt, cause), self.precedence))
+            self._scheduler.behind(Action(partial(self._interrupt, cause), self.precedence))
         elif self.is_alive:
             self.leave_place()
             self.throw_next(simpy.Interrupt(cause))

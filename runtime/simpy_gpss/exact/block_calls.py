@@ -165,7 +165,7 @@ def is_runtime(module_globals: dict[str, object]) -> bool:
     return str(module_globals.get("__name__")).partition(".")[0] == "simpy_gpss"
 
 
-class Numbering:
+class NumberCheck:
     """Refuses an `at=` that two calls have. EXECUTE and revisions repeat theirs."""
 
     def __init__(self, rows: Sequence[Block]) -> None:

@@ -14,7 +14,7 @@ from .block_calls import (
     VERBS,
     BlockCall,
     Interceptor,
-    Numbering,
+    NumberCheck,
     Site,
     Stated,
     calls_in,
@@ -27,7 +27,7 @@ _WATCHED_CALLS = 100_000  # a watched call takes several times as long
 
 def checked_edits(model_class: type, rows: Sequence[Block]) -> Stated:
     stated = stated_by(model_class)
-    if objections := list(filter(None, map(Numbering(rows).objection, stated.calls))):
+    if objections := list(filter(None, map(NumberCheck(rows).objection, stated.calls))):
         raise EditError("\n".join(objections))
     return stated
 
@@ -40,7 +40,7 @@ class OwnBlocks:
     ) -> None:
         self._counts = counts
         self._interceptor = interceptor
-        self._numbering = Numbering(deck)
+        self._number_check = NumberCheck(deck)
         self._by_site: dict[Site, int] = {}
         self._seen: dict[tuple[CodeType, int], BlockCall] = {}
         self.rows: list[Block] = []
@@ -93,7 +93,7 @@ class OwnBlocks:
         if (frame := _caller()) is None:
             return
         call = self._call_in(frame)._replace(method=method, at=at)
-        if objection := self._numbering.objection(call):
+        if objection := self._number_check.objection(call):
             raise Slip(objection)
         if at not in self.calls:
             self.calls[at] = call

@@ -11,7 +11,7 @@ from ..bridge.alarm import Alarm
 from ..core.arithmetic import EXACT
 from ..core.errors import ParameterError
 from ..kernel.mover import Population
-from ..kernel.scheduler import Call
+from ..kernel.scheduler import Action
 from .block_calls import Interceptor
 
 
@@ -102,7 +102,7 @@ class Pauses:
                 self._rest(f"transaction {xact.number} has entered {self._counts.blocks[at]}")
 
         self._is_pausing = True
-        self._scheduler.ahead(Call(rest, inf))
+        self._scheduler.ahead(Action(rest, inf))
 
     def _rest(self, place: str) -> None:
         self.place = place

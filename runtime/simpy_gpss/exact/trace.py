@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Record(NamedTuple):
+class TraceRecord(NamedTuple):
     clock: float
     transaction: int
     block: int
@@ -39,10 +39,10 @@ class Trace:
         self._journal = journal
         self._counts = counts
         self._scheduler = scheduler
-        self.records: list[Record] = []
-        self._sink: Callable[[Record], object] = self.records.append
+        self.records: list[TraceRecord] = []
+        self._sink: Callable[[TraceRecord], object] = self.records.append
 
-    def start(self, sink: Callable[[Record], object] | None = None) -> None:
+    def start(self, sink: Callable[[TraceRecord], object] | None = None) -> None:
         """Record from now on. A `sink` gets each record instead, and nothing is kept."""
         self._sink = sink or self.records.append
         self._counts.observe(self._observe)
@@ -61,12 +61,12 @@ class Trace:
         if xact.is_traced:
             self._journal(str(self._record(xact, at)))
 
-    def _record(self, xact: Mover, at: int) -> Record:
+    def _record(self, xact: Mover, at: int) -> TraceRecord:
         block, clock = self._counts.blocks[at].row, as_time(self._scheduler.now)
         assert block is not None
-        return Record(clock, xact.number, at, block.verb, block.label, block.line)
+        return TraceRecord(clock, xact.number, at, block.verb, block.label, block.line)
 
-    def __iter__(self) -> Iterator[Record]:
+    def __iter__(self) -> Iterator[TraceRecord]:
         return iter(self.records)
 
     def __len__(self) -> int:
@@ -75,4 +75,4 @@ class Trace:
     def to_frame(self) -> pd.DataFrame:
         import pandas as pd
 
-        return pd.DataFrame(self.records, columns=Record._fields)
+        return pd.DataFrame(self.records, columns=TraceRecord._fields)

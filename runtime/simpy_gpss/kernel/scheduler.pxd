@@ -22,7 +22,7 @@ cdef class Host:
     cdef int rest(self) except -1
     cdef bint is_testing(self) except -1
 
-cdef class Call(Waiter):
+cdef class Action(Waiter):
     cdef object _action
 
 @cython.final

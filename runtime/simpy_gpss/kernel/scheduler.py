@@ -65,7 +65,7 @@ class Host:
         raise NotImplementedError
 
 
-class Call(Waiter):
+class Action(Waiter):
     """Does something when its turn on the current chain comes."""
 
     def __init__(self, action: Callable[[], object], precedence: float) -> None:

@@ -1,16 +1,24 @@
-"""Generated text as a model class, without a file."""
+"""Running generated text, or the Python file that a user has named, to get its model class."""
 
 from __future__ import annotations
 
 import ast
 import linecache
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from itertools import count
+from pathlib import Path
+from traceback import extract_tb
 from types import ModuleType
-from typing import TypeVar
+from typing import TypeGuard, TypeVar, get_args
 
 from simpy_gpss import Model, plain
+from simpy_gpss.model.base import AnyModel
+from simpy_gpss.model.owners_code import shown_name
+
+from ..problems import DeckError, Line, Problem, nearest
+from .source import PythonName, at_indent, read_source, syntax_problem
 
 MODULE = "gpss2simpy_model"
 _M = TypeVar("_M")
@@ -19,17 +27,17 @@ _loaded = count(1)
 
 def execute(source: str) -> type[Model]:
     """Run generated text as a module, and return its model class."""
-    return _class_in(_run(source, None, {}), Model)
+    return _class_in(_run_text(source, None, {}), Model)
 
 
 def execute_plain(
     source: str, tree: ast.Module | None = None, names: Mapping[str, object] | None = None
 ) -> type[plain.Model]:
     """The same for plain text. A `tree` runs in its place, and can use `names`."""
-    return _class_in(_run(source, tree, names or {}), plain.Model)
+    return _class_in(_run_text(source, tree, names or {}), plain.Model)
 
 
-def _run(source: str, tree: ast.Module | None, names: Mapping[str, object]) -> ModuleType:
+def _run_text(source: str, tree: ast.Module | None, names: Mapping[str, object]) -> ModuleType:
     module = ModuleType(f"{MODULE}_{next(_loaded)}")
     vars(module).update(names)
     file = f"<{module.__name__}>"
@@ -50,3 +58,68 @@ def _class_in(module: ModuleType, base: type[_M]) -> type[_M]:
         if value.__module__ == module.__name__
     )
     return model
+
+
+def is_model(value: object) -> TypeGuard[type[AnyModel]]:
+    return (
+        isinstance(value, type) and issubclass(value, AnyModel) and value not in get_args(AnyModel)
+    )
+
+
+def import_model(name: PythonName) -> type[AnyModel]:
+    module = _run_file(name.path)
+    models = {word: value for word, value in vars(module).items() if is_model(value)}
+    if name.class_name in models:
+        return models[name.class_name]
+    own = {model: word for word, model in models.items() if model.__module__ == module.__name__}
+    if len(own) == 1 and not name.class_name:
+        return next(iter(own))
+    choices = list(own.values() or models)
+    if name.class_name:
+        hint = nearest(name.class_name, models) or f"; it has: {', '.join(models) or 'none'}"
+        message = f"this file has no model class {name.class_name}{hint}"
+    elif not choices:
+        message = "this file defines no model class, that is, no subclass of simpy_gpss.Model"
+    else:
+        cause = "defines several model classes" if own else "defines no model class, but imports"
+        message = f"this file {cause}: {', '.join(choices)}; name one, as in "
+        message += f"{name.path}:{choices[-1]}"
+    raise DeckError([Problem(Line(str(name.path), 0), message)])
+
+
+def _run_file(path: Path) -> ModuleType:
+    """The module's name is not the file's, which may be that of a library, as queue.py is."""
+    source, code = read_source(path)
+    module = ModuleType(f"gpss2simpy_file_{next(_loaded)}")
+    module.__file__ = source.file
+    sys.modules[module.__name__] = module
+    folder = Path(source.file).parent
+    try:
+        with _siblings_importable(str(path.resolve().parent)):
+            exec(code, vars(module))  # noqa: S102
+    except SyntaxError as error:
+        raise DeckError([syntax_problem(error, source.file)]) from error
+    except (Exception, SystemExit) as error:
+        message = f"{type(error).__name__}: {error}"
+        if isinstance(error, SystemExit):
+            message = 'the file exits when imported; put this under `if __name__ == "__main__":`'
+        frames = extract_tb(error.__traceback__)
+        *_, frame = (frame for frame in frames if Path(frame.filename).parent == folder)
+        number = frame.lineno or 0
+        linecache.checkcache(frame.filename)
+        line = Line(shown_name(frame.filename), number, linecache.getline(frame.filename, number))
+        raise DeckError([at_indent(line, message)]) from error
+    return module
+
+
+@contextmanager
+def _siblings_importable(folder: str) -> Iterator[None]:
+    """They come first for the file itself, and then last, so as not to stand in for our libraries."""
+    sys.path.insert(0, folder)
+    try:
+        yield
+    finally:
+        if folder in sys.path:
+            sys.path.remove(folder)
+        if folder not in sys.path:
+            sys.path.append(folder)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from simpy_gpss import Block
 from simpy_gpss.core.formats import FORMAT
-from simpy_gpss.exact.block_calls import VERBS, FileCalls, Numbering, in_order
+from simpy_gpss.exact.block_calls import VERBS, FileCalls, NumberCheck, in_order
 
 from ..problems import Line, Problem
-from .source import PythonName, Source, method_name, read_source
+from .source import PythonName, PythonSource, method_name, read_source
 
 WAITING = frozenset(
     "advance assemble buffer checkpoint enter gather match preempt seize transfer_all "  # noqa: SIM905
@@ -77,20 +77,20 @@ def _table(model: ast.AST) -> Iterator[Block]:
                 yield Block(number, verb, 0, revision=getattr(next(revisions, 0), "value", 0))
 
 
-def _repeats(source: Source, models: list[ast.ClassDef]) -> Iterator[Problem]:
+def _repeats(source: PythonSource, models: list[ast.ClassDef]) -> Iterator[Problem]:
     in_file = FileCalls(source.tree, source.file)
     for model in models:
-        numbering = Numbering(list(_table(model if _setting(model, "blocks") else source.tree)))
+        check = NumberCheck(list(_table(model if _setting(model, "blocks") else source.tree)))
         methods = (in_file.key(node) for node in model.body if isinstance(node, ast.FunctionDef))
         for call in in_order(in_file.calls_of(methods)):
-            if objection := numbering.objection(call):
+            if objection := check.objection(call):
                 yield source.problem(0, objection.removeprefix(f"{source.file}: "))
 
 
 class _Mixups:
     """A function or a generator where a value is due, and the other way round."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: PythonSource) -> None:
         self._source = source
         nodes = list(ast.walk(source.tree))
         self._functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
@@ -179,7 +179,7 @@ def _is_value(node: ast.expr) -> bool:
     return isinstance(node, ast.Compare | ast.UnaryOp | ast.BinOp)
 
 
-def _lost_words(source: Source) -> Iterator[Problem]:
+def _lost_words(source: PythonSource) -> Iterator[Problem]:
     is_first_format = getattr(_setting(source.tree, "runtime_format"), "value", FORMAT) == 1
     functions = [node for node in ast.walk(source.tree) if isinstance(node, ast.FunctionDef)]
     plain = {f.name for f in functions if not _yields(f)}

@@ -32,7 +32,7 @@ def python_name(given: str | PathLike[str]) -> PythonName | None:
 
 
 @dataclass(frozen=True)
-class Source:
+class PythonSource:
     file: str
     lines: list[str]
     tree: ast.Module
@@ -57,13 +57,13 @@ def syntax_problem(error: SyntaxError, file: str) -> Problem:
     return Problem(line, f"{type(error).__name__}: {error.msg}", max((error.offset or 1) - 1, 0))
 
 
-def read_source(path: Path) -> tuple[Source, CodeType]:
+def read_source(path: Path) -> tuple[PythonSource, CodeType]:
     """Raises DeckError if the file is missing or is no Python."""
     file = str(path.absolute())
     try:
         text = decode_source(path.read_bytes())
         code = compile(text, file, "exec", dont_inherit=True)
-        return Source(file, text.split("\n"), ast.parse(text)), code
+        return PythonSource(file, text.split("\n"), ast.parse(text)), code
     except SyntaxError as error:
         problem = syntax_problem(error, file)
     except OSError as error:
@@ -73,13 +73,13 @@ def read_source(path: Path) -> tuple[Source, CodeType]:
     raise DeckError([problem])
 
 
-def sources_of(model: type) -> list[Source]:
+def sources_of(model: type) -> list[PythonSource]:
     """The files of a class and of its owner's bases, as far as their text is to be had."""
     found = []
     for file in files_of(model):
         linecache.checkcache(file)
         if text := "".join(linecache.getlines(file)):
-            found.append(Source(file, text.split("\n"), ast.parse(text)))
+            found.append(PythonSource(file, text.split("\n"), ast.parse(text)))
     return found
 
 

@@ -25,9 +25,8 @@ from ..checking.program import Instruction
 from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import DeckError, Line
-from .importing import import_model, is_model
-from .loading import MODULE, execute
-from .source import Source, at_indent, method_name, python_name, sources_of
+from .loading import MODULE, execute, import_model, is_model
+from .source import PythonSource, at_indent, method_name, python_name, sources_of
 
 M = TypeVar("M", bound=AnyModel)
 
@@ -97,11 +96,11 @@ class PythonSubject(Generic[M]):
         self.file = file or next(map(shown_name, files_of(model)), model.__name__)
 
     @cached_property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[PythonSource]:
         return sources_of(self.model)
 
     @cached_property
-    def calls(self) -> dict[int, list[tuple[Source, ast.Call]]]:
+    def calls(self) -> dict[int, list[tuple[PythonSource, ast.Call]]]:
         """By block number, the calls with that `at=`. Those without one are under 0."""
         found = defaultdict(list)
         for source in self.sources:

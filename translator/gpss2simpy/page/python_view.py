@@ -11,10 +11,10 @@ from pathlib import Path, PureWindowsPath
 from simpy_gpss import Model, Results
 from simpy_gpss.core.blocks import standing
 from simpy_gpss.core.strings import printable
-from simpy_gpss.exact.trace import Record
+from simpy_gpss.exact.trace import TraceRecord
 from simpy_gpss.model.engine import home_of
 
-from ..models.source import Source, method_name
+from ..models.source import PythonSource, method_name
 from ..models.subjects import ExactSubject
 from ..options import Options
 from ..pipeline import Checked, check_file
@@ -32,7 +32,7 @@ class PythonView:
         self._places: dict[int, int] = {}
         model.trace.start(self._note)
 
-    def _note(self, record: Record) -> None:
+    def _note(self, record: TraceRecord) -> None:
         left = self._places.pop(record.transaction, None)
         if left is not None and record.verb != "GENERATE":
             self._moves.add((left, record.block))
@@ -82,7 +82,7 @@ class PythonView:
 
 
 def python_rows(
-    sources: list[Source], links: dict[tuple[str, int], list[str]]
+    sources: list[PythonSource], links: dict[tuple[str, int], list[str]]
 ) -> Iterator[SourceRow]:
     for source in sources:
         if len(sources) > 1:

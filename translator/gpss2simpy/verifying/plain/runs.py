@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import inf
 
 from simpy_gpss import Model, SimulationError
-from simpy_gpss.exact.trace import Record
+from simpy_gpss.exact.trace import TraceRecord
 from simpy_gpss.model.base import AnyModel
 from simpy_gpss.model.quiet import quiet_model
 
@@ -40,10 +40,10 @@ class EntryLog:
         self.entries = self.arrivals = 0
         self.clock: float = 0
         """The highest that it has reached."""
-        self._delayed: dict[int, Record] = {}
+        self._delayed: dict[int, TraceRecord] = {}
         self._delays: dict[int, tuple[int, float]] = {}
 
-    def note(self, record: Record) -> None:
+    def note(self, record: TraceRecord) -> None:
         self.entries += 1
         self.clock = max(self.clock, record.clock)
         began = self._delayed.pop(record.transaction, None)
