@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import io
+import sys
 import warnings
 from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack
 from itertools import product
-from typing import TYPE_CHECKING
+from os import PathLike
 
 import numpy as np
 
@@ -13,18 +17,16 @@ from ..core.arithmetic import Value
 from ..core.errors import ParameterError
 from ..core.limits import Limits
 from ..io.files import Folders
+from ..io.progress import progress_bar
 from ..model.base import AnyModel
 from ..model.engine import home_of
 from ..model.parameters import keywords_for
 from ..randomness.generators import DEFAULT_SEED, checked_seed
-from .choice import listed
-from .outcome import Experiment, Failure
-from .precision import DEFAULT_MAX_N, LEAST_N, next_n
-from .replication import Measure, Plan, Portable, Replication
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-    from os import PathLike
+from .intervals import DEFAULT_MAX_N, LEAST_N, next_n
+from .outcome import Experiment, Failure, listed
+from .portable import Portable
+from .replication import INTERRUPTED, Measure, Measured, Plan, Replication, run_all
+from .workers import Workers
 
 __all__ = ["Experiment", "Failure", "replicate"]
 
@@ -59,6 +61,7 @@ def replicate(
     Each combination gets the same n seeds, which follow from `seed` alone. `start`, `until` and
     the warm-up are those of `Model.run`. The figures are its result, or the `report` with that
     index. Without an `executor`, `jobs` processes do the work: by default one for each core.
+    With `jobs=1` it is this process.
 
     `measure` turns a run's results into figures of your own. `visits` lists the transactions'
     parameters that it needs in `results.visits`. `only` keeps the figures that match a pattern.
@@ -67,8 +70,6 @@ def replicate(
 
     Runs that fail, or that Ctrl-C cuts short, are listed in the result's `failures`.
     """
-    from .workers import Work, submitter
-
     if not (isinstance(model, type) and issubclass(model, AnyModel)):
         raise TypeError(f"replicate takes a model's class, not {model!r}")
     if n < 1 or (jobs is not None and jobs < 1) or not 0 < confidence < 1:
@@ -83,26 +84,37 @@ def replicate(
     code, recorded = Portable(model, measure), _visit_parameters(visits)
     plan = Plan(code, fixed, start, until, warmup, warmup_time, report, limits, folders, recorded)
     seeds = replication_seeds(seed, max_n)
-    with submitter(executor, jobs) as submit:
-        work, done = Work(submit), 0
+    runs: list[Replication] = []
+    outcomes: dict[int, Measured | str] = {}
+    done, interrupted = 0, False
+    with ExitStack() as stack:
+        if executor is None and jobs == 1:  # as on a worker, a deck finds no keyboard
+            stack.callback(setattr, sys, "stdin", sys.stdin)
+            sys.stdin = io.StringIO()
+        elif executor is None:
+            executor = stack.enter_context(Workers(jobs))
+        if executor is not None and not isinstance(executor, ThreadPoolExecutor):
+            code.pack()
+        stack.enter_context(progress_bar(lambda: ("replications", len(outcomes), len(runs))))
         while True:
             # Seed by seed, so that an interrupted experiment has as many runs of each scenario.
-            work.perform(
-                [
-                    Replication(plan, scenario, number, own_seed)
-                    for number, own_seed in enumerate(seeds[done:n], start=done + 1)
-                    for scenario in scenarios
-                ]
-            )
-            experiment = Experiment(
-                work.replications, work.outcomes, confidence, work.interrupted, patterns, precision
-            )
-            can_go_on = n < max_n and experiment.has_every_design and not work.interrupted
+            runs += [
+                Replication(plan, scenario, number, own_seed)
+                for number, own_seed in enumerate(seeds[done:n], start=done + 1)
+                for scenario in scenarios
+            ]
+            try:
+                run_all(runs, executor, outcomes)
+            except KeyboardInterrupt:
+                outcomes = dict.fromkeys(range(len(runs)), INTERRUPTED) | outcomes
+                interrupted = True
+            experiment = Experiment(runs, outcomes, confidence, interrupted, patterns, precision)
+            can_go_on = n < max_n and experiment.has_every_design and not interrupted
             if precision is None or not can_go_on or not experiment.imprecise:
                 break
             done, n = n, min(max_n, next_n(n, experiment.imprecise, precision, confidence))
     if failures := experiment.failures:
-        message = f"{len(failures)} of {len(work.outcomes)} runs have no figures: {failures[0]}"
+        message = f"{len(failures)} of {len(runs)} runs have no figures: {failures[0]}"
         warnings.warn(message, RuntimeWarning, stacklevel=2)
     if experiment.precision_reached is False:
         warnings.warn(missed_precision(experiment), RuntimeWarning, stacklevel=2)
@@ -110,11 +122,11 @@ def replicate(
 
 
 def missed_precision(experiment: Experiment) -> str:
-    causes = listed([f"[{each}]" for each in experiment.imprecise])
-    return (
-        f"the precision {experiment.precision:g} was not reached in {experiment.n} replications: "
-        + (causes if experiment.has_every_design else "a design has no run with figures")
-    )
+    causes = [f"[{each}]" for each in experiment.imprecise]
+    if failed := len(experiment.failures):
+        causes.insert(0, f"the intervals leave out {failed} runs without figures")
+    aim, n = experiment.precision, experiment.n
+    return f"the precision {aim:g} was not reached in {n} replications: {listed(causes)}"
 
 
 def _bounds(n: int, precision: float | None, max_n: int | None) -> tuple[int, int]:

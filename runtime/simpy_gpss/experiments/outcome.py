@@ -13,12 +13,9 @@ from numpy.typing import NDArray
 from ..core.arithmetic import Value
 from ..core.errors import ParameterError
 from ..model.parameters import keywords_for
+from ..results import plots
 from ..results.figures import MEASURES, Key, unused
-from ..results.plots import new_axes
-from . import plot
-from .choice import dotted, listed, matches, matching
-from .intervals import Interval, interval
-from .precision import Shortfall, runs_needed
+from .intervals import Interval, Shortfall, interval, runs_needed
 from .replication import OWN, Measured, Replication
 
 if TYPE_CHECKING:
@@ -28,7 +25,7 @@ if TYPE_CHECKING:
 Design = tuple[Value, ...]
 """A value for each varied parameter."""
 
-UNFINISHED = INTERRUPTED, CANCELLED = "interrupted", "cancelled by the executor"
+_MOST_NAMED = 20
 _RUN_COLUMNS = ("replication", "seed", *Key._fields, "value")
 _SUMMARY_COLUMNS = (*Key._fields, *Interval._fields)
 _SECTIONS = [*MEASURES, "variables", OWN]
@@ -53,13 +50,13 @@ class Experiment:
     def __init__(
         self,
         replications: list[Replication],
-        outcomes: list[Measured | str],
+        outcomes: Mapping[int, Measured | str],
         confidence: float,
         interrupted: bool,
         only: Sequence[str] = (),
         precision: float | None = None,
     ) -> None:
-        pairs = list(zip(replications, outcomes, strict=True))
+        pairs = [(run, outcomes[index]) for index, run in enumerate(replications)]
         self.confidence = confidence
         self.interrupted = interrupted
         self.precision = precision
@@ -83,7 +80,7 @@ class Experiment:
                 runs[run.number] = run.seed, outcome
         keys = dict.fromkeys(
             key
-            for outcome in outcomes
+            for _, outcome in pairs
             if not isinstance(outcome, str)
             for key in outcome.figures
             if key not in outcome.constants
@@ -91,8 +88,8 @@ class Experiment:
         self._keys = sorted(keys, key=lambda key: _SECTIONS.index(key.section))
         if only:
             for pattern in only if keys and not interrupted else ():
-                matching(self._keys, pattern)
-            self._keys = [key for key in self._keys if any(matches(key, p) for p in only)]
+                _matching(self._keys, pattern)
+            self._keys = [key for key in self._keys if any(key.matches(p) for p in only)]
 
     def __repr__(self) -> str:
         done = sum(map(len, self._scenarios.values()))
@@ -185,18 +182,21 @@ class Experiment:
         """
         if not self.varied:
             raise ParameterError("no parameter was varied, so there is nothing to plot against")
-        key, *others = found = matching(self._keys, figure)
+        key, *others = found = _matching(self._keys, figure)
         if others:
-            raise ParameterError(f"{figure!r} is several figures: {listed([*map(dotted, found)])}")
+            raise ParameterError(
+                f"{figure!r} is several figures: {listed([k.dotted for k in found])}"
+            )
         position, column = self._position(against or self.varied[0]), self._keys.index(key)
-        lines: dict[str, dict[Value, Interval]] = {}
+        lines: dict[str, dict[Value, tuple[float, float]]] = {}
         for design in self._scenarios:
             settings = [f"{name}={value}" for name, value in zip(self.varied, design, strict=True)]
             del settings[position]
             line = lines.setdefault(", ".join(settings), {})
-            line[design[position]] = interval(self._table(design)[:, column], self.confidence)
-        title = f"{dotted(key)}, with {100 * self.confidence:g}% intervals"
-        return plot.intervals(lines, title, self.varied[position], ax or new_axes())
+            _, mean, _, _, high = interval(self._table(design)[:, column], self.confidence)
+            line[design[position]] = mean, high - mean
+        title = f"{key.dotted}, with {100 * self.confidence:g}% intervals"
+        return plots.intervals(lines, title, self.varied[position], ax or plots.new_axes())
 
     @cached_property
     def imprecise(self) -> list[Shortfall]:
@@ -220,5 +220,20 @@ class Experiment:
 
     @property
     def precision_reached(self) -> bool | None:
-        """None if no precision was asked for."""
-        return None if self.precision is None else self.has_every_design and not self.imprecise
+        """None if no precision was asked for. The runs that are left after a failure are biased."""
+        return None if self.precision is None else not (self.failures or self.imprecise)
+
+
+def _matching(keys: Sequence[Key], pattern: str) -> list[Key]:
+    """The figures that match, of which there must be one."""
+    if found := [key for key in keys if key.matches(pattern)]:
+        return found
+    entities = (f"{key.section}.{key.name}".rstrip(".") for key in keys if key.section != "blocks")
+    raise ParameterError(
+        f"no figure matches {pattern!r}; there are figures of {listed(list(dict.fromkeys(entities)))}"
+    )
+
+
+def listed(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -1,19 +1,16 @@
-"""One run of an experiment, in a form that can travel to a worker."""
+"""The runs of an experiment: one of them, and many on an executor."""
 
 from __future__ import annotations
 
-import io
-import marshal
-import pickle
-import sys
-import sysconfig
+from collections import deque
 from collections.abc import Callable, Mapping
+from concurrent.futures import Executor, Future
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from math import isinf, nan
 from numbers import Real
 from pathlib import Path
-from types import CodeType, ModuleType
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -21,83 +18,20 @@ import numpy as np
 from ..core.arithmetic import Value
 from ..core.errors import SimulationError
 from ..core.limits import Limits
-from ..exact.model import Model
 from ..io.files import Folders
 from ..model.base import AnyModel, engine_of
 from ..model.owners_code import failing_line
+from ..model.quiet import quiet_model
 from ..results import Results
 from ..results.figures import Key, measures
+from .portable import ModuleWanted, Portable
+from .workers import POLL_SECONDS, WorkerLost
 
 Measure = Callable[[Results], Mapping[str, Any]]
 OWN = "measure"
 """The section of the figures that `measure` gives."""
-
-
-class Portable:
-    """A model class and a measure, pickled with their code, so that a worker needs no files."""
-
-    def __init__(
-        self, model: type[AnyModel], measure: Measure | None = None, pickled: bytes = b""
-    ) -> None:
-        self.model = model
-        self.measure = measure
-        self.reads_visits = False
-        """Learned by each worker from its first run."""
-        self._pickled = pickled
-
-    def _pickle(self) -> bytes:
-        import cloudpickle
-
-        bases = [
-            base for base in self.model.__mro__ if not base.__module__.startswith("simpy_gpss.")
-        ]
-        parts = [*bases, getattr(self.measure, "func", self.measure)]  # that of a `partial`
-        homes = {_home(part) for part in parts if _is_the_owners(part)}
-        known = cloudpickle.list_registry_pickle_by_value()
-        modules = [module for module in homes if module and module.__name__ not in known]
-        for module in modules:
-            cloudpickle.register_pickle_by_value(module)
-        try:
-            return _dumps((self.model, self.measure))
-        finally:
-            for module in modules:
-                cloudpickle.unregister_pickle_by_value(module)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        self._pickled = self._pickled or self._pickle()
-        return _unpack, (self._pickled,)
-
-
-def _dumps(code: object) -> bytes:
-    """Unlike cloudpickle's own, it keeps the file names that errors point to."""
-    import cloudpickle
-
-    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-        def reducer_override(self, value: object) -> Any:
-            if isinstance(value, CodeType):
-                return marshal.loads, (marshal.dumps(value),)
-            return super().reducer_override(value)
-
-    Pickler(pickled := io.BytesIO()).dump(code)
-    return pickled.getvalue()
-
-
-def _home(part: object) -> ModuleType | None:
-    return sys.modules.get(getattr(part, "__module__", ""))
-
-
-def _is_the_owners(part: object) -> bool:
-    """A base from a library, such as `typing.Generic`, is on the worker already."""
-    file = getattr(_home(part), "__file__", None)
-    libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-    is_installed = file is None or any(map(Path(file).is_relative_to, libraries))
-    return (isinstance(part, type) and issubclass(part, AnyModel)) or not is_installed
-
-
-@lru_cache(maxsize=4)
-def _unpack(pickled: bytes) -> Portable:
-    model, measure = pickle.loads(pickled)
-    return Portable(model, measure, pickled)
+UNFINISHED = INTERRUPTED, CANCELLED = "interrupted", "cancelled by the executor"
+_MOST_SUBMITTED = 4096  # enough to keep a large cluster busy
 
 
 @dataclass(frozen=True)
@@ -131,10 +65,6 @@ class Replication:
     seed: int
 
 
-class _MeasureFailed(Exception):
-    """The fault is in the user's `measure`, not in the model."""
-
-
 class _VisitsWanted(BaseException):
     """No `Exception`, so that a handler in the measure lets it through."""
 
@@ -145,28 +75,77 @@ class _WithoutVisits(Results):
         raise _VisitsWanted
 
 
-def run_replication(replication: Replication) -> Measured | str:
+def run_all(
+    runs: list[Replication], executor: Executor | None, outcomes: dict[int, Measured | str]
+) -> None:
+    """Fill in the missing `outcomes`, by index. Without an executor, this thread does the runs."""
+    waiting = deque(range(len(outcomes), len(runs)))
+    running: dict[Future[Any], int] = {}
+    finished: SimpleQueue[Future[Any]] = SimpleQueue()
+
+    def settle(index: int, outcome: Measured | str | ModuleWanted) -> None:
+        if not isinstance(outcome, ModuleWanted):
+            outcomes[index] = outcome
+            return
+        try:
+            runs[index].plan.code.add(str(outcome))
+            waiting.appendleft(index)
+        except Exception as error:  # noqa: BLE001  the module may raise anything
+            outcomes[index] = f"in importing {outcome}: {_cause(error)}"
+
+    try:
+        while waiting or running:
+            if not waiting or len(running) >= _MOST_SUBMITTED:
+                with suppress(Empty):
+                    future = finished.get(timeout=POLL_SECONDS)
+                    settle(running.pop(future), _outcome(future))
+                continue
+            index = waiting.popleft()
+            if executor is None:
+                settle(index, run_replication(runs[index]))
+                continue
+            try:
+                running[future := executor.submit(run_replication, runs[index])] = index
+                future.add_done_callback(finished.put)
+            except RuntimeError as error:  # the executor is broken or shut down
+                outcomes[index] = _cause(error)
+    finally:
+        for future, index in running.items():
+            if not future.done():
+                future.cancel()
+            elif not isinstance(outcome := _outcome(future), ModuleWanted):
+                outcomes[index] = outcome
+
+
+def _outcome(future: Future[Measured | str | ModuleWanted]) -> Measured | str | ModuleWanted:
+    if future.cancelled():
+        return CANCELLED
+    return _cause(error) if (error := future.exception()) is not None else future.result()
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return INTERRUPTED
+    is_worded = isinstance(error, WorkerLost | SimulationError)
+    return str(error) if is_worded else f"{type(error).__name__}: {error}"
+
+
+def run_replication(replication: Replication) -> Measured | str | ModuleWanted:
     """The figures, or why there are none: an exception might not survive the way back."""
     try:
-        return _measure(replication)
-    except _MeasureFailed as error:
-        return f"in measure: {error}"
-    except SimulationError as error:
-        return str(error) + _python_place(
-            None if error.python_line else error.__cause__, replication
-        )
+        with replication.plan.code.importable():
+            return _measure(replication)
+    except ModuleWanted as wanted:
+        return wanted
     except (Exception, SystemExit) as error:  # noqa: BLE001  the model's owner may raise anything
-        return f"{type(error).__name__}: {error}" + _python_place(
-            error.__cause__ or error, replication
+        place = failing_line(error.__cause__ or error, replication.plan.code.model)
+        is_told = isinstance(error, SimulationError) and (error.python_line or not error.__cause__)
+        return _cause(error) + (
+            f" at {Path(place[0]).name}:{place[1]}" if place and not is_told else ""
         )
 
 
-def _python_place(error: BaseException | None, replication: Replication) -> str:
-    place = failing_line(error, replication.plan.code.model) if error else None
-    return f" at {Path(place[0]).name}:{place[1]}" if place else ""
-
-
-def _measure(replication: Replication) -> Measured:
+def _measure(replication: Replication) -> Measured | str:
     code = replication.plan.code
     with_visits = code.reads_visits or replication.plan.visits is not None
     results, measured = _simulate(replication, with_visits)
@@ -179,8 +158,8 @@ def _measure(replication: Replication) -> Measured:
     except _VisitsWanted:
         code.reads_visits = True
         return _measure(replication)  # the same seed gives the same run
-    except Exception as error:
-        raise _MeasureFailed(f"{type(error).__name__}: {error}") from error
+    except Exception as error:  # noqa: BLE001  the fault is the measure's, not the model's
+        return f"in measure: {_cause(error)}"
     return Measured(measured.figures | own, measured.constants)
 
 
@@ -198,11 +177,13 @@ def _own_figures(given: Mapping[str, Any]) -> dict[Key, float]:
 
 def _simulate(replication: Replication, with_visits: bool) -> tuple[Results, Measured]:
     plan = replication.plan
-    parameters = plan.parameters | replication.scenario
-    model = plan.code.model(seed=replication.seed, limits=plan.limits, **parameters)
-    model.rehearse()
-    if isinstance(model, Model):
-        model.files.folders = lambda: plan.folders
+    model = quiet_model(
+        plan.code.model,
+        plan.parameters | replication.scenario,
+        seed=replication.seed,
+        limits=plan.limits,
+        folders=plan.folders,
+    )
     if plan.report is None:
         model.on_report = lambda results: None
     if with_visits:

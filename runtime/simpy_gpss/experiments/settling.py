@@ -15,9 +15,8 @@ from numpy.typing import NDArray
 from ..core.arithmetic import Value
 from ..core.errors import ParameterError, SimulationError
 from ..core.limits import Limits
-from ..exact.model import Model
 from ..model.base import AnyModel
-from ..model.parameters import keywords_for
+from ..model.quiet import quiet_model
 from ..results import Results, plots
 from . import replication_seeds
 
@@ -88,16 +87,10 @@ def suggest_warmup(
     """
     if n < 1 or (length is not None and not 0 < length < inf):
         raise ParameterError("n must be at least 1, and length a positive number")
-    keywords, folders = keywords_for(model, parameters or {}), list(allow)
-    seeds = replication_seeds(seed, n)
+    seeds, folders = replication_seeds(seed, n), list(allow)
 
     def build(own_seed: int) -> AnyModel:
-        pilot = model(seed=own_seed, limits=limits, **keywords)
-        pilot.rehearse()
-        if isinstance(pilot, Model):
-            for folder in folders:
-                pilot.allow(folder)
-        return pilot
+        return quiet_model(model, parameters, seed=own_seed, limits=limits, allow=folders)
 
     own_length = length or build(seeds[0]).run(start).clock
     if not own_length:

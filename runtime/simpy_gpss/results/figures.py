@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from fnmatch import fnmatchcase
+from itertools import combinations
 from math import hypot, isclose, nan
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -47,6 +49,16 @@ class Key(NamedTuple):
     section: str
     name: str
     figure: str
+
+    @property
+    def dotted(self) -> str:
+        return ".".join(filter(None, self))
+
+    def matches(self, pattern: str) -> bool:
+        """A pattern gives one, two or all of section, name and figure, in that order."""
+        parts, wanted = [part.lower() for part in self if part], pattern.lower()
+        spellings = (".".join(some) for size in (1, 2, 3) for some in combinations(parts, size))
+        return any(text == wanted or fnmatchcase(text, wanted) for text in spellings)
 
 
 def flat_rows(results: Results) -> Iterator[tuple[str, str, Row]]:

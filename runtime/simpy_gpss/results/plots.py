@@ -1,9 +1,12 @@
-"""The plots behind `Results.plot_…`. They need matplotlib."""
+"""The plots behind `Results.plot_…` and `Experiment.plot`. They need matplotlib."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from numbers import Real
 from typing import TYPE_CHECKING
 
+from ..core.arithmetic import Value
 from ..core.rows import Row
 from ..core.strings import printable
 
@@ -88,3 +91,28 @@ def length(title: str, edges: list[float], means: list[float], maxima: list[int]
     ax.locator_params(axis="y", integer=True)
     ax.legend(loc="upper left", ncols=2, frameon=False, borderaxespad=0)
     return _label(ax, title, f"clock, in intervals of {edges[1] - edges[0]:.3g}", "content")
+
+
+def intervals(
+    lines: Mapping[str, Mapping[Value, tuple[float, float]]], title: str, parameter: str, ax: Axes
+) -> Axes:
+    """For each setting of the other parameters, `lines` has the mean and half-width at each value."""
+    values = list(dict.fromkeys(value for line in lines.values() for value in line))
+    is_scale = all(isinstance(value, Real) for value in values)
+    places = {value: value if is_scale else index for index, value in enumerate(values)}
+    for label, line in lines.items():
+        shown = sorted(line, key=places.__getitem__)
+        ax.errorbar(
+            [places[value] for value in shown],
+            [line[value][0] for value in shown],
+            [line[value][1] for value in shown],
+            fmt="o-" if is_scale else "o",
+            capsize=4,
+            label=printable(label),
+        )
+    ticks = [printable(str(value)) for value in values]
+    ax.set_xticks(list(places.values()), ticks, parse_math=False)
+    if any(lines):
+        for text in ax.legend().get_texts():
+            text.set_parse_math(False)
+    return _label(ax, title, parameter)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
+from own_project import HELPER, WAYS, own_project, values
 from pandas.testing import assert_frame_equal
 
 from gpss2simpy import translate
@@ -67,3 +68,17 @@ def test_worker_dies_in_mid_run(client, tmp_path):
     assert Path(mark).exists()
     assert not experiment.failures
     assert_frame_equal(experiment.runs, local_runs(line, 6))
+
+
+@pytest.mark.parametrize("way", ["module", "import in a function", "package"])
+def test_edited_helper_reaches_workers_that_have_the_old_one(client, tmp_path, way):
+    def import_from(folder):
+        sys.path.insert(0, folder)
+        importlib.import_module("helper")
+
+    with own_project(tmp_path, *WAYS[way]) as model:
+        client.run(import_from, str(tmp_path))
+        assert values(model, executor=client.get_executor()) == [1, 1]
+        (tmp_path / "helper.py").write_text(HELPER.replace("EXTRA = 1", "EXTRA = 100"))
+        importlib.reload(sys.modules["helper"])
+        assert values(model, executor=client.get_executor()) == [100, 100]

@@ -145,7 +145,8 @@ def test_run_that_kills_its_process_loses_no_others():
     assert list(figure(experiment.summary, "clock", "time").n) == [2, 2]
 
 
-def test_ctrl_c_keeps_the_finished_runs(tmp_path):
+@pytest.mark.parametrize("where", ["jobs=1", "executor=pool"])
+def test_ctrl_c_keeps_the_finished_runs(tmp_path, where):
     (tmp_path / "main.py").write_text(
         "import sys, pathlib, simpy_gpss\n"
         f"sys.path.insert(0, {str(SAMPLES)!r})\n"
@@ -154,7 +155,9 @@ def test_ctrl_c_keeps_the_finished_runs(tmp_path):
         "    def commands(self):\n"
         "        if self.room == 2: pathlib.Path('begun').touch()\n"
         "        self.simulate(5 if self.room == 1 else 1e12)\n"
-        "done = simpy_gpss.replicate(Endless, 1, vary={'room': [1, 2, 3]}, jobs=1)\n"
+        "from simpy_gpss.experiments.workers import Workers\n"
+        "with Workers(1) as pool:\n"
+        f"    done = simpy_gpss.replicate(Endless, 1, vary={{'room': [1, 2, 3]}}, {where})\n"
         "print(done.interrupted, set(done.runs.room), [f.cause for f in done.failures])\n"
     )
     with subprocess.Popen(
@@ -236,3 +239,11 @@ def test_note_where_the_deck_sets_a_varied_parameter_again(cli):
     deck = cards(f"{CLOCKWORK} | Gap EQU 5 | START 1")
     outcome = cli("replicate", "deck.gps", "-n", 1, "--vary", "gap=3", deck=deck)
     assert "deck.gps:8: note: this sets GAP again" in outcome.err
+
+
+def test_one_job_leaves_the_keyboard_alone_as_workers_do(monkeypatch):
+    model = model_class("INTEGER &N | GETLIST &N | GENERATE 1 | TERMINATE 1 | START &N", "h")
+    monkeypatch.setattr(sys, "stdin", io.StringIO("3\n"))
+    with pytest.warns(RuntimeWarning, match="1 of 1 runs"):
+        here, there = (replicate(model, 1, jobs=jobs).failures for jobs in (1, 2))
+    assert (here, sys.stdin.read()) == (there, "3\n")

@@ -169,6 +169,18 @@ def test_precision_gives_up_where_every_run_fails(thread):
     assert (experiment.n, experiment.precision_reached, len(caught)) == (20, False, 2)
 
 
+def test_precision_is_not_reached_on_the_runs_that_happen_to_survive():
+    def measure(results):
+        assert results.clock > 4
+        return {"clock": results.clock}
+
+    with pytest.warns(RuntimeWarning) as caught:
+        experiment = replicate(FOUR, 54, measure=measure, precision=0.5, jobs=1)
+    assert experiment.failures and not experiment.imprecise
+    assert experiment.precision_reached is False
+    assert f"leave out {len(experiment.failures)} runs" in str(caught[-1].message)
+
+
 def test_difference_pairs_by_seed_when_runs_fail(thread):
     def picky(results):
         if 4 < results.clock < 5 or results.clock > 107:

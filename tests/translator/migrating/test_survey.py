@@ -8,10 +8,11 @@ from collections import Counter
 
 import pytest
 
-from gpss2simpy.migrating.crew import Crew, Lost
+from gpss2simpy.migrating.decks import archive_workers
 from gpss2simpy.migrating.naming import names_for
 from gpss2simpy.migrating.survey import convert_archive
 from gpss2simpy.models.loading import execute
+from simpy_gpss.experiments.workers import WorkerLost
 
 
 def deck(service=4, start=None, name="Desk"):
@@ -168,12 +169,15 @@ def test_one_bad_deck_loses_no_other(tmp_path):
 def test_a_worker_that_dies_is_replaced(tmp_path):
     def job(status):
         try:
-            return crew.run(os._exit, status) if status else crew.run(abs, -2)
-        except Lost as lost:
-            return lost.verdict
+            return workers.run(os._exit, status) if status else workers.run(abs, -2)
+        except WorkerLost as lost:
+            return str(lost)
 
-    with Crew(tmp_path, 1, 60, lambda *status: None) as crew:
-        assert crew.each("", job, [1, 0]) == ["refused", 2]
+    with archive_workers(tmp_path, 1, 60, lambda *status: None) as workers:
+        assert workers.each("", job, [1, 0]) == [
+            "its worker process died, perhaps for lack of memory",
+            2,
+        ]
 
 
 def test_plain_where_it_passes_and_exact_elsewhere(tmp_path):

@@ -16,8 +16,8 @@ from simpy_gpss import Experiment, ParameterError, Value, replicate
 from simpy_gpss.cli import script
 from simpy_gpss.core.strings import printable
 from simpy_gpss.experiments import missed_precision
-from simpy_gpss.experiments.outcome import UNFINISHED
-from simpy_gpss.experiments.precision import DEFAULT_MAX_N
+from simpy_gpss.experiments.intervals import DEFAULT_MAX_N
+from simpy_gpss.experiments.replication import UNFINISHED
 from simpy_gpss.model.base import AnyModel
 
 from ..checking.program import Program
@@ -126,7 +126,10 @@ def run(arguments: argparse.Namespace) -> int:
         _export(experiment, baseline, arguments)
     if experiment.precision_reached is False:
         say(f"{arguments.deck}: warning: {missed_precision(experiment)}")
-        say("--only chooses the figures that must reach it, and --max-n allows more replications")
+        if experiment.imprecise:
+            say(
+                "--only chooses the figures that must reach it, and --max-n allows more replications"
+            )
     return script.INTERRUPTED if experiment.interrupted else 1 if experiment.failures else 0
 
 

@@ -4,23 +4,27 @@ from __future__ import annotations
 
 from collections import Counter
 
+from simpy_gpss.experiments.workers import WorkerLost
 from simpy_gpss.results.printed import printed_rows
 from simpy_gpss.testing.cases import Rows
 
 from ..verifying.verdict import Verdict, hold
 from . import trials
-from .crew import Crew, Lost
-from .decks import Deck, Setting
+from .decks import ArchiveWorkers, Deck, Setting
 from .findings import Conversion, DeckVerdict, FittingReport
 from .pairing import Match
 
 
 def conclude(
-    crew: Crew, deck: Deck, matches: list[Match], folder_dialect: str | None, plain: bool
+    workers: ArchiveWorkers,
+    deck: Deck,
+    matches: list[Match],
+    folder_dialect: str | None,
+    plain: bool,
 ) -> Conversion:
     matches = sorted(matches, key=lambda match: match.report.path)
-    setting = _best_proved(matches) if matches else _unproved(crew, deck, folder_dialect)
-    trial = deck.attempt(crew, setting)
+    setting = _best_proved(matches) if matches else _unproved(workers, deck, folder_dialect)
+    trial = deck.attempt(workers, setting)
     first, *copies = deck.files
     conversion = Conversion(
         deck.path,
@@ -48,7 +52,7 @@ def conclude(
     if plain and trial.failure:
         conversion.plain = "the exact model has not run"
     elif plain:
-        _make_plain(crew, deck, setting, matches, conversion)
+        _make_plain(workers, deck, setting, matches, conversion)
     return conversion
 
 
@@ -67,14 +71,14 @@ def _best_proved(matches: list[Match]) -> Setting:
     return own if runs_by_itself and not best.is_identical else best.setting
 
 
-def _unproved(crew: Crew, deck: Deck, folder_dialect: str | None) -> Setting:
+def _unproved(workers: ArchiveWorkers, deck: Deck, folder_dialect: str | None) -> Setting:
     usual = Setting(deck.files[0].dialect or deck.options.dialect)
     if usual.dialect or not folder_dialect:
         return usual
     following = Setting(folder_dialect)
-    if deck.attempt(crew, following).source:
+    if deck.attempt(workers, following).source:
         return following
-    alone = deck.attempt(crew, usual)  # it may plainly be in another dialect than its folder
+    alone = deck.attempt(workers, usual)  # it may plainly be in another dialect than its folder
     return usual if alone.source and not alone.guess else following
 
 
@@ -119,15 +123,19 @@ def _verdict(conversion: Conversion, guess: str) -> tuple[DeckVerdict, str]:
 
 
 def _make_plain(
-    crew: Crew, deck: Deck, setting: Setting, matches: list[Match], conversion: Conversion
+    workers: ArchiveWorkers,
+    deck: Deck,
+    setting: Setting,
+    matches: list[Match],
+    conversion: Conversion,
 ) -> None:
     """A plain source must also reproduce each report that the exact one does."""
     proofs = [(e, m) for e, m in zip(conversion.evidence, matches, strict=True) if e.is_identical]
     counts = list(dict.fromkeys([None, *(evidence.start for evidence, _ in proofs)]))
     try:
-        plain = crew.run(trials.as_plain, deck.path, deck.options_for(setting), counts)
-    except Lost as lost:
-        conversion.plain = f"its check has no result: {lost.cause}"
+        plain = workers.run(trials.as_plain, deck.path, deck.options_for(setting), counts)
+    except WorkerLost as lost:
+        conversion.plain = f"its check has no result: {lost}"
         return
     conversion.plain = plain.verdict
     if not plain.source:

@@ -2,19 +2,88 @@
 
 from __future__ import annotations
 
+import os
+import warnings
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from simpy_gpss.experiments.workers import POLL_SECONDS, WorkerLost, Workers
 
 from ..options import Options
 from . import trials
-from .crew import Crew, Lost
 from .findings import DeckVerdict
 from .naming import ModuleNames, names_for
 from .recognizing import DeckFile
 from .trials import Shape, Trial
+
+Progress = Callable[[str, int, int], object]
+"""Is told the stage, how many of its steps are done, and of how many."""
+
+_T = TypeVar("_T")
+_R = TypeVar("_R")
+_READING_SECONDS = 60.0
+_SAFE_PATH = "PYTHONSAFEPATH"
+
+
+@dataclass(frozen=True)
+class ArchiveWorkers:
+    """The pool of workers, with a migration's time limits and progress."""
+
+    pool: Workers
+    time_limit: float
+    on_progress: Progress
+
+    def each(self, stage: str, job: Callable[[_T], _R], items: Sequence[_T]) -> list[_R]:
+        """The jobs' results, in order. A job runs in a thread, and leaves its work to a process."""
+        futures = [self.pool.threads.submit(job, item) for item in items]
+        for done, future in enumerate(futures):
+            self.on_progress(stage, done, len(futures))
+            while not wait([future], POLL_SECONDS).done:
+                self.on_progress(stage, sum(each.done() for each in futures), len(futures))
+        return [future.result() for future in futures]
+
+    def run(self, function: Callable[..., _R], *arguments: object, at_least: float = 0) -> _R:
+        """Call it in this thread's process, within the time limit. Raises WorkerLost."""
+        try:
+            return self.pool.call(partial(function, *arguments), max(self.time_limit, at_least))
+        except WorkerLost as lost:
+            if lost.timed_out:
+                raise WorkerLost(f"{lost}; raise --time-limit", timed_out=True) from None
+            raise
+        except Exception as error:
+            raise WorkerLost(f"gpss2simpy failed on it: {type(error).__name__}: {error}") from error
+
+    def read(self, function: Callable[..., _R], *arguments: object) -> _R:
+        """The same for work that always ends, which a short limit is not meant to cut off."""
+        return self.run(function, *arguments, at_least=_READING_SECONDS)
+
+
+@contextmanager
+def archive_workers(
+    archive: Path, jobs: int | None, time_limit: float, on_progress: Progress
+) -> Iterator[ArchiveWorkers]:
+    # Else a new process imports from the folder that it starts in, which may be the archive.
+    before, os.environ[_SAFE_PATH] = os.environ.get(_SAFE_PATH), "1"
+    try:
+        with Workers(jobs, partial(_settle_in, archive)) as pool:
+            yield ArchiveWorkers(pool, time_limit, on_progress)
+    finally:
+        if before is None:
+            os.environ.pop(_SAFE_PATH, None)
+        else:
+            os.environ[_SAFE_PATH] = before
+
+
+def _settle_in(archive: Path) -> None:
+    warnings.simplefilter("ignore")
+    os.chdir(archive)  # a deck reaches its own folder and the working folder, and no other
 
 
 class Setting(NamedTuple):
@@ -40,26 +109,27 @@ class Deck:
         name = self.names.class_name
         return replace(self.options, dialect=setting.dialect, start=setting.start, class_name=name)
 
-    def outline(self, crew: Crew, dialects: list[str]) -> None:
+    def outline(self, workers: ArchiveWorkers, dialects: list[str]) -> None:
         if self.files[0].is_native:
             dialects = [name for name in dialects if name == self.files[0].dialect]
         try:
-            self.shapes = crew.read(trials.shapes_of, self.path, self.options, dialects)
-        except Lost:
+            self.shapes = workers.read(trials.shapes_of, self.path, self.options, dialects)
+        except WorkerLost:
             self.shapes = {}  # its translation will meet the same fate, and tell of it
 
-    def attempt(self, crew: Crew, setting: Setting) -> Trial:
+    def attempt(self, workers: ArchiveWorkers, setting: Setting) -> Trial:
         """Each setting is run once, and none that would take as long as one that timed out."""
         if setting not in self.trials:
             trial, arguments = Trial(), (self.path, self.options_for(setting))
             try:
-                trial = crew.read(trials.translate, *arguments)
+                trial = workers.read(trials.translate, *arguments)
                 if slow := self.timed_out_by(setting):
-                    raise Lost(DeckVerdict.TIMED_OUT, slow.cause)
+                    trial.failure, trial.cause = slow.failure, slow.cause
                 if not trial.failure:
-                    trial = crew.run(trials.run, *arguments)
-            except Lost as lost:
-                trial.failure, trial.cause = lost.verdict, lost.cause
+                    trial = workers.run(trials.run, *arguments)
+            except WorkerLost as lost:
+                trial.failure = DeckVerdict.TIMED_OUT if lost.timed_out else DeckVerdict.REFUSED
+                trial.cause = str(lost)
             self.trials[setting] = trial
         return self.trials[setting]
 
@@ -94,7 +164,9 @@ def _originality(file: DeckFile) -> tuple[bool, int, int, str]:
     return not file.is_native, file.path.count("/"), len(file.path), file.path
 
 
-def attempt_all(crew: Crew, stage: str, wanted: Iterable[tuple[Deck, Setting]]) -> None:
+def attempt_all(
+    workers: ArchiveWorkers, stage: str, wanted: Iterable[tuple[Deck, Setting]]
+) -> None:
     """A deck's runs take turns, the shortest first, so that one time-out spares the others."""
     settings: dict[Deck, dict[Setting, None]] = defaultdict(dict)
     for deck, setting in wanted:
@@ -103,6 +175,6 @@ def attempt_all(crew: Crew, stage: str, wanted: Iterable[tuple[Deck, Setting]]) 
 
     def attempt(deck: Deck) -> None:
         for setting in sorted(settings[deck], key=deck.length):
-            deck.attempt(crew, setting)
+            deck.attempt(workers, setting)
 
-    crew.each(stage, attempt, list(settings))
+    workers.each(stage, attempt, list(settings))

@@ -9,13 +9,13 @@ from functools import partial
 from heapq import nsmallest
 from math import inf
 
+from simpy_gpss.experiments.workers import WorkerLost
 from simpy_gpss.results.printed import unit_of
 
 from ..verifying import verdict
 from ..verifying.origin import termination_count
 from . import trials
-from .crew import Crew, Lost
-from .decks import Deck, Setting, attempt_all
+from .decks import ArchiveWorkers, Deck, Setting, attempt_all
 from .findings import DeckVerdict
 from .indexes import BlockIndex, FigureIndex, distance
 from .recognizing import ReportFile
@@ -81,8 +81,10 @@ class _Search:
 
 
 class Pairing:
-    def __init__(self, crew: Crew, decks: list[Deck], reports: list[ReportFile]) -> None:
-        self._crew = crew
+    def __init__(
+        self, workers: ArchiveWorkers, decks: list[Deck], reports: list[ReportFile]
+    ) -> None:
+        self._workers = workers
         index = BlockIndex(decks)
         self._searches = [_Search(report, index.decks_for(report)) for report in reports]
         self._families: dict[int, list[_Search]] = defaultdict(list)
@@ -115,7 +117,7 @@ class Pairing:
             for key, s in firsts.items()
         }
         wanted = ((deck, firsts[key].own) for key in firsts for deck in runnable[key])
-        attempt_all(self._crew, "running decks", wanted)
+        attempt_all(self._workers, "running decks", wanted)
         for key, first in firsts.items():
             runs = ((d, results) for d in runnable[key] for results in d.trials[first.own].reports)
             index = self._own_runs[key] = FigureIndex(runs, first.report.olds[-1])
@@ -125,7 +127,7 @@ class Pairing:
 
     def _try_typed_counts(self, decks: dict[_Search, list[Deck]]) -> None:
         wanted = ((deck, search.typed(deck)) for search in decks for deck in decks[search])
-        attempt_all(self._crew, "trying the reports' counts", wanted)
+        attempt_all(self._workers, "trying the reports' counts", wanted)
         for search, versions in decks.items():
             for deck in versions:
                 search.consider(deck, search.typed(deck))
@@ -145,14 +147,14 @@ class Pairing:
             counts = [
                 n for n in sorted(asking[asked]) if not deck.timed_out_by(Setting(dialect, n))
             ]
-            with suppress(Lost):
+            with suppress(WorkerLost):
                 if counts:
                     options = deck.options_for(Setting(dialect))
-                    return self._crew.run(trials.clocks_at, deck.path, options, counts)
+                    return self._workers.run(trials.clocks_at, deck.path, options, counts)
             return {}
 
         hopes = defaultdict(list)
-        answers = self._crew.each("trying other versions", clocks, list(asking))
+        answers = self._workers.each("trying other versions", clocks, list(asking))
         for (deck, dialect), answer in zip(asking, answers, strict=True):
             for count, clock in answer.items():
                 for search in asking[deck, dialect][count]:
@@ -176,7 +178,7 @@ class Pairing:
                 ):
                     near = nsmallest(_NEAR, family, key=lambda s: distance(s.report, deck))
                     wanted += [(search, deck, search.typed(deck)) for search in near]
-        attempt_all(self._crew, "trying other versions", (each[1:] for each in wanted))
+        attempt_all(self._workers, "trying other versions", (each[1:] for each in wanted))
         for search, deck, setting in wanted:
             if deck not in self.matches and (match := search.match(deck, setting)).is_identical:
                 self.matches[deck].append(match)

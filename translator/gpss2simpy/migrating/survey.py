@@ -9,10 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from posixpath import dirname
 
+from simpy_gpss.experiments.workers import WorkerLost
+
 from ..options import Options
 from .concluding import conclude
-from .crew import Crew, Lost, Progress
-from .decks import Deck, distinct_decks, parts_of_others
+from .decks import ArchiveWorkers, Deck, Progress, archive_workers, distinct_decks, parts_of_others
 from .findings import Conversion, Migration
 from .pairing import Pairing
 from .recognizing import DeckFile, ReportFile, recognize, unreadable
@@ -42,8 +43,10 @@ def convert_archive(
     options = replace(options, allow=[Path(folder).resolve() for folder in options.allow])
     on_progress("looking for files", 0, 1)
     paths = list(suspects(archive, skip and skip.resolve()))
-    with Crew(archive, jobs, time_limit, on_progress) as crew:
-        found = crew.each("reading files", lambda path: _recognize(crew, path, options), paths)
+    with archive_workers(archive, jobs, time_limit, on_progress) as workers:
+        found = workers.each(
+            "reading files", lambda path: _recognize(workers, path, options), paths
+        )
         files = [each for each in found if isinstance(each, DeckFile)]
         reports = [each for each in found if isinstance(each, ReportFile)]
         unmatched = {report.path: report.fault for report in reports if report.fault}
@@ -51,8 +54,8 @@ def convert_archive(
 
         decks = distinct_decks(files, options)
         if dialects := sorted({report.dialect for report in reports}):
-            crew.each("reading decks", lambda deck: deck.outline(crew, dialects), decks)
-        pairing = Pairing(crew, decks, reports)
+            workers.each("reading decks", lambda deck: deck.outline(workers, dialects), decks)
+        pairing = Pairing(workers, decks, reports)
         pairing.settle()
 
         shown = _dialects_by_folder([*files, *reports])
@@ -60,19 +63,21 @@ def convert_archive(
         def convert(deck: Deck) -> Conversion:
             around = {name for file in deck.files for name in shown[dirname(file.path)]}
             folder_dialect = around.pop() if len(around) == 1 else None
-            return conclude(crew, deck, pairing.matches.get(deck, []), folder_dialect, plain)
+            return conclude(workers, deck, pairing.matches.get(deck, []), folder_dialect, plain)
 
-        conversions = crew.each("converting decks", convert, decks)
+        conversions = workers.each("converting decks", convert, decks)
     included = parts_of_others(files)
     conversions = [each for each in conversions if not _is_only_a_part(each, included)]
     return Migration(conversions, dict(sorted((unmatched | pairing.unmatched).items())))
 
 
-def _recognize(crew: Crew, path: str, options: Options) -> DeckFile | ReportFile | None:
+def _recognize(
+    workers: ArchiveWorkers, path: str, options: Options
+) -> DeckFile | ReportFile | None:
     try:
-        return crew.read(recognize, path, options)
-    except Lost as lost:
-        return unreadable(path, lost.cause) or ReportFile(path, [], f"not read: {lost.cause}")
+        return workers.read(recognize, path, options)
+    except WorkerLost as lost:
+        return unreadable(path, str(lost)) or ReportFile(path, [], f"not read: {lost}")
 
 
 def _dialects_by_folder(files: list[DeckFile | ReportFile]) -> dict[str, set[str]]:
