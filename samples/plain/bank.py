@@ -14,7 +14,7 @@ from simpy_gpss import dialects, plain
 class Bank(plain.Model):
     dialect = dialects.WORLD
     deck = "bank.gps"
-    runtime_format = 3
+    runtime_format = 2
 
     def setup(self, tellers: int = 4) -> None:
         self.tellers: simpy.Resource = self.storage("TELLERS", tellers)
@@ -44,4 +44,4 @@ class Bank(plain.Model):
 if __name__ == "__main__":
     Bank.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: c1144291fcb3
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: a83555e2d029

@@ -13,7 +13,7 @@ from simpy_gpss import Value, dialects, plain, whole
 class ByFunction(plain.Model):
     dialect = dialects.CLASSIC
     deck = "by_function.gps"
-    runtime_format = 3
+    runtime_format = 2
 
     def setup(self) -> None:
         # the exponential distribution of mean 1
@@ -49,4 +49,4 @@ class ByFunction(plain.Model):
 if __name__ == "__main__":
     ByFunction.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: a4ef9c32999f
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: c9c1ca13bb4c

@@ -15,7 +15,7 @@ from simpy_gpss import Value, dialects, plain, whole
 class ByVariable(plain.Model):
     dialect = dialects.CLASSIC
     deck = "by_variable.gps"
-    runtime_format = 3
+    runtime_format = 2
 
     def setup(self) -> None:
         self.gaps = self.table("GAPS", 50, 50, 12)
@@ -47,4 +47,4 @@ class ByVariable(plain.Model):
 if __name__ == "__main__":
     ByVariable.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: e8e67dea3cb5
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: caf213ce15ab

@@ -13,7 +13,7 @@ from simpy_gpss import dialects, plain, whole
 class Classes(plain.Model):
     dialect = dialects.CLASSIC
     deck = "classes.gps"
-    runtime_format = 3
+    runtime_format = 2
 
     def setup(self) -> None:
         # the exponential distribution of mean 1
@@ -50,4 +50,4 @@ class Classes(plain.Model):
 if __name__ == "__main__":
     Classes.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 88635a65489c
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 96897d526573

@@ -13,7 +13,7 @@ from simpy_gpss import dialects, plain
 class Cnc(plain.Model):
     dialect = dialects.CLASSIC
     deck = "cnc.gps"
-    runtime_format = 3
+    runtime_format = 2
 
     def setup(self) -> None:
         # two kinds of blank
@@ -42,4 +42,4 @@ class Cnc(plain.Model):
 if __name__ == "__main__":
     Cnc.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: a1f9088c1d6b
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: b284d21327d1

@@ -14,7 +14,7 @@ from simpy_gpss import dialects, plain, whole
 class ExpLine(plain.Model):
     dialect = dialects.CLASSIC
     deck = "exp_line.gps"
-    runtime_format = 3
+    runtime_format = 2
 
     def setup(self) -> None:
         # the exponential distribution of mean 1
@@ -50,4 +50,4 @@ class ExpLine(plain.Model):
 if __name__ == "__main__":
     ExpLine.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: f5b4b7896306
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: f2dbf78db7a3

@@ -13,7 +13,7 @@ from simpy_gpss import dialects, plain
 class Kat(plain.Model):
     dialect = dialects.CLASSIC
     deck = "kat.gps"
-    runtime_format = 3
+    runtime_format = 2
 
     def setup(self) -> None:
         # cumulative probability, value
@@ -33,4 +33,4 @@ class Kat(plain.Model):
 if __name__ == "__main__":
     Kat.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 22d976dec6a7
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: f32765948545

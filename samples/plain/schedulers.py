@@ -14,7 +14,7 @@ from simpy_gpss import dialects, plain, whole
 class Schedulers(plain.Model):
     dialect = dialects.H
     deck = "schedulers.gps"
-    runtime_format = 3
+    runtime_format = 2
 
     def setup(self) -> None:
         self.desk = self.facility("DESK", number=1)
@@ -55,4 +55,4 @@ class Schedulers(plain.Model):
 if __name__ == "__main__":
     Schedulers.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: b02cf196da49
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 37dd5f54ad8d

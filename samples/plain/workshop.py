@@ -14,7 +14,7 @@ from simpy_gpss import dialects, plain
 class Workshop(plain.Model):
     dialect = dialects.WORLD
     deck = "workshop.gps"
-    runtime_format = 3
+    runtime_format = 2
 
     def setup(self, room: float = 4, fitters: int = 2) -> None:
         self.room = room  # places beside the lathe
@@ -57,4 +57,4 @@ class Workshop(plain.Model):
 if __name__ == "__main__":
     Workshop.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 851e863fc799
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 7dd754c8b353

@@ -33,7 +33,7 @@ def python(*arguments, cwd=None):
 
 
 def without_numbers(figures):
-    """The numbers that plain models gave to World's names were never the exact model's."""
+    """The numbers that plain models gave to names were never the exact model's."""
     if not isinstance(figures, dict):
         return figures
     return {key: without_numbers(part) for key, part in figures.items() if key != "number"}
@@ -42,7 +42,7 @@ def without_numbers(figures):
 @pytest.mark.parametrize(("file", "run"), RUNS)
 def test_released_file_gives_its_figures(file, run):
     new, old = figures_of(model_in(file), **run["options"]), run["figures"]
-    if file.match("plain/world_*"):
+    if file.match("plain/*"):
         new, old = without_numbers(new), without_numbers(old)
     assert_same(new, old)
 

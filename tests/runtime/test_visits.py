@@ -12,6 +12,7 @@ import simpy_gpss
 from gpss2simpy import translate
 from gpss2simpy.cli import main
 from gpss2simpy.models.loading import execute_plain
+from simpy_gpss import ParameterError
 from simpy_gpss.model.base import engine_of
 from support import MM1, SAMPLES, cards, model_class
 
@@ -169,10 +170,17 @@ def test_chosen_parameters(plain):
         "GENERATE 10 | ASSIGN Kind,(AC1/10) | ASSIGN 2,7 | QUEUE Line | ADVANCE (P$Kind+P2)"
         " | DEPART Line | TERMINATE 1 | START 2"
     )
-    visits = recording(deck, plain, parameters=["kind", 2, "absent"]).run().visits
-    assert list(visits.columns[6:]) == ["p_kind", "p2", "absent"]
+    visits = recording(deck, plain, parameters=["kind", 2]).run().visits
+    assert list(visits.columns[6:]) == ["p_kind", "p2"]
     assert (list(visits.p_kind), list(visits.p2)) == ([1, 2], [7, 7])
-    assert visits.absent.isna().all()
+
+
+def test_a_plain_model_shows_a_parameter_that_nothing_reads_and_refuses_an_unknown_one():
+    deck = "GENERATE 10 | ASSIGN Size,(AC1/10) | QUEUE Line | DEPART Line | TERMINATE 1 | START 2"
+    assert list(recording(deck, True, parameters=["size"]).run().visits["size"]) == [1, 2]
+    assert recording(deck, False, parameters=["absent"]).run().visits.absent.isna().all()
+    with pytest.raises(ParameterError, match="no process has had .* absent"):
+        recording(deck, True, parameters=["absent"]).run()
 
 
 @both_kinds

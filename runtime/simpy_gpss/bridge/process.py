@@ -46,6 +46,8 @@ class _EventWait(Place):
         # The model's clock stands still between two starts, and the environment's does not.
         due = event.env.now - self._offset
         was_paused = due - scheduler.sync() > _ROUNDING * max(abs(event.env.now), 1)
+        if _takes_time(event):
+            xact.due_at = due
         if was_paused and isinstance(event, simpy.Timeout):
             xact.sleep_until(due)
             return

@@ -5,9 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-CUSTOMER_VERBS = frozenset({"SEIZE", "ENTER", "PREEMPT", "QUEUE", "LINK"})
-"""A transaction that can come to one of these is a customer, and no timer."""
-
 
 class Block(NamedTuple):
     """One row of a generated class's `blocks`."""

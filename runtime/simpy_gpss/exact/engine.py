@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from math import inf
@@ -31,7 +31,7 @@ from ..kernel.source import Source
 from ..kernel.statistics import Queue, Table
 from ..kernel.stores import Function, Matrix, Savevalue, Switch, Variable
 from ..kernel.user_chain import Chain
-from ..model.engine import Engine
+from ..model.engine import Engine, Origin
 from ..model.entities import Entities
 from ..results import Results
 from ..results.visits import Visits
@@ -89,8 +89,6 @@ class KernelEngine(Engine):
         self.integrator = Integrator(model, scheduler, self.send)
         self.population.connect(self)
         self.alarm.attach(scheduler, self._check_for_deadlock, self._on_error)
-        self.random_sources: set[Source] = set()
-        """Those that drew a random number for their first arrival."""
         self._has_told_of_circle = False
         self._watch: simpy.Event | None = None
 
@@ -241,10 +239,33 @@ class KernelEngine(Engine):
         self.warn_of_circular_wait()
         return cut_off
 
-    def warm_up(self, warmup: Any, count: float, advance: Any) -> bool:
-        from .timers import Timers
+    def take_after(self, other: Any) -> None:
+        super().take_after(other)
+        for own, source in zip(self.layout.all_sources, other.layout.all_sources, strict=False):
+            own.enabled = source.enabled
 
-        return Timers(self, count, advance).warm_up(warmup)
+    def origins(self) -> Sequence[Origin]:
+        for source in self.layout.standing_sources():
+            if source.origin is None:
+                name = str(self.layout.standing.get(source.at) or f"block {source.at}")
+                source.origin = Origin(name, is_limited=source.limit is not None)
+            source.origin.has_ended = source.coming is None
+        return [source.origin for source in self.layout.standing_sources()]
+
+    def sleepers(self, origin: Origin) -> list[tuple[Any, float]]:
+        own = [xact for xact in self.population.all() if xact.origin is origin]
+        own += (s.coming for s in self.layout.all_sources if s.origin is origin and s.coming)
+        return [(xact, xact.line_key) for xact in own if xact.waits_in is self.scheduler.future]
+
+    def hold(self, sleeper: Any) -> None:
+        sleeper.mark_time -= sleeper.line_key
+        sleeper.waits_in.withdraw(sleeper)
+
+    def wake(self, sleeper: Transaction, time: float) -> None:
+        self.scheduler.sync()
+        sleeper.mark_time += time
+        sleeper.due_at = time
+        sleeper.sleep_until(time)
 
     def add_source(self, source: Source) -> None:
         self.layout.add_source(source)
@@ -256,13 +277,7 @@ class KernelEngine(Engine):
     def prime(self) -> None:
         with self.own_code():
             for source in self.layout.standing_sources():
-                draws = self.count_draws()
                 source.prime()
-                if self.count_draws() > draws:
-                    self.random_sources.add(source)
-
-    def count_draws(self) -> int:
-        return self.scheduler.streams.tally.draws
 
     def inject(self, label: str, priority: int, parameters: Mapping[Any, Value]) -> Transaction:
         segment = self.layout.entry(label)

@@ -1,12 +1,10 @@
 cimport cython
 
 from ..core.arithmetic cimport whole
+from ..core.selection cimport passing
 from .entity cimport Entity
 from .lines cimport Waiter
-from .scheduler cimport Scheduler, truth
-
-@cython.locals(found=list)
-cpdef list passing(candidates, double limit, dict criterion)
+from .scheduler cimport Scheduler
 
 @cython.final
 cdef class Group(Entity):

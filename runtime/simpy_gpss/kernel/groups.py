@@ -1,39 +1,16 @@
-"""Groups of transactions or numbers, and choosing among their members or among entities."""
+"""Groups of transactions or numbers."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
-from ..core.arithmetic import Value, whole
+from ..core.arithmetic import whole
 from ..core.errors import Stop
 from ..core.rows import Row
+from ..core.selection import Criterion, passing
 from .entity import Entity
 from .lines import Waiter
-from .scheduler import Scheduler, truth
-
-Criterion: TypeAlias = Callable[[Any], Value]
-
-
-def passing(candidates: Iterable[Any], limit: float, criterion: dict[str, Criterion]) -> list[Any]:
-    """Up to `limit` of those that pass the test `where`, or share the `least` or `most` value."""
-    where, least, most = criterion.get("where"), criterion.get("least"), criterion.get("most")
-    if len(criterion) > (where is not None or least is not None or most is not None):
-        raise TypeError(f"the criterion is one of where, least and most, not {list(criterion)}")
-    found: list[Any] = []
-    measure, best = least or most, None
-    for candidate in candidates:
-        if measure is not None:
-            value = measure(candidate)
-            if not found or (value < best if least is not None else value > best):
-                best, found = value, [candidate]
-            elif value == best:
-                found.append(candidate)
-        elif len(found) >= limit:
-            break
-        elif where is None or truth(where(candidate)):
-            found.append(candidate)
-    return found if len(found) <= limit else found[: int(limit)]
+from .scheduler import Scheduler
 
 
 class Group(Entity):

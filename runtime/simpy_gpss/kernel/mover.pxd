@@ -84,6 +84,9 @@ cdef class Mover(Holder):
     cdef BlockCount in_block
     cdef double _mark_time, _time_left, _joined_at
     cdef object _generator, _parameters, _answer
+    cdef readonly object origin
+    cdef double arrived_at
+    cdef public double due_at
     cdef Errand next_errand
     cdef readonly Waiter deadline_timer
     cdef long long _waited_in, _bound_for, _cleared_in
@@ -116,6 +119,7 @@ cdef class Mover(Holder):
     cpdef set_out(self, segment)
     cdef int _head_to(self, segment) except -1
     cdef int await_arrival(self, Errand errand, long long at, double time) except -1
+    cdef int come_from(self, origin) except -1
     cdef int inherit(
         self, BlockCount block, long long assembly_set, double mark_time, bint is_traced
     ) except -1

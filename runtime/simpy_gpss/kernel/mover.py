@@ -11,11 +11,11 @@ from typing import Any
 from ..core import native
 from ..core.arithmetic import Value, as_time, bounded
 from ..core.errors import MissingYield, Stop
+from ..core.parameters import Parameters, parameters_for
 from ..randomness.streams import Stream
 from .counts import CHECK_EVERY, PREEMPTED, RESUMED, BlockCount, Counts, Watchdog
 from .entity import Entity
 from .lines import Line, Place, Waiter
-from .parameters import Parameters, parameters_for
 from .scheduler import Scheduler
 from .signals import END, ONWARD, REST, Next, Redirect, Segment, Signal, check_segment
 
@@ -229,8 +229,10 @@ class Mover(Holder):
         "_time_left",
         "_waited_in",
         "_was_delayed",
+        "arrived_at",
         "assembly_set",
         "deadline_timer",
+        "due_at",
         "in_block",
         "is_traced",
         "kept_operands",
@@ -238,6 +240,7 @@ class Mover(Holder):
         "live_older",
         "member_of",
         "next_errand",
+        "origin",
         "suspended_by",
     )
 
@@ -268,6 +271,8 @@ class Mover(Holder):
         self._generator: Any = None
         self._answer: Any = None
         """What its last block has answered, if that is no truth value."""
+        self.origin: Any = None
+        """Its source's `Origin`, while a warm-up watches that."""
         self.next_errand: Errand | None = None
         self.deadline_timer: Waiter | None = None
         """Ends its present wait, if that has a `within`."""
@@ -520,6 +525,10 @@ class Mover(Holder):
         self.next_errand = errand
         self._waited_in, self._bound_for = 0, at
         self._mark_time = time
+
+    def come_from(self, origin: Any) -> None:
+        self.origin = origin
+        self.arrived_at = self.due_at = self._scheduler.now
 
     def inherit(
         self, block: BlockCount, assembly_set: int, mark_time: float, is_traced: bool

@@ -4,13 +4,13 @@ from ..core.arithmetic cimport as_time
 from ..core.visit_log cimport VisitLog
 from ..randomness.generators cimport Tally
 from ..randomness.streams cimport Stream
+from ..core.selection cimport truth
 from .lines cimport Line, RetryChain, Waiter
 
 cdef double inf
 cdef list _NOTHING
 cdef int HOLDS, FAILS, FAILS_OUTSIDE, FAILS_FOR_IT
 
-cpdef bint truth(value) except -1
 
 cdef class Host:
     cdef bint is_shared

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import inf
-from types import GeneratorType
 from typing import Any
 
 from ..core.arithmetic import as_time
@@ -19,21 +18,13 @@ from ..core.dialects import Dialect
 from ..core.errors import Stop
 from ..core.limits import Limits
 from ..core.names import Names
+from ..core.selection import truth
 from ..core.visit_log import VisitLog
 from ..randomness.streams import Stream, Streams
 from .lines import Line, RetryChain, Waiter
-from .signals import FAILS, FAILS_FOR_IT, FAILS_OUTSIDE, HOLDS, always_true, wrong_condition
+from .signals import FAILS, FAILS_FOR_IT, FAILS_OUTSIDE, HOLDS, wrong_condition
 
 _NOTHING: list[RetryChain] = []
-
-
-def truth(value: Any) -> bool:
-    """A function, a generator or an entity stands where its value was meant."""
-    if value is True or value is False:
-        return value
-    if callable(value) or isinstance(value, RetryChain) or type(value) is GeneratorType:
-        raise always_true(value)
-    return bool(value)
 
 
 class Host:

@@ -72,8 +72,3 @@ def wrong_condition(value: object) -> Slip:
         f"a waiting condition must be a function, which can be asked again, not {_shown(value)};"
         " write `lambda:` before it"
     )
-
-
-def always_true(value: object) -> Slip:
-    hint = "call it, or leave out `lambda:`" if callable(value) else "give a value or a comparison"
-    return Slip(f"the condition is {_shown(value)}, which would always count as true; {hint}")

@@ -13,7 +13,7 @@ cdef class Source(Errand):
     cdef Population _population
     cdef Scheduler _scheduler
     cdef Stream _stream
-    cdef public object segment
+    cdef public object segment, origin
     cdef object _interval, _spread, _first, _limit, _priority, _timetable
     cdef bint _computes_interval, _computes_spread, _computes_priority
     cdef bint _stalls, _enabled, _primed

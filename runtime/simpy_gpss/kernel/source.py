@@ -93,6 +93,8 @@ class Source(Errand):
         if self._timetable is not None:
             self._timetable.rewind()
         self._primed = False
+        self.origin: Any = None
+        """Its `Origin`, while a warm-up watches it."""
         self._created = 0
         self._coming: Mover | None = None
         self._stalled: Mover | None = None
@@ -131,6 +133,11 @@ class Source(Errand):
             finally:
                 self._scheduler.set_acting(was_acting)
             self._scheduler.kick()
+
+    @property
+    def coming(self) -> Mover | None:
+        """The transaction that is to arrive next."""
+        return self._coming
 
     def prime(self) -> None:
         if not self._primed:
@@ -180,6 +187,9 @@ class Source(Errand):
 
     def perform(self, xact: Mover) -> Any:
         self._coming = None
+        if self.origin is not None and self.origin.watcher is not None:
+            self.origin.arrivals += 1
+            xact.come_from(self.origin)
         xact.enter_block(self.at)
         if self._stalls:
             self._stalled = xact

@@ -3,7 +3,8 @@ cimport cython
 from ..core.arithmetic cimport bounded, number
 from ..core.grid cimport Grid
 from .entity cimport Entity
-from .scheduler cimport Scheduler, truth
+from .scheduler cimport Scheduler
+from ..core.selection cimport truth
 
 cdef class Store(Entity):
     cdef bint _is_typed

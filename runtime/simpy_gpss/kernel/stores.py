@@ -9,8 +9,9 @@ from ..core.cell_types import SPAN
 from ..core.errors import Stop
 from ..core.grid import Grid
 from ..core.rows import Row
+from ..core.selection import truth
 from .entity import Entity
-from .scheduler import Scheduler, truth
+from .scheduler import Scheduler
 
 
 class Store(Entity):

@@ -8,12 +8,13 @@ from .counts cimport BlockCount
 from ..randomness.delays cimport count_of, draw_delay
 from .entity cimport Equipment
 from .facility cimport Facility
-from .groups cimport Group, passing
+from .groups cimport Group
+from ..core.selection cimport passing
 from .mover cimport Later, Mover
 from .preemption cimport (
     Fate, Preemption, displace_for_outage, treat_victims, treat_waiters, victims_of
 )
-from .scheduler cimport truth
+from ..core.selection cimport truth
 from .statistics cimport Queue, Table
 from .storage cimport Storage
 from .stores cimport Matrix, Savevalue, Switch

@@ -11,13 +11,14 @@ from typing import Any, Literal
 from ..core import native
 from ..core.arithmetic import Value, as_time, number, truncated, whole
 from ..core.errors import Stop
+from ..core.selection import Criterion, passing, truth
 from ..randomness.delays import count_of, draw_delay
 from .assembly import assemble_in, gather_in, has_relative_in, match_in
 from .conditions import Condition, Question, choose, test_again, wait_for_answer
 from .counts import CHECK_EVERY, BlockCount
 from .entity import Equipment
 from .facility import Facility
-from .groups import Criterion, Group, passing
+from .groups import Group
 from .mover import Later, Mover
 from .preemption import (
     Fate,
@@ -28,7 +29,6 @@ from .preemption import (
     treat_waiters,
     victims_of,
 )
-from .scheduler import truth
 from .signals import HOLDS, ONWARD, REST, Next, Redirect, Segment, Signal
 from .statistics import Queue, Table
 from .storage import Storage
@@ -84,7 +84,8 @@ class Transaction(Mover):
         self.enter_block(at)
         if not time:
             return None
-        scheduler.delay(self, scheduler.now + time)
+        self.due_at = scheduler.now + time
+        scheduler.delay(self, self.due_at)
         return REST
 
     def terminate(self, count: Value = 0, *, at: int = 0) -> Next:
@@ -97,6 +98,8 @@ class Transaction(Mover):
             self.check_may_end()
         self.finish()
         if lowering != 0.0:
+            if self.origin is not None and self.origin.watcher is not None:
+                self.origin.watcher(lowering, self.arrived_at, self.due_at)
             self._scheduler.count_down(1.0 if lowering == 1.0 else truncated(lowering))
         return None
 
@@ -510,6 +513,8 @@ class Transaction(Mover):
         for index in range(1, count + 1):
             copy = population.create(self.precedence)
             copy.inherit(self.in_block, self.assembly_set, self._mark_time, self.is_traced)
+            if self.origin is not None:
+                copy.come_from(self.origin)
             if self._parameters:
                 _copy_into(copy.own_parameters(), self._parameters)
             if serial is not None:

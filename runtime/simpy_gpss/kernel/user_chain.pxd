@@ -3,7 +3,8 @@ cimport cython
 from .entity cimport Occupied
 from .lines cimport Place, Waiter
 from .mover cimport Mover
-from .scheduler cimport Scheduler, truth
+from .scheduler cimport Scheduler
+from ..core.selection cimport truth
 
 cdef Py_ssize_t _RUN
 

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator
 from itertools import chain as concatenate
 from typing import Any
 
+from ..core.selection import truth
 from .entity import Occupied
 from .lines import Place, Waiter
 from .mover import Mover
-from .scheduler import Scheduler, truth
+from .scheduler import Scheduler
 
 _RUN = 512  # members per inner list, which keeps each insertion and removal cheap
 

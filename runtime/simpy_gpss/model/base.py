@@ -6,19 +6,20 @@ So the runtime reaches its own state through underscore names only, and a new na
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from copy import deepcopy
 from math import inf
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 import simpy
 
 from ..core import dialects
 from ..core.arithmetic import Value, whole
-from ..core.errors import Halt, Stop
+from ..core.errors import Halt, ParameterError, Stop
 from ..core.formats import FORMAT, require_format
 from ..core.limits import Limits
 from ..core.registry import Key
@@ -26,7 +27,7 @@ from ..core.strings import string
 from ..io.data_streams import DataStreams
 from ..io.pictures import Record
 from ..io.progress import Status
-from ..randomness.generators import checked_seed
+from ..randomness.generators import DEFAULT_SEED, checked_seed
 from ..randomness.lookups import Argument, Points
 from ..randomness.streams import Stream
 from ..results import Results
@@ -34,7 +35,8 @@ from ..results.visits import Visits
 from .engine import Engine
 from .entities import Named, Values
 from .parameters import declared_by, keywords_for
-from .running import Runner
+from .running import PilotRunner, Runner
+from .warming import WarmUp
 
 T = TypeVar("T")
 Function = Callable[..., Value]
@@ -65,6 +67,8 @@ class AnyModel:
     folder: ClassVar[Path | None] = None
     """Where the deck's data files are. By default, beside the generated file."""
     _includes: ClassVar[Collection[str]] = ()
+    _arguments: tuple[tuple[Any, ...], dict[str, Any]]
+    _seed_shift = 0
 
     if TYPE_CHECKING:
 
@@ -93,6 +97,11 @@ class AnyModel:
         super().__init_subclass__(**keywords)
         require_format(cls.runtime_format)
 
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
+        model = super().__new__(cls)
+        model._arguments = arguments, keywords
+        return model
+
     def __init__(
         self,
         env: simpy.Environment | None = None,
@@ -108,15 +117,20 @@ class AnyModel:
         self.on_report: Callable[[Results], object] = self.reports.append
 
         seed = None if seed is None else checked_seed(seed)
+        if self._seed_shift:
+            seed = (seed or DEFAULT_SEED) ^ self._seed_shift
         self._engine = engine = self._make_engine(env, seed, limits or Limits())
         self._entities, self._streams = engine.entities, engine.streams
         self._runner = Runner(engine, lambda results: self.on_report(results))
         keywords = keywords_for(type(self), parameters)
         with engine.own_code():
-            try:
-                self.setup(**keywords)
-            except Halt:
-                raise Stop("a definition cannot end the run") from None
+            self._set_up(keywords)
+
+    def _set_up(self, keywords: dict[str, Value]) -> None:
+        try:
+            self.setup(**keywords)
+        except Halt:
+            raise Stop("a definition cannot end the run") from None
 
     def _make_engine(
         self, env: simpy.Environment | None, seed: int | None, limits: Limits
@@ -166,8 +180,43 @@ class AnyModel:
         With a warm-up, given as a termination count or as a time,
         each START from clock 0 first runs that long and then does a RESET.
         """
-        commands = None if type(self).commands is AnyModel.commands else self.commands
-        return self._runner.run(commands, start, until, (warmup, warmup_time))
+        length = WarmUp(warmup, warmup_time)
+        if min(length) < 0 or all(length):
+            raise ParameterError("give one warm-up, as a positive count or as a time")
+        pilots = []
+        if any(length):
+            twin = self._twin()
+            twin._runner = runner = PilotRunner(twin._engine, lambda results: None)
+            pilots = runner.fly(twin._commands(), start, until, length)
+        return self._runner.run(self._commands(), start, until, length, pilots)
+
+    def _commands(self) -> Callable[..., object] | None:
+        return None if type(self).commands is AnyModel.commands else self.commands
+
+    def _twin(self) -> Self:
+        """A quiet second model for a pilot run, with this one's arguments and values."""
+        arguments, keywords = self._arguments
+        keywords = {
+            k: v for k, v in keywords.items() if k != "resources" or not isinstance(v, Mapping)
+        }
+        hosts = (
+            each for each in (*arguments, *keywords.values()) if isinstance(each, simpy.Environment)
+        )
+        try:
+            copies: dict[int, Any] = {id(host): simpy.Environment() for host in hosts}
+            arguments, keywords = deepcopy((arguments, keywords), copies)
+        except TypeError as error:
+            raise ParameterError(
+                f"a warm-up needs a second model for its pilot run, but {error}; give the model"
+                " a list in place of an iterator or an open file"
+            ) from None
+        twin = type(self).__new__(type(self))
+        twin._seed_shift = 1
+        twin.__init__(*arguments, **keywords)  # type: ignore[misc]
+        AnyModel.rehearse(twin)
+        twin._engine.take_after(self._engine)
+        vars(twin).update({k: v for k, v in vars(self).items() if isinstance(v, int | float | str)})
+        return twin
 
     def start(self, count: float = inf) -> simpy.Event:
         """Let the model move. The event fires when terminations have used up `count`."""

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from math import inf
 from os import PathLike
 from pathlib import Path, PureWindowsPath
@@ -32,6 +33,19 @@ def home_of(model_class: Any) -> Path | None:
     """The folder of a model's data files."""
     script = getattr(sys.modules.get(model_class.__module__), "__file__", None)
     return model_class.folder or (Path(script).resolve().parent if script else None)
+
+
+@dataclass(eq=False)
+class Origin:
+    """A GENERATE, or a process that a plain model's `setup` starts, as a warm-up watches it."""
+
+    name: str
+    is_limited: bool = False
+    has_ended: bool = False
+    """Whether no further arrival is to come."""
+    arrivals: int = 0
+    watcher: Callable[[float, float, float], None] | None = None
+    """Hears of each termination: its count, the arrival, and the end of the last delay."""
 
 
 class Engine(ABC):
@@ -101,9 +115,6 @@ class Engine(ABC):
         """Step the environment until the count falls to `floor`. True if `horizon` came first."""
 
     @abstractmethod
-    def warm_up(self, warmup: Any, count: float, advance: Any) -> bool: ...
-
-    @abstractmethod
     def prime(self) -> None:
         """Draw the first arrival of each source that has none yet."""
 
@@ -132,6 +143,33 @@ class Engine(ABC):
             history,
             visit_record=self.visits.record(),
         )
+
+    # For a warm-up
+
+    def take_after(self, other: Engine) -> None:
+        """Get what the owner of another model of this class has set since it was made."""
+        self.files.folders, self.externals = other.files.folders, other.externals
+        self.console.listen_for(other.console)
+        for kind in ("savevalues", "switches"):
+            for cell in other.entities.sections[kind].all:
+                own = self.entities.sections[kind].handle(cell.name or cell.number)
+                if (value := cell.row()["value"]) != own.row()["value"]:
+                    own.value = value
+
+    @abstractmethod
+    def origins(self) -> Sequence[Origin]:
+        """One for each source, in the order of their definitions."""
+
+    @abstractmethod
+    def sleepers(self, origin: Origin) -> list[tuple[Any, float]]:
+        """Those of its transactions that are in a delay, its next arrival too, and their times."""
+
+    @abstractmethod
+    def hold(self, sleeper: Any) -> None: ...
+
+    @abstractmethod
+    def wake(self, sleeper: Any, time: float) -> None:
+        """Put one that is held back into its delay, up to this clock time."""
 
     # Whose code runs
 

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from math import inf
 
-from ..core.errors import Halt, ParameterError, SimulationError
+from ..core.errors import Halt, SimulationError
 from ..io.progress import Status
 from ..results import Results
 from .engine import Engine
-from .warming import NO_TIMER, WarmUp, with_growth
-
-_NO_WARMUP: tuple[int, float] = (0, 0)
+from .warming import Pilot, Warming, WarmUp, fly_pilot, with_growth
 
 
 class Runner:
@@ -25,7 +23,10 @@ class Runner:
         self.overrides_np = False
         """Whether a START that asks for no report makes one too."""
         self._horizon = self._count_at_start = inf
-        self._warmup = _NO_WARMUP
+        self._warmup = WarmUp()
+        self._pilots: list[Pilot] = []
+        """One for each START from clock 0 that is still to come. The last serves any further."""
+        self._warming: Warming | None = None
         self._warm: Results | None = None
         """The figures at the end of the warm-up."""
 
@@ -34,12 +35,12 @@ class Runner:
         commands: Callable[..., object] | None,
         start: int | None,
         until: float | None,
-        warmup: tuple[int, float],
+        warmup: WarmUp,
+        pilots: Iterable[Pilot] = (),
     ) -> Results:
-        if min(warmup) < 0 or all(warmup):
-            raise ParameterError("give one warm-up, as a positive count or as a time")
         takes_count = commands is not None and "count" in inspect.signature(commands).parameters
         self._warmup, self._horizon, self._latest = warmup, inf if until is None else until, None
+        self._pilots = [*pilots]
         try:
             with self._engine.own_code(), self._engine.files.held_back(), suppress(Halt):
                 if commands is not None:
@@ -51,7 +52,7 @@ class Runner:
                 ):
                     self.simulate(inf)
         finally:
-            self._horizon, self._warmup = inf, _NO_WARMUP
+            self._horizon, self._warmup = inf, WarmUp()
         if self._latest is None and commands is None:
             raise SimulationError("the deck has no START; give the count with --start N")
         return self._latest if self._latest and self._is_wiped() else self.results()
@@ -62,7 +63,7 @@ class Runner:
 
     def simulate(self, count: float, report: bool = True, snap: float = 0) -> Results:
         if self._engine.now == 0:
-            self._warm = None
+            self._warm = self._warming = None
             if any(self._warmup):
                 self._warm_up(count)
         while 0 < snap < count < inf:
@@ -78,10 +79,12 @@ class Runner:
         return with_growth(results, self._warm)
 
     def _warm_up(self, count: float) -> None:
-        warmup = WarmUp(*self._warmup)
-        is_timed = self._engine.warm_up(warmup, count, self._advance_through)
-        if count == 1 and warmup.time and not is_timed:
-            raise SimulationError(NO_TIMER)
+        if count < inf and self._pilots:
+            pilot = self._pilots.pop(0) if len(self._pilots) > 1 else self._pilots[0]
+            self._warming = Warming(self._engine, count, pilot)
+            self._warming.run(self._warmup, self._advance_through)
+        else:
+            self._advance_through(self._warmup)
         self._engine.reset()
         self._warm = self._engine.snapshot()
 
@@ -101,6 +104,9 @@ class Runner:
             raise SimulationError(
                 "the run ends as soon as its warm-up does, so no time is measured"
             )
+        if self._warming is not None and not floor:
+            warming, self._warming = self._warming, None
+            warming.check()
         report = report or self.overrides_np
         results = self._take_results((report and self._engine.count <= floor) or cut_off)
         if cut_off:
@@ -135,3 +141,24 @@ class Runner:
         if 1 < total < inf:
             return description, total - engine.count, total
         return description, 0, None
+
+
+class PilotRunner(Runner):
+    """It performs the commands of a second model, only to see who ends each START from clock 0."""
+
+    def fly(
+        self,
+        commands: Callable[..., object] | None,
+        start: int | None,
+        until: float | None,
+        warmup: WarmUp,
+    ) -> list[Pilot]:
+        self._flown: list[Pilot] = []
+        with suppress(SimulationError):
+            self.run(commands, start, until, warmup)
+        return self._flown
+
+    def simulate(self, count: float, report: bool = True, snap: float = 0) -> Results:
+        if self._engine.now == 0 and count < inf:
+            self._flown.append(fly_pilot(self._engine, count, self._warmup, self._horizon))
+        return self._take_results(announce=False)

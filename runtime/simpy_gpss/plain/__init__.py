@@ -1,17 +1,21 @@
-"""What plain SimPy output imports: GPSS's statistics, and helpers for its order of events."""
+"""What plain SimPy output imports: GPSS's statistics, and its order within an instant."""
 
+from .actor import Actor, Process, countdown, follow
 from .chains import Chain, Family
 from .entities import Counter, Matrix, Place, Queue, Savevalue, Switch, Table
+from .equipment import Request, release
+from .facility import Facility
+from .groups import Group
 from .model import Model
-from .processes import Process, countdown, follow
-from .resources import Facility, Pool, Storage, release
-from .simpy_parts import Request
+from .storage import Pool, Storage
 
 __all__ = [
+    "Actor",
     "Chain",
     "Counter",
     "Facility",
     "Family",
+    "Group",
     "Matrix",
     "Model",
     "Place",

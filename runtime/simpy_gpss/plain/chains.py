@@ -1,4 +1,4 @@
-"""Processes that wait for other processes: on a user chain, or for their family."""
+"""Processes that wait for other processes: on a user chain, or for their relatives."""
 
 from __future__ import annotations
 
@@ -6,62 +6,84 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable
 from math import inf
-from typing import Any, NamedTuple, Protocol
+from typing import Any
 
 import simpy
 
 from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
+from ..core.selection import truth
+from ..model.base import AnyModel, engine_of
+from .actor import Actor, Wait
+from .conditions import LoneWait
+from .dispatcher import Dispatcher
 from .entities import Occupied
-from .simpy_parts import fire, rank, settle
+from .simpy_parts import settle
 
 
-class _Waiter(NamedTuple):
-    event: simpy.Event
-    priority: float
-    member: Any = None
-    key: Value = None
-    ticket: object = None
+class _Link(LoneWait):
+    actor: Actor
+    chain: Chain
+    member: Any
+    key: Value
 
-    def wake(self, value: object = None) -> None:
-        fire(self.event, rank(self.priority), value)
+    def abandon(self) -> None:
+        if not self.triggered:
+            self.chain.drop([self])
+            self.give_up()
 
 
 class Chain(Occupied):
+    """A user chain: processes wait on it until another unlinks them."""
+
     kind = "user chain"
 
     def clear(self) -> None:
-        self._waiters: deque[_Waiter] = deque()
+        self._links: deque[_Link] = deque()
         self._is_claimed = self._is_sorted = False
         super().clear()
 
     def claim(self) -> bool:
         """Set LINK's indicator. True if it was off, as after an `unlink` that found nobody."""
         was_off, self._is_claimed = not self._is_claimed, True
+        if was_off:
+            self._change()
         return was_off
 
     def link(
-        self, member: object = None, *, key: Value = None, front: bool = False, priority: float = 0
+        self,
+        member: object = None,
+        *,
+        key: Value = None,
+        front: bool = False,
+        priority: float | None = None,
     ) -> simpy.Event:
         """Wait at the end, at the front, or behind those whose key is not greater.
 
-        The event's value is the `way` of the `unlink`.
+        `key` is a value, or a function of a member. A member is the process, unless one is given.
+        The event's value is the `way` of the `unlink`. A process that stops waiting leaves.
         """
-        env, waiters = self._stage.env, self._waiters
-        guestbook = self._stage.guestbook
-        ticket = None if guestbook is None else guestbook.join(self, 1)
-        waiter, self._is_claimed = _Waiter(env.event(), priority, member, key, ticket), True
-        self._is_sorted = key is not None and not front and (self._is_sorted or not waiters)
+        dispatcher, links = self._dispatcher, self._links
+        link = _Link(dispatcher, dispatcher.caller(), priority)
+        link.chain, link.member, link.key = self, member or link.actor, key
+        link.listen()
+        is_value = key is not None and not front and not callable(key)
+        self._is_claimed, self._is_sorted = True, is_value and (self._is_sorted or not links)
         if self._is_sorted:
-            place = bisect_right(waiters, key, key=lambda each: each.key)
+            place = bisect_right(links, key, key=lambda each: each.key)
         elif front or key is None:
-            place = 0 if front else len(waiters)
+            place = 0 if front else len(links)
         else:
-            greater = (at for at, w in enumerate(waiters) if w.key is not None and w.key > key)
-            place = next(greater, len(waiters))
-        waiters.insert(place, waiter)
-        self._add(1, env.now)
-        return waiter.event
+            own = key if is_value else key(link.member)
+            keys = (each.key if is_value else key(each.member) for each in links)
+            greater = (at for at, other in enumerate(keys) if other is not None and other > own)
+            place = next(greater, len(links))
+        links.insert(place, link)
+        self._occupancy.add(1, self.env.now)
+        self._change()
+        if dispatcher.visits is not None:
+            self._log_start(link, link.actor, 1)
+        return link
 
     def unlink(
         self,
@@ -72,75 +94,131 @@ class Chain(Occupied):
         where: Callable[[Any], object] | None = None,
     ) -> bool:
         """Wake `count` members, or all. False if there were too few."""
-        limit, waiters = inf if count is None else whole(count), self._waiters
+        limit = inf if count is None else whole(count)
         if limit < 0:
             raise Stop(f"{limit} transactions cannot be unlinked")
-        if not waiters:
+        if not self._links:
             self._is_claimed = False
-        found: list[int] = []
-        for at, waiter in enumerate(reversed(waiters) if back else waiters):
+        found: list[_Link] = []
+        for link in reversed(self._links) if back else self._links:
             if len(found) >= limit:
                 break
-            if where is None or where(waiter.member):
-                found.append(at - len(found))
-                waiter.wake(way)
-                if self._stage.guestbook is not None:
-                    self._stage.guestbook.leave(self, 1, waiter.ticket)
-        for at in found:
-            del waiters[~at if back else at]
-        self._remove(len(found), self._stage.env.now)
+            if where is None or truth(where(link.member)):
+                found.append(link)
+        self.drop(found)
+        for link in found:
+            link.grant(way)
+        self._dispatcher.restarts |= bool(found)
         is_enough = count is None or len(found) == limit
-        return bool(found) and (is_enough or not self._stage.dialect.unlink_needs_count)
+        return bool(found) and (is_enough or not self._dispatcher.dialect.unlink_needs_count)
+
+    def drop(self, leaving: list[_Link]) -> None:
+        links, gone = self._links, set(leaving)
+        while links and (links[0] in gone or links[-1] in gone):
+            gone.remove(links.popleft() if links[0] in gone else links.pop())
+        if gone:
+            self._links = deque(link for link in links if link not in gone)
+        for link in leaving if self._dispatcher.visits is not None else ():
+            self._log_end(link, link.actor, 1)
+        self._occupancy.remove(len(leaving), self.env.now)
+        self._change()
 
     def count_waiting(self) -> int:
-        return self.count_watchers() + self.content
+        return self.count_watchers() + len(self._links)
 
 
-class _Model(Protocol):
-    @property
-    def env(self) -> simpy.Environment: ...
+class _Guest(LoneWait):
+    """A process's wait for its relatives."""
+
+    actor: Actor
+    meeting: Meeting
+
+    def abandon(self) -> None:
+        if not self.triggered:
+            self.meeting.let_go(self)
+            self.give_up()
+
+
+class Meeting:
+    """The members of one family that wait at one place."""
+
+    def __init__(self, dispatcher: Dispatcher, key: tuple[object, object], missing: int) -> None:
+        self._meetings, self._key = dispatcher.meetings, key
+        self.guests: list[_Guest] = []
+        self.missing = missing
+        self._meetings[key] = self
+
+    def join(self, dispatcher: Dispatcher, priority: float | None) -> _Guest:
+        guest = _Guest(dispatcher, dispatcher.caller(), priority)
+        guest.meeting = self
+        guest.listen()
+        self.guests.append(guest)
+        return guest
+
+    def let_go(self, guest: _Guest) -> None:
+        self.guests.remove(guest)
+        self.missing += 1
+        if not self.guests:
+            del self._meetings[self._key]
+        if guest.actor.stage is not None:
+            guest.actor.stage.wake()
+
+    def dissolve(self) -> None:
+        del self._meetings[self._key]
+        for guest in self.guests:
+            guest.actor.go_on_unless_suspended(guest, True)
 
 
 class Family:
     """An assembly set: a process and its copies. They meet at places, which are any names."""
 
-    def __init__(self, model: _Model) -> None:
-        self._env = model.env
-        self._waiting: dict[str, list[_Waiter]] = {}
-        self._missing: dict[str, int] = {}
+    def __init__(self, model: AnyModel, key: object = None) -> None:
+        self._dispatcher: Dispatcher = engine_of(model).dispatcher  # type: ignore[attr-defined]
+        self._key = key or self
 
-    def _wait(self, place: str, priority: float) -> simpy.Event:
-        waiter = _Waiter(self._env.event(), priority)
-        self._waiting.setdefault(place, []).append(waiter)
-        return waiter.event
-
-    def _meet(self, place: str, count: float, priority: float, all_stay: bool) -> simpy.Event:
-        if is_first := place not in self._missing:
+    def _meet(
+        self, place: str, count: float, priority: float | None, all_stay: bool
+    ) -> simpy.Event:
+        dispatcher = self._dispatcher
+        if (meeting := dispatcher.meetings.get((self._key, place))) is None:
             if whole(count) < 1:
                 raise Stop(f"the count must be positive, not {whole(count)}")
             if whole(count) == 1:
-                return settle(self._env.event(), True)
-            self._missing[place] = whole(count)
-        stays = is_first or all_stay
-        event = self._wait(place, priority) if stays else settle(self._env.event(), False)
-        self._missing[place] -= 1
-        if not self._missing[place]:
-            del self._missing[place]
-            for waiter in self._waiting.pop(place):
-                waiter.wake(True)
-        return event
+                return self._answer(True, priority)
+            meeting = Meeting(dispatcher, (self._key, place), whole(count))
+        meeting.missing -= 1
+        if meeting.guests and not all_stay:
+            if not meeting.missing:
+                meeting.dissolve()
+            return self._answer(False, inf)  # it ends at once, before any other moves
+        guest = meeting.join(dispatcher, priority)
+        if meeting.missing:
+            return guest
+        meeting.guests.pop()
+        meeting.dissolve()
+        return guest.actor.pause(True, priority)
 
-    def assemble(self, place: str, count: float, priority: float = 0) -> simpy.Event:
+    def _answer(self, value: object, priority: float | None) -> Wait:
+        return settle(Wait(self._dispatcher, self._dispatcher.caller(), priority), value)
+
+    def assemble(self, place: str, count: float, priority: float | None = None) -> simpy.Event:
         """The first gets True when `count` have come. The others get False at once."""
         return self._meet(place, count, priority, all_stay=False)
 
-    def gather(self, place: str, count: float, priority: float = 0) -> simpy.Event:
+    def gather(self, place: str, count: float, priority: float | None = None) -> simpy.Event:
         """All go on when `count` have come."""
         return self._meet(place, count, priority, all_stay=True)
 
-    def match(self, place: str, conjugate: str, priority: float = 0) -> simpy.Event:
+    def match(self, place: str, conjugate: str, priority: float | None = None) -> simpy.Event:
         """Go on together with a relative at the other place."""
-        if not (relatives := self._waiting.get(conjugate)):
-            return self._wait(place, priority)
-        relatives.pop(0).wake()
-        return settle(self._env.event())
+        dispatcher, key = self._dispatcher, (self._key, place)
+        if (meeting := dispatcher.meetings.get((self._key, conjugate))) is None:
+            meeting = dispatcher.meetings.get(key) or Meeting(dispatcher, key, 1)
+            return meeting.join(dispatcher, priority)
+        meeting.let_go(relative := meeting.guests[0])
+        relative.actor.go_on_unless_suspended(relative, None)
+        actor: Actor = dispatcher.caller()
+        return actor.pause(None, priority) if actor.suspended_by else self._answer(None, priority)
+
+    def waits_at(self, place: str) -> bool:
+        return (self._key, place) in self._dispatcher.meetings

@@ -2,114 +2,123 @@
 
 from __future__ import annotations
 
-from contextlib import nullcontext
-from copy import deepcopy
+import inspect
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from math import inf
 from typing import Any
 
 import simpy
-from simpy.events import URGENT
 
-from ..core.arithmetic import as_time
-from ..core.errors import Deadlock, SimulationError, Stop
+from ..core.arithmetic import as_time, whole
+from ..core.errors import Deadlock, ParameterError, SimulationError, Stop
 from ..core.limits import Limits
-from ..model.engine import Engine
+from ..core.visit_log import VisitLog
+from ..model.engine import Engine, Origin
 from ..model.entities import Entities
 from ..model.owners_code import failing_line, shown_name
-from ..model.warming import NO_TIMER, Advance, WarmUp
 from ..results import Results
-from ..results.visits import Visits
-from . import simpy_parts
+from ..results.visits import Parameter, Visits
+from .actor import Actor, Process
 from .chains import Chain
-from .entities import Entity, Formula, Matrix, Occupied, Queue, Savevalue, Stage, Switch, Table
-from .resources import Facility, Storage
-from .timers import Timer
-from .visited import VisitedProcesses
+from .dispatcher import Dispatcher, Watched
+from .entities import Counter, Formula, Matrix, Occupied, Queue, Savevalue, Switch, Table
+from .facility import Facility
+from .groups import Group
+from .simpy_parts import due_times, fire_first, run_until
+from .storage import Storage
 
-_SECTIONS: dict[str, type[Entity]] = {
+_KINDS: dict[str, Any] = {
     "facilities": Facility,
     "storages": Storage,
     "queues": Queue,
     "tables": Table,
     "chains": Chain,
     "matrices": Matrix,
+    "groups": Group,
+    "numeric_groups": Group,
     "savevalues": Savevalue,
     "switches": Switch,
 }
-_EMPTY = ("groups", "numeric_groups", "blocks", "names", "current_events", "future_events")
-_CHECK_EVERY = 1024  # steps
+_OF_BLOCKS = ("blocks", "names", "current_events", "future_events")
+_SHOWN_WAITS = 8
 
 
 class PlainEngine(Engine):
-    def __init__(self, model: Any, seed: int | None, limits: Limits, stage: Stage) -> None:
-        super().__init__(model, seed, limits, [model.deck])
-        self._stage, self._limits, self.names = stage, limits, stage.names
-        self.since = lambda time: as_time(self.now - time)
-        kinds = _SECTIONS | dict.fromkeys(
-            ["functions", "variables", "groups", "numeric_groups"], Formula
+    def __init__(
+        self,
+        model: Any,
+        given: simpy.Environment | None,
+        seed: int | None,
+        limits: Limits,
+        includes: list[str],
+    ) -> None:
+        super().__init__(model, seed, limits, [model.deck, *includes])
+        self.env = simpy.Environment() if given is None else given
+        self._owns_env = given is None
+        self.dispatcher = dispatcher = Dispatcher(
+            model, self.env, self.streams, limits, Actor.adopt
         )
+        self.names, self.since = dispatcher.names, dispatcher.since
         self.entities = Entities(
             self.dialect,
             self.names,
             limits,
-            **{n: (k.kind, partial(k, stage)) for n, k in kinds.items()},
+            **{name: (kind.kind, partial(kind, dispatcher)) for name, kind in _KINDS.items()},
+            functions=("function", partial(Formula, dispatcher)),
+            variables=("variable", partial(Formula, dispatcher)),
         )
-        self._counters: list[Entity] = []
-        self._timers: list[Timer] = []
-        self.visits = Visits(VisitedProcesses(self._has_moved, stage.log_visits_in))
-        self._count, self._floor = inf, 0.0
+        self.counters: list[Counter] = []
+        self.visits = Visits(self)
+        self._unseen: dict[Parameter, bool] = {}
+        """For each parameter that the visits ask for, whether no process has had it."""
+        self._count, self._floor, self._terminations = inf, 0.0, Watched()
         self._finished: simpy.Event | None = None
-        self._tick: simpy.Event | None = None
-        self._standing_at, self._steps = 0.0, 0
+
+    @property
+    def now(self) -> float:
+        return self.dispatcher.now
+
+    @property
+    def reset_at(self) -> float:
+        return self.dispatcher.reset_at - self.dispatcher.epoch
 
     @property
     def count(self) -> float:
         return self._count
 
-    @property
-    def reset_at(self) -> float:
-        return self._stage.reset_at - self._stage.origin
+    # Whose code runs
 
-    def prime(self) -> None:
-        simpy_parts.start_new_processes(self._stage.env)
+    @contextmanager
+    def acting(self, is_acting: bool) -> Iterator[None]:
+        dispatcher = self.dispatcher
+        before, dispatcher.acting = dispatcher.acting, is_acting
+        try:
+            yield
+        finally:
+            dispatcher.acting = before
 
-    def acting(self, is_acting: bool) -> nullcontext[None]:
-        return nullcontext()
+    @contextmanager
+    def taking_over(self) -> Iterator[None]:
+        """The processes that are started meanwhile become the model's, in format 2 as sources."""
+        dispatcher = self.dispatcher
+        dispatcher.mark()
+        yield
+        known = len(dispatcher.starting)
+        dispatcher.collect()
+        for process in [*dispatcher.starting][known:] if dispatcher.is_format_2 else ():
+            process.become_source(process.name)
 
-    @property
-    def now(self) -> float:
-        return self._stage.env.now - self._stage.origin
-
-    def add_counter(self, counter: Entity) -> None:
-        self._counters.append(counter)
-
-    def _entities(self) -> list[Entity]:
-        return [
-            each for kind in self.entities.sections.values() for each in kind.all
-        ] + self._counters
-
-    def _has_moved(self) -> bool:
-        occupied = (each for each in self._entities() if isinstance(each, Occupied))
-        return self.now > 0 or any(each.entries or each.count_waiting() for each in occupied)
-
-    def tick(self) -> simpy.Event:
-        def announce(_step: simpy.Event) -> None:
-            self._tick = None
-            simpy_parts.announce(event, URGENT)
-
-        if self._tick is None:
-            self._tick = event = self._stage.env.event()
-            simpy_parts.before_next_instant(event.env, announce)
-        return self._tick
-
-    # Limits and errors
-
-    def check_progress(self, steps: int) -> None:
-        now = self._stage.env.now
-        self._steps = self._steps + steps if now == self._standing_at else 0
-        self._standing_at = now
-        self._limits.check("steps", self._steps, "the clock never moves")
+    def add_source(self, flow: Process, name: str) -> None:
+        dispatcher = self.dispatcher
+        if dispatcher.is_format_2:  # its sources start in the order of the file, however they do
+            self.env.process(flow)
+            return
+        source = Actor.create(dispatcher, flow, None)
+        source.become_source(name)
+        dispatcher.starting.append(source)
+        dispatcher.kick()
 
     def explain(self, error: BaseException) -> SimulationError:
         while type(error.__cause__) is type(error):  # SimPy raises a copy
@@ -119,99 +128,144 @@ class PlainEngine(Engine):
         shown = shown_name(file) if file else None
         return SimulationError(cause, clock=as_time(self.now), python_file=shown, python_line=line)
 
-    def _describe_waits(self) -> str:
-        waits = sorted(self._entities(), key=lambda entity: -entity.count_waiting())[:8]
-        return "".join(
-            f"\n  {n} waiting for {each}" for each in waits if (n := each.count_waiting())
-        )
+    def check_progress(self, steps: int) -> None:
+        self.dispatcher.check_progress(steps)
 
     # Running
 
     def open(self, count: float, floor: float) -> simpy.Event:
-        self._count, self._floor, self._finished = count, floor, self._stage.env.event()
-        return self._finished
+        self.dispatcher.check_none_lost()
+        self._count, self._floor, self._finished = count, floor, self.env.event()
+        finished = self._finished
+        self.prime()
+        self.dispatcher.kick()
+        return finished
+
+    def prime(self) -> None:
+        self.dispatcher.prime()
+
+    def read_count(self) -> float:
+        if self.dispatcher.reads is not None:
+            self.dispatcher.reads.append(self._terminations)
+        return self._count
 
     def count_down(self, count: float) -> None:
+        if self._terminations.watchers:
+            self._terminations.wake()
+        if count < 0:
+            raise Stop(f"the termination count cannot be lowered by {count:g}")
+        if not (count := whole(count)):
+            return
+        actor = self.dispatcher.active
+        if actor is not None and actor.origin is not None and actor.origin.watcher is not None:
+            actor.origin.watcher(count, actor.arrived_at, actor.due_at)
         self._count -= count
-        if self.count <= self._floor and self._finished is not None:
-            simpy_parts.fire(self._finished, simpy_parts.FIRST)
-            self._finished = None
+        if self._count <= self._floor and self._finished is not None:
+            fire_first(self._finished)
+            self._finished, self.dispatcher.pauses = None, True
 
     def advance(self, count: float, floor: float, horizon: float) -> bool:
-        env = self._stage.env
-        if env.active_process is not None:
+        if self.env.active_process is not None:
             raise RuntimeError("inside a process, use `yield model.start(n)` to run a model")
-        finished, steps = self.start(count, floor), _CHECK_EVERY
         with self.own_code():
-            while not simpy_parts.take_steps(env, finished, self._stage.origin + horizon, steps):
-                self.check_progress(steps)
-                entities = self._entities()
-                alive = simpy_parts.count_scheduled(env) + sum(e.count_waiting() for e in entities)
-                self._limits.check("transactions", alive, "processes pile up")
-                steps = _CHECK_EVERY + 8 * len(entities)
+            finished = self.start(count, floor)
+            with self.acting(False):
+                run_until(self.env, finished, self.dispatcher.epoch + horizon, self.limits)
+        self._finished = None
         if not finished.processed and horizon == inf:
-            cause = f"nothing is left to happen, and the termination count is {self.count:g}"
+            cause = f"nothing is left to happen, and the termination count is {self._count:g}"
             raise Deadlock(cause + self._describe_waits(), clock=as_time(self.now))
         return not finished.processed
 
-    def add_timer(self, timer: Timer) -> None:
-        self._timers.append(timer)
-        timer.start()
+    def _describe_waits(self) -> str:
+        entities = [*self.entities.all(), *self.counters]
+        waits = sorted(entities, key=lambda entity: -entity.count_waiting())[:_SHOWN_WAITS]
+        return "".join(
+            f"\n  {n} waiting for {each}" for each in waits if (n := each.count_waiting())
+        )
 
-    def warm_up(self, warmup: WarmUp, count: float, advance: Advance) -> bool:
-        timers = [timer for timer in self._timers if timer.step > 0 and count < inf]
-        if count == 1 and not timers:
-            raise SimulationError(NO_TIMER)
-        held = [timer for timer in timers if timer.limit < inf or timer.step >= count]
-        for timer in held:
-            timer.stop()
-        if warmup.count and held and len(held) == len(timers):
-            first = min(held, key=lambda timer: timer.length / timer.step)
-            warmup = warmup.as_periods(first.length, first.step)
-        advance(warmup)
-        for timer in timers:
-            timer.start()
-        return bool(timers)
+    def origins(self) -> Sequence[Origin]:
+        return self.dispatcher.origins
+
+    def sleepers(self, origin: Origin) -> list[tuple[Any, float]]:
+        due, epoch = due_times(self.env), self.dispatcher.epoch
+        own = (each for each in self.dispatcher.live if each.origin is origin)
+        return [(each, due[each.target] - epoch) for each in own if each.is_asleep]
+
+    def hold(self, sleeper: Actor) -> None:
+        sleeper.hold()
+
+    def wake(self, sleeper: Actor, time: float) -> None:
+        sleeper.wake_at(time)
 
     def reset(self) -> None:
-        self.wipes, self._steps = self.wipes + 1, 0
-        self._stage.mark_reset()
+        self.wipes, self.dispatcher.steps = self.wipes + 1, 0
+        self.dispatcher.reset_at = self.env.now
         self.visits.restart(self.now)
-        for entity in self._entities():
-            entity.reset()
-            entity.wake()
+        self.entities.reset()
+        for counter in self.counters:
+            counter.reset()
 
     def clear(self, spared: tuple[Any, ...], keep_values: bool) -> None:
-        if self._stage.env.active_process is not None:
+        if not self._owns_env:
+            raise SimulationError(
+                "CLEAR sets the environment's clock back, so a plain model that does it cannot be"
+                " given an `env`; use the model's own, or make a new model for each run"
+            )
+        if self.env.active_process is not None:
             raise Stop("a process cannot CLEAR its own model")
-        self.wipes, self._steps = self.wipes + 1, 0
-        self._tick = self._finished = None
-        self._timers.clear()
+        self.wipes, self._finished = self.wipes + 1, None
         self.visits.restart()
+        guests = self.dispatcher.end_all()
         self.visits.forget_transactions()
-        self._stage.move_to(simpy.Environment())
-        for entity in self._entities():
-            is_value = isinstance(entity, Savevalue | Matrix) and entity.kind != "counter"
-            if entity in spared or (keep_values and is_value):
-                entity.drop_watchers()
-            else:
-                entity.clear()
+        for entity in (*self.entities.all(), *self.counters, self._terminations):
+            entity.watchers.clear()
+        self.entities.clear(spared, keep_values)
+        for counter in self.counters:
+            counter.clear()
+        for guest in guests:
+            guest.meet_clear()
 
     def snapshot(self) -> Results:
-        stage, names = self._stage, deepcopy(self._stage.names)
-        rows: dict[str, list[Any]] = {section: [] for section in _EMPTY}
-        for section, registry in self.entities.sections.items():
-            numbered = sorted(
-                (each.number_in(names), i, each) for i, each in enumerate(registry.all)
+        self.dispatcher.check_none_lost()
+        with self.callers_code():
+            return self.results_with({section: [] for section in _OF_BLOCKS})
+
+    # Recording visits
+
+    def has_moved(self) -> bool:
+        occupied = (each for each in self.entities.all() if isinstance(each, Occupied))
+        return self.now > 0 or any(each.entries or each.count_waiting() for each in occupied)
+
+    def report_to(self, log: VisitLog) -> None:
+        self.dispatcher.visits = log
+
+    def read(self, visitor: object, parameters: Sequence[Parameter]) -> list[object]:
+        """A visit opens while its process runs, so its variables are on the stack."""
+        actor = self.dispatcher.own(self.env.active_process)
+        scopes = [*_running_methods(self.model), actor.p if actor else {}]
+        values = [_look_up(parameter, scopes) for parameter in parameters]
+        for parameter, value in zip(parameters, values, strict=True):
+            self._unseen[parameter] = self._unseen.get(parameter, True) and value is None
+        unset = 0 if self.dialect.parameters_start_at_zero and actor else None
+        return [unset if value is None else value for value in values]
+
+    def check_visit_parameters(self) -> None:
+        if unseen := [name for name, is_unseen in self._unseen.items() if is_unseen]:
+            raise ParameterError(
+                f"no process has had a parameter or variable {unseen[0]} at any visit, so its"
+                " column would be blank; give the name that it has in the Python"
             )
-            rows[section] = [{"name": e.name or n, "number": n, **e.row()} for n, _, e in numbered]
-        rows["streams"] = self.streams.rows()
-        start, now = as_time(stage.reset_at - stage.origin), as_time(self.now)
-        return Results(
-            type(self.model).__name__,
-            stage.dialect,
-            start,
-            now,
-            rows,
-            visit_record=self.visits.record(),
-        )
+
+
+def _running_methods(model: object) -> Iterator[Mapping[Any, object]]:
+    frame = inspect.currentframe()
+    while (frame := frame and frame.f_back) and frame.f_code is not Actor.take_turn.__code__:
+        if frame.f_code.co_flags & inspect.CO_GENERATOR or frame.f_locals.get("self") is model:
+            yield frame.f_locals
+
+
+def _look_up(parameter: Parameter, scopes: list[Mapping[Any, object]]) -> object:
+    name = parameter.lower() if isinstance(parameter, str) else f"p{parameter}"
+    spellings = (parameter, name, f"{name}_", f"_{name}")
+    return next((scope[each] for scope in scopes for each in spellings if each in scope), None)

@@ -1,64 +1,40 @@
-"""The entities that only hold values or measure, and what all entities have in common."""
+"""What all entities of a plain model have, and those that only hold values or measure."""
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import simpy
 
 from ..core.arithmetic import Value, bounded, ratio
-from ..core.cell_types import SPAN, Sizes
-from ..core.dialects import Dialect
+from ..core.cell_types import SPAN
 from ..core.errors import Stop
 from ..core.grid import Grid
 from ..core.histogram import Histogram
-from ..core.names import Names
 from ..core.occupancy import Occupancy
 from ..core.rows import Row
-from ..core.visit_log import VisitLog
+from ..core.selection import truth
 from ..randomness.delays import count_of
-from .processes import Jobs
-from .simpy_parts import announce
-from .visited import Guestbook
+from .actor import Actor
+from .conditions import Change
+from .dispatcher import Dispatcher, Watched
 
 Place: TypeAlias = float
-"""What `Queue.join` gives, for `Queue.depart`."""
+"""What `Queue.join` gives: the time of joining."""
+_OWN: Any = object()
 
 
-class Stage:
-    """What the entities of one model share. CLEAR gives it a new environment."""
+class Entity(Watched):
+    """It gets its number, and a row in the report, when the model first uses it."""
 
-    def __init__(self, env: simpy.Environment, dialect: Dialect) -> None:
-        self.dialect = dialect
-        self.names = Names()
-        self.sizes = Sizes(dialect.typed_cells, lambda text: warnings.warn(text, RuntimeWarning))
-        self.guestbook: Guestbook | None = None
-        self.move_to(env)
-
-    def move_to(self, env: simpy.Environment) -> None:
-        self.env, self.jobs = env, Jobs(env)
-        self.origin = self.reset_at = env.now
-        if self.guestbook is not None:
-            self.log_visits_in(self.guestbook.log)
-
-    def log_visits_in(self, log: VisitLog) -> None:
-        self.guestbook = Guestbook(log, self.env, self.origin)
-
-    def mark_reset(self) -> None:
-        self.reset_at = self.env.now
-
-    def elapsed(self) -> float:
-        return self.env.now - self.reset_at
-
-
-class Entity:
     kind = "entity"
-    _watched: simpy.Event | None
 
-    def __init__(self, stage: Stage, name: str, number: int) -> None:
-        self._stage, self.name, self._number = stage, name, number
+    def __init__(self, dispatcher: Dispatcher, name: str, number: int) -> None:
+        super().__init__()
+        self._dispatcher, self.name, self._number = dispatcher, name, number
+        self.env: simpy.Environment = dispatcher.env
+        self._is_used = False
         self.clear()
 
     def __str__(self) -> str:
@@ -70,33 +46,45 @@ class Entity:
     def call(self, name: str) -> None:
         self.name = self.name or name
 
-    def number_in(self, names: Names) -> int:
-        return self._number or names.number(self.name)
-
-    def take_number(self) -> int:
-        return self.number_in(self._stage.names)
+    @property
+    def used(self) -> bool:
+        return self._is_used or self._dispatcher.is_format_2
 
     @property
     def number(self) -> int:
-        return self.take_number()
+        """0 for a name that has none yet."""
+        names = self._dispatcher.names
+        if not self._number and self._dispatcher.acting:
+            self._number = names.number(self.name)
+        return self._number or names.numbers.get(self.name, 0)
+
+    def use(self) -> None:
+        self._number = self._number or self._dispatcher.names.number(self.name)
+        self._is_used = True
+
+    def _read(self) -> None:
+        dispatcher = self._dispatcher
+        if not self._is_used and dispatcher.acting:
+            self.use()
+        if dispatcher.reads is not None:
+            dispatcher.reads.append(self)
+
+    def _change(self) -> None:
+        if not self._is_used:
+            self.use()
+        if self.watchers:
+            self.wake()
+
+    def wake_from_outside(self) -> None:
+        self.wake()
 
     @property
     def changed(self) -> simpy.Event:
-        """Fires at the next change, behind the other events of that instant."""
-        if self._watched is None:
-            self._watched = self._stage.env.event()
-        return self._watched
-
-    def wake(self) -> None:
-        if self._watched is not None:
-            announce(self._watched)
-            self._watched = None
-
-    def drop_watchers(self) -> None:
-        self._watched = None
+        """An event that fires at the entity's next change."""
+        return Change.of(self._dispatcher, self)
 
     def count_watchers(self) -> int:
-        return 0 if self._watched is None else len(self._watched.callbacks)
+        return sum(watcher.count_waiting() for watcher in self.watchers)
 
     def count_waiting(self) -> int:
         return self.count_watchers()
@@ -106,7 +94,6 @@ class Entity:
 
     def clear(self) -> None:
         """CLEAR: return to the state before the run."""
-        self.drop_watchers()
         self.reset()
 
     def row(self) -> Row:
@@ -121,40 +108,52 @@ class Occupied(Entity):
         super().clear()
 
     def reset(self) -> None:
-        self._occupancy.restart(self.content, float(self._stage.env.now))
-
-    def _add(self, units: int, now: float) -> None:
-        self._occupancy.add(units, now)
-        if self._watched is not None:
-            self.wake()
-
-    def _remove(self, units: int, now: float) -> None:
-        self._occupancy.remove(units, now)
-        if self._watched is not None:
-            self.wake()
+        self._occupancy.restart(self._occupancy.content, float(self.env.now))
 
     def _area(self) -> float:
-        return self._occupancy.area_at(self._stage.env.now)
+        dispatcher = self._dispatcher
+        if dispatcher.reads is not None and dispatcher.dialect.retests_averages:
+            dispatcher.reads.append(dispatcher.clock)
+        return self._occupancy.area_at(self.env.now)
+
+    def _elapsed(self) -> float:
+        return self.env.now - self._dispatcher.reset_at
+
+    def _log_start(self, visitor: object, actor: Actor | None, units: int) -> None:
+        visits = self._dispatcher.visits
+        assert visits is not None
+        visits.begin(self, visitor, actor.number if actor else 0, units, self._dispatcher.now)
+
+    def _log_end(self, visitor: object, actor: Actor | None, units: int) -> None:
+        visits = self._dispatcher.visits
+        assert visits is not None
+        number, parent = (actor.number, actor.assembly_set) if actor else (0, 0)
+        visits.end(self, visitor, number, parent, units, self._dispatcher.now)
 
     @property
     def content(self) -> int:
+        self._read()
         return self._occupancy.content
 
     @property
     def entries(self) -> int:
+        self._read()
         return self._occupancy.entries
 
     @property
     def max(self) -> int:
+        self._read()
         return self._occupancy.max
 
     @property
     def mean_content(self) -> float:
-        return ratio(self._area(), self._stage.elapsed())
+        self._read()
+        return ratio(self._area(), self._elapsed())
 
     @property
     def mean_time(self) -> float:
-        return ratio(self._area(), self.entries)
+        self._read()
+        return ratio(self._area(), self._occupancy.entries)
 
     def _figures(self, names: str) -> Row:
         return {name: getattr(self, name) for name in names.split()}
@@ -164,33 +163,56 @@ class Occupied(Entity):
 
 
 class Queue(Occupied):
-    """It only measures: the waiting is done at a resource."""
+    """It only measures: the waiting is done at a resource, or for a condition."""
 
     kind = "queue"
     tables: tuple[Table, ...] = ()
 
     def reset(self) -> None:
         super().reset()
-        self.zero_entries = 0
+        self._zero_entries = 0
+
+    def waiting(self, units: float = 1) -> Stay:
+        """For `with`: the process is in the queue until it leaves that block, in whichever way."""
+        return Stay(self, units)
 
     def join(self, units: float = 1) -> Place:
-        count, now = 1 if units == 1 else count_of(units), self._stage.env.now
+        """QUEUE: begin a measured wait."""
+        place = self.take_in(units)
+        if (actor := self._dispatcher.own(self.env.active_process)) is not None:
+            actor.joined[self] = place
+        return place
+
+    def take_in(self, units: float) -> Place:
+        count, now = 1 if units == 1 else count_of(units), self.env.now
         if count < 1:
             raise Stop(f"{count} units cannot join {self}")
-        self._add(count, now)
-        guestbook = self._stage.guestbook
-        return now if guestbook is None else guestbook.join(self, count)
+        self._occupancy.add(count, now)
+        if self.watchers or not self._is_used:
+            self._change()
+        if self._dispatcher.visits is not None:
+            process = self.env.active_process
+            self._log_start(process, self._dispatcher.own(process), count)
+        return now
 
-    def depart(self, place: Place | None, units: float = 1) -> None:
-        """`place` is None for one that has never joined."""
-        count, now = 1 if units == 1 else count_of(units), self._stage.env.now
+    def depart(self, place: Place | None = _OWN, units: float = 1) -> None:
+        """DEPART: end the wait that began with the process's last `join`, or else at `place`."""
+        count, now = 1 if units == 1 else count_of(units), self.env.now
+        if place is _OWN:
+            if (actor := self._dispatcher.own(self.env.active_process)) is None:
+                raise Stop(f"a process of yours must give {self} the place that `join` returned")
+            place = actor.joined.get(self)
         if not 0 <= count <= self._occupancy.content:
-            raise Stop(f"{count} cannot depart from {self}, which holds {self.content}")
-        self._remove(count, now)
-        if self._stage.guestbook is not None:
-            self._stage.guestbook.leave(self, count, place)
+            raise Stop(f"{count} cannot depart from {self}, which holds {self._occupancy.content}")
+        self._occupancy.remove(count, now)
+        if self.watchers or not self._is_used:
+            self._change()
+        if self._dispatcher.visits is not None:
+            process = self.env.active_process
+            self._log_end(process, self._dispatcher.own(process), count)
         if place == now:
-            self.zero_entries += count if self._stage.dialect.counts_zero_entries_by_unit else 1
+            by_unit = self._dispatcher.dialect.counts_zero_entries_by_unit
+            self._zero_entries += count if by_unit else 1
         if self.tables and place is not None and count:
             for table in self.tables:
                 table.record(now - place, count)
@@ -199,12 +221,34 @@ class Queue(Occupied):
         self.tables = tuple(each for each in self.tables if each is not table) + (table,) * on
 
     @property
+    def zero_entries(self) -> int:
+        self._read()
+        return self._zero_entries
+
+    @property
     def mean_nonzero_time(self) -> float:
-        return ratio(self._area(), self.entries - self.zero_entries)
+        self._read()
+        return ratio(self._area(), self._occupancy.entries - self._zero_entries)
 
     def row(self) -> Row:
         qtable = self.tables[0].number if self.tables else None
         return super().row() | self._figures("zero_entries mean_nonzero_time") | {"qtable": qtable}
+
+
+class Stay:
+    """One process's time in a queue."""
+
+    __slots__ = ("_place", "_queue", "_units")
+
+    def __init__(self, queue: Queue, units: float) -> None:
+        self._queue, self._units = queue, units
+
+    def __enter__(self) -> None:
+        self._place = self._queue.take_in(self._units)
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is not GeneratorExit:
+            self._queue.depart(self._place, self._units)
 
 
 class Table(Entity):
@@ -214,34 +258,37 @@ class Table(Entity):
 
     def define(self, queue: Queue | None, first: float, width: float, classes: int) -> None:
         Histogram.check(self, width, classes)
-        self._first, self._width, self.classes = first, width, classes
+        self._first, self._width, self.classes = float(first), float(width), classes
         self.reset()
-        self.take_number()
+        self.use()
         if self._queue is not None:
             self._queue.report_to(self, on=False)
         self._queue = queue
         if queue is not None:
             queue.report_to(self)
-            queue.take_number()
+            queue.use()
 
     def reset(self) -> None:
         self._histogram = Histogram(self, self._first, self._width, self.classes)
 
     def record(self, value: float, weight: float = 1) -> None:
-        self._histogram.add(value, weight)
-        if self._watched is not None:
-            self.wake()
+        """TABULATE."""
+        self._histogram.add(float(value), weight)
+        self._change()
 
     @property
     def count(self) -> float:
+        self._read()
         return self._histogram.count()
 
     @property
     def mean(self) -> float:
+        self._read()
         return self._histogram.mean()
 
     @property
     def std(self) -> float:
+        self._read()
         return self._histogram.std()
 
     def row(self) -> Row:
@@ -249,31 +296,35 @@ class Table(Entity):
 
 
 class Store(Entity):
+    """In the card dialects its number tells whether it is a halfword or a byte."""
+
     def _stored(self, value: Value) -> None:
-        if self._watched is not None:
-            self.wake()
-        if self._number > SPAN:
-            self._stage.sizes.check_entity(self, self._number, value)
+        self._change()
+        if self._number > SPAN and self._dispatcher.dialect.typed_cells:
+            self._dispatcher.sizes.check_entity(self, self._number, value)
 
 
 class Savevalue(Store):
+    """A `value` that is reported, and that conditions can wait on."""
+
     kind = "savevalue"
-    _fit: Callable[[Value], Value] = staticmethod(bounded)
 
     def clear(self) -> None:
-        self._value = self._fit(0)
-        super().clear()
+        self._value: Value = 0
 
     @property
     def value(self) -> Value:
+        self._read()
         if self._value is None:
             raise Stop(f"{self} is UNSPECIFIED")
         return self._value
 
     @value.setter
     def value(self, value: Value) -> None:
-        self._value = self._fit(value)
-        self._number = self.take_number()
+        self._store(value)
+
+    def _store(self, value: Value) -> None:
+        self._value = bounded(value)
         self._stored(value)
 
     def row(self) -> Row:
@@ -283,21 +334,50 @@ class Savevalue(Store):
 
 class Switch(Savevalue):
     kind = "logic switch"
-    _fit = bool
+
+    def clear(self) -> None:
+        self._value = False
+
+    def _store(self, value: Value) -> None:
+        self._value = truth(value)
+        self._change()
+        self._dispatcher.restarts = True
 
 
 class Counter(Savevalue):
-    """A value that can be waited on, and has no row in the report."""
+    """The SNAs N and W of a block: `value` counts entries, and `residents` those still there."""
 
     kind = "counter"
 
-    def __init__(self, stage: Stage, resets: bool) -> None:
+    def __init__(self, dispatcher: Dispatcher, resets: bool) -> None:
         self._resets = resets
-        super().__init__(stage, "", 0)
+        super().__init__(dispatcher, "", 1)
+
+    def clear(self) -> None:
+        super().clear()
+        self.members: dict[Actor, None] = {}
 
     def reset(self) -> None:
         if self._resets:
-            self._value = 0
+            self._value = len(self.members)
+
+    @property
+    def residents(self) -> int:
+        self._read()
+        return len(self.members)
+
+    def take_in(self, actor: Actor) -> None:
+        self.members[actor], actor.stage = None, self
+        self._store(self._value + 1)
+
+    def admit_copy(self, copy: Actor) -> None:
+        self.members[copy], copy.stage = None, self
+        self._store(self._value + self._dispatcher.dialect.counts_copies)
+
+    def let_out(self, actor: Actor) -> None:
+        del self.members[actor]
+        actor.stage = None
+        self._change()
 
 
 class Matrix(Store):
@@ -308,11 +388,10 @@ class Matrix(Store):
 
     def define(self, shape: tuple[int, ...]) -> None:
         self.shape = shape
-        self.take_number()
-        self.fill(0)
+        self.clear()
+        self.use()
 
     def clear(self) -> None:
-        super().clear()
         self.fill(0)
 
     def fill(self, value: Value) -> None:
@@ -320,11 +399,16 @@ class Matrix(Store):
         self.wake()
 
     def __getitem__(self, subscripts: float | tuple[float, ...]) -> Value:
+        self._read()
         return self._grid.get(subscripts)
 
     def __setitem__(self, subscripts: float | tuple[float, ...], value: Value) -> None:
         self._grid.store(subscripts, value)
         self._stored(value)
+
+    def cells(self, *, but: Value) -> Any:
+        """Subscripts and value of each cell that does not hold `but`."""
+        return iter(self._grid.cells(but).items())
 
     def row(self) -> Row:
         return {"shape": self.shape, "cells": self._grid.cells(but=0)} | super().row()
@@ -335,7 +419,7 @@ class Formula(Entity):
 
     def define(self, evaluate: Callable[..., Value]) -> None:
         self.evaluate = evaluate
-        self.take_number()
+        self.use()
 
     def describe(self, description: Row) -> None:
         self._description = description

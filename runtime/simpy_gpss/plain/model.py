@@ -1,96 +1,116 @@
-"""The base class of a plain model. From outside it is like an exact one."""
+"""The base class of a plain model: what its processes call beside SimPy."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from math import inf
-from typing import Any
+from typing import Any, TypeVar
 
 import simpy
 
 from ..core.arithmetic import Value, whole
-from ..core.errors import SimulationError
+from ..core.errors import Stop
 from ..core.limits import Limits
+from ..core.parameters import Parameters
 from ..core.registry import Key
-from ..model.base import AnyModel
+from ..model.base import AnyModel, Part
 from ..randomness.delays import draw_delay
 from ..randomness.streams import Stream
-from . import simpy_parts
+from ..results import Results
+from .actor import Actor, HoldUp, Method, Process, Wait, performing
+from .chains import Chain, Family
+from .conditions import Change, Until
 from .engine import PlainEngine
-from .entities import Counter, Queue, Stage, Table
-from .processes import Process
-from .resources import Pool
-from .timers import Timer
+from .entities import Counter, Matrix, Queue, Savevalue, Switch, Table
+from .facility import Facility
+from .groups import Group
+from .simpy_parts import settle
+from .storage import Pool, Storage
 
-_KEEP: Any = object()
-Function = Callable[..., Value]
+T = TypeVar("T")
+
+
+class _Timeout(simpy.Timeout):
+    precedence: float
 
 
 class Model(AnyModel):
-    """SimPy processes with the statistics of GPSS."""
+    """SimPy processes that keep GPSS's statistics, and its order within an instant.
+
+    Its processes are its sources, and all that those start.
+    """
 
     env: simpy.Environment
+    process = Part[Actor]("_dispatcher", lambda dispatcher: dispatcher.caller())
+    """The active process, with its `priority` and `number`."""
+    p = Part[Parameters]("_dispatcher", lambda dispatcher: dispatcher.caller().p)
+    """The active process's parameters, where local variables will not do."""
+    facility: Callable[..., Facility]
+    storage: Callable[..., Storage]
+    queue: Callable[..., Queue]
+    chain: Callable[..., Chain]
+    group: Callable[..., Group]
+    numeric_group: Callable[..., Group]
+    savevalue: Callable[..., Savevalue]
+    switch: Callable[..., Switch]
+    matrix: Callable[..., Matrix]
     _engine: PlainEngine
-
-    def __init__(
-        self, env: simpy.Environment | None = None, seed: int | None = None, **rest: Any
-    ) -> None:
-        super().__init__(env, seed, **rest)
-        with self._engine.own_code():
-            self.begin()
 
     def _make_engine(
         self, env: simpy.Environment | None, seed: int | None, limits: Limits
     ) -> PlainEngine:
-        self.env = simpy.Environment() if env is None else env
-        self._owns_env = env is None
-        self._stage = Stage(self.env, self.dialect)
-        return PlainEngine(self, seed, limits, self._stage)
+        engine = PlainEngine(self, env, seed, limits, [*self._includes])
+        self.env, self._dispatcher = engine.env, engine.dispatcher
+        return engine
 
-    # What a generated class supplies
+    def _set_up(self, keywords: dict[str, Value]) -> None:
+        with self._engine.taking_over() if self._dispatcher.is_format_2 else nullcontext():
+            super()._set_up(keywords)
+        with self._engine.taking_over():
+            self.begin()
 
     def begin(self) -> None:
         """Called after `setup` and after each `clear`. A deck with CLEAR starts its sources here."""
 
-    # Running, as for an exact model
-
     def clear(self, *spared: object, keep_values: bool = False) -> None:
-        """CLEAR: begin again in a new environment, with the same entities."""
-        if not self._owns_env:
-            raise SimulationError("CLEAR needs a new environment, so the model cannot be given one")
-        self._engine.clear(spared, keep_values)
-        self.env = self._stage.env
-        self.begin()
+        super().clear(*spared, keep_values=keep_values)
+        with self._engine.taking_over():
+            self.begin()
         if self.dialect.primes_at_clear:
-            simpy_parts.start_new_processes(self.env)
+            self._engine.prime()
 
-    # Time
+    def run(self, *arguments: Any, **keywords: Any) -> Results:
+        results = super().run(*arguments, **keywords)
+        self._engine.check_visit_parameters()
+        return results
 
-    @property
-    def termination_count(self) -> float:
-        return self._engine.count
+    def results(self) -> Results:
+        self._engine.check_visit_parameters()
+        return super().results()
 
-    @property
-    def tick(self) -> simpy.Event:
-        """Fires when the clock next moves, before the events of that instant."""
-        return self._engine.tick()
+    # Starting and ending processes
 
-    def timeout(self, delay: float, priority: float = 0) -> simpy.Timeout:
-        """It comes before simultaneous events of a lower priority."""
-        return simpy_parts.Timeout(self.env, delay, priority)
+    def add_source(self, arrivals: Process, of: Method) -> None:
+        """GENERATE: `arrivals` waits for each arrival in turn, and starts the method `of` for it."""
+        self._engine.add_source(arrivals, of.__name__)
 
-    def work(self, delay: float, priority: float = 0) -> Process:
-        """A delay that stands still while the process is displaced from a facility."""
-        return self._stage.jobs.work(delay, priority, gives_up=False)
+    def arrive(self, method: Method, *arguments: Any) -> simpy.Process:
+        """As `env.process`, but also for a method that never waits."""
+        return self.env.process(performing(method, *arguments))
 
-    def try_work(self, delay: float, priority: float = 0) -> Generator[simpy.Event, Any, Value]:
-        """A delay that ends when the process is displaced. Returns the time left then, else None."""
-        return self._stage.jobs.work(delay, priority, gives_up=True)
+    def split(self, method: Process | Method, *arguments: Any) -> simpy.Process:
+        """SPLIT: start a relative of this process, behind the others of its priority.
 
-    def terminate(self, count: float = 1) -> None:
-        """Lower the termination count. At 0 the run ends as soon as this process pauses."""
-        self._engine.count_down(1 if count == 1 else whole(count))
+        Give a generator, or a method that never waits and its arguments.
+        """
+        actor: Actor = self._dispatcher.caller()
+        return actor.copy(performing(method, *arguments))
+
+    def populate(self, method: Method, count: float = 1, *, priority: float = 0) -> None:
+        """Start `count` processes at the beginning of the run, one after another."""
+        self._start_source(0, method, priority, count)
 
     def end_after(
         self,
@@ -103,39 +123,118 @@ class Model(AnyModel):
     ) -> None:
         """The deck's timer: after each `length`, up to `limit` times, call `then` and terminate `count`."""
 
-        def ring() -> None:
+        def timer() -> None:
             if then is not None:
                 then()
-            self.terminate(count)
+            self._engine.count_down(count)
 
-        self._engine.add_timer(Timer(self.env, length, count, priority, limit, ring))
+        self._start_source(length, timer, priority, limit)
 
-    # Random numbers
+    def _start_source(self, gap: float, method: Method, priority: float, limit: float) -> None:
+        def arrivals() -> Process:
+            source, made = self._dispatcher.caller(), 0
+            source.priority = priority
+            source.origin.is_limited = limit < inf
+            delay = gap or self.dialect.earliest_arrival
+            while made + 1 <= limit:
+                yield self.env.timeout(delay)
+                self.env.process(performing(method))
+                made, delay = made + 1, gap
 
-    def start_behind(self, flow: Process, priority: float = 0) -> simpy.Process:
-        """As `env.process`, but those who have just been granted something go first."""
+        self._engine.add_source(arrivals(), method.__name__)
 
-        def behind() -> Process:
-            yield self.timeout(0, priority)
-            yield from flow
+    def admission(self) -> simpy.Event:
+        """For a source: fires when the arrival that it has just started is first let in."""
+        dispatcher = self._dispatcher
+        dispatcher.collect()
+        if not dispatcher.starting:
+            raise Stop("admission() must follow the start of an arrival")
+        hold_up = HoldUp(dispatcher, dispatcher.caller(), None)
+        dispatcher.starting[-1].on_admission += (hold_up,)
+        return hold_up
 
-        return self.env.process(behind())
+    def terminate(self, count: float = 1) -> None:
+        """Lower the termination count. At 0 the run ends as soon as this process pauses."""
+        self._engine.count_down(count)
+
+    @property
+    def termination_count(self) -> float:
+        """The SNA TG1."""
+        return self._engine.read_count()
+
+    def exists(self, number: float) -> bool:
+        """Whether a live process has this number."""
+        return self._find(number) is not None
+
+    def transaction(self, number: float) -> Actor:
+        """The live process with this number."""
+        if (actor := self._find(number)) is None:
+            raise Stop(f"there is no transaction {whole(number)}")
+        return actor
+
+    def _find(self, number: float) -> Actor | None:
+        return next((each for each in self._dispatcher.live if each.number == whole(number)), None)
+
+    def displace(self, number: float, method: Method, time_left_in: Value = None) -> bool:
+        """DISPLACE: send the process with this number to a method. False if there is none."""
+        if (actor := self._find(number)) is None or actor.is_source:
+            return False
+        if actor is self._dispatcher.active:
+            actor.divert(method, at_once=True)
+            raise GeneratorExit
+        actor.divert(method, time_left_in)
+        return True
+
+    # Waiting
+
+    def until(self, condition: Callable[[], object], *, polls: bool = True) -> simpy.Event:
+        """Wait until the condition holds. The event's value is what it then gave.
+
+        It is tested again when an entity or `clock` changes that it has read. One that reads
+        neither is tested at each instant of the model, unless `polls` is off.
+        """
+        if not callable(condition):
+            raise Stop("until() takes a function, such as `lambda: self.door.value`")
+        return Until(self._dispatcher, condition, polls)
+
+    def each_pass(self, condition: T) -> T:
+        """Mark a waiting condition that no entity's change announces: it is retried on each pass."""
+        if self._dispatcher.reads is not None:
+            self._dispatcher.reads.append(self._dispatcher.passes)
+        return condition
+
+    def retest(self) -> None:
+        """Retry the conditions of `each_pass`, before an ampervariable changes."""
+        self._dispatcher.passes.wake()
+
+    def higher_first(self) -> simpy.Event:
+        """Yield it to let a process of higher priority move that this one has just woken."""
+        return settle(Wait(self._dispatcher, self._dispatcher.caller(), None))
+
+    def others_first(self) -> simpy.Event:
+        """BUFFER: yield it to let all move who can now, down to this process's priority."""
+        actor: Actor = self._dispatcher.caller()
+        return actor.give_way()
+
+    def was_delayed(self) -> bool:
+        """TRANSFER SIM: whether the process has been refused since it last asked this."""
+        actor: Actor = self._dispatcher.caller()
+        delayed, actor.was_delayed = actor.was_delayed, False
+        return delayed
+
+    family = Part[Family]("_dispatcher", lambda it: Family(it.model, it.caller().assembly_set))
+    """The active process and its relatives, for `assemble`, `gather` and `match`."""
 
     def around(self, stream: Stream, mean: Value, spread: Value, *, closed: bool = False) -> float:
         """A delay of mean ± spread. `closed` is for ADVANCE, which in World can reach its end."""
         return draw_delay(stream, self.dialect.whole_numbers, mean, spread, closed)
 
-    # Entities. Each method takes a name or a number, and gives the same entity for the same key.
+    # Entities
 
     def pool(self, key: Key, capacity: float | None = None, *, number: int = 0) -> Pool:
-        """The same for a storage of which several units are taken at once."""
-        pool: Pool = self._entities.storage(key, capacity, number, partial(Pool, self._stage))
+        """As `storage`, for one of which several units are taken at once."""
+        pool: Pool = self._entities.storage(key, capacity, number, partial(Pool, self._dispatcher))
         return pool
-
-    def counter(self, *, resets: bool = True) -> Counter:
-        """A value without a row in the report. CLEAR zeroes it, and RESET if `resets`."""
-        self._engine.add_counter(counter := Counter(self._stage, resets))
-        return counter
 
     def table(
         self,
@@ -151,6 +250,63 @@ class Model(AnyModel):
         table: Table = self._entities.table(key, queue, first, width, classes, number)
         return table
 
-    # Functions. One that is defined with None for its argument is called with the argument.
+    def counter(self, *, resets: bool = True) -> Counter:
+        """A value without a row in the report. CLEAR zeroes it, and RESET restarts it if `resets`."""
+        self._engine.counters.append(counter := Counter(self._dispatcher, resets))
+        return counter
 
-    # Names and loops
+    def count_in(self, counter: Counter | None, *, once_admitted: bool = False) -> None:
+        """Count the process in at a counter, and out of the one where it was.
+
+        `once_admitted` puts that off until its next request, condition or delay lets it in.
+        """
+
+        def move() -> None:
+            if actor.stage is not None:
+                actor.stage.let_out(actor)
+            if counter is not None:
+                counter.take_in(actor)
+
+        actor: Actor = self._dispatcher.caller()
+        if once_admitted:
+            actor.on_admission += (move,)
+        else:
+            move()
+
+    # Files of format 2 state a priority at each event, and wait with these.
+
+    @property
+    def tick(self) -> simpy.Event:
+        """Fires when the model's clock next moves, before the events of that instant."""
+        return Change.of(self._dispatcher, self._dispatcher.clock)
+
+    def timeout(self, delay: float, priority: float = 0) -> simpy.Timeout:
+        """A timeout that has a priority of its own."""
+        timeout = _Timeout(self.env, delay)
+        timeout.precedence = priority
+        self._dispatcher.join_as_guest()
+        if (actor := self._dispatcher.own(self.env.active_process)) is not None:
+            actor.precedence = priority
+        return timeout
+
+    def work(self, delay: float, priority: float = 0) -> Process:
+        """The same as a generator. Like any timeout, it stands still while the process is displaced."""
+        if delay:
+            yield Model.timeout(self, delay, priority)
+
+    def try_work(self, delay: float, priority: float = 0) -> Process:
+        """A delay that ends when the process is displaced. Returns the time left then, else None."""
+        actor: Actor = self._dispatcher.caller()
+        if actor.was_displaced:
+            actor.was_displaced = False
+            return 0
+        actor.gives_up = True
+        try:
+            return (yield Model.timeout(self, delay, priority)) if delay else None
+        finally:
+            actor.gives_up = False
+
+    def start_behind(self, flow: Process, priority: float = 0) -> simpy.Process:
+        """As `split`, with a priority for the new process's first turn."""
+        actor: Actor = self._dispatcher.caller()
+        return actor.copy(flow, priority)

@@ -1,123 +1,119 @@
-"""Events with a priority, and stepping. No other module here uses SimPy's private names."""
+"""An environment's schedule, and events that skip it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from heapq import heappush
+from collections.abc import Callable, Collection
+from heapq import heapify, heappop, heappush
 from math import inf
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import simpy
-from simpy.events import NORMAL, URGENT
-from simpy.resources import resource
+from simpy.events import URGENT
 
-from ..core.errors import Stop
+from ..core.limits import Limits
 
 E = TypeVar("E", bound=simpy.Event)
-FIRST = URGENT - 1
-
-
-def rank(priority: float) -> Any:
-    """SimPy's priority for one of GPSS. It stays behind URGENT."""
-    return NORMAL - priority / (abs(priority) + 1) if priority else NORMAL
-
-
-def fire(event: E, order: Any = NORMAL, value: object = None, delay: float = 0) -> E:
-    """`succeed`, with a priority of SimPy's."""
-    event._ok, event._value = True, value
-    event.env.schedule(event, order, delay)
-    return event
+Entry: TypeAlias = tuple[float, int, int, Any]
+"""An event on the schedule, after its time, its priority and its serial number."""
+_CHECK_EVERY = 1024  # steps
+FIRST: Any = URGENT - 1
 
 
 def settle(event: E, value: object = None) -> E:
-    """Make it processed, so that a process that yields it goes on without a pause."""
+    """Mark an event as processed, so that a process that yields it goes on without a pause."""
     event._ok, event._value, event.callbacks = True, value, None  # type: ignore[assignment]
     return event
 
 
-def call(env: simpy.Environment, order: Any, action: Callable[[Any], None]) -> None:
-    """Have it called within this instant."""
-    fire(env.event(), order).callbacks.append(action)
+def failure(env: simpy.Environment, error: BaseException) -> simpy.Event:
+    """A processed event that raises `error` in the process that gets it."""
+    event = settle(env.event(), error)
+    event._ok = False
+    return event
 
 
-def announce(event: simpy.Event, order: Any = NORMAL) -> None:
-    """Fire it with a step for each waiter, so that a run can end between two of them."""
-
-    def wake_one(_step: simpy.Event) -> None:
-        if event.callbacks:
-            event.callbacks.pop(0)(event)
-
-    for _ in event.callbacks[1:]:
-        call(event.env, order, wake_one)
-    fire(event, order)
+def process_now(event: simpy.Event) -> None:
+    """Call a triggered event's callbacks, as `Environment.step` would."""
+    callbacks, event.callbacks = event.callbacks, None  # type: ignore[assignment]
+    for callback in callbacks:
+        callback(event)
 
 
-def before_next_instant(env: simpy.Environment, action: Callable[[Any], None]) -> None:
-    def look_ahead(_step: simpy.Event) -> None:
-        time = env.peek()
-        if time == env.now:  # another model looks ahead too
-            time = min((entry[0] for entry in env._queue if entry[0] > time), default=inf)
-        if time < inf:
-            event = env.event()
-            event._ok, event._value, event.callbacks = True, None, [action]
-            heappush(env._queue, (time, URGENT, next(env._eid), event))
-
-    call(env, inf, look_ahead)
+def fire_first(event: simpy.Event) -> None:
+    """Let an event succeed before all others of this instant."""
+    event._ok, event._value = True, None
+    event.env.schedule(event, FIRST)
 
 
-class Timeout(simpy.Timeout):
-    def __init__(self, env: simpy.Environment, delay: float, priority: float) -> None:
-        if delay < 0:
-            raise Stop(f"a delay cannot be {delay:g}")
-        self.env, self.callbacks, self._delay = env, [], delay
-        self._ok, self._value = True, None
-        env.schedule(self, rank(priority), delay)
+def take_present(
+    env: simpy.Environment, is_wanted: Callable[[Entry], bool], last: float
+) -> list[Any]:
+    """Take events of this instant off the schedule, up to the priority `last`. Others keep their order."""
+    queue: list[Any] = env._queue
+    now, taken, others = env._now, [], []
+    while queue and queue[0][0] <= now and queue[0][1] <= last:
+        entry = heappop(queue)
+        if is_wanted(entry):
+            taken.append(entry[3])
+        else:
+            others.append(entry)
+    for entry in others:
+        heappush(queue, entry)
+    return taken
 
 
-class Request(resource.Request):
-    """For a facility, a storage or units of a pool. A lower `priority` goes first, as in SimPy."""
-
-    resource: Any
-    preempts = interrupts = removes = False
-
-    def __init__(self, owner: Any, env: simpy.Environment, priority: float, amount: int) -> None:
-        self.env, self.callbacks, self.proc = env, [], env.active_process
-        self.resource, self.priority, self.amount = owner, priority, amount
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind is not GeneratorExit:
-            self.resource.finish(self)
-
-    def cancel(self) -> None:
-        self.resource.withdraw(self)
+def due_times(env: simpy.Environment) -> dict[simpy.Event, float]:
+    return {entry[3]: entry[0] for entry in env._queue}
 
 
-def count_scheduled(env: simpy.Environment) -> int:
-    return len(env._queue)
+def withdraw(event: simpy.Event) -> float | None:
+    """Take an event off the schedule. Returns when it was due, or None if it was not there."""
+    queue = event.env._queue
+    for index, entry in enumerate(queue):
+        if entry[3] is event:
+            del queue[index]
+            heapify(queue)
+            return entry[0]
+    return None
 
 
-def start_new_processes(env: simpy.Environment) -> None:
-    """Let each take its first step."""
-    for _ in [entry for entry in env._queue if entry[:2] == (env.now, URGENT)]:
-        env.step()
+def turn_clock_back(env: simpy.Environment) -> None:
+    """Set the clock to 0. Events that someone still waits for keep their distance from it."""
+    queue = env._queue
+    queue[:] = [(time - env._now, *rest) for time, *rest in queue if rest[2].callbacks]  # type: ignore[misc, attr-defined]
+    heapify(queue)
+    env._now = 0
 
 
-def take_steps(env: simpy.Environment, finished: simpy.Event, horizon: float, most: int) -> bool:
-    """True if it has stopped early: at `finished`, at `horizon`, or with nothing left to do."""
+def forget_requests(resource: Any, processes: Collection[object]) -> None:
+    """Take these processes out of a stock SimPy resource, and let others have their places."""
+    for line in (resource.put_queue, resource.get_queue, getattr(resource, "users", [])):
+        line[:] = [request for request in line if request.proc not in processes]
+    resource._trigger_put(None)
+
+
+def run_until(
+    env: simpy.Environment, finished: simpy.Event, horizon: float, limits: Limits
+) -> None:
+    """Step until `finished`, until just before `horizon`, or until nothing is left to do."""
     queue, step = env._queue, env.step
-    for _ in range(most):
-        if finished.callbacks is None:
-            break
-        if not queue or queue[0][0] >= horizon:
-            if env.now < horizon < inf:
-                env._now = horizon
-            break
-        step()
-    else:
-        return False
-    for *_, event in queue:  # an error of the last instant has not had its turn yet
-        is_failure = not event._ok and not event.defused
-        if is_failure and (not event.callbacks or isinstance(event._value, Stop)):
+    standing_at, steps = env.now, 0
+    while True:
+        for _ in range(_CHECK_EVERY):
+            if finished.callbacks is None or not queue or queue[0][0] >= horizon:
+                if finished.callbacks is not None and env.now < horizon < inf:
+                    env._now = horizon
+                _raise_failure(env)
+                return
+            step()
+        standing_at, steps = env.now, steps + _CHECK_EVERY if env.now == standing_at else 0
+        limits.check("steps", steps / 2, "the clock never moves")
+        limits.check("transactions", len(queue) / 2, "events pile up")
+
+
+def _raise_failure(env: simpy.Environment) -> None:
+    """The error of an owner's process in the run's last instant has not had its turn yet."""
+    for *_, event in env._queue:
+        if not event._ok and not event.defused and not event.callbacks:
             event.defused = True
             raise event._value
-    return True

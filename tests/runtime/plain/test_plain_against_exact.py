@@ -30,7 +30,7 @@ class Arrivals(plain.Model):
                 yield self.timeout(self.around(self.rn(1), mean, spread), priority)
                 self.env.process(process())
 
-        self.env.process(source())
+        self.add_source(source(), process)
 
     def delay(self, mean, spread):
         return self.around(self.rn(1), mean, spread, closed=True)
@@ -68,7 +68,9 @@ def test_preemption(agree, dialect, mode):
     class Shop(Arrivals):
         def setup(self):
             self.every(20, 7, lambda: self.job(0, 9, 5))
-            self.every(23, 11, lambda: self.job(1, 8, 6, **{mode: True}), priority=1)
+            self.every(
+                23, 11, lambda: self.job(1, 8, 6, **{mode: True}, by_priority=True), priority=1
+            )
 
         def job(self, priority, mean, spread, **how):
             with self.facility("MILL").request(-priority, **how) as request:

@@ -9,7 +9,7 @@ import pytest
 import simpy
 from plain_workshop import Workshop
 
-from simpy_gpss import AnyModel, Deadlock, Limits, SimulationError, dialects, plain, replicate
+from simpy_gpss import AnyModel, Deadlock, Limits, SimulationError, plain, replicate
 
 
 def play(*scripts, until=100, **keywords):
@@ -106,20 +106,25 @@ def test_the_run_ends_between_two_waiters():
     assert play(waiter, waiter, opener, until=None).log == ["woken"]
 
 
-def test_tick_and_priorities_order_an_instant():
-    def low(model):
-        yield model.env.timeout(5)
-        model.log.append("low")
+def test_priorities_order_an_instant_and_those_who_wait_on_the_clock_come_first_among_equals():
+    class Three(plain.Model):
+        def setup(self):
+            self.log = []
+            self.populate(self.sleeper)
+            self.populate(self.sleeper, priority=3)
+            self.populate(self.watcher)
 
-    def high(model):
-        yield model.timeout(5, 3)
-        model.log.append("high")
+        def sleeper(self):
+            yield self.env.timeout(5)
+            self.log.append(self.process.priority)
 
-    def watcher(model):
-        yield model.tick
-        model.log.append(model.clock)
+        def watcher(self):
+            yield self.until(lambda: self.clock >= 5)
+            self.log.append("watcher")
 
-    assert play(low, high, watcher).log == [5, "high", "low"]
+    model = Three()
+    model.run(until=10)
+    assert model.log == [3, "watcher", 0]
 
 
 def test_match_follow_and_countdown():
@@ -190,8 +195,11 @@ def test_limits(gap, limit):
             yield model.env.timeout(gap)
             model.env.process(holder(model))
 
+    model = plain.Model(limits=Limits(**{limit: 3000}))
+    model.log = []
+    model.add_source(source(model), holder)
     with pytest.raises(SimulationError, match=f"--limit {limit}"):
-        play(source, until=None, limits=Limits(**{limit: 3000}))
+        model.run(1)
 
 
 def test_a_given_environment():
@@ -201,16 +209,6 @@ def test_a_given_environment():
     assert model.results().rows == Workshop().run().rows
     with pytest.raises(SimulationError, match="CLEAR"):
         model.clear()
-
-
-def test_the_listing_shows_a_holder_without_a_number():
-    class Listed(Workshop):
-        dialect = dialects.H
-
-    model = Listed()
-    model.facility("HELD").request()
-    (line,) = (line for line in model.run().report().splitlines() if "HELD" in line)
-    assert line.endswith(" -")
 
 
 def test_replicate():

@@ -7,7 +7,6 @@ from itertools import takewhile
 from math import inf
 
 from simpy_gpss import ParameterError
-from simpy_gpss.core.blocks import CUSTOMER_VERBS
 
 from ..language.verbs import REVISE, VERBS
 from ..problems import DeckError, Line, Problem
@@ -16,6 +15,7 @@ from ..syntax.nodes import Expression, Number
 from .program import Instruction, Program
 from .successors import falls_through, jumps_of
 
+_CUSTOMER_VERBS = ("SEIZE", "ENTER", "PREEMPT", "QUEUE", "LINK")
 NO_START = "the deck has no START; give the count with --start N"
 _SEND_OTHERS = ("SPLIT", "UNLINK", "DISPLACE", "PREEMPT", "FUNAVAIL", "EXECUTE")
 
@@ -118,7 +118,7 @@ def check_runnable(
 ) -> None:
     """What bars a run from the command line, although a caller's program could use the model."""
     most = min(map(_most_terminations, _revisions(program))) if warmup else inf
-    serves = any(b.name in CUSTOMER_VERBS for b in _reachable(program, _limited(program)))
+    serves = any(b.name in _CUSTOMER_VERBS for b in _reachable(program, _limited(program)))
     if warmup >= most and serves:  # a timer is restarted, but customers are used up
         message = (
             f"a warm-up of {warmup} leaves nothing to end the run: the deck's TERMINATEs can count "

@@ -78,7 +78,7 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     _annotate_stock_resources(setup, expressions)
 
     members: list[Item] = [
-        *class_attributes(expressions),
+        *class_attributes(expressions, runtime_format=2),
         Compound(
             f"def {call('setup', 'self', *commands.signature())} -> None",
             setup + starts * (not clears),

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..core.arithmetic import Value, whole
-from ..core.errors import Stop
-from ..core.names import Names
+from .arithmetic import Value, whole
+from .errors import Stop
+from .names import Names
 
 
 class Parameters(dict[Any, Value]):

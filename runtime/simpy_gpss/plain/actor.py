@@ -1,0 +1,563 @@
+"""A SimPy process that belongs to a model: it has a priority, and moves when its turn comes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterator
+from functools import cached_property, partial
+from typing import Any, TypeAlias
+
+import simpy
+from simpy.events import PENDING, URGENT, Condition, Timeout
+from simpy.resources.base import Get, Put
+
+from ..core.arithmetic import Value, as_time, whole
+from ..core.errors import Stop
+from ..core.parameters import Parameters
+from ..model.engine import Origin
+from .dispatcher import Dispatcher
+from .simpy_parts import due_times, failure, process_now, settle, withdraw
+
+Process: TypeAlias = Generator[simpy.Event, Any, Any]
+"""What a generator method of a plain model returns."""
+Method: TypeAlias = Callable[..., Process | None]
+
+
+def follow(process: Process | None) -> Process:
+    """Run a generator, then the one that it returns, and so on."""
+    while process is not None:
+        process = yield from process
+
+
+def countdown(count: Value) -> Iterator[Value]:
+    """The values of a LOOP's parameter: the first, and then those that are positive."""
+    yield count
+    while (count := count - 1) > 0:
+        yield count
+
+
+def performing(method: Process | Method, *arguments: Any) -> Process:
+    """A generator as it is; for a method, one that calls it when the process first moves."""
+
+    def perform() -> Process:
+        if (flow := method(*arguments)) is not None:  # type: ignore[operator]
+            yield from flow
+
+    return perform() if callable(method) else method
+
+
+class Wait(simpy.Event):
+    """An event that the model itself grants, without the way through SimPy's schedule."""
+
+    rank = 0
+    is_ready = False
+
+    def __init__(self, dispatcher: Dispatcher, actor: Actor | None, priority: float | None) -> None:
+        self.env, self.callbacks = dispatcher.env, []
+        self.dispatcher, self.actor = dispatcher, actor
+        if priority is None:
+            priority = 0 if actor is None else actor.own_priority
+        self.precedence = priority
+
+    def __lt__(self, other: object) -> bool:
+        return False  # two of one process have the same rank
+
+    def grant(self, value: object = None) -> None:
+        """Let the waiter go on, behind the others of its priority."""
+        actor, callbacks = self.actor, self.callbacks
+        self._ok, self._value = True, value
+        if actor is not None and actor.target is self and len(callbacks) == 1:
+            self.callbacks = None  # type: ignore[assignment]
+            self.dispatcher.behind(actor)
+        elif (actor is not None or callbacks) and all(map(self._may_call, callbacks)):
+            self.dispatcher.must_collect = True
+            process_now(self)
+        else:
+            self.env.schedule(self)
+
+    def _may_call(self, callback: object) -> bool:
+        """A process of the host's must be resumed by SimPy, not in the middle of another."""
+        return isinstance(getattr(callback, "__self__", None), Condition | Actor)
+
+    def grant_in_turn(self, value: object = None) -> None:
+        """The same from its own turn, which the waiter takes over."""
+        actor = self.actor
+        if actor is not None and actor.target is self and len(self.callbacks) == 1:
+            settle(self, value)
+            actor.rank = self.rank
+            actor.set_out()
+        else:
+            self.grant(value)
+
+    def abandon(self) -> None:
+        """Its process has been sent elsewhere."""
+
+
+class Pause(Wait):
+    """A wait whose end is seen to as soon as it has been yielded."""
+
+    then: Callable[[], None]
+
+
+class Actor(simpy.Process):
+    """`self.process` in a plain model. A process that the model starts becomes one."""
+
+    dispatcher: Dispatcher
+    origin: Origin | None = None
+    """None for a guest: one of the owner's, which has no number and no part in World's shuffle."""
+    is_source = False
+    """Whether it stands for a GENERATE. What it starts is an arrival."""
+    outlasts_clear = False
+    number = 0
+    """The SNA XN1. A source keeps that of its next arrival."""
+    assembly_set = 0
+    """The SNA A1, which its copies inherit."""
+    mark_time: float = 0
+    """The clock at its arrival. The SNA M1 is the time since then."""
+    own_priority = precedence = 0.0
+    """They differ while it waits for an event that states a priority."""
+    rank = 0
+    is_ready = was_delayed = False
+    arrived_at = due_at = 0.0
+    suspended_by: tuple[Any, ...] = ()
+    facilities_owned = 0
+    groups: tuple[Any, ...] = ()
+    stage: Any = None
+    """The counter that it is a resident of."""
+    on_admission: tuple[Callable[[], None], ...] = ()
+    """What happens when its next request or condition lets it in."""
+    gives_up = was_displaced = False
+    """For `try_work`."""
+    _frozen: tuple[str, float, Any] | None = None
+    """What a preemption holds up: "delay", "new delay" or "turn", a time and the event's value."""
+    _interrupts: tuple[object, ...] = ()
+
+    @classmethod
+    def adopt(cls, dispatcher: Dispatcher, process: Any, starter: Any) -> Actor:
+        """Make a process the model's. `starter` is the actor that has started it, if one has."""
+        process.__class__ = cls
+        actor: Actor = process
+        actor.dispatcher = dispatcher
+        actor.mark_time = actor.arrived_at = actor.due_at = dispatcher.now
+        if starter is not None:
+            actor.own_priority, actor.precedence = starter.own_priority, starter.precedence
+            actor.rank, actor.origin = starter.rank, starter.origin
+            if starter.is_source:
+                actor.number = actor.assembly_set = starter.number or next(dispatcher.numbers)
+                starter.number = 0
+                starter.origin.arrivals += 1
+            elif starter.origin is not None:
+                actor.number, actor.assembly_set = next(dispatcher.numbers), starter.assembly_set
+            else:
+                actor.outlasts_clear = starter.outlasts_clear
+        dispatcher.live[actor] = None
+        if len(dispatcher.live) > dispatcher.limits.transactions:
+            dispatcher.limits.check("transactions", len(dispatcher.live), "processes pile up")
+        return actor
+
+    @classmethod
+    def create(cls, dispatcher: Dispatcher, flow: Process, starter: Actor | None) -> Actor:
+        """A new process, which does not move before it is given a turn."""
+        process = simpy.Process.__new__(simpy.Process)
+        process.env, process.callbacks, process._generator = dispatcher.env, [], flow
+        process._target = settle(dispatcher.env.event())
+        return cls.adopt(dispatcher, process, starter)
+
+    def become_source(self, name: str) -> None:
+        self.is_source, self.origin = True, Origin(f"the process {name}")
+        self.dispatcher.origins.append(self.origin)
+
+    def copy(self, flow: Process, priority: float | None = None) -> Actor:
+        """A new process with its priority and parameters, behind the others of that priority."""
+        actor = Actor.create(self.dispatcher, flow, self)
+        actor.mark_time = self.mark_time
+        actor.precedence = self.own_priority if priority is None else priority
+        if "p" in vars(self):
+            actor.p.update(self.p)
+        if self.stage is not None:
+            self.stage.admit_copy(actor)
+        self.dispatcher.behind(actor)
+        return actor
+
+    def __lt__(self, other: object) -> bool:
+        return False
+
+    # What a model reads and sets
+
+    @cached_property
+    def p(self) -> Parameters:
+        """Its parameters by name or number, where others read them or a local variable will not do."""
+        return self.dispatcher.parameters()
+
+    @cached_property
+    def joined(self) -> dict[object, float]:
+        """When it last joined each queue."""
+        return {}
+
+    @property
+    def priority(self) -> int:
+        """The higher goes first. Timeouts, requests, waits and new processes take it from here."""
+        return int(self.own_priority)
+
+    @priority.setter
+    def priority(self, priority: float) -> None:
+        dispatcher = self.dispatcher
+        if self is dispatcher.active:
+            dispatcher.collect()  # what it has started so far has the old one
+            if not self.is_source:
+                self.rank, dispatcher.restarts = next(dispatcher.serials), True
+        self.change_priority(priority)
+
+    def change_priority(self, priority: float) -> None:
+        """From outside, which leaves it its place in whichever line it is."""
+        self.own_priority = self.precedence = whole(priority)
+        if isinstance(self._target, Wait):
+            self._target.precedence = self.precedence
+
+    @property
+    def is_asleep(self) -> bool:
+        waits = not self.is_ready and self._frozen is None and self is not self.env.active_process
+        return waits and isinstance(self._target, Timeout)
+
+    # Moving
+
+    def _resume(self, event: simpy.Event) -> None:
+        """SimPy's callback for the event that it waits for."""
+        dispatcher = self.dispatcher
+        if isinstance(event, Timeout):
+            self.due_at = self.env._now - dispatcher.epoch
+            dispatcher.run(self)
+        else:
+            if not event._ok:
+                event.defused = True
+            dispatcher.behind(self)
+
+    def set_out(self) -> None:
+        """Take a turn that follows at once on another, unless a higher priority is ready."""
+        ready, dispatcher = self.dispatcher.ready, self.dispatcher
+        if ready and ready[0][0] < -self.precedence and self._may_be_overtaken():
+            dispatcher.ahead(self)
+        else:
+            self.take_turn()
+
+    def _may_be_overtaken(self) -> bool:
+        return self.dispatcher.dialect.overtakes and not self.is_source
+
+    def take_turn(self) -> None:
+        """Run its code until it waits, ends or is overtaken."""
+        dispatcher, env = self.dispatcher, self.env
+        queue, ready, event = env._queue, dispatcher.ready, self._target
+        dispatcher.active = env._active_proc = self
+        if self._frozen is not None:
+            self._begin_postponed_delay()
+            return
+        while True:
+            try:
+                if event._ok:
+                    event = self._generator.send(event._value)
+                else:
+                    event = self._generator.throw(event._value)
+            except StopIteration as end:
+                self._end(True, end.value)
+                return
+            except GeneratorExit:  # it has diverted itself
+                if self.is_ready:
+                    return
+                event = self._target
+                continue
+            except Exception as error:  # noqa: BLE001  as in SimPy, those who wait for it get it
+                self._end(False, error)
+                return
+            self._target = event
+            if dispatcher.must_collect or (
+                queue and queue[0][1] <= URGENT and queue[0][0] <= env._now
+            ):
+                dispatcher.collect()
+            if type(event) is Timeout and event._delay and not self.suspended_by:
+                self.precedence = self.own_priority
+                if event.callbacks is not None:
+                    event.callbacks.append(self._resume)
+                    if self.on_admission or not self.number or self._interrupts:
+                        self._after_pause(event)
+                    return
+            elif self._waits_for(event):
+                if self._interrupts or not self.number:
+                    self._after_pause(event)
+                return
+            event = self._target
+            if ready and ready[0][0] < -self.precedence and self._may_be_overtaken():
+                dispatcher.ahead(self)
+                return
+            dispatcher.steps += 1
+            if dispatcher.steps > dispatcher.limits.steps:
+                dispatcher.check_progress(0)
+
+    def _waits_for(self, event: Any) -> bool:
+        """Whether it must pause for what it has yielded, which is no ordinary delay."""
+        if isinstance(event, Wait):
+            self.precedence = event.precedence if event.actor is self else self.own_priority
+        elif isinstance(event, Timeout):
+            return self._waits_out(event)
+        elif isinstance(event, simpy.Event):
+            self.precedence = self.own_priority
+            if isinstance(event, Put | Get):
+                self.dispatcher.stock_resources.add(event.resource)
+            elif event.callbacks is None and isinstance(event, Actor):  # as at an ASSEMBLE
+                self.dispatcher.behind(self)
+                return True
+        else:
+            message = f"the process has yielded {event!r}, which is no event; `yield from` a method"
+            self._target = failure(self.env, Stop(message))
+            return False
+        if event.callbacks is None:
+            return False
+        event.callbacks.append(self._resume)
+        if type(event) is Pause:
+            event.then()
+        elif event._value is not PENDING and isinstance(event, Condition):
+            self.dispatcher.must_collect = True
+            self.dispatcher.collect()
+        return True
+
+    def _waits_out(self, timeout: Any) -> bool:
+        dispatcher, delay = self.dispatcher, timeout._delay
+        self.precedence = getattr(timeout, "precedence", self.own_priority)
+        if timeout.callbacks is None:
+            return False
+        if delay and self.suspended_by:
+            withdraw(timeout)
+            self._frozen = "new delay", delay, timeout.value
+            return True
+        if self.on_admission:
+            self.admit()
+        if delay:
+            timeout.callbacks.append(self._resume)
+            return True
+        # An ADVANCE of no time is no pause, but an arrival after no time has to line up.
+        self._target = settle(self.env.event(), timeout.value)
+        if self.is_source or self.origin is None or dispatcher.is_format_2:
+            dispatcher.behind(self)
+        return self.is_ready
+
+    def _after_pause(self, event: simpy.Event) -> None:
+        if isinstance(event, Timeout) and self._frozen is None:
+            self.admit()
+            if self.is_source and not self.number:
+                self.number = next(self.dispatcher.numbers)
+        if self._interrupts and not self.is_ready:
+            cause, self._interrupts = self._interrupts[0], self._interrupts[1:]
+            self._break_in(cause)
+
+    def admit(self) -> None:
+        """Its request or condition lets it in."""
+        actions, self.on_admission = self.on_admission, ()
+        for action in actions:
+            action()
+
+    def step_in(self) -> None:
+        """Take a turn in the middle of another's."""
+        dispatcher = self.dispatcher
+        outer = dispatcher.active, self.env._active_proc
+        try:
+            self.take_turn()
+        finally:
+            dispatcher.active, self.env._active_proc = outer
+
+    def _end(self, is_ok: bool, value: Any) -> None:
+        dispatcher, queue = self.dispatcher, self.env._queue
+        if dispatcher.must_collect or (queue and queue[0][1] <= URGENT):
+            dispatcher.collect()
+        if is_ok and (self.facilities_owned or self.suspended_by):
+            self._check_may_end()
+        self._ok, self._value, self._target = is_ok, value, None  # type: ignore[assignment]
+        self.leave_model()
+        listeners = (getattr(callback, "__self__", None) for callback in self.callbacks)
+        if self.callbacks and not all(isinstance(each, Condition | Actor) for each in listeners):
+            self.env.schedule(self)
+            return
+        if self.callbacks:
+            process_now(self)
+            dispatcher.must_collect = True
+            dispatcher.collect()
+        self.callbacks = None  # type: ignore[assignment]
+        if not is_ok and not self.defused:
+            raise value
+
+    def _check_may_end(self) -> None:
+        dialect = self.dispatcher.dialect
+        if self.dispatcher.is_format_2:
+            return
+        if self.suspended_by and not dialect.may_end_preempted:
+            raise Stop(f"the process {self.name} ends while preempted at {self.suspended_by[0]}")
+        if self.facilities_owned and not dialect.may_end_owning:
+            raise Stop(f"the process {self.name} ends while it owns a facility; release that first")
+
+    def leave_model(self) -> None:
+        self.dispatcher.live.pop(self, None)
+        if self.stage is not None:
+            self.stage.let_out(self)
+        for entity in self.suspended_by + self.groups:
+            entity.forget(self)
+        if self.is_source and self.origin is not None:
+            self.origin.is_limited = self.origin.has_ended = True
+
+    def meet_clear(self) -> None:
+        """A CLEAR ends it, or empties the entities that a guest holds or waits for."""
+        if not self.outlasts_clear:
+            self._stop_listening()
+            self._generator.close()
+            return
+        self.suspended_by, self.facilities_owned, self.stage, self.groups = (), 0, None, ()
+        self.dispatcher.live[self] = None
+        if self.is_ready:
+            self.dispatcher.behind(self)
+        elif self._frozen is not None:
+            self._thaw()
+        elif isinstance(self._target, Wait):
+            self._break_in("CLEAR")
+
+    # Being taken from a wait
+
+    def _stop_listening(self) -> None:
+        if self.is_ready:
+            self.dispatcher.withdraw(self)
+        elif self._target.callbacks and self._resume in self._target.callbacks:
+            self._target.callbacks.remove(self._resume)
+        self._frozen = None
+
+    def interrupt(self, cause: Value = None) -> None:
+        """Raise `simpy.Interrupt` in its code. As in SimPy, it first gets what is on its way."""
+        if not self.is_alive:
+            raise RuntimeError(f"{self} has terminated and cannot be interrupted.")
+        if self is self.env.active_process:
+            raise RuntimeError("A process is not allowed to interrupt itself.")
+        if self.is_ready or self in self.dispatcher.starting:
+            self._interrupts += (cause,)
+        else:
+            self._break_in(cause)
+
+    def _break_in(self, cause: object) -> None:
+        self._stop_listening()
+        self._target = failure(self.env, simpy.Interrupt(cause))
+        self.dispatcher.behind(self)
+
+    def divert(self, method: Method, time_left_in: Value = None, *, at_once: bool = False) -> None:
+        """Drop what it is doing, and go on in `method`. It keeps what it holds."""
+        if time_left_in is not None:
+            self.p[time_left_in] = self.time_left()
+        is_active, target, old = self is self.dispatcher.active, self._target, self._generator
+        if not is_active:
+            if self.is_asleep:
+                withdraw(target)
+            self._stop_listening()
+            if isinstance(target, Wait):
+                target.abandon()
+            old.close()
+        held_up = tuple(each for each in self.on_admission if isinstance(each, HoldUp))
+        self.on_admission, self._generator = held_up, self._admitted_to(method)
+        self._target, self.precedence = settle(self.env.event()), self.own_priority
+        if not at_once:
+            self.dispatcher.behind(self)
+
+    def _admitted_to(self, method: Method) -> Process:
+        self.admit()
+        yield from performing(method)
+
+    # Preemption
+
+    def time_left(self) -> float:
+        """The rest of its delay; 0 if it is in none."""
+        if self.is_asleep:
+            return as_time(due_times(self.env).get(self._target, self.env.now) - self.env.now)
+        return as_time(self._frozen[1]) if self._frozen and self._frozen[0] == "delay" else 0
+
+    def _freeze(self) -> None:
+        timeout, now = self._target, self.env.now
+        self._stop_listening()
+        due = withdraw(timeout)
+        self._frozen = "delay", 0 if due is None else due - now, timeout.value
+
+    def suspend(self, facility: object) -> None:
+        """It has been displaced, so its delays stand still."""
+        self.suspended_by += (facility,)
+        if self.is_asleep:
+            self._freeze()
+        if self.gives_up:
+            left = self.time_left()
+            self._stop_listening()
+            self._target = settle(self.env.event(), left)
+            self.dispatcher.behind(self)
+        elif self._frozen is None:
+            self.was_displaced = True
+
+    def unsuspend(self, facility: object) -> None:
+        self.suspended_by = tuple(each for each in self.suspended_by if each is not facility)
+        if not self.suspended_by and self._frozen is not None and not self.is_ready:
+            self._thaw()
+
+    def _thaw(self) -> None:
+        assert self._frozen is not None
+        kind, left, value = self._frozen
+        if kind == "delay" and left > 0:
+            self._frozen = None
+            self._sleep(left, value)
+            return
+        if kind != "new delay":
+            self._frozen, self._target = None, settle(self.env.event(), value)
+        self.dispatcher.behind(self)
+
+    def _begin_postponed_delay(self) -> None:
+        assert self._frozen is not None
+        if not self.suspended_by:
+            _, delay, value = self._frozen
+            self._frozen = None
+            self.admit()
+            self._sleep(delay, value)
+
+    def _sleep(self, delay: float, value: object) -> None:
+        self._target = self.env.timeout(delay, value)
+        self._target.callbacks.append(self._resume)
+
+    def go_on_unless_suspended(self, wait: Wait, value: object) -> None:
+        if self.suspended_by and self._target is wait:
+            settle(wait, value)
+            self._frozen = "turn", 0, value
+        else:
+            wait.grant(value)
+
+    def pause(self, value: object, priority: float | None) -> simpy.Event:
+        """An event that puts it behind its equals, once it is not preempted."""
+        pause = Pause(self.dispatcher, self, priority)
+        pause.then = partial(self.go_on_unless_suspended, pause, value)
+        return pause if self is self.dispatcher.active else self.env.timeout(0, value)
+
+    def give_way(self) -> simpy.Event:
+        """An event that lets the others who can move now go first. In a scan it keeps its rank."""
+
+        def line_up() -> None:
+            settle(pause)
+            self.dispatcher.restarts = True
+            self.dispatcher.retry(self)
+
+        pause = Pause(self.dispatcher, self, None)
+        pause.then = line_up
+        return pause if self is self.dispatcher.active else self.env.timeout(0)
+
+    # For a warm-up
+
+    def hold(self) -> None:
+        """Take it out of its delay, until `wake_at`."""
+        self._freeze()
+
+    def wake_at(self, time: float) -> None:
+        assert self._frozen is not None
+        self._frozen = "delay", time - self.dispatcher.now, self._frozen[2]
+        self._thaw()
+
+
+class HoldUp(Wait):
+    """A source's wait until its arrival has been let in, as in a scan."""
+
+    def __call__(self) -> None:
+        if self.actor is not None and self.actor.target is self:
+            settle(self)
+            self.actor.step_in()

@@ -1,0 +1,123 @@
+"""Waiting until something holds, or until it changes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..core.errors import Stop
+from ..core.selection import truth
+from .actor import Actor, Wait
+from .dispatcher import Dispatcher, Watched
+from .simpy_parts import settle
+
+
+class Listeners(list[Any]):
+    """The callbacks of a wait that ends when the last of them leaves, as after `wait | timeout`."""
+
+    wait: Wait
+
+    def remove(self, callback: object) -> None:
+        super().remove(callback)
+        if not self:
+            self.wait.abandon()
+
+
+class LoneWait(Wait):
+    """A wait that lasts only while a process listens to it."""
+
+    def listen(self) -> None:
+        self.callbacks = listeners = Listeners()
+        listeners.wait = self
+
+    def give_up(self) -> None:
+        settle(self, Stop("this wait was given up when its process went on; begin a new one"))
+        self._ok = False
+
+
+class Until(LoneWait):
+    """It is tested again whenever something changes that its last test has read."""
+
+    actor: Actor
+
+    def __init__(
+        self, dispatcher: Dispatcher, condition: Callable[[], object], polls: bool
+    ) -> None:
+        super().__init__(dispatcher, dispatcher.caller(), None)
+        self._condition, self._polls = condition, polls
+        self._reads: list[Watched] = []
+        if answer := self._test():
+            self.actor.admit()
+            settle(self, answer)
+        else:
+            self.actor.was_delayed, self.rank = True, self.actor.rank
+            self.listen()
+
+    def _test(self) -> object:
+        dispatcher, tally = self.dispatcher, self.dispatcher.streams.tally
+        reads = dispatcher.reads = []
+        draws = tally.draws
+        try:
+            answer = self._condition()
+            answer = truth(answer) and answer
+        finally:
+            dispatcher.reads = None
+        if not answer:
+            # One that reads no entity can only be about `env.now` or plain attributes.
+            is_blind = self._polls and not reads and tally.draws == draws
+            self._watch([dispatcher.clock] if is_blind else reads)
+        return answer
+
+    def _watch(self, reads: list[Watched]) -> None:
+        """Where it is a watcher already, it keeps its place."""
+        if reads != self._reads:
+            for watched in self._reads:
+                if watched not in reads:
+                    watched.watchers.pop(self, None)
+            self._reads = reads
+            for watched in reads:
+                watched.watchers[self] = None
+
+    def count_waiting(self) -> int:
+        return 1
+
+    def wake_up(self) -> None:
+        if not self.is_ready:
+            self.dispatcher.retry(self)
+
+    def take_turn(self) -> None:
+        self.dispatcher.active = self.env._active_proc = self.actor
+        self.actor.rank = self.rank
+        if answer := self._test():
+            self._watch([])
+            self.actor.admit()
+            self.grant_in_turn(answer)
+
+    def abandon(self) -> None:
+        if not self.triggered:
+            self._watch([])
+            if self.is_ready:
+                self.dispatcher.withdraw(self)
+            self.give_up()
+
+
+class Change(Wait):
+    """`entity.changed` and `model.tick`, which any number of processes may wait for."""
+
+    def __init__(self, dispatcher: Dispatcher, watched: Watched) -> None:
+        super().__init__(dispatcher, None, None)
+        self._watched = watched
+        watched.watchers[self] = None
+
+    @classmethod
+    def of(cls, dispatcher: Dispatcher, watched: Watched) -> Change:
+        dispatcher.join_as_guest()
+        present = (watcher for watcher in watched.watchers if isinstance(watcher, cls))
+        return next(present, None) or cls(dispatcher, watched)
+
+    def count_waiting(self) -> int:
+        return len(self.callbacks)
+
+    def wake_up(self) -> None:
+        del self._watched.watchers[self]
+        self.grant()

@@ -1,0 +1,265 @@
+"""What facilities and storages share: requests, the line of those who wait, and outages.
+
+A request that can be granted is already processed. In chains a release hands over at once; in a
+scan it invites the foremost waiter, who asks again in its turn.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from heapq import heapify, heappop, heappush
+from typing import Any
+
+import simpy
+from simpy.resources import resource
+
+from ..core.arithmetic import ratio
+from ..core.downtime import Downtime
+from ..core.errors import Stop
+from ..core.rows import Row
+from .actor import Wait
+from .dispatcher import Dispatcher
+from .entities import Occupied
+from .simpy_parts import settle
+
+
+class Request(Wait, resource.Request):
+    """For a facility, or for units of a storage. The end of its `with` block gives it back."""
+
+    resource: Any
+    amount = 1
+    preempts = False
+    """Whether it is a PREEMPT, which then has a `mode` and a `fate` for whom it displaces."""
+    mode = ""
+    fate: Any = None
+
+    def __init__(
+        self, equipment: Equipment, dispatcher: Dispatcher, priority: float | None
+    ) -> None:
+        self.proc = process = dispatcher.env.active_process
+        actor = process if process is dispatcher.active else dispatcher.claim(process)
+        Wait.__init__(self, dispatcher, actor, None if priority is None else -priority)
+        self.resource = equipment
+
+    @property
+    def priority(self) -> float:
+        """As in SimPy, the lower goes first."""
+        return -self.precedence
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is not GeneratorExit:
+            self.resource.finish(self)
+
+    def cancel(self) -> None:
+        self.resource.withdraw(self)
+
+    abandon = cancel
+
+    def take_turn(self) -> None:
+        self.dispatcher.active = self.env._active_proc = self.actor
+        is_granted = self.resource.ask(self)
+        self.resource.offer()
+        if is_granted:
+            self.grant_in_turn()
+
+
+class Line(Sequence[Request]):
+    """Like requests share a lane, a heap, so that a search need not pass those that cannot fit."""
+
+    def __init__(self) -> None:
+        self.lanes: dict[Any, list[tuple[float, int, Request]]] = {}
+        self._entries: dict[Request, tuple[float, int, Request]] = {}
+        self._discarded = 0
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __contains__(self, request: object) -> bool:
+        return request in self._entries
+
+    def __iter__(self) -> Iterator[Request]:
+        return (entry[2] for entry in sorted(self._entries.values()))
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index]
+
+    def add(self, request: Request, lane: object, key: float, order: int) -> None:
+        self._entries[request] = entry = (key, order, request)
+        heappush(self.lanes.setdefault(lane, []), entry)
+
+    def discard(self, request: Request) -> None:
+        """It stays in its lane until it comes to the front, or until such ones are the most."""
+        if self._entries.pop(request, None) is None:
+            return
+        self._discarded += 1
+        if self._discarded > len(self._entries) + 64:
+            self._discarded = 0
+            self.lanes = {key: live for key in self.lanes if (live := self._live(key))}
+            for lane in self.lanes.values():
+                heapify(lane)
+
+    def _live(self, lane: object) -> list[tuple[float, int, Request]]:
+        return [each for each in self.lanes.get(lane, ()) if self._entries.get(each[2]) is each]
+
+    def in_lane(self, lane: object) -> list[Request]:
+        return [entry[2] for entry in sorted(self._live(lane))]
+
+    def front(self, lane: object) -> tuple[float, int, Request] | None:
+        entries = self.lanes.get(lane)
+        while entries and self._entries.get(entries[0][2]) is not entries[0]:
+            heappop(entries)
+        return entries[0] if entries else None
+
+
+class Equipment(Occupied):
+    """A capacity, those who wait for it, and times of being unavailable."""
+
+    _units = 1
+
+    def clear(self) -> None:
+        self._available = True
+        self.queue: Any = Line()
+        super().clear()
+
+    def reset(self) -> None:
+        super().reset()
+        self._downtime = Downtime(self.env.now)
+
+    @property
+    def capacity(self) -> int:
+        return self._units
+
+    @property
+    def utilization(self) -> float:
+        return ratio(self.mean_content, self._units)
+
+    @property
+    def available(self) -> bool:
+        """Setting it is FAVAIL or SAVAIL, or FUNAVAIL or SUNAVAIL without further operands."""
+        self._read()
+        return self._available
+
+    @available.setter
+    def available(self, available: bool) -> None:
+        if available:
+            self._reopen()
+        elif self._available:
+            self.close_down()
+
+    def _switch(self, available: bool) -> None:
+        self._downtime.switch(self._available, self.env.now, self._area())
+        self._available = available
+        self._change()
+        self._dispatcher.restarts = True
+
+    def _reopen(self) -> None:
+        self._switch(True)
+        self._pass_on()
+
+    def close_down(self) -> None:
+        self._switch(False)
+
+    # Asking
+
+    def _submit(self, request: Request) -> Request:
+        return settle(request) if self.ask(request) else request
+
+    def ask(self, request: Request) -> bool:
+        """Grant the request, or put it in line. Returns whether it is granted."""
+        raise NotImplementedError
+
+    def _refuse(self, request: Request, lane: object, key: float) -> bool:
+        dispatcher, actor = self._dispatcher, request.actor
+        if actor is not None:
+            actor.was_delayed, request.rank = True, actor.rank
+        keeps_rank = dispatcher.scans and request.rank > 0
+        self.queue.add(request, lane, key, request.rank if keeps_rank else next(dispatcher.serials))
+        if dispatcher.visits is not None:
+            number = actor.number if actor else 0
+            dispatcher.visits.ask(self, request, number, request.amount, dispatcher.now)
+        return False
+
+    def _serve(self, request: Request) -> bool:
+        """Hand over to a waiter, or in a scan invite it. Returns whether it has been granted."""
+        self.queue.discard(request)
+        if request.actor is not None and not self._dispatcher.hands_over:
+            self._dispatcher.retry(request)
+            return False
+        self._hand_to(request)
+        return True
+
+    def _hand_to(self, request: Request) -> None:
+        self._occupy(request)
+        if request.actor is not None and request.actor.on_admission:
+            request.actor.admit()
+        request.grant()
+
+    def _occupy(self, request: Request) -> None:
+        raise NotImplementedError
+
+    def _pass_on(self) -> None:
+        """Find those who can have it next."""
+
+    def offer(self) -> None:
+        """In a scan, invite the next who may get it."""
+        self._pass_on()
+
+    def finish(self, request: Request) -> None:
+        """Give back what the request holds, or withdraw it."""
+        self.withdraw(request)
+
+    def withdraw(self, request: Request) -> None:
+        dispatcher = self._dispatcher
+        self.queue.discard(request)
+        if dispatcher.visits is not None:
+            dispatcher.visits.give_up(request, dispatcher.now)
+        if request.is_ready:
+            dispatcher.withdraw(request)
+            self.offer()
+
+    def count_waiting(self) -> int:
+        return self.count_watchers() + len(self.queue)
+
+    def row(self) -> Row:
+        elapsed, now = self._elapsed(), self.env.now
+        down_time, down_area = self._downtime.totals(self._available, now, self._area())
+        up_room = (elapsed - down_time) * self._units
+        return {
+            **self._figures("entries utilization"),
+            **super().row(),
+            "available": self._available,
+            "availability": 1 - ratio(down_time, elapsed),
+            "utilization_available": ratio(self._area() - down_area, up_room),
+            "utilization_unavailable": ratio(down_area, down_time * self._units),
+        }
+
+
+class Held(Equipment, simpy.Resource):
+    """Equipment that is given back by naming the request."""
+
+    @property
+    def count(self) -> int:
+        return self.content
+
+    @property
+    def put_queue(self) -> Line:  # type: ignore[override]
+        return self.queue  # type: ignore[no-any-return]
+
+    def release(self, request: Any = None) -> simpy.Event:  # type: ignore[override]
+        """Give back a request: without one the process's own or else, of a storage, the oldest."""
+        self.finish(request or self._request_of(self.env.active_process))
+        return settle(self.env.event())
+
+    def _request_of(self, process: object) -> Request:
+        raise NotImplementedError
+
+
+def release(resource: simpy.Resource) -> None:
+    """Give back the active process's own request or else, but for a facility, the oldest."""
+    if isinstance(resource, Held):
+        resource.release()
+    elif resource.users:
+        own = (each for each in resource.users if each.proc is each.env.active_process)
+        resource.release(next(own, resource.users[0]))
+    else:
+        raise Stop("a resource that nobody holds is given back")

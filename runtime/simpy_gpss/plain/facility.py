@@ -1,0 +1,331 @@
+"""A FACILITY: one server, which a request or an outage may take from its owner."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from simpy.resources.resource import Preempted
+
+from ..core.arithmetic import Value
+from ..core.errors import Stop
+from ..core.rows import Row
+from .actor import Actor, Method
+from .equipment import Held, Request
+
+Treatment = Literal["freeze", "continue", "remove"]
+_PENDING, _CONTENDING, _DELAYED = _LANES = "pending", "contending", "delayed"
+
+
+class Fate(NamedTuple):
+    """What becomes of a process that is displaced."""
+
+    divert_to: Method | None
+    time_left_in: Value
+    is_removed: bool
+
+
+class Facility(Held):
+    kind = "facility"
+
+    def clear(self) -> None:
+        self._owner: Request | None = None
+        self._displaced: list[Request] = []
+        """The latest last."""
+        self._exempt: set[Request] = set()
+        """Who may own it while it is unavailable."""
+        super().clear()
+
+    @property
+    def users(self) -> list[Request]:  # type: ignore[override]
+        return [] if self._owner is None else [self._owner]
+
+    @property
+    def busy(self) -> bool:
+        self._read()
+        return self._owner is not None
+
+    @property
+    def free(self) -> bool:
+        """Whether a request would be granted now."""
+        self._read()
+        return self._owner is None and self._available
+
+    @property
+    def preempted(self) -> bool:
+        self._read()
+        return self._owner is not None and self._owner.preempts
+
+    def can_be_preempted(self, *, by_priority: bool = False) -> bool:
+        """Whether the process would get it now with `interrupt=True`, or with `by_priority=True`."""
+        self._read()
+        mode = "priority" if by_priority else "interrupt"
+        return self._yields_to(mode, self._dispatcher.caller().own_priority)
+
+    # Asking
+
+    def request(
+        self,
+        priority: float | None = None,
+        preempt: bool = False,
+        *,
+        by_priority: bool = False,
+        interrupt: bool = False,
+        divert_to: Method | None = None,
+        time_left_in: Value = None,
+        remove: bool = False,
+    ) -> Request:
+        """SEIZE, with the process's priority. Of a `priority` given here, the lower goes first.
+
+        `preempt` displaces the owner, unless that has preempted too and would not go behind this
+        request; with `by_priority` it displaces only an owner who would. `interrupt` is PREEMPT
+        without PR. The owner's delay stands still until it gets the facility back, which with
+        `remove` it does not. `divert_to` is a method for it to go on in meanwhile, and
+        `time_left_in` the parameter that gets the rest of its delay.
+        """
+        request = Request(self, self._dispatcher, priority)
+        if preempt or interrupt:
+            by_priority |= self._dispatcher.is_format_2 and bool(
+                request.actor and request.actor.origin
+            )
+            request.mode = "interrupt" if not preempt else "priority" if by_priority else "force"
+            request.preempts, request.fate = True, Fate(divert_to, time_left_in, remove)
+        return self._submit(request)
+
+    def ask(self, request: Request) -> bool:
+        owner, actor = self._owner, request.actor
+        if owner is not None or not self._available:
+            # An owner that an outage has sent away may line up again.
+            is_displaced = actor is not None and self._available and self in actor.suspended_by
+            if is_displaced or (owner and owner.proc is request.proc is not None):
+                raise Stop(f"the process asks for {self}, which it has already taken")
+            if not self._yields_to(request.mode, request.precedence):
+                return self._line_up(request)
+        if actor is not None and actor.on_admission:
+            actor.admit()
+        self._occupy(request)
+        return True
+
+    def _yields_to(self, mode: str, precedence: float) -> bool:
+        owner = self._owner
+        if owner is None or not self._available:
+            return self._available
+        is_higher = precedence > (owner.actor or owner).precedence
+        if mode == "interrupt" and self._dispatcher.dialect.pends_behind_victims:
+            return not self._displaced
+        answers = {"priority": is_higher, "interrupt": not owner.preempts}
+        return answers.get(mode, mode == "force" and (is_higher or not owner.preempts))
+
+    def _line_up(self, request: Request) -> bool:
+        dialect, mode = self._dispatcher.dialect, request.mode
+        if mode == "force" or (mode == "interrupt" and (self._available or not dialect.hands_over)):
+            by_priority = dialect.pending_by_priority or mode == "force"
+            return self._refuse(request, _PENDING, -request.precedence if by_priority else 0)
+        lane = _CONTENDING if mode and not dialect.hands_over else _DELAYED
+        return self._refuse(request, lane, -request.precedence)
+
+    # Ownership
+
+    def _occupy(self, request: Request) -> None:
+        if self._owner is not None:
+            victim = self._displace(self._owner, request)
+            self._befall(victim, request.fate)
+        self._install(request)
+        if self._dispatcher.visits is not None:
+            self._log_start(request, request.actor, 1)
+
+    def _install(self, request: Request) -> None:
+        self._dispatcher.restarts = True
+        self._owner = request
+        request.usage_since = now = self.env.now
+        self._occupancy.add(1, now)
+        if self.watchers or not self._is_used:
+            self._change()
+        if request.actor is not None:
+            request.actor.facilities_owned += 1
+
+    def _vacate(self, owner: Request) -> None:
+        if owner.actor is not None:
+            owner.actor.facilities_owned -= 1
+        if self._exempt:
+            self._exempt.discard(owner)
+        self._owner = None
+        self._occupancy.remove(1, self.env.now)
+        if self.watchers:
+            self.wake()
+
+    def _displace(self, owner: Request, by: Request | None) -> Request:
+        """A process of the host's is interrupted, as by SimPy's own resources."""
+        self._vacate(owner)
+        owner.actor = owner.actor or self._dispatcher.own(owner.proc)  # it has become a guest
+        if owner.actor is not None:
+            self._displaced.append(owner)
+            owner.actor.suspend(self)
+            return owner
+        if self._dispatcher.visits is not None:
+            self._log_end(owner, None, 1)
+        if owner.proc is not None and owner.proc.is_alive:
+            owner.proc.interrupt(Preempted(by and by.proc, owner.usage_since, self))  # type: ignore[arg-type]
+        return owner
+
+    def _befall(self, victim: Request, fate: Fate) -> None:
+        if (actor := victim.actor) is None:
+            return
+        if fate.divert_to is not None:
+            actor.divert(fate.divert_to, fate.time_left_in)
+        elif fate.time_left_in is not None:
+            actor.p[fate.time_left_in] = actor.time_left()
+        if fate.is_removed:
+            self.forget(actor)
+
+    def forget(self, actor: Actor) -> None:
+        """End a displaced owner's claim."""
+        self._displaced = [each for each in self._displaced if each.actor is not actor]
+        if self._dispatcher.visits is not None:
+            self._log_end(actor, actor, 1)
+        actor.unsuspend(self)
+        self._change()
+
+    def _restore(self, victim: Request) -> None:
+        assert victim.actor is not None
+        self._displaced.remove(victim)
+        self._install(victim)
+        self._occupancy.take_back_entry()  # resuming is no new capture
+        victim.actor.unsuspend(self)
+
+    def finish(self, request: Request) -> None:
+        actor = request.actor
+        if actor is not None and actor.was_displaced:
+            actor.was_displaced = False
+        if request is self._owner:
+            if self._dispatcher.visits is not None:
+                self._log_end(request, actor, 1)
+            self._vacate(request)
+            self._pass_on()
+        elif actor is not None and request in self._displaced:
+            self.forget(actor)
+        else:
+            self.withdraw(request)
+
+    def _request_of(self, process: object) -> Request:
+        for request in (*self.users, *self._displaced):
+            if request.proc is process:
+                return request
+        raise Stop(f"the process gives back {self}, which it does not own")
+
+    def _pass_on(self) -> None:
+        line = self.queue
+        if not self._available:
+            if self._owner is None and self._exempt:
+                self._hand_to_exempt()
+        elif not self._dispatcher.hands_over:
+            if self._owner is None:
+                self._dispatcher.restarts = True
+            self.offer()
+        elif self._owner is not None:
+            pass
+        elif line and (first := line.front(_PENDING)):
+            self._serve(first[2])
+        elif self._displaced:
+            self._restore(self._displaced[-1])
+        elif line:
+            self._serve(line.front(_DELAYED)[2])
+
+    def offer(self) -> None:
+        if not self._available:
+            return
+        if self._owner is None and self._displaced:
+            self._restore(self._displaced[-1])
+        for lane in reversed(_LANES) if self.queue else ():
+            first = self.queue.front(lane)
+            if first and self._yields_to(first[2].mode, (first[2].actor or first[2]).precedence):
+                self._serve(first[2])
+
+    # Outages
+
+    def _reopen(self) -> None:
+        self._exempt.clear()
+        super()._reopen()
+
+    def close(self) -> None:
+        """Make it unavailable, but let its owner finish."""
+        self.close_down(owner="continue")
+
+    def close_down(
+        self,
+        *,
+        owner: Treatment = "freeze",
+        owner_to: Method | None = None,
+        time_left_in: Value = None,
+        preempted: Treatment = "freeze",
+        preempted_to: Method | None = None,
+        waiting: Treatment = "freeze",
+        waiting_to: Method | None = None,
+    ) -> None:
+        """FUNAVAIL: say what becomes of its owner, of those preempted here and of those who wait.
+
+        Each `…_to` is a method for them to go on in. The host's processes keep hold and place.
+        """
+        if not self._available:
+            return
+        self._switch(False)
+        active, victims = self._dispatcher.active, [*self._displaced]
+        if self._owner is not None and (actor := self._dispatcher.own(self._owner.proc)):
+            self._treat_owner(self._owner, actor, owner, owner_to, time_left_in)
+        for victim in victims:
+            if preempted == "continue":
+                self._exempt.add(victim)
+            self._befall(victim, Fate(preempted_to, None, preempted == "remove"))
+        for request in self._waiting() if waiting != "freeze" else ():
+            if waiting == "continue":
+                self._exempt.add(request)
+            elif waiting_to is not None and request.actor is not None:
+                request.actor.divert(waiting_to)
+        self._pass_on()
+        if active is not None and active.is_ready:
+            raise GeneratorExit  # it has diverted itself
+
+    def _treat_owner(
+        self, owner: Request, actor: Actor, how: Treatment, to: Method | None, time_left_in: Value
+    ) -> None:
+        dialect = self._dispatcher.dialect
+        if not actor.is_asleep and not dialect.funavail_stores_zero:
+            time_left_in = None
+        if how != "continue":
+            is_removed = how == "remove" and dialect.funavail_removes_owner
+            self._befall(self._displace(owner, None), Fate(to, time_left_in, is_removed))
+        elif to is not None:
+            actor.divert(to, time_left_in)
+
+    def _waiting(self) -> list[Request]:
+        return [request for lane in _LANES for request in self.queue.in_lane(lane)]
+
+    def _hand_to_exempt(self) -> None:
+        pending = self.queue.in_lane(_PENDING)
+        for request in (*pending, *reversed(self._displaced), *self._waiting()[len(pending) :]):
+            if request in self._exempt:
+                if request in self._displaced:
+                    self._restore(request)
+                else:
+                    self.queue.discard(request)
+                    self._hand_to(request)
+                return
+
+    def row(self) -> Row:
+        row = super().row()
+        for unneeded in ("content", "max", "mean_content"):
+            del row[unneeded]
+        pending, owner = len(self.queue.in_lane(_PENDING)), self._number_of(self._owner)
+        seizer = next((each for each in self._displaced if not each.preempts), None)
+        return row | {
+            "owner": owner,
+            "seized_by": self._number_of(seizer) if self.preempted else owner,
+            "preempted_by": owner if self.preempted else 0,
+            "pending": pending,
+            "interrupted": len(self._displaced),
+            "delayed": len(self.queue) - pending,
+        }
+
+    def _number_of(self, request: Request | None) -> int | None:
+        if request is None or request.actor is None:
+            return 0
+        return None if self._dispatcher.is_format_2 else request.actor.number

@@ -1,0 +1,92 @@
+"""Groups of processes or of numbers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..core.arithmetic import Value, number, whole
+from ..core.errors import Stop
+from ..core.rows import Row
+from ..core.selection import Criterion, passing
+from .actor import Actor
+from .conditions import Until
+from .entities import Entity
+
+
+class Group(Entity):
+    """Its members keep the order in which they joined. A process leaves when it ends.
+
+    A criterion takes a member: `where` is a test, `least` or `most` a value.
+    """
+
+    kind = "group"
+
+    def clear(self) -> None:
+        self._members: dict[Any, None] = {}
+
+    def __contains__(self, member: object) -> bool:
+        self._read()
+        return member in self._members
+
+    @property
+    def size(self) -> int:
+        self._read()
+        return len(self._members)
+
+    def add(self, member: Any) -> None:
+        """JOIN."""
+        self._members[member] = None
+        self._change()
+        if isinstance(member, Actor) and self not in member.groups:
+            member.groups += (self,)
+
+    def discard(self, member: Any) -> bool:
+        """REMOVE one member. False if it was none."""
+        self.use()
+        if member not in self._members:
+            return False
+        del self._members[member]
+        self._change()
+        return True
+
+    forget = discard
+
+    def choose(self, count: float | None = None, **criterion: Criterion) -> list[Any]:
+        """`count` members that pass, or all."""
+        self.use()
+        if count is not None and count < 0:
+            raise Stop(f"the count cannot be {count}")
+        limit = len(self._members) if count is None else whole(count)
+        return passing(self._members, limit, criterion)
+
+    def first(self, **criterion: Criterion) -> Any:
+        """SCAN: the first member that passes, or None."""
+        return next(iter(self.choose(1, **criterion)), None)
+
+    def remove(self, count: float | None = None, **criterion: Criterion) -> bool:
+        """REMOVE `count` members that pass, or all. False if there were too few."""
+        members = self.choose(count, **criterion)
+        for member in members:
+            self.discard(member)
+        return _is_enough(members, count)
+
+    def alter(
+        self, attribute: Value, value: Value, count: float | None = None, **criterion: Criterion
+    ) -> bool:
+        """ALTER a parameter, or "PR", of `count` members that pass. False if there were too few."""
+        members: list[Actor] = self.choose(count, **criterion)
+        for member in members:
+            if attribute == "PR":
+                member.change_priority(number(value))
+            else:
+                member.p[attribute] = value
+            if isinstance(member.target, Until) and not member.target.triggered:
+                member.target.wake_up()
+        return _is_enough(members, count)
+
+    def row(self) -> Row:
+        return {"size": len(self._members)} | super().row()
+
+
+def _is_enough(members: list[Any], count: float | None) -> bool:
+    return bool(members) and (count is None or len(members) == whole(count))

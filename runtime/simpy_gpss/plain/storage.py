@@ -1,0 +1,156 @@
+"""A STORAGE, as a SimPy resource or, where several units are taken at once, as a container."""
+
+from __future__ import annotations
+
+import simpy
+
+from ..core.arithmetic import EXACT, whole
+from ..core.errors import Stop
+from ..core.rows import Row
+from ..randomness.delays import count_of
+from .equipment import Equipment, Held, Line, Request
+from .simpy_parts import settle
+
+_UNLIMITED = 2**31 - 1  # the capacity of a storage that GPSS/H lets go undefined
+
+
+class Units(Equipment):
+    """Those whose amount fits go past those whose amount does not."""
+
+    kind = "storage"
+    _units = _UNLIMITED
+
+    def define(self, capacity: float) -> None:
+        if not 1 <= whole(capacity) <= EXACT:
+            raise Stop(f"the capacity of {self} must be positive, up to 2^53, not {capacity}")
+        self._units = whole(capacity)
+        self._change()
+        self._pass_on()
+
+    def reset(self) -> None:
+        super().reset()
+        self.min = self._occupancy.content
+
+    @property
+    def remaining(self) -> int:
+        return max(self._units - self.content, 0)
+
+    @property
+    def empty(self) -> bool:
+        return self.content == 0
+
+    @property
+    def full(self) -> bool:
+        return self.content >= self._units
+
+    def fits(self, units: float = 1) -> bool:
+        """Whether a request would be granted now."""
+        return self.remaining >= whole(units) and self._available
+
+    def ask(self, request: Request) -> bool:
+        if not self._available or self._occupancy.content + request.amount > self._units:
+            return self._refuse(request, request.amount, -request.precedence)
+        if request.actor is not None and request.actor.on_admission:
+            request.actor.admit()
+        self._occupy(request)
+        self._dispatcher.restarts = True
+        return True
+
+    def _occupy(self, request: Request) -> None:
+        request.usage_since = now = self.env.now
+        self._occupancy.add(request.amount, now)
+        if self.watchers or not self._is_used:
+            self._change()
+        if self._dispatcher.visits is not None:
+            self._log_start(request, request.actor, request.amount)
+
+    def _give_back(self, units: int, request: Request | None) -> None:
+        dispatcher, occupancy = self._dispatcher, self._occupancy
+        if not 0 <= units <= occupancy.content:
+            raise Stop(f"{units} units leave {self}, which has {occupancy.content} in use")
+        dispatcher.restarts = True
+        occupancy.remove(units, self.env.now)
+        if self.watchers or not self._is_used:
+            self._change()
+        if dispatcher.visits is not None:
+            self._log_end(request, dispatcher.own(self.env.active_process), units)
+        self.min = min(self.min, occupancy.content)
+        self._pass_on()
+
+    def _pass_on(self) -> None:
+        line = self.queue
+        while line and self._available:
+            free = self._units - self._occupancy.content
+            fitting = (line.front(units) for units in line.lanes if units <= free or not units)
+            first = min(filter(None, fitting), default=None)
+            if first is None or not self._serve(first[2]):
+                return
+
+    def row(self) -> Row:
+        own = self._figures("remaining min") | {"delayed": len(self.queue)}
+        return {"capacity": self._units} | super().row() | own
+
+
+class Pool(Units, simpy.Container):
+    """A storage of which several units are taken at once. `level` is the free units."""
+
+    @property
+    def level(self) -> int:
+        return self.remaining
+
+    @property
+    def get_queue(self) -> Line:  # type: ignore[override]
+        return self.queue  # type: ignore[no-any-return]
+
+    def get(self, amount: float = 1, priority: float | None = None) -> Request:  # type: ignore[override]
+        """ENTER: take a whole number of units."""
+        request = Request(self, self._dispatcher, priority)
+        request.amount = units = self._whole(amount)
+        if not 0 <= units <= self._units:
+            raise Stop(f"{self} has {self._units} units, and {units} are asked for")
+        return self._submit(request)
+
+    def put(self, amount: float = 1) -> simpy.Event:  # type: ignore[override]
+        """LEAVE: give units back. Any process may."""
+        self._give_back(self._whole(amount), None)
+        return settle(self.env.event())
+
+    def _whole(self, amount: float) -> int:
+        if (units := count_of(amount)) != amount and not self._dispatcher.is_format_2:
+            raise Stop(f"{self} has whole units only, so it cannot take or give {amount:g}")
+        return units
+
+
+class Storage(Units, Held):
+    """A storage of which one unit is taken at a time."""
+
+    def clear(self) -> None:
+        self._held: dict[object, list[Request]] = {}
+        super().clear()
+
+    @property
+    def users(self) -> list[Request]:  # type: ignore[override]
+        return [request for requests in self._held.values() for request in requests]
+
+    def request(self, priority: float | None = None) -> Request:
+        """ENTER, with the process's priority. Of a `priority` given here, the lower goes first."""
+        return self._submit(Request(self, self._dispatcher, priority))
+
+    def _occupy(self, request: Request) -> None:
+        self._held.setdefault(request.proc, []).append(request)
+        Units._occupy(self, request)
+
+    def finish(self, request: Request) -> None:
+        own = self._held.get(request.proc)
+        if own is None or request not in own:
+            self.withdraw(request)
+            return
+        own.remove(request)
+        if not own:
+            del self._held[request.proc]
+        self._give_back(1, request)
+
+    def _request_of(self, process: object) -> Request:
+        if not self._held:
+            raise Stop(f"1 units leave {self}, which has 0 in use")
+        return (self._held.get(process) or next(iter(self._held.values())))[0]
