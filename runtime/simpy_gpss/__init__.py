@@ -17,7 +17,7 @@ _HOMES = {
     "core.blocks": "Block",
     "core.cell_types": "byte floating halfword",
     "core.errors": "Deadlock EditError FormatError ParameterError SimulationError",
-    "core.formats": "FORMAT require_format",
+    "core.build": "FORMAT require_format",
     "core.limits": "Limits",
     "exact.model": "Model",
     "experiments": "Experiment replicate",
@@ -53,9 +53,9 @@ if TYPE_CHECKING:
         whole,
     )
     from .core.blocks import Block
+    from .core.build import FORMAT, require_format
     from .core.cell_types import byte, floating, halfword
     from .core.errors import Deadlock, EditError, FormatError, ParameterError, SimulationError
-    from .core.formats import FORMAT, require_format
     from .core.limits import Limits
     from .exact.model import Model
     from .experiments import Experiment, replicate

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from math import inf, sqrt
 
-from . import native
+from . import Row, native
 from .arithmetic import ratio
 from .errors import Stop
-from .rows import Row
 
 
 def _plain(count: float) -> float:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from .arithmetic import Value, whole
 from .errors import Stop
-from .names import Names
+from .registry import Names
 
 
 class Parameters(dict[Any, Value]):

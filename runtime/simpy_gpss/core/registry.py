@@ -1,22 +1,46 @@
-"""The entities of one kind, by name and by number."""
+"""The values of a deck's names, and its entities by name and by number."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from .arithmetic import whole
+from .arithmetic import Value, whole
 from .errors import Stop
 from .limits import Limits
-from .names import Names
 
 Key: TypeAlias = str | float
 Make: TypeAlias = Callable[[str, int], Any]
 """Makes an entity of a name and a number, of which one is empty."""
+FIRST_SYSTEM_NUMBER = 10_000
+
+
+class Names:
+    """World gives a name the next free number when it is first evaluated."""
+
+    def __init__(self) -> None:
+        self.equated: dict[str, Value] = {}
+        self.numbers: dict[str, int] = {}
+        self.by_number: dict[int, str] = {}
+        self._free = FIRST_SYSTEM_NUMBER
+
+    def take_number(self) -> int:
+        self._free += 1
+        return self._free - 1
+
+    def number(self, name: str) -> int:
+        if name not in self.numbers:
+            self.numbers[name] = number = self.take_number()
+            self.by_number[number] = name
+        return self.numbers[name]
+
+    def equate(self, name: str, value: Value) -> None:
+        self.number(name)  # an EQU name uses up a number too
+        self.equated[name] = value
 
 
 class Registry:
-    """A name may be in any letter case."""
+    """The entities of one kind. A name may be in any letter case."""
 
     def __init__(self, names: Names, limits: Limits, kind: str, make: Make) -> None:
         self._names = names

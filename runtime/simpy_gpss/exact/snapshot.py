@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
+from ..core import Row
 from ..core.arithmetic import Value, as_time
-from ..core.names import Names
-from ..core.rows import Row
+from ..core.registry import Names
 from ..kernel.counts import BlockCount, Counts
 from ..kernel.scheduler import Scheduler
 from ..model.entities import Entities

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any
 
-from ..core.rows import Row
+from ..core import Row
 from ..kernel.conditions import reads_of
 from ..kernel.mover import Population
 from ..model.entities import Entities

@@ -1,1 +1,1 @@
-"""Folders, encodings, data streams, pictures and the progress bar."""
+"""Folders, encodings, data streams and the progress bar."""

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
-from ..core.string_space import counted
-from ..core.strings import string
+from ..core.strings import counted, string
 from .files import Folders, check_writable, encoding_of, write_whole
 
 MAX_BYTES = 100_000_000
@@ -104,9 +103,6 @@ class DataStreams:
         self._unsaved: dict[Path, Text] = {}
         self._named: dict[Path, Text] = {}
         self._by_name: dict[str, Text] = {}
-
-    def keep_in_memory(self) -> None:
-        self.saves = False
 
     def open(self, stream: float, file: Value) -> int:
         if whole(stream) not in self._open:

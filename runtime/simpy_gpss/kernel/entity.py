@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..core import Row
 from ..core.arithmetic import ratio
-from ..core.downtime import Downtime
 from ..core.errors import Stop
-from ..core.occupancy import Occupancy
-from ..core.rows import Row
+from ..core.occupancy import Downtime, Occupancy
 from .lines import RetryChain, Waiter
 from .scheduler import Scheduler
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 from weakref import WeakSet
 
+from ..core import Row
 from ..core.errors import Stop
-from ..core.rows import Row
 from .entity import Equipment
 from .lines import Line, Waiter
 from .mover import Errand, Holder, Mover, Outsider

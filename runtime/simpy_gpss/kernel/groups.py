@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..core import Row
 from ..core.arithmetic import whole
 from ..core.errors import Stop
-from ..core.rows import Row
 from ..core.selection import Criterion, passing
 from .entity import Entity
 from .lines import Waiter

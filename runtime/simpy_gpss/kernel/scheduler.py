@@ -17,7 +17,7 @@ from ..core.cell_types import Sizes
 from ..core.dialects import Dialect
 from ..core.errors import Stop
 from ..core.limits import Limits
-from ..core.names import Names
+from ..core.registry import Names
 from ..core.selection import truth
 from ..core.visit_log import VisitLog
 from ..randomness.streams import Stream, Streams

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..core import native
+from ..core import Row, native
 from ..core.arithmetic import Value, ratio
 from ..core.errors import Stop
 from ..core.histogram import Histogram
-from ..core.rows import Row
 from .entity import Entity, Occupied
 from .mover import Mover
 from .scheduler import Scheduler

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from ..core import Row
 from ..core.arithmetic import EXACT, whole
 from ..core.errors import Stop
-from ..core.rows import Row
 from .entity import Equipment
 from .facility import Retry
 from .lines import Line

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from ..core import Row
 from ..core.arithmetic import Value, bounded, number
 from ..core.cell_types import SPAN
 from ..core.errors import Stop
 from ..core.grid import Grid
-from ..core.rows import Row
 from ..core.selection import truth
 from .entity import Entity
 from .scheduler import Scheduler

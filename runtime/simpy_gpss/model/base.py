@@ -19,14 +19,14 @@ import simpy
 
 from ..core import dialects
 from ..core.arithmetic import Value, whole
+from ..core.build import FORMAT, require_format
 from ..core.errors import Halt, ParameterError, Stop
-from ..core.formats import FORMAT, require_format
 from ..core.limits import Limits
 from ..core.registry import Key
 from ..core.strings import string
 from ..io.data_streams import DataStreams
-from ..io.pictures import Record
 from ..io.progress import Status
+from ..procedures.control import Record
 from ..randomness.generators import DEFAULT_SEED, checked_seed
 from ..randomness.lookups import Argument, Points
 from ..randomness.streams import Stream
@@ -237,7 +237,7 @@ class AnyModel:
         """
         self._runner.overrides_np = every_start
         self.journal = lambda line: None
-        self._engine.files.keep_in_memory()
+        self._engine.files.saves = False
 
     def allow(self, folder: str | PathLike[str]) -> None:
         """Let the deck's data streams reach one more folder."""
@@ -245,7 +245,7 @@ class AnyModel:
 
     def register(self, name: str, function: Callable[..., Value]) -> None:
         """Supply the Python function that stands in for a DLL's function or a HELP routine."""
-        self._engine.externals.register(name, function)
+        self._engine.externals[name.upper()] = function
 
     # Commands
 
@@ -426,7 +426,11 @@ class AnyModel:
 
     def external(self, name: Value, *arguments: Value) -> Value:
         """Call what `register` has supplied."""
-        return self._engine.externals.call(name, arguments)
+        if (function := self._engine.externals.get(string(name).upper())) is None:
+            hint = f"supply it in Python with model.register({string(name)!r}, function)"
+            raise Stop(f"the deck calls the external routine {string(name)}; {hint}")
+        result = function(*arguments)
+        return 0 if result is None else result
 
     def anova(self, matrix: Any, replicate_dimension: float, interactions: float) -> float:
         """Print the analysis of variance, and return its standard error."""

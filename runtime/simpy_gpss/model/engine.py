@@ -14,15 +14,14 @@ from typing import Any
 
 import simpy
 
+from ..core import Row
 from ..core.arithmetic import as_time, whole
 from ..core.errors import SimulationError
 from ..core.limits import Limits
-from ..core.names import Names
-from ..core.rows import Row
+from ..core.registry import Names
 from ..io.data_streams import DataStreams
 from ..io.files import Folders
 from ..procedures.control import Console
-from ..procedures.externals import Externals
 from ..randomness.streams import NamedGenerators, Streams
 from ..results import Recording, Results
 from ..results.visits import Visits
@@ -68,7 +67,8 @@ class Engine(ABC):
             {PureWindowsPath(file).name.lower() for file in decks},
         )
         self.console = Console(self.files, self.journal)
-        self.externals = Externals()
+        self.externals: dict[str, Callable[..., Any]] = {}
+        """By name, what stands in for a DLL's functions and for HELP routines."""
         self.wipes = 0
         """How many RESETs and CLEARs there have been."""
         self.has_started = False

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator, Mapping
 from math import prod
 from typing import Any, Generic, TypeVar
 
+from ..core import Row
 from ..core.arithmetic import Value, whole
 from ..core.dialects import Dialect
 from ..core.grid import size_of
 from ..core.limits import Limits
-from ..core.names import Names
-from ..core.registry import Key, Make, Registry
-from ..core.rows import Row
+from ..core.registry import Key, Make, Names, Registry
 from ..randomness.lookups import Argument, Points, Shape, described, make_lookup
 
 E = TypeVar("E")

@@ -7,9 +7,9 @@ from dataclasses import replace
 from math import ceil, inf, nextafter
 from typing import NamedTuple
 
+from ..core import Row
 from ..core.arithmetic import Value
 from ..core.errors import SimulationError
-from ..core.rows import Row
 from ..results import Results
 from .engine import Engine
 from .timers import Ledger, Role, Watch

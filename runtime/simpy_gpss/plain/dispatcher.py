@@ -22,8 +22,8 @@ from ..core.cell_types import Sizes
 from ..core.dialects import Dialect
 from ..core.errors import SimulationError, Stop
 from ..core.limits import Limits
-from ..core.names import Names
 from ..core.parameters import parameters_for
+from ..core.registry import Names
 from ..core.visit_log import VisitLog
 from ..randomness.streams import Streams
 from .simpy_parts import (

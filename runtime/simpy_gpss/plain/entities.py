@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 
 import simpy
 
+from ..core import Row
 from ..core.arithmetic import Value, bounded, ratio
 from ..core.cell_types import SPAN
 from ..core.errors import Stop
 from ..core.grid import Grid
 from ..core.histogram import Histogram
 from ..core.occupancy import Occupancy
-from ..core.rows import Row
 from ..core.selection import truth
 from ..randomness.delays import count_of
 from .actor import Actor

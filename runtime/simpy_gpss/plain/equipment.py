@@ -13,10 +13,10 @@ from typing import Any
 import simpy
 from simpy.resources import resource
 
+from ..core import Row
 from ..core.arithmetic import ratio
-from ..core.downtime import Downtime
 from ..core.errors import Stop
-from ..core.rows import Row
+from ..core.occupancy import Downtime
 from .actor import Wait
 from .dispatcher import Dispatcher
 from .entities import Occupied

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from simpy.resources.resource import Preempted
 
+from ..core import Row
 from ..core.arithmetic import Value
 from ..core.errors import Stop
-from ..core.rows import Row
 from .actor import Actor, Method
 from .equipment import Held, Request
 

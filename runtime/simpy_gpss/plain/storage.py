@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import simpy
 
+from ..core import Row
 from ..core.arithmetic import EXACT, whole
 from ..core.errors import Stop
-from ..core.rows import Row
 from ..randomness.delays import count_of
 from .equipment import Equipment, Held, Line, Request
 from .simpy_parts import settle

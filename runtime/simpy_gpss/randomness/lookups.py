@@ -7,10 +7,9 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
-from ..core import native
+from ..core import Row, native
 from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
-from ..core.rows import Row
 from .alias import Outcome, alias_columns
 from .streams import Stream
 

@@ -10,7 +10,7 @@ from ..core.arithmetic import whole
 from ..core.dialects import Dialect
 from ..core.errors import Stop
 from ..core.limits import Limits
-from ..core.names import Names
+from ..core.registry import Names
 from .distributions import Distributions
 from .families import FAMILIES, INDEPENDENT
 from .generators import DEFAULT_SEED, MODULUS, Generator, Tally, Wolverine

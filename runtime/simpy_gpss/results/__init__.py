@@ -6,8 +6,8 @@ import io
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TextIO, overload
 
+from ..core import Row
 from ..core.dialects import Dialect
-from ..core.rows import Row
 from . import plots
 
 if TYPE_CHECKING:

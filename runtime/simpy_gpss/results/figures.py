@@ -8,8 +8,8 @@ from itertools import combinations
 from math import hypot, isclose, nan
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..core import Row
 from ..core.arithmetic import Value
-from ..core.rows import Row
 
 if TYPE_CHECKING:
     from . import Results

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import TYPE_CHECKING
 
+from ..core import Row
 from ..core.arithmetic import Value
-from ..core.rows import Row
 from ..core.strings import printable
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ import re
 from decimal import Decimal
 from math import copysign, isfinite, trunc
 
+from ..core import Row
 from ..core.arithmetic import Value, ratio
 from ..core.dialects import Dialect
-from ..core.rows import Row
 from . import Results
 from .figures import RowKey, judged_rows
 from .layouts.listing import table_classes

@@ -9,8 +9,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TypeAlias
 
+from ..core import Row
 from ..core.arithmetic import Value
-from ..core.rows import Row
 from ..results import Results
 from ..results.figures import judged_rows
 

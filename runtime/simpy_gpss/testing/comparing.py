@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pkgutil import resolve_name
 
+from ..core import Row
 from ..core.arithmetic import Value
-from ..core.rows import Row
 from ..core.strings import printable
 from ..model.base import AnyModel
 from ..model.quiet import quiet_model, reports_of

@@ -7,7 +7,7 @@ import tracemalloc
 
 import pytest
 
-from simpy_gpss.core import string_space
+from simpy_gpss.core import strings
 from simpy_gpss.results.export import write_run
 from support import cards, model_class, run, saved, stop
 
@@ -44,12 +44,12 @@ def test_cells_are_a_mapping(cli):
 
 
 def test_stored_strings_are_limited_together(monkeypatch):
-    monkeypatch.setattr(string_space, "MAX_TOTAL", 100_000)
+    monkeypatch.setattr(strings, "MAX_TOTAL", 100_000)
     deck = f"GENERATE 1 | SAVEVALUE XN1,{LONG} | TERMINATE 1 | START 200"
     assert "strings together are past the limit" in str(stop(deck))
 
 
 def test_overwritten_strings_do_not_count(monkeypatch):
-    monkeypatch.setattr(string_space, "MAX_TOTAL", 100_000)
+    monkeypatch.setattr(strings, "MAX_TOTAL", 100_000)
     deck = f"GENERATE 1 | SAVEVALUE 1,{LONG} | SAVEVALUE 2,(Datatype(X1)) | TERMINATE 1 | START 200"
     assert saved(deck) == {1: "x" * 1000, 2: "STRING"}

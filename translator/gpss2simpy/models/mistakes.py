@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from simpy_gpss import Block
-from simpy_gpss.core.formats import FORMAT
+from simpy_gpss.core.build import FORMAT
 from simpy_gpss.exact.block_calls import VERBS, FileCalls, NumberCheck, in_order
 
 from ..problems import Line, Problem

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simpy_gpss import Results
-from simpy_gpss.core.rows import Row
+from simpy_gpss.core import Row
 from simpy_gpss.results.plots import MOST_BARS
 
 MOST_OF_A_KIND = 40

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from simpy_gpss import Results
-from simpy_gpss.core.rows import Row
+from simpy_gpss.core import Row
 from simpy_gpss.core.strings import printable
 
 from ..checking.program import Instruction, Program

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from simpy_gpss.core.rows import Row
+from simpy_gpss.core import Row
 from simpy_gpss.core.strings import printable
 from simpy_gpss.kernel.counts import PREEMPTED
 

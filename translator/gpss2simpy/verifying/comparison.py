@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from simpy_gpss import Results
+from simpy_gpss.core import Row
 from simpy_gpss.core.dialects import Dialect
-from simpy_gpss.core.rows import Row
 from simpy_gpss.results.printed import NUMBER, printed_like, value_of
 
 from .old_report import OldReport, rows_named_for

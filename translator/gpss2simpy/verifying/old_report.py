@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from simpy_gpss import Results
+from simpy_gpss.core import Row
 from simpy_gpss.core.cell_types import type_and_number
 from simpy_gpss.core.dialects import Dialect
-from simpy_gpss.core.rows import Row
 from simpy_gpss.results.figures import RowKey
 from simpy_gpss.results.layouts.listing import own_name
 from simpy_gpss.results.printed import NUMBER, printed_rows, value_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from simpy_gpss import Results
-from simpy_gpss.core.rows import Row
+from simpy_gpss.core import Row
 
 from ..models.subjects import Outline
 from .old_report import OldReport, rows_named_for

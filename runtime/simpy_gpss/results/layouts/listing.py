@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from math import trunc
 
+from ...core import Row
 from ...core.arithmetic import ratio
 from ...core.cell_types import TYPES, type_and_number
-from ...core.rows import Row
 from .. import Results
 
 _COLUMN_ROWS, _COLUMNS = 10, 5

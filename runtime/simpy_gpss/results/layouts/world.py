@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...core import Row
 from ...core.arithmetic import Value, ratio
-from ...core.rows import Row
 from ...core.strings import printable
 from .. import Results
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from simpy_gpss import Results, Value
-from simpy_gpss.core.rows import Row
+from simpy_gpss.core import Row
 from simpy_gpss.results.figures import is_same, judged_rows
 
 from ..plain_limits import LACKING, TRANSACTION_NUMBERS, is_unused
