@@ -7,11 +7,11 @@ from decimal import Decimal
 from math import copysign, isfinite, trunc
 
 from ..core import Row
-from ..core.arithmetic import Value, ratio
+from ..core.arithmetic import Value
 from ..core.dialects import Dialect
 from . import Results
 from .figures import RowKey, judged_rows
-from .layouts.listing import table_classes
+from .layouts.listing import derived_figures, table_classes
 
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 """A report may have decimal commas."""
@@ -36,16 +36,7 @@ def printed_rows(results: Results) -> dict[RowKey, Row]:
     """The judged rows, with the figures that reports derive from them."""
     rows = judged_rows(results)
     for (section, _), row in rows.items():
-        if section == "clock":
-            row["relative_time"] = row["time"] - row["start_time"]
-        elif section == "streams":
-            row["position"] = row["initial"] + row["count"]
-        elif section == "tables":
-            row["sum"] = row["count"] * row["mean"]
-        elif section == "queues":
-            row["zero_percent"] = 100 * ratio(row["zero_entries"], row["entries"])
-        elif section in ("facilities", "storages"):
-            row["percent_available"] = 100 * row["availability"]
+        row.update(derived_figures(section, row))
     for table in results.rows["tables"]:
         for index, entry in enumerate(table_classes(table), start=1):
             rows["classes", f"{table['name']} {index}"] = entry

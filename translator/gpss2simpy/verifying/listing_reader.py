@@ -7,11 +7,12 @@ from copy import copy
 from itertools import pairwise
 
 from simpy_gpss.core.dialects import H
+from simpy_gpss.results.layouts.listing import ROW_FORMATS
 from simpy_gpss.results.printed import NUMBER
 
 from ..problems import Line
 from .damage import DamageWatch, damaged, width_of
-from .old_report import OldReport, are_numbers, savevalue_name
+from .old_report import OldReport, are_numbers, figures_in, savevalue_name
 
 _CLOCK = re.compile(r"RELATIVE CLOCK: *([\d.]+) +ABSOLUTE CLOCK: *([\d.]+)")
 _HEADINGS = {
@@ -31,8 +32,8 @@ _SAVEVALUE = re.compile(r"(\S+?) *: *([^\s,]+)")
 _TABLE = re.compile(r"TABLE (\S+)")
 _NOT_COMPARED = re.compile(r"^NON-ZERO|\bMATRIX\b|EVENTS CHAIN|INTERRUPT CHAIN|^XACT ")
 _BLOCK_WIDTH = 25
-_QUEUE = "max mean_content entries zero_entries zero_percent mean_time mean_nonzero_time"
-_CLASS = "high frequency percent cumulative_percent remainder multiple deviation"
+_OPTIONAL = {"queues": " qtable", "classes": " multiple deviation"}
+"""The columns that a row may leave blank."""
 
 
 def read_listings(lines: list[Line]) -> list[OldReport]:
@@ -136,8 +137,11 @@ class _Reader:
             name, figures = self.owner, words
         elif section == "classes":
             name, figures = f"{self.owner} {name}", ["_", *figures] if name == "OVERFLOW" else words
-        columns = _columns(section, len(figures))
-        if fits := bool(columns) and are_numbers([word for word in figures if word != "_"]):
+        columns = figures_in(ROW_FORMATS[section])
+        if len(figures) < len(columns.split()):
+            columns = columns.replace(_OPTIONAL.get(section, ""), "")
+        numbers = [word for word in figures if word != "_"]
+        if fits := len(figures) == len(columns.split()) and are_numbers(numbers):
             report.add(section, name, columns, figures)
         return fits
 
@@ -189,13 +193,3 @@ class _Reader:
 
 def _savevalues(text: str) -> list[tuple[str, str]]:
     return [pair for pair in _SAVEVALUE.findall(text) if NUMBER.fullmatch(pair[1])]
-
-
-def _columns(section: str, count: int) -> str:
-    layouts = {
-        "queues": (f"{_QUEUE} content", f"{_QUEUE} qtable content"),
-        "chains": ("entries mean_time mean_content content max",),
-        "tables": ("count mean std sum",),
-        "classes": (_CLASS, _CLASS.removesuffix(" multiple deviation")),
-    }
-    return next((columns for columns in layouts[section] if len(columns.split()) == count), "")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -10,14 +11,13 @@ from simpy_gpss.core import Row
 from simpy_gpss.core.cell_types import type_and_number
 from simpy_gpss.core.dialects import Dialect
 from simpy_gpss.results.figures import RowKey
-from simpy_gpss.results.layouts.listing import own_name
+from simpy_gpss.results.layouts.listing import ENTERED, own_name
 from simpy_gpss.results.printed import NUMBER, printed_rows, value_of
 
 from ..problems import Line
 
 NAME_LENGTH = 8
 """In a listing."""
-_ENTERED = ("facilities", "storages", "queues", "chains")
 
 
 @dataclass
@@ -41,6 +41,11 @@ class OldReport:
 
     def number(self, section: str, name: str, figure: str) -> float:
         return value_of(self.rows[section, name][figure])
+
+
+def figures_in(row_format: str) -> str:
+    """The columns that one of our own layouts prints after a row's name or number."""
+    return " ".join(re.findall(r"\{(?!name|number)(\w+)", row_format))
 
 
 def are_numbers(words: Sequence[str]) -> bool:
@@ -74,7 +79,7 @@ def _as_listed(rows: dict[RowKey, Row], results: Results) -> dict[RowKey, Row]:
             if row["frequency"]:
                 listed[section, f"{table} {limit}"] = row
         elif section != "savevalues" and (
-            row["entries"] if section in _ENTERED else row.get("count", True)
+            row["entries"] if section in ENTERED else row.get("count", True)
         ):
             listed[section, name[:NAME_LENGTH]] = row
     for row in results.rows["savevalues"]:

@@ -26,27 +26,18 @@ def read_reports(path: Path, encoding: str | None) -> list[OldReport]:
         raise refuse(str(path), f"this is no report: it lacks {expected}", 0)
     for report in reports:
         # World can be set not to print its blocks, but a report of the clock alone proves nothing.
-        has_figures = (
-            report.block_count
-            if report.dialect.layout == "listing"
-            else report.sections - {"clock"}
-        )
+        is_listing = report.dialect.layout == "listing"
+        has_figures = report.block_count if is_listing else report.sections - {"clock"}
         if not has_figures or not (report.is_excerpt or ("clock", "") in report.rows):
-            raise refuse(
-                str(path),
-                "the figures after this line are missing, or cannot be read",
-                report.line.number,
-            )
+            message = "the figures after this line are missing, or cannot be read"
+            raise refuse(str(path), message, report.line.number)
     return reports
 
 
 def foreign(report: OldReport, revisions: Sequence[Sequence[Outline]]) -> str:
     """How the report's block list shows that another deck printed it, or nothing."""
-    cause = ""
-    for blocks in revisions:
-        if not (cause := _mismatch(report, blocks)):
-            break
-    return cause
+    causes = [_mismatch(report, blocks) for blocks in revisions]
+    return causes[-1] if causes and all(causes) else ""
 
 
 def _mismatch(report: OldReport, blocks: Sequence[Outline]) -> str:

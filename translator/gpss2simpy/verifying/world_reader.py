@@ -8,25 +8,70 @@ from __future__ import annotations
 import re
 from copy import copy
 from itertools import pairwise
+from typing import NamedTuple
 
 from simpy_gpss.core.dialects import PC, WORLD
 from simpy_gpss.results.figures import cell_name
+from simpy_gpss.results.layouts.world import SECTIONS
 from simpy_gpss.results.printed import NUMBER
 
 from ..problems import Line
 from .damage import DamageWatch, damaged, width_of
-from .headings import Heading, heading_of
-from .old_report import OldReport, are_numbers
+from .old_report import OldReport, are_numbers, figures_in
 
 _WORD = re.compile(r'".*"|\S+')
 _CELL = re.compile(r"\s*\(?\s*(\d+(?:[\s,]+\d+)*)\s*\)?\s+(\".*\"|\S+)\s*")
 _ZERO_CELLS = re.compile(r"(?i)\bzero|^[\s.]+$")
 _PAGE_TITLE = "GPSS/PC REPORT"
+_HEADINGS = {
+    "START TIME END": "clock",
+    "NAME VALUE": "names",
+    "LABEL LOC BLOCK": "blocks",
+    "LINE LOC BLOCK": "blocks",
+    "FACILITY ENTRIES": "facilities",
+    "QUEUE MAX CONT": "queues",
+    "STORAGE CAP. REM": "storages",
+    "TABLE MEAN STD": "tables",
+    "USER CHAIN SIZE": "chains",
+    "USER CHAIN CHAIN": "chains",
+    "XACT GROUP GROUP": "groups",
+    "NUMERIC GROUP GROUP": "numeric_groups",
+    "LOGICSWITCH VALUE": "switches",
+    "SAVEVALUE RETRY": "savevalues",
+    "SAVEVALUE VALUE": "savevalues",
+    "MATRIX RETRY": "matrices",
+    "CEC XN PRI": "current_events",
+    "CEC XACT NUMBER": "current_events",
+    "FEC XN PRI": "future_events",
+    "FEC XACT NUMBER": "future_events",
+}
+_ONLY_IN_PC = re.compile(r"[A-Z.]_[A-Z]|ENTRIES\(0\)|REMAIN\.|RETRY RANGE|^SAVEVALUE VALUE")
+
+
+class Heading(NamedTuple):
+    section: str
+    columns: str
+    """The figures after a row's name."""
+    is_pc: bool
+
+
+def _heading_of(text: str) -> Heading | None:
+    text = " ".join(text.upper().split())
+    spaced = text.replace("_", " ")
+    section = next((name for start, name in _HEADINGS.items() if spaced.startswith(start)), "")
+    if not section:
+        return None
+    columns = figures_in(SECTIONS[section][1]) if section in SECTIONS else ""
+    if spaced.startswith("SAVEVALUE VALUE"):
+        columns = "value retry"
+    elif "XACT NUMBER" in spaced and "ASSEM" not in spaced:
+        columns = columns.replace(" assembly_set", "")
+    return Heading(section, columns, _ONLY_IN_PC.search(text) is not None)
 
 
 def read_world_reports(lines: list[Line]) -> list[OldReport]:
     """The whole reports, or else the sections that stand without a START TIME line."""
-    found = [(i, heading) for i, line in enumerate(lines) if (heading := heading_of(line.text))]
+    found = [(i, heading) for i, line in enumerate(lines) if (heading := _heading_of(line.text))]
     firsts = [n for n, (_, heading) in enumerate(found) if heading.section == "clock"]
     is_excerpt = not firsts
     if is_excerpt and any(heading.section != "names" for _, heading in found):
@@ -41,7 +86,7 @@ def read_world_reports(lines: list[Line]) -> list[OldReport]:
             for (index, heading), end in zip(found[first:last], ends[first:last], strict=True)
         ]
         for heading, body in _own_sections(sections).values():
-            _SectionReader(report, heading, is_pc=is_pc).read(body, width)
+            _SectionReader(report, heading).read(body, width)
         reports.append(report)
     return reports
 
@@ -68,10 +113,10 @@ def _are_whole(words: list[str]) -> bool:
 
 
 class _SectionReader:
-    def __init__(self, report: OldReport, heading: Heading, *, is_pc: bool) -> None:
+    def __init__(self, report: OldReport, heading: Heading) -> None:
         self.report = report
         self.section, self.columns = heading.section, heading.columns
-        self.is_pc = is_pc
+        self.is_pc = report.dialect is PC
         self.owner = ""
         """The table, matrix or transaction that the next rows belong to."""
         self.place = 0
@@ -133,20 +178,16 @@ class _SectionReader:
         return fits
 
     def _block(self, words: list[str]) -> bool:
-        match words:
-            case [*label, number, verb, entries, current, retry] if (
-                len(label) < 2
-                and not any(map(str.isdecimal, [*label, verb]))
-                and _are_whole([number, entries, current, retry])
-            ):
-                self._add_block(int(number), verb, words[-3:])
-                return True
-        return False
+        if len(words) not in (5, 6):
+            return False
+        label, (number, verb, *counts) = words[:-5], words[-5:]
+        if fits := _are_whole([number, *counts]) and not any(map(str.isdecimal, [*label, verb])):
+            self._add_block(int(number), verb, counts)
+        return fits
 
     def _pc_block(self, words: list[str]) -> bool:
         if fits := _is_pc_block(words):
-            location = words[1]
-            self.place = int(location) if location.isdecimal() else self.place + 1
+            self.place = int(words[1]) if words[1].isdecimal() else self.place + 1
             self._add_block(self.place, words[2], words[3:])
         return fits
 

@@ -2,52 +2,103 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from math import trunc
+from string import Formatter
 
 from ...core import Row
-from ...core.arithmetic import ratio
+from ...core.arithmetic import Value, ratio
 from ...core.cell_types import TYPES, type_and_number
 from .. import Results
 
 _COLUMN_ROWS, _COLUMNS = 10, 5
 _SAVEVALUES_PER_LINE = 5
-_UTILIZATION_HEADING = "          --Avg-Util-During--"
+_HEADINGS = {
+    "facilities": """\
+          --Avg-Util-During--
+Facility  Total  Avail  Unavl     Entries    Average   Current  Percent  Seizing  Preempting
+           Time   Time   Time               Time/Xact   Status   Avail     Xact      Xact""",
+    "storages": """\
+          --Avg-Util-During--
+ Storage  Total  Avail  Unavl     Entries    Average   Current  Percent    Capacity     Average     Current     Maximum
+           Time   Time   Time               Time/Unit   Status   Avail                 Contents    Contents    Contents""",
+    "queues": """\
+   Queue     Maximum      Average       Total        Zero     Percent      Average      $Average     Qtable     Current
+            Contents     Contents      Entries     Entries     Zeros      Time/Unit    Time/Unit     Number    Contents""",
+    "chains": """\
+User Chain   Entries    Average      Average     Current     Maximum
+                       Time/Xact    Contents    Contents    Contents""",
+    "tables": "Entries in Table    Mean Argument    Standard Deviation    Sum of Arguments",
+    "classes": """\
+       Upper    Observed    Percent  Cumulative  Cumulative    Multiple    Deviation
+       Limit   Frequency   of Total  Percentage   Remainder     of Mean    from Mean""",
+    "streams": """\
+  Random    Antithetic     Initial     Current      Sample   Chi-Square
+  Stream      Variates    Position    Position       Count   Uniformity""",
+}
+_EQUIPMENT = (
+    "{name:8} {utilization:6.3f} {utilization_available:6.3f} {utilization_unavailable:6.3f}"
+    " {entries:11} {mean_time:11.3f}{available:9} {percent_available:7.1f}"
+)
+ROW_FORMATS = {
+    "facilities": _EQUIPMENT + " {seized_by:8} {preempted_by:9}",
+    "storages": _EQUIPMENT + " {capacity:12} {mean_content:11.3f} {content:11} {max:11}",
+    "queues": (
+        "{name:8} {max:11} {mean_content:12.3f} {entries:11} {zero_entries:11} {zero_percent:10.1f}"
+        " {mean_time:13.3f} {mean_nonzero_time:13.3f} {qtable:10} {content:11}"
+    ),
+    "chains": "{name:8} {entries:11} {mean_time:11.3f} {mean_content:11.3f} {content:11} {max:11}",
+    "tables": " {count:15.4f} {mean:16.4f} {std:21.4f} {sum:19.4f}",
+    "classes": (
+        " {high:11.4f} {frequency:11.4f} {percent:10.4f} {cumulative_percent:11.2f}"
+        " {remainder:11.2f} {multiple:11.4f} {deviation:12.4f}"
+    ),
+    "streams": "{name:8}{antithetic:14} {initial:11} {position:11} {count:11}{uniformity:10}",
+}
+"""Text may stand in for any number. Old listings are read by these formats too."""
+ENTERED = ("facilities", "storages", "queues", "chains")
+"""A listing has only those that were entered."""
 
-Figure = Callable[[float, int, int], str]
-"""Formats a value to a width and a number of decimals."""
 
+class _Printer(Formatter):
+    """IBM's GPSS cuts its figures off where GPSS/H rounds them."""
 
-def _rounded(value: float, width: int, decimals: int) -> str:
-    return f" {value:{width - 1}.{decimals}f}"
+    def __init__(self, cuts_off: bool) -> None:
+        self._cuts_off = cuts_off
 
+    def format_field(self, value: Value, spec: str) -> str:
+        width, _, decimals = spec.removesuffix("f").partition(".")
+        if isinstance(value, str):
+            return value.rjust(int(width))
+        if decimals and self._cuts_off:
+            scale = 10 ** int(decimals)
+            value = trunc(round(value * scale, 6)) / scale
+        return format(value, spec)
 
-def _cut_off(value: float, width: int, decimals: int) -> str:
-    scale = 10**decimals
-    return _rounded(trunc(round(value * scale, 6)) / scale, width, decimals)
+    def section(self, section: str, rows: list[Row]) -> Iterator[str]:
+        if rows:
+            yield from _HEADINGS[section].split("\n")
+        for row in rows:
+            shown = row | derived_figures(section, row) | _words(section, row)
+            yield self.format(ROW_FORMATS[section], **shown).rstrip()
+
+    def table(self, row: Row) -> Iterator[str]:
+        yield from (f"Table  {row['name']}", "", *self.section("tables", [row]), "")
+        yield from self.section("classes", list(table_classes(row)))
 
 
 def listing(results: Results) -> Iterator[str]:
-    """IBM's GPSS cuts its figures off where GPSS/H rounds them."""
-    figure = _cut_off if results.dialect.cuts_off_figures else _rounded
-    rows = results.rows
-
-    def used(kind: str) -> list[Row]:
-        return [row for row in rows[kind] if row["entries"]]
-
+    rows, printer = results.rows, _Printer(results.dialect.cuts_off_figures)
     relative = results.clock - results.start_time
     sections: list[Iterable[str]] = [
         [f"Relative Clock: {relative:.4f}   Absolute Clock: {results.clock:.4f}"],
         *_blocks(rows["blocks"]),
-        _facilities(used("facilities"), figure),
-        _storages(used("storages"), figure),
-        _queues(used("queues"), figure),
-        _chains(used("chains"), figure),
-        *(_table(row, figure) for row in rows["tables"] if row["count"]),
+        *(printer.section(kind, [row for row in rows[kind] if row["entries"]]) for kind in ENTERED),
+        *(printer.table(row) for row in rows["tables"] if row["count"]),
         *(_savevalues(kind, rows["savevalues"]) for kind in TYPES),
         *map(_matrix, rows["matrices"]),
         _switches_and_groups(rows),
-        _streams(rows["streams"]),
+        printer.section("streams", rows["streams"]),
     ]
     gap: tuple[str, ...] = ()
     for lines in map(iter, sections):
@@ -72,100 +123,42 @@ def _blocks(rows: list[Row]) -> Iterator[list[str]]:
         yield [line.rstrip() for line in (heading, *lines) if line]
 
 
-def _equipment(row: Row, figure: Figure, always_percent: bool) -> str:
-    was_down = row["availability"] < 1
-    split = (
-        figure(row[f"utilization_{s}"], 7, 3) if was_down else " " * 7
-        for s in ("available", "unavailable")
-    )
-    percent = figure(100 * row["availability"], 8, 1) if was_down or always_percent else " " * 8
-    status = "AVAIL" if row["available"] else "UNAVAIL"
-    return (
-        f"{row['name']!s:>8}{figure(row['utilization'], 7, 3)}{''.join(split)} {row['entries']:11}"
-        f"{figure(row['mean_time'], 12, 3)}{status:>9}{percent}"
-    )
+def _words(section: str, row: Row) -> Row:
+    """The figures that are printed as a word, or left blank."""
+    words: Row = {}
+    if section in ("facilities", "storages"):
+        words["available"] = "AVAIL" if row["available"] else "UNAVAIL"
+        if row["availability"] >= 1:
+            words["utilization_available"] = words["utilization_unavailable"] = ""
+            if section == "facilities":
+                words["percent_available"] = ""
+        for holder in row.keys() & {"seized_by", "preempted_by"}:
+            # None stands for a plain model's process, which has no number.
+            words[holder] = "-" if row[holder] is None else row[holder] or ""
+    elif section == "queues":
+        words["qtable"] = row["qtable"] or ""
+    elif section == "classes" and row["high"] is None:
+        words = {"high": "Overflow", "multiple": "", "deviation": ""}
+    elif section == "streams":
+        words["antithetic"] = "ON" if row["antithetic"] else "OFF"
+        words["uniformity"] = "N/A" if row["uniformity"] is None else f"{row['uniformity']:.2f}"
+    return words
 
 
-def _holder(number: int | None) -> str:
-    """None stands for a plain model's process, which has no number."""
-    return "-" if number is None else str(number or "")
-
-
-def _facilities(rows: list[Row], figure: Figure) -> Iterator[str]:
-    if rows:
-        yield _UTILIZATION_HEADING
-        yield "Facility  Total  Avail  Unavl     Entries    Average   Current  Percent  Seizing  Preempting"
-        yield "           Time   Time   Time               Time/Xact   Status   Avail     Xact      Xact"
-    for row in rows:
-        owners = f" {_holder(row['seized_by']):>8} {_holder(row['preempted_by']):>9}"
-        yield (_equipment(row, figure, always_percent=False) + owners).rstrip()
-
-
-def _storages(rows: list[Row], figure: Figure) -> Iterator[str]:
-    if rows:
-        yield _UTILIZATION_HEADING
-        yield (
-            " Storage  Total  Avail  Unavl     Entries    Average   Current  Percent    Capacity"
-            "     Average     Current     Maximum"
-        )
-        yield (
-            "           Time   Time   Time               Time/Unit   Status   Avail             "
-            "    Contents    Contents    Contents"
-        )
-    for row in rows:
-        yield (
-            f"{_equipment(row, figure, always_percent=True)} {row['capacity']:12}"
-            f"{figure(row['mean_content'], 12, 3)} {row['content']:11} {row['max']:11}"
-        )
-
-
-def _queues(rows: list[Row], figure: Figure) -> Iterator[str]:
-    if rows:
-        yield (
-            "   Queue     Maximum      Average       Total        Zero     Percent      Average"
-            "      $Average     Qtable     Current"
-        )
-        yield (
-            "            Contents     Contents      Entries     Entries     Zeros      Time/Unit"
-            "    Time/Unit     Number    Contents"
-        )
-    for row in rows:
-        zeros = 100 * ratio(row["zero_entries"], row["entries"])
-        yield (
-            f"{row['name']!s:>8} {row['max']:11}{figure(row['mean_content'], 13, 3)} {row['entries']:11}"
-            f" {row['zero_entries']:11}{figure(zeros, 11, 1)}{figure(row['mean_time'], 14, 3)}"
-            f"{figure(row['mean_nonzero_time'], 14, 3)} {row['qtable'] or '':>10} {row['content']:11}"
-        )
-
-
-def _chains(rows: list[Row], figure: Figure) -> Iterator[str]:
-    if rows:
-        yield "User Chain   Entries    Average      Average     Current     Maximum"
-        yield "                       Time/Xact    Contents    Contents    Contents"
-    for row in rows:
-        yield (
-            f"{row['name']!s:>8} {row['entries']:11}{figure(row['mean_time'], 12, 3)}"
-            f"{figure(row['mean_content'], 12, 3)} {row['content']:11} {row['max']:11}"
-        )
-
-
-def _table(row: Row, figure: Figure) -> Iterator[str]:
-    count, mean, deviation = row["count"], row["mean"], row["std"]
-    yield f"Table  {row['name']}"
-    yield ""
-    yield "Entries in Table    Mean Argument    Standard Deviation    Sum of Arguments"
-    yield f"{figure(count, 16, 4)}{figure(mean, 17, 4)}{figure(deviation, 22, 4)}{figure(count * mean, 20, 4)}"
-    yield ""
-    yield "       Upper    Observed    Percent  Cumulative  Cumulative    Multiple    Deviation"
-    yield "       Limit   Frequency   of Total  Percentage   Remainder     of Mean    from Mean"
-    for entry in table_classes(row):
-        limit = entry["high"]
-        line = "    Overflow" if limit is None else figure(limit, 12, 4)
-        line += figure(entry["frequency"], 12, 4) + figure(entry["percent"], 11, 4)
-        line += figure(entry["cumulative_percent"], 12, 2) + figure(entry["remainder"], 12, 2)
-        if limit is not None:
-            line += figure(entry["multiple"], 12, 4) + figure(entry["deviation"], 13, 4)
-        yield line
+def derived_figures(section: str, row: Row) -> Row:
+    """Those that a listing computes from the others of a row."""
+    match section:
+        case "clock":
+            return {"relative_time": row["time"] - row["start_time"]}
+        case "streams":
+            return {"position": row["initial"] + row["count"]}
+        case "tables":
+            return {"sum": row["count"] * row["mean"]}
+        case "queues":
+            return {"zero_percent": 100 * ratio(row["zero_entries"], row["entries"])}
+        case "facilities" | "storages":
+            return {"percent_available": 100 * row["availability"]}
+    return {}
 
 
 def table_classes(table: Row) -> Iterator[Row]:
@@ -221,15 +214,3 @@ def _switches_and_groups(rows: dict[str, list[Row]]) -> Iterator[str]:
         if row["size"]
     ]:
         yield f"Non-zero Group Sizes:  {', '.join(sizes)}"
-
-
-def _streams(rows: list[Row]) -> Iterator[str]:
-    if rows:
-        yield "  Random    Antithetic     Initial     Current      Sample   Chi-Square"
-        yield "  Stream      Variates    Position    Position       Count   Uniformity"
-    for row in rows:
-        uniformity = "N/A" if row["uniformity"] is None else f"{row['uniformity']:.2f}"
-        yield (
-            f"{row['name']:8}{'ON' if row['antithetic'] else 'OFF':>14} {row['initial']:11}"
-            f" {row['initial'] + row['count']:11} {row['count']:11}{uniformity:>10}"
-        )
