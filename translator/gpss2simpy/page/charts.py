@@ -67,11 +67,9 @@ def _svg(plot: Plot, height: float = _HEIGHT) -> Markup:
     text = io.StringIO()
     with (
         matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "page", "font.size": 9}),
-        warnings.catch_warnings(),
+        # The browser, not matplotlib, needs the glyphs.
+        warnings.catch_warnings(action="ignore", category=UserWarning),
     ):
-        warnings.simplefilter(
-            "ignore", UserWarning
-        )  # the browser, not matplotlib, needs the glyphs
         figure = Figure((_WIDTH, height), layout="constrained")
         plot(figure.subplots())
         figure.savefig(text, format="svg", metadata=_NO_METADATA)

@@ -1,4 +1,4 @@
-"""The layout of the block diagram: one column in the deck's order, with jumps beside it."""
+"""The block diagram: one column in the deck's order, jumps beside it, and where most wait."""
 
 from __future__ import annotations
 
@@ -8,16 +8,37 @@ from typing import NamedTuple
 from simpy_gpss import Results
 from simpy_gpss.core import Row
 from simpy_gpss.core.strings import printable
+from simpy_gpss.kernel.counts import PREEMPTED
 
 from ..checking.program import Instruction, Program
 from ..checking.successors import falls_through, jumps_of
 from ..problems import Line
 from ..syntax.nodes import Sna
-from .jam import Jam, find_jam
 
 PITCH, HEIGHT, GAP = 34, 22, 16
 _LANES, _LANE_WIDTH = 14, 8
-_LONGEST_CAPTION = 30
+_NOTABLE = 0.05  # waiting transactions, on average
+_AWAITED = {
+    "SEIZE": "facility {first}",
+    "PREEMPT": "facility {first}",
+    "ENTER": "storage {first}",
+    "LINK": "an UNLINK from user chain {first}",
+    "TEST": "{caption} to hold",
+    "GATE": "{caption} to open",
+    "TRANSFER": "an open way out of {caption}",
+    "ASSEMBLE": "their relatives",
+    "GATHER": "their relatives",
+    "MATCH": "their relatives",
+}
+
+
+class Jam(NamedTuple):
+    row: Row
+    mean: float
+    awaited: str
+    """Empty if that is something of the owner's, such as a SimPy event."""
+    share: float
+    """Of the waiting there, the part that is for `awaited`."""
 
 
 class DiagramBlock(NamedTuple):
@@ -33,18 +54,14 @@ class DiagramBlock(NamedTuple):
 
 
 class Box(NamedTuple):
+    block: DiagramBlock
     top: int
-    label: str
-    caption: str
-    row: Row
     mean: float
     bar: float
     """Its mean content as a share of the fullest block's."""
-    falls_through: bool
-    link: str
 
 
-class Jump(NamedTuple):
+class JumpArrow(NamedTuple):
     start: int
     end: int
     reach: int
@@ -52,7 +69,7 @@ class Jump(NamedTuple):
 
 class Diagram(NamedTuple):
     boxes: list[Box]
-    jumps: list[Jump]
+    jumps: list[JumpArrow]
     height: int
     margin: int
     """The room for the jumps."""
@@ -119,15 +136,17 @@ def lay_out(steps: list[DiagramBlock], ways: set[tuple[int, int]], results: Resu
     fullest = max([*means.values(), 1.0])
     boxes: list[Box] = []
     top = -GAP
-    for at, label, caption, row, goes_on, link in steps:
-        mean = means.get(at, 0)
-        top += GAP * (row["verb"] == "GENERATE" or not boxes)
-        texts = _shortened(label, 12), _shortened(caption)
-        boxes.append(Box(top, *texts, row, mean, mean / fullest, goes_on, link))
+    for step in steps:
+        mean = means.get(step.at, 0)
+        top += GAP * (step.row["verb"] == "GENERATE" or not boxes)
+        shown = step._replace(
+            label=_shortened(step.label, 12), caption=_shortened(step.caption, 30)
+        )
+        boxes.append(Box(shown, top, mean, mean / fullest))
         top += PITCH
     jumps = _in_lanes({(boxes[start].top, boxes[end].top) for start, end in ways})
     margin = max((jump.reach for jump in jumps), default=0) + 4
-    jam = find_jam({step.at: (step.row, step.caption) for step in steps}, results.history.waiting)
+    jam = _find_jam({step.at: step for step in steps}, results.history.waiting)
     return Diagram(boxes, jumps, max(top, 0), margin, jam)
 
 
@@ -137,11 +156,11 @@ def _caption(block: Instruction) -> str:
     return " ".join(filter(None, (block.name, source.operator, operands)))
 
 
-def _shortened(text: str, length: int = _LONGEST_CAPTION) -> str:
+def _shortened(text: str, length: int) -> str:
     return printable(text if len(text) <= length else f"{text[: length - 1]}…")
 
 
-def _in_lanes(spans: set[tuple[int, int]]) -> list[Jump]:
+def _in_lanes(spans: set[tuple[int, int]]) -> list[JumpArrow]:
     """Jumps that overlap run in different lanes, as long as there are lanes."""
     free, jumps = list(range(_LANES)), []
     taken: list[tuple[int, int]] = []
@@ -150,5 +169,24 @@ def _in_lanes(spans: set[tuple[int, int]]) -> list[Jump]:
             heappush(free, heappop(taken)[1])
         lane = heappop(free) if free else heappop(taken)[1]
         heappush(taken, (max(start, end), lane))
-        jumps.append(Jump(start + HEIGHT * 3 // 4, end + HEIGHT // 4, (lane + 2) * _LANE_WIDTH))
+        jumps.append(
+            JumpArrow(start + HEIGHT * 3 // 4, end + HEIGHT // 4, (lane + 2) * _LANE_WIDTH)
+        )
     return jumps
+
+
+def _find_jam(blocks: dict[int, DiagramBlock], waiting: dict[int, dict[int, float]]) -> Jam | None:
+    """Where most transactions wait, and for what. Blocks are numbered as in the recording."""
+    means = {at: sum(waiting.get(at, {}).values()) for at in blocks}
+    at = max(means, key=means.__getitem__, default=None)
+    if at is None or means[at] < _NOTABLE:
+        return None
+    cause = max(waiting[at], key=waiting[at].__getitem__)
+    awaited = "the end of a preemption" if cause == PREEMPTED else ""
+    if holder := blocks.get(cause):
+        first = holder.caption.partition(" ")[2].partition(",")[0]
+        words = _AWAITED.get(holder.row["verb"], "")
+        awaited = printable(words.format(first=first, caption=holder.caption))
+        if awaited and cause != at:
+            awaited += f" in block {holder.row['number']}"
+    return Jam(blocks[at].row, means[at], awaited, waiting[at][cause] / means[at])

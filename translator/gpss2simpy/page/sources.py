@@ -78,13 +78,10 @@ def deck_rows(checked: Checked, ids: dict[Line, str]) -> Iterator[SourceRow]:
     statements = checked.program.deck.statements
     by_place = {(s.line.file, s.line.number): s for s in statements}
     links: dict[tuple[str, int], list[str]] = defaultdict(list)
-    others: dict[tuple[str, int], Line] = {}
-    for line in (*(statement.line for statement in statements), *ids):
-        if line.file != checked.program.deck.file:
-            others[line.file, line.number] = line
     for line, link in ids.items():
         links[line.file, line.number].append(link)
-    file = checked.program.deck.file
+    file, lines = checked.program.deck.file, (*(s.line for s in statements), *ids)
+    others = {(line.file, line.number): line for line in lines if line.file != file}
     for line in (*checked.lines, *(others[place] for place in sorted(others))):
         if line.file != file:
             file = line.file
@@ -111,8 +108,7 @@ def python_lines(source: str) -> list[list[Span]]:
     lines: list[list[Span]] = [[]]
     for kind, text in PythonLexer(stripnl=False).get_tokens(source):
         style = next(
-            (style for family, style in _PYTHON_STYLES.items() if is_token_subtype(kind, family)),
-            "",
+            (s for family, s in _PYTHON_STYLES.items() if is_token_subtype(kind, family)), ""
         )
         first, *others = text.split("\n")
         lines[-1].append((style, first))
