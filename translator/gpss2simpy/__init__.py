@@ -84,14 +84,22 @@ def compare(
 
     from .models.subjects import DeckSubject, open_subject
     from .options import Options
-    from .verifying.verdict import RunSettings, judge, read_for
+    from .verifying.verdict import judge, read_for
 
     olds, settled = read_for(model, Path(report), Options(dialect, **options))
-    run = RunSettings(start, until, seed, parameters or {}, limits, tuple(settled.allow))
     subject = open_subject(model, settled)
     if isinstance(subject, DeckSubject):
         _warn(subject.checked.warnings())
-    return judge(subject, olds, run)
+    return judge(
+        subject,
+        olds,
+        start,
+        until,
+        parameters=parameters,
+        seed=seed,
+        limits=limits,
+        allow=settled.allow,
+    )
 
 
 def load(path: str | PathLike[str], dialect: str | None = None, **options: Any) -> type[Model]:

@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 from ..core.arithmetic import Value
 from ..core.errors import ParameterError, SimulationError
@@ -26,7 +26,7 @@ from .console import add_version_option, give_up_on, prepare_streams
 from .visits_file import writing_visits
 
 INTERRUPTED = 130
-M = TypeVar("M", bound=AnyModel)
+_LIMITS = [limit.name for limit in fields(Limits)]
 
 
 def whole_number(least: int) -> Callable[[str], int]:
@@ -64,8 +64,8 @@ def assignment(text: str) -> tuple[str, str]:
 
 def _limit(text: str) -> tuple[str, int]:
     name, value = assignment(text)
-    if name not in (known := [limit.name for limit in fields(Limits)]):
-        raise argparse.ArgumentTypeError(f"the limits are: {', '.join(known)}")
+    if name not in _LIMITS:
+        raise argparse.ArgumentTypeError(f"the limits are: {', '.join(_LIMITS)}")
     return name, whole_number(1)(value)
 
 
@@ -75,43 +75,36 @@ def _parameter(text: str) -> str | int:
     return whole_number(1)(text) if text.isdecimal() else text
 
 
+def add_repeatable(
+    parser: argparse._ActionsContainer,
+    option: str,
+    metavar: str,
+    help: str,
+    parse: Callable[[str], object] = str,
+) -> None:
+    """An option whose values are collected in a list."""
+    parser.add_argument(option, type=parse, action="append", default=[], metavar=metavar, help=help)
+
+
+def add_start_option(parser: argparse.ArgumentParser) -> None:
+    meaning = "count for the last START, or for one more if there is none or it is a warm-up"
+    parser.add_argument("--start", type=whole_number(1), metavar="N", help=meaning)
+
+
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "--start",
-        type=whole_number(1),
-        metavar="N",
-        help="count for the last START, or for one more if there is none or it is a warm-up",
-    )
+    add_start_option(parser)
     add("--until", type=clock_time, metavar="T", help="stop just before this clock time")
     add("--seed", type=whole_number(0), metavar="N", help="use independent PCG64 streams")
-    add(
-        "--set",
-        type=assignment,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="change an EQU name, a capacity or an INITIAL value",
-    )
-    add(
-        "--limit",
-        type=_limit,
-        action="append",
-        default=[],
-        metavar="NAME=N",
-        help="change a limit: " + ", ".join(limit.name for limit in fields(Limits)),
-    )
+    settable = "an EQU name, a capacity or an INITIAL value"
+    add_repeatable(parser, "--set", "NAME=VALUE", f"change {settable}", assignment)
+    add_repeatable(parser, "--limit", "NAME=N", f"change a limit: {', '.join(_LIMITS)}", _limit)
 
 
 def add_warmup_and_format(parser: argparse.ArgumentParser) -> None:
     warmup = parser.add_mutually_exclusive_group().add_argument
-    warmup(
-        "--warmup",
-        type=whole_number(0),
-        default=0,
-        metavar="N",
-        help="first run to this termination count, then RESET",
-    )
+    meaning = "first run to this termination count, then RESET"
+    warmup("--warmup", type=whole_number(0), default=0, metavar="N", help=meaning)
     warmup("--warmup-time", type=clock_time, default=0, metavar="T", help="the same, to this time")
     parser.add_argument("--format", type=str.lower, choices=["text", "json", "csv"], default="text")
 
@@ -119,34 +112,21 @@ def add_warmup_and_format(parser: argparse.ArgumentParser) -> None:
 def add_run_options(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
     add_warmup_and_format(parser)
-    parser.add_argument("--trace", action="store_true", help="list block entries on standard error")
-    parser.add_argument(
-        "--visits", type=Path, metavar="FILE.csv", help="write a row for each stay at an entity"
-    )
-    parser.add_argument(
-        "--visit-parameter",
-        type=_parameter,
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="add a transaction's parameter to those rows, by name or number",
-    )
+    add = parser.add_argument
+    add("--trace", action="store_true", help="list block entries on standard error")
+    add("--visits", type=Path, metavar="FILE.csv", help="write a row for each stay at an entity")
+    meaning = "add a transaction's parameter to those rows, by name or number"
+    add_repeatable(parser, "--visit-parameter", "NAME", meaning, _parameter)
 
 
-def parameters_of(options: argparse.Namespace) -> dict[str, Value]:
-    return {name: parse_value(value) for name, value in options.set}
-
-
-def limits_of(options: argparse.Namespace) -> Limits:
-    return Limits(**dict(options.limit))
-
-
-def build(model_class: type[M], options: argparse.Namespace) -> M:
-    keywords = keywords_for(model_class, parameters_of(options))
-    model = model_class(seed=options.seed, limits=limits_of(options), **keywords)
-    for folder in options.allow:
-        AnyModel.allow(model, folder)
-    return model
+def model_settings(options: argparse.Namespace) -> dict[str, Any]:
+    """The keywords by which `quiet_model`, and each tool that calls it, sets up a model."""
+    return {
+        "parameters": {name: parse_value(value) for name, value in options.set},
+        "seed": options.seed,
+        "limits": Limits(**dict(options.limit)),
+        "allow": options.allow,
+    }
 
 
 def run_with_progress(
@@ -166,7 +146,11 @@ def _visits_file(model: AnyModel, options: argparse.Namespace) -> AbstractContex
 
 def run(model_class: type[AnyModel], options: argparse.Namespace) -> int:
     """Run, and print the reports: as text, each as it comes. Returns the exit status."""
-    model = build(model_class, options)
+    settings = model_settings(options)
+    keywords = keywords_for(model_class, settings["parameters"])
+    model = model_class(seed=options.seed, limits=settings["limits"], **keywords)
+    for folder in options.allow:
+        AnyModel.allow(model, folder)
     printed: list[str] = []
     if options.format == "text":
         model.on_report = _print_report
@@ -212,13 +196,7 @@ def _print_report(results: Results) -> None:
 
 
 def add_allow_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--allow",
-        action="append",
-        default=[],
-        metavar="FOLDER",
-        help="let the deck reach files in this folder too",
-    )
+    add_repeatable(parser, "--allow", "FOLDER", "let the deck reach files in this folder too")
 
 
 def interrupt_on_sigterm() -> None:

@@ -6,28 +6,11 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
 
-from ..core.arithmetic import Value
 from ..core.errors import ParameterError
-from ..results.export import row_writer
 from ..results.visits import COLUMNS, Parameter, Visits
 
 _HEADER = ",".join(COLUMNS).encode()
-
-
-class _CsvFile:
-    def __init__(self, file: TextIO) -> None:
-        self._file = file
-        self._write_row = row_writer(file)
-
-    def begin(self, columns: Sequence[str]) -> None:
-        self._file.seek(0)
-        self._file.truncate()
-        self.write(columns)
-
-    def write(self, row: Sequence[Value]) -> None:
-        self._write_row(row)
 
 
 def _check_replaceable(path: Path) -> None:
@@ -56,7 +39,7 @@ def writing_visits(visits: Visits, path: Path, parameters: Sequence[Parameter]) 
     keeps = False
     try:
         with draft.open("w", encoding="utf-8", newline="") as file:
-            visits.stream(_CsvFile(file), parameters)
+            visits.stream(file, parameters)
             heading = file.tell()
             try:
                 yield

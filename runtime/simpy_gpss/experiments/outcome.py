@@ -56,17 +56,11 @@ class Experiment:
         only: Sequence[str] = (),
         precision: float | None = None,
     ) -> None:
-        pairs = [(run, outcomes[index]) for index, run in enumerate(replications)]
         self.confidence = confidence
         self.interrupted = interrupted
         self.precision = precision
         self.n = replications[-1].number
         """The replications of each design, with those that failed."""
-        self.failures = [
-            Failure(run.number, run.seed, run.scenario, outcome)
-            for run, outcome in pairs
-            if isinstance(outcome, str)
-        ]
         taken = {*_RUN_COLUMNS, *_SUMMARY_COLUMNS}
         self.varied = [f"{name}_" if name in taken else name for name in replications[0].scenario]
         """The columns that hold the parameters that were varied."""
@@ -74,17 +68,15 @@ class Experiment:
         self._plan = replications[0].plan
         self._only = only
         self._scenarios: dict[Design, dict[int, tuple[int, Measured]]] = {}
-        for run, outcome in pairs:
+        self.failures: list[Failure] = []
+        keys: dict[Key, None] = {}
+        for index, run in enumerate(replications):
             runs = self._scenarios.setdefault(tuple(run.scenario.values()), {})
-            if not isinstance(outcome, str):
+            if isinstance(outcome := outcomes[index], str):
+                self.failures.append(Failure(run.number, run.seed, run.scenario, outcome))
+            else:
                 runs[run.number] = run.seed, outcome
-        keys = dict.fromkeys(
-            key
-            for _, outcome in pairs
-            if not isinstance(outcome, str)
-            for key in outcome.figures
-            if key not in outcome.constants
-        )
+                keys |= {key: None for key in outcome.figures if key not in outcome.constants}
         self._keys = sorted(keys, key=lambda key: _SECTIONS.index(key.section))
         if only:
             for pattern in only if keys and not interrupted else ():

@@ -9,11 +9,12 @@ from functools import partial
 from itertools import islice
 from math import inf, nan
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TextIO
 
 from ..core.arithmetic import Value
 from ..core.errors import ParameterError
 from ..core.visit_log import Visit, VisitLog
+from .export import row_writer
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,15 +32,6 @@ class Visited(Protocol):
     def report_to(self, log: VisitLog) -> None: ...
     def read(self, visitor: Any, parameters: Sequence[Parameter]) -> Iterable[object]:
         """None stands for one that is not set."""
-
-
-class Sink(Protocol):
-    """Takes the visits in place of memory."""
-
-    def begin(self, columns: Sequence[str]) -> None:
-        """Drop the rows so far."""
-
-    def write(self, row: Sequence[Value]) -> None: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,8 +99,9 @@ class Visits:
         self._model = model
         self._log: VisitLog | None = None
         self._parameters: dict[str, Parameter] = {}
-        self._sink: Sink | None = None
-        self._is_sink_stale = False
+        self._file: TextIO | None = None
+        """It takes the visits as CSV, in place of memory."""
+        self._is_file_stale = False
         """It keeps the rows from before a RESET or CLEAR until there is something newer."""
 
     def start(self, parameters: Iterable[Parameter] = ()) -> None:
@@ -120,31 +113,33 @@ class Visits:
         chosen = [parameters] if isinstance(parameters, str | int) else parameters
         self._parameters |= {_column(parameter): parameter for parameter in chosen}
         read = partial(_cells, self._model.read, [*self._parameters.values()])
-        on_end = None if self._sink is None else self._write
+        on_end = None if self._file is None else self._write
         self._log = VisitLog(read if self._parameters else None, on_end)
-        self._is_sink_stale = True
+        self._is_file_stale = True
         self._model.report_to(self._log)
 
-    def stream(self, sink: Sink, parameters: Iterable[Parameter]) -> None:
-        """Start, and give each visit away as it ends. `finish` adds the unfinished ones."""
-        self._sink = sink
+    def stream(self, file: TextIO, parameters: Iterable[Parameter]) -> None:
+        """Start, and write each visit to the file as it ends. `finish` adds the unfinished ones."""
+        self._file, self._write_row = file, row_writer(file)
         self.start(parameters)
-        self._renew_sink()
+        self._renew_file()
 
-    def _renew_sink(self) -> None:
-        if self._sink is not None and self._is_sink_stale:
-            self._is_sink_stale = False
-            self._sink.begin([*COLUMNS, *self._parameters])
+    def _renew_file(self) -> None:
+        if self._file is not None and self._is_file_stale:
+            self._is_file_stale = False
+            self._file.seek(0)
+            self._file.truncate()
+            self._write_row([*COLUMNS, *self._parameters])
 
     def _write(self, visit: Visit) -> None:
-        log, sink = self._log, self._sink
-        assert log is not None and sink is not None
-        self._renew_sink()
-        sink.write(_row(visit, _label(log.entities[visit.site]), log.values, log.step))
+        log = self._log
+        assert log is not None
+        self._renew_file()
+        self._write_row(_row(visit, _label(log.entities[visit.site]), log.values, log.step))
 
     def finish(self) -> None:
-        """Give the sink the unfinished visits."""
-        if self._log is not None and self._sink is not None and not self._is_sink_stale:
+        """Write the unfinished visits to the file."""
+        if self._log is not None and self._file is not None and not self._is_file_stale:
             for visit in self._log.unfinished():
                 self._write(visit)
 
@@ -152,7 +147,7 @@ class Visits:
         """RESET or CLEAR: visits that were requested before this time no longer count."""
         if self._log is not None:
             self.finish()
-            self._is_sink_stale = True
+            self._is_file_stale = True
             self._log.restart(since)
 
     def forget_transactions(self) -> None:
@@ -161,8 +156,8 @@ class Visits:
 
     def record(self) -> VisitRecord | None:
         """For results that are taken now."""
-        self._renew_sink()
-        if (log := self._log) is None or self._sink is not None:
+        self._renew_file()
+        if (log := self._log) is None or self._file is not None:
             return None
         columns, labels = [*COLUMNS, *self._parameters], [*map(_label, log.entities)]
         return VisitRecord(columns, labels, log.visits, log.values, len(log.visits), log.step)

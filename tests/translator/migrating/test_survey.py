@@ -173,7 +173,7 @@ def test_a_worker_that_dies_is_replaced(tmp_path):
         except WorkerLost as lost:
             return str(lost)
 
-    with archive_workers(tmp_path, 1, 60, lambda *status: None) as workers:
+    with archive_workers(tmp_path, 1, 60) as workers:
         assert workers.each("", job, [1, 0]) == [
             "its worker process died, perhaps for lack of memory",
             2,

@@ -9,6 +9,7 @@ from pathlib import Path
 from simpy_gpss.core.strings import printable
 
 from ..checking.ending import endless
+from ..migrating.walking import DECK_SUFFIXES, has_suffix
 from ..models.mistakes import check_python
 from ..models.source import python_name
 from ..models.subjects import refuse_deck_options
@@ -16,8 +17,6 @@ from ..options import Options
 from ..pipeline import check_file
 from ..problems import DeckError, Line, Problem
 from .common import deck_options
-
-SUFFIXES = (".gps", ".gpss", ".gpsx")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,25 +32,20 @@ def run(arguments: argparse.Namespace) -> int:
         "Deck", "Dialect", "Blocks", "Errors", "Notes", "Result", box=None, pad_edge=False
     )
     table.columns[0].overflow = "fold"
+    options = deck_options(arguments)
     failed, paths = 0, dict.fromkeys(_decks(arguments.decks))
     if all(map(python_name, paths)):
-        refuse_deck_options(deck_options(arguments))
+        refuse_deck_options(options)
     for path in paths:
-        dialect, blocks, problems = _check(path, deck_options(arguments))
+        dialect, blocks, problems = _check(path, options)
         for problem in problems:
             print(problem.render(with_column=True))
         errors = sum(problem.fatal for problem in problems)
         failed += bool(errors)
         good = "passes" if python_name(path) else "converts"
         result = Text("has errors", "red") if errors else Text(good, "green")
-        table.add_row(
-            Text(printable(str(path))),
-            dialect,
-            blocks,
-            str(errors),
-            str(len(problems) - errors),
-            result,
-        )
+        counts = str(errors), str(len(problems) - errors)
+        table.add_row(Text(printable(str(path))), dialect, blocks, *counts, result)
     console = Console()
     (console if console.is_terminal else Console(width=10_000)).print("", table)
     outcome = "files pass" if any(map(python_name, paths)) else "decks convert"
@@ -62,14 +56,15 @@ def run(arguments: argparse.Namespace) -> int:
 def _decks(paths: list[Path]) -> Iterator[Path]:
     for path in paths:
         inside = path.rglob("*") if path.is_dir() else ()
-        yield from sorted(p for p in inside if p.suffix.lower() in SUFFIXES and p.is_file()) or [
-            path
-        ]
+        decks = sorted(
+            file for file in inside if has_suffix(file, DECK_SUFFIXES) and file.is_file()
+        )
+        yield from decks or [path]
 
 
 def _check(path: Path, options: Options) -> tuple[str, str, list[Problem]]:
     if path.is_dir():
-        message = f"there is no {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]} file in this folder"
+        message = f"there is no {', '.join(DECK_SUFFIXES[:-1])} or {DECK_SUFFIXES[-1]} file in this folder"
         return "", "", [Problem(Line(str(path), 0), message)]
     try:
         if name := python_name(path):

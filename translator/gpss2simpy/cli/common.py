@@ -1,17 +1,18 @@
-"""What the subcommands share."""
+"""What the subcommands share: options, reading the model, and output."""
 
 from __future__ import annotations
 
 import argparse
 import codecs
+import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from simpy_gpss import dialects
-from simpy_gpss.cli.script import add_allow_option, assignment, whole_number
+from simpy_gpss.cli.script import add_allow_option, add_repeatable, assignment, whole_number
 from simpy_gpss.core.strings import printable
 
 from ..models.source import python_name
@@ -22,8 +23,10 @@ from ..pipeline import Checked
 if TYPE_CHECKING:
     from ..verifying.plain import Proved
 
+_WIDEST = 40  # one long string must not widen every row
 
-class Failure(Exception):
+
+class CommandError(Exception):
     """Ends the command with a message and exit status 1."""
 
 
@@ -37,7 +40,7 @@ def needs_extra(extra: str, feature: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         advice = f'in a clone of gpss2simpy, run: pip install ".[{extra}]"'
-        raise Failure(f"{feature} needs the package {error.name}; {advice}") from None
+        raise CommandError(f"{feature} needs the package {error.name}; {advice}") from None
 
 
 def add_force_option(parser: argparse.ArgumentParser) -> None:
@@ -50,13 +53,13 @@ def guard_output(
     """Refuse to overwrite the deck, and without --force anything that gpss2simpy did not write."""
     python = python_name(arguments.deck)
     if output.exists() and output.samefile(python.path if python else arguments.deck):
-        raise Failure(
+        raise CommandError(
             f"{output}: this is the {'model' if python else 'deck'} itself; choose another name"
         )
     guarded = output.is_file() and not arguments.force
     if guarded and not is_own(output.read_text(encoding="utf-8", errors="replace")):
         cause = "it was edited, or gpss2simpy did not write it"
-        raise Failure(f"{output}: not overwritten, because {cause}; --force overwrites it")
+        raise CommandError(f"{output}: not overwritten, because {cause}; --force overwrites it")
 
 
 def _encoding(name: str) -> str:
@@ -75,25 +78,14 @@ def _stream(text: str) -> tuple[str, int]:
 
 
 def add_deck_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("reading the deck").add_argument
+    group = parser.add_argument_group("reading the deck")
+    add = group.add_argument
     add("--dialect", type=str.lower, choices=list(dialects.BY_NAME), help="default: from the deck")
     add("--encoding", type=_encoding, help="default: detected")
-    add(
-        "--stream",
-        type=_stream,
-        action="append",
-        default=[],
-        metavar="USE=N",
-        help=f"World's setting of the stream for {', '.join(dialects.STREAM_USES)}; ties=0 is none",
-    )
+    meaning = f"World's setting of the stream for {', '.join(dialects.STREAM_USES)}; ties=0 is none"
+    add_repeatable(group, "--stream", "USE=N", meaning, _stream)
     add("--star-multiplies", action="store_true", help="World's setting that swaps * and #")
-    add(
-        "--command",
-        action="append",
-        default=[],
-        metavar="TEXT",
-        help="a command to follow the deck, as typed into World",
-    )
+    add_repeatable(group, "--command", "TEXT", "a command to follow the deck, as typed into World")
     add_allow_option(parser)
 
 
@@ -131,3 +123,22 @@ def prove_aloud(checked: Checked, start: int | None) -> Proved:
 def pass_on_notes(checked: Checked, tell_of_start: bool = False) -> None:
     for warning in checked.warnings(tell_of_start):
         say(warning)
+
+
+def aligned(rows: Sequence[Sequence[object]], names: int) -> Iterator[str]:
+    """The first `names` columns go to the left, and the others to the right."""
+    texts = [[printable(str(cell)) for cell in row] for row in rows]
+    widths = [min(max(map(len, column)), _WIDEST) for column in zip(*texts, strict=True)]
+    for row in texts:
+        cells = zip(row, widths, strict=True)
+        yield "  ".join(
+            text.ljust(width) if index < names else text.rjust(width)
+            for index, (text, width) in enumerate(cells)
+        ).rstrip()
+
+
+def figure(value: float) -> str:
+    """Three decimals, as in a report, and more for a value that would vanish in them."""
+    if math.isnan(value):
+        return ""
+    return f"{value:.3f}" if abs(value) >= 0.001 or abs(value) < 1e-12 else f"{value:.1e}"

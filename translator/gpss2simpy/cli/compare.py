@@ -17,28 +17,22 @@ from ..verifying.comparison import Comparison, PairedRow
 from ..verifying.old_report import OldReport
 from ..verifying.origin import termination_count
 from ..verifying.spread import CONFIDENCE, FEWEST_REPLICATIONS, is_random, spreads
-from ..verifying.verdict import RunSettings, Verdict, judge, read_for
-from .common import add_model_argument, deck_options, read_subject, say
+from ..verifying.verdict import Verdict, judge, read_for
+from .common import add_model_argument, aligned, deck_options, figure, read_subject, say
 from .replicate import add_worker_options, experiment_for
-from .tables import aligned, figure
 
 _MOST_ABREAST = 5
 _DIFFERS = "<< differs"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add_model_argument(parser)
-    parser.add_argument(
-        "report", type=Path, help="a report of GPSS World or GPSS/PC, or a GPSS/H listing"
-    )
+    add("report", type=Path, help="a report of GPSS World or GPSS/PC, or a GPSS/H listing")
     script.add_model_options(parser)
-    parser.add_argument(
-        "-n",
-        type=script.whole_number(0),
-        default=30,
-        help="replications where the figures differ; default 30, and 0 for none",
-    )
-    parser.add_argument("--format", type=str.lower, choices=["text", "json"], default="text")
+    meaning = "replications where the figures differ; default 30, and 0 for none"
+    add("-n", type=script.whole_number(0), default=30, help=meaning)
+    add("--format", type=str.lower, choices=["text", "json"], default="text")
     add_worker_options(parser)
 
 
@@ -47,10 +41,9 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.parser.error(f"a spread needs at least {FEWEST_REPLICATIONS} replications")
     olds, options = read_for(arguments.deck, arguments.report, deck_options(arguments))
     subject = read_subject(arguments, options)
-    settings = (script.parameters_of(arguments), script.limits_of(arguments), tuple(options.allow))
-    plan = RunSettings(arguments.start, arguments.until, arguments.seed, *settings)
+    end, settings = (arguments.start, arguments.until), script.model_settings(arguments)
     with locating(subject):
-        verdict = judge(subject, olds, plan, script.run_with_progress)
+        verdict = judge(subject, olds, *end, script.run_with_progress, **settings)
     if arguments.format == "json":
         print(json.dumps(_as_data(verdict, subject.model.dialect.name), indent=2))
         return 0 if verdict.identical else 1

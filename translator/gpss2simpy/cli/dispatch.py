@@ -12,29 +12,23 @@ from simpy_gpss import ParameterError
 from simpy_gpss.cli.console import add_version_option, give_up_on, prepare_streams
 from simpy_gpss.cli.script import INTERRUPTED
 
+from ..migrating.folder import FolderError
 from ..models.source import python_name
 from ..models.subjects import RunStopped
 from ..problems import DeckError
 from . import check, compare, inspect, migrate, replicate, run, translate, warmup
-from .common import Failure, add_deck_options, say
+from .common import CommandError, add_deck_options, say
 
-_COMMANDS = {
-    "migrate": migrate,
-    "check": check,
-    "translate": translate,
-    "run": run,
-    "compare": compare,
-    "inspect": inspect,
-    "replicate": replicate,
-    "warmup": warmup,
-}
+_COMMANDS = (migrate, check, translate, run, compare, inspect, replicate, warmup)
+"""Each module has its command's name, and its docstring is the help."""
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="gpss2simpy", description="GPSS decks as SimPy code.")
     add_version_option(parser)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, module in _COMMANDS.items():
+    for module in _COMMANDS:
+        name = module.__name__.rpartition(".")[2]
         subparser = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.configure(subparser)
         add_deck_options(subparser)
@@ -51,7 +45,7 @@ def dispatch(argv: Sequence[str] | None = None) -> int:
         return int(arguments.perform(arguments))
     except ParameterError as error:
         arguments.parser.error(str(error))
-    except (DeckError, Failure, RunStopped) as error:
+    except (DeckError, CommandError, FolderError, RunStopped) as error:
         say(error)
         if isinstance(error, DeckError) and error.guess:
             say(f"note: the deck was {error.guess}")

@@ -28,13 +28,8 @@ from .common import (
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_model_argument(parser)
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        metavar="PAGE",
-        help="default: the model's file name with .html",
-    )
+    meaning = "default: the model's file name with .html"
+    add("-o", "--output", type=Path, metavar="PAGE", help=meaning)
     add("--plain", action="store_true", help="show and run the deck's plain SimPy")
     add_force_option(parser)
     script.add_model_options(parser)
@@ -54,14 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
         sources = page.side_by_side(subject.checked, proved.source, proved.counterparts())
         subject = PlainSubject(execute_plain(proved.source), subject.file)
     with locating(subject):
-        model = quiet_model(
-            subject.model,
-            script.parameters_of(arguments),
-            seed=arguments.seed,
-            limits=script.limits_of(arguments),
-            allow=arguments.allow,
-            every_start=True,
-        )
+        model = quiet_model(subject.model, every_start=True, **script.model_settings(arguments))
     render = page.prepare(subject, model, sources)
     runs = page.Runs()
     model.on_report = runs.add

@@ -23,8 +23,15 @@ from simpy_gpss.model.base import AnyModel
 from ..checking.program import Program
 from ..models.subjects import DeckSubject, locating
 from ..problems import Line, Problem
-from .common import Failure, add_model_argument, needs_extra, read_subject, say
-from .tables import aligned, figure
+from .common import (
+    CommandError,
+    add_model_argument,
+    aligned,
+    figure,
+    needs_extra,
+    read_subject,
+    say,
+)
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -59,34 +66,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_model_argument(parser)
     add("-n", type=script.whole_number(1), help=f"replications; default {_DEFAULT_N}")
-    add(
-        "--vary",
-        type=_values,
-        action="append",
-        default=[],
-        metavar="NAME=A,B",
-        help="try each of these values of a parameter, with the same seeds, and compare with the first",
+    meaning = (
+        "try each of these values of a parameter, with the same seeds, and compare with the first"
     )
+    script.add_repeatable(parser, "--vary", "NAME=A,B", meaning, _values)
     add("--confidence", type=_fraction, default=0.95, metavar="C", help="default: 0.95")
-    add(
-        "--only",
-        action="append",
-        default=[],
-        metavar="PATTERN",
-        help="keep the figures that match, such as LINE.mean_time, queues or '*.utilization'",
-    )
-    add(
-        "--precision",
-        type=_fraction,
-        metavar="R",
-        help="add replications until each interval's half-width is at most this share of its mean",
-    )
-    add(
-        "--max-n",
-        type=script.whole_number(1),
-        metavar="N",
-        help=f"the most replications for --precision; default {DEFAULT_MAX_N}",
-    )
+    meaning = "keep the figures that match, such as LINE.mean_time, queues or '*.utilization'"
+    script.add_repeatable(parser, "--only", "PATTERN", meaning)
+    meaning = "add replications until each interval's half-width is at most this share of its mean"
+    add("--precision", type=_fraction, metavar="R", help=meaning)
+    meaning = f"the most replications for --precision; default {DEFAULT_MAX_N}"
+    add("--max-n", type=script.whole_number(1), metavar="N", help=meaning)
     table = parser.add_mutually_exclusive_group().add_argument
     table("--summary", action="store_true", help="as CSV, give the summary instead of every run")
     table("--differences", action="store_true", help="as CSV, give the differences for --vary")
@@ -154,14 +144,11 @@ def experiment_for(model: type[AnyModel], arguments: argparse.Namespace, **more:
         experiment = replicate(
             model,
             arguments.n,
-            seed=arguments.seed,
-            parameters=script.parameters_of(arguments),
             start=arguments.start,
             until=arguments.until,
             executor=executor,
             jobs=arguments.jobs,
-            limits=script.limits_of(arguments),
-            allow=arguments.allow,
+            **script.model_settings(arguments),
             **more,
         )
     unfinished = [failure for failure in experiment.failures if failure.cause in UNFINISHED]
@@ -184,7 +171,7 @@ def _executor(address: str | None) -> Iterator[Executor | None]:
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
-        raise Failure(f"no Dask scheduler answers at {address}: {error}") from None
+        raise CommandError(f"no Dask scheduler answers at {address}: {error}") from None
     with client:
         if not client.nthreads():
             say(f"note: the scheduler at {address} has no workers yet; waiting for one")

@@ -7,7 +7,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from simpy_gpss.cli.script import run_with_progress, whole_number
+from simpy_gpss.cli.script import add_repeatable, add_start_option, run_with_progress
 from simpy_gpss.core.strings import printable
 from simpy_gpss.io.files import write_whole
 
@@ -16,9 +16,9 @@ from ..models.subjects import locating, open_subject
 from ..options import Options
 from ..pipeline import check_file
 from ..python.formatting import is_untouched
-from ..verifying.verdict import RunSettings, judge, read_for
+from ..verifying.verdict import judge, read_for
 from .common import (
-    Failure,
+    CommandError,
     add_force_option,
     deck_options,
     guard_output,
@@ -29,33 +29,15 @@ from .common import (
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("deck", type=Path)
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
-    )
+    add = parser.add_argument
+    add("deck", type=Path)
+    add("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
     add_force_option(parser)
-    parser.add_argument(
-        "--plain", action="store_true", help="write plain SimPy, checked against the exact model"
-    )
-    parser.add_argument(
-        "--start",
-        type=whole_number(1),
-        metavar="N",
-        help="count for the last START, or for one more if there is none or it is a warm-up",
-    )
-    parser.add_argument(
-        "--report",
-        type=Path,
-        metavar="OLD",
-        help="take dialect and count from an old report, and write only a model that reproduces it",
-    )
-    parser.add_argument(
-        "--entry",
-        action="append",
-        default=[],
-        metavar="LABEL",
-        help="start a method here, so that `inject` can reach it",
-    )
+    add("--plain", action="store_true", help="write plain SimPy, checked against the exact model")
+    add_start_option(parser)
+    meaning = "take dialect and count from an old report, and write only a model that reproduces it"
+    add("--report", type=Path, metavar="OLD", help=meaning)
+    add_repeatable(parser, "--entry", "LABEL", "start a method here, so that `inject` can reach it")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -63,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.parser.error(f"{arguments.deck} is Python already; give the deck")
     if (output := arguments.output) is not None:
         if arguments.report and output.exists() and output.samefile(arguments.report):
-            raise Failure(f"{output}: this is the old report; choose another name")
+            raise CommandError(f"{output}: this is the old report; choose another name")
         guard_output(output, arguments, is_untouched)
     options = replace(deck_options(arguments), start=arguments.start)
     if arguments.report:
@@ -86,10 +68,10 @@ def _proved_options(arguments: argparse.Namespace, given: Options) -> Options:
     olds, options = read_for(arguments.deck, arguments.report, given)
     subject = open_subject(arguments.deck, options)
     with locating(subject):
-        verdict = judge(subject, olds, RunSettings(allow=tuple(options.allow)), run_with_progress)
+        verdict = judge(subject, olds, perform=run_with_progress, allow=options.allow)
     if not verdict.identical:
         advice = "nothing is written; `gpss2simpy compare` shows the figures side by side"
-        raise Failure(f"{arguments.report}: {verdict}\n{advice}")
+        raise CommandError(f"{arguments.report}: {verdict}\n{advice}")
     say(printable(f"{arguments.report}: {verdict}"))
     return replace(options, start=options.start or verdict.start)
 

@@ -32,16 +32,10 @@ def run(arguments: argparse.Namespace) -> int:
             from matplotlib.figure import Figure
     subject = read_subject(arguments)
     subject.check_runnable(arguments.start, arguments.until)
+    settings = script.model_settings(arguments)
     with locating(subject):
         advice = suggest_warmup(
-            subject.model,
-            arguments.n,
-            length=arguments.until,
-            seed=arguments.seed,
-            parameters=script.parameters_of(arguments),
-            start=arguments.start,
-            limits=script.limits_of(arguments),
-            allow=arguments.allow,
+            subject.model, arguments.n, length=arguments.until, start=arguments.start, **settings
         )
     print(advice)
     if arguments.plot:

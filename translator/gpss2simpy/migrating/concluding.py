@@ -10,14 +10,14 @@ from simpy_gpss.testing.cases import Rows
 
 from ..verifying.verdict import Verdict, hold
 from . import trials
-from .decks import ArchiveWorkers, Deck, Setting
+from .decks import ArchivedDeck, ArchiveWorkers, Setting
 from .findings import Conversion, DeckVerdict, FittingReport
 from .pairing import Match
 
 
 def conclude(
     workers: ArchiveWorkers,
-    deck: Deck,
+    deck: ArchivedDeck,
     matches: list[Match],
     folder_dialect: str | None,
     plain: bool,
@@ -41,11 +41,11 @@ def conclude(
     conversion.module, conversion.class_name = deck.names
     conversion.source = trial.source
     conversion.data_files = dict(first.data_files)
-    for each in (trial, *(deck.trials[match.setting] for match in matches)):
+    for each in (trial, *(match.trial for match in matches)):
         conversion.data_files |= each.data_files
     if not trial.failure:
         conversion.verdict, conversion.question = _verdict(conversion, trial.guess)
-    unfinished = [deck.trials[match.setting] for match in matches if match.has_timed_out]
+    unfinished = [match.trial for match in matches if match.has_timed_out]
     if unfinished and conversion.verdict is DeckVerdict.DIFFERS:
         conversion.verdict = DeckVerdict.TIMED_OUT
         conversion.question = f"with the report's count, {unfinished[0].cause}"
@@ -71,7 +71,7 @@ def _best_proved(matches: list[Match]) -> Setting:
     return own if runs_by_itself and not best.is_identical else best.setting
 
 
-def _unproved(workers: ArchiveWorkers, deck: Deck, folder_dialect: str | None) -> Setting:
+def _unproved(workers: ArchiveWorkers, deck: ArchivedDeck, folder_dialect: str | None) -> Setting:
     usual = Setting(deck.files[0].dialect or deck.options.dialect)
     if usual.dialect or not folder_dialect:
         return usual
@@ -86,20 +86,17 @@ def _evidence(match: Match, module: Setting) -> FittingReport:
     path, (dialect, count) = match.report.path, match.setting
     start = None if count == module.start else count
     if match.verdict is None:
-        return FittingReport(
-            path, False, f"not compared: {match.deck.trials[match.setting].cause}", start
-        )
+        return FittingReport(path, False, f"not compared: {match.trial.cause}", start)
     if dialect != module.dialect:
         words = f"the module has dialect {module.dialect}; as dialect {dialect}, {match.verdict}"
         return FittingReport(path, False, words, start)
     if not match.is_identical:
         return FittingReport(path, False, str(match.verdict), start)
-    run = match.verdict.reports if start else []
-    return FittingReport(path, True, str(match.verdict), start, _printed(match.verdict), run)
+    return _reproduced(path, match.verdict, start)
 
 
-def _printed(verdict: Verdict) -> Rows:
-    """The old figures under the run's names, without the report's counts of its own rows."""
+def _reproduced(path: str, verdict: Verdict, start: int | None) -> FittingReport:
+    """It has the old figures under the run's names, without the report's counts of its own rows."""
     found: Rows = {}
     for comparison in verdict.comparisons:
         rows = printed_rows(verdict.reports[comparison.report])
@@ -107,7 +104,7 @@ def _printed(verdict: Verdict) -> Rows:
             known = rows.get((row.section, row.source), {})
             if texts := {pair.figure: pair.old for pair in row.pairs if pair.figure in known}:
                 found[comparison.report + 1, row.section, row.source] = texts
-    return found
+    return FittingReport(path, True, str(verdict), start, found, verdict.reports if start else [])
 
 
 def _verdict(conversion: Conversion, guess: str) -> tuple[DeckVerdict, str]:
@@ -124,7 +121,7 @@ def _verdict(conversion: Conversion, guess: str) -> tuple[DeckVerdict, str]:
 
 def _make_plain(
     workers: ArchiveWorkers,
-    deck: Deck,
+    deck: ArchivedDeck,
     setting: Setting,
     matches: list[Match],
     conversion: Conversion,
@@ -140,13 +137,13 @@ def _make_plain(
     conversion.plain = plain.verdict
     if not plain.source:
         return
-    held = [hold(m.report.olds, plain.runs[e.start], e.start, is_plain=True) for e, m in proofs]
-    for (evidence, _), verdict in zip(proofs, held, strict=True):
+    anew = {}
+    for old, match in proofs:
+        verdict = hold(match.report.olds, plain.runs[old.start], old.start, is_plain=True)
         if not verdict.identical or not verdict.figures:
-            conversion.plain = f"only the exact model reproduces {evidence.report}"
+            conversion.plain = f"only the exact model reproduces {old.report}"
             return
+        anew[old.report] = _reproduced(old.report, verdict, old.start)
     conversion.source, conversion.is_plain = plain.source, True
     conversion.baseline = plain.runs[None]
-    for (evidence, _), verdict in zip(proofs, held, strict=True):
-        evidence.verdict, evidence.printed = str(verdict), _printed(verdict)
-        evidence.run = verdict.reports if evidence.start else []
+    conversion.evidence = [anew.get(each.report, each) for each in conversion.evidence]

@@ -7,7 +7,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from simpy_gpss.experiments.workers import POLL_SECONDS, WorkerLost, Workers
+from simpy_gpss.io.progress import Status, progress_bar
 
 from ..options import Options
 from . import trials
@@ -23,30 +24,27 @@ from .naming import ModuleNames, names_for
 from .recognizing import DeckFile
 from .trials import Shape, Trial
 
-Progress = Callable[[str, int, int], object]
-"""Is told the stage, how many of its steps are done, and of how many."""
-
 _T = TypeVar("_T")
 _R = TypeVar("_R")
 _READING_SECONDS = 60.0
 _SAFE_PATH = "PYTHONSAFEPATH"
 
 
-@dataclass(frozen=True)
+@dataclass
 class ArchiveWorkers:
     """The pool of workers, with a migration's time limits and progress."""
 
     pool: Workers
     time_limit: float
-    on_progress: Progress
+    status: Status = ("looking for files", 0, 1)
 
     def each(self, stage: str, job: Callable[[_T], _R], items: Sequence[_T]) -> list[_R]:
         """The jobs' results, in order. A job runs in a thread, and leaves its work to a process."""
         futures = [self.pool.threads.submit(job, item) for item in items]
         for done, future in enumerate(futures):
-            self.on_progress(stage, done, len(futures))
+            self.status = stage, done, len(futures)
             while not wait([future], POLL_SECONDS).done:
-                self.on_progress(stage, sum(each.done() for each in futures), len(futures))
+                self.status = stage, sum(each.done() for each in futures), len(futures)
         return [future.result() for future in futures]
 
     def run(self, function: Callable[..., _R], *arguments: object, at_least: float = 0) -> _R:
@@ -66,14 +64,14 @@ class ArchiveWorkers:
 
 
 @contextmanager
-def archive_workers(
-    archive: Path, jobs: int | None, time_limit: float, on_progress: Progress
-) -> Iterator[ArchiveWorkers]:
+def archive_workers(archive: Path, jobs: int | None, time_limit: float) -> Iterator[ArchiveWorkers]:
     # Else a new process imports from the folder that it starts in, which may be the archive.
     before, os.environ[_SAFE_PATH] = os.environ.get(_SAFE_PATH), "1"
     try:
         with Workers(jobs, partial(_settle_in, archive)) as pool:
-            yield ArchiveWorkers(pool, time_limit, on_progress)
+            workers = ArchiveWorkers(pool, time_limit)
+            with progress_bar(lambda: workers.status):
+                yield workers
     finally:
         if before is None:
             os.environ.pop(_SAFE_PATH, None)
@@ -93,7 +91,7 @@ class Setting(NamedTuple):
 
 
 @dataclass(eq=False)
-class Deck:
+class ArchivedDeck:
     files: list[DeckFile]
     """Its copies. The first is the one that is translated."""
     names: ModuleNames
@@ -112,10 +110,8 @@ class Deck:
     def outline(self, workers: ArchiveWorkers, dialects: list[str]) -> None:
         if self.files[0].is_native:
             dialects = [name for name in dialects if name == self.files[0].dialect]
-        try:
+        with suppress(WorkerLost):  # its translation will meet the same fate, and tell of it
             self.shapes = workers.read(trials.shapes_of, self.path, self.options, dialects)
-        except WorkerLost:
-            self.shapes = {}  # its translation will meet the same fate, and tell of it
 
     def attempt(self, workers: ArchiveWorkers, setting: Setting) -> Trial:
         """Each setting is run once, and none that would take as long as one that timed out."""
@@ -148,7 +144,7 @@ def parts_of_others(files: list[DeckFile]) -> set[str]:
     return {path for file in files if file.path not in included for path in file.includes}
 
 
-def distinct_decks(files: list[DeckFile], options: Options) -> list[Deck]:
+def distinct_decks(files: list[DeckFile], options: Options) -> list[ArchivedDeck]:
     included = parts_of_others(files)
     copies = defaultdict(list)
     for file in sorted(files, key=_originality):
@@ -156,7 +152,7 @@ def distinct_decks(files: list[DeckFile], options: Options) -> list[Deck]:
             copies[file.fingerprint].append(file)
     groups = sorted(copies.values(), key=lambda group: group[0].path)
     names = names_for([group[0].path for group in groups])
-    return [Deck(group, names[group[0].path], options) for group in groups]
+    return [ArchivedDeck(group, names[group[0].path], options) for group in groups]
 
 
 def _originality(file: DeckFile) -> tuple[bool, int, int, str]:
@@ -165,15 +161,15 @@ def _originality(file: DeckFile) -> tuple[bool, int, int, str]:
 
 
 def attempt_all(
-    workers: ArchiveWorkers, stage: str, wanted: Iterable[tuple[Deck, Setting]]
+    workers: ArchiveWorkers, stage: str, wanted: Iterable[tuple[ArchivedDeck, Setting]]
 ) -> None:
     """A deck's runs take turns, the shortest first, so that one time-out spares the others."""
-    settings: dict[Deck, dict[Setting, None]] = defaultdict(dict)
+    settings: dict[ArchivedDeck, dict[Setting, None]] = defaultdict(dict)
     for deck, setting in wanted:
         if setting not in deck.trials:
             settings[deck][setting] = None
 
-    def attempt(deck: Deck) -> None:
+    def attempt(deck: ArchivedDeck) -> None:
         for setting in sorted(settings[deck], key=deck.length):
             deck.attempt(workers, setting)
 

@@ -57,6 +57,17 @@ class Conversion:
     question: str = ""
     """What a person still has to decide."""
 
+    # Writing the project fills in the rest.
+    file: str = ""
+    held_to: list[str] = field(default_factory=list)
+    """The real reports whose figures are stored for its tests."""
+    has_tests: bool = False
+    is_kept: bool = False
+    """The module or its data is not what was compared."""
+
+    def ask(self, question: str) -> None:
+        self.question += f"\n{question}" if self.question else question
+
 
 @dataclass
 class Migration:
@@ -64,37 +75,12 @@ class Migration:
     unmatched: dict[str, str]
     """The reports that fit no deck, each with the reason."""
 
-
-@dataclass
-class Entry:
-    conversion: Conversion
-    module: str = ""
-    """The name to import, if there is a module."""
-    file: str = ""
-    held_to: list[str] = field(default_factory=list)
-    """The real reports whose figures are stored for its tests."""
-    has_tests: bool = False
-    is_kept: bool = False
-    """The module or its data is not what was compared."""
-    lacking_data: list[str] = field(default_factory=list)
-
-    @property
-    def verdict(self) -> DeckVerdict:
-        return DeckVerdict.NEEDS_INPUT if self.lacking_data else self.conversion.verdict
-
-
-@dataclass
-class Project:
-    """What the summary tells of a written project."""
-
-    package: str
-    entries: list[Entry]
-    unmatched: dict[str, str]
-    kept: list[str]
-    removed: list[str]
+    # Writing the project fills in the rest.
+    package: str = ""
+    kept: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
 
     @property
     def is_settled(self) -> bool:
-        return all(
-            e.verdict in (DeckVerdict.IDENTICAL, DeckVerdict.NO_REPORT) for e in self.entries
-        )
+        settled = (DeckVerdict.IDENTICAL, DeckVerdict.NO_REPORT)
+        return all(conversion.verdict in settled for conversion in self.conversions)

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import isfinite
 from pathlib import PurePosixPath
-from typing import Generic, TypeVar
 
 from simpy_gpss import Results
 from simpy_gpss.results.printed import NUMBER, unit_of, value_of
@@ -17,11 +16,10 @@ from simpy_gpss.results.printed import NUMBER, unit_of, value_of
 from ..language.verbs import VERBS
 from ..verifying.old_report import OldReport, rows_named_for
 from ..verifying.origin import foreign
-from .decks import Deck
+from .decks import ArchivedDeck
 from .recognizing import ReportFile
 from .trials import Revisions
 
-_T = TypeVar("_T")
 _TELLING = {
     "clock": "time",
     "blocks": "entries",
@@ -32,32 +30,34 @@ _TELLING = {
 }
 
 
-class BlockIndex:
-    """Reports with the same block list get the very same list of decks."""
+def families(
+    reports: list[ReportFile], decks: list[ArchivedDeck]
+) -> Iterator[tuple[list[ReportFile], list[ArchivedDeck]]]:
+    """The reports that share a block list, and the decks that could have printed it.
 
-    def __init__(self, decks: list[Deck]) -> None:
-        self._shapes: dict[object, dict[Revisions, list[Deck]]] = defaultdict(dict)
-        self._known: dict[object, list[Deck]] = {}
-        for deck in decks:
-            for dialect, shape in deck.shapes.items():
-                keys: set[object] = {_place(file.path)[0] for file in deck.files}
-                keys |= {len(blocks) for blocks in shape.revisions}
-                keys |= {" ".join(block.verb for block in blocks) for blocks in shape.revisions}
-                for key in keys:
-                    self._shapes[dialect, key].setdefault(shape.revisions, []).append(deck)
-
-    def decks_for(self, report: ReportFile) -> list[Deck]:
-        """An excerpt that lacks the number of blocks is looked for in its own folder only."""
+    An excerpt that lacks the number of blocks is looked for in its own folder only.
+    """
+    shapes: dict[object, dict[Revisions, list[ArchivedDeck]]] = defaultdict(dict)
+    for deck in decks:
+        for dialect, shape in deck.shapes.items():
+            keys: set[object] = {_place(file.path)[0] for file in deck.files}
+            keys |= {len(blocks) for blocks in shape.revisions}
+            keys |= {" ".join(block.verb for block in blocks) for blocks in shape.revisions}
+            for key in keys:
+                shapes[dialect, key].setdefault(shape.revisions, []).append(deck)
+    alike = defaultdict(list)
+    for report in reports:
         key = report.dialect, _key(report.olds[0]) or _place(report.path)[0]
-        question = key, repr([(old.block_count, old.verbs, old.labels) for old in report.olds])
-        if question not in self._known:
-            self._known[question] = [
-                deck
-                for revisions, decks in self._shapes.get(key, {}).items()
-                if not any(foreign(old, revisions) for old in report.olds)
-                for deck in decks
-            ]
-        return self._known[question]
+        block_lists = repr([(old.block_count, old.verbs, old.labels) for old in report.olds])
+        alike[key, block_lists].append(report)
+    for (key, _), family in alike.items():
+        fitting = [
+            deck
+            for revisions, versions in shapes[key].items()
+            if not any(foreign(old, revisions) for old in family[0].olds)
+            for deck in versions
+        ]
+        yield family, fitting
 
 
 def _key(old: OldReport) -> str | int:
@@ -67,15 +67,15 @@ def _key(old: OldReport) -> str | int:
     return " ".join(each[0] for each in verbs) if is_spelled_out else old.block_count
 
 
-class FigureIndex(Generic[_T]):
+class FigureIndex:
     """Runs in the order of a weighted sum of figures. Those that reproduce a report share its sum."""
 
-    def __init__(self, runs: Iterable[tuple[_T, Results]], like: OldReport) -> None:
-        self._rows = [(owner, rows_named_for(like.dialect, results)) for owner, results in runs]
+    def __init__(self, runs: Iterable[tuple[ArchivedDeck, Results]], like: OldReport) -> None:
+        self._rows = [(deck, rows_named_for(like.dialect, results)) for deck, results in runs]
         self._orders: dict[object, list[tuple[float, int]]] = {}
 
-    def around(self, old: OldReport, neighbours: int = 0) -> list[_T]:
-        """The runs that may reproduce it, and so many more on either side."""
+    def around(self, old: OldReport, neighbours: int = 0) -> list[ArchivedDeck]:
+        """The decks whose runs may reproduce it, and so many more on either side."""
         texts = {
             key: text
             for key, figures in old.rows.items()
@@ -108,23 +108,17 @@ def _weight(position: int) -> float:
 
 
 @lru_cache(maxsize=1 << 16)
-def _place(path: str) -> tuple[tuple[str, ...], str, frozenset[str]]:
+def _place(path: str) -> tuple[frozenset[PurePosixPath], str, frozenset[str]]:
+    """The folders that hold a file, its stem, and the words of that."""
     pure = PurePosixPath(path.casefold())
-    return pure.parent.parts, pure.stem, frozenset(re.findall(r"\d+|[^\W\d_]+", pure.stem))
+    return frozenset(pure.parents), pure.stem, frozenset(re.findall(r"\d+|[^\W\d_]+", pure.stem))
 
 
-def distance(report: ReportFile, deck: Deck) -> tuple[int, bool, int, str]:
+def distance(report: ReportFile, deck: ArchivedDeck) -> tuple[int, bool, int, str]:
     """By folder and then by name, for the nearest copy."""
-    folder, stem, words = _place(report.path)
+    folders, stem, words = _place(report.path)
     distances = []
-    for file in deck.files:
-        own_folder, own_stem, own_words = _place(file.path)
-        shared = 0
-        for one, other in zip(folder, own_folder, strict=False):
-            if one != other:
-                break
-            shared += 1
-        steps = len(folder) + len(own_folder) - 2 * shared
-        is_namesake = f"{stem}.".startswith(f"{own_stem}.")
+    for own_folders, own_stem, own_words in (_place(file.path) for file in deck.files):
+        steps, is_namesake = len(folders ^ own_folders), f"{stem}.".startswith(f"{own_stem}.")
         distances.append((steps, not is_namesake, len(words ^ own_words), deck.path))
     return min(distances)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from heapq import nsmallest
 from math import inf
 
@@ -15,9 +15,9 @@ from simpy_gpss.results.printed import unit_of
 from ..verifying import verdict
 from ..verifying.origin import termination_count
 from . import trials
-from .decks import ArchiveWorkers, Deck, Setting, attempt_all
+from .decks import ArchivedDeck, ArchiveWorkers, Setting, attempt_all
 from .findings import DeckVerdict
-from .indexes import BlockIndex, FigureIndex, distance
+from .indexes import FigureIndex, distance, families
 from .recognizing import ReportFile
 from .trials import Revisions
 
@@ -28,7 +28,7 @@ _NEAR = 4
 @dataclass(frozen=True)
 class Match:
     report: ReportFile
-    deck: Deck
+    deck: ArchivedDeck
     setting: Setting
     verdict: verdict.Verdict | None
     """None if the run gave no figures."""
@@ -38,8 +38,28 @@ class Match:
         return self.verdict is not None and self.verdict.identical
 
     @property
+    def trial(self) -> trials.Trial:
+        return self.deck.trials[self.setting]
+
+    @property
     def has_timed_out(self) -> bool:
-        return self.deck.trials[self.setting].failure is DeckVerdict.TIMED_OUT
+        return self.trial.failure is DeckVerdict.TIMED_OUT
+
+
+class _ReportFamily:
+    """The reports with one block list, and the decks that have it."""
+
+    def __init__(self, reports: list[ReportFile], decks: list[ArchivedDeck]) -> None:
+        self.searches = [_Search(report, self) for report in reports]
+        self.decks = decks
+        self.own = Setting(reports[0].dialect)
+        self.runnable = [deck for deck in decks if deck.shapes[reports[0].dialect].has_own_run]
+
+    @cached_property
+    def own_runs(self) -> FigureIndex:
+        """For use once the runnable decks have been run with their own counts."""
+        runs = ((deck, run) for deck in self.runnable for run in deck.trials[self.own].reports)
+        return FigureIndex(runs, self.searches[0].report.olds[-1])
 
 
 @dataclass(eq=False)
@@ -47,16 +67,12 @@ class _Search:
     """For the deck of one report."""
 
     report: ReportFile
-    decks: list[Deck]
-    tried: dict[tuple[Deck, Setting], Match] = field(default_factory=dict)
+    family: _ReportFamily
+    tried: dict[tuple[ArchivedDeck, Setting], Match] = field(default_factory=dict)
     found: Match | None = None
     _counts: dict[Revisions, int] = field(default_factory=dict)
 
-    @property
-    def own(self) -> Setting:
-        return Setting(self.report.dialect)
-
-    def typed(self, deck: Deck) -> Setting:
+    def typed(self, deck: ArchivedDeck) -> Setting:
         """With the count that the report shows, if it does and that is not the deck's own."""
         shape = deck.shapes[self.report.dialect]
         if shape.revisions not in self._counts:
@@ -65,40 +81,36 @@ class _Search:
         count = self._counts[shape.revisions]
         return Setting(self.report.dialect, count if count not in (0, shape.own_count) else None)
 
-    def nearest(self, decks: list[Deck], how_many: int | None = None) -> list[Deck]:
+    def nearest(self, decks: list[ArchivedDeck], how_many: int | None = None) -> list[ArchivedDeck]:
         return nsmallest(how_many or len(decks), decks, key=partial(distance, self.report))
 
-    def match(self, deck: Deck, setting: Setting) -> Match:
+    def match(self, deck: ArchivedDeck, setting: Setting) -> Match:
         if (deck, setting) not in self.tried:
             reports = deck.trials[setting].reports
             held = verdict.hold(self.report.olds, reports, setting.start) if reports else None
             self.tried[deck, setting] = Match(self.report, deck, setting, held)
         return self.tried[deck, setting]
 
-    def consider(self, deck: Deck, setting: Setting) -> None:
+    def consider(self, deck: ArchivedDeck, setting: Setting) -> None:
         if not self.found and (match := self.match(deck, setting)).is_identical:
             self.found = match
 
 
 class Pairing:
     def __init__(
-        self, workers: ArchiveWorkers, decks: list[Deck], reports: list[ReportFile]
+        self, workers: ArchiveWorkers, decks: list[ArchivedDeck], reports: list[ReportFile]
     ) -> None:
         self._workers = workers
-        index = BlockIndex(decks)
-        self._searches = [_Search(report, index.decks_for(report)) for report in reports]
-        self._families: dict[int, list[_Search]] = defaultdict(list)
-        """The reports with one block list."""
-        for search in self._searches:
-            self._families[id(search.decks)].append(search)
-        self._own_runs: dict[int, FigureIndex[Deck]] = {}
-        self.matches: dict[Deck, list[Match]] = defaultdict(list)
+        self._families = [_ReportFamily(*each) for each in families(reports, decks)]
+        searches = {s.report.path: s for family in self._families for s in family.searches}
+        self._searches = [searches[report.path] for report in reports]
+        self.matches: dict[ArchivedDeck, list[Match]] = defaultdict(list)
         self.unmatched: dict[str, str] = {}
 
     def settle(self) -> None:
         self._try_own_counts()
         for how_many in (1, _NEAR):
-            self._try_typed_counts({s: s.nearest(s.decks, how_many) for s in self._open()})
+            self._try_typed_counts({s: s.nearest(s.family.decks, how_many) for s in self._open()})
         self._try_typed_counts(self._with_the_right_clock())
         for search in self._searches:
             if search.found:
@@ -111,38 +123,30 @@ class Pairing:
         return [search for search in self._searches if not search.found]
 
     def _try_own_counts(self) -> None:
-        firsts = {key: family[0] for key, family in self._families.items()}
-        runnable = {
-            key: [deck for deck in s.decks if deck.shapes[s.report.dialect].has_own_run]
-            for key, s in firsts.items()
-        }
-        wanted = ((deck, firsts[key].own) for key in firsts for deck in runnable[key])
+        wanted = ((deck, family.own) for family in self._families for deck in family.runnable)
         attempt_all(self._workers, "running decks", wanted)
-        for key, first in firsts.items():
-            runs = ((d, results) for d in runnable[key] for results in d.trials[first.own].reports)
-            index = self._own_runs[key] = FigureIndex(runs, first.report.olds[-1])
-            for search in self._families[key]:
-                for deck in search.nearest(index.around(search.report.olds[-1])):
-                    search.consider(deck, search.own)
+        for search in self._searches:
+            for deck in search.nearest(search.family.own_runs.around(search.report.olds[-1])):
+                search.consider(deck, search.family.own)
 
-    def _try_typed_counts(self, decks: dict[_Search, list[Deck]]) -> None:
+    def _try_typed_counts(self, decks: dict[_Search, list[ArchivedDeck]]) -> None:
         wanted = ((deck, search.typed(deck)) for search in decks for deck in decks[search])
         attempt_all(self._workers, "trying the reports' counts", wanted)
         for search, versions in decks.items():
             for deck in versions:
                 search.consider(deck, search.typed(deck))
 
-    def _with_the_right_clock(self) -> dict[_Search, list[Deck]]:
+    def _with_the_right_clock(self) -> dict[_Search, list[ArchivedDeck]]:
         """Each remaining version is run once, past the counts of all the reports that are open."""
-        asking: dict[tuple[Deck, str], dict[int, list[_Search]]] = defaultdict(dict)
+        asking: dict[tuple[ArchivedDeck, str], dict[int, list[_Search]]] = defaultdict(dict)
         for search in self._open():
-            for deck in search.decks if ("clock", "") in search.report.olds[-1].rows else ():
+            for deck in search.family.decks if ("clock", "") in search.report.olds[-1].rows else ():
                 setting = search.typed(deck)
                 if setting.start and (deck, setting) not in search.tried:
                     counts = asking[deck, search.report.dialect]
                     counts.setdefault(setting.start, []).append(search)
 
-        def clocks(asked: tuple[Deck, str]) -> dict[int, float]:
+        def clocks(asked: tuple[ArchivedDeck, str]) -> dict[int, float]:
             deck, dialect = asked
             counts = [
                 n for n in sorted(asking[asked]) if not deck.timed_out_by(Setting(dialect, n))
@@ -166,17 +170,15 @@ class Pairing:
 
     def _share_with_twins(self) -> None:
         """A version with no report of its own is proved by any that it reproduces as it stands."""
-        wanted: list[tuple[_Search, Deck, Setting]] = []
-        for key, family in self._families.items():
-            for search in family:
-                twins = self._own_runs[key].around(search.report.olds[-1])
-                wanted += [(search, deck, search.own) for deck in twins if deck not in self.matches]
-            for deck in family[0].decks:
-                if (
-                    deck not in self.matches
-                    and not deck.shapes[family[0].report.dialect].has_own_run
-                ):
-                    near = nsmallest(_NEAR, family, key=lambda s: distance(s.report, deck))
+        wanted: list[tuple[_Search, ArchivedDeck, Setting]] = []
+        for family in self._families:
+            for search in family.searches:
+                twins = family.own_runs.around(search.report.olds[-1])
+                wanted += [(search, deck, family.own) for deck in twins if deck not in self.matches]
+            runnable = set(family.runnable)
+            for deck in family.decks:
+                if deck not in self.matches and deck not in runnable:
+                    near = nsmallest(_NEAR, family.searches, key=lambda s: distance(s.report, deck))
                     wanted += [(search, deck, search.typed(deck)) for search in near]
         attempt_all(self._workers, "trying other versions", (each[1:] for each in wanted))
         for search, deck, setting in wanted:
@@ -185,12 +187,12 @@ class Pairing:
                 search.found = search.found or match
 
     def _give_to_the_closest(self, search: _Search) -> None:
-        report = search.report
-        for deck in self._own_runs[id(search.decks)].around(report.olds[-1], _NEAR):
-            search.match(deck, search.own)
+        report, family = search.report, search.family
+        for deck in family.own_runs.around(report.olds[-1], _NEAR):
+            search.match(deck, family.own)
         for deck, _ in list(search.tried):
-            if search.own in deck.trials:
-                search.match(deck, search.own)
+            if family.own in deck.trials:
+                search.match(deck, family.own)
         # A report that a deck does not reproduce is no reason to overrule the deck's own word.
         matches = [
             m for m in search.tried.values() if m.deck.files[0].dialect in ("", report.dialect)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from simpy_gpss.testing.cases import FIGURES, Case, Origin, baseline_rows, text_of
 
-from .findings import Conversion, Entry, Migration, Project
+from .findings import Conversion, DeckVerdict, Migration
 from .folder import ProjectFolder, stays_inside
 from .scaffold import package_name, scaffold
 from .summary import as_markdown
@@ -15,22 +14,23 @@ from .summary import as_markdown
 SUMMARY = "SUMMARY.md"
 
 
-def write_project(migration: Migration, archive: Path, folder: ProjectFolder) -> Project:
-    package = folder.package = folder.package or package_name(archive.resolve().name)
+def write_project(migration: Migration, archive: Path, folder: ProjectFolder) -> None:
+    """The migration learns what was written, and what was kept."""
+    migration.package = folder.package = folder.package or package_name(archive.resolve().name)
     is_complete = False
     try:
-        for name, data in scaffold(package).items():
+        for name, data in scaffold(folder.package).items():
             folder.write(name, data)
-        entries = [_write_model(each, archive, folder) for each in migration.conversions]
+        for conversion in migration.conversions:
+            if conversion.source:
+                _write_model(conversion, archive, folder)
         _remove_stale(folder)
-        project = Project(
-            package, entries, migration.unmatched, sorted(folder.kept), folder.removed
-        )
-        folder.write(SUMMARY, as_markdown(project).encode())
+        migration.kept, migration.removed = sorted(folder.kept), folder.removed
+        folder.write(SUMMARY, as_markdown(migration).encode())
+        migration.kept = sorted(folder.kept)  # an edited summary is kept too
         is_complete = True
     finally:
         folder.save_ledger(is_complete=is_complete)
-    return replace(project, kept=sorted(folder.kept))
 
 
 def _module_files(package: str, module: str) -> tuple[str, str]:
@@ -38,33 +38,35 @@ def _module_files(package: str, module: str) -> tuple[str, str]:
     return f"{package}/{module}.py", f"{package}/{module}/__init__.py"
 
 
-def _write_model(conversion: Conversion, archive: Path, folder: ProjectFolder) -> Entry:
-    if not conversion.source:
-        return Entry(conversion)
+def _write_model(conversion: Conversion, archive: Path, folder: ProjectFolder) -> None:
     package, module = folder.package, conversion.module
     alone, with_data = _module_files(package, module)
     file, rival = (with_data, alone) if conversion.data_files else (alone, with_data)
-    entry = Entry(conversion, f"{package}.{module}", file)
     files = {file: conversion.source.encode()}
     for name, original in conversion.data_files.items():
         path = PureWindowsPath(name.strip())
         if stays_inside(name.strip()) and path.suffix.lower() != ".py":
             files[f"{package}/{module}/{path.as_posix()}"] = (archive / original).read_bytes()
         else:
-            entry.lacking_data.append(name)
+            conversion.verdict = DeckVerdict.NEEDS_INPUT
+            conversion.ask(
+                f"The data file {name} cannot lie in the module's folder; give it another name."
+            )
     if folder.is_edited(rival):  # both have one name, and the owner's must not be hidden
-        entry.file = rival
+        file = rival
         folder.keep(rival)
     else:
         for name, data in files.items():
             folder.write(name, data)
-    entry.is_kept = not folder.kept.isdisjoint([rival, *files])
-    if cases := _cases(conversion, f"{entry.module}:{conversion.class_name}"):
+    conversion.file, conversion.is_kept = file, not folder.kept.isdisjoint([rival, *files])
+    if conversion.is_kept:
+        conversion.ask(f"{file} or its data is not what was compared; run its tests.")
+    if cases := _cases(conversion, f"{package}.{module}:{conversion.class_name}"):
         # An edited module stays with the figures of the one that it was made from.
-        figures, is_new = f"{FIGURES.as_posix()}/{module}.json", entry.file not in folder.kept
+        figures, is_new = f"{FIGURES.as_posix()}/{module}.json", file not in folder.kept
         folder.write(figures, text_of(cases).encode(), may_replace=is_new)
-        entry.has_tests, entry.held_to = True, [case.report for case in cases if case.report]
-    return entry
+        conversion.has_tests = True
+        conversion.held_to = [case.report for case in cases if case.report]
 
 
 def _cases(conversion: Conversion, model: str) -> list[Case]:

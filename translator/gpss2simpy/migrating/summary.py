@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from .findings import DeckVerdict, Entry, Project
+from .findings import Conversion, DeckVerdict, Migration
 
 COLUMNS = ("Deck", "Module", "Reports", "Verdict")
 _MARKUP = re.compile(r"[\\`*\[\]|~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -36,52 +36,47 @@ def visible(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
-def table(project: Project) -> Iterator[tuple[str, str, str, str]]:
+def table(migration: Migration) -> Iterator[tuple[str, str, str, str]]:
     """A deck's further reports have rows of their own."""
-    for entry in project.entries:
+    for conversion in migration.conversions:
         reports = [
             evidence.report + ("" if evidence.is_identical else " (not reproduced)")
-            for evidence in entry.conversion.evidence
+            for evidence in conversion.evidence
         ]
-        verdict = entry.verdict + (" as translated; kept module not proved" * entry.is_kept)
-        yield entry.conversion.deck, entry.module.partition(".")[2], "".join(reports[:1]), verdict
+        verdict = conversion.verdict + (
+            " as translated; kept module not proved" * conversion.is_kept
+        )
+        yield conversion.deck, conversion.module, "".join(reports[:1]), verdict
         yield from (("", "", report, "") for report in reports[1:])
 
 
-def tally(project: Project) -> str:
-    counts, total = Counter(entry.verdict for entry in project.entries), len(project.entries)
+def tally(migration: Migration) -> str:
+    counts = Counter(conversion.verdict for conversion in migration.conversions)
+    total = counts.total()
     parts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in DeckVerdict if counts[verdict])
     return f"{total} deck{'s' * (total != 1)}: {parts}"
 
 
-def lists(project: Project) -> dict[str, list[Item]]:
+def lists(migration: Migration) -> dict[str, list[Item]]:
     """What follows the table, by heading."""
-    entries = project.entries
     found = {
-        "Notes": [(e.conversion.deck, note) for e in entries for note in _notes(e)],
-        "Reports that fit no deck": list(project.unmatched.items()),
-        _KEPT: [(name, "") for name in project.kept],
-        "To decide": [(e.conversion.deck, _question(e)) for e in entries if _question(e)],
+        "Notes": [(c.deck, note) for c in migration.conversions for note in _notes(c)],
+        "Reports that fit no deck": list(migration.unmatched.items()),
+        _KEPT: [(name, "") for name in migration.kept],
+        "To decide": [(c.deck, c.question) for c in migration.conversions if c.question],
     }
     return {heading: items for heading, items in found.items() if items}
 
 
-def _question(entry: Entry) -> str:
-    questions = [entry.conversion.question] + [
-        f"The data file {name} cannot lie in the module's folder; give it another name."
-        for name in entry.lacking_data
-    ]
-    if entry.is_kept:
-        questions.append(f"{entry.file} or its data is not what was compared; run its tests.")
-    return "\n".join(filter(None, questions))
-
-
-def _notes(entry: Entry) -> Iterator[str]:
-    conversion = entry.conversion
+def _notes(conversion: Conversion) -> Iterator[str]:
     for evidence in conversion.evidence:
         count = f", with a count of {evidence.start}" if evidence.start else ""
         yield f"against {visible(evidence.report)}{count}: {evidence.verdict}"
-        if evidence.is_identical and entry.module and evidence.report not in entry.held_to:
+        if (
+            evidence.is_identical
+            and conversion.module
+            and evidence.report not in conversion.held_to
+        ):
             yield f"no test holds the module to {visible(evidence.report)}"
     for words, names in (
         ("the same deck is in", conversion.copies),
@@ -92,7 +87,7 @@ def _notes(entry: Entry) -> Iterator[str]:
             yield f"{words} {', '.join(map(visible, names))}"
     if conversion.plain:
         yield f"{'plain SimPy' if conversion.is_plain else 'the exact model'}: {conversion.plain}"
-    if entry.module and not entry.has_tests:
+    if conversion.module and not conversion.has_tests:
         yield "the module has no test, since no run of it has come to an end"
 
 
@@ -101,11 +96,18 @@ def _markdown(text: str) -> str:
     return _OPENS_BLOCK.sub(r"\g<0>\\", escaped.strip())
 
 
-def as_markdown(project: Project) -> str:
-    lines = ["# Migration", "", f"{tally(project)}. The modules are in `{project.package}`.", ""]
-    rows = [COLUMNS, ["---"] * len(COLUMNS), *(map(_markdown, row) for row in table(project))]
+def as_markdown(migration: Migration) -> str:
+    lines = [
+        "# Migration",
+        "",
+        f"{tally(migration)}. The modules are in `{migration.package}`.",
+        "",
+    ]
+    rows = [COLUMNS, ["---"] * len(COLUMNS), *(map(_markdown, row) for row in table(migration))]
     lines += [f"| {' | '.join(row)} |" for row in rows]
-    for heading, items in reversed(lists(project).items()):  # on a terminal, the last is seen first
+    for heading, items in reversed(
+        lists(migration).items()
+    ):  # on a terminal, the last is seen first
         lines += ["", f"## {heading}", ""]
         for name, text in items:
             said = "  \n  ".join(_markdown(line) for line in text.split("\n") if line.strip())
@@ -113,29 +115,29 @@ def as_markdown(project: Project) -> str:
     return "\n".join([*lines, "", _TESTING])
 
 
-def as_json(project: Project) -> str:
+def as_json(migration: Migration) -> str:
     decks = [
         {
-            "deck": entry.conversion.deck,
-            "module": entry.module or None,
-            "reports": [evidence.report for evidence in entry.conversion.evidence],
-            "verdict": entry.verdict,
-            "reproduced": [e.report for e in entry.conversion.evidence if e.is_identical],
-            "file": entry.file or None,
-            "class": entry.conversion.class_name or None,
-            "dialect": entry.conversion.dialect or None,
-            "plain": entry.conversion.is_plain,
-            "copies": entry.conversion.copies,
-            "edited": entry.is_kept,
-            "question": _question(entry) or None,
+            "deck": conversion.deck,
+            "module": f"{migration.package}.{conversion.module}" if conversion.module else None,
+            "reports": [evidence.report for evidence in conversion.evidence],
+            "verdict": conversion.verdict,
+            "reproduced": [e.report for e in conversion.evidence if e.is_identical],
+            "file": conversion.file or None,
+            "class": conversion.class_name or None,
+            "dialect": conversion.dialect or None,
+            "plain": conversion.is_plain,
+            "copies": conversion.copies,
+            "edited": conversion.is_kept,
+            "question": conversion.question or None,
         }
-        for entry in project.entries
+        for conversion in migration.conversions
     ]
     summary = {
-        "package": project.package,
+        "package": migration.package,
         "decks": decks,
-        "unmatched_reports": list(project.unmatched),
-        "kept": project.kept,
-        "removed": project.removed,
+        "unmatched_reports": list(migration.unmatched),
+        "kept": migration.kept,
+        "removed": migration.removed,
     }
     return json.dumps(summary, indent=1)

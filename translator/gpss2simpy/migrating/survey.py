@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import errno
-import os
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from posixpath import dirname
 
@@ -13,7 +12,7 @@ from simpy_gpss.experiments.workers import WorkerLost
 
 from ..options import Options
 from .concluding import conclude
-from .decks import ArchiveWorkers, Deck, Progress, archive_workers, distinct_decks, parts_of_others
+from .decks import ArchivedDeck, ArchiveWorkers, archive_workers, distinct_decks, parts_of_others
 from .findings import Conversion, Migration
 from .pairing import Pairing
 from .recognizing import DeckFile, ReportFile, recognize, unreadable
@@ -30,23 +29,16 @@ def convert_archive(
     time_limit: float = 60.0,
     options: Options = _DEFAULTS,
     skip: Path | None = None,
-    on_progress: Progress = lambda stage, done, total: None,
 ) -> Migration:
     """`options.dialect` is for the decks that neither have a report nor state their own.
 
-    The time limit, in seconds, holds for each run. Raises OSError if the archive is no folder.
+    The time limit, in seconds, holds for each run.
     """
-    if not archive.is_dir():
-        code = errno.ENOTDIR if archive.exists() else errno.ENOENT
-        raise OSError(code, os.strerror(code), str(archive))
     archive = archive.resolve()
     options = replace(options, allow=[Path(folder).resolve() for folder in options.allow])
-    on_progress("looking for files", 0, 1)
-    paths = list(suspects(archive, skip and skip.resolve()))
-    with archive_workers(archive, jobs, time_limit, on_progress) as workers:
-        found = workers.each(
-            "reading files", lambda path: _recognize(workers, path, options), paths
-        )
+    with archive_workers(archive, jobs, time_limit) as workers:
+        paths = list(suspects(archive, skip and skip.resolve()))
+        found = workers.each("reading files", partial(_recognize, workers, options), paths)
         files = [each for each in found if isinstance(each, DeckFile)]
         reports = [each for each in found if isinstance(each, ReportFile)]
         unmatched = {report.path: report.fault for report in reports if report.fault}
@@ -60,7 +52,7 @@ def convert_archive(
 
         shown = _dialects_by_folder([*files, *reports])
 
-        def convert(deck: Deck) -> Conversion:
+        def convert(deck: ArchivedDeck) -> Conversion:
             around = {name for file in deck.files for name in shown[dirname(file.path)]}
             folder_dialect = around.pop() if len(around) == 1 else None
             return conclude(workers, deck, pairing.matches.get(deck, []), folder_dialect, plain)
@@ -72,7 +64,7 @@ def convert_archive(
 
 
 def _recognize(
-    workers: ArchiveWorkers, path: str, options: Options
+    workers: ArchiveWorkers, options: Options, path: str
 ) -> DeckFile | ReportFile | None:
     try:
         return workers.read(recognize, path, options)

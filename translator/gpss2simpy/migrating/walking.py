@@ -63,10 +63,5 @@ def _is_text(head: bytes) -> bool:
     """UTF-16, or a text that is padded with zeros."""
     if head.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" not in head.rstrip(b"\0"):
         return True
-    return any(
-        half.count(0) > len(half) / 4 and not other.count(0) for half, other in _halves(head)
-    )
-
-
-def _halves(data: bytes) -> tuple[tuple[bytes, bytes], ...]:
-    return (data[::2], data[1::2]), (data[1::2], data[::2])
+    fewer, more = sorted((head[::2], head[1::2]), key=lambda half: half.count(0))
+    return more.count(0) > len(more) / 4 and not fewer.count(0)

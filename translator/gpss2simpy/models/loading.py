@@ -5,8 +5,7 @@ from __future__ import annotations
 import ast
 import linecache
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 from traceback import extract_tb
@@ -15,10 +14,9 @@ from typing import TypeGuard, TypeVar, get_args
 
 from simpy_gpss import Model, plain
 from simpy_gpss.model.base import AnyModel
-from simpy_gpss.model.owners_code import shown_name
 
 from ..problems import DeckError, Line, Problem, nearest
-from .source import PythonName, at_indent, read_source, syntax_problem
+from .source import PythonName, at_indent, python_line, read_source, syntax_problem
 
 MODULE = "gpss2simpy_model"
 _M = TypeVar("_M")
@@ -27,17 +25,19 @@ _loaded = count(1)
 
 def execute(source: str) -> type[Model]:
     """Run generated text as a module, and return its model class."""
-    return _class_in(_run_text(source, None, {}), Model)
+    return _run_text(Model, source, None, {})
 
 
 def execute_plain(
     source: str, tree: ast.Module | None = None, names: Mapping[str, object] | None = None
 ) -> type[plain.Model]:
     """The same for plain text. A `tree` runs in its place, and can use `names`."""
-    return _class_in(_run_text(source, tree, names or {}), plain.Model)
+    return _run_text(plain.Model, source, tree, names or {})
 
 
-def _run_text(source: str, tree: ast.Module | None, names: Mapping[str, object]) -> ModuleType:
+def _run_text(
+    base: type[_M], source: str, tree: ast.Module | None, names: Mapping[str, object]
+) -> type[_M]:
     module = ModuleType(f"{MODULE}_{next(_loaded)}")
     vars(module).update(names)
     file = f"<{module.__name__}>"
@@ -47,10 +47,6 @@ def _run_text(source: str, tree: ast.Module | None, names: Mapping[str, object])
         exec(compile(tree or source, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
     finally:
         del sys.modules[module.__name__]
-    return module
-
-
-def _class_in(module: ModuleType, base: type[_M]) -> type[_M]:
     (model,) = (
         value
         for value in vars(module).values()
@@ -94,9 +90,10 @@ def _run_file(path: Path) -> ModuleType:
     module.__file__ = source.file
     sys.modules[module.__name__] = module
     folder = Path(source.file).parent
+    # Its siblings come first for the file itself, then last, so as not to stand in for our libraries.
+    sys.path.insert(0, siblings := str(path.resolve().parent))
     try:
-        with _siblings_importable(str(path.resolve().parent)):
-            exec(code, vars(module))  # noqa: S102
+        exec(code, vars(module))  # noqa: S102
     except SyntaxError as error:
         raise DeckError([syntax_problem(error, source.file)]) from error
     except (Exception, SystemExit) as error:
@@ -105,21 +102,11 @@ def _run_file(path: Path) -> ModuleType:
             message = 'the file exits when imported; put this under `if __name__ == "__main__":`'
         frames = extract_tb(error.__traceback__)
         *_, frame = (frame for frame in frames if Path(frame.filename).parent == folder)
-        number = frame.lineno or 0
-        linecache.checkcache(frame.filename)
-        line = Line(shown_name(frame.filename), number, linecache.getline(frame.filename, number))
+        line = python_line(frame.filename, frame.lineno or 0)
         raise DeckError([at_indent(line, message)]) from error
-    return module
-
-
-@contextmanager
-def _siblings_importable(folder: str) -> Iterator[None]:
-    """They come first for the file itself, and then last, so as not to stand in for our libraries."""
-    sys.path.insert(0, folder)
-    try:
-        yield
     finally:
-        if folder in sys.path:
-            sys.path.remove(folder)
-        if folder not in sys.path:
-            sys.path.append(folder)
+        if siblings in sys.path:
+            sys.path.remove(siblings)
+        if siblings not in sys.path:
+            sys.path.append(siblings)
+    return module

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from simpy_gpss import Block
 from simpy_gpss.core.build import FORMAT
@@ -40,24 +39,21 @@ _STATES = ("value", "free", "busy", "full", "empty", "available", "content", "re
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
-class Findings(NamedTuple):
-    dialect: str
-    blocks: int
-    problems: list[Problem]
+def check_python(name: PythonName) -> tuple[str, int, list[Problem]]:
+    """The dialect, the number of blocks and the problems.
 
-
-def check_python(name: PythonName) -> Findings:
-    """Nothing of the file is run. Raises DeckError if it is no Python."""
+    Nothing of the file is run. Raises DeckError if it is no Python.
+    """
     source, _ = read_source(name.path)
     classes = [node for node in ast.walk(source.tree) if isinstance(node, ast.ClassDef)]
     chosen = [node for node in classes if name.class_name in ("", node.name)]
     if not any(node.bases for node in chosen):
         message = f"this file defines no model class {name.class_name}".rstrip()
-        return Findings("", 0, [Problem(Line(str(name.path), 0), message)])
+        return "", 0, [Problem(Line(str(name.path), 0), message)]
     problems = [*_lost_words(source), *_Mixups(source).problems(), *_repeats(source, chosen)]
     dialect = getattr(_setting(source.tree, "dialect"), "attr", "").lower()
     blocks = len({row.number for node in chosen for row in _table(node)})
-    return Findings(dialect, blocks, sorted(problems, key=lambda problem: problem.line.number))
+    return dialect, blocks, sorted(problems, key=lambda problem: problem.line.number)
 
 
 def _setting(root: ast.AST, name: str) -> ast.expr | None:
@@ -103,7 +99,7 @@ class _Mixups:
 
     def problems(self) -> Iterator[Problem]:
         for function in self._functions:
-            transactions = {"xact", *_transaction_arguments(function)}
+            transactions = _transactions(function)
             is_flow = _yields(function) and any(a.arg in transactions for a in function.args.args)
             for node in _own_nodes(function):
                 for cause in self._causes(node, transactions, is_flow):
@@ -184,10 +180,11 @@ def _lost_words(source: PythonSource) -> Iterator[Problem]:
     functions = [node for node in ast.walk(source.tree) if isinstance(node, ast.FunctionDef)]
     plain = {f.name for f in functions if not _yields(f)}
     generators = {function.name for function in functions} - plain
-    is_plain = _is_plain(source.tree)
+    bases = (base for node in ast.walk(source.tree) for base in getattr(node, "bases", ()))
+    is_plain = any(ast.unparse(base).endswith("plain.Model") for base in bases)
     tolerated = []
     for function in functions:
-        transactions = {"xact", *_transaction_arguments(function)}
+        transactions = _transactions(function)
         for request in _unawaited_requests(function) if is_plain else ():
             message = "this request is never yielded: the process would not wait for its turn"
             yield source.problem(request.lineno, message)
@@ -219,11 +216,6 @@ def _lost_words(source: PythonSource) -> Iterator[Problem]:
         yield source.problem(min(tolerated), message, fatal=False)
 
 
-def _is_plain(tree: ast.Module) -> bool:
-    bases = (base for node in ast.walk(tree) for base in getattr(node, "bases", ()))
-    return any(ast.unparse(base).endswith("plain.Model") for base in bases)
-
-
 def _unawaited_requests(function: ast.FunctionDef) -> Iterator[ast.expr]:
     """Those of `with` statements that do not mention them again."""
     for node in _own_nodes(function):
@@ -250,10 +242,10 @@ def _changes(call: ast.Call) -> bool:
     return False
 
 
-def _transaction_arguments(function: ast.FunctionDef) -> Iterator[str]:
-    for argument in function.args.args:
-        if argument.annotation and "Transaction" in ast.unparse(argument.annotation):
-            yield argument.arg
+def _transactions(function: ast.FunctionDef) -> set[str]:
+    """The names that stand for a transaction in it."""
+    annotated = {a.arg: ast.unparse(a.annotation) for a in function.args.args if a.annotation}
+    return {"xact", *(name for name, kind in annotated.items() if "Transaction" in kind)}
 
 
 def _is_yield(node: ast.AST) -> bool:

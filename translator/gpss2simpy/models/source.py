@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import linecache
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import decode_source
 from os import PathLike, fspath
@@ -37,15 +36,15 @@ class PythonSource:
     lines: list[str]
     tree: ast.Module
 
-    def line(self, number: int) -> Line:
-        text = self.lines[number - 1] if 0 < number <= len(self.lines) else ""
-        return Line(shown_name(self.file), number, text)
-
     def problem(self, number: int, message: str, *, fatal: bool = True) -> Problem:
-        return at_indent(self.line(number), message, fatal=fatal)
+        text = self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+        return at_indent(Line(shown_name(self.file), number, text), message, fatal=fatal)
 
-    def calls(self) -> Iterator[ast.Call]:
-        return (node for node in ast.walk(self.tree) if isinstance(node, ast.Call))
+
+def python_line(file: str, number: int) -> Line:
+    """A line that a traceback names, as the file has it now."""
+    linecache.checkcache(file)
+    return Line(shown_name(file), number, linecache.getline(file, number))
 
 
 def at_indent(line: Line, message: str, *, fatal: bool = True) -> Problem:

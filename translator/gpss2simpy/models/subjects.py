@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import linecache
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -26,7 +25,7 @@ from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import DeckError, Line
 from .loading import MODULE, execute, import_model, is_model
-from .source import PythonSource, at_indent, method_name, python_name, sources_of
+from .source import PythonSource, at_indent, method_name, python_line, python_name, sources_of
 
 M = TypeVar("M", bound=AnyModel)
 
@@ -104,8 +103,9 @@ class PythonSubject(Generic[M]):
         """By block number, the calls with that `at=`. Those without one are under 0."""
         found = defaultdict(list)
         for source in self.sources:
-            for call in source.calls():
-                found[block_number(call)].append((source, call))
+            for node in ast.walk(source.tree):
+                if isinstance(node, ast.Call):
+                    found[block_number(node)].append((source, node))
         return found
 
     def _calls_of(self, *methods: str) -> list[ast.Call]:
@@ -131,8 +131,7 @@ class PythonSubject(Generic[M]):
         if place is None and isinstance(error, SimulationError):
             place = self._place_of(error)
         if place := place or failing_line(error, self.model):
-            linecache.checkcache(place[0])
-            return Line(shown_name(place[0]), place[1], linecache.getline(*place))
+            return python_line(*place)
         return Line(self.file, 0) if isinstance(error, SimulationError | EditError) else None
 
     def _place_of(self, error: SimulationError) -> tuple[str, int] | None:
@@ -220,16 +219,14 @@ def open_subject(given: Given, options: Options) -> Subject:
     """A name that ends in `.py` or `.py:Class` is run as Python. Raises DeckError."""
     if is_model(given):
         refuse_deck_options(options)
-        return _subject_of(given, "")
-    if not isinstance(given, str | PathLike):
+        model, file = given, ""
+    elif not isinstance(given, str | PathLike):
         raise TypeError(f"give a model's class or the path of a file, not {given!r}")
-    if name := python_name(given):
+    elif name := python_name(given):
         refuse_deck_options(options)
-        return _subject_of(import_model(name), str(name.path))
-    return DeckSubject(check_file(given, options))
-
-
-def _subject_of(model: type[AnyModel], file: str) -> Subject:
+        model, file = import_model(name), str(name.path)
+    else:
+        return DeckSubject(check_file(given, options))
     return ExactSubject(model, file) if issubclass(model, Model) else PlainSubject(model, file)
 
 

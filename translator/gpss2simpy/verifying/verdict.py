@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from itertools import groupby
-from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from simpy_gpss import Limits, Results, Value
+from simpy_gpss import Results
 from simpy_gpss.core.strings import printable
 from simpy_gpss.model.base import AnyModel
 from simpy_gpss.model.quiet import quiet_model, reports_of
@@ -21,18 +21,6 @@ from .comparison import Comparison, closest, compare
 from .old_report import OldReport
 from .origin import foreign, read_reports, termination_count
 from .plain_limits import outlines_from
-
-
-@dataclass(frozen=True)
-class RunSettings:
-    """How the model is to be run."""
-
-    start: int | None = None
-    until: float | None = None
-    seed: int | None = None
-    parameters: Mapping[str, Value] = field(default_factory=dict)
-    limits: Limits | None = None
-    allow: tuple[str | PathLike[str], ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,28 +88,30 @@ def read_for(given: Given, report: Path, options: Options) -> tuple[list[OldRepo
 def judge(
     subject: Subject,
     olds: list[OldReport],
-    run: RunSettings,
+    start: int | None = None,
+    until: float | None = None,
     perform: Callable[[AnyModel, int | None, float | None], Results] = lambda m, *end: m.run(*end),
+    **settings: Any,
 ) -> Verdict:
-    """Raises DeckError if the run cannot begin, and SimulationError if it stops."""
+    """`settings` are those of `quiet_model`.
+
+    Raises DeckError if the run cannot begin, and SimulationError if it stops.
+    """
     outlines = subject.outlines()
     for old in olds:
         if cause := foreign(old, outlines):
             return Verdict([], [], foreign=cause)
-    start = run.start
-    if start is None and run.until is None and not subject.has_own_run():
+    if start is None and until is None and not subject.has_own_run():
         if isinstance(subject, PlainSubject):
             outlines = outlines_from(olds[-1], subject.termination_step())
         start = termination_count(olds[-1], outlines)
         if not start:
             message = f"{NO_START}; the report's block counts leave it open"
             raise DeckError([MissingStart(Line(subject.file, 0), message)])
-    subject.check_runnable(start, run.until)
+    subject.check_runnable(start, until)
     # Quietly, since the data files that the old run wrote are evidence too.
-    model = quiet_model(
-        subject.model, run.parameters, seed=run.seed, limits=run.limits, allow=run.allow
-    )
-    reports = reports_of(model, perform(model, start, run.until))
+    model = quiet_model(subject.model, **settings)
+    reports = reports_of(model, perform(model, start, until))
     return hold(olds, reports, start, isinstance(subject, PlainSubject))
 
 
