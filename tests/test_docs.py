@@ -1,13 +1,13 @@
 """The Python examples of each docs page run, in order, beside the samples."""
 
 import re
+import runpy
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from gpss2simpy.language import api_reference
 from support import ROOT, SAMPLES
 
 
@@ -33,5 +33,9 @@ def test_readme_shows_the_real_sample():
     assert all(line in generated for line in shown)
 
 
-def test_page_of_methods_is_current():
-    assert (ROOT / "docs" / "api.md").read_text("utf-8") == api_reference.page()
+@pytest.mark.parametrize(
+    ("page", "tool"), [("api.md", "api_reference.py"), ("reference.md", "statement_reference.py")]
+)
+def test_generated_page_is_current(page, tool):
+    generate = runpy.run_path(str(ROOT / "docs" / "tools" / tool))["page"]
+    assert (ROOT / "docs" / page).read_text("utf-8") == generate()

@@ -12,12 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gpss2simpy import DeckError, translate
-from gpss2simpy.language import reference
 from gpss2simpy.language.verbs import VERBS
 from gpss2simpy.models.loading import execute
 from shared_decks import CONTROL_PROGRAM, EXPERIMENT, PROCEDURES
 from simpy_gpss import Limits, SimulationError
-from support import ROOT, SAMPLES, cards, mistakes, run, stop
+from support import SAMPLES, cards, mistakes, run, stop
 
 BROKEN = """\
 Fun   FUNCTION RN1,D3
@@ -168,10 +167,6 @@ def test_mutated_deck_translates_or_gets_a_located_error(deck, dialect):
         assert all(1 <= problem.line.number <= deck.count("\n") + 1 for problem in error.problems)
     except SimulationError as error:
         assert error.cause
-
-
-def test_reference_page_is_current():
-    assert (ROOT / "docs" / "reference.md").read_text("utf-8") == reference.page()
 
 
 def test_undefined_name_in_world_stops_only_the_run_that_reaches_it():

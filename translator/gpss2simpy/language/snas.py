@@ -27,12 +27,6 @@ class SnaClass:
     """Whether it is a thousand times `python`."""
 
     @property
-    def shown(self) -> str:
-        """The Python as the reference page gives it."""
-        prefix = "not " if self.negated else "1000 * " if self.per_mille else ""
-        return prefix + self.python.format("…", xact="xact")
-
-    @property
     def reads_transaction(self) -> bool:
         return "{xact}" in self.python
 

@@ -1,4 +1,4 @@
-"""The page on methods: `python -m gpss2simpy.language.api_reference > docs/api.md`."""
+"""The page on methods: `python docs/tools/api_reference.py > docs/api.md`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from itertools import pairwise
 _INTRODUCTION = """\
 # Methods of `Model` and `Transaction`
 
-Generated from their docstrings by `python -m gpss2simpy.language.api_reference`.
+Generated from their docstrings by `python docs/tools/api_reference.py`.
 [The generated code](generated-code.md) shows them in use.
 """
 _SOURCES = {

@@ -1,12 +1,19 @@
-"""The reference page: `python -m gpss2simpy.language.reference > docs/reference.md`."""
+"""The reference page: `python docs/tools/statement_reference.py > docs/reference.md`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from .library import LIBRARY
-from .snas import ATOMS, CLASSES
-from .verbs import ALL_DIALECTS, TRANSFER_MODES, VERBS, WINDOW_COMMANDS, Operand, Verb
+from gpss2simpy.language.library import LIBRARY
+from gpss2simpy.language.snas import ATOMS, CLASSES, SnaClass
+from gpss2simpy.language.verbs import (
+    ALL_DIALECTS,
+    TRANSFER_MODES,
+    VERBS,
+    WINDOW_COMMANDS,
+    Operand,
+    Verb,
+)
 
 CONFIRMED = {
     "GPSS World": """
@@ -27,7 +34,7 @@ CONFIRMED = {
 _INTRODUCTION = """\
 # Statement reference
 
-Generated from the translator's own tables by `python -m gpss2simpy.language.reference`.
+Generated from the translator's own tables by `python docs/tools/statement_reference.py`.
 
 **Confirmed** names the programs for which a real report of a deck with this statement is
 reproduced to its last digit. It does not cover every operand; [Fidelity](fidelity.md) has the
@@ -72,45 +79,31 @@ def _verbs(title: str, verbs: Iterable[Verb]) -> Iterator[str]:
     return _table(title, "Verb | Operands | Dialects | Confirmed", rows)
 
 
+def _procedures() -> Iterator[str]:
+    rows = (
+        (name, "any" if "*" in b.arguments else str(len(b.arguments)), b.family, _confirmed(name))
+        for name, b in sorted(LIBRARY.items())
+    )
+    return _table("Procedures", "Name | Arguments | Kind | Confirmed", rows)
+
+
+def _sna(name: str, sna: SnaClass) -> tuple[str, ...]:
+    prefix = "not " if sna.negated else "1000 * " if sna.per_mille else ""
+    dialects = "h, ibm" if sna.cards_only else "classic, world, pc" if sna.not_on_cards else "all"
+    return name, sna.entity, f"`{prefix}{sna.python.format('…', xact='xact')}`", dialects
+
+
 def page() -> str:
     commands = (v for v in VERBS.values() if not v.is_block and v.name not in WINDOW_COMMANDS)
-    snas = {**ATOMS, **CLASSES}
+    snas = (_sna(name, sna) for name, sna in (ATOMS | CLASSES).items())
     lines = [
         _INTRODUCTION.rstrip(),
         *_verbs("Blocks", (verb for verb in VERBS.values() if verb.is_block)),
         *_table("Modes of TRANSFER", "Operands", ([_operands(v)] for v in TRANSFER_MODES.values())),
         *_verbs("Commands", commands),
         f"\nThese only drive windows, and are left out with a note: {', '.join(WINDOW_COMMANDS)}.",
-        *_table(
-            "Procedures",
-            "Name | Arguments | Kind | Confirmed",
-            (
-                (
-                    name,
-                    str(len(b.arguments)) if "*" not in b.arguments else "any",
-                    b.family,
-                    _confirmed(name),
-                )
-                for name, b in sorted(LIBRARY.items())
-            ),
-        ),
-        *_table(
-            "SNAs",
-            "SNA | Of | Python | Dialects",
-            (
-                (
-                    name,
-                    sna.entity,
-                    f"`{sna.shown}`",
-                    "h, ibm"
-                    if sna.cards_only
-                    else "classic, world, pc"
-                    if sna.not_on_cards
-                    else "all",
-                )
-                for name, sna in snas.items()
-            ),
-        ),
+        *_procedures(),
+        *_table("SNAs", "SNA | Of | Python | Dialects", snas),
     ]
     return "\n".join(lines) + "\n"
 
