@@ -5,9 +5,8 @@ from __future__ import annotations
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from heapq import nlargest
 from math import prod
 from os import PathLike
@@ -15,11 +14,10 @@ from pathlib import Path
 
 from simpy_gpss import Limits, ParameterError, dialects
 
-from . import dialects as dialect_choice
 from .checking import check
 from .checking.ending import MissingStart, with_start
 from .checking.program import Program
-from .dialects import DialectChoice
+from .dialects import DialectChoice, choose, declared
 from .emission.exact.module import emit
 from .emission.file import Translation
 from .emission.source_map import counterparts
@@ -28,7 +26,7 @@ from .options import MAX_BYTES, Options
 from .problems import DeckError, DeckWarning, Line, PastLimit, Problem, Problems, nearest
 from .python.identifiers import is_class_name
 from .reading.cards import without_sequence_numbers
-from .reading.decoding import read_text, refuse, refuse_report, split_lines
+from .reading.decoding import read_text, refuse, report_heading, split_lines
 from .reading.includes import Includes
 from .reading.layouts import Survey
 
@@ -98,7 +96,9 @@ def check_text(
     if len(text) > MAX_BYTES:
         raise refuse(file, f"the deck is larger than the limit of {MAX_BYTES:,} characters")
     lines = split_lines(text, file)
-    refuse_report(lines)
+    if heading := report_heading(lines):
+        message = "this is a report, not a deck; give the deck that printed it"
+        raise DeckError([Problem(heading, message)])
     includes = Includes(file, options)
     includes.survey(lines)
     if len(lines) > _LONG_DECK:
@@ -106,19 +106,18 @@ def check_text(
     cards = without_sequence_numbers(lines)
     typed = [Line("--command", n, text, typed=True) for n, text in enumerate(options.commands, 1)]
     source = (cards or lines) + typed
-    choice = (
-        DialectChoice(options.dialect.lower())
-        if options.dialect
-        else dialect_choice.declared(source)
-    )
+    survey = Survey(source, includes)
 
-    readings = _Readings(source, includes, options)
-    choice = choice or dialect_choice.choose(
-        readings.statements, readings.program, native, sequenced=cards is not None
-    )
+    @cache
+    def checked_as(dialect: dialects.Dialect) -> tuple[Program, Problems]:
+        deck, problems = survey.read_as(dialect)
+        return check(deck, dialect, options, problems), problems
+
+    choice = DialectChoice(options.dialect.lower()) if options.dialect else declared(source)
+    choice = choice or choose(survey.statements, lambda d: checked_as(d)[0], native, bool(cards))
     dialect = _dialect(choice, options, file)
     try:
-        program, problems = readings.checked(dialect)
+        program, problems = checked_as(dialect)
     except DeckError as error:
         error.dialect, error.guess = dialect.name, choice.notice() if choice.reason else ""
         raise
@@ -127,28 +126,6 @@ def check_text(
     program = replace(with_start(program, options.start), class_name=options.class_name)
     notes = [n for n in problems.in_order() if not (options.start and isinstance(n, MissingStart))]
     return Checked(program, choice, notes, lines, options)
-
-
-class _Readings:
-    """One deck, checked in each dialect that is asked for."""
-
-    def __init__(self, source: list[Line], includes: Includes, options: Options) -> None:
-        self._source, self._options = source, options
-        self._includes = deepcopy(includes)  # reading uses up its allowance of files
-        self._unused = [Survey(source, includes)]
-        self.statements = self._unused[0].statements
-        self._checked: dict[dialects.Dialect, tuple[Program, Problems]] = {}
-
-    def checked(self, dialect: dialects.Dialect) -> tuple[Program, Problems]:
-        if dialect not in self._checked:
-            unused = self._unused
-            survey = unused.pop() if unused else Survey(self._source, deepcopy(self._includes))
-            deck, problems = survey.read_as(dialect)
-            self._checked[dialect] = check(deck, dialect, self._options, problems), problems
-        return self._checked[dialect]
-
-    def program(self, dialect: dialects.Dialect) -> Program:
-        return self.checked(dialect)[0]
 
 
 def _refuse_at_once(lines: list[Line], options: Options, file: str) -> None:

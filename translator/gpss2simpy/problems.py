@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
-from typing import Self
 
 from simpy_gpss.core.strings import printable
 
@@ -28,6 +27,10 @@ class Line:
     macro_depth: int = 0
     typed: bool = False
     """Whether it is given as a command, after the deck's blocks are loaded."""
+
+    @property
+    def indent(self) -> int:
+        return len(self.text) - len(self.text.lstrip())
 
 
 @dataclass(frozen=True)
@@ -95,10 +98,6 @@ class Mistake(Exception):
         self.line = line
         self.column = column
 
-    def place(self, line: Line, column: int | None = None) -> Self:
-        self.line, self.column = line, column
-        return self
-
 
 class LimitMistake(Mistake):
     kind = PastLimit
@@ -111,7 +110,7 @@ class Problems(list[Problem]):
     def error(
         self, line: Line, message: str, column: int | None = None, kind: type[Problem] = Problem
     ) -> None:
-        self.append(kind(line, message, _indent(line) if column is None else column))
+        self.append(kind(line, message, line.indent if column is None else column))
         self._errors += 1
         if self._errors >= MAX_PROBLEMS:
             self.append(Problem(Line(line.file, line.number), "too many mistakes to go on"))
@@ -120,7 +119,7 @@ class Problems(list[Problem]):
     def note(
         self, line: Line, message: str, column: int | None = None, kind: type[Problem] = Problem
     ) -> None:
-        self.append(kind(line, message, _indent(line) if column is None else column, False))
+        self.append(kind(line, message, line.indent if column is None else column, False))
 
     def extend_message(self, line: Line, more: str) -> None:
         for index, problem in enumerate(self):
@@ -134,14 +133,6 @@ class Problems(list[Problem]):
     @property
     def has_errors(self) -> bool:
         return self._errors > 0
-
-    def raise_errors(self) -> None:
-        if self.has_errors:
-            raise DeckError(self.in_order())
-
-
-def _indent(line: Line) -> int:
-    return len(line.text) - len(line.text.lstrip())
 
 
 def closest(word: str, candidates: Iterable[object]) -> str:

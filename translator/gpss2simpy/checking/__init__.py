@@ -4,49 +4,33 @@ from __future__ import annotations
 
 from simpy_gpss.core.dialects import Dialect
 
-from ..language.verbs import VERBS
 from ..options import Options
-from ..problems import Mistake, Problems
+from ..problems import DeckError, Mistake, Problems
 from ..reading.statement import Deck, Statement
-from .arrangement import arrange
+from .arrangement import Arrangement
 from .card_operands import CardOperandParser
-from .card_rules import check_control_structure
 from .ending import endless
 from .numbering import Numbering
 from .operands import OperandParser
 from .procedures import Procedure
 from .program import Instruction, Program
-from .references import ReferenceChecker, collect, uses_of
+from .references import ReferenceChecker, uses_of
 from .revisions import check_revisions
 from .rules import RULES
 from .texts import text_holders
 from .times import undefined_times
-from .whole_deck import check_whole_deck
+from .whole_deck import check_control_structure, check_whole_deck
 
 
 def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) -> Program:
     """Report every mistake that can be found, then raise DeckError if there was one."""
     program = Program(deck, dialect)
-    parser = (CardOperandParser if program.cards else OperandParser)(
-        program, options.star_multiplies
-    )
-    instructions = [
-        instruction
-        for statement in deck.statements
-        if statement.verb
-        for instruction in _parse(statement, parser, dialect, problems)
-    ]
-    arrange(instructions, program, problems)
-    instructions = [i for i in instructions if i.number or not i.verb.is_block]
-    for command in program.commands:
-        _define(command, program)
-    issued = [
-        issued.command
-        for instruction in instructions
-        if isinstance(instruction.details, Procedure)
-        for issued in instruction.details.issued.values()
-    ]
-    for command in issued:
+    parser_class = CardOperandParser if program.cards else OperandParser
+    parser = parser_class(program, options.star_multiplies)
+    instructions = [_parse(s, parser, dialect, problems) for s in deck.statements if s.verb]
+    Arrangement(program, problems).arrange(instructions)
+    issued = [each for command in program.commands for each in command.issued()]
+    for command in (*program.commands, *issued):
         _define(command, program)
     for statement in deck.statements:
         if statement.label and not statement.verb:  # spare it a second message at each use
@@ -55,11 +39,9 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
         problems.error(deck.last_line, "the deck has no statements")
     program.settle_constants()
 
-    sound = [instruction for instruction in instructions if not instruction.source.broken]
+    sound = [i for i in instructions if (i.number or not i.verb.is_block) and not i.source.broken]
     for instruction in sound:
-        if instruction.verb.defines not in ("", "name", "integral", "ampervariable"):
-            program.used[instruction.verb.defines][instruction.key] = None
-        collect(program, uses_of(instruction))
+        _note_named(instruction, program)
     if not dialect.numbers_names_by_kind:
         program.undefined_times = undefined_times(program)
     checker = ReferenceChecker(program, problems)
@@ -75,36 +57,37 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
     if program.cards:
         check_control_structure(program, problems)
         program.numbering = Numbering(program, sound, problems)
-    if (
-        problems.has_errors
-        and any(block.verb.creates for block in program.blocks)
-        and not any(s.broken for s in deck.statements)
-        and (problem := endless(program))
-    ):
-        problems.append(problem)
-    problems.raise_errors()
+    if problems.has_errors:
+        is_whole = not any(statement.broken for statement in deck.statements)
+        if is_whole and any(block.verb.creates for block in program.blocks):
+            problems.extend(filter(None, [endless(program)]))
+        raise DeckError(problems.in_order())
     program.text_holders = text_holders(program)
     return program
 
 
-def _report(mistake: Mistake, statement: Statement, problems: Problems) -> None:
-    problems.error(mistake.line or statement.line, str(mistake), mistake.column, mistake.kind)
-    statement.broken = True
-
-
 def _parse(
-    statement: Statement, parser: OperandParser, dialect: Dialect, problems: Problems
-) -> list[Instruction]:
-    verb = VERBS[statement.verb]
+    source: Statement, parser: OperandParser, dialect: Dialect, problems: Problems
+) -> Instruction:
+    verb = source.traits
     try:
         if dialect.name not in verb.dialects:
             choice = f"--dialect {verb.dialects[0]}"
             raise Mistake(f"{verb.name} is not part of {dialect.title}; try {choice}")
-        if not statement.broken:
-            return parser.parse_all(statement)
+        if not source.broken:
+            return parser.parse(source)
     except Mistake as mistake:
-        _report(mistake, statement, problems)
-    return [Instruction(statement, verb)]
+        source.refuse(problems, mistake)
+    return Instruction(source, verb)
+
+
+def _note_named(instruction: Instruction, program: Program) -> None:
+    """Note every entity and parameter that it defines or names."""
+    if instruction.verb.defines not in ("", "name", "integral", "ampervariable"):
+        program.used[instruction.verb.defines][instruction.key] = None
+    for use in uses_of(instruction):
+        if use.names_entity and (key := program.key(use.node)) is not None:
+            program.used[use.role][key] = None
 
 
 def _define(command: Instruction, program: Program) -> None:
@@ -122,4 +105,4 @@ def _apply_rules(instruction: Instruction, program: Program, problems: Problems)
         for rule in RULES.get(instruction.name, ()):
             rule(instruction, program, problems)
     except Mistake as mistake:
-        _report(mistake, instruction.source, problems)
+        instruction.source.refuse(problems, mistake)

@@ -7,48 +7,44 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import replace
-from itertools import pairwise
 
 from ..language.verbs import REVISE
 from ..problems import Problems
+from ..reading.statement import out_of_order
 from .program import Instruction, Program
 
 
-def arrange(instructions: list[Instruction], program: Program, problems: Problems) -> None:
-    """Fill in the program's blocks, labels and commands."""
-    arrangement = _Arrangement(program, problems, instructions)
-    for instruction in instructions:
-        if instruction.verb.is_block:
-            arrangement.add_block(instruction)
-        else:
-            arrangement.add_command(instruction)
-    arrangement.finish()
-
-
-class _Arrangement:
-    def __init__(
-        self, program: Program, problems: Problems, instructions: list[Instruction]
-    ) -> None:
+class Arrangement:
+    def __init__(self, program: Program, problems: Problems) -> None:
         self._program = program
         self._problems = problems
         self._by_line = program.dialect.blocks_replaced_by == "line number"
         self._by_label = program.dialect.blocks_replaced_by == "label"
-        numbers = [i.source.line_number for i in instructions if i.verb.is_block]
-        self._numbers_ascend = all(a < b for a, b in pairwise(n for n in numbers if n is not None))
+        self._numbers_ascend = True
         self._places: dict[Hashable, Instruction] = {}
-        self._numbered: dict[float, Instruction] = {}
+        self._numbered: dict[float | None, Instruction] = {}
         self._revision = 0
         self._has_run = self._is_revising = self._follows_replacement = False
 
-    def add_command(self, command: Instruction) -> None:
+    def arrange(self, instructions: list[Instruction]) -> None:
+        """Fill in the program's blocks, labels and commands."""
+        self._numbers_ascend = not out_of_order(i.source for i in instructions if i.verb.is_block)
+        for instruction in instructions:
+            if instruction.verb.is_block:
+                self._add_block(instruction)
+            else:
+                self._add_command(instruction)
+        self._number_blocks()
+
+    def _add_command(self, command: Instruction) -> None:
         self._program.commands.append(command)
         self._follows_replacement = False
         if command.verb.runs and self._places:
             self._has_run, self._is_revising = True, False
-        if self._by_line and (block := self._with_same_number(command)):
+        if self._by_line and (block := self._numbered.get(command.source.line_number)):
             self._refuse(command, f"this would delete the block on {_line(block)}; renumber it")
 
-    def add_block(self, block: Instruction) -> None:
+    def _add_block(self, block: Instruction) -> None:
         place = self._place(block)
         earlier = self._places.get(place)
         if self._has_run and (earlier or self._by_line):
@@ -81,16 +77,12 @@ class _Arrangement:
         if self._follows_replacement:
             cause = "this block follows a replaced one, so its place is unclear"
             self._refuse(block, f"{cause}; give it the label of the block that it replaces")
-        elif self._has_run and (earlier := self._with_same_number(block)):
+        elif self._has_run and (earlier := self._numbered.get(block.source.line_number)):
             self._refuse(
                 block,
                 f"{_line(earlier)} has the same line number, but {self._program.dialect.title} "
                 "would add this block, not replace that one; use --dialect pc, or renumber it",
             )
-
-    def _with_same_number(self, instruction: Instruction) -> Instruction | None:
-        number = instruction.source.line_number
-        return None if number is None else self._numbered.get(number)
 
     def _open_revision(self, block: Instruction) -> int:
         if not self._is_revising:
@@ -103,7 +95,7 @@ class _Arrangement:
             commands.insert(index, Instruction(source, REVISE, revision=self._revision))
         return self._revision
 
-    def finish(self) -> None:
+    def _number_blocks(self) -> None:
         program = self._program
         program.blocks = list(self._places.values())
         if self._by_line and not self._numbers_ascend:

@@ -11,7 +11,7 @@ from ..reading.statement import Field, Statement
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from .io_lists import parse_io_list
-from .operands import FieldMistake, OperandParser
+from .operands import OperandParser
 from .program import Instruction
 
 _TYPED_PARAMETER = re.compile(r"(\d+|\(.*\)|\w+(?=\$))\$?(P[HFBL])", re.IGNORECASE)
@@ -32,9 +32,7 @@ def _type_letter(text: str, letter: str) -> str:
 
 class CardOperandParser(OperandParser):
     def parse(self, statement: Statement) -> Instruction:
-        fields, verb = list(statement.fields), statement.verb
-        while fields and not fields[-1].text:
-            fields.pop()
+        fields, verb = statement.given_fields(), statement.verb
         if statement.traits.has_io_list:
             return parse_io_list(statement, self.expression)
         if verb == "MACRO":
@@ -46,17 +44,15 @@ class CardOperandParser(OperandParser):
         types = self._take_types(statement, fields)
         if statement.traits.assigns and fields:
             fields[:1] = _split_assignment(fields[0])
-        if (
-            verb == "TABLE" and len(fields) > 3
-        ):  # W asks for weighted statistics, which are always kept
+        if verb == "TABLE" and len(fields) > 3:
+            # W asks for weighted statistics, which are always kept.
             fields[3] = replace(fields[3], text=re.sub(r"(?i)^W(?=\d)", "", fields[3].text))
         statement.fields = fields
         instruction = super().parse(statement)
         instruction.cell_types |= types
         if verb == "MSAVEVALUE":
-            instruction.operands["matrix"] = nodes.typed_matrix(
-                types.get("matrix", "MX"), instruction["matrix"]
-            )
+            family = types.get("matrix", "MX")
+            instruction.operands["matrix"] = nodes.typed_matrix(family, instruction["matrix"])
         return instruction
 
     def _take_types(self, statement: Statement, fields: list[Field]) -> dict[str, str]:
@@ -68,12 +64,11 @@ class CardOperandParser(OperandParser):
                 return {operand: letter + kind}
         elif verb in _DECLARING:
             declarations, fields[_DECLARING[verb] :] = fields[_DECLARING[verb] :], []
-            return {
-                f"declared {kind}": f"P{kind}" for kind in map(_declared_type, declarations) if kind
-            }
+            kinds = filter(None, map(_declared_type, declarations))
+            return {f"declared {kind}": f"P{kind}" for kind in kinds}
         elif verb == "MATRIX" and fields:
             if not (kind := _type_letter(fields[0].text or "X", "M")):
-                raise FieldMistake("the type of a matrix is MX, MH, MB or ML", fields[0])
+                raise fields[0].mistake("the type of a matrix is MX, MH, MB or ML")
             if kind != "F" and statement.label.isdigit():
                 statement.label = f"M{kind}{statement.label}"
             return {"matrix": f"M{kind}"}
@@ -89,24 +84,14 @@ class CardOperandParser(OperandParser):
 
     def _clear(self, statement: Statement, fields: list[Field]) -> Instruction:
         """Its operands are the savevalues and matrices that it spares."""
-        spared = tuple(
-            Operand(f"spared {n}", Role.VALUE, optional=True) for n in range(len(fields))
-        )
-        command = Instruction(statement, replace(VERBS["CLEAR"], operands=spared))
-        for operand, field in zip(spared, fields, strict=True):
-            command.operands[operand.name], command.fields[operand.name] = (
-                self.expression(field),
-                field,
-            )
-            value = command[operand.name]
-            if not (
-                isinstance(value, nodes.Sna)
-                and value.of
-                and re.fullmatch("X.?|M[XHBL].*|LS", value.family)
-            ):
-                raise FieldMistake(
-                    "CLEAR can spare single savevalues, matrices and switches", field
-                )
+        named = {f"spared {n}": field for n, field in enumerate(fields)}
+        spared = tuple(Operand(name, Role.VALUE, optional=True) for name in named)
+        command = Instruction(statement, replace(statement.traits, operands=spared), fields=named)
+        for name, field in named.items():
+            value = command.operands[name] = self.expression(field)
+            family = value.family if isinstance(value, nodes.Sna) and value.of else ""
+            if not re.fullmatch("X.?|M[XHBL].*|LS", family):
+                raise field.mistake("CLEAR can spare single savevalues, matrices and switches")
         return command
 
     def _numbering(self, statement: Statement, fields: list[Field]) -> Instruction:
@@ -116,7 +101,7 @@ class CardOperandParser(OperandParser):
             raise Mistake("EQU with entity classes takes a name before it, and a whole number")
         for field in fields[1:]:
             if field.text.upper() not in EQU_CLASSES:
-                raise FieldMistake(f"the entity classes are {' '.join(EQU_CLASSES)}", field)
+                raise field.mistake(f"the entity classes are {' '.join(EQU_CLASSES)}")
         kinds = [EQU_CLASSES[field.text.upper()] for field in fields[1:]]
         verb = replace(
             VERBS["EQU"], name="EQU of entities", operands=(), defines="numbering", presets=False
@@ -129,13 +114,13 @@ def _declared_type(field: Field) -> str:
         return "" if declared[1] == "0" else declared[2].upper()
     if re.fullmatch(r"(?i)\d*|[FH]", field.text):  # GPSS/360: a count, then F for fullwords
         return "F" if field.text.upper() == "F" else ""
-    raise FieldMistake("this must declare parameters, as 3PH does", field)
+    raise field.mistake("this must declare parameters, as 3PH does")
 
 
 def _split_assignment(field: Field) -> list[Field]:
     target, equals, value = field.text.partition("=")
     if not equals:
-        raise FieldMistake("this needs an =, with no blank around it", field)
+        raise field.mistake("this needs an =, with no blank around it")
     return [
         replace(field, text=target),
         replace(field, text=value, column=field.column + len(target) + 1),

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..language.snas import CLASSES
-from ..language.verbs import STORES, Role
+from ..language.verbs import STORES
 from ..problems import Problems, nearest
 from ..syntax.nodes import Expression, Name, Number, Sna
 from .procedures import HOLE
@@ -25,23 +24,17 @@ def writes(instruction: Instruction) -> Iterator[tuple[str, Expression, Expressi
         nodes = [use.node for use in uses_of(instruction)] if is_input else [instruction["target"]]
         value = None if is_input else instruction.get("value") or Number(1)
         for node in nodes:
-            if isinstance(node, Sna) and node.of and CLASSES[node.family].entity in CELL_KINDS:
-                yield CLASSES[node.family].entity, node.of, value
+            if isinstance(node, Sna) and node.of and node.entity in CELL_KINDS:
+                yield node.entity, node.of, value
     elif (kind := STORES.get(name, "")) in CELL_KINDS:
         yield kind, instruction[kind], instruction["value"] if is_plain else None
     elif name == "INDEX":
         yield "parameter", Number(1), None
     elif (mode := instruction.keyword("mode")) != "P":
         target = "attribute" if name == "ALTER" else "parameter"
-        is_cell = any(
-            o.name == target and o.role is Role.PARAMETER for o in instruction.verb.operands
-        )
-        if is_cell and target in instruction and not instruction.keyword(target):
-            yield (
-                "parameter",
-                instruction[target],
-                Number(instruction.number) if mode == "SBR" else None,
-            )
+        if target in instruction and not instruction.keyword(target):
+            value = Number(instruction.number) if mode == "SBR" else None
+            yield "parameter", instruction[target], value
 
 
 def identity(node: Expression, program: Program) -> Key | None:
@@ -79,7 +72,7 @@ class StoredValues:
     def _cell(self, sna: Sna) -> tuple[str, Key] | None:
         if sna.of is None or sna.family == "MP" or (key := self._key(sna.of)) is None:
             return None
-        return (kind, key) if (kind := CLASSES[sna.family].entity) in CELL_KINDS else None
+        return (sna.entity, key) if sna.entity in CELL_KINDS else None
 
 
 def note_unwritten(program: Program, problems: Problems) -> None:

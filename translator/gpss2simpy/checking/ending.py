@@ -8,7 +8,7 @@ from math import inf
 
 from simpy_gpss import ParameterError
 
-from ..language.verbs import REVISE, VERBS
+from ..language.verbs import COMPUTED_MODES, REVISE, VERBS
 from ..problems import DeckError, Line, Problem
 from ..reading.statement import Statement
 from ..syntax.nodes import Expression, Number
@@ -52,7 +52,7 @@ def _standing(block: Instruction, revision: int) -> Instruction:
 
 
 def _endless(program: Program, start: int | None) -> Problem | None:
-    starts = [command for command in program.commands if command.verb.starts]
+    starts = program.starts()
     line = starts[0].source.line if starts else program.deck.last_line
     is_own = starts and (start is None or starts[0] is not measured_start(program))
     given = starts[0].get("count") if is_own else None
@@ -71,10 +71,6 @@ def _sources(program: Program) -> list[Instruction]:
     return [i for i in (*program.blocks, *program.commands) if i.verb.makes_arrivals]
 
 
-def _limited(program: Program) -> list[Instruction]:
-    return [source for source in _sources(program) if "limit" in source]
-
-
 def _reachable(program: Program, sources: list[Instruction]) -> list[Instruction]:
     """The blocks that their transactions may reach; all of them where a jump is computed."""
     stack, seen = list(sources), set(sources)
@@ -83,7 +79,7 @@ def _reachable(program: Program, sources: list[Instruction]) -> list[Instruction
         numbers = jumps_of(block, program) + [None] * (block.name == "BGETLIST")
         targets = [program.block(number or 0) for number in numbers]
         unknown = any(target is None or target.verb.creates for target in targets)
-        if unknown or block.keyword("mode") in ("ALL", "PICK", "FN", "P", "SBR"):
+        if unknown or block.keyword("mode") in COMPUTED_MODES:
             return program.blocks
         if falls_through(block):
             numbers.append(block.number + 1)
@@ -118,7 +114,8 @@ def check_runnable(
 ) -> None:
     """What bars a run from the command line, although a caller's program could use the model."""
     most = min(map(_most_terminations, _revisions(program))) if warmup else inf
-    serves = any(b.name in _CUSTOMER_VERBS for b in _reachable(program, _limited(program)))
+    limited = [source for source in _sources(program) if "limit" in source]
+    serves = any(block.name in _CUSTOMER_VERBS for block in _reachable(program, limited))
     if warmup >= most and serves:  # a timer is restarted, but customers are used up
         message = (
             f"a warm-up of {warmup} leaves nothing to end the run: the deck's TERMINATEs can count "
@@ -129,18 +126,14 @@ def check_runnable(
         return
     if start is None and not has_own_run(program):
         raise DeckError([MissingStart(program.deck.last_line, NO_START)])
-    counts = start is not None or any(command.verb.starts for command in program.commands)
+    counts = start is not None or program.starts()
     if counts and (problem := endless(program, start)):
         raise DeckError([problem])
 
 
 def has_own_run(program: Program) -> bool:
-    acting = (
-        ("START", "CONDUCT", "STEP")
-        if program.blocks
-        else ("START", "CONDUCT", "SHOW", "PUTPIC", "PUTSTRING")
-    )
-    return any(command.name in acting for command in program.commands)
+    acting = ("STEP",) if program.blocks else ("SHOW", "PUTPIC", "PUTSTRING")
+    return any(command.name in ("START", "CONDUCT", *acting) for command in program.commands)
 
 
 def measured_start(program: Program) -> Instruction | None:
@@ -149,7 +142,7 @@ def measured_start(program: Program) -> Instruction | None:
     It is one if a RESET or CLEAR is typed after it, or wipes its figures before anything shows
     them. In a DO or IF the wipe prepares the next pass.
     """
-    starts = [command for command in program.commands if command.verb.starts]
+    starts = program.starts()
     if not starts:
         return None
     last = starts[-1]

@@ -6,14 +6,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from ..language.verbs import VERBS
 from ..problems import LimitMistake
 from ..reading.fields import scan
 from ..reading.statement import Field, Statement
 from ..syntax.nodes import Ampervariable, Expression
-from .operands import FieldMistake
 from .program import Instruction
-from .references import Use, uses_in
+from .references import Use
 
 _OPTION = re.compile(r"(FILE|LINES|END|ERR)=(\w+)", re.IGNORECASE)
 _COUNTER = re.compile(r"(&\w+)=(.+)")
@@ -39,12 +37,9 @@ class IoList:
         return _flatten(self.items, with_loops=False)
 
     def uses(self, instruction: Instruction) -> Iterator[Use]:
-        line, column = (
-            instruction.source.line,
-            instruction.source.fields[-1].column if self.items else 0,
-        )
+        source = instruction.source
         for root in _flatten(self.items, with_loops=True):
-            yield from uses_in(root, "term", line, column, instruction)
+            yield from Use(root, "term", source.line, source.fields[-1].column, instruction).walk()
 
 
 def _flatten(items: list[Expression | ImpliedLoop], with_loops: bool) -> Iterator[Expression]:
@@ -58,7 +53,7 @@ def _flatten(items: list[Expression | ImpliedLoop], with_loops: bool) -> Iterato
 
 def parse_io_list(statement: Statement, parse: Callable[[Field], Expression]) -> Instruction:
     details = IoList()
-    instruction = Instruction(statement, VERBS[statement.verb], details=details)
+    instruction = Instruction(statement, statement.traits, details=details)
     for given in statement.fields:
         if option := _OPTION.fullmatch(given.text):
             details.options[option[1].upper()] = option[2].upper()
@@ -70,9 +65,8 @@ def parse_io_list(statement: Statement, parse: Callable[[Field], Expression]) ->
 def _inside(given: Field) -> list[Field] | None:
     """The fields of a text that is one pair of parentheses."""
     depth = 0
-    for index, char in enumerate(
-        re.sub(r"'[^']*'", lambda quoted: "'" * len(quoted[0]), given.text)
-    ):
+    unquoted = re.sub(r"'[^']*'", lambda quoted: "'" * len(quoted[0]), given.text)
+    for index, char in enumerate(unquoted):
         depth += (char == "(") - (char == ")")
         if depth <= 0 and index < len(given.text) - 1:
             return None
@@ -80,7 +74,7 @@ def _inside(given: Field) -> list[Field] | None:
         return None
     (fields,), end = scan(given.line, given.text[1:-1], 0, formula=True)
     if given.text[1 + end : -1].strip():
-        raise FieldMistake("the items of a list are separated by commas", given, 1 + end)
+        raise given.mistake("the items of a list are separated by commas", 1 + end)
     return [
         replace(inner, column=given.column + 1 + inner.column) for inner in fields if inner.text
     ]
@@ -94,11 +88,8 @@ def _items(
     for index, inner in enumerate(fields):
         if (counter := _COUNTER.fullmatch(inner.text)) and len(fields) - index in (2, 3):
             if loops >= _MOST_LOOPS:
-                raise LimitMistake(
-                    f"implied loops nest deeper than the limit of {_MOST_LOOPS}",
-                    given.column,
-                    given.line,
-                )
+                message = f"implied loops nest deeper than the limit of {_MOST_LOOPS}"
+                raise LimitMistake(message, given.column, given.line)
             body = [item for part in fields[:index] for item in _items(part, parse, loops + 1)]
             bounds = map(parse, [replace(inner, text=counter[2]), *fields[index + 1 :]])
             return [ImpliedLoop(body, Ampervariable(counter[1].upper()), list(bounds))]

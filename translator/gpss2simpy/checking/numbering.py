@@ -9,7 +9,7 @@ from ..language.snas import CLASSES
 from ..problems import Problems
 from ..syntax import nodes
 from .program import Instruction, Key, Program
-from .references import Use, uses_of
+from .references import NEED_DEFINITION, Use, uses_of
 
 CELLS = ("parameter", "savevalue", "matrix")
 
@@ -33,12 +33,8 @@ class Numbering:
         self._seen: dict[tuple[str, str], dict[Key, None]] = defaultdict(dict)
         self.numbers: dict[tuple[str, str, Key], int] = {}
         """By kind, type and key."""
-        declared = {
-            t[1]
-            for i in instructions
-            for name, t in i.cell_types.items()
-            if name.startswith("declared")
-        }
+        cell_types = (pair for i in instructions for pair in i.cell_types.items())
+        declared = {family[1] for name, family in cell_types if name.startswith("declared")}
         self.usual_parameter_type = declared.pop() if len(declared) == 1 else "H"
         references = [reference for i in instructions for reference in self._references(i)]
         for kind, key, letter in references:
@@ -47,37 +43,27 @@ class Numbering:
         for kind, key, letter in references:
             if key is not None:
                 self._seen[kind, letter or self.type_of(kind, key)][key] = None
-        self.parameters_are_computed = any(
-            kind == "parameter" and key is None for kind, key, _ in references
-        )
-        self.parameter_types = {t for kind, t in self._seen if kind == "parameter"} | set(
-            self.types["parameter", None]
-        )
+        self.parameters_are_computed = ("parameter", None) in (each[:2] for each in references)
+        named_types = {letter for kind, letter in self._seen if kind == "parameter"}
+        self.parameter_types = named_types | set(self.types["parameter", None])
         self._assign()
         for key, use in self._untyped:
             if len(types := self.types["parameter", key]) > 1:
                 choices = " or ".join(f"P{letter}" for letter in types)
-                problems.error(
-                    use.line, f"parameter {key} has several types; say {choices}", use.column
-                )
+                message = f"parameter {key} has several types; say {choices}"
+                problems.error(use.line, message, use.column)
 
     def _references(self, instruction: Instruction) -> list[tuple[str, Key | None, str]]:
         """Kind, key and type of all that it names."""
         found: list[tuple[str, Key | None, str]] = []
         kind = instruction.verb.defines
-        if kind in ("storage", "table", "matrix", "function", "variable"):
+        if kind in NEED_DEFINITION:
             found.append((kind, instruction.key, type_letter(instruction.cell_types.get(kind, ""))))
-        if "class" in instruction:
-            family = instruction.keyword("class")
-            found.append(
-                (
-                    CLASSES[family].entity,
-                    None,
-                    type_letter(family) * (CLASSES[family].entity in CELLS),
-                )
-            )
+        if family := instruction.keyword("class"):
+            searched = CLASSES[family].entity
+            found.append((searched, None, type_letter(family) if searched in CELLS else ""))
         for use in uses_of(instruction):
-            if use.role in ("number", "value", "term", "keyword", "class", "block", "stream"):
+            if not use.names_entity or use.role == "stream":
                 continue
             key, letter = self.program.key(use.node), ""
             if use.role in CELLS[:2]:
@@ -94,9 +80,8 @@ class Numbering:
         known = iter(self.types.get((kind, key), ()))
         if kind == "matrix" and key is not None:
             return next(known, "F")
-        return type_letter(family) or (
-            next(known, self.usual_parameter_type) if kind == "parameter" else "F"
-        )
+        usual = next(known, self.usual_parameter_type) if kind == "parameter" else "F"
+        return type_letter(family) or usual
 
     def _assign(self) -> None:
         program = self.program

@@ -7,9 +7,10 @@ from dataclasses import replace
 from string import ascii_uppercase
 
 from ..language.snas import CLASSES, STATES
-from ..language.verbs import TRANSFER_MODES, VERBS, Operand, Role, Verb, operands
-from ..problems import Line, Mistake, Problems, nearest
+from ..language.verbs import VERBS, Operand, Role, Verb, operands
+from ..problems import Line, Mistake, nearest
 from ..reading.fields import latin
+from ..reading.lookalikes import form_of
 from ..reading.reader import Reader
 from ..reading.statement import Field, Statement
 from ..syntax.nodes import Binary, Expression, Keyword, Number, Sna, String, Unary
@@ -21,37 +22,26 @@ DECIMAL_COMMA = "a decimal fraction takes a point, not a comma"
 _SHAPE = re.compile(r"([CDELM])([0-9]{1,7})")
 
 
-class FieldMistake(Mistake):
-    def __init__(self, message: str, field: Field, offset: int = 0) -> None:
-        super().__init__(message, field.column + offset, field.line)
-
-
 class OperandParser:
     def __init__(self, program: Program, star_multiplies: bool) -> None:
         self.cards = program.cards
         self.usual_order = not program.dialect.remainder_binds_loosely
         self.star_multiplies = star_multiplies
 
-    def parse_all(self, statement: Statement) -> list[Instruction]:
-        """A statement's instructions; in some layouts one statement defines several things."""
-        if statement.traits.defines == "procedure":
-            details = parse_procedure(statement, self.star_multiplies, self._parse_issued)
-            return [Instruction(statement, VERBS[statement.verb], details=details)]
-        return [self.parse(statement)]
-
     def _parse_issued(self, line: Line) -> Instruction:
-        problems = Problems()
-        statements = Reader(problems).read([line]).statements
+        reader = Reader()
+        statements, problems = reader.read([line]).statements, reader.problems
         if problems or len(statements) != 1:
             raise Mistake(problems[0].message if problems else "there is no command")
-        if VERBS[statements[0].verb].defines == "procedure" or statements[0].verb == "INCLUDE":
+        if statements[0].traits.defines == "procedure" or statements[0].verb == "INCLUDE":
             raise Mistake(f"{statements[0].verb} cannot be translated here")
         return self.parse(statements[0])
 
     def parse(self, statement: Statement) -> Instruction:
-        fields = list(statement.fields)
-        while fields and not fields[-1].text:
-            fields.pop()
+        if statement.traits.defines == "procedure":
+            details = parse_procedure(statement, self.star_multiplies, self._parse_issued)
+            return Instruction(statement, statement.traits, details=details)
+        fields = statement.given_fields()
         verb = self.form(statement, fields)
         instruction = Instruction(statement, verb)
         if verb.operators and verb.needs_operator and not statement.operator:
@@ -63,7 +53,7 @@ class OperandParser:
         if len(fields) > len(verb.operands):
             count = len(verb.operands)
             message = f"{verb.name} takes at most {count} operand{'s' * (count != 1)}"
-            raise FieldMistake(message + _comma_hint(fields), fields[count])
+            raise fields[count].mistake(message + _comma_hint(fields))
         for index, operand in enumerate(verb.operands):
             if index < len(fields) and fields[index].text:
                 self._parse_operand(instruction, operand, fields[index])
@@ -76,16 +66,19 @@ class OperandParser:
 
     def form(self, statement: Statement, fields: list[Field]) -> Verb:
         """The verb, with the operands that its mode or operator selects."""
-        verb = VERBS[statement.verb]
-        if verb.transfers and fields:
-            if len(fields) > 2 and fields[0].text == "0" and fields[1].text.isdigit():
-                raise FieldMistake(f"{DECIMAL_COMMA}: write 0.{fields[1].text}", fields[0])
-            return TRANSFER_MODES.get(latin(fields[0].text), verb)
+        verb = statement.traits
+        if (
+            verb.transfers
+            and len(fields) > 2
+            and fields[0].text == "0"
+            and fields[1].text.isdigit()
+        ):
+            raise fields[0].mistake(f"{DECIMAL_COMMA}: write 0.{fields[1].text}")
         if verb.name == "GATE" and statement.operator:
             state = STATES.get(statement.operator)
             role = CLASSES[state[0]].entity if state else "block"
             return replace(verb, operands=operands(f"subject:{role} exit:block?"))
-        return verb
+        return form_of(verb, [field.text for field in fields])
 
     def _parse_operand(self, instruction: Instruction, operand: Operand, field: Field) -> None:
         instruction.fields[operand.name] = field
@@ -94,9 +87,9 @@ class OperandParser:
         if word in operand.keywords or (operand.role is Role.CLASS and word in CLASSES):
             value = Keyword(word)
         elif operand.role is Role.KEYWORD:
-            raise FieldMistake(f"this must be {' or '.join(operand.keywords)}, or left out", field)
+            raise field.mistake(f"this must be {' or '.join(operand.keywords)}, or left out")
         elif operand.role is Role.CLASS:
-            raise FieldMistake(f"{word} is no SNA class{nearest(word, CLASSES)}", field)
+            raise field.mistake(f"{word} is no SNA class{nearest(word, CLASSES)}")
         elif operand.role is Role.RAW:
             value = String(field.text)
         else:
@@ -114,26 +107,25 @@ class OperandParser:
             text = swap_star(field.text) if self.star_multiplies else field.text
             return parse_expression(text, self.cards, self.usual_order)
         except Mistake as mistake:
-            raise mistake.place(field.line, field.column + (mistake.column or 0)) from None
+            mistake.line, mistake.column = field.line, field.column + (mistake.column or 0)
+            raise
 
     def _parse_points(self, function: Instruction) -> None:
         shape_field, points = function.fields["shape"], function.source.points
         if (shape := _SHAPE.fullmatch(latin(shape_field.text))) is None:
-            raise FieldMistake("this must be C, D, E, L or M and the number of points", shape_field)
+            raise shape_field.mistake("this must be C, D, E, L or M and the number of points")
         function.operands["shape"] = Keyword(shape[1])
         for position, point in enumerate(points, start=1):
             while len(point) > 2 and not point[-1].text:
                 point.pop()
             if len(point) != 2 or not point[1].text or not (point[0].text or shape[1] in "LM"):
                 hint = _comma_hint(point) if len(point) > 2 else ""
-                raise FieldMistake(f"a point is x,y, and / separates points{hint}", point[0])
+                raise point[0].mistake(f"a point is x,y, and / separates points{hint}")
             x = self.expression(point[0]) if point[0].text else Number(position)
             function.points.append((x, self.expression(point[1])))
         if len(points) != int(shape[2]) or not points:
-            message = (
-                f"function {function.key} announces {int(shape[2])} points and has {len(points)}"
-            )
-            raise FieldMistake(message, shape_field)
+            counts = f"announces {int(shape[2])} points and has {len(points)}"
+            raise shape_field.mistake(f"function {function.key} {counts}")
 
 
 def _as_command(block: Instruction) -> Instruction:
@@ -142,12 +134,8 @@ def _as_command(block: Instruction) -> Instruction:
     value: Expression
     if block.name == "LOGIC":
         target = Sna("LS", block["switch"])
-        states: dict[str, Expression] = {
-            "S": Number(1),
-            "R": Number(0),
-            "I": Unary("~", target),
-        }
-        value = states[block.source.operator]
+        operator = block.source.operator
+        value = Unary("~", target) if operator == "I" else Number(int(operator == "S"))
     elif block.name == "SAVEVALUE":
         target, value = Sna("X", block["savevalue"]), block["value"]
     elif block.name == "MSAVEVALUE":

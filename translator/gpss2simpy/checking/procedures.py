@@ -15,8 +15,9 @@ from ..syntax import nodes, plus
 from ..syntax.nodes import Expression
 from ..syntax.parser import describe, swap_star
 from .program import Instruction
-from .references import Use, uses_in, uses_of
+from .references import Use, uses_of
 
+MAX_NESTING = 2 * MAX_PARENTHESES - 10
 MAX_LOOPS = 15  # Python compiles at most 20 nested blocks
 HOLE = re.compile(r"\(?(FILLED_IN_\d+)\)?")
 
@@ -39,7 +40,7 @@ class Procedure:
     issued: dict[plus.Statement, Issued] = field(default_factory=dict)
 
     def statements(self) -> Iterator[plus.Statement]:
-        return (statement for statement, _ in plus.walk(self.body))
+        return nodes.preorder(self.body, plus.parts)
 
     def targets(self) -> list[str]:
         assignments = (s.target for s in self.statements() if isinstance(s, plus.Assign))
@@ -54,19 +55,19 @@ class Procedure:
         local_names = set(self.locals)
         for statement in self.statements():
             line = self.source.body_lines[statement.row]
-            column, roots = len(line.text) - len(line.text.lstrip()), plus.expressions(statement)
+            roots = plus.expressions(statement)
             if (issued := self.issued.get(statement)) is not None:
-                roots = tuple(issued.holes.values())
+                roots = list(issued.holes.values())
                 for use in uses_of(issued.command):
                     if not (isinstance(use.node, nodes.Name) and HOLE.match(use.node.name)):
-                        yield replace(use, line=line, column=column)
+                        yield replace(use, line=line, column=line.indent)
             for root in roots:
-                yield from uses_in(root, "term", line, column, instruction, local_names)
+                for use in Use(root, "term", line, line.indent, instruction).walk():
+                    if not (isinstance(use.node, nodes.Name) and use.node.name in local_names):
+                        yield use
 
-    def mistake(
-        self, statement: plus.Statement, message: str, kind: type[Mistake] = Mistake
-    ) -> Mistake:
-        return kind(message, line=self.source.body_lines[statement.row])
+    def mistake(self, statement: plus.Statement, message: str) -> Mistake:
+        return Mistake(message, line=self.source.body_lines[statement.row])
 
 
 def parse_procedure(
@@ -94,15 +95,15 @@ def _check_statements(procedure: Procedure) -> None:
         raise Mistake("two arguments have the same name")
     procedure.locals += procedure.parameters
     labels = [s.label for s in procedure.statements() if isinstance(s, plus.Labelled)]
-    loop_depths: list[int] = []
-    for statement, depth in plus.walk(procedure.body):
-        loop_depths = [outer for outer in loop_depths if outer < depth]
-        loop_depths += [depth] if isinstance(statement, plus.Repetition) else []
-        if depth > 2 * MAX_PARENTHESES - 10 or len(loop_depths) > MAX_LOOPS:
-            limits = f"{2 * MAX_PARENTHESES - 10} statements or {MAX_LOOPS} loops"
-            raise procedure.mistake(
-                statement, f"this nests deeper than the limit of {limits}", LimitMistake
-            )
+    around = {procedure.body: (0, 0)}  # how many statements enclose each, and how many loops
+    for statement in procedure.statements():
+        depth, loops = around[statement]
+        loops += isinstance(statement, plus.Repetition)
+        around |= dict.fromkeys(plus.parts(statement), (depth + 1, loops))
+        if depth > MAX_NESTING or loops > MAX_LOOPS:
+            limits = f"{MAX_NESTING} statements or {MAX_LOOPS} loops"
+            line = procedure.source.body_lines[statement.row]
+            raise LimitMistake(f"this nests deeper than the limit of {limits}", line=line)
         match statement:
             case plus.Temporaries(_, names, shape):
                 procedure.locals += names
@@ -149,9 +150,8 @@ def _issue(
         )
         raise procedure.mistake(statement, cause)
     try:
-        command = parse_command(
-            replace(procedure.source.body_lines[statement.row], text=text, typed=True)
-        )
+        line = procedure.source.body_lines[statement.row]
+        command = parse_command(replace(line, text=text, typed=True))
         if holes and (command.verb.defines == "variable" or HOLE.search(_lazy_text(command))):
             raise Mistake("a formula cannot have a computed part")
     except Mistake as mistake:
@@ -168,9 +168,8 @@ def _is_repeatable(node: Expression, target: Expression) -> bool:
     """Whether evaluating it once more, right after it was assigned to `target`, gives the same."""
     if isinstance(node, nodes.Call):
         return node.name in ("CATENATE", "POLYCATENATE", "STRING", "INT", "ABS")
-    return node != target and not (
-        isinstance(node, nodes.Sna) and node.family in ("RN", "FN", "V", "BV")
-    )
+    may_draw = isinstance(node, nodes.Sna) and node.family in ("RN", "FN", "V", "BV")
+    return node != target and not may_draw
 
 
 def _parts(node: Expression) -> Iterator[Expression]:

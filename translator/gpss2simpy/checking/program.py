@@ -11,24 +11,14 @@ from typing import Any, TypeAlias
 from simpy_gpss.core.arithmetic import whole
 from simpy_gpss.core.dialects import Dialect
 
-from ..language.snas import CLASSES
 from ..language.verbs import Verb
+from ..problems import Mistake
 from ..reading.statement import Deck, Field, Statement
-from ..syntax.nodes import (
-    Binary,
-    Call,
-    Expression,
-    Group,
-    Keyword,
-    Name,
-    Number,
-    Relative,
-    Sna,
-    Unary,
-    walk,
-)
+from ..syntax import nodes
+from ..syntax.nodes import Call, Expression, Name, Number, Sna, walk
 
 Key: TypeAlias = str | int
+FORMULA_KINDS = ("function", "variable")
 
 
 @dataclass(eq=False)
@@ -83,12 +73,19 @@ class Instruction:
 
     def keyword(self, operand: str) -> str:
         value = self.operands.get(operand)
-        return value.word if isinstance(value, Keyword) else ""
+        return value.word if isinstance(value, nodes.Keyword) else ""
 
     def expressions(self) -> Iterator[Expression]:
         yield from self.operands.values()
         for point in self.points:
             yield from point
+
+    def issued(self) -> list[Instruction]:
+        """The commands of a procedure's DoCommands."""
+        return [each.command for each in getattr(self.details, "issued", {}).values()]
+
+    def mistake(self, operand: str, message: str) -> Mistake:
+        return self.fields[operand].mistake(message)
 
 
 @dataclass
@@ -142,14 +139,15 @@ class Program:
         """The deck's commands, and those that its procedures issue."""
         for command in self.commands:
             yield command
-            yield from (
-                issued.command for issued in getattr(command.details, "issued", {}).values()
-            )
+            yield from command.issued()
+
+    def starts(self) -> list[Instruction]:
+        return [command for command in self.commands if command.verb.starts]
 
     @cached_property
     def formula_calls(self) -> list[Call]:
         """One call of each procedure that a variable or a function uses."""
-        formulas = (c for c in self.all_commands() if c.verb.defines in ("function", "variable"))
+        formulas = (c for c in self.all_commands() if c.verb.defines in FORMULA_KINDS)
         found = (node for each in formulas for root in each.expressions() for node in walk(root))
         return list({node.name: node for node in found if isinstance(node, Call)}.values())
 
@@ -164,7 +162,7 @@ class Program:
     def is_user_variable(self, name: str) -> bool:
         return name in self.definitions["name"] or name in self.changing
 
-    def key(self, expression: Expression) -> Key | None:
+    def key(self, expression: Expression | None) -> Key | None:
         """The entity that an operand names, or None if the run must compute it."""
         match expression:
             case Number(value):
@@ -190,9 +188,7 @@ class Program:
         """The definitions that an EQU name, or the SNA of a function or variable, may read."""
         if isinstance(node, Name):
             return self.definitions["name"].get(node.name, [])
-        if not isinstance(node, Sna) or node.of is None:
-            return []
-        if (kind := CLASSES[node.family].entity) not in ("function", "variable"):
+        if not isinstance(node, Sna) or (kind := node.entity) not in FORMULA_KINDS:
             return []
         if (key := self.key(node.of)) is not None:
             return self.defining(kind, key)
@@ -203,13 +199,13 @@ class Program:
         match expression:
             case Number(value):
                 return value
-            case Group(inner):
+            case nodes.Group(inner):
                 return self.constant(inner)
             case Name(name) if name in self.definitions["name"] and name not in self.changing:
                 return self._constants.get(name)
-            case Unary("-", operand) if (inner_value := self.constant(operand)) is not None:
+            case nodes.Unary("-", operand) if (inner_value := self.constant(operand)) is not None:
                 return -inner_value
-            case Binary("+" | "-" | "*" as operator, left, right):
+            case nodes.Binary("+" | "-" | "*" as operator, left, right):
                 a, b = self.constant(left), self.constant(right)
                 if a is not None and b is not None and abs(a) + abs(b) < 1e15:
                     return {"+": a + b, "-": a - b, "*": a * b}[operator]
@@ -218,6 +214,11 @@ class Program:
     def settle_constants(self) -> None:
         for name, (first, *_) in self.definitions["name"].items():
             self._constants[str(name)] = self.constant(first.get("formula"))
+
+    def destination(self, instruction: Instruction, operand: str) -> Instruction | None:
+        """The block that an operand names, if it is given and known before the run."""
+        number = operand in instruction and self.target(instruction[operand], instruction)
+        return self.block(number) if number else None
 
     def target(self, expression: Expression | None, block: Instruction) -> int | None:
         """The block that an operand of `block` leads to, or None if the run must compute it."""
@@ -228,11 +229,11 @@ class Program:
                 return self.labels[name]
             case Number(value):
                 return self.labels.get(str(value), whole(value))
-            case Relative(offset):
+            case nodes.Relative(offset):
                 return block.number + offset
-            case Group(inner):
+            case nodes.Group(inner):
                 return self.target(inner, block)
-            case Binary("+" | "-" as sign, left, Number(offset)):
+            case nodes.Binary("+" | "-" as sign, left, Number(offset)):
                 if (base := self.target(left, block)) is not None:
                     return base + whole(offset) * (1 if sign == "+" else -1)
         return None

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..language.library import LIBRARY
-from ..language.snas import CLASSES, looks_like_sna
+from ..language.snas import looks_like_sna
 from ..language.verbs import Role
 from ..problems import Line, Problems, nearest
 from ..reading.fields import latin
@@ -14,13 +14,7 @@ from ..syntax import nodes
 from ..syntax.nodes import Expression
 from .program import Instruction, Program
 
-NEED_DEFINITION = {
-    "storage": "STORAGE",
-    "table": "TABLE",
-    "matrix": "MATRIX",
-    "function": "FUNCTION",
-    "variable": "VARIABLE",
-}
+NEED_DEFINITION = ("storage", "table", "matrix", "function", "variable")
 
 
 @dataclass(frozen=True)
@@ -36,72 +30,49 @@ class Use:
     family: str = ""
     """The SNA class or cell type that refers to it, such as PH."""
 
+    @property
+    def names_entity(self) -> bool:
+        """Or a parameter."""
+        return self.role not in ("number", "value", "term", "keyword", "class", "block")
 
-def uses_of(instruction: Instruction) -> Iterator[Use]:
-    for operand in instruction.verb.operands:
-        if operand.name in instruction and operand.role is not Role.RAW:
-            field, role = instruction.fields[operand.name], operand.entity or operand.role.value
-            if role == "group" and "number" in instruction:
-                role = "numeric_group"
-            family = instruction.cell_types.get(operand.name, "")
-            yield from uses_in(
-                instruction[operand.name],
-                role,
-                field.line,
-                field.column,
-                instruction,
-                family=family,
-            )
-    for point, fields in zip(instruction.points, instruction.source.points, strict=False):
-        for node, field, role in zip(point, fields, ("term", "value"), strict=False):
-            yield from uses_in(node, role, field.line, field.column, instruction)
-    if hasattr(instruction.details, "uses"):
-        yield from instruction.details.uses(instruction)
+    def walk(self) -> Iterator[Use]:
+        """It, and the uses within it."""
+        return nodes.preorder(self, Use._parts)
 
-
-def uses_in(
-    root: Expression,
-    role: str,
-    line: Line,
-    column: int,
-    instruction: Instruction,
-    local_names: Collection[str] = (),
-    family: str = "",
-) -> Iterator[Use]:
-    stack = [(root, role, family)]
-    while stack:
-        node, role, family = stack.pop()
-        if isinstance(node, nodes.Name) and node.name in local_names:
-            continue
-        yield Use(node, role, line, column, instruction, family)
+    def _parts(self) -> list[Use]:
+        node, family = self.node, ""
         inner = nodes.children(node)
         roles = ["term"] * len(inner)
         if isinstance(node, nodes.Sna) and inner:
-            roles[0] = CLASSES[node.family].entity
+            roles[0], family = node.entity, node.family
         elif isinstance(node, nodes.Call) and node.name in LIBRARY:
             for index, letter in enumerate(LIBRARY[node.name].arguments[: len(inner)]):
                 roles[index] = {"p": "parameter", "m": "matrix"}.get(letter, "term")
             if inner and LIBRARY[node.name].draws and isinstance(inner[0], nodes.Name):
                 roles[0] = "stream"
-        family = node.family if isinstance(node, nodes.Sna) else ""
-        stack += reversed([(*pair, family) for pair in zip(inner, roles, strict=True)])
+        place = self.line, self.column, self.instruction
+        return [Use(part, role, *place, family) for part, role in zip(inner, roles, strict=True)]
 
 
-def collect(program: Program, uses: Iterator[Use]) -> None:
-    """Note every entity and parameter that is named."""
-    for use in uses:
-        is_reference = use.role not in ("number", "value", "term", "keyword", "class", "block")
-        if is_reference and (key := program.key(use.node)) is not None:
-            program.used[use.role][key] = None
+def uses_of(instruction: Instruction) -> Iterator[Use]:
+    for operand in instruction.verb.operands:
+        if (node := instruction.get(operand.name)) and operand.role is not Role.RAW:
+            field, role = instruction.fields[operand.name], operand.entity or operand.role.value
+            if role == "group" and "number" in instruction:
+                role = "numeric_group"
+            family = instruction.cell_types.get(operand.name, "")
+            yield from Use(node, role, field.line, field.column, instruction, family).walk()
+    for point, fields in zip(instruction.points, instruction.source.points, strict=False):
+        for node, field, role in zip(point, fields, ("term", "value"), strict=False):
+            yield from Use(node, role, field.line, field.column, instruction).walk()
+    if hasattr(instruction.details, "uses"):
+        yield from instruction.details.uses(instruction)
 
 
 class ReferenceChecker:
     def __init__(self, program: Program, problems: Problems) -> None:
         self.program = program
         self.problems = problems
-        self._foreign_families = (
-            () if program.dialect.has_system_procedures else ("data stream", "experiment", "query")
-        )
         self.entity_names = {key for keys in program.used.values() for key in keys}
 
     def check(self, use: Use) -> None:
@@ -123,7 +94,7 @@ class ReferenceChecker:
         unlimited = use.role == "storage" and not program.dialect.needs_storage_definition
         if use.role in NEED_DEFINITION and not unlimited and not program.defining(use.role, key):
             hint = _suggest(str(key), program.definitions[use.role])
-            return f"{use.role} {key} is not defined by any {NEED_DEFINITION[use.role]}{hint}"
+            return f"{use.role} {key} is not defined by any {use.role.upper()}{hint}"
         return ""
 
     def _block(self, use: Use) -> str:
@@ -157,34 +128,25 @@ class ReferenceChecker:
                 return f"{name} is a {kind}; its value is {prefix}{name}"
         if not name.isascii() and looks_like_sna(latin(name)):
             return f"{name} has a Cyrillic letter in it; the SNA is {latin(name)}"
-        if (meant := program.undefined_times.get(name)) is not None and (
-            program.dialect.tolerates_undefined or use.role == "value"
-        ):
-            hint = f"; did you mean {meant}?" if meant else ""
-            return self._undefined(use, f"{name} has no value: no EQU defines it", hint)
-        if program.dialect.tolerates_undefined:
-            if use.role != "value":
-                fate = (
-                    "gives it a number from 10000"
-                    if self._numbered(use)
-                    else "stops if it gets here"
-                )
-                message = f"no EQU defines {name}, so GPSS World {fate}"
-                self.problems.note(
-                    use.line, message + _suggest(name, program.definitions["name"]), use.column
-                )
-            if not self._numbered(use):
-                program.valueless.add(name)
-            return ""
-        if (
-            use.role == "value"
-            and use.instruction.name != "TEST"
-            and program.dialect.stores_any_name
-        ):
-            return ""
-        return (
-            f"{name} has no value: no EQU defines it{_suggest(name, program.definitions['name'])}"
-        )
+        undefined = f"{name} has no value: no EQU defines it"
+        tolerates = program.dialect.tolerates_undefined
+        if name in program.undefined_times and (tolerates or use.role == "value"):
+            meant = program.undefined_times[name]
+            return self._undefined(use, undefined, f"; did you mean {meant}?" if meant else "")
+        if not tolerates:
+            is_stored = use.role == "value" and use.instruction.name != "TEST"
+            if is_stored and program.dialect.stores_any_name:
+                return ""
+            return undefined + _suggest(name, program.definitions["name"])
+        fate = "gives it a number from 10000"
+        if not self._numbered(use):
+            fate = "stops if it gets here"
+            program.valueless.add(name)
+        if use.role != "value":
+            hint = _suggest(name, program.definitions["name"])
+            message = f"no EQU defines {name}, so GPSS World {fate}{hint}"
+            self.problems.note(use.line, message, use.column)
+        return ""
 
     def _numbered(self, use: Use) -> bool:
         """World accepts any name as a whole operand, and a variable's name as a stream."""
@@ -194,18 +156,14 @@ class ReferenceChecker:
 
     def _shape(self, use: Use) -> str:
         match use.node:
-            case nodes.Sna(family, _, subscripts):
-                is_matrix = family in CLASSES and CLASSES[family].entity == "matrix"
-                if subscripts and not is_matrix:
+            case nodes.Sna(family, _, subscripts, entity=entity):
+                if subscripts and entity != "matrix":
                     return f"{family} takes no subscripts"
-                if (
-                    is_matrix
-                    and not subscripts
-                    and not (use.instruction.verb.initializes or use.instruction.verb.clears)
-                ):
+                may_be_whole = use.instruction.verb.initializes or use.instruction.verb.clears
+                if entity == "matrix" and not (subscripts or may_be_whole):
                     return f"{family} needs a row and a column in parentheses"
             case nodes.Call(name, arguments):
-                return self._call(use, name, len(arguments)) or self._stream_of(name, arguments)
+                return self._call(use, name, arguments)
             case nodes.Ampervariable(name, index):
                 if not (declared := self.program.definitions["ampervariable"].get(name)):
                     return f"{name} is not declared{_suggest(name, self.program.definitions['ampervariable'])}"
@@ -215,32 +173,29 @@ class ReferenceChecker:
                 return "only a block can use a relative address"
         return ""
 
-    def _stream_of(self, name: str, arguments: Sequence[nodes.Expression]) -> str:
-        is_builtin = name in LIBRARY and name not in self.program.definitions["procedure"]
-        draws = is_builtin and LIBRARY[name].draws
-        if draws and isinstance(stream := arguments[0], nodes.Number) and stream.value < 1:
-            return f"there is no random stream {stream.value:g}; numbers start at 1"
-        return ""
-
-    def _call(self, use: Use, name: str, given: int) -> str:
-        procedures = self.program.definitions["procedure"]
+    def _call(self, use: Use, name: str, arguments: Sequence[Expression]) -> str:
+        procedures, given = self.program.definitions["procedure"], len(arguments)
         if name == "DOCOMMAND":
             return "DoCommand takes one string, and must be a statement of its own in a procedure"
         if name in procedures:
             if procedures[name][-1].details is None:
                 return ""
             wanted, open_ended = len(procedures[name][-1].details.parameters), False
-        elif name in LIBRARY and LIBRARY[name].family in self._foreign_families:
-            return f"{name} is not part of {self.program.dialect.title}"
         elif name in LIBRARY:
+            is_system = LIBRARY[name].family in ("data stream", "experiment", "query")
+            if is_system and not self.program.dialect.has_system_procedures:
+                return f"{name} is not part of {self.program.dialect.title}"
             letters = LIBRARY[name].arguments
             wanted, open_ended = len(letters.rstrip("*")), letters.endswith("*")
         else:
             hint = nearest(name, [*procedures, *LIBRARY])
             return self._undefined(use, f"there is no procedure {name}", hint)
-        if given == wanted or (open_ended and given > wanted):
-            return ""
-        return f"{name} takes {wanted} argument{'s' * (wanted != 1)}, not {given}"
+        if given < wanted or (given > wanted and not open_ended):
+            return f"{name} takes {wanted} argument{'s' * (wanted != 1)}, not {given}"
+        draws = name not in procedures and LIBRARY[name].draws
+        if draws and isinstance(stream := arguments[0], nodes.Number) and stream.value < 1:
+            return f"there is no random stream {stream.value:g}; numbers start at 1"
+        return ""
 
 
 def _suggest(name: str, candidates: Collection[object]) -> str:

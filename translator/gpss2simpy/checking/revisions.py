@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from ..language.verbs import REVISE
+from ..language.verbs import COMPUTED_MODES, REVISE
 from ..problems import PastLimit, Problems
 from ..syntax.nodes import Name
 from .program import Instruction, Program
@@ -13,7 +13,6 @@ from .successors import asked_blocks, falls_through
 
 MAX_REVISIONS = 100
 _HOLDING = ("SEIZE", "ENTER", "PREEMPT", "ASSEMBLE", "GATHER", "MATCH", "LINK", "EXECUTE")
-_COUNTING_MODES = ("ALL", "PICK", "FN", "P", "SBR")
 
 
 def check_revisions(program: Program, problems: Problems) -> None:
@@ -69,14 +68,8 @@ def _check_commands(program: Program, problems: Problems) -> set[int]:
 def _runs_next(clear: Instruction, program: Program) -> bool:
     """Whether a run follows in the same branch or loop."""
     later = program.commands[program.commands.index(clear) :]
-    return next(
-        (
-            c.verb.runs
-            for c in later
-            if c.verb.runs or c.verb.nesting or c.name in ("ELSE", "ELSEIF")
-        ),
-        False,
-    )
+    turns = (c for c in later if c.verb.runs or c.verb.nesting or c.name in ("ELSE", "ELSEIF"))
+    return next((command.verb.runs for command in turns), False)
 
 
 def _borrowed_blocks(program: Program) -> set[int | None]:
@@ -119,9 +112,8 @@ def _check_labels(program: Program, last: int, problems: Problems) -> None:
     """A block may lead only to a label that stands in the same run."""
     for latest in program.blocks:
         versions = latest.versions()
-        for block, end in zip(
-            versions, [*(v.revision for v in versions[1:]), last + 1], strict=True
-        ):
+        ends = [*(later.revision for later in versions[1:]), last + 1]
+        for block, end in zip(versions, ends, strict=True):
             for use in uses_of(block):
                 label = use.node.name if use.role == "block" and isinstance(use.node, Name) else ""
                 target = program.block(program.labels.get(label, 0))
@@ -149,12 +141,10 @@ def _check_block_numbers(program: Program, problems: Problems) -> None:
 
 
 def _counts_blocks(instruction: Instruction, program: Program) -> bool:
-    if instruction.verb.transfers and instruction.keyword("mode") in _COUNTING_MODES:
+    if instruction.verb.transfers and instruction.keyword("mode") in COMPUTED_MODES:
         return True
     for use in uses_of(instruction):
         is_label = isinstance(use.node, Name) and use.node.name in program.labels
-        if (use.role == "block" and not is_label) or (
-            is_label and use.role in ("number", "value", "term")
-        ):
+        if use.role in (("number", "value", "term") if is_label else ("block",)):
             return True
     return False

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from ..language.kinds import Kind
 from ..language.library import LIBRARY
-from ..language.snas import CLASSES
 from ..language.verbs import STORES
 from ..syntax import nodes, plus
 from ..syntax.nodes import Expression
@@ -29,10 +28,8 @@ def text_holders(program: Program) -> set[str]:
             roots += [e for s in instruction.details.statements() for e in plus.expressions(s)]
         for call in (n for root in roots for n in nodes.walk(root) if isinstance(n, nodes.Call)):
             for callee in program.definitions["procedure"].get(call.name, ()):
-                for parameter, argument in zip(
-                    callee.details.parameters, call.arguments, strict=False
-                ):
-                    feeds[_source(argument)].add(parameter)
+                for name, argument in zip(callee.details.parameters, call.arguments, strict=False):
+                    feeds[_source(argument)].add(name)
     holders: set[str] = set()
     stack = [_TEXT]
     while stack:
@@ -50,8 +47,8 @@ def _source(value: Expression) -> str:
             return _TEXT if LIBRARY[name].kind >= Kind.TEXT else name
         case nodes.Name(name) | nodes.Call(name):
             return name
-        case nodes.Sna(family, of) if of is not None:
-            return CLASSES[family].entity
+        case nodes.Sna(entity=entity):
+            return entity
     return ""
 
 

@@ -42,16 +42,11 @@ def _parts_of_times(program: Program) -> Iterator[Expression]:
         if block.verb.delays and operand in block
     ]
     stored = StoredValues(program)
-    other_reads = Counter(
-        node
-        for instruction in (*program.all_blocks(), *program.all_commands())
-        for name, root in (
-            *instruction.operands.items(),
-            *(("y", y) for _, y in instruction.points),
-        )
-        for node in nodes.walk(root)
-        if name != "target" and isinstance(node, nodes.Sna)
-    )
+    other_reads: Counter[Expression] = Counter()
+    for instruction in (*program.all_blocks(), *program.all_commands()):
+        roots = [root for name, root in instruction.operands.items() if name != "target"]
+        for root in (*roots, *(y for _, y in instruction.points)):
+            other_reads.update(node for node in nodes.walk(root) if isinstance(node, nodes.Sna))
     seen = set()
     while pending:
         yield (node := pending.pop())

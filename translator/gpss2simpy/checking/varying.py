@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ..language.library import LIBRARY
-from ..language.snas import CLASSES
 from ..syntax import nodes
-from ..syntax.nodes import Expression
-from .program import Instruction, Program
+from ..syntax.nodes import Expression, Sna
+from .program import FORMULA_KINDS, Instruction, Program
 
 
 def parts(program: Program, roots: Iterable[Expression]) -> Iterator[Expression]:
@@ -17,7 +16,7 @@ def parts(program: Program, roots: Iterable[Expression]) -> Iterator[Expression]
     while pending:
         for node in nodes.walk(pending.pop()):
             yield node
-            if isinstance(node, nodes.Sna) and not _is_computed_formula(program, node):
+            if isinstance(node, Sna) and not _is_computed_formula(program, node):
                 found = [new for new in program.formulas_of(node) if new not in seen]
                 pending += (root for new in found for root in new.expressions())
                 seen.update(found)
@@ -38,15 +37,13 @@ def _has_effects(program: Program, call: nodes.Call) -> bool:
 
 
 def _is_computed_formula(program: Program, node: Expression) -> bool:
-    if not isinstance(node, nodes.Sna) or node.of is None:
-        return False
-    return CLASSES[node.family].entity in ("function", "variable") and program.key(node.of) is None
+    return isinstance(node, Sna) and node.entity in FORMULA_KINDS and program.key(node.of) is None
 
 
 def may_draw(program: Program, node: Expression) -> bool:
     """Whether this part of an expression may itself take a random number."""
     if isinstance(node, nodes.Call):
         return node.name not in LIBRARY or LIBRARY[node.name].draws
-    if not isinstance(node, nodes.Sna) or node.of is None:
-        return False
-    return _is_computed_formula(program, node) or CLASSES[node.family].entity == "stream"
+    return _is_computed_formula(program, node) or (
+        isinstance(node, Sna) and node.entity == "stream"
+    )

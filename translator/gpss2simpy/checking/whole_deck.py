@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from ..language.verbs import Role
-from ..problems import Problems
+from ..problems import PastLimit, Problems
+from ..reading.statement import out_of_order
 from ..syntax.nodes import Name, walk
 from .cells import note_unwritten
 from .ending import NO_START, MissingStart, has_own_run
-from .program import Program
+from .program import Instruction, Program
+
+MAX_CONTROL_DEPTH = 10
+_OPENERS = {"ENDDO": "DO", "ENDIF": "IF", "ELSE": "IF", "ELSEIF": "IF"}
 
 
 def check_whole_deck(program: Program, problems: Problems) -> None:
@@ -20,7 +24,7 @@ def check_whole_deck(program: Program, problems: Problems) -> None:
     _note_changes_after_clear(program, problems)
     note_unwritten(program, problems)
     _move_leading_start(program)
-    starts = [command for command in program.commands if command.verb.starts]
+    starts = program.starts()
     if not starts:
         if not has_own_run(program):
             problems.note(program.deck.last_line, NO_START, kind=MissingStart)
@@ -50,19 +54,15 @@ def _check_for_title(program: Program, problems: Problems) -> None:
 
 def _check_line_numbers(program: Program, problems: Problems) -> None:
     """GPSS/PC sorts and replaces blocks by their line numbers, and World ignores those."""
-    if not program.dialect.needs_ordered_line_numbers:
-        return
-    sources = (block.source for block in program.blocks)
-    lines = ((s.line_number, s.line) for s in sources if s.line_number is not None)
-    for (before, _), (number, line) in pairwise(lines):
-        if number <= before:
-            problems.error(
-                line,
-                f"line number {number:g} follows {before:g}, so GPSS/PC would move or replace a "
-                "block; put the lines in order, or use --dialect pc, which sorts and replaces by "
-                "line number",
-            )
-            return
+    pair = out_of_order(block.source for block in program.blocks)
+    if pair and program.dialect.needs_ordered_line_numbers:
+        before, block = pair
+        problems.error(
+            block.line,
+            f"line number {block.line_number:g} follows {before.line_number:g}, so GPSS/PC would "
+            "move or replace a block; put the lines in order, or use --dialect pc, which sorts and "
+            "replaces by line number",
+        )
 
 
 def _note_changes_after_clear(program: Program, problems: Problems) -> None:
@@ -81,7 +81,7 @@ def _note_changes_after_clear(program: Program, problems: Problems) -> None:
 
 def _move_leading_start(program: Program) -> None:
     """The only START, above the blocks, is meant to follow the definitions below it."""
-    starts = [command for command in program.commands if command.verb.starts]
+    starts = program.starts()
     if len(starts) != 1 or not program.blocks:
         return
     order, index = program.deck.statements.index, program.commands.index(starts[0])
@@ -96,8 +96,34 @@ def _move_leading_start(program: Program) -> None:
 def _check_destinations(program: Program, problems: Problems) -> None:
     for block in program.blocks:
         for operand in block.verb.operands:
-            if operand.role is Role.BLOCK and operand.name in block and not block.verb.borrows:
-                target = program.block(program.target(block[operand.name], block) or 0)
+            if operand.role is Role.BLOCK and not block.verb.borrows:
+                target = program.destination(block, operand.name)
                 if target is not None and target.verb.creates:
                     column = block.fields[operand.name].column
                     problems.error(block.source.line, "no transaction may enter a GENERATE", column)
+
+
+def check_control_structure(program: Program, problems: Problems) -> None:
+    open_: list[tuple[Instruction, str]] = []  # each DO or IF, with the last part of it seen
+    labels = set()
+    for command in program.commands:
+        name, line = command.name, command.source.line
+        if label := program.control_label(command):
+            if label in labels or name in ("ELSE", "ELSEIF"):
+                problems.error(line, f"the label {label} is used twice, or stands on an ELSE")
+            labels.add(label)
+        if command.verb.nesting > 0:
+            open_.append((command, name))
+            if len(open_) == MAX_CONTROL_DEPTH + 1:
+                message = f"DO and IF nest deeper than the limit of {MAX_CONTROL_DEPTH}"
+                problems.error(line, message, kind=PastLimit)
+        elif name in _OPENERS:
+            is_open = open_ and open_[-1][0].name == _OPENERS[name]
+            if not is_open or (open_[-1][1] == "ELSE" and name != "ENDIF"):
+                problems.error(line, f"this {name} belongs to no {_OPENERS[name]}")
+            elif command.verb.nesting < 0:
+                open_.pop()
+            else:
+                open_[-1] = (open_[-1][0], name)
+    for command, _ in open_:
+        problems.error(command.source.line, f"this {command.name} has no END{command.name}")

@@ -10,7 +10,7 @@ from simpy_gpss import dialects
 from simpy_gpss.core.dialects import Dialect
 
 from ..checking.program import Program
-from ..problems import DeckError, Line, Problem, Problems
+from ..problems import DeckError, Line, Problem
 from ..reading.statement import Statement
 from .signs import Signs
 from .truncation import Doubt, Truncation
@@ -56,9 +56,9 @@ def choose(
     if signs.show_world():
         return DialectChoice("world")
     if signs.show_real_numbers():
-        if signs.numbered and (block := signs.out_of_order()):
+        if signs.numbered and signs.out_of_order:
             whole = "this line number moves or replaces a block"
-            doubt = Doubt(block.line, whole, "line numbers are ignored")
+            doubt = Doubt(signs.out_of_order[1].line, whole, "line numbers are ignored")
             raise _question(doubt, dialects.PC, dialects.WORLD)
         return DialectChoice("world")
     if sequenced:
@@ -101,12 +101,9 @@ def _guess(signs: Signs, read_as: Callable[[Dialect], Program]) -> DialectChoice
 
 
 def _question(doubt: Doubt, whole: Dialect, real: Dialect) -> DeckError:
-    problems = Problems()
-    problems.error(
-        doubt.line,
+    message = (
         f"the deck does not show its dialect, and here it matters: in {whole.title} {doubt.whole},"
         f" and in {real.title} {doubt.real}; choose with --dialect {whole.name} or"
-        f" --dialect {real.name}, or with a comment such as `* dialect: {real.name}`",
-        kind=OpenDialect,
+        f" --dialect {real.name}, or with a comment such as `* dialect: {real.name}`"
     )
-    return DeckError(problems)
+    return DeckError([OpenDialect(doubt.line, message, doubt.line.indent)])

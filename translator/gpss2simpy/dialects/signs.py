@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from itertools import dropwhile, pairwise
+from itertools import dropwhile
 
 from ..language.library import LIBRARY
 from ..language.snas import CLASSES
-from ..language.verbs import FREE_VERBS, VERBS, WORLD_ONLY
-from ..reading.statement import Statement
+from ..language.verbs import FREE_VERBS, WORLD_ONLY
+from ..reading.statement import Statement, out_of_order
 
 _H_VERBS = ("PUTPIC", "BPUTPIC", "PUTSTRING", "BPUTSTRING", "STARTMACRO")
 _H_FAMILY = "GPSS/H variate"
@@ -23,9 +23,10 @@ _ASIDE = re.compile(r"\([^\d$+#*/-]*")
 class Signs:
     def __init__(self, statements: list[Statement]) -> None:
         self._statements = statements
-        self._blocks = [s for s in statements if s.verb in VERBS and VERBS[s.verb].is_block]
+        self._blocks = [s for s in statements if s.traits.is_block]
         self.framed = {"SIMULATE", "END"} <= {statement.verb for statement in statements}
         self.numbered = 2 * sum(block.numbered for block in self._blocks) > len(self._blocks)
+        self.out_of_order = out_of_order(self._blocks)
         self.on_cards = self.framed and not self.numbered
         self.unmarked_text = any(s.unmarked and s.unmarked.text[:1] != "*" for s in statements)
 
@@ -46,19 +47,13 @@ class Signs:
 
     def fraction_for_a_whole_cell(self) -> Statement | None:
         """On cards, unless the deck has a verb that rules World out."""
-        verbs = (VERBS[s.verb] for s in self._statements if s.verb in VERBS)
-        if not self.on_cards or any(verb.name not in FREE_VERBS for verb in verbs):
+        if not self.on_cards or any(s.verb and s.verb not in FREE_VERBS for s in self._statements):
             return None
         return next((s for s in self._statements if s.verb != "EQU" and _stores_fraction(s)), None)
 
-    def out_of_order(self) -> Statement | None:
-        """The first block that GPSS/PC would move, or put in another's place."""
-        blocks = ((b.line_number, b) for b in self._blocks if b.line_number is not None)
-        return next((b for (before, _), (number, b) in pairwise(blocks) if number <= before), None)
-
     def appended(self) -> Statement | None:
         """The first block below a START, unless the deck's other habits are GPSS/PC's."""
-        if self.framed or self.out_of_order():
+        if self.framed or self.out_of_order:
             return None
         later = set(dropwhile(lambda statement: not statement.traits.starts, self._statements))
         return next((block for block in self._blocks if block in later), None)
@@ -92,7 +87,7 @@ def _shows_h(statement: Statement) -> bool:
 
 
 def _shows_world(statement: Statement) -> bool:
-    if statement.verb in VERBS and VERBS[statement.verb].dialects == WORLD_ONLY:
+    if statement.traits.dialects == WORLD_ONLY:
         return True
     called = (LIBRARY.get(name) for name in _CALL.findall(_operand_text(statement)))
     return any(builtin and builtin.family not in ("maths", _H_FAMILY) for builtin in called)
@@ -114,8 +109,7 @@ def _stores_fraction(statement: Statement) -> bool:
 
 def _has_expression(statement: Statement) -> bool:
     """Where no operand is due, words in parentheses may be a comment: `TERMINATE (lost)`."""
-    verb = VERBS.get(statement.verb)
-    if verb is None or verb.formula:
+    if (verb := statement.traits).formula:
         return False
     due = max(verb.required, verb.delays)
     return any(

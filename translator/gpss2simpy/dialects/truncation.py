@@ -173,9 +173,8 @@ class Truncation:
             case nodes.Sna("FN"):
                 return any(f.keyword("shape") == "C" for f in self._program.formulas_of(node))
             case nodes.Sna(family, of) if of is not None and family not in CLOCKS:
-                if CLASSES[family].entity in STORES.values():
-                    cell = CLASSES[family].entity, family, of
-                    return not holds_whole(self._whole.expressions, *cell)
+                if node.entity in STORES.values():
+                    return not holds_whole(self._whole.expressions, node.entity, family, of)
                 return CLASSES[family].kind is Kind.NUMBER
         return False
 
@@ -232,8 +231,8 @@ def _cell_written_by(instruction: Instruction) -> tuple[str, str, Expression] | 
     if kind := STORES.get(instruction.name):
         return kind, instruction.cell_types.get(kind, ""), instruction[kind]
     match instruction.get("target"):
-        case nodes.Sna(family, of) if of is not None:
-            return CLASSES[family].entity, family, of
+        case nodes.Sna(family, of, entity=entity) if of is not None:
+            return entity, family, of
     return None
 
 

@@ -113,6 +113,7 @@ class _Method:
                 ]
         if (issued := self.procedure.issued.get(statement)) is not None:
             return [Simple("", remark), *self._issue(issued)]
+        assert isinstance(statement, plus.Invocation)
         return [Simple(self._exact(statement.call).text, remark)]
 
     def _temporaries(self, statement: plus.Temporaries, remark: Remark) -> list[Item]:

@@ -26,6 +26,9 @@ class SnaClass:
     per_mille: bool = False
     """Whether it is a thousand times `python`."""
 
+    def exists(self, cards: bool) -> bool:
+        return not (self.not_on_cards if cards else self.cards_only)
+
     @property
     def reads_transaction(self) -> bool:
         return "{xact}" in self.python
@@ -107,24 +110,15 @@ CLASSES = {
 }
 
 
-def _on_cards(original: str, *names: str, negated: bool = False) -> dict[str, SnaClass]:
-    return dict.fromkeys(names, replace(CLASSES[original], cards_only=True, negated=negated))
+def _on_cards(original: str, *names: str) -> dict[str, SnaClass]:
+    return dict.fromkeys(names, replace(CLASSES[original], cards_only=True))
 
 
 CLASSES |= {
     **_on_cards("P", "PH", "PF", "PB", "PL"),
     **_on_cards("X", "XH", "XF", "XB", "XL"),
     **_on_cards("MX", "MH", "ML"),
-    **_on_cards("F", "FU"),
-    **_on_cards("F", "FNU", negated=True),
-    **_on_cards("FI", "FNI", negated=True),
-    **_on_cards("FV", "FNV", negated=True),
-    **_on_cards("SE", "SNE", negated=True),
-    **_on_cards("SF", "SNF", negated=True),
-    **_on_cards("SV", "SNV", negated=True),
-    **_on_cards("LS", "LR", "LC", negated=True),
     "FS": SnaClass("facility", "{0}.free", _TRUTH, cards_only=True),
-    "FNS": SnaClass("facility", "{0}.free", _TRUTH, cards_only=True, negated=True),
     "FRN": SnaClass("stream", "{0}.fraction()", _NUMBER, cards_only=True),
     BYTE_MATRIX: replace(CLASSES["MX"], cards_only=True),
 }
@@ -153,6 +147,13 @@ STATES = {
     "LR": ("LS", False),
 }
 """The conditions of GATE, SELECT and COUNT: an SNA class, and whether it must be true."""
+
+# On cards a condition is an SNA too, unless it lacks the letter of its entity.
+CLASSES |= {
+    state: replace(CLASSES[family], cards_only=True, negated=not is_true)
+    for state, (family, is_true) in STATES.items()
+    if state not in CLASSES and state[0] == family[0]
+}
 
 _SHAPE = re.compile(r"([A-Z]+?)(\d+|\$\w+|\*.*)")
 

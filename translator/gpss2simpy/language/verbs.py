@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 from typing import Any
 
 from .kinds import Kind
@@ -144,13 +145,13 @@ def operands(text: str) -> tuple[Operand, ...]:
     return tuple(parsed)
 
 
-def _block(name: str, spec: str = "", **traits: Any) -> Verb:
-    return Verb(name, operands(spec), True, **traits, **_traits_of(name))
+def _verb(is_block: bool, name: str, spec: str = "", traits: str = "", **fields: Any) -> Verb:
+    """`traits` names the fields of the Verb that are true."""
+    fields |= dict.fromkeys(traits.split(), True)
+    return Verb(name, operands(spec), is_block, **fields)
 
 
-def _command(name: str, spec: str = "", **traits: Any) -> Verb:
-    return Verb(name, operands(spec), False, **traits, **_traits_of(name))
-
+_block, _command = partial(_verb, True), partial(_verb, False)
 
 _SEARCH = "parameter first:number last:number reference:number? class?"
 _SEARCH_OPERATORS = (*STATES, *RELATIONS, *EXTREMES)
@@ -160,7 +161,8 @@ _WORLD: dict[str, Any] = {"dialects": WORLD_ONLY}
 _CHAINS: dict[str, Any] = {"dialects": ("classic", "world", "pc")}
 _CARDS: dict[str, Any] = {"dialects": CARDS}
 _H: dict[str, Any] = {"dialects": ("h",)}
-LISTING_CONTROLS = ("JOB", "LIST", "NOXREF", "PAGE", "REALLOCATE", "UNLIST", "OPERCOL")
+_BARE_CONTROLS = ("JOB", "LIST", "NOXREF", "PAGE", "REALLOCATE", "UNLIST")
+LISTING_CONTROLS = (*_BARE_CONTROLS, "OPERCOL")
 EQU_CLASSES = {
     "F": "facility", "S": "storage", "Q": "queue", "T": "table", "C": "chain", "L": "switch", "Z": "function", "G": "group",
     **dict.fromkeys(("V", "B", "BV"), "variable"),
@@ -182,177 +184,165 @@ WINDOW_COMMANDS = (
     "WINDOW",
 )
 
-_VERBS_WITH = {
-    "creates": "GENERATE",
-    "ends": "TERMINATE",
-    "transfers": "TRANSFER",
-    "exits": "LINK TERMINATE TRANSFER",
-    "delays": "ADVANCE GENERATE",
-    "waits": "ADVANCE ASSEMBLE BUFFER DISPLACE FAVAIL FUNAVAIL GATHER MATCH PREEMPT PRIORITY"
-    " SAVAIL SUNAVAIL",
-    "wakes": "ALTER BGETLIST DEPART ENTER HELP JOIN LEAVE LOGIC MSAVEVALUE PLUS QUEUE RELEASE"
-    " REMOVE RETURN SAVEVALUE SEIZE TABULATE UNLINK",
-    "may_refuse": "ENTER GATE PREEMPT SEIZE TEST",
-    "has_condition": "GATE TEST",
-    "counts_down": "LOOP",
-    "borrows": "EXECUTE",
-    "makes_arrivals": "GENERATE INTEGRATE",
-    "runs": "CONTINUE START STEP",
-    "starts": "START",
-    "pauses": "STEP STOP",
-    "clears": "CLEAR",
-    "prepares": "CLEAR RESET",
-    "declares": "FILEDEF INCLUDE INITIAL INTEGRATE LET MACRO RMULT SIMULATE STARTMACRO "
-    + " ".join((*WINDOW_COMMANDS, *LISTING_CONTROLS)),
-    "initializes": "INITIAL",
-    "presets": "EQU INITIAL STORAGE",
-    "drives_window": " ".join((*WINDOW_COMMANDS, "MOVE")),
-    "keeps_fraction": "FVARIABLE",
-    "assigns": "BLET DO LET",
-    "has_io_list": "BGETLIST BPUTPIC BPUTSTRING GETLIST PUTPIC PUTSTRING",
-    "has_picture": "BPUTPIC PUTPIC",
-    "has_points": "FUNCTION",
-}
-_NESTING = {"DO": 1, "IF": 1, "ENDDO": -1, "ENDIF": -1}
-_HOLDS = {
-    **dict.fromkeys(("INTEGER", "VARIABLE"), Kind.WHOLE),
-    **dict.fromkeys(("CHAR", "VCHAR"), Kind.TEXT),
+_AMPERVARIABLES = {
+    "INTEGER": Kind.WHOLE,
     "REAL": Kind.NUMBER,
-    "BVARIABLE": Kind.TRUTH,
+    "CHAR": Kind.TEXT,
+    "VCHAR": Kind.TEXT,
 }
-
-
-def _traits_of(name: str) -> dict[str, Any]:
-    flags = {trait: name in verbs.split() for trait, verbs in _VERBS_WITH.items()}
-    return {**flags, "nesting": _NESTING.get(name, 0), "holds": _HOLDS.get(name)}
-
 
 _TABLE = (
     _block("ADOPT", "set:number", **_WORLD),
     _block(
         "ALTER",
         f"group count:number|ALL? attribute:parameter|PR value {_TESTED} exit:block?",
+        "wakes",
         **_MEMBERS,
     ),
     _block("CLOSE", "parameter? stream:number? exit:block?", **_WORLD),
-    _block("DISPLACE", "transaction:number to:block parameter? exit:block?", **_WORLD),
+    _block("DISPLACE", "transaction:number to:block parameter? exit:block?", "waits", **_WORLD),
     _block("EXAMINE", "group number? exit:block"),
-    _block("EXECUTE", "target:block"),
-    _block("FAVAIL", "facility"),
+    _block("EXECUTE", "target:block", "borrows"),
+    _block("FAVAIL", "facility", "waits"),
     _block(
         "FUNAVAIL",
         "facility owner:CO|RE? owner_to:block? parameter? preempted:CO|RE? preempted_to:block?"
         " waiting:CO|RE? waiting_to:block?",
+        "waits",
     ),
-    _block("HELP", "routine:raw b:value? c:value? d:value? e:value? f:value? g:value?"),
+    _block("HELP", "routine:raw b:value? c:value? d:value? e:value? f:value? g:value?", "wakes"),
     _block("INDEX", "parameter amount:number"),
     _block("INTEGRATION", "variable:raw state:ON|OFF?", **_WORLD),
-    _block("JOIN", "group number?"),
-    _block("MOVE", "a:raw? b:raw? c:raw? d:raw?", **_CHAINS),
+    _block("JOIN", "group number?", "wakes"),
+    _block("MOVE", "a:raw? b:raw? c:raw? d:raw?", "drives_window", **_CHAINS),
     _block("OPEN", "text:value stream:number? exit:block?", **_WORLD),
-    _block("PLUS", "value parameter?", **_WORLD),
+    _block("PLUS", "value parameter?", "wakes", **_WORLD),
     _block("READ", "parameter stream:number? exit:block?", **_WORLD),
-    _block("REMOVE", f"group count:number|ALL? number? {_TESTED} exit:block?", **_MEMBERS),
-    _block("SAVAIL", "storage"),
+    _block("REMOVE", f"group count:number|ALL? number? {_TESTED} exit:block?", "wakes", **_MEMBERS),
+    _block("SAVAIL", "storage", "waits"),
     _block("SCAN", f"group {_TESTED} attribute:parameter|PR? parameter? exit:block?", **_MEMBERS),
     _block("SEEK", "position:number stream:number?", **_WORLD),
-    _block("SUNAVAIL", "storage"),
+    _block("SUNAVAIL", "storage", "waits"),
     _block("TRACE"),
     _block("UNTRACE"),
     _block("WRITE", "text:value stream:number? exit:block? insert:ON|OFF?", **_WORLD),
-    _block("ADVANCE", "mean:number? spread:number?"),
-    _block("ASSEMBLE", "count:number"),
+    _block("ADVANCE", "mean:number? spread:number?", "delays waits"),
+    _block("ASSEMBLE", "count:number", "waits"),
     _block("ASSIGN", "parameter± value function?"),
-    _block("BUFFER"),
+    _block("BUFFER", traits="waits"),
     _block("COUNT", _SEARCH, operators=_SEARCH_OPERATORS),
-    _block("DEPART", "queue units:number?"),
-    _block("ENTER", "storage units:number?"),
-    _block("GATE", "subject:value exit:block?", operators=(*STATES, "M", "NM")),
-    _block("GATHER", "count:number"),
-    _block("GENERATE", "mean:number? spread:number? first:number? limit:number? priority:number?"),
-    _block("LEAVE", "storage units:number?"),
-    _block("LINK", "chain order:number|FIFO|LIFO exit:block?"),
-    _block("LOGIC", "switch", operators=("S", "R", "I")),
-    _block("LOOP", "parameter to:block?"),
+    _block("DEPART", "queue units:number?", "wakes"),
+    _block("ENTER", "storage units:number?", "wakes may_refuse"),
+    _block(
+        "GATE",
+        "subject:value exit:block?",
+        "may_refuse has_condition",
+        operators=(*STATES, "M", "NM"),
+    ),
+    _block("GATHER", "count:number", "waits"),
+    _block(
+        "GENERATE",
+        "mean:number? spread:number? first:number? limit:number? priority:number?",
+        "creates delays makes_arrivals",
+    ),
+    _block("LEAVE", "storage units:number?", "wakes"),
+    _block("LINK", "chain order:number|FIFO|LIFO exit:block?", "exits"),
+    _block("LOGIC", "switch", "wakes", operators=("S", "R", "I")),
+    _block("LOOP", "parameter to:block?", "counts_down"),
     _block("MARK", "parameter?"),
-    _block("MATCH", "conjugate:block"),
-    _block("MSAVEVALUE", "matrix± row:number column:number value"),
-    _block("PREEMPT", "facility mode:PR? to:block? parameter? remove:RE?"),
-    _block("PRIORITY", "priority:number buffer:BU|BUFFER|YIELD?"),
-    _block("QUEUE", "queue units:number?"),
-    _block("RELEASE", "facility"),
-    _block("RETURN", "facility"),
-    _block("SAVEVALUE", "savevalue± value"),
-    _block("SEIZE", "facility"),
+    _block("MATCH", "conjugate:block", "waits"),
+    _block("MSAVEVALUE", "matrix± row:number column:number value", "wakes"),
+    _block("PREEMPT", "facility mode:PR? to:block? parameter? remove:RE?", "waits may_refuse"),
+    _block("PRIORITY", "priority:number buffer:BU|BUFFER|YIELD?", "waits"),
+    _block("QUEUE", "queue units:number?", "wakes"),
+    _block("RELEASE", "facility", "wakes"),
+    _block("RETURN", "facility", "wakes"),
+    _block("SAVEVALUE", "savevalue± value", "wakes"),
+    _block("SEIZE", "facility", "wakes may_refuse"),
     _block("SELECT", f"{_SEARCH} exit:block?", operators=_SEARCH_OPERATORS),
     _block("SPLIT", "count:number to:block? parameter?"),
-    _block("TABULATE", "table weight:number?"),
-    _block("TERMINATE", "count:number?"),
-    _block("TEST", "left:value right:value exit:block?", operators=RELATIONS),
-    _block("TRANSFER", "mode:number? b:block? c:block?"),
+    _block("TABULATE", "table weight:number?", "wakes"),
+    _block("TERMINATE", "count:number?", "ends exits"),
+    _block(
+        "TEST",
+        "left:value right:value exit:block?",
+        "may_refuse has_condition",
+        operators=RELATIONS,
+    ),
+    _block("TRANSFER", "mode:number? b:block? c:block?", "transfers exits"),
     _block(
         "UNLINK",
         "chain to:block count:number|ALL? which:parameter|BACK? reference:value? exit:block?",
+        "wakes",
         operators=RELATIONS,
         needs_operator=False,
     ),
-    *(_command(name, **_CHAINS) for name in WINDOW_COMMANDS),
-    _command("CONDUCT", "formula:value", formula=True, **_WORLD),
-    _command("CONTINUE", **_CHAINS),
+    *(_command(name, traits="declares drives_window", **_CHAINS) for name in WINDOW_COMMANDS),
+    _command("CONDUCT", "formula:value", "formula", **_WORLD),
+    _command("CONTINUE", traits="runs", **_CHAINS),
     _command("EXIT", "code:number?", **_CHAINS),
     _command("EXPERIMENT", defines="procedure", **_WORLD),
     _command("HALT", **_CHAINS),
-    _command("INCLUDE", "file:raw", **_CHAINS),
+    _command("INCLUDE", "file:raw", "declares", **_CHAINS),
     _command(
         "INTEGRATE",
         "rate:number level1:number? to1:block? level2:number? to2:block?",
+        "formula makes_arrivals declares",
         defines="integral",
-        formula=True,
         **_WORLD,
     ),
     _command("PROCEDURE", defines="procedure", **_WORLD),
     _command("REPORT", "file:raw? now:NOW?", **_CHAINS),
-    _command("SHOW", "formula:value", formula=True, **_CHAINS),
-    _command("STEP", "count:number", **_CHAINS),
-    _command("STOP", "transaction:number? block? state:ON|OFF?", **_CHAINS),
-    _block("BLET", "target:number value", formula=True, **_H),
-    *(_block(f"B{name}", "list:raw?", **_H) for name in ("GETLIST", "PUTPIC", "PUTSTRING")),
-    *(_command(name, "list:raw?", **_H) for name in ("GETLIST", "PUTPIC", "PUTSTRING")),
-    *(_command(name, **_CARDS) for name in LISTING_CONTROLS if name != "OPERCOL"),
+    _command("SHOW", "formula:value", "formula", **_CHAINS),
+    _command("STEP", "count:number", "runs pauses", **_CHAINS),
+    _command("STOP", "transaction:number? block? state:ON|OFF?", "pauses", **_CHAINS),
+    _block("BLET", "target:number value", "formula assigns", **_H),
+    _block("BGETLIST", "list:raw?", "wakes has_io_list", **_H),
+    _block("BPUTPIC", "list:raw?", "has_io_list has_picture", **_H),
+    _block("BPUTSTRING", "list:raw?", "has_io_list", **_H),
+    _command("GETLIST", "list:raw?", "has_io_list", **_H),
+    _command("PUTPIC", "list:raw?", "has_io_list has_picture", **_H),
+    _command("PUTSTRING", "list:raw?", "has_io_list", **_H),
+    *(_command(name, traits="declares", **_CARDS) for name in _BARE_CONTROLS),
     *(
-        _command(name, "size:number? length:number?", defines="ampervariable", **_H)
-        for name in ("INTEGER", "REAL", "CHAR", "VCHAR")
+        _command(name, "size:number? length:number?", defines="ampervariable", holds=kind, **_H)
+        for name, kind in _AMPERVARIABLES.items()
     ),
-    *(_command(name, **_H) for name in ("ELSE", "ENDDO", "ENDIF", "HERE")),
-    *(_command(name, "formula:number", formula=True, **_H) for name in ("IF", "ELSEIF")),
-    _command("DO", "target:number value:number last:number step:number?", **_H),
-    _command("FILEDEF", "path:value", **_H),
+    _command("ELSE", **_H),
+    *(_command(name, nesting=-1, **_H) for name in ("ENDDO", "ENDIF")),
+    _command("HERE", **_H),
+    _command("IF", "formula:number", "formula", nesting=1, **_H),
+    _command("ELSEIF", "formula:number", "formula", **_H),
+    _command(
+        "DO", "target:number value:number last:number step:number?", "assigns", nesting=1, **_H
+    ),
+    _command("FILEDEF", "path:value", "declares", **_H),
     _command("GOTO", "label:raw", **_H),
-    _command("LET", "target:number value", formula=True, **_H),
-    _command("MACRO", "arguments:raw?", **_CARDS),
-    _command("OPERCOL", "column:number", **_CARDS),
-    _command("STARTMACRO", **_CARDS),
-    _command("SYN", "formula:value", defines="name", formula=True, **_CARDS),
-    _command("BVARIABLE", "formula:number", defines="variable", formula=True),
-    _command("CLEAR", "values:ON|OFF?"),
+    _command("LET", "target:number value", "formula declares assigns", **_H),
+    _command("MACRO", "arguments:raw?", "declares", **_CARDS),
+    _command("OPERCOL", "column:number", "declares", **_CARDS),
+    _command("STARTMACRO", traits="declares", **_CARDS),
+    _command("SYN", "formula:value", "formula", defines="name", **_CARDS),
+    _command("BVARIABLE", "formula:number", "formula", defines="variable", holds=Kind.TRUTH),
+    _command("CLEAR", "values:ON|OFF?", "clears prepares"),
     _command("END"),
-    _command("EQU", "formula:value", defines="name", formula=True),
-    _command("FUNCTION", "argument:number shape:raw", defines="function"),
-    _command("FVARIABLE", "formula:number", defines="variable", formula=True),
-    _command("INITIAL", "target:value value:value|UNSPECIFIED?"),
+    _command("EQU", "formula:value", "formula presets", defines="name"),
+    _command("FUNCTION", "argument:number shape:raw", "has_points", defines="function"),
+    _command("FVARIABLE", "formula:number", "formula keeps_fraction", defines="variable"),
+    _command("INITIAL", "target:value value:value|UNSPECIFIED?", "declares initializes presets"),
     _command(
         "MATRIX",
         "unused:raw? rows:number columns:number d3:number? d4:number? d5:number? d6:number?",
         defines="matrix",
     ),
     _command("QTABLE", f"queue {_CLASSES}", defines="table"),
-    _command("RESET"),
-    _command("RMULT", " ".join(f"seed{stream}:number?" for stream in range(1, 9))),
-    _command("SIMULATE"),
-    _command("START", "count:number print:NP? snap:number? chains:number?"),
-    _command("STORAGE", "capacity:number", defines="storage"),
+    _command("RESET", traits="prepares"),
+    _command("RMULT", " ".join(f"seed{stream}:number?" for stream in range(1, 9)), "declares"),
+    _command("SIMULATE", traits="declares"),
+    _command("START", "count:number print:NP? snap:number? chains:number?", "runs starts"),
+    _command("STORAGE", "capacity:number", "presets", defines="storage"),
     _command("TABLE", f"argument:number? {_CLASSES}", defines="table"),
-    _command("VARIABLE", "formula:value", defines="variable", formula=True),
+    _command("VARIABLE", "formula:value", "formula", defines="variable", holds=Kind.WHOLE),
 )
 
 NO_VERB = _command("")
@@ -364,6 +354,8 @@ VERBS = {verb.name: verb for verb in _TABLE}
 FREE_VERBS = {name: verb for name, verb in VERBS.items() if "world" in verb.dialects}
 CARD_VERBS = {name: verb for name, verb in VERBS.items() if "h" in verb.dialects}
 
+COMPUTED_MODES = ("ALL", "PICK", "FN", "P", "SBR")
+"""The modes of TRANSFER that reckon with the numbers of blocks."""
 TRANSFER_MODES = {
     mode: replace(VERBS["TRANSFER"], operands=operands(f"mode:{mode} {spec}"))
     for mode, spec in {

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from ..language.verbs import CARD_VERBS, VERBS, Verb
 from ..options import MAX_LINE
-from ..problems import LimitMistake, Line, Mistake, Problems
-from .fields import latin, scan, straighten
+from ..problems import LimitMistake, Line, Mistake
+from .fields import latin, scan, straighten, word_at
 from .lookalikes import is_quantity, split_operands
 from .macros import Macros
-from .reader import Reader, word_at
+from .reader import Reader
 from .statement import Field, Statement
 
 OPERCOL = 25
@@ -23,7 +23,6 @@ _DECLARED = re.compile(r"(&[^\W\d]\w*)(?:\((.+)\))?")
 _RANGE = re.compile(r"([A-Za-z]+)(\d{1,6})-\1?(\d{1,6})", re.IGNORECASE)
 _CELL_RANGE = re.compile(r"(.+[(,])(\d{1,6})-(\d{1,6})([,)].*)")
 _MOST_IN_RANGES = 20_000
-_DECLARATIONS = ("INTEGER", "REAL", "CHAR", "VCHAR")
 
 
 def without_sequence_numbers(lines: list[Line]) -> list[Line] | None:
@@ -40,10 +39,9 @@ def without_sequence_numbers(lines: list[Line]) -> list[Line] | None:
 
 class CardReader(Reader):
     own_verbs = CARD_VERBS
-    stops_at_end = True
 
-    def __init__(self, problems: Problems, freely_read: list[Statement]) -> None:
-        super().__init__(problems)
+    def __init__(self, freely_read: list[Statement]) -> None:
+        super().__init__(stops_at_end=True)
         most = len(freely_read) / 2
         self._has_line_numbers = sum(s.numbered for s in freely_read) > most
         self._is_indented = sum(s.line.text[:1].isspace() for s in freely_read) > most
@@ -91,23 +89,18 @@ class CardReader(Reader):
 
     def read_rest(self, statement: Statement, verb: Verb, code: str, end: int) -> None:
         if verb.name == "STARTMACRO":
-            self.read_comment(statement, statement.line, code, end)
+            self.read_comment(statement, code, end)
             self._macros.define(statement, self.pending)
             return
-        super().read_rest(
-            statement, verb, self._join_continuations(statement, verb, code, end), end
-        )
+        code = self._join_continuations(statement, verb, code, end)
+        super().read_rest(statement, verb, code, end)
         fields = statement.fields
         if verb.name == "MACRO":
             self.insert(self._macros.expand(statement))
         elif verb.has_picture:
             self._read_picture(statement)
         elif verb.name == "OPERCOL":
-            if not (
-                fields[0].text.isdecimal()
-                and len(fields[0].text) < 3
-                and 10 <= int(fields[0].text) <= 60
-            ):
+            if not (re.fullmatch(r"\d\d", fields[0].text) and 10 <= int(fields[0].text) <= 60):
                 raise Mistake("OPERCOL takes a column from 10 to 60")
             self._opercol = int(fields[0].text)
         for field in fields[1:]:
@@ -154,14 +147,14 @@ class CardReader(Reader):
         try:
             parts = [statement] if statement.broken else self._parts(statement)
         except Mistake as mistake:
-            self.problems.error(statement.line, str(mistake), mistake.column, mistake.kind)
-            statement.broken, parts = True, [statement]
+            statement.refuse(self.problems, mistake)
+            parts = [statement]
         for part in parts[1:]:
             part.above, part.comment = [], ""
         self.statements += parts
 
     def _parts(self, statement: Statement) -> list[Statement]:
-        if statement.verb in _DECLARATIONS:
+        if statement.traits.defines == "ampervariable":
             return [_declaration(statement, field) for field in statement.fields if field.text]
         if statement.traits.has_points or not statement.points:
             return [statement]
@@ -175,9 +168,7 @@ class CardReader(Reader):
                     label = name[name.lastindex or 0].upper()
                     parts.append(replace(statement, label=label, fields=others, points=[]))
                 else:
-                    raise Mistake(
-                        "STORAGE needs a name before it, or S(NAME),capacity", first.column
-                    )
+                    raise first.mistake("STORAGE needs a name before it, or S(NAME),capacity")
         return parts or [statement]
 
     def _members(self, field: Field) -> list[str]:
@@ -191,21 +182,18 @@ class CardReader(Reader):
         numbers = range(int(first), int(last) + 1)
         self._in_ranges += len(numbers)
         if not numbers:
-            raise Mistake("ranges must ascend", field.column)
+            raise field.mistake("ranges must ascend")
         if self._in_ranges > _MOST_IN_RANGES:
             raise LimitMistake(
                 f"ranges are past the limit of {_MOST_IN_RANGES:,} members", field.column
             )
-        return [
-            text
-            for n in numbers
-            for text in self._members(replace(field, text=f"{before}{n}{after}"))
-        ]
+        members = (replace(field, text=f"{before}{n}{after}") for n in numbers)
+        return [text for member in members for text in self._members(member)]
 
 
 def _declaration(statement: Statement, field: Field) -> Statement:
     if (declared := _DECLARED.fullmatch(field.text)) is None:
-        raise Mistake("this must be &NAME or &NAME(size)", field.column)
+        raise field.mistake("this must be &NAME or &NAME(size)")
     length = re.search(r"(?i)CHAR\*(\d+)", statement.line.text)
     sizes = (declared[2] or "", length[1] if length else "")
     return replace(

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from simpy_gpss.io.files import encoding_of
 
 from ..options import MAX_BYTES, MAX_LINES
-from ..problems import DeckError, Line, Mistake, Problem
+from ..problems import DeckError, Line, Problem
 
 _RTF = b"{\\rtf"
 _RTF_CODE_PAGE = re.compile(rb"\\(?:ansicpg|fcharset)\d+")
@@ -24,8 +24,8 @@ _REPORT = re.compile(
 )
 
 
-def refuse(file: str, message: str, line: int = 1) -> DeckError:
-    return DeckError([Problem(Line(file, line), message)])
+def refuse(file: str | Path, message: str, line: int = 1) -> DeckError:
+    return DeckError([Problem(Line(str(file), line), message)])
 
 
 def read_text(path: Path, encoding: str | None = None, limit: int = MAX_BYTES) -> tuple[str, bool]:
@@ -34,11 +34,11 @@ def read_text(path: Path, encoding: str | None = None, limit: int = MAX_BYTES) -
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise refuse(str(path), f"cannot be read: {error.strerror}", 0) from None
+        raise refuse(path, f"cannot be read: {error.strerror}", 0) from None
     if _SAVED_SIMULATION.match(data):
-        raise refuse(str(path), "this is a saved simulation (.sim), not a deck; give the .gps file")
+        raise refuse(path, "this is a saved simulation (.sim), not a deck; give the .gps file")
     if len(data) > limit:
-        raise refuse(str(path), f"the file is larger than the limit of {limit:,} bytes")
+        raise refuse(path, f"the file is larger than the limit of {limit:,} bytes")
     # World saves a binary header and then RTF; a word processor saves RTF alone.
     start = data.find(_RTF)
     native = start > 0 and b"\0" in data[:start]
@@ -46,15 +46,8 @@ def read_text(path: Path, encoding: str | None = None, limit: int = MAX_BYTES) -
         return _from_rtf(data[start:].partition(b"\0")[0], path, encoding), native
     text = data.decode(encoding or encoding_of(data), errors="replace")
     if data.startswith((b"PK\3\4", b"%PDF", b"\xd0\xcf\x11")) or text.rstrip("\0").count("\0") > 8:
-        raise refuse(
-            str(path), "this is no text file; save it as plain text, or name its --encoding"
-        )
-    if not _XML.match(text):
-        return text, False
-    try:
-        return _from_studio(text), True
-    except Mistake as mistake:
-        raise refuse(str(path), str(mistake), 0) from None
+        raise refuse(path, "this is no text file; save it as plain text, or name its --encoding")
+    return (_from_studio(text, path), True) if _XML.match(text) else (text, False)
 
 
 def _from_rtf(rtf: bytes, path: Path, encoding: str | None) -> str:
@@ -67,19 +60,19 @@ def _from_rtf(rtf: bytes, path: Path, encoding: str | None) -> str:
     try:
         return str(rtf_to_text(rtf.decode("cp1251", "replace"), encoding or "cp1251", "replace"))
     except (LookupError, ValueError, OverflowError):
-        raise refuse(str(path), "the formatted text in this file is damaged") from None
+        raise refuse(path, "the formatted text in this file is damaged") from None
 
 
-def _from_studio(xml: str) -> str:
+def _from_studio(xml: str, path: Path) -> str:
     """A .gpsx file has an element for each line, in order; its `Id` is no line number."""
     if "<!DOCTYPE" in xml:  # only there can entities be declared, which may expand without bound
-        raise Mistake("this XML has a DOCTYPE, which a GPSS Studio model never has")
+        raise refuse(path, "this XML has a DOCTYPE, which a GPSS Studio model never has", 0)
     try:
         root = ElementTree.fromstring(xml.lstrip("\ufeff \t\r\n"))
     except ElementTree.ParseError as error:
-        raise Mistake(f"the XML in this file is damaged: {error}") from None
+        raise refuse(path, f"the XML in this file is damaged: {error}", 0) from None
     if root.tag.rpartition("}")[2] != "ExtendedGpssModel":
-        raise Mistake("this XML is no GPSS Studio model: it lacks <ExtendedGpssModel>")
+        raise refuse(path, "this XML is no GPSS Studio model: it lacks <ExtendedGpssModel>", 0)
     return "\n".join("".join(line.itertext()) for line in root.iterfind(".//{*}Line"))
 
 
@@ -93,9 +86,3 @@ def split_lines(text: str, file: str) -> list[Line]:
 
 def report_heading(lines: list[Line]) -> Line | None:
     return next((line for line in lines if _REPORT.match(line.text)), None)
-
-
-def refuse_report(lines: list[Line]) -> None:
-    if line := report_heading(lines):
-        message = "this is a report, not a deck; give the deck that printed it"
-        raise DeckError([Problem(line, message)])

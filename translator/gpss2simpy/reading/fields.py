@@ -16,6 +16,9 @@ _TYPOGRAPHY = str.maketrans("−–—‑‐‘’′´\u200b\ufeff", "-----''''
 _TYPOGRAPHIC_QUOTES = str.maketrans("“”„«»", '"""""')
 _STRING_OR_NOT = re.compile(r'("[^"]*")|[^"]+')
 _BLANKS = re.compile(r"\s*")
+_WORD = re.compile(r"\s*([^\s;(,\"']*)")
+STAR_COMMENT = re.compile(r"\*(?![\w$+-])")
+"""A star that begins no operand, as it does in `*3` and `*+2`."""
 _OPERATOR_CHARS = "+-*/#\\@^&|<>='"
 _CONTINUES = re.compile(r"[-+/#\\@^&|<>=!]\s*\S|'[A-Za-z]+'|\*|(?i:and|or)\s*\(")
 _STARTS_OPERAND = re.compile(r"[-*]\s*([\d.(]|[A-Za-z]+[$*\d]|[A-Za-z]\w*\s*($|[-+*/#;(]))")
@@ -36,6 +39,12 @@ def latin(word: str) -> str:
 
 def skip_blanks(code: str, position: int) -> int:
     return _BLANKS.match(code, position).end()  # type: ignore[union-attr]
+
+
+def word_at(code: str, position: int) -> tuple[str, int]:
+    match = _WORD.match(code, position)
+    assert match is not None
+    return match[1], match.end()
 
 
 def scan(
@@ -89,7 +98,7 @@ def _goes_on(
     if not rest or rest[0] == ";":
         return False
     if blank == begin:
-        return not re.match(r"\*(?![\w$+-])", rest)
+        return not STAR_COMMENT.match(rest)
     if rest[0] in separators:
         return True
     if not formula:

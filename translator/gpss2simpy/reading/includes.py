@@ -30,6 +30,10 @@ class Includes:
         self._deck = Path(deck)
         self._options = options
         self._texts: dict[Path, str] = {}
+        self.count_afresh()
+
+    def count_afresh(self) -> None:
+        """The limits hold for each reading of the deck."""
         self._count = self._size = self._line_count = 0
 
     def lines(self, name: str, including: Line) -> list[Line]:
@@ -51,7 +55,6 @@ class Includes:
                     for number, text in enumerate(self._texts[path].splitlines(), start=1)
                     if _INCLUDE.match(spelled_out(text))
                 )
-        self._count = self._size = self._line_count = 0  # the reader admits each file again
 
     def _admit(self, name: str, including: Line) -> Path:
         chain = [self._deck.resolve(), *including.within]

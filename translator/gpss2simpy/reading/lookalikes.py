@@ -9,8 +9,7 @@ from ..language.library import LIBRARY
 from ..language.snas import CLASSES, looks_like_sna
 from ..language.verbs import CARD_VERBS, FREE_VERBS, TRANSFER_MODES, Operand, Role, Verb
 from ..problems import Line, Mistake
-from .fields import latin, scan
-from .reader import word_at
+from .fields import STAR_COMMENT, latin, scan, word_at
 
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([Ee][-+]?\d+)?")
 _NAME = re.compile(r"[^\W\d_]\w*")
@@ -31,6 +30,8 @@ class DeckWords:
     """User variables."""
     mentioned: set[str]
     """The words in operands."""
+    cards: bool
+    """Whether its verbs and operands are those of card decks."""
 
 
 def is_quantity(text: str) -> bool:
@@ -90,7 +91,7 @@ class Lookalike:
     """The words that run on after its operands, as they would in a sentence."""
 
 
-def as_statement(text: str, names: DeckWords, cards: bool, numbered: bool) -> Lookalike | None:
+def as_statement(text: str, names: DeckWords, numbered: bool) -> Lookalike | None:
     """The statement that the text would be on a line of its own, if it is a sound one."""
     if numbered and (number := _LINE_NUMBER.match(text)):
         text = text[number.end() :]
@@ -100,38 +101,36 @@ def as_statement(text: str, names: DeckWords, cards: bool, numbered: bool) -> Lo
     if _NAME.fullmatch(first) or first.isdecimal():
         readings.append((first, second, second_end))
     for label, word, end in readings:
-        verb = _verb(latin(word), cards)
+        verb = _verb(latin(word), names.cards)
         if verb is None or (label.isdecimal() and not verb.defines):
             continue
         if verb.defines == "procedure" and not label and re.match(r"\s+\w+\s*\(", text[end:]):
             return Lookalike(verb, word, [text[end:]], "")
-        if verb.defines and not (label or (cards and not verb.has_points)):
+        if verb.defines and not (label or (names.cards and not verb.has_points)):
             continue
-        if label and not (verb.is_block or verb.defines or cards):
+        if label and not (verb.is_block or verb.defines or names.cards):
             continue
-        other = _with_operands(verb, word, text[end:], names, cards)
+        other = _with_operands(verb, word, text[end:], names)
         is_named = not label or label.upper() in names.mentioned
         if other and (other.operands or is_named or word.isupper()):  # not `customers terminate`
             return other
     return None
 
 
-def _with_operands(
-    verb: Verb, word: str, text: str, names: DeckWords, cards: bool
-) -> Lookalike | None:
+def _with_operands(verb: Verb, word: str, text: str, names: DeckWords) -> Lookalike | None:
     operator, operator_end = word_at(text, 0)
     if latin(operator) in verb.operators:
         text = text[operator_end:]
     elif verb.operators and verb.needs_operator:
         return None
     rest = text.lstrip()
-    has_operands = verb.operands and not re.match(r"\*(?![\w$+-])", rest)
+    has_operands = verb.operands and not STAR_COMMENT.match(rest)
     operands, remark = split_operands(rest, verb.formula) if has_operands else ([], rest)
     if remark[:1] == "*" or text.removesuffix(remark).endswith(_APART):
         remark = ""
-    if _are_sound(form_of(verb, operands), operands, names, cards, bool(remark)):
+    if _are_sound(form_of(verb, operands), operands, names, bool(remark)):
         return Lookalike(verb, word, operands, remark)
-    stands_alone = text.startswith(_APART) and _are_sound(verb, [], names, cards, False)
+    stands_alone = text.startswith(_APART) and _are_sound(verb, [], names, False)
     return Lookalike(verb, word, [], "") if stands_alone else None
 
 
@@ -141,11 +140,10 @@ def _verb(word: str, cards: bool) -> Verb | None:
     return next((verb for name, verb in CARD_VERBS.items() if name.startswith(word)), None)
 
 
-def _are_sound(
-    verb: Verb, operands: list[str], names: DeckWords, cards: bool, remarked: bool
-) -> bool:
+def _are_sound(verb: Verb, operands: list[str], names: DeckWords, remarked: bool) -> bool:
     if not operands:
         return not (verb.required or verb.defines or verb.creates or verb.transfers)
+    cards = names.cards
     if (cards or verb.formula) and re.search(r"\w[$(=/'][\w&(]|^[&(]|\d[-+*#/@]", operands[0]):
         return True
     if cards and len(operands) > 1 and not remarked:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import deque
 from dataclasses import replace
+from string import ascii_uppercase
 
 from ..options import MAX_BYTES, MAX_MACRO_DEPTH, MAX_MACRO_LINES
 from ..problems import DeckError, Line, Mistake, PastLimit, nearest
@@ -31,13 +32,12 @@ class Macros:
 
     def expand(self, call: Statement) -> list[Line]:
         if (body := self._bodies.get(call.label)) is None:
-            raise Mistake(
-                f"no STARTMACRO above defines {call.label}{nearest(call.label, self._bodies)}"
-            )
+            hint = nearest(call.label, self._bodies)
+            raise Mistake(f"no STARTMACRO above defines {call.label}{hint}")
         if call.line.macro_depth >= MAX_MACRO_DEPTH:
             message = f"macros call each other deeper than the limit of {MAX_MACRO_DEPTH}"
             raise DeckError([PastLimit(call.line, message)])
-        given = {chr(ord("A") + index): field.text for index, field in enumerate(call.fields[:26])}
+        given = dict(zip(ascii_uppercase, (field.text for field in call.fields), strict=False))
         lines = []
         for line in body:
             self._lines += 1

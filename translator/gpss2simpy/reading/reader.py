@@ -11,13 +11,13 @@ from ..language.snas import looks_like_sna
 from ..language.verbs import FREE_VERBS, VERBS, Verb
 from ..options import MAX_LINE, MAX_LINES
 from ..problems import DeckError, LimitMistake, Line, Mistake, PastLimit, Problems, nearest
-from .fields import latin, scan, skip_blanks, straighten
-from .includes import Includes
+from .fields import STAR_COMMENT, latin, scan, skip_blanks, straighten, word_at
+from .includes import Includes, spelled_out
 from .procedures import ProcedureReader
 from .statement import Deck, Field, Statement
 
 _LINE_NUMBER = re.compile(r"\s*\d+(\.\d*)?(?=\s|$)")
-_WORD = re.compile(r"\s*([^\s;(,\"']*)")
+_NUMBERED_COMMENT = re.compile(r"\s*(\d+(?:\.\d*)?)(?:\s*$|\s+[*;])")
 _NAME = re.compile(r"[^\W\d_]\w*|\d+")
 _WORD_ONLY = re.compile(r"[^\W\d]\w*[.,:!]?")
 _MENTION = re.compile(r"[,$](\w+)")
@@ -28,31 +28,41 @@ class Reader:
     """Subclasses change the layout."""
 
     own_verbs: Mapping[str, Verb] = FREE_VERBS
-    stops_at_end = False
-    """Whether END ends the deck. In World it belongs to PLUS, and a stray one means nothing."""
 
-    def __init__(self, problems: Problems, includes: Includes | None = None) -> None:
+    def __init__(self, includes: Includes | None = None, stops_at_end: bool = False) -> None:
         self.includes = includes
-        self.problems = problems
+        self._stops_at_end = stops_at_end
+        """Whether END ends the deck. In World it belongs to PLUS, and a stray one means nothing."""
+        self.problems = Problems()
         self.pending: deque[Line] = deque()
         self.statements: list[Statement] = []
         self.comments: list[str] = []
-        self._marked = False
+        self.deletions: list[Line] = []
+        """The lines without a statement that repeat a block's line number."""
+        self._block_numbers: set[float | None] = set()
         self._line_count = 0
         self._mentioned: set[str] = set()
         """The words that stand where a label could be referred to."""
 
     def read(self, lines: list[Line]) -> Deck:
+        if self.includes:
+            self.includes.count_afresh()
         self.insert(lines)
         while self.pending:
-            line = self.take_line()
+            line = self._take_line()
             if not self._is_comment(line):
                 self._read_statement(line)
         last = next((ln for ln in reversed(lines) if ln.text.strip() and not ln.typed), lines[0])
         return Deck(lines[0].file, self.statements, self.comments, last)
 
-    def take_line(self) -> Line:
-        return self.pending.popleft()
+    def _take_line(self) -> Line:
+        """With a look at the two kinds of line that only GPSS/PC gives a meaning."""
+        line = self.pending.popleft()
+        comment = _NUMBERED_COMMENT.match(line.text)
+        if comment and float(comment[1]) in self._block_numbers:
+            self.deletions.append(line)
+        text = spelled_out(line.text) if self.includes else line.text
+        return line if text == line.text else replace(line, text=text)
 
     def insert(self, lines: list[Line]) -> None:
         self._line_count += len(lines)
@@ -76,9 +86,8 @@ class Reader:
         if number is None:
             return 0
         verb = self.verb(word_at(code, number.end())[0])
-        return (
-            0 if verb and verb.defines not in ("", "procedure") else number.end()
-        )  # as in `1 FUNCTION RN1,D2`
+        is_label = verb and verb.defines not in ("", "procedure")  # as in `1 FUNCTION RN1,D2`
+        return 0 if is_label else number.end()
 
     def operands_may_start(self, line: Line, verb: Verb, column: int) -> bool:
         return True
@@ -91,7 +100,6 @@ class Reader:
             self._read_block_comment(line, start)
             return True
         if marker in ("*", ";"):
-            self._marked |= marker == ";"
             text = line.text[start + 1 :].rstrip()
             if self._continues_comment(line, start):
                 self.statements[-1].comment += f" {text.strip()}"
@@ -112,16 +120,14 @@ class Reader:
 
     def _continues_comment(self, line: Line, column: int) -> bool:
         """Whether a comment line stands right under the comment of the statement before it."""
-        last = self.statements[-1] if self.statements and not self.comments else None
-        return (
-            last is not None
-            and line.number - last.line.number < 4
-            and last.line.text[column : column + 1] == ";"
-        )
+        if self.comments or not self.statements:
+            return False
+        last = self.statements[-1].line
+        return line.number - last.number < 4 and last.text.startswith(";", column)
 
     def _read_statement(self, line: Line) -> None:
-        statement = Statement(line, "", above=self.comments, marked=self._marked)
-        self.comments, self._marked = [], False
+        statement = Statement(line, "", above=self.comments)
+        self.comments = []
         try:
             _check_length(line)
             code = straighten(line.text)
@@ -130,12 +136,11 @@ class Reader:
             verb, end = self._label_and_verb(statement, code, start)
             self.read_rest(statement, verb, code, end)
         except Mistake as mistake:
-            self.problems.error(line, str(mistake), mistake.column, mistake.kind)
-            statement.broken = True
+            statement.refuse(self.problems, mistake, line)
         if statement.traits.has_points:
             self._read_points(statement)
         self.add(statement)
-        if statement.verb == "END" and self.stops_at_end:
+        if statement.verb == "END" and self._stops_at_end:
             self._ignore_the_rest()
 
     def _ignore_the_rest(self) -> None:
@@ -150,6 +155,8 @@ class Reader:
         self.pending = deque(line for line in self.pending if line.typed)
 
     def add(self, statement: Statement) -> None:
+        if statement.traits.is_block:
+            self._block_numbers.add(statement.line_number)
         self.statements.append(statement)
 
     def _label_and_verb(self, statement: Statement, code: str, start: int) -> tuple[Verb, int]:
@@ -229,10 +236,10 @@ class Reader:
             if latin(word) in verb.operators and code[word_end : word_end + 1] != ",":
                 statement.operator, end = latin(word), word_end
         start = skip_blanks(code, end)
-        starred = re.match(r"\*(?![\w$+-])", code[start : start + 2])
+        starred = STAR_COMMENT.match(code, start)
         if verb.operands and not starred and self.operands_may_start(line, verb, start):
             end = self.read_operands(statement, verb, code, start)
-        self.read_comment(statement, line, code, end)
+        self.read_comment(statement, code, end)
         if verb.name == "INCLUDE" and self.includes and statement.fields:
             self.insert(self.includes.lines(statement.fields[0].text.strip("()\"'"), line))
 
@@ -240,17 +247,16 @@ class Reader:
         (statement.fields,), end = scan(statement.line, code, start, formula=verb.formula)
         return end
 
-    def read_comment(self, statement: Statement, line: Line, code: str, end: int) -> None:
-        start = skip_blanks(code, end)
+    def read_comment(self, statement: Statement, code: str, end: int) -> None:
+        line, start = statement.line, skip_blanks(code, end)
         rest = line.text[start:].rstrip()
         if rest[:1] not in ("", ";"):
             statement.unmarked = Field(code[start:].split(";")[0].rstrip(), line, start)
-        statement.marked |= rest[:1] == ";"
         statement.comment = rest[1:].strip() if rest[:1] in (";", "*") else rest
 
     def _read_points(self, function: Statement) -> None:
         while self.pending:
-            line = self.take_line()
+            line = self._take_line()
             if self._is_comment(line):
                 continue
             code = straighten(line.text[:MAX_LINE])
@@ -264,8 +270,7 @@ class Reader:
                 _check_length(line)
                 groups, end = scan(line, code, skip_blanks(code, start), ",/")
             except Mistake as mistake:
-                self.problems.error(line, str(mistake), mistake.column, mistake.kind)
-                function.broken = True
+                function.refuse(self.problems, mistake, line)
                 continue
             function.points += [group for group in groups if any(field.text for field in group)]
             remark = line.text[end:].strip().lstrip(";*").strip()
@@ -276,9 +281,3 @@ class Reader:
 def _check_length(line: Line) -> None:
     if len(line.text) > MAX_LINE:
         raise LimitMistake(f"the line is longer than the limit of {MAX_LINE:,} characters")
-
-
-def word_at(code: str, position: int) -> tuple[str, int]:
-    match = _WORD.match(code, position)
-    assert match is not None
-    return match[1], match.end()

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ..language.verbs import NO_VERB, VERBS, Verb
-from ..problems import Line
+from ..problems import Line, Mistake, Problems
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,9 @@ class Field:
     column: int
     after_blank: bool = False
     """Whether a blank precedes it, so that it might be the start of a comment."""
+
+    def mistake(self, message: str, offset: int = 0) -> Mistake:
+        return Mistake(message, self.column + offset, self.line)
 
 
 @dataclass(eq=False)
@@ -39,8 +44,6 @@ class Statement:
     """For each line of a procedure, the line as written and its comment."""
     line_number: float | None = None
     """The number typed before it, as in GPSS/PC."""
-    marked: bool = False
-    """Whether a `;` comment is on or above its line."""
     broken: bool = False
     """Whether a mistake in it has been reported; its label still counts."""
 
@@ -51,6 +54,22 @@ class Statement:
     @property
     def numbered(self) -> bool:
         return self.line_number is not None
+
+    def given_fields(self) -> list[Field]:
+        """Without the empty ones at the end."""
+        return self.fields[: max((n for n, f in enumerate(self.fields, 1) if f.text), default=0)]
+
+    def refuse(self, problems: Problems, mistake: Mistake, line: Line | None = None) -> None:
+        problems.error(
+            mistake.line or line or self.line, str(mistake), mistake.column, mistake.kind
+        )
+        self.broken = True
+
+
+def out_of_order(blocks: Iterable[Statement]) -> tuple[Statement, Statement] | None:
+    """The first two line numbers that do not ascend, so that GPSS/PC would move or replace one."""
+    numbered = ((b.line_number, b) for b in blocks if b.line_number is not None)
+    return next(((a, b) for (before, a), (after, b) in pairwise(numbered) if after <= before), None)
 
 
 @dataclass

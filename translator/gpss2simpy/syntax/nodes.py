@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
+
+from ..language.snas import CLASSES
+
+_Node = TypeVar("_Node")
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,11 @@ class Sna:
     family: str
     of: Expression | None = None
     subscripts: tuple[Expression, ...] = ()
+
+    @property
+    def entity(self) -> str:
+        """The kind of thing that it reads; empty for one that stands alone, such as AC1."""
+        return "" if self.of is None else CLASSES[self.family].entity
 
 
 @dataclass(frozen=True)
@@ -107,11 +116,16 @@ def children(node: Expression) -> tuple[Expression, ...]:
     return ()
 
 
-def walk(node: Expression) -> Iterator[Expression]:
-    stack = [node]
+def preorder(root: _Node, below: Callable[[_Node], Sequence[_Node]]) -> Iterator[_Node]:
+    """All of a tree, in the order of its text."""
+    stack = [root]
     while stack:
         yield (node := stack.pop())
-        stack += reversed(children(node))
+        stack += reversed(below(node))
+
+
+def walk(node: Expression) -> Iterator[Expression]:
+    return preorder(node, children)
 
 
 def depth(node: Expression) -> int:

@@ -17,19 +17,17 @@ from . import nodes
 from .nodes import Expression
 
 _SPELLINGS = {
-    "'OR'": "|",
-    "'AND'": "&",
     "OR": "|",
     "AND": "&",
-    "'NOT'": "~",
-    "'E'": "=",
-    "'NE'": "!=",
+    "NOT": "~",
+    "E": "=",
+    "NE": "!=",
     "/=": "!=",
     "<>": "!=",
-    "'L'": "<",
-    "'LE'": "<=",
-    "'G'": ">",
-    "'GE'": ">=",
+    "L": "<",
+    "LE": "<=",
+    "G": ">",
+    "GE": ">=",
     "#": "*",
 }
 _SNA = re.compile(r"([A-Z]+)(?:([0-9]+)|\$(\w+))")
@@ -42,12 +40,8 @@ class ExpressionBuilder(Transformer[Token, Any]):
     def __init__(self, cards: bool, usual_order: bool = False) -> None:
         super().__init__()
         self.usual_order = usual_order
-        self.classes = {name for name, sna in CLASSES.items() if cards or not sna.cards_only}
-        self.atoms = {
-            name
-            for name, sna in ATOMS.items()
-            if not (sna.not_on_cards if cards else sna.cards_only)
-        }
+        self.classes = {name for name, sna in CLASSES.items() if sna.exists(cards)}
+        self.atoms = {name for name, sna in ATOMS.items() if sna.exists(cards)}
         self.cards = cards
 
     def number(self, token: str) -> nodes.Number:
@@ -146,7 +140,7 @@ def _is_product(node: Expression) -> TypeGuard[nodes.Binary]:
 
 
 def _spelling(operator: Token) -> str:
-    return _SPELLINGS.get(operator.upper(), str(operator))
+    return _SPELLINGS.get(operator.upper().strip("'"), str(operator))
 
 
 def build_parser(builder: ExpressionBuilder, start: str, *grammars: str) -> Lark:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 from lark import Lark, Token, v_args
 
@@ -15,104 +15,76 @@ from .parser import ExpressionBuilder, build_parser, check_depth
 
 
 @dataclass(eq=False)
-class Sequence:
+class Statement:
     row: int
+
+    def __post_init__(self) -> None:
+        for expression in expressions(self):
+            check_depth(expression)
+
+
+@dataclass(eq=False)
+class Sequence(Statement):
     statements: list[Statement]
 
 
 @dataclass(eq=False)
-class Conditional:
-    row: int
+class Conditional(Statement):
     condition: Expression
     then: Statement
     otherwise: Statement | None
 
 
 @dataclass(eq=False)
-class Repetition:
-    row: int
+class Repetition(Statement):
     condition: Expression
     body: Statement
 
 
 @dataclass(eq=False)
-class Jump:
-    row: int
+class Jump(Statement):
     label: str
 
 
 @dataclass(eq=False)
-class Labelled:
-    row: int
+class Labelled(Statement):
     label: str
     body: Statement
 
 
 @dataclass(eq=False)
-class Exit:
-    row: int
+class Exit(Statement):
     value: Expression
 
 
 @dataclass(eq=False)
-class Temporaries:
-    row: int
+class Temporaries(Statement):
     names: list[str]
     shape: tuple[Expression, ...] = ()
 
 
 @dataclass(eq=False)
-class Assign:
-    row: int
+class Assign(Statement):
     target: Expression
     value: Expression
 
 
 @dataclass(eq=False)
-class Invocation:
-    row: int
+class Invocation(Statement):
     call: Expression
 
 
-Statement: TypeAlias = (
-    Sequence | Conditional | Repetition | Jump | Labelled | Exit | Temporaries | Assign | Invocation
-)
+def _members(statement: Statement) -> Iterator[object]:
+    for value in vars(statement).values():
+        yield from value if isinstance(value, list | tuple) else [value]
 
 
 def parts(statement: Statement) -> list[Statement]:
-    match statement:
-        case Sequence(_, statements):
-            return statements
-        case Conditional(_, _, then, otherwise):
-            return [then, otherwise] if otherwise else [then]
-        case Repetition(body=body) | Labelled(body=body):
-            return [body]
-    return []
+    return [member for member in _members(statement) if isinstance(member, Statement)]
 
 
-def expressions(statement: Statement) -> tuple[Expression, ...]:
-    match statement:
-        case (
-            Conditional(condition=only)
-            | Repetition(condition=only)
-            | Exit(value=only)
-            | Invocation(call=only)
-        ):
-            return (only,)
-        case Temporaries(shape=shape):
-            return shape
-        case Assign(_, target, value):
-            return (target, value)
-    return ()
-
-
-def walk(root: Statement) -> Iterator[tuple[Statement, int]]:
-    """Each statement in source order, with the number of statements around it."""
-    stack = [(root, 0)]
-    while stack:
-        statement, depth = stack.pop()
-        yield statement, depth
-        stack += [(part, depth + 1) for part in reversed(parts(statement))]
+def expressions(statement: Statement) -> list[Expression]:
+    return [member for member in _members(statement) if isinstance(member, Expression)]
 
 
 def _row(token: Token) -> int:
@@ -129,44 +101,44 @@ class _PlusBuilder(ExpressionBuilder):
     def names(self, *words: Token) -> list[str]:
         return [word.upper() for word in words]
 
-    def compound(self, begin: Token, *statements: Statement) -> Statement:
+    def compound(self, begin: Token, *statements: Statement) -> Sequence:
         return Sequence(_row(begin), list(statements))
 
     def conditional(
         self, word: Token, test: Expression, then: Statement, otherwise: Any
-    ) -> Statement:
-        return Conditional(_row(word), check_depth(test), then, otherwise)
+    ) -> Conditional:
+        return Conditional(_row(word), test, then, otherwise)
 
-    def repetition(self, word: Token, test: Expression, body: Statement) -> Statement:
-        return Repetition(_row(word), check_depth(test), body)
+    def repetition(self, word: Token, test: Expression, body: Statement) -> Repetition:
+        return Repetition(_row(word), test, body)
 
-    def goto(self, word: Token, label: Token) -> Statement:
+    def goto(self, word: Token, label: Token) -> Jump:
         return Jump(_row(word), label.upper())
 
-    def exit(self, word: Token, value: Expression | None) -> Statement:
-        return Exit(_row(word), check_depth(value or nodes.Number(0)))
+    def exit(self, word: Token, value: Expression | None) -> Exit:
+        return Exit(_row(word), value or nodes.Number(0))
 
-    def temporaries(self, word: Token, names: list[str]) -> Statement:
+    def temporaries(self, word: Token, names: list[str]) -> Temporaries:
         return Temporaries(_row(word), names)
 
     def temporary_matrix(
         self, word: Token, name: Token, shape: tuple[Expression, ...]
     ) -> Statement:
-        return Temporaries(_row(word), [name.upper()], tuple(map(check_depth, shape)))
+        return Temporaries(_row(word), [name.upper()], shape)
 
-    def labelled(self, label: Token, body: Statement) -> Statement:
+    def labelled(self, label: Token, body: Statement) -> Labelled:
         return Labelled(_row(label), label.upper(), body)
 
-    def assignment(self, name: Token, _equals: Token, value: Expression) -> Statement:
-        return Assign(_row(name), self.word(name), check_depth(value))
+    def assignment(self, name: Token, _equals: Token, value: Expression) -> Assign:
+        return Assign(_row(name), self.word(name), value)
 
     def cell_assignment(
         self, name: Token, indices: Any, _equals: Token, value: Expression
-    ) -> Statement:
-        return Assign(_row(name), check_depth(self.cell(name, indices)), check_depth(value))
+    ) -> Assign:
+        return Assign(_row(name), self.cell(name, indices), value)
 
-    def invocation(self, name: Token, arguments: tuple[Expression, ...]) -> Statement:
-        return Invocation(_row(name), check_depth(nodes.Call(name.upper(), arguments)))
+    def invocation(self, name: Token, arguments: tuple[Expression, ...]) -> Invocation:
+        return Invocation(_row(name), nodes.Call(name.upper(), arguments))
 
 
 @cache
