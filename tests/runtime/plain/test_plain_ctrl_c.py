@@ -31,7 +31,7 @@ def test_running_on_after_ctrl_c_at_any_line():
     outcomes = set()
     for line_events in range(2000, 2400):
         model = Workshop(env := simpy.Environment())
-        interrupt_at(line_events, lambda: env.run(300))  # noqa: B023
+        interrupt_at(line_events, lambda: env.run(300))
         try:
             env.run(300)
             assert model.results().rows == expected
