@@ -3,8 +3,8 @@ dialect: world
 
 Translated from bank.gps (GPSS World).
 
-identical to the exact model: every figure of every entity agrees in one run, as the
-deck runs. Other seeds, lengths and parameters were not tried.
+identical to the exact model in a check of 6 runs: as the deck runs, with other seeds
+and with capacities cut.
 """
 
 import simpy
@@ -14,14 +14,14 @@ from simpy_gpss import dialects, plain
 class Bank(plain.Model):
     dialect = dialects.WORLD
     deck = "bank.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self, tellers: int = 4) -> None:
         self.tellers: simpy.Resource = self.storage("TELLERS", tellers)
         self.rn1 = self.rn(1)
         self.line = self.queue("LINE")
         self.rn2 = self.rn(2)
-        self.env.process(self.customer_arrivals())
+        self.add_source(self.customer_arrivals, self.customer)
 
     def customer_arrivals(self) -> plain.Process:
         while True:
@@ -29,10 +29,10 @@ class Bank(plain.Model):
             self.env.process(self.customer())
 
     def customer(self) -> plain.Process:
-        place = self.line.join()
+        self.line.join()
         with self.tellers.request() as request:
             yield request
-            self.line.depart(place)
+            self.line.depart()
             # served, from a stream of its own
             yield self.env.timeout(self.rn2.exponential(0, 3))
         self.terminate()
@@ -44,4 +44,4 @@ class Bank(plain.Model):
 if __name__ == "__main__":
     Bank.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: a83555e2d029
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 4df3ba417d8c

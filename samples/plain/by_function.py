@@ -3,8 +3,7 @@ dialect: classic
 
 Translated from by_function.gps (classic GPSS).
 
-identical to the exact model: every figure of every entity agrees in one run, as the
-deck runs. Other seeds, lengths and parameters were not tried.
+identical to the exact model in a check of 3 runs: as the deck runs, with other seeds.
 """
 
 from simpy_gpss import Value, dialects, plain, whole
@@ -13,7 +12,7 @@ from simpy_gpss import Value, dialects, plain, whole
 class ByFunction(plain.Model):
     dialect = dialects.CLASSIC
     deck = "by_function.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
         # the exponential distribution of mean 1
@@ -26,20 +25,19 @@ class ByFunction(plain.Model):
         ])  # fmt: skip
         self.gaps = self.table("GAPS", 50, 50, 12)
         self.last = self.savevalue("LAST")
-        self.env.process(self.job_arrivals())
+        self.add_source(self.job_arrivals, self.job)
 
     def gap(self) -> Value:  # the time since the last arrival
-        return self.env.now - self.last.value
+        return self.clock - self.last.value
 
     def job_arrivals(self) -> plain.Process:
         while True:
             yield self.env.timeout(whole(100 * self.exp()))
-            self.env.process(self.job())
+            self.arrive(self.job)
 
-    def job(self) -> plain.Process:
-        yield from ()  # a process, though it never waits
+    def job(self) -> None:
         self.gaps.record(self.gap())
-        self.last.value = self.env.now
+        self.last.value = self.clock
         self.terminate()
 
     def commands(self, count: int = 5000) -> None:
@@ -49,4 +47,4 @@ class ByFunction(plain.Model):
 if __name__ == "__main__":
     ByFunction.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: c9c1ca13bb4c
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 76d9d71aa3ce

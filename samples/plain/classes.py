@@ -3,8 +3,8 @@ dialect: classic
 
 Translated from classes.gps (classic GPSS).
 
-identical to the exact model: every figure of every entity agrees in one run, as the
-deck runs. Other seeds, lengths and parameters were not tried.
+identical to the exact model in a check of 3 runs: the first part of each START, with
+other seeds.
 """
 
 from simpy_gpss import dialects, plain, whole
@@ -13,7 +13,7 @@ from simpy_gpss import dialects, plain, whole
 class Classes(plain.Model):
     dialect = dialects.CLASSIC
     deck = "classes.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
         # the exponential distribution of mean 1
@@ -29,7 +29,7 @@ class Classes(plain.Model):
         ])  # fmt: skip
         # the mean delay of each class
         self.mean = self.listed("MEAN", None, [(1, 70), (2, 80), (3, 90)])
-        self.env.process(self.job_arrivals())
+        self.add_source(self.job_arrivals, self.job)
 
     def job_arrivals(self) -> plain.Process:
         while True:
@@ -38,9 +38,8 @@ class Classes(plain.Model):
 
     def job(self) -> plain.Process:
         type = self.class_function()
-        queue_place = self.queue(type).join()  # queues 1 to 3 time the classes
-        yield self.env.timeout(whole(self.mean(type) * self.exp()))
-        self.queue(type).depart(queue_place)
+        with self.queue(type).waiting():  # queues 1 to 3 time the classes
+            yield self.env.timeout(whole(self.mean(type) * self.exp()))
         self.terminate()
 
     def commands(self, count: int = 30000) -> None:
@@ -50,4 +49,4 @@ class Classes(plain.Model):
 if __name__ == "__main__":
     Classes.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 96897d526573
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: ae1f91bb4c8e

@@ -2,8 +2,7 @@
 
 Translated from cnc.gps (classic GPSS).
 
-identical to the exact model: every figure of every entity agrees in one run, as the
-deck runs. Other seeds, lengths and parameters were not tried.
+identical to the exact model in a check of 3 runs: as the deck runs, with other seeds.
 """
 
 import simpy
@@ -13,14 +12,14 @@ from simpy_gpss import dialects, plain
 class Cnc(plain.Model):
     dialect = dialects.CLASSIC
     deck = "cnc.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
         # two kinds of blank
         self.work_function = self.discrete("WORK", self.rn(1), [(0.65, 50), (1, 30)])
         self.rn1 = self.rn(1)
         self.cnc: simpy.Resource = self.facility("CNC")
-        self.env.process(self.blanks_arrivals())
+        self.add_source(self.blanks_arrivals, self.blanks)
 
     def blanks_arrivals(self) -> plain.Process:
         while True:
@@ -42,4 +41,4 @@ class Cnc(plain.Model):
 if __name__ == "__main__":
     Cnc.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: b284d21327d1
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 0896f41aa9ae

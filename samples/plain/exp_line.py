@@ -3,8 +3,8 @@ dialect: classic
 
 Translated from exp_line.gps (classic GPSS).
 
-identical to the exact model: every figure of every entity agrees in one run, as the
-deck runs. Other seeds, lengths and parameters were not tried.
+identical to the exact model in a check of 3 runs: the first part of each START, with
+other seeds.
 """
 
 import simpy
@@ -14,7 +14,7 @@ from simpy_gpss import dialects, plain, whole
 class ExpLine(plain.Model):
     dialect = dialects.CLASSIC
     deck = "exp_line.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
         # the exponential distribution of mean 1
@@ -27,7 +27,7 @@ class ExpLine(plain.Model):
         ])  # fmt: skip
         self.line = self.queue("LINE")
         self.server: simpy.Resource = self.facility("SERVER")
-        self.env.process(self.multiplied_first_arrivals())
+        self.add_source(self.multiplied_first_arrivals, self.multiplied_first)
 
     def multiplied_first_arrivals(self) -> plain.Process:
         while True:
@@ -36,10 +36,10 @@ class ExpLine(plain.Model):
             self.env.process(self.multiplied_first())
 
     def multiplied_first(self) -> plain.Process:
-        place = self.line.join()
+        self.line.join()
         with self.server.request() as request:
             yield request
-            self.line.depart(place)
+            self.line.depart()
             yield self.env.timeout(whole(80 * self.exp()))
         self.terminate()
 
@@ -50,4 +50,4 @@ class ExpLine(plain.Model):
 if __name__ == "__main__":
     ExpLine.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: f2dbf78db7a3
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: d4e5a941ea41

@@ -3,8 +3,7 @@ dialect: classic
 
 Translated from kat.gps (classic GPSS).
 
-identical to the exact model: every figure of every entity agrees in one run, as the
-deck runs. Other seeds, lengths and parameters were not tried.
+identical to the exact model in a check of 3 runs: as the deck runs, with other seeds.
 """
 
 from simpy_gpss import dialects, plain
@@ -13,7 +12,7 @@ from simpy_gpss import dialects, plain
 class Kat(plain.Model):
     dialect = dialects.CLASSIC
     deck = "kat.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
         # cumulative probability, value
@@ -33,4 +32,4 @@ class Kat(plain.Model):
 if __name__ == "__main__":
     Kat.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: f32765948545
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: a00f826b2ce9

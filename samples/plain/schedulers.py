@@ -4,23 +4,23 @@ A regular gives the desk back and asks for it again at once.
 
 Translated from schedulers.gps (GPSS/H).
 
-identical to the exact model: every figure of every entity agrees in one run, as the
-deck runs. Other seeds, lengths and parameters were not tried.
+identical to the exact model in a check of 3 runs: as the deck runs, with other seeds.
 """
 
+import simpy
 from simpy_gpss import dialects, plain, whole
 
 
 class Schedulers(plain.Model):
     dialect = dialects.H
     deck = "schedulers.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self) -> None:
-        self.desk = self.facility("DESK", number=1)
+        self.desk: simpy.Resource = self.facility("DESK", number=1)
         self.served = self.savevalue("SERVED", number=1)
-        self.env.process(self.desk_job_arrivals())
-        self.env.process(self.visitors_come_arrivals())
+        self.add_source(self.desk_job_arrivals, self.desk_job)
+        self.add_source(self.visitors_come_arrivals, self.visitors_come)
 
     def desk_job_arrivals(self) -> plain.Process:
         yield self.env.timeout(1)
@@ -38,14 +38,13 @@ class Schedulers(plain.Model):
     def visitors_come_arrivals(self) -> plain.Process:
         while True:
             yield self.env.timeout(2)
-            while self.desk.count > 0:  # this holds up the next arrival
-                yield self.desk.changed
             self.env.process(self.visitors_come())
+            yield self.admission()  # it holds up the next
 
     def visitors_come(self) -> plain.Process:
         with self.desk.request() as request:
             yield request
-            self.served.value = whole(self.env.now)
+            self.served.value = whole(self.clock)
         self.terminate()
 
     def commands(self, count: int = 1) -> None:
@@ -55,4 +54,4 @@ class Schedulers(plain.Model):
 if __name__ == "__main__":
     Schedulers.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 37dd5f54ad8d
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: eece1047ec31

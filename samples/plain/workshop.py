@@ -3,8 +3,8 @@ dialect: world
 
 Translated from workshop.gps (GPSS World).
 
-identical to the exact model: every figure of every entity agrees in one run, as the
-deck runs. Other seeds, lengths and parameters were not tried.
+identical to the exact model in a check of 6 runs: as the deck runs, with other seeds
+and with capacities cut. No run reached the blocks of lines 19 to 20.
 """
 
 import simpy
@@ -14,7 +14,7 @@ from simpy_gpss import dialects, plain
 class Workshop(plain.Model):
     dialect = dialects.WORLD
     deck = "workshop.gps"
-    runtime_format = 2
+    runtime_format = 3
 
     def setup(self, room: float = 4, fitters: int = 2) -> None:
         self.room = room  # places beside the lathe
@@ -24,7 +24,7 @@ class Workshop(plain.Model):
         self.line = self.queue("LINE")
         self.lathe: simpy.Resource = self.facility("LATHE")
         self.refused = self.savevalue("REFUSED")
-        self.env.process(self.order_arrivals())
+        self.add_source(self.order_arrivals, self.order)
 
     def order_arrivals(self) -> plain.Process:
         while True:
@@ -32,22 +32,22 @@ class Workshop(plain.Model):
             self.env.process(self.order())
 
     def order(self) -> plain.Process:
-        arrived = self.env.now
+        arrived = self.clock
         if self.line.content >= self.room:  # is there room?
             self.refused.value += 1
             return
         while True:
-            place = self.line.join()
+            self.line.join()
             with self.lathe.request() as request:
                 yield request
-                self.line.depart(place)
-                yield self.env.timeout(self.rn1.uniform(5, 11))  # turning
+                self.line.depart()
+                yield self.env.timeout(self.rn1.closed_uniform(5, 11))  # turning
             if not self.rn1.chance(0.1):  # one in ten is reworked
                 break
         with self.fitters.request() as request:
             yield request
-            yield self.env.timeout(self.rn1.uniform(10, 20))  # fitting
-        self.stay.record(self.env.now - arrived)
+            yield self.env.timeout(self.rn1.closed_uniform(10, 20))  # fitting
+        self.stay.record(self.clock - arrived)
         self.terminate()
 
     def commands(self, count: int = 500) -> None:
@@ -57,4 +57,4 @@ class Workshop(plain.Model):
 if __name__ == "__main__":
     Workshop.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 7dd754c8b353
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 28beafbf29a3

@@ -58,9 +58,9 @@ def translate(
     _warn(checked.warnings(tell_of_start=True))
     if not plain:
         return checked.python()
-    from .verifying.plain import prove
+    from .verifying.plain import checked_plain
 
-    return prove(checked, start).source
+    return checked_plain(checked, start).source
 
 
 def compare(

@@ -58,7 +58,7 @@ class Parameters(dict[Any, Value]):
         return self
 
 
-def parameters_for(names: Names, start_at_zero: bool) -> type[Parameters]:
+def parameters_for(names: Names, start_at_zero: bool, kind: type = Parameters) -> type[Parameters]:
     """A class for one model, so that each transaction's parameters are a bare dict."""
     rules = {"__slots__": (), "names": names, "start_at_zero": start_at_zero}
-    return type("Parameters", (Parameters,), rules)
+    return type("Parameters", (kind,), rules)

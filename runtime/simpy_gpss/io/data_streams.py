@@ -187,6 +187,11 @@ class DataStreams:
             self._held_back = False
         self.save()
 
+    def written(self) -> list[str]:
+        """The lines of the files that have changed, and that are kept in memory."""
+        texts = (*self._unsaved.values(), *self._open.values(), *self._named.values())
+        return [line for text in texts if text.changed for line in text.lines]
+
     def save(self) -> None:
         """Write all that has changed, also in streams that the deck has left open."""
         if self.saves:

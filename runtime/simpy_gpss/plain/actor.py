@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import Any, TypeAlias
 
@@ -12,9 +13,8 @@ from simpy.resources.base import Get, Put
 
 from ..core.arithmetic import Value, as_time, whole
 from ..core.errors import Stop
-from ..core.parameters import Parameters
 from ..model.engine import Origin
-from .dispatcher import Dispatcher
+from .dispatcher import Carried, Dispatcher
 from .simpy_parts import due_times, failure, process_now, settle, withdraw
 
 Process: TypeAlias = Generator[simpy.Event, Any, Any]
@@ -39,8 +39,7 @@ def performing(method: Process | Method, *arguments: Any) -> Process:
     """A generator as it is; for a method, one that calls it when the process first moves."""
 
     def perform() -> Process:
-        if (flow := method(*arguments)) is not None:  # type: ignore[operator]
-            yield from flow
+        yield from follow(method(*arguments))  # type: ignore[operator]
 
     return perform() if callable(method) else method
 
@@ -106,6 +105,8 @@ class Actor(simpy.Process):
     """None for a guest: one of the owner's, which has no number and no part in World's shuffle."""
     is_source = False
     """Whether it stands for a GENERATE. What it starts is an arrival."""
+    counter: Any = None
+    """For a source, what counts its arrivals."""
     outlasts_clear = False
     number = 0
     """The SNA XN1. A source keeps that of its next arrival."""
@@ -145,6 +146,8 @@ class Actor(simpy.Process):
                 actor.number = actor.assembly_set = starter.number or next(dispatcher.numbers)
                 starter.number = 0
                 starter.origin.arrivals += 1
+                if starter.counter is not None:
+                    starter.counter.take_in(actor)
             elif starter.origin is not None:
                 actor.number, actor.assembly_set = next(dispatcher.numbers), starter.assembly_set
             else:
@@ -172,7 +175,7 @@ class Actor(simpy.Process):
         actor.mark_time = self.mark_time
         actor.precedence = self.own_priority if priority is None else priority
         if "p" in vars(self):
-            actor.p.update(self.p)
+            dict.update(actor.p, self.p)
         if self.stage is not None:
             self.stage.admit_copy(actor)
         self.dispatcher.behind(actor)
@@ -184,9 +187,9 @@ class Actor(simpy.Process):
     # What a model reads and sets
 
     @cached_property
-    def p(self) -> Parameters:
+    def p(self) -> Carried:
         """Its parameters by name or number, where others read them or a local variable will not do."""
-        return self.dispatcher.parameters()
+        return self.dispatcher.parameters()  # type: ignore[return-value]
 
     @cached_property
     def joined(self) -> dict[object, float]:
@@ -212,6 +215,20 @@ class Actor(simpy.Process):
         self.own_priority = self.precedence = whole(priority)
         if isinstance(self._target, Wait):
             self._target.precedence = self.precedence
+
+    def evaluate(self, expression: Callable[[], Value]) -> Value:
+        """A variable or function as this process sees it, while another is active."""
+        with self._standing_in():
+            return expression()
+
+    @contextmanager
+    def _standing_in(self) -> Iterator[None]:
+        dispatcher, outer = self.dispatcher, (self.dispatcher.active, self.env._active_proc)
+        dispatcher.active = self.env._active_proc = self
+        try:
+            yield
+        finally:
+            dispatcher.active, self.env._active_proc = outer
 
     @property
     def is_asleep(self) -> bool:
@@ -355,12 +372,8 @@ class Actor(simpy.Process):
 
     def step_in(self) -> None:
         """Take a turn in the middle of another's."""
-        dispatcher = self.dispatcher
-        outer = dispatcher.active, self.env._active_proc
-        try:
+        with self._standing_in():
             self.take_turn()
-        finally:
-            dispatcher.active, self.env._active_proc = outer
 
     def _end(self, is_ok: bool, value: Any) -> None:
         dispatcher, queue = self.dispatcher, self.env._queue
@@ -393,6 +406,8 @@ class Actor(simpy.Process):
 
     def leave_model(self) -> None:
         self.dispatcher.live.pop(self, None)
+        if self.dispatcher.terminations.watchers:
+            self.dispatcher.terminations.wake()
         if self.stage is not None:
             self.stage.let_out(self)
         for entity in self.suspended_by + self.groups:

@@ -17,7 +17,7 @@ from ..model.base import AnyModel, engine_of
 from .actor import Actor, Wait
 from .conditions import LoneWait
 from .dispatcher import Dispatcher
-from .entities import Occupied
+from .entities import Counter, Occupied
 from .simpy_parts import settle
 
 
@@ -127,7 +127,7 @@ class Chain(Occupied):
         return self.count_watchers() + len(self._links)
 
 
-class _Guest(LoneWait):
+class _Attendance(LoneWait):
     """A process's wait for its relatives."""
 
     actor: Actor
@@ -144,29 +144,29 @@ class Meeting:
 
     def __init__(self, dispatcher: Dispatcher, key: tuple[object, object], missing: int) -> None:
         self._meetings, self._key = dispatcher.meetings, key
-        self.guests: list[_Guest] = []
+        self.attendants: list[_Attendance] = []
         self.missing = missing
         self._meetings[key] = self
 
-    def join(self, dispatcher: Dispatcher, priority: float | None) -> _Guest:
-        guest = _Guest(dispatcher, dispatcher.caller(), priority)
-        guest.meeting = self
-        guest.listen()
-        self.guests.append(guest)
-        return guest
+    def join(self, dispatcher: Dispatcher, priority: float | None) -> _Attendance:
+        attendant = _Attendance(dispatcher, dispatcher.caller(), priority)
+        attendant.meeting = self
+        attendant.listen()
+        self.attendants.append(attendant)
+        return attendant
 
-    def let_go(self, guest: _Guest) -> None:
-        self.guests.remove(guest)
+    def let_go(self, attendant: _Attendance) -> None:
+        self.attendants.remove(attendant)
         self.missing += 1
-        if not self.guests:
+        if not self.attendants:
             del self._meetings[self._key]
-        if guest.actor.stage is not None:
-            guest.actor.stage.wake()
+        if attendant.actor.stage is not None:
+            attendant.actor.stage.wake()
 
     def dissolve(self) -> None:
         del self._meetings[self._key]
-        for guest in self.guests:
-            guest.actor.go_on_unless_suspended(guest, True)
+        for attendant in self.attendants:
+            attendant.actor.go_on_unless_suspended(attendant, True)
 
 
 class Family:
@@ -187,16 +187,16 @@ class Family:
                 return self._answer(True, priority)
             meeting = Meeting(dispatcher, (self._key, place), whole(count))
         meeting.missing -= 1
-        if meeting.guests and not all_stay:
+        if meeting.attendants and not all_stay:
             if not meeting.missing:
                 meeting.dissolve()
             return self._answer(False, inf)  # it ends at once, before any other moves
-        guest = meeting.join(dispatcher, priority)
+        attendant = meeting.join(dispatcher, priority)
         if meeting.missing:
-            return guest
-        meeting.guests.pop()
+            return attendant
+        meeting.attendants.pop()
         meeting.dissolve()
-        return guest.actor.pause(True, priority)
+        return attendant.actor.pause(True, priority)
 
     def _answer(self, value: object, priority: float | None) -> Wait:
         return settle(Wait(self._dispatcher, self._dispatcher.caller(), priority), value)
@@ -215,10 +215,22 @@ class Family:
         if (meeting := dispatcher.meetings.get((self._key, conjugate))) is None:
             meeting = dispatcher.meetings.get(key) or Meeting(dispatcher, key, 1)
             return meeting.join(dispatcher, priority)
-        meeting.let_go(relative := meeting.guests[0])
+        meeting.let_go(relative := meeting.attendants[0])
         relative.actor.go_on_unless_suspended(relative, None)
         actor: Actor = dispatcher.caller()
         return actor.pause(None, priority) if actor.suspended_by else self._answer(None, priority)
 
-    def waits_at(self, place: str) -> bool:
-        return (self._key, place) in self._dispatcher.meetings
+    def waits_in(self, counter: Counter) -> bool:
+        """GATE M: whether a member waits for relatives in the block of this counter."""
+        return any(
+            isinstance(each.target, _Attendance) and not each.target.triggered
+            for each in self._in(counter)
+        )
+
+    def is_in(self, counter: Counter) -> bool:
+        """The SNA MB: whether a relative of the active process is in the block of this counter."""
+        return any(each is not self._dispatcher.active for each in self._in(counter))
+
+    def _in(self, counter: Counter) -> list[Actor]:
+        members = counter.members if counter.residents else ()
+        return [each for each in members if each.assembly_set == self._key]

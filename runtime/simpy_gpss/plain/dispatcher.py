@@ -17,12 +17,12 @@ from warnings import warn
 import simpy
 from simpy.events import NORMAL, URGENT, Initialize, Interruption
 
-from ..core.arithmetic import as_time
+from ..core.arithmetic import Value, as_time, bounded, number
 from ..core.cell_types import Sizes
 from ..core.dialects import Dialect
 from ..core.errors import SimulationError, Stop
 from ..core.limits import Limits
-from ..core.parameters import parameters_for
+from ..core.parameters import Parameters, parameters_for
 from ..core.registry import Names
 from ..core.visit_log import VisitLog
 from ..randomness.streams import Streams
@@ -62,6 +62,23 @@ class Watched:
             watcher.wake_up()
 
 
+class Carried(Parameters):
+    """A process's parameters. In World a name gets its number when it is first set."""
+
+    __slots__ = ()
+
+    def __setitem__(self, given: Any, value: Value) -> None:
+        if isinstance(key := self.key(given), str):
+            self.names.number(key)
+        elif key < 1:
+            raise Stop(f"there is no parameter {key}; numbers start at 1")
+        super().__setitem__(key, bounded(value))
+
+    def add(self, given: Any, amount: Value) -> None:
+        """Add to a parameter. One that has never been set counts as 0."""
+        self[given] = number(self.get(given, 0)) + amount
+
+
 class Dispatcher:
     def __init__(
         self,
@@ -77,7 +94,7 @@ class Dispatcher:
         self.is_format_2: bool = model.runtime_format < 3
         """There a process is not always one transaction, and a few calls mean something else."""
         self.names = Names()
-        self.parameters = parameters_for(self.names, self.dialect.parameters_start_at_zero)
+        self.parameters = parameters_for(self.names, self.dialect.parameters_start_at_zero, Carried)
         self.sizes = Sizes(self.dialect.typed_cells, partial(warn, category=RuntimeWarning))
         self.visits: VisitLog | None = None
         self.acting = False
@@ -102,7 +119,7 @@ class Dispatcher:
         self._passed: list[tuple[float, int, Ready]] = []
         self.starting: deque[Any] = deque()
         """New processes, which move as soon as their starter has paused."""
-        self.clock, self.passes = Watched(), Watched()
+        self.clock, self.passes, self.terminations = Watched(), Watched(), Watched()
         self.active: Any = None
         self.last_active: Any = None
         self.steps = self._mark = 0

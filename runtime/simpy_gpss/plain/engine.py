@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from math import inf
@@ -22,7 +22,7 @@ from ..results import Results
 from ..results.visits import Parameter, Visits
 from .actor import Actor, Process
 from .chains import Chain
-from .dispatcher import Dispatcher, Watched
+from .dispatcher import Dispatcher
 from .entities import Counter, Formula, Matrix, Occupied, Queue, Savevalue, Switch, Table
 from .facility import Facility
 from .groups import Group
@@ -73,7 +73,9 @@ class PlainEngine(Engine):
         self.visits = Visits(self)
         self._unseen: dict[Parameter, bool] = {}
         """For each parameter that the visits ask for, whether no process has had it."""
-        self._count, self._floor, self._terminations = inf, 0.0, Watched()
+        self._count, self._floor = inf, 0.0
+        self._sources: list[tuple[Callable[[], Process], str, Counter | None]] = []
+        """They start anew after each CLEAR."""
         self._finished: simpy.Event | None = None
 
     @property
@@ -104,21 +106,31 @@ class PlainEngine(Engine):
         """The processes that are started meanwhile become the model's, in format 2 as sources."""
         dispatcher = self.dispatcher
         dispatcher.mark()
+        lasting = len(self._sources)
         yield
+        del self._sources[lasting:]  # `begin` adds its own again
         known = len(dispatcher.starting)
         dispatcher.collect()
         for process in [*dispatcher.starting][known:] if dispatcher.is_format_2 else ():
             process.become_source(process.name)
 
-    def add_source(self, flow: Process, name: str) -> None:
-        dispatcher = self.dispatcher
-        if dispatcher.is_format_2:  # its sources start in the order of the file, however they do
-            self.env.process(flow)
-            return
-        source = Actor.create(dispatcher, flow, None)
+    def add_source(
+        self, arrivals: Callable[[], Process], name: str, counter: Counter | None
+    ) -> None:
+        if self.dispatcher.is_format_2:  # its sources start in the order of the file
+            self.env.process(arrivals())
+        else:
+            self._sources.append((arrivals, name, counter))
+            self._start_source(arrivals, name, counter)
+
+    def _start_source(
+        self, arrivals: Callable[[], Process], name: str, counter: Counter | None
+    ) -> None:
+        source = Actor.create(self.dispatcher, arrivals(), None)
         source.become_source(name)
-        dispatcher.starting.append(source)
-        dispatcher.kick()
+        source.counter = counter
+        self.dispatcher.starting.append(source)
+        self.dispatcher.kick()
 
     def explain(self, error: BaseException) -> SimulationError:
         while type(error.__cause__) is type(error):  # SimPy raises a copy
@@ -146,12 +158,10 @@ class PlainEngine(Engine):
 
     def read_count(self) -> float:
         if self.dispatcher.reads is not None:
-            self.dispatcher.reads.append(self._terminations)
+            self.dispatcher.reads.append(self.dispatcher.terminations)
         return self._count
 
     def count_down(self, count: float) -> None:
-        if self._terminations.watchers:
-            self._terminations.wake()
         if count < 0:
             raise Stop(f"the termination count cannot be lowered by {count:g}")
         if not (count := whole(count)):
@@ -218,11 +228,13 @@ class PlainEngine(Engine):
         self.visits.restart()
         guests = self.dispatcher.end_all()
         self.visits.forget_transactions()
-        for entity in (*self.entities.all(), *self.counters, self._terminations):
+        for entity in (*self.entities.all(), *self.counters):
             entity.watchers.clear()
         self.entities.clear(spared, keep_values)
         for counter in self.counters:
             counter.clear()
+        for source in self._sources:
+            self._start_source(*source)
         for guest in guests:
             guest.meet_clear()
 

@@ -178,12 +178,6 @@ class Queue(Occupied):
 
     def join(self, units: float = 1) -> Place:
         """QUEUE: begin a measured wait."""
-        place = self.take_in(units)
-        if (actor := self._dispatcher.own(self.env.active_process)) is not None:
-            actor.joined[self] = place
-        return place
-
-    def take_in(self, units: float) -> Place:
         count, now = 1 if units == 1 else count_of(units), self.env.now
         if count < 1:
             raise Stop(f"{count} units cannot join {self}")
@@ -193,6 +187,10 @@ class Queue(Occupied):
         if self._dispatcher.visits is not None:
             process = self.env.active_process
             self._log_start(process, self._dispatcher.own(process), count)
+        if (actor := self._dispatcher.active) is None:
+            actor = self._dispatcher.claim(self.env.active_process)
+        if actor is not None:
+            actor.joined[self] = now
         return now
 
     def depart(self, place: Place | None = _OWN, units: float = 1) -> None:
@@ -244,7 +242,7 @@ class Stay:
         self._queue, self._units = queue, units
 
     def __enter__(self) -> None:
-        self._place = self._queue.take_in(self._units)
+        self._place = self._queue.join(self._units)
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if kind is not GeneratorExit:
@@ -256,7 +254,11 @@ class Table(Entity):
     classes, _first, _width = 0, 0.0, 1.0
     _queue: Queue | None = None
 
-    def define(self, queue: Queue | None, first: float, width: float, classes: int) -> None:
+    def define(
+        self, of: Queue | Callable[[], Value] | None, first: float, width: float, classes: int
+    ) -> None:
+        queue = of if isinstance(of, Queue) else None
+        self._argument = None if isinstance(of, Queue) else of
         Histogram.check(self, width, classes)
         self._first, self._width, self.classes = float(first), float(width), classes
         self.reset()
@@ -270,6 +272,12 @@ class Table(Entity):
 
     def reset(self) -> None:
         self._histogram = Histogram(self, self._first, self._width, self.classes)
+
+    def tabulate(self, weight: float = 1) -> None:
+        """Record the value of the function that the table was defined with."""
+        if self._argument is None:
+            raise Stop(f"{self} has no argument to tabulate")
+        self.record(self._argument(), weight)
 
     def record(self, value: float, weight: float = 1) -> None:
         """TABULATE."""

@@ -13,7 +13,6 @@ import simpy
 from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
 from ..core.limits import Limits
-from ..core.parameters import Parameters
 from ..core.registry import Key
 from ..model.base import AnyModel, Part
 from ..randomness.delays import draw_delay
@@ -22,6 +21,7 @@ from ..results import Results
 from .actor import Actor, HoldUp, Method, Process, Wait, performing
 from .chains import Chain, Family
 from .conditions import Change, Until
+from .dispatcher import Carried
 from .engine import PlainEngine
 from .entities import Counter, Matrix, Queue, Savevalue, Switch, Table
 from .facility import Facility
@@ -45,7 +45,7 @@ class Model(AnyModel):
     env: simpy.Environment
     process = Part[Actor]("_dispatcher", lambda dispatcher: dispatcher.caller())
     """The active process, with its `priority` and `number`."""
-    p = Part[Parameters]("_dispatcher", lambda dispatcher: dispatcher.caller().p)
+    p = Part[Carried]("_dispatcher", lambda dispatcher: dispatcher.caller().p)
     """The active process's parameters, where local variables will not do."""
     facility: Callable[..., Facility]
     storage: Callable[..., Storage]
@@ -72,7 +72,7 @@ class Model(AnyModel):
             self.begin()
 
     def begin(self) -> None:
-        """Called after `setup` and after each `clear`. A deck with CLEAR starts its sources here."""
+        """Called after `setup` and after each `clear`. A `clear` ends the processes that it starts."""
 
     def clear(self, *spared: object, keep_values: bool = False) -> None:
         super().clear(*spared, keep_values=keep_values)
@@ -92,15 +92,20 @@ class Model(AnyModel):
 
     # Starting and ending processes
 
-    def add_source(self, arrivals: Process, of: Method) -> None:
-        """GENERATE: `arrivals` waits for each arrival in turn, and starts the method `of` for it."""
-        self._engine.add_source(arrivals, of.__name__)
+    def add_source(
+        self, arrivals: Callable[[], Process], of: Method, *, counter: Counter | None = None
+    ) -> None:
+        """GENERATE: `arrivals` waits for each arrival in turn, and starts the method `of` for it.
+
+        It starts anew after a CLEAR. Each arrival is counted in at `counter`.
+        """
+        self._engine.add_source(arrivals, of.__name__, counter)
 
     def arrive(self, method: Method, *arguments: Any) -> simpy.Process:
         """As `env.process`, but also for a method that never waits."""
         return self.env.process(performing(method, *arguments))
 
-    def split(self, method: Process | Method, *arguments: Any) -> simpy.Process:
+    def split(self, method: Process | Method, *arguments: Any) -> Actor:
         """SPLIT: start a relative of this process, behind the others of its priority.
 
         Give a generator, or a method that never waits and its arguments.
@@ -141,7 +146,7 @@ class Model(AnyModel):
                 self.env.process(performing(method))
                 made, delay = made + 1, gap
 
-        self._engine.add_source(arrivals(), method.__name__)
+        self._engine.add_source(arrivals, method.__name__, None)
 
     def admission(self) -> simpy.Event:
         """For a source: fires when the arrival that it has just started is first let in."""
@@ -161,6 +166,12 @@ class Model(AnyModel):
     def termination_count(self) -> float:
         """The SNA TG1."""
         return self._engine.read_count()
+
+    free_memory = Part[int](
+        "_dispatcher",
+        lambda it: it.limits.transactions - sum(bool(each.number) for each in it.live),
+    )
+    """The SNA Z1, here the number of processes that there is still room for."""
 
     def exists(self, number: float) -> bool:
         """Whether a live process has this number."""
@@ -244,10 +255,11 @@ class Model(AnyModel):
         classes: float | None = None,
         *,
         queue: Queue | None = None,
+        of: Callable[[], Value] | None = None,
         number: int = 0,
     ) -> Table:
         """With classes, TABLE, or QTABLE of a queue's waits; without, a look-up."""
-        table: Table = self._entities.table(key, queue, first, width, classes, number)
+        table: Table = self._entities.table(key, queue or of, first, width, classes, number)
         return table
 
     def counter(self, *, resets: bool = True) -> Counter:

@@ -35,6 +35,10 @@ class Stream(Distributions):
         """The fraction of an ADVANCE, which in World can be exactly 1."""
         return self.generator.closed_fraction()
 
+    def closed_uniform(self, low: float, high: float) -> float:
+        """As `uniform`, with the fraction of an ADVANCE."""
+        return low + (high - low) * self.generator.closed_fraction()
+
     def below(self, count: int) -> int:
         """One of 0 … count - 1."""
         return self.generator.below(whole(count))

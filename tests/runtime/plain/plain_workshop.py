@@ -16,7 +16,7 @@ class Workshop(plain.Model):
         self.stay = self.table("STAY", 20, 20, 8)
         self.refused = self.savevalue("REFUSED")
         self.rn1 = self.rn(1)
-        self.add_source(self.orders(), self.order)
+        self.add_source(self.orders, self.order)
 
     def orders(self) -> plain.Process:
         while True:

@@ -30,7 +30,7 @@ class Arrivals(plain.Model):
                 yield self.timeout(self.around(self.rn(1), mean, spread), priority)
                 self.env.process(process())
 
-        self.add_source(source(), process)
+        self.add_source(source, process)
 
     def delay(self, mean, spread):
         return self.around(self.rn(1), mean, spread, closed=True)

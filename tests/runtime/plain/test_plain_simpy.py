@@ -197,7 +197,7 @@ def test_limits(gap, limit):
 
     model = plain.Model(limits=Limits(**{limit: 3000}))
     model.log = []
-    model.add_source(source(model), holder)
+    model.add_source(lambda: source(model), holder)
     with pytest.raises(SimulationError, match=f"--limit {limit}"):
         model.run(1)
 

@@ -29,7 +29,7 @@ def edit(old, new):
     Path("plain.py").write_text(text.replace(old, new, 1))
 
 
-def test_nothing_is_written_without_a_proof(capsys):
+def test_nothing_is_written_that_fails_its_check(capsys):
     Path("bad.gps").write_text(cards("GENERATE 1 | ADVANCE (1/X$A) | TERMINATE 1 | START 1"))
     before = Path("plain.py").read_text()
     assert perform(["translate", "bad.gps", "--plain", "-o", "plain.py"]) == 1

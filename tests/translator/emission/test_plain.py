@@ -34,7 +34,7 @@ DECKS = {
             "Crew STORAGE 5 | GENERATE 7,6 | ASSIGN Men,(RN2@3+1) | ENTER Crew,P$Men | ADVANCE 12,5"
             f" | LEAVE Crew,P$Men | {END}"
         ),
-        "yield self.crew.get(men)",
+        "yield self.crew.get(",
     ),
     "left by another": (
         (
@@ -57,28 +57,28 @@ DECKS = {
     ),
     "timer that sums up": (
         (
-            f"GENERATE 7,6 | {SERVE} | TERMINATE | GENERATE ,,,1 | ADVANCE 480 | SAVEVALUE Mean,QT$Line"
+            f"GENERATE 7,6 | {SERVE} | TERMINATE | GENERATE 480,,,1 | SAVEVALUE Mean,QT$Line"
             " | TERMINATE 1 | START 1"
         ),
-        "self.end_after(480, self.at_the_end, limit=1)",
+        "self.end_after(480, self.",
     ),
     "priorities": (
         f"GENERATE 16,6,,,2 | TRANSFER ,In | GENERATE 13,6 | In {SERVE} | {END}",
-        "request(priority=-priority)",
+        "self.process.priority = 2",
     ),
     "waiting test": (
         (
             "GENERATE 5,4 | SAVEVALUE Stock+,1 | TERMINATE | GENERATE 6,5 | QUEUE Line"
             f" | TEST G X$Stock,0 | SAVEVALUE Stock-,1 | DEPART Line | {END}"
         ),
-        "yield self.stock.changed",
+        "yield self.until(lambda: self.stock.value > 0)",
     ),
     "both": (
         (
             "GENERATE 4,3 | TRANSFER BOTH,One,Two | One SEIZE Left | ADVANCE 7,5 | RELEASE Left"
             f" | TRANSFER ,Out | Two SEIZE Right | ADVANCE 8,5 | RELEASE Right | Out {END}"
         ),
-        "yield self.left.changed | self.right.changed",
+        "yield self.until(lambda: self.left.free or self.right.free)",
     ),
     "own copies": (
         (
@@ -86,18 +86,18 @@ DECKS = {
             f" | TRANSFER ,Meet | Paint {SERVE} | TRANSFER ,Meet | Sand ADVANCE 7,6 | Meet ASSEMBLE 3"
             f" | TABULATE Stay | {END}"
         ),
-        "yield part & part_2",
+        "yield part & part_",
     ),
     "copies just after a release": (
         (
             f"GENERATE 9,6 | {SERVE} | SPLIT 1,Sand | SEIZE Oven | ADVANCE 7,3 | RELEASE Oven"
             f" | TRANSFER ,Meet | Sand ADVANCE 7,6 | Meet ASSEMBLE 2 | ADVANCE 2,1 | {END}"
         ),
-        "part = self.start_behind(",
+        "part = self.split(",
     ),
     "like copies": (
         f"GENERATE 30,6 | SPLIT 3 | {SERVE} | ASSEMBLE 4 | {END}",
-        "yield self.env.all_of(parts)",
+        "for _ in range(3):",
     ),
     "assembly set": (
         (
@@ -125,18 +125,18 @@ DECKS = {
             "GENERATE 3,2 | ASSIGN Size,(RN2@3) | LINK Pile,FIFO | Out TERMINATE"
             f" | GENERATE 7,6 | UNLINK Pile,Out,ALL,Size,1 | {END}"
         ),
-        "class Member:",
+        'lambda member: member.p["SIZE"] == 1',
     ),
     "preemption": (
         f"{LOW} | TERMINATE | GENERATE 15,9,,,1 | PREEMPT Desk,PR | ADVANCE 4,3 | RETURN Desk | {END}",
-        "yield from self.work(",
+        "request(preempt=True, by_priority=True)",
     ),
     "preemption that sends away": (
         (
             f"{LOW} | TERMINATE | Lost SAVEVALUE Rest+,P$Rest | TERMINATE | GENERATE 15,9,,,1"
             f" | PREEMPT Desk,PR,Lost,Rest,RE | ADVANCE 4,3 | RETURN Desk | {END}"
         ),
-        "left = yield from self.try_work(",
+        "divert_to=self.lost",
     ),
     "breakdowns": (
         f"GENERATE 50,20 | FUNAVAIL Desk | ADVANCE 5,3 | FAVAIL Desk | TERMINATE | {LOW} | {END}",
@@ -165,14 +165,14 @@ DECKS = {
             "GENERATE 3,2 | Busy ADVANCE 8,5 | SAVEVALUE Sum+,W$Busy | Done SAVEVALUE All,N$Done"
             f" | {END}"
         ),
-        "self.in_busy.value += 1",
+        "self.count_in(self.busy_count)",
     ),
     "several runs": (
         (
             f"Crew STORAGE 1 | GENERATE 7,6 | ENTER Crew | ADVANCE 9,5 | LEAVE Crew | {END} | RESET"
             " | START 50 | CLEAR | RMULT 5 | Crew STORAGE 2 | START 100"
         ),
-        "def begin(self)",
+        "self.clear()",
     ),
 }
 
@@ -196,6 +196,24 @@ def test_deck_has_its_form_and_the_exact_figures(name):
     deck, form = DECKS[name]
     assert form in plain_source(deck)
     assert agree(deck)
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        "JOIN Club | ADVANCE 9,4 | SCAN G Club,1,2,,,Out | ALTER Club,1,7,1 | REMOVE Club",
+        "ASSIGN (P1+1),XN1 | ASSIGN 1+,1 | SAVEVALUE Sum+,P*1",
+        "SAVEVALUE Sum+,(XN1+A1+TG1)",
+        "SEIZE Desk | ADVANCE 8,3 | RELEASE Desk | TRANSFER SIM,Out,Late | Late SAVEVALUE Late_+,1",
+        "SAVEVALUE Sum+,(Twice())",
+        'OPEN "",1 | WRITE XN1,1 | SEEK 1,1 | READ 5,1,Out | SAVEVALUE Last,P5 | CLOSE ,1',
+        "ADOPT 7 | ADVANCE 9,4 | GATHER 3 | SAVEVALUE Sum+,M1",
+        "ADVANCE 9,4 | DISPLACE (XN1+1),Out,3,Out",
+    ],
+)
+def test_rarer_blocks_have_the_exact_figures(blocks):
+    twice = "PROCEDURE Twice() RETURN 2#P1+PR;"
+    assert agree(f"{twice} | GENERATE 7,6 | ASSIGN 1,(RN2@4+1) | {blocks} | Out {END}")
 
 
 @pytest.mark.parametrize("dialect", ["classic", "h", "ibm"])
@@ -234,7 +252,7 @@ def test_text_from_a_deck_stays_text():
 
 @pytest.mark.parametrize(
     "block",
-    ["JOIN Club", "ASSIGN P1,2", "SAVEVALUE 1,XN1", "TRANSFER SIM,Out,Out", 'OPEN "data.txt"'],
+    ["EXECUTE Out", "TRACE", "TRANSFER ,(X$Way+4)", "SAVEVALUE 1,N*1"],
 )
 def test_statement_without_a_plain_form_is_refused_with_its_line(block):
     with pytest.raises(DeckError, match="no plain form.*exact") as caught:

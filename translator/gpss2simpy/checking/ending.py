@@ -10,7 +10,7 @@ from simpy_gpss import ParameterError
 
 from ..language.verbs import COMPUTED_MODES, REVISE, VERBS
 from ..problems import DeckError, Line, Problem
-from ..reading.statement import Statement
+from ..reading.statement import Field, Statement
 from ..syntax.nodes import Expression, Number
 from .program import Instruction, Program
 from .successors import falls_through, jumps_of
@@ -167,5 +167,6 @@ def with_start(program: Program, start: int | None) -> Program:
         commands[commands.index(last)] = replace(last, operands=last.operands | count)
     else:
         statement = Statement(Line("--start", 1, f"START {start}"), "START")
-        commands.append(Instruction(statement, VERBS["START"], {**count}))
+        fields = {"count": Field(str(start), statement.line, len("START "))}
+        commands.append(Instruction(statement, VERBS["START"], {**count}, fields))
     return replace(program, commands=commands)

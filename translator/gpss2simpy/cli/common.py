@@ -21,7 +21,7 @@ from ..options import Options
 from ..pipeline import Checked
 
 if TYPE_CHECKING:
-    from ..verifying.plain import Proved
+    from ..verifying.plain import PlainFile
 
 _WIDEST = 40  # one long string must not widen every row
 
@@ -112,12 +112,12 @@ def read_subject(arguments: argparse.Namespace, options: Options | None = None) 
     return subject
 
 
-def prove_aloud(checked: Checked, start: int | None) -> Proved:
-    from ..verifying.plain import prove  # only --plain pays for importing it
+def plain_aloud(checked: Checked, start: int | None) -> PlainFile:
+    from ..verifying.plain import checked_plain  # only --plain pays for importing it
 
-    proved = prove(checked, start)
-    say(printable(f"{checked.program.deck.file}: {proved.verdict}"))
-    return proved
+    written = checked_plain(checked, start)
+    say(printable(f"{checked.program.deck.file}: {written.verdict}"))
+    return written
 
 
 def pass_on_notes(checked: Checked, tell_of_start: bool = False) -> None:

@@ -19,7 +19,7 @@ from .common import (
     add_model_argument,
     guard_output,
     needs_extra,
-    prove_aloud,
+    plain_aloud,
     read_subject,
     say,
 )
@@ -45,9 +45,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.plain:
         if not isinstance(subject, DeckSubject):
             raise ParameterError(f"--plain is for a deck, and {arguments.deck} is Python already")
-        proved = prove_aloud(subject.checked, arguments.start)
-        sources = page.side_by_side(subject.checked, proved.source, proved.counterparts())
-        subject = PlainSubject(execute_plain(proved.source), subject.file)
+        written = plain_aloud(subject.checked, arguments.start)
+        sources = page.side_by_side(subject.checked, written.source, written.counterparts())
+        subject = PlainSubject(execute_plain(written.source), subject.file)
     with locating(subject):
         model = quiet_model(subject.model, every_start=True, **script.model_settings(arguments))
     render = page.prepare(subject, model, sources)

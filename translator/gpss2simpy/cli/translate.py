@@ -23,7 +23,7 @@ from .common import (
     deck_options,
     guard_output,
     pass_on_notes,
-    prove_aloud,
+    plain_aloud,
     say,
 )
 
@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
         options = _proved_options(arguments, options)
     checked = check_file(arguments.deck, options)
     pass_on_notes(checked, tell_of_start=True)
-    source = prove_aloud(checked, options.start).source if arguments.plain else checked.python()
+    source = plain_aloud(checked, options.start).source if arguments.plain else checked.python()
     if output is not None:
         write_whole(output, source.encode())
     elif sys.stdout.isatty():

@@ -25,10 +25,10 @@ def _in_range(letter: str, number: object) -> str:
 
 
 class CardExpressions(Expressions):
-    def __init__(self, program: Program, identifiers: Identifiers) -> None:
-        super().__init__(program, identifiers)
-        assert isinstance(program.numbering, Numbering)
-        self.numbering = program.numbering
+    @property
+    def numbering(self) -> Numbering:
+        assert isinstance(self.program.numbering, Numbering)
+        return self.program.numbering
 
     # Names
 

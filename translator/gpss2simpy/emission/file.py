@@ -54,12 +54,12 @@ def dialect_code(dialect: dialects.Dialect) -> str:
     return call(f"{name}.with_streams", **changed) if changed else name
 
 
-def class_attributes(expressions: Expressions, runtime_format: int = FORMAT) -> list[Item]:
+def class_attributes(expressions: Expressions) -> list[Item]:
     program, identifiers = expressions.program, expressions.identifiers
     return [
         Simple(f"dialect = {dialect_code(program.dialect)}"),
         Simple(f"deck = {literal(PurePath(program.deck.file).name)}"),
-        Simple(f"runtime_format = {runtime_format}"),
+        Simple(f"runtime_format = {FORMAT}"),
         *(Simple(f"{identifiers.user_variable(name)}: Value") for name in program.changing),
     ]
 

@@ -27,11 +27,11 @@ class Targets:
 
     def blocks(self, node: Expression) -> list[int]:
         count = len(self.program.blocks)
-        values = self._values(node)
+        values = self.values(node)
         numbers = range(1, count + 1) if values is None else sorted(map(whole, values))
         return [number for number in numbers if 1 <= number <= count]
 
-    def _values(self, node: Expression | None) -> Values:
+    def values(self, node: Expression | None) -> Values:
         if node is None or node in self._open or len(self._open) > _MOST_STEPS:
             return None
         if node not in self._known:
@@ -49,9 +49,9 @@ class Targets:
             case nodes.Name(name) if not self.program.is_user_variable(name):
                 return frozenset()
             case nodes.Group(inner):
-                return self._values(inner)
+                return self.values(inner)
             case nodes.Binary("+" | "-" | "*" as operator, left, right):
-                firsts, seconds = self._values(left), self._values(right)
+                firsts, seconds = self.values(left), self.values(right)
                 if (
                     firsts is None
                     or seconds is None
@@ -75,5 +75,5 @@ class Targets:
                 is_curve = definition.keyword("shape") == "C" or definition.verb.holds is Kind.TRUTH
                 ys = [y for _, y in definition.points] or [definition["formula"]]
                 sources += [None] if is_curve else ys
-        found = [self._values(source) for source in sources]
+        found = [self.values(source) for source in sources]
         return None if None in found else frozenset().union(*found)  # type: ignore[arg-type]

@@ -23,7 +23,7 @@ from ..models.subjects import DeckSubject, Outline, RunStopped, locating
 from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import DeckError
-from ..verifying.plain import prove
+from ..verifying.plain import checked_plain
 from .findings import DeckVerdict
 from .recognizing import within_archive
 
@@ -171,8 +171,8 @@ class Plain(NamedTuple):
 def as_plain(path: str, options: Options, counts: list[int | None]) -> Plain:
     """The plain source if it passes its check, and its reports for each count."""
     try:
-        proved = prove(_checked(path, replace(options, start=None)), options.start)
-        model_class, runs = execute_plain(proved.source), {}
+        written = checked_plain(_checked(path, replace(options, start=None)), options.start)
+        model_class, runs = execute_plain(written.source), {}
         for count in counts:
             model = quiet_model(model_class, folders=_NotedFolders(path, options))
             runs[count] = reports_of(model, model.run(count))
@@ -180,4 +180,4 @@ def as_plain(path: str, options: Options, counts: list[int | None]) -> Plain:
         return Plain("", str(error).partition("\n")[0], {})
     except SimulationError as error:
         return Plain("", f"the plain model stops: {error}".partition("\n")[0], {})
-    return Plain(proved.source, str(proved.verdict), runs)
+    return Plain(written.source, str(written.verdict), runs)

@@ -46,7 +46,10 @@ class DeckSubject:
 
     @cached_property
     def model(self) -> type[Model]:
-        model = execute(self.checked.python())
+        return self.place(execute(self.checked.python()))
+
+    def place(self, model: type[M]) -> type[M]:
+        """Let a class that has no file find the deck's data."""
         files = {statement.line.file for statement in self.checked.program.deck.statements}
         model.came_from(Path(self.file).resolve().parent, files)
         return model

@@ -26,7 +26,6 @@ _STYLE_RULES = (
 
 _STANDARD = {
     "math": "import math",
-    "dataclass": "from dataclasses import dataclass",
     "IntEnum": "from enum import IntEnum",
 }
 _RUNTIME = {*IMPORTABLE, "plain"} - _STANDARD.keys()

@@ -1,4 +1,4 @@
-"""The plain form of each block that has one. The emitter's steps lead on to the next block."""
+"""The blocks that set values and take statistics. An emitter's steps lead on to the next block."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ from collections.abc import Callable
 from ...checking.program import Instruction, Program
 from ...language.kinds import Kind
 from ...language.snas import CLASSES
-from ...python.code import Code, call, is_literal, negated
+from ...python.code import Code, Level, call, is_literal, negated
 from ...syntax import nodes
-from ..control import card_expressions, place_and_value
+from ..control import card_expressions, output, place_and_value, read_exits, reading
 from ..emitters import Emitters
 from ..operands import criterion, stored_value
-from .refusal import NoPlainForm
-from .subjects import subject_of
-from .variables import ARRIVED, FOUND, PRIORITY
+from .expressions import PROCESS
+from .steps import Give, Take
+from .variables import FOUND
 from .writer import Writer, as_int
 
 Emitter = Callable[[Writer], None]
@@ -26,14 +26,13 @@ def _stored(writer: Writer, operand: str) -> Code:
     return stored_value(writer.expressions, writer.block, operand, writer.scope)
 
 
-@emits("MOVE")
-def move(writer: Writer) -> None:
-    """It only animates."""
-
-
 @emits("ASSIGN")
 def assign(writer: Writer) -> None:
-    writer.store(writer.parameter(), _stored(writer, "parameter"), f"{writer.block.sign}=")
+    if writer.is_unsteady("parameter"):
+        key = writer.ahead("key", writer.parameter_key())
+        writer.store(f"self.p[{key}]", _stored(writer, "parameter"), writer.block.sign)
+    else:
+        writer.assign(_stored(writer, "parameter"), writer.block.sign)
 
 
 @emits("INDEX")
@@ -41,24 +40,21 @@ def index(writer: Writer) -> None:
     block, expressions = writer.block, writer.expressions
     read = nodes.Sna(block.cell_types.get("parameter", "P"), block["parameter"])
     total = expressions.number(nodes.Binary("+", read, block["amount"]), writer.scope)
-    writer.store(expressions.local(nodes.Number(1), writer.scope, read.family), total)
+    writer.store(expressions.place(nodes.Number(1), writer.scope, read.family), total)
 
 
 @emits("MARK")
 def mark(writer: Writer) -> None:
-    block, now = writer.block, writer.expressions.now()
+    block, expressions, now = writer.block, writer.expressions, writer.expressions.now()
     if "parameter" not in block:
-        writer.store(ARRIVED, now)
+        writer.store(expressions.arrival(), now)
         return
     family = block.cell_types.get("parameter", "")
-    held = writer.expressions.for_cell(now, "parameter", family, block["parameter"], writer.scope)
-    writer.store(writer.parameter(), held)
+    writer.assign(expressions.for_cell(now, "parameter", family, block["parameter"], writer.scope))
 
 
 def _set_priority(writer: Writer, value: Code) -> None:
-    value = writer.expressions.whole(value)
-    writer.store(PRIORITY, value, has_effect=not is_literal(value))
-    writer.expressions.priority = int(float(value.text)) if is_literal(value) else None
+    writer.do(f"{PROCESS}.priority = {writer.expressions.whole(value)}")
 
 
 @emits("PRIORITY", "BUFFER")
@@ -66,97 +62,91 @@ def priority(writer: Writer) -> None:
     if (value := writer.number("priority")) is not None:
         _set_priority(writer, value)
     if value is None or "buffer" in writer.block:
-        writer.do(f"yield {writer.timeout(0)}", waits=True)
+        writer.wait("self.others_first()")
 
 
 @emits("PLUS")
 def plus(writer: Writer) -> None:
     if "parameter" in writer.block:
-        writer.store(writer.parameter(), writer.value("value"))
+        writer.assign(writer.value("value"))
     else:
         writer.do(writer.value("value").text)
 
 
-@emits("BLET")
-def blet(writer: Writer) -> None:
-    expressions, target = card_expressions(writer.expressions), writer.block["target"]
-    value = expressions.bounded(writer.block["value"], writer.scope)
-    if target == nodes.Sna("PR"):
-        _set_priority(writer, value)
-    elif (
-        isinstance(target, nodes.Sna) and target.of and CLASSES[target.family].entity == "parameter"
-    ):
-        value = expressions.for_cell(value, "parameter", target.family, target.of, writer.scope)
-        writer.store(writer.expressions.local(target.of, writer.scope, target.family), value)
-    else:
-        writer.do("{} = {}".format(*place_and_value(expressions, target, value, writer.scope)))
-
-
-def _cell(writer: Writer, kind: str, family: str) -> str:
+def _cell(writer: Writer, kind: str, family: str, *later: str) -> str:
     family = writer.block.cell_types.get(kind, family)
-    return writer.expressions.cell(family, writer.block[kind], writer.scope)
+    with writer.expressions.identifying():
+        cell = writer.expressions.cell(family, writer.block[kind], writer.scope)
+    return writer.ahead(kind, cell, writer.is_unsteady(kind) and writer.is_unsteady(*later))
+
+
+def _update(writer: Writer, place: str, kind: str) -> None:
+    sign, expressions = writer.block.sign, writer.expressions
+    value = _stored(writer, kind)
+    # Python reads the old value first, which a procedure may then change, or number a name.
+    reads_early = writer.calls_out("value") or expressions.findings.numbers_matter
+    if sign and reads_early and not is_literal(value):
+        value = Code(writer.ahead("amount", value))
+    if sign and expressions.stored(kind) is Kind.ANY:
+        writer.do(f"{place} = number({place}) {sign} {value.within(Level.PRODUCT)}")
+    else:
+        writer.do(f"{place} {sign}= {value}")
 
 
 @emits("SAVEVALUE")
 def savevalue(writer: Writer) -> None:
-    cell = _cell(writer, "savevalue", "X")
-    writer.do(f"{cell}.value {writer.block.sign}= {_stored(writer, 'savevalue')}")
+    _update(writer, f"{_cell(writer, 'savevalue', 'X', 'savevalue')}.value", "savevalue")
 
 
 @emits("MSAVEVALUE")
 def matrix_cell(writer: Writer) -> None:
-    cell = f"{_cell(writer, 'matrix', 'MX')}[{writer.number('row')}, {writer.number('column')}]"
-    writer.do(f"{cell} {writer.block.sign}= {_stored(writer, 'matrix')}")
+    matrix = _cell(writer, "matrix", "MX", "matrix")
+    is_early = writer.is_unsteady("row", "column")
+    row, column = (writer.ahead(name, writer.number(name), is_early) for name in ("row", "column"))
+    _update(writer, f"{matrix}[{row}, {column}]", "matrix")
 
 
 @emits("LOGIC")
 def logic(writer: Writer) -> None:
-    switch = f"{writer.entity('switch')}.value"
+    switch = f"{_cell(writer, 'switch', 'LS', 'switch')}.value"
     value = {"S": "True", "R": "False", "I": f"not {switch}"}[writer.block.source.operator]
     writer.do(f"{switch} = {value}")
 
 
-def _place(writer: Writer) -> str:
-    written = writer.program.key(writer.block["queue"])
-    return writer.variables.place(subject_of(writer.program, writer.block), written)
-
-
-@emits("QUEUE")
+@emits("QUEUE", "DEPART")
 def queue(writer: Writer) -> None:
-    joining = call(f"{writer.entity('queue')}.join", writer.number("units"))
-    writer.store(_place(writer), Code(joining), has_effect=True)
+    block, subject = writer.block, writer.subjects.of(writer.block)
+    line, units = writer.entity("queue"), writer.number("units")
+    is_steady = units is None or writer.is_constant("units")
+    name = f"{subject} {units}" if is_steady else ""
+    if block.name == "QUEUE":
+        is_watched = bool(writer.bench.waking.watchers_of(subject))
+        take = Take(name, call(f"{line}.waiting", units), is_queue=True, is_watched=is_watched)
+        writer.do(call(f"{line}.join", units), purpose=take)
+    else:
+        give = Give(name if writer.holdings.is_paired(block) else "", line, is_queue=True)
+        writer.do(call(f"{line}.depart", units=units), purpose=give)
 
 
-@emits("DEPART")
-def depart(writer: Writer) -> None:
-    place = writer.expressions.read(_place(writer))
-    writer.do(call(f"{writer.entity('queue')}.depart", place, writer.number("units")))
-
-
-def _selectable_tables(program: Program) -> list[Instruction]:
-    """Those that have a number, or whose name the deck uses as a value."""
-    statements = (*program.blocks, *program.commands)
-    values = (root for each in statements if "table" not in each for root in each.expressions())
-    names = {
-        node.name for root in values for node in nodes.walk(root) if isinstance(node, nodes.Name)
-    }
-    return [
-        table
-        for key, tables in program.definitions["table"].items()
-        if isinstance(key, int) or key in names or program.is_user_variable(key)
-        for table in tables
-    ]
+def tabulated(program: Program, block: Instruction) -> set[nodes.Expression]:
+    """The arguments of the tables that a TABULATE may mean."""
+    key = program.key(block["table"])
+    every = [table for versions in program.definitions["table"].values() for table in versions]
+    tables = every if key is None else program.defining("table", key)
+    return {table["argument"] for table in tables if "argument" in table}
 
 
 @emits("TABULATE")
 def tabulate(writer: Writer) -> None:
-    program, key = writer.program, writer.program.key(writer.block["table"])
-    tables = program.defining("table", key) if key is not None else _selectable_tables(program)
-    arguments = {table["argument"] for table in tables if "argument" in table}
-    if len(arguments) != 1:
-        raise NoPlainForm("a TABULATE whose table the deck leaves open")
+    table, weight = writer.entity("table"), writer.number("weight")
+    if len(arguments := tabulated(writer.program, writer.block)) != 1:
+        writer.do(call(f"{table}.tabulate", weight))
+        return
+    is_early = writer.is_unsteady("weight")
+    table = writer.ahead("table", table, is_early and writer.is_unsteady("table"))
+    given = weight and writer.ahead("weight", weight, is_early)
     value = writer.expressions.number(arguments.pop(), writer.scope)
-    writer.do(call(f"{writer.entity('table')}.record", value, writer.number("weight")))
+    writer.do(call(f"{table}.record", value, given))
 
 
 @emits("SELECT", "COUNT")
@@ -164,15 +154,65 @@ def search(writer: Writer) -> None:
     block, expressions = writer.block, writer.expressions
     operator, test = block.source.operator, criterion(expressions, block, writer.scope)
     span = call("range", as_int(writer.value("first")), as_int(writer.value("last"), plus=1))
-    if "exit" not in block and block.name == "COUNT":
+    if block.name == "COUNT":
         found = f"sum({test} for n in {span})"
     elif operator in ("MIN", "MAX"):
         found = call(operator.lower(), span, key=f"lambda n: {test}")
     else:
         found = f"next((n for n in {span} if {test}), 0)"
     result = Code(found, Kind.COUNT)
-    if "exit" in block:
+    if "exit" in block and operator not in ("MIN", "MAX"):
         writer.store(FOUND, result)
-        writer.jump_if(negated(expressions.read(FOUND)), block["exit"])
-        result = expressions.read(FOUND)
-    writer.store(writer.parameter(), result)
+        writer.assign_unless(negated(expressions.read(FOUND)), lambda: expressions.read(FOUND))
+    else:
+        writer.assign(result)
+
+
+# GPSS/H's blocks that do for a transaction what its control statements do
+
+
+def _retest(writer: Writer) -> None:
+    expressions = writer.expressions
+    waits = (each for block in writer.program.blocks for each in writer.successors.asked_by(block))
+    never = Code("False")
+    if any(expressions.waiting(never, [*each.expressions()]) is not never for each in waits):
+        writer.do("self.retest()")
+
+
+@emits("MOVE")
+def move(writer: Writer) -> None:
+    """It only animates."""
+    _retest(writer)
+
+
+@emits("BLET")
+def blet(writer: Writer) -> None:
+    expressions, target = card_expressions(writer.expressions), writer.block["target"]
+    if target != nodes.Sna("PR"):
+        _retest(writer)
+    value = expressions.bounded(writer.block["value"], writer.scope)
+    if target == nodes.Sna("PR"):
+        _set_priority(writer, value)
+    elif (
+        isinstance(target, nodes.Sna) and target.of and CLASSES[target.family].entity == "parameter"
+    ):
+        value = expressions.for_cell(value, "parameter", target.family, target.of, writer.scope)
+        writer.store(writer.expressions.place(target.of, writer.scope, target.family), value)
+    else:
+        writer.do("{} = {}".format(*place_and_value(expressions, target, value, writer.scope)))
+
+
+@emits("BPUTPIC", "BPUTSTRING")
+def block_put(writer: Writer) -> None:
+    _retest(writer)
+    writer.do(output(writer.expressions, writer.block, writer.scope))
+
+
+@emits("BGETLIST")
+def block_getlist(writer: Writer) -> None:
+    _retest(writer)
+    with writer.expressions.detached():
+        items = reading(card_expressions(writer.expressions), writer.block.details, writer.scope)
+    writer.do(*items)
+    for test, label in reversed(read_exits(writer.block.details)):
+        writer.jump_if(test, nodes.Name(label))

@@ -5,26 +5,21 @@ from __future__ import annotations
 from types import MappingProxyType
 
 from ...checking.program import Instruction, Program
+from ...checking.references import uses_of
 from ...checking.varying import parts
+from ...language.library import LIBRARY
 from ...language.snas import CLASSES
 from ...language.verbs import ENTITY_KINDS, REVISE
-from ...python.code import Compound, Item, Simple, assignment, call, literal, returning
+from ...python.code import Compound, Item, Remark, Simple, assignment, call, literal, returning
+from ...python.identifiers import base_name
 from ...syntax import nodes
 from ..commands import Commands, define_function, remark_of
-from ..expressions import Scope
+from ..expressions import MODEL, Scope, deferred
+from .blocks import tabulated
 from .expressions import PlainExpressions
 from .refusal import NoPlainForm, Refusals
 
-_WITHOUT_FORM = (
-    "INTEGRATE",
-    "STEP",
-    "STOP",
-    "CONTINUE",
-    "PUTPIC",
-    "PUTSTRING",
-    "GETLIST",
-    "FILEDEF",
-)
+_WITHOUT_FORM = ("INTEGRATE", "STEP", "STOP")
 
 
 def _refuse(commands: PlainCommands, command: Instruction) -> str:
@@ -34,49 +29,62 @@ def _refuse(commands: PlainCommands, command: Instruction) -> str:
 def _equ(commands: PlainCommands, command: Instruction) -> str:
     name, program = command.source.label, commands.program
     formula = commands.expressions.exact(command["formula"], commands.scope)
-    value = commands.keyword(("name", name), name, formula)
-    if commands.numbers_matter or any(name in program.used.get(kind, ()) for kind in ENTITY_KINDS):
+    if name in commands.plain.subjects.numberings:
+        # The keyword stays free, so that it never means one thing here and another in the exact model.
+        commands.identifiers.parameters.claim(("name", name), base_name(name))
+        value = formula.text
+    else:
+        value = commands.keyword(("name", name), name, formula)
+    names_entity = any(
+        name in program.used.get(kind, ()) or name in program.definitions.get(kind, ())
+        for kind in ENTITY_KINDS
+    )
+    if commands.numbers_names or names_entity:
         value = call("self.equ", literal(name), value)
     return assignment(commands.expressions.user_variable(name), value)
 
 
 def _table(commands: PlainCommands, command: Instruction) -> str:
+    """It knows its argument only where a TABULATE cannot say that."""
+    expressions, program = commands.expressions, commands.program
     arguments = [str(commands.number(command, name)) for name in ("first", "width", "classes")]
     if "queue" in command:
-        arguments.append(
-            f"queue={commands.expressions.entity('queue', command['queue'], commands.scope)}"
-        )
+        arguments.append(f"queue={expressions.entity('queue', command['queue'], commands.scope)}")
+    elif any(
+        len(found := tabulated(program, block)) > 1 and command.get("argument") in found
+        for block in program.blocks
+        if block.name == "TABULATE"
+    ):
+        arguments.append(f"of={deferred(expressions.number(command['argument'], MODEL))}")
     return commands.define("table", command, *arguments)
 
 
 def _function(commands: PlainCommands, command: Instruction) -> str:
-    """One whose argument reads the transaction is given that where it is called."""
-    is_given = bool(commands.plain.analysed(command)[1].variables)
-    return define_function(commands, command, "None" if is_given else "")
+    """One whose argument reads local variables is given that where it is called."""
+    with commands.plain.identifying():
+        is_given = bool(commands.plain.analysed(command)[1].variables)
+        return define_function(commands, command, "None" if is_given else "")
 
 
 def _variable(commands: PlainCommands, command: Instruction) -> list[Item]:
-    expressions, versions = (
-        commands.plain,
-        commands.program.definitions["variable"].get(command.key, []),
-    )
-    if command not in versions:
-        raise NoPlainForm("a variable that a procedure defines")
+    expressions, variables = commands.plain, commands.plain.variables
+    versions = commands.program.definitions["variable"].get(command.key, [])
+    if command not in versions:  # a procedure defines it, perhaps from its own arguments
+        made = Commands.emitters[command.name](commands, command)
+        assert not isinstance(made, str)
+        return made
     formula, usage = expressions.analysed(command)
     name = commands.identifiers.entity("variable", command.key, versions.index(command))
-    variables = expressions.variables
-    given = (
-        f"{each}: {variables[each].annotation}" for each in variables.in_order(usage.variables)
-    )
+    needs = variables.in_order(usage.variables)
+    given = (f"{each}: {variables[each].annotation}" for each in needs)
     body: list[Item] = [Simple(returning(formula))]
     commands.methods.append(
         Compound(f"def {call(name, 'self', *given)} -> Value", body, remark_of(command))
     )
     if len(versions) > 1 or commands.selects_variables:
-        if usage.variables:
-            raise NoPlainForm("a variable that reads a transaction and is chosen by number")
+        expressions.carry(usage.variables)
         return [Simple(expressions.look_up("variable", command.key, f"self.{name}"))]
-    is_numbered = commands.numbers_matter and isinstance(command.key, str)
+    is_numbered = commands.numbers_names and isinstance(command.key, str)
     return [Simple(call("self.named", literal(command.key)))] * is_numbered
 
 
@@ -93,25 +101,51 @@ class PlainCommands(Commands):
         }
     )
 
-    def __init__(self, program: Program, expressions: PlainExpressions, refusals: Refusals) -> None:
-        super().__init__(program, expressions)
+    def __init__(self, expressions: PlainExpressions, refusals: Refusals) -> None:
+        super().__init__(program := expressions.program, expressions)
         self.plain = expressions
         self._refusals = refusals
-        reseeds = any(command.name == "RMULT" for command in program.all_commands())
-        self.numbers_matter = reseeds and program.dialect.seeds_omitted_streams
-        """World seeds the streams that an RMULT omits from how many names it has numbered."""
-        roots = (
-            root for each in (*program.blocks, *program.commands) for root in each.expressions()
-        )
+        is_seeded, is_seeded_late = _seeds_from_names(program)
+        expressions.findings.numbers_matter |= is_seeded_late
+        self.numbers_names = is_seeded or expressions.findings.numbers_matter
+        """Whether definitions must take the numbers that World gives to their names."""
+        found = [use.node for each in (*program.blocks, *program.commands) for use in uses_of(each)]
+        self._called = {node.name for node in found if isinstance(node, nodes.Call)}
         self.selects_variables = any(
             CLASSES[node.family].entity == "variable" and program.key(node.of) is None
-            for node in parts(program, roots)
+            for node in parts(program, found)
             if isinstance(node, nodes.Sna) and node.of
-        )
+        ) or any(block.keyword("class") in ("V", "BV") for block in program.blocks)
 
     def emit(self, command: Instruction, scope: Scope | None = None) -> list[Item]:
-        with self._refusals.within(command), self.plain.without_transaction(f"a {command.name}"):
-            if command.source.line.typed:
-                raise NoPlainForm("a typed command")
+        is_unused = command.name == "PROCEDURE" and command.key not in self._called
+        with (Refusals() if is_unused else self._refusals).within(command), self.plain.detached():
             return super().emit(command, scope)
-        return []
+        note = f"Nothing calls the procedure {command.key}, which has no plain form."
+        return [Simple("", Remark([note]))]
+
+
+def _seeds_from_names(program: Program) -> tuple[bool, bool]:
+    """World seeds the streams that an RMULT omits from how many names it has numbered.
+
+    Returns whether that concerns a stream which the deck may use, and whether it does after a run.
+    """
+    if not program.dialect.seeds_omitted_streams:
+        return False, False
+    streams = {*program.used["stream"], *program.dialect.streams.values()} - {0}
+    for each in (*program.blocks, *program.commands):
+        for use in uses_of(each):
+            node = use.node
+            draws = (
+                isinstance(node, nodes.Call) and node.name in LIBRARY and LIBRARY[node.name].draws
+            )
+            for stream in nodes.children(node)[:1] if draws else [node] * (use.role == "stream"):
+                streams.add(int(stream.value) if isinstance(stream, nodes.Number) else "any")
+    is_seeded = is_late = has_run = False
+    for command in program.all_commands():
+        if command.name == "RMULT":
+            given = {n for n, each in enumerate(command.verb.operands, 1) if each.name in command}
+            if not streams <= given:
+                is_seeded, is_late = True, is_late or has_run or command not in program.commands
+        has_run |= command.verb.runs
+    return is_seeded, is_late

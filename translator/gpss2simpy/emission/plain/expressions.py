@@ -1,4 +1,4 @@
-"""Expressions that read local variables and SimPy's own resources."""
+"""Expressions that read a process's local variables, and the entities of a plain model."""
 
 from __future__ import annotations
 
@@ -11,30 +11,20 @@ from ...checking.rules import is_random
 from ...language.kinds import Kind
 from ...language.library import LIBRARY
 from ...language.snas import CLASSES
-from ...python.code import Code, Level, call, comparison
+from ...python.code import Code, Level, call, numeral
 from ...python.identifiers import Identifiers, Namespace, base_name
 from ...syntax import nodes
 from ...syntax.nodes import Expression
 from ..card_expressions import CardExpressions
 from ..expressions import FLOW, MODEL, Expressions, Scope
 from .refusal import NoPlainForm
-from .subjects import Subject, pools, settled_key, subject
-from .variables import ARRIVED, PRIORITY, Variables
+from .subjects import Subjects
+from .variables import ARRIVED, Findings, Variables
 
-LABELS, MEMBER = "Label", "Member"
-_OF_THE_KERNEL = ("TG1", "Z1", "XN1", "XID1", "A1", "MB", "GT", "GN")
-_FOREIGN_CALLS = ("query", "data stream", "external", "experiment")
-_DRAWS = ("RN", "FRN")
-_STOCK_STATES = {
-    "F": (">", "0", "=="),
-    "FU": (">", "0", "=="),
-    "FNU": ("==", "0", ">"),
-    "SE": ("==", "0", ">"),
-    "SNE": (">", "0", "=="),
-    "SF": (">=", "{}.capacity", "<"),
-    "SNF": ("<", "{}.capacity", ">="),
-}
-"""How each compares a resource's `count`, with what, and the opposite comparison."""
+LABELS = "Label"
+PROCESS = "self.process"
+MEMBER = "member"
+_MEETING = ("ASSEMBLE", "GATHER", "MATCH")
 
 
 @dataclass
@@ -42,28 +32,25 @@ class Usage:
     """What some code reads."""
 
     variables: set[str] = field(default_factory=set)
-    entities: dict[str, None] = field(default_factory=dict)
-    has_clock: bool = False
-
-    def depend_on(self, other: Usage) -> None:
-        self.entities |= other.entities
-        self.has_clock |= other.has_clock
+    has_names: bool = False
+    """Whether its value may be the number of a name."""
 
 
 class PlainExpressions(Expressions):
-    def __init__(self, program: Program, identifiers: Identifiers) -> None:
+    def __init__(
+        self, program: Program, identifiers: Identifiers, subjects: Subjects, findings: Findings
+    ) -> None:
         super().__init__(program, identifiers)
+        self.subjects, self.findings = subjects, findings
         self.variables = Variables(program)
         self.usage = Usage()
-        self.priority: float | None = None
+        self.priority: int | None = None
         """The transaction's, where the block that is being written has only one."""
         self.labels: dict[str, int] = {}
-        self.member_fields: set[str] = set()
-        self.counters: dict[tuple[str, int], str] = {}
-        """By SNA class and block, the attribute that counts."""
+        self.counters: dict[int, str] = {}
+        """By block, the attribute that counts its transactions."""
         self.beyond_stock: set[str] = set()
         """The resources that are asked for more than a `simpy.Resource` knows."""
-        self._pools = pools(program)
         self._label_names = Namespace()
         self._formulas: dict[Instruction, tuple[Code, Usage] | None] = {}
 
@@ -78,76 +65,104 @@ class PlainExpressions(Expressions):
             self.usage, self.priority = outer
 
     @contextmanager
-    def without_transaction(self, what: str) -> Iterator[None]:
+    def detached(self) -> Iterator[None]:
+        """For code that cannot see a process's local variables, so that the process carries them."""
         with self.apart() as usage:
             yield
-        if usage.variables:
-            raise NoPlainForm(f"{what} that reads a transaction")
+        self.carry(usage.variables)
+        self.findings.numbers_matter |= usage.has_names
+
+    def carry(self, variables: set[str]) -> None:
+        self.findings.carried |= {self.variables[name].key for name in variables} - {""}
+
+    @contextmanager
+    def identifying(self) -> Iterator[None]:
+        """For code in which a name's number only tells one thing from another."""
+        had_names = self.usage.has_names
+        yield
+        self.usage.has_names = had_names
 
     # The transaction
 
-    def read(self, name: str, scope: Scope = FLOW, kind: Kind = Kind.NUMBER) -> Code:
-        if scope.xact == "member":
-            self.member_fields.add(name)
-            return Code(f"member.{name}", kind)
-        if name == PRIORITY and self.priority is not None:
-            return self.exact(nodes.Number(self.priority))
-        self.usage.variables.add(name)
-        return Code(name, kind)
+    def read(self, place: str, kind: Kind = Kind.NUMBER) -> Code:
+        if place in self.variables:
+            self.usage.variables.add(place)
+        return Code(place, kind)
 
-    def local(self, node: Expression, scope: Scope = FLOW, family: str = "P") -> str:
-        """The variable for a parameter."""
-        key = None if self.static_key(node, scope) is None else settled_key(self.program, node)
-        if key is None:
-            raise NoPlainForm("a parameter with a computed number")
-        identity = self.parameter(nodes.Number(key) if isinstance(key, int) else node, FLOW, family)
-        wish = node.name if isinstance(node, nodes.Name) else f"{family}{key}"
-        return self.variables.parameter(identity, wish)
+    def parameter_key(self, node: Expression, scope: Scope = FLOW, family: str = "P") -> str:
+        """Its key in `self.p`, for a parameter that the process has to carry."""
+        key = self._key(node, scope, family)
+        self.findings.carried.add(key)
+        return key
+
+    def _key(self, node: Expression, scope: Scope, family: str) -> str:
+        key = None if self.static_key(node, scope) is None else self.subjects.key(node)
+        self.findings.carries_all |= key is None
+        with self.identifying():
+            return self.parameter(
+                nodes.Number(key) if isinstance(key, int) else node, scope, family
+            )
+
+    def place(self, node: Expression, scope: Scope = FLOW, family: str = "P") -> str:
+        """Where a parameter is kept: a local variable, or an item of `p`."""
+        findings, key = self.findings, self._key(node, scope, family)
+        self.usage.has_names |= key in findings.holds_names or (
+            findings.carries_all and bool(findings.holds_names)
+        )
+        if scope.xact == MEMBER:
+            findings.carried.add(key)
+            return f"{MEMBER}.p[{key}]"
+        is_numbered = findings.numbers_matter and isinstance(self.subjects.key(node), str)
+        if findings.carries_all or key in findings.carried or is_numbered:
+            return f"self.p[{key}]"
+        wish = node.name if isinstance(node, nodes.Name) else f"{family}{self.subjects.key(node)}"
+        return self.variables.parameter(key, wish)
+
+    def note_stored(self, node: Expression, scope: Scope, family: str) -> None:
+        """The value that has just been written goes into this parameter."""
+        if self.usage.has_names:
+            self.findings.holds_names.add(self._key(node, scope, family))
+            self.usage.has_names = False
+
+    def arrival(self, scope: Scope = FLOW) -> str:
+        """Where the time is kept that M1 counts from."""
+        if scope.xact == MEMBER:
+            self.findings.carried.add(ARRIVED)
+        return f"{_process(scope)}.mark_time" if ARRIVED in self.findings.carried else ARRIVED
 
     def now(self) -> Code:
-        self.usage.has_clock = True
-        return Code("self.env.now", Kind.WHOLE if self.truncates else Kind.NUMBER)
+        return Code("self.clock", Kind.WHOLE if self.truncates else Kind.NUMBER)
 
     def _since(self, time: Code) -> Code:
-        now = self.now()
-        return Code(f"{now} - {time}", now.kind, Level.SUM)
+        return Code(f"{self.now()} - {time}", self.now().kind, Level.SUM)
 
     # Entities
 
-    def is_pool(self, storage: Subject) -> bool:
-        return any(storage.may_be(pool) for pool in self._pools)
-
     def entity(self, kind: str, node: Expression, scope: Scope = FLOW) -> str:
-        if kind == "storage" and self.static_key(node, scope) is None and self._pools:
-            return call("self.pool", self.number(node, scope))
-        return super().entity(kind, node, scope)
+        with self.identifying():
+            if kind == "storage" and self.static_key(node, scope) is None and self.subjects.pools:
+                return call("self.pool", self.number(node, scope))
+            return super().entity(kind, node, scope)
 
     def look_up(self, kind: str, key: Key, *arguments: object, method: str = "") -> str:
         node = nodes.Name(key) if isinstance(key, str) else nodes.Number(key)
-        if kind == "storage" and self.is_pool(subject(self.program, kind, node)):
+        if kind == "storage" and self.subjects.is_pool(self.subjects.subject(kind, node)):
             method = "pool"
             self.ours(self.handle(kind, key))
         return super().look_up(kind, key, *arguments, method=method)
-
-    def cell(self, family: str, node: Expression, scope: Scope) -> str:
-        entity = super().cell(family, node, scope)
-        return entity if family in _DRAWS else self.watched(entity)
-
-    def watched(self, entity: str) -> str:
-        self.usage.entities[entity] = None
-        return entity
 
     def ours(self, resource: str) -> str:
         self.beyond_stock.add(resource)
         return resource
 
-    def counter(self, family: str, number: int) -> str:
-        if (family, number) not in self.counters:
+    def counter(self, number: int) -> str:
+        if number not in self.counters:
             block = self.program.blocks[number - 1]
             place = base_name(block.source.label or block.name).rstrip("_")
-            wish = f"passed_{place}" if family == "N" else f"in_{place}"
-            self.counters[family, number] = f"self.{self.identifiers.own((family, number), wish)}"
-        return self.counters[family, number]
+            self.counters[number] = (
+                f"self.{self.identifiers.own(('count', number), f'{place}_count')}"
+            )
+        return self.counters[number]
 
     def label(self, number: int) -> Code:
         """A block as a value."""
@@ -158,55 +173,45 @@ class PlainExpressions(Expressions):
         return Code(f"{LABELS}.{name}", Kind.COUNT)
 
     def name(self, name: str, scope: Scope) -> Code:
-        if name not in scope.locals and not self.program.is_user_variable(name):
-            if name in self.program.labels:
-                return self.label(self.program.labels[name])
-            if name in self.program.valueless and scope.in_expression:
-                raise NoPlainForm(f"the undefined name {name}")
+        program = self.program
+        if name not in scope.locals and not program.is_user_variable(name):
+            if name in program.labels:
+                return self.label(program.labels[name])
+            self.usage.has_names |= not program.dialect.numbers_names_by_kind
         return super().name(name, scope)
 
     def sna(self, node: nodes.Sna, scope: Scope) -> Code:
         family, of = node.family, node.of
-        if family in _OF_THE_KERNEL:
-            raise NoPlainForm(f"the SNA {family}")
-        if of is None:
-            return self._atom(family, scope)
-        kind = CLASSES[family].entity
-        if kind == "parameter":
-            value = self.read(self.local(of, scope, family), scope, self.stored(kind))
-            return self._since(value) if family == "MP" else value
-        if kind == "block":
-            return self._count(family, of, scope)
-        if kind in ("function", "variable"):
-            code = self.function(of, scope) if kind == "function" else self._value_of(of, scope)
-            return self.truth(code) if family == "BV" else code
-        if kind in ("facility", "storage"):
-            resource = self.watched(self.entity(kind, of, scope))
-            stock = _as_in_simpy(family, resource)
-            if stock is not None and not self.is_pool(subject(self.program, kind, of)):
-                return stock
-            self.ours(resource)
-        return super().sna(node, scope)
-
-    def _atom(self, family: str, scope: Scope) -> Code:
-        if family == "PR":
-            return self.read(PRIORITY, scope, Kind.WHOLE)
         if family == "M1":
-            return self._since(self.read(ARRIVED, scope))
-        now = self.now()
-        return replace(now, text="self.relative_clock") if family == "C1" else now
+            return self._since(self.read(self.arrival(scope)))
+        if family == "PR" and self.priority is not None and scope.xact != MEMBER:
+            return numeral(self.priority, Kind.WHOLE)
+        kind = "" if of is None else CLASSES[family].entity
+        if of is not None and kind == "parameter":
+            value = self.read(self.place(of, scope, family), self.stored(kind))
+            return self._since(value) if family == "MP" else value
+        if of is not None and kind == "block":
+            return self.of_block(family, of, scope)
+        if of is not None and kind in ("facility", "storage"):
+            self.ours(self.entity(kind, of, scope))
+        return super().sna(node, replace(scope, xact=_process(scope)))
 
-    def _count(self, family: str, of: Expression, scope: Scope) -> Code:
-        number = counted_block(self.program, of, scope.block)
-        if (family, number) not in self.counters:
-            raise NoPlainForm(f"this use of the SNA {family}")
-        return Code(f"{self.watched(self.counter(family, number))}.value", Kind.COUNT)
+    def of_block(self, family: str, of: Expression, scope: Scope) -> Code:
+        """The SNAs N, W and MB, and "M" for GATE's condition."""
+        if (number := counted_block(self.program, of, scope.block)) not in self.counters:
+            raise NoPlainForm(f"the SNA {family} of a computed block")
+        counter = self.counters[number]
+        if family in ("N", "W"):
+            return Code(f"{counter}.{'value' if family == 'N' else 'residents'}", Kind.COUNT)
+        if scope.xact == MEMBER:
+            raise NoPlainForm("the SNA MB of a member of a chain or group")
+        waits = family == "M" or self.program.blocks[number - 1].name in _MEETING
+        return Code(call(f"self.family.{'waits_in' if waits else 'is_in'}", counter), Kind.TRUTH)
 
     def call(self, node: nodes.Call, scope: Scope) -> Code:
-        builtin = LIBRARY.get(node.name)
-        is_decks = node.name in self.program.definitions["procedure"]
-        if not is_decks and (builtin is None or builtin.family in _FOREIGN_CALLS):
-            raise NoPlainForm(f"the procedure {node.name}")
+        if (builtin := LIBRARY.get(node.name)) is not None and builtin.family == "query":
+            self.findings.carries_all |= "p" in builtin.arguments
+            self.findings.carried |= {ARRIVED} if "mark_time" in builtin.python else set()
         return super().call(node, scope)
 
     # Functions and variables, which take what they need of the transaction as arguments
@@ -230,50 +235,47 @@ class PlainExpressions(Expressions):
         with self.apart() as ordinates:
             for _, y in function.points:
                 self.exact(y, MODEL)
-        if ordinates.variables:
-            raise NoPlainForm("a function with values that read a transaction")
-        self.usage.depend_on(ordinates)
-        return Code("") if is_random(function) else self.number(function["argument"], MODEL)
+        self.carry(ordinates.variables)
+        argument = Code("") if is_random(function) else self.number(function["argument"], MODEL)
+        self.findings.numbers_matter |= self.usage.has_names
+        self.usage.has_names = ordinates.has_names
+        return argument
 
-    def _definitions(self, kind: str, node: Expression, scope: Scope) -> list[Instruction]:
-        """Those that an operand may mean. Their entities count as read."""
+    def _needs(self, kind: str, node: Expression, scope: Scope) -> set[str]:
+        """The local variables to call a formula with. Where it has no single form, it takes none."""
         key = self.static_key(node, scope)
         every = (each for named in self.program.definitions[kind].values() for each in named)
         found = self.program.defining(kind, key) if key is not None else list(every)
+        needs: set[str] = set()
         for definition in found:
             if key is not None or self._formulas.get(definition, True):
                 usage = self.analysed(definition)[1]
-                if key is not None or not usage.variables:
-                    self.usage.depend_on(usage)
-        return found if key is not None else []
+                needs |= usage.variables
+                self.usage.has_names |= usage.has_names
+        if key is not None and len(found) == 1 and scope.xact != MEMBER:
+            return needs
+        self.carry(needs)
+        return set()
 
     def function(self, node: Expression, scope: Scope = FLOW) -> Code:
-        definitions = self._definitions("function", node, scope)
-        code = super().function(node, scope)
-        if not any(self.analysed(each)[1].variables for each in definitions):
-            return code
-        if len({each["argument"] for each in definitions}) > 1:
-            raise NoPlainForm("a function that is redefined with another argument")
-        given = self.number(definitions[0]["argument"], replace(FLOW, xact=scope.xact))
-        return replace(code, text=call(self.handle("function", definitions[0].key), given))
+        needs = self._needs("function", node, scope)
+        with self.identifying():
+            code = super().function(node, scope)
+            if not needs:
+                return code
+            (definition,) = self.program.defining("function", self.static_key(node, scope) or 0)
+            given = self.number(definition["argument"], FLOW)
+        return replace(code, text=call(self.handle("function", definition.key), given))
 
-    def _value_of(self, node: Expression, scope: Scope) -> Code:
-        definitions = self._definitions("variable", node, scope)
-        needs = {name for each in definitions for name in self.analysed(each)[1].variables}
-        code = self.variable(node, scope)
-        if not needs:
-            return code
-        if len(definitions) > 1:
-            raise NoPlainForm("a redefined variable that reads a transaction")
-        given = (self.read(name, scope) for name in self.variables.in_order(needs))
-        return Code(call(code.method, *given), code.kind)
+    def variable(self, node: Expression, scope: Scope) -> Code:
+        needs = self._needs("variable", node, scope)
+        with self.identifying():
+            code = super().variable(node, scope)
+        given = map(self.read, self.variables.in_order(needs))
+        return Code(call(code.method, *given), code.kind) if needs else code
 
 
 class PlainCardExpressions(CardExpressions, PlainExpressions):
-    def cell(self, family: str, node: Expression, scope: Scope) -> str:
-        entity = super().cell(family, node, scope)
-        return entity if family in _DRAWS else self.watched(entity)
-
     def name(self, name: str, scope: Scope) -> Code:
         """An entity's name stands for its `number`."""
         code = super().name(name, scope)
@@ -281,22 +283,13 @@ class PlainCardExpressions(CardExpressions, PlainExpressions):
         return code
 
 
+def _process(scope: Scope) -> str:
+    return MEMBER if scope.xact == MEMBER else PROCESS
+
+
 def counted_block(program: Program, of: Expression, within: Instruction | None) -> int:
-    """The block of an SNA N or W, or 0 if the run computes it."""
+    """The block of an SNA such as N, or 0 if the run computes it."""
     if isinstance(of, nodes.Name):
         return program.labels.get(of.name, 0)
     number = program.target(of, within) if within else program.key(of)
     return number if isinstance(number, int) and program.block(number) else 0
-
-
-def _as_in_simpy(family: str, resource: str) -> Code | None:
-    count = Code(f"{resource}.count", Kind.COUNT)
-    if family == "S":
-        return count
-    if family == "R":
-        return Code(f"{resource}.capacity - {count}", Kind.COUNT, Level.SUM)
-    if family not in _STOCK_STATES:
-        return None
-    operator, bound, opposite = _STOCK_STATES[family]
-    yes, no = (comparison(count, o, Code(bound.format(resource))) for o in (operator, opposite))
-    return replace(yes, opposite=replace(no, opposite=yes))

@@ -1,111 +1,90 @@
-"""What is known of a transaction at each block: its priority, and what it holds."""
+"""What is known of a transaction at each block: its priorities, and what it holds."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from math import inf
 
+from ...checking.cells import writes
 from ...checking.program import Instruction, Program
 from ...language.snas import CLASSES
-from ...language.verbs import Role
 from ...syntax import nodes
 from ...syntax.nodes import Expression
-from .subjects import Subject, settled_key, subject_of
-from .successors import Ways
+from .subjects import Subject, Subjects
+from .successors import Successors, diversions
 
-TAKING = ("SEIZE", "PREEMPT", "ENTER")
-GIVING = ("RELEASE", "RETURN", "LEAVE")
-_DISPLACING = ("PREEMPT", "FUNAVAIL")
+TAKING = ("SEIZE", "PREEMPT", "ENTER", "QUEUE")
+GIVING = ("RELEASE", "RETURN", "LEAVE", "DEPART")
+ANY_PRIORITY = frozenset({-inf, inf})
 
 
 @dataclass(frozen=True)
 class State:
-    priority: float | None
-    """None if it can have several."""
+    priorities: frozenset[float]
+    """All that it may have. One that a run or a parameter decides counts as both infinities."""
     held: frozenset[Subject] = frozenset()
-    """On every way here."""
-    owned: frozenset[tuple[Subject, bool]] = frozenset()
-    """On some way here, each facility with whether it was preempted."""
+    """The facilities, storages and queues that it has entered on every way here."""
+    owned: frozenset[Subject] = frozenset()
+    """The facilities that it has taken on some way here."""
+
+    @property
+    def priority(self) -> int | None:
+        """None if it can have several."""
+        return int(min(self.priorities)) if len(self.priorities) == 1 else None
 
     def met(self, other: State) -> State:
-        priority = self.priority if self.priority == other.priority else None
-        return State(priority, self.held & other.held, self.owned | other.owned)
-
-    def without(self, resource: Subject) -> State:
-        owned = frozenset(entry for entry in self.owned if entry[0] != resource)
-        return State(self.priority, self.held - {resource}, owned)
+        priorities = self.priorities | other.priorities
+        return State(priorities, self.held & other.held, self.owned | other.owned)
 
 
 class Holdings:
-    def __init__(self, program: Program, ways: Ways) -> None:
-        self._program, self._ways = program, ways
-        self._displacers = [
-            block
-            for block in program.blocks
-            if block.name in _DISPLACING and block.keyword("owner") != "CO"
-        ]
-        self.states: dict[int, State] = {}
-        """On entering each block that can be reached."""
+    def __init__(self, program: Program, subjects: Subjects, successors: Successors) -> None:
+        self._program, self._subjects, self._successors = program, subjects, successors
+        blocks = program.blocks
+        self._displacers = [block for block in blocks if block.name in ("PREEMPT", "FUNAVAIL")]
+        self.diverters = [block for block in blocks if diversions(block)]
+        alterations = [block for block in blocks if block.name == "ALTER"]
+        self._others_set_priority = any(block.keyword("attribute") for block in alterations)
+        self._others_set_parameters = any(
+            "parameter" in block or block.name == "ALTER"
+            for block in (*alterations, *self._displacers, *self.diverters)
+        )
         self.entrances: dict[int, set[int]] = defaultdict(set)
-        for _ in range(2 if self._displacers else 1):  # the second knows their priorities
-            self.states = self._settle()
-        self.has_priorities = {s.priority for s in self.states.values()} not in ({0}, set())
+        self.states = self._settle()
+        """On entering each block that can be reached."""
+        self.priorities = frozenset().union(*(state.priorities for state in self.states.values()))
         self._left_for_others = {
             resource
-            for block in program.blocks
-            if "storage" in block and block.name in GIVING and block.number in self.states
-            if (resource := subject_of(program, block)) not in self.states[block.number].held
+            for block in blocks
+            if block.name == "LEAVE" and block.number in self.states
+            if (resource := subjects.of(block)) not in self.states[block.number].held
         }
 
     def is_paired(self, block: Instruction) -> bool:
-        """Whether it gives back a request that is at hand, and that no other can have taken."""
-        resource = subject_of(self._program, block)
+        """Whether it gives back what is at hand, and what no other can have taken."""
+        resource = self._subjects.of(block)
         is_shared = any(resource.may_be(other) for other in self._left_for_others)
         return resource in self.states[block.number].held and not is_shared
 
-    def may_have_woken(self, block: Instruction) -> bool:
-        """Whether it may have handed something over since its last delay."""
-        seen, pending = set(), list(self.entrances[block.number])
-        while pending:
-            before = self._program.blocks[pending.pop() - 1]
-            if before.name in (*GIVING, "UNLINK"):
-                return True
-            if before.number not in seen and not before.verb.delays:
-                seen.add(before.number)
-                pending += self.entrances[before.number]
-        return False
+    def may_be_displaced(self, state: State) -> bool:
+        return any(self._owns(state, block) for block in self._displacers)
 
-    def threats(self, state: State) -> list[Instruction]:
-        """The blocks that may displace it."""
-        return [
-            block
-            for block in self._displacers
-            for facility, by_preempt in state.owned
-            if facility.may_be(subject_of(self._program, block))
-            and self._can_displace(block, state, by_preempt)
-        ]
-
-    def _can_displace(self, block: Instruction, victim: State, by_preempt: bool) -> bool:
-        if block.name != "PREEMPT":
-            return True
-        if "mode" not in block:
-            return self._program.dialect.pends_behind_victims or not by_preempt
-        own = self.states.get(block.number, State(None)).priority
-        return own is None or victim.priority is None or own > victim.priority
+    def _owns(self, state: State, displacer: Instruction) -> bool:
+        return any(self._subjects.of(displacer).may_be(each) for each in state.owned)
 
     def _settle(self) -> dict[int, State]:
         states = {
-            block.number: State(self._priority(block.get("priority")))
+            block.number: State(self._priorities(block.get("priority")))
             for block in self._program.blocks
             if block.verb.creates
         }
-        self.entrances.clear()
         pending = list(states)
         while pending:
             block = self._program.blocks[pending.pop() - 1]
             for number, state in self._onward(block, states[block.number]):
-                if self._ways.is_open(number):
+                if self._successors.is_open(number):
                     self.entrances[number].add(block.number)
                     met = states[number].met(state) if number in states else state
                     if states.get(number) != met:
@@ -113,49 +92,51 @@ class Holdings:
                         pending.append(number)
         return states
 
-    def _priority(self, node: Expression | None) -> float | None:
-        return int(node.value) if isinstance(node, nodes.Number) else None if node else 0
+    def _priorities(self, node: Expression | None) -> frozenset[float]:
+        if self._others_set_priority or not isinstance(node, nodes.Number | None):
+            return ANY_PRIORITY
+        return frozenset({0 if node is None else int(node.value)})
 
     def _onward(self, block: Instruction, state: State) -> Iterator[tuple[int, State]]:
-        after = self._after(block, state)
-        yield from ((number, after) for number in self._ways.own(block))
-        yield from ((number, State(state.priority)) for number in self._ways.of_copies(block))
-        for threat in self.threats(state) if block.name == "ADVANCE" else ():
-            if (node := diversion(threat)) is not None:
-                is_removed = "remove" in threat
-                victim = state.without(subject_of(self._program, threat)) if is_removed else state
-                yield from ((number, victim) for number in self._ways.to(node, threat))
+        successors, after = self._successors, self.after(block, state)
+        yield from ((number, after) for number in successors.own(block))
+        yield from ((number, State(state.priorities)) for number in successors.of_copies(block))
+        victim = replace(state.met(after), held=frozenset())
+        for diverter in self.diverters:
+            if diverter.name == "DISPLACE" or self._owns(victim, diverter):
+                for node in diversions(diverter).values():
+                    yield from ((number, victim) for number in successors.to(node, diverter))
 
-    def _after(self, block: Instruction, state: State) -> State:
+    def after(self, block: Instruction, state: State) -> State:
         if block.name == "PRIORITY":
-            return replace(state, priority=self._priority(block["priority"]))
+            return replace(state, priorities=self._priorities(block["priority"]))
         if block.get("target") == nodes.Sna("PR"):
-            return replace(state, priority=None)
+            return replace(state, priorities=self._priorities(block["value"]))
+        held, owned = state.held, state.owned
         if block.name in GIVING:
-            return state.without(subject_of(self._program, block))
-        if block.name in TAKING:
-            resource = subject_of(self._program, block)
-            owned = {(resource, block.name == "PREEMPT")} if "facility" in block else set()
-            state = State(state.priority, state.held | {resource}, state.owned | owned)
-        held = frozenset(each for each in state.held if self._stays(each, block))
-        return replace(state, held=held)
+            resource = self._subjects.of(block)
+            # One that is not at hand under this operand may be any of those that are.
+            gone = {resource} if resource in held else {h for h in held if h.may_be(resource)}
+            is_sure = resource in held or not resource.is_computed
+            held, owned = held - gone, owned - {resource} if is_sure else owned
+        elif block.name in TAKING:
+            resource = self._subjects.of(block)
+            held, owned = held | {resource}, owned | {resource} if "facility" in block else owned
+        lost = {each for each in held if not self._stays(each, block)}
+        unknown = {Subject(each.kind, None) for each in lost & owned}
+        return State(state.priorities, held - lost, owned - lost | unknown)
 
     def _stays(self, resource: Subject, block: Instruction) -> bool:
         """Whether its operand still means the same entity after this block."""
         match resource.key:
             case str() | int():
                 return True
+            case nodes.Name(name):
+                return name not in self._program.changing
             case nodes.Sna(family, of) if of and family != "MP":
-                named = (o.name for o in block.verb.operands if o.role is Role.PARAMETER)
-                written = {
-                    settled_key(self._program, block[name]) for name in named if name in block
-                }
-                is_parameter = CLASSES[family].entity == "parameter"
-                may_write = block.name in ("BLET", "INDEX")
-                return is_parameter and not (may_write or settled_key(self._program, of) in written)
+                key = self._subjects.key(of)
+                cells = (cell for kind, cell, _ in writes(block) if kind == "parameter")
+                is_kept = not {key, None} & set(map(self._subjects.key, cells))
+                is_own = CLASSES[family].entity == "parameter" and key is not None
+                return is_own and is_kept and not self._others_set_parameters
         return False
-
-
-def diversion(displacer: Instruction) -> Expression | None:
-    """Where it sends the owner."""
-    return displacer.get("to") or displacer.get("owner_to")

@@ -1,20 +1,64 @@
-"""A parent that only waits for its own copies needs no assembly set: it yields their processes."""
+"""A parent that only waits for its own copies needs no assembly set: it yields their processes.
+
+In GPSS whichever comes first goes on, so this holds only where nothing could tell which that was.
+"""
 
 from __future__ import annotations
 
-from ...python.code import Item, Remark, Simple, integer
-from .steps import Assemble, Graph, Start, Step
-from .variables import FAMILY, PRIORITY, Variables
+from ...checking.program import Instruction
+from ...checking.references import uses_of
+from ...python.code import Simple, integer
+from ...syntax import nodes
+from .steps import STRIDE, Assemble, Graph, Start, Step
+from .writer import Workbench
+
+_TELLING_BLOCKS = ("JOIN", "ADOPT", "DISPLACE", "GATHER", "MATCH")
+_TELLING_AFTERWARDS = ("SEIZE", "PREEMPT", "RELEASE", "RETURN", "DEPART", "ASSEMBLE")
+_TELLING_SNAS = ("XN1", "XID1", "MB")
 
 
-def join_copies(graph: Graph, variables: Variables) -> None:
+def join_copies(bench: Workbench) -> None:
+    graph, variables = bench.graph, bench.expressions.variables
     splits = [number for number, step in graph.items() if isinstance(step.purpose, Start)]
-    if not splits or not any(isinstance(step.purpose, Assemble) for step in graph.values()):
+    if not any(isinstance(step.purpose, Assemble) for step in graph.values()) or _can_tell(bench):
         return
     needs = graph.needs(variables)
     for first in sorted(splits):
-        if (meeting := _meeting_of(graph, first, needs)) is not None:
-            _wait_for_copies(graph, variables, first, meeting)
+        meeting = _meeting_of(graph, first, needs)
+        if meeting is not None and _is_one_generation(bench, first, meeting, splits):
+            _wait_for_copies(bench, first, meeting)
+
+
+def _can_tell(bench: Workbench) -> bool:
+    program, findings = bench.program, bench.expressions.findings
+    found = (use.node for each in (*program.blocks, *program.commands) for use in uses_of(each))
+    return (
+        bool(findings.carried or findings.carries_all or findings.numbers_matter)
+        or bool(bench.holdings.diverters)
+        or any(b.name in _TELLING_BLOCKS or b.keyword("mode") == "SIM" for b in program.blocks)
+        or any(isinstance(node, nodes.Sna) and node.family in _TELLING_SNAS for node in found)
+    )
+
+
+def _is_one_generation(bench: Workbench, first: int, meeting: int, splits: list[int]) -> bool:
+    """Whether the family has no other members, and its survivor has nothing of its own."""
+    graph, (starts, _) = bench.graph, _starts(bench.graph, first)
+
+    def block_of(number: int) -> Instruction:
+        return bench.program.blocks[number // STRIDE - 1]
+
+    others = graph.reached_from(number for number in splits if number not in starts)
+    afterwards = graph.reached_from(graph[meeting].ways[1:])
+    state = bench.holdings.states[block_of(meeting).number]
+    return (
+        first not in others
+        and state.priority is not None
+        and not state.owned
+        and not bench.counting.changed_by(block_of(meeting))
+        and not any(
+            block_of(number).name in _TELLING_AFTERWARDS for number in afterwards - {meeting}
+        )
+    )
 
 
 def _starts(graph: Graph, first: int) -> tuple[dict[int, Start], int]:
@@ -56,37 +100,25 @@ def _meeting_of(graph: Graph, first: int, needs: dict[int, set[str]]) -> int | N
         return None
     within = own | theirs | set(starts)
     is_closed = all(set(entrances[n]) <= within for n in (within | {meeting}) - {first})
-    does_as_copies = len(starts) == 1 and starts[first].head == onward
-    # GPSS goes on with the values of whichever comes first.
     changed = {name for number in own | theirs for name in graph[number].writes}
     changed |= {start.serial for start in starts.values()}
-    is_alike = changed.isdisjoint(needs[graph[meeting].ways[1]] - {FAMILY})
-    is_apart = own.isdisjoint(theirs) or does_as_copies
+    is_alike = changed.isdisjoint(needs[graph[meeting].ways[1]])
     is_complete = integer(purpose.count) == sum(counts) + 1
-    return meeting if is_closed and is_alike and is_apart and is_complete else None
+    return meeting if is_closed and is_alike and own.isdisjoint(theirs) and is_complete else None
 
 
-def _wait_for_copies(graph: Graph, variables: Variables, first: int, meeting: int) -> None:
-    starts, onward = _starts(graph, first)
+def _wait_for_copies(bench: Workbench, first: int, meeting: int) -> None:
+    graph, (starts, _) = bench.graph, _starts(bench.graph, first)
     theirs = {number for start in starts.values() for number in _branch(graph, start.head)[0]}
     end, after = graph[meeting].ways
     for number in theirs:
         graph[number].ways = [end if way == meeting else way for way in graph[number].ways]
-    if onward in theirs:
-        starts[first].includes_parent = True
-        graph[first].ways = [meeting]
     events = {}
     for number, start in starts.items():
-        is_list = start.includes_parent or integer(start.count) != 1
-        start.kept_as = name = variables.processes(number, "parts" if is_list else "part", is_list)
+        is_list = integer(start.count) != 1
+        wish, kind = ("parts", "list[simpy.Process]") if is_list else ("part", "simpy.Process")
+        start.kept_as = name = bench.expressions.variables.spare(wish, kind, number)
         graph[number].writes = {name}
         events[name] = f"self.env.all_of({name})" if is_list else name
-    step, reads = graph[meeting], set(events)
-    waiting: list[Item] = [Simple(f"yield {' & '.join(events.values())}")]
-    # One process that has ended is yielded without a pause.
-    if isinstance(step.purpose, Assemble) and step.purpose.turn and list(events.values()) == [name]:
-        waiting.append(
-            Simple(f"yield {step.purpose.turn}", Remark(beside="the next owner goes first"))
-        )
-        reads |= step.reads & {PRIORITY}
-    graph[meeting] = Step(waiting, None, [after], step.remark, reads, waits=True)
+    waiting = Simple(f"yield {' & '.join(events.values())}")
+    graph[meeting] = Step([waiting], None, [after], graph[meeting].remark, set(events), waits=True)

@@ -4,27 +4,29 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from ...checking.program import Program
 from ...flow.graph import Choice, GoTo, Part, Perform
 from ...flow.structure import structure
 from ...python.code import (
     Compound,
+    If,
     Item,
     Remark,
     Return,
     Simple,
     call,
     descend,
-    is_literal,
     returning,
 )
+from ...python.comments import prose
 from ...python.identifiers import base_name
 from ..arrival_names import arrival_names, place_of
 from .expressions import PlainExpressions
 from .flows import Flows
 from .statements import BARE_RETURN, Method, walk
-from .steps import STRIDE, Arrive, Start, Store
+from .steps import STRIDE, Start
 
 _ARRIVING = re.compile(r"^to_|_(arriv\w*|flow|\d+)$")
 
@@ -36,8 +38,7 @@ class Methods:
         self._arrivals = arrival_names(program)
         starts = (step.purpose for step in self._graph.values())
         copies = {start.head for start in starts if isinstance(start, Start)}
-        self._launched = copies | flows.sources.keys() - flows.timers.keys()
-        self._trees = self._structured({*flows.sources, *copies})
+        self._trees = self._structured({*flows.sources, *copies, *self._graph.mentioned})
         self._needs = self._graph.needs(self._variables)
         self._leads_to = {
             head: {
@@ -69,7 +70,7 @@ class Methods:
         settled = [head for head, count in open_ways.items() if not count]
         for head in settled:
             self._circling.remove(head)
-            if head in self._launched or self._waits(head):
+            if self._waits(head):
                 self._generators.add(head)
             for caller in callers[head]:
                 open_ways[caller] -= 1
@@ -82,19 +83,6 @@ class Methods:
         )
         delegates = (self._leads_to[head] - self._circling) & self._generators
         return bool(delegates) or any(step.waits for step in steps)
-
-    def _only_passes_on(self, head: int) -> bool:
-        """Whether it merely sets constants and returns the next method, which it may do early."""
-        *before, last = self._trees[head]
-        purposes = (isinstance(p, Perform) and self._graph[p.node].purpose for p in before)
-        return (
-            isinstance(last, GoTo)
-            and last.target in self._circling
-            and all(
-                isinstance(each, Arrive) or (isinstance(each, Store) and is_literal(each.value))
-                for each in purposes
-            )
-        )
 
     # Names, of which none has a block's number
 
@@ -119,18 +107,25 @@ class Methods:
 
     # Calls
 
-    def _call(self, head: int, instead: dict[str, str]) -> str:
-        given = (instead.get(name, name) for name in self._variables.in_order(self._needs[head]))
-        return call(f"self.{self._name(head)}", *given)
+    def method(self, head: int) -> str:
+        return f"self.{self._name(head)}"
 
-    def flow(self, head: int, instead: dict[str, str]) -> str:
-        variables = self._variables.items()
-        fresh = {name: each.initial for name, each in variables if not each.is_inherited}
-        flow = self._call(head, fresh | instead)
-        return call("plain.follow", flow) if head in self._circling else flow
+    def _given(self, head: int, instead: dict[str, str]) -> list[str]:
+        return [instead.get(name, name) for name in self._variables.in_order(self._needs[head])]
+
+    def _call(self, head: int, instead: dict[str, str]) -> str:
+        return call(self.method(head), *self._given(head, instead))
+
+    def flow(self, head: int, instead: dict[str, str]) -> list[str]:
+        if not self._waits(head):  # a call would run it at once
+            return [self.method(head), *self._given(head, instead)]
+        flow = self._call(head, instead)
+        return [call("plain.follow", flow) if head in self._circling else flow]
 
     def _launch(self, head: int) -> str:
-        return call("self.env.process", self.flow(head, {}))
+        return call(
+            "self.env.process" if self._waits(head) else "self.arrive", *self.flow(head, {})
+        )
 
     def continuation(self, head: int) -> list[Item]:
         flow = self._call(head, {})
@@ -143,32 +138,32 @@ class Methods:
 
     # Output
 
-    def starts(self, may_run_again: bool) -> tuple[list[Item], list[Item]]:
+    def starts(self) -> tuple[list[Item], list[Item]]:
         """The statements that set the model going, and all methods of the blocks."""
         starts: list[Item] = []
         methods: list[Item] = []
-        sources, timers = self._flows.sources, self._flows.timers
-        crowds = [
-            head
-            for head, source in sources.items()
-            if source.is_population() and head not in timers
-        ]
         for head in self._trees:
-            if head in timers:
+            source = self._flows.sources.get(head)
+            if head in self._flows.timers:
                 starts.append(self._timer(head))
                 if not self._graph[head].ways:
                     continue
-            elif head in sources and (crowds != [head] or may_run_again):
-                source, name = sources[head], self._source_name(head)
+            elif source is not None and source.is_population:
+                count = None if source.limit and source.limit.constant == 1 else source.limit
+                text = call("self.populate", self.method(head), count, priority=source.priority)
+                starts.append(
+                    Simple(text, replace(source.remark(), above=source.block.source.above))
+                )
+            elif source is not None:
+                name = self._source_name(head)
                 remark = Remark(source.block.source.above, "", source.remark().origins)
                 heading = f"def {name}(self) -> plain.Process"
                 methods.append(Compound(heading, source.body(self._launch(head)), remark))
-                starts.append(
-                    Simple(f"self.env.process(self.{name}())", Remark(origins=remark.origins))
+                text = call(
+                    "self.add_source", f"self.{name}", self.method(head), counter=source.counter
                 )
+                starts.append(Simple(text, Remark(origins=remark.origins)))
             methods.append(self._method(head))
-        if len(crowds) == 1 and not may_run_again:  # last, so that the others draw first
-            starts.append(sources[crowds[0]].population(self._launch(crowds[0])))
         return starts, methods
 
     def _timer(self, head: int) -> Item:
@@ -181,15 +176,12 @@ class Methods:
     def _method(self, head: int) -> Item:
         body = Method(head, self._graph, self._variables, self._needs, self).body(self._trees[head])
         is_generator = head in self._generators
-        if is_generator and not self._waits(head) and not self._only_passes_on(head):
-            body.insert(
-                0, Simple("yield from ()", Remark(beside="a process, though it never waits"))
-            )
-        if head in self._circling:
-            body = _returning_none(body)
+        result = "plain.Process" if is_generator else "None"
+        if is_generator and not self._waits(head):
+            result = "plain.Process | None"
+        body = _returning_none(body) if head in self._circling else _without_last_return(body)
         names = self._variables.in_order(self._needs[head])
         given = (f"{name}: {self._variables[name].annotation}" for name in names)
-        result = "plain.Process" if is_generator else "None"
         return Compound(f"def {call(self._name(head), 'self', *given)} -> {result}", body)
 
 
@@ -198,3 +190,13 @@ def _returning_none(body: list[Item]) -> list[Item]:
         if isinstance(item, Simple) and item.text is BARE_RETURN:
             item.text = Return("return None")
     return body
+
+
+def _without_last_return(items: list[Item]) -> list[Item]:
+    match items:
+        case [*before, Simple(text, remark)] if text is BARE_RETURN:
+            return [*before, Simple("", Remark(remark.above))] if prose(remark.above) else before
+        case [*_, If() as choice]:
+            choice.then = _without_last_return(choice.then)
+            choice.otherwise = _without_last_return(choice.otherwise)
+    return items

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from pathlib import PurePath
 from textwrap import wrap
 
@@ -30,61 +31,60 @@ from ..file import (
     translation,
 )
 from .commands import PlainCommands
-from .expressions import LABELS, MEMBER, PlainCardExpressions, PlainExpressions
+from .expressions import LABELS, PlainCardExpressions, PlainExpressions
 from .flows import Flows
 from .methods import Methods
 from .refusal import Refusals
+from .subjects import Subjects
+from .variables import Findings
 
 
-def emit(program: Program, proof: str = "") -> Translation:
-    """Raises DeckError for the statements that have no plain form. `proof` ends the docstring."""
+def emit(program: Program, verdict: str = "") -> Translation:
+    """Raises DeckError for the statements that have no plain form. `verdict` ends the docstring."""
     name = program.class_name or class_name(PurePath(program.deck.file).stem)
-    name += "Deck" * (name in (LABELS, MEMBER, "IntEnum"))
-    identifiers = Identifiers(program, frozenset(dir(plain.Model())))
-    expressions = (PlainCardExpressions if program.cards else PlainExpressions)(
-        program, identifiers
-    )
-    with opening_set_aside(program):
-        members = _members(program, expressions)
+    name += "Deck" * (name in (LABELS, "IntEnum"))
+    subjects, findings, before = Subjects(program), Findings(), None
+    while findings != before:
+        before = deepcopy(findings)
+        identifiers = Identifiers(program, frozenset(dir(plain.Model())))
+        kind = PlainCardExpressions if program.cards else PlainExpressions
+        expressions = kind(program, identifiers, subjects, findings)
+        with opening_set_aside(program):
+            members = _members(program, expressions)
     main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
-    items = [*_helper_classes(expressions), Compound(f"class {name}(plain.Model)", members), main]
-    paragraph = [row for line in proof.splitlines() for row in wrap(line, 88)]
-    return translation(program, items, *[paragraph] * bool(proof))
+    items = [*_labels(expressions), Compound(f"class {name}(plain.Model)", members), main]
+    paragraph = [row for line in verdict.splitlines() for row in wrap(line, 88)]
+    return translation(program, items, *[paragraph] * bool(verdict))
 
 
 def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     refusals = Refusals()
-    flows = Flows(program, expressions, refusals)
-    commands = PlainCommands(program, expressions, refusals)
+    flows = Flows(expressions, refusals)
+    commands = PlainCommands(expressions, refusals)
     early, late = commands.split()
-    setup = procedure_numbers(program) if commands.numbers_matter else []
+    setup = procedure_numbers(program) if commands.numbers_names else []
     setup += commands.setup(early)
     actions: list[Item] = []
     for command in late[:1]:  # IF and DO are written by the control program itself
-        with refusals.within(command):
+        with refusals.within(command), expressions.detached():
             actions = (
                 ControlProgram(commands, late).emit() if program.cards else commands.actions(late)
             )
     refusals.check()
+    flows.carry_what_would_be_lost()
     flows.simplify()
-    clears = any(command.verb.clears for command in program.all_commands())
-    starts, methods = Methods(program, expressions, flows).starts(may_run_again=clears)
+    starts, methods = Methods(program, expressions, flows).starts()
     setup += handles(program, expressions, commands.assigned)
-    setup += [
-        Simple(f"{counter} = {call('self.counter', resets='False' if family == 'W' else None)}")
-        for (family, _), counter in expressions.counters.items()
-    ]
+    setup += [Simple(f"{counter} = self.counter()") for counter in expressions.counters.values()]
     annotate_early_uses(setup, expressions, lambda kind: "Value")
     _annotate_stock_resources(setup, expressions)
 
     members: list[Item] = [
-        *class_attributes(expressions, runtime_format=2),
+        *class_attributes(expressions),
         Compound(
             f"def {call('setup', 'self', *commands.signature())} -> None",
-            setup + starts * (not clears),
+            setup + starts,
         ),
-        *[Compound("def begin(self) -> None", starts, Remark(beside="after each clear() too"))]
-        * clears,
         *commands.methods,
         *methods,
     ]
@@ -114,14 +114,8 @@ def _annotate_stock_resources(setup: list[Item], expressions: PlainExpressions) 
             item.text = f"{text.target}: simpy.Resource = {text.value}"
 
 
-def _helper_classes(expressions: PlainExpressions) -> list[Item]:
-    items: list[Item] = []
-    if labels := sorted(expressions.labels.items(), key=lambda label: label[1]):
-        body: list[Item] = [Simple('"""The labels that the deck uses as values."""')]
-        body += (Simple(f"{name} = {value}") for name, value in labels)
-        items.append(Compound(f"class {LABELS}(IntEnum)", body))
-    if fields := expressions.variables.in_order(expressions.member_fields):
-        body = [Simple('"""What others read of a process while it waits on a chain."""')]
-        body += (Simple(f"{name}: {expressions.variables[name].annotation}") for name in fields)
-        items += [Simple("@dataclass"), Compound(f"class {MEMBER}", body)]
-    return items
+def _labels(expressions: PlainExpressions) -> list[Item]:
+    labels = sorted(expressions.labels.items(), key=lambda label: label[1])
+    body: list[Item] = [Simple('"""The labels that the deck uses as values."""')]
+    body += (Simple(f"{name} = {value}") for name, value in labels)
+    return [Compound(f"class {LABELS}(IntEnum)", body)] if labels else []

@@ -2,53 +2,64 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...checking.program import Instruction
 from ...checking.varying import calls_out, may_draw, parts
 from ...language.kinds import Kind
 from ...language.snas import STATES
-from ...python.code import Code, Level, Simple, call, comparison, negated, numeral
+from ...python.code import Code, Level, Simple, call, comparison, is_literal, negated, numeral
 from ...syntax import nodes
-from ..expressions import RELATIONS
+from ..expressions import RELATIONS, deferred
 from ..operands import probability, state
 from .blocks import emits
 from .refusal import NoPlainForm
 from .resource_blocks import has_room
 from .steps import Countdown, Step, Terminate
+from .successors import may_refuse
 from .variables import WAY
 from .writer import Writer
 
 
 def _condition(writer: Writer, block: Instruction) -> Code:
     expressions, operator = writer.expressions, block.source.operator
-    if operator in RELATIONS:
-        left, right = (expressions.value(block[side], writer.scope) for side in ("left", "right"))
-        return expressions.compare(left, RELATIONS[operator], right)
-    if operator not in STATES:
-        raise NoPlainForm(f"GATE {operator}")
-    return state(expressions, operator, block["subject"], writer.scope)
+    scope = replace(writer.scope, block=block)
+    if operator in STATES:
+        return state(expressions, operator, block["subject"], scope)
+    if operator not in RELATIONS:
+        waits = expressions.of_block("M", block["subject"], scope)
+        return waits if operator == "M" else negated(waits)
+    had_names = expressions.usage.has_names
+    left, right = (expressions.value(block[side], scope) for side in ("left", "right"))
+    is_bare = not any(
+        isinstance(node, nodes.Binary) for node in parts(writer.program, block.expressions())
+    )
+    if operator in ("E", "NE") and is_bare and not (is_literal(left) or is_literal(right)):
+        expressions.usage.has_names = had_names
+    return expressions.compare(left, RELATIONS[operator], right)
 
 
-def admission(writer: Writer, number: int) -> Code | None:
-    """Whether a block would let the process in now; None if it always does."""
-    program, block = writer.program, writer.program.block(number)
-    if block is None:
-        return None
-    if block.name in ("SEIZE", "ENTER"):
-        test = has_room(writer, block)
-    elif block.verb.has_condition and "exit" not in block:
-        test = _condition(writer, block)
-    elif block.name == "PREEMPT" and writer.block.verb.transfers:
-        raise NoPlainForm("a TRANSFER that tries a PREEMPT")
-    else:
-        return None
-    found = list(parts(program, block.expressions()))
-    is_retried = block is not writer.block or program.dialect.scans
-    if calls_out(program, found) or any(
-        isinstance(node, nodes.Ampervariable) or (is_retried and may_draw(program, node))
-        for node in found
-    ):
-        raise NoPlainForm("waiting on a procedure, an ampervariable or a random number")
-    return test
+def _admission(writer: Writer, block: Instruction) -> Code:
+    """Whether a block that may refuse would let the process in now."""
+    if not block.verb.has_condition:
+        return has_room(writer, block)
+    return writer.expressions.waiting(_condition(writer, block), [*block.expressions()])
+
+
+def _is_unsteady(writer: Writer, block: Instruction) -> bool:
+    program = writer.program
+    draws = any(may_draw(program, node) for node in parts(program, block.expressions()))
+    return draws or calls_out(program, block.expressions())
+
+
+def _until(writer: Writer, condition: Code, blocks: list[Instruction], into: str = "") -> None:
+    """GPSS does not test again when a user variable changes, and so nor does the process."""
+    program = writer.program
+    roots = [root for block in blocks for root in block.expressions()]
+    names = {node.name for node in parts(program, roots) if isinstance(node, nodes.Name)}
+    is_unannounced = calls_out(program, roots) or not names.isdisjoint(program.changing)
+    polls = "False" if is_unannounced else None
+    writer.wait(call("self.until", deferred(condition), polls=polls), into=into)
 
 
 @emits("TEST", "GATE")
@@ -56,13 +67,16 @@ def test(writer: Writer) -> None:
     block = writer.block
     if "exit" in block:
         writer.jump_if(negated(_condition(writer, block)), block["exit"])
-    elif (condition := admission(writer, block.number)) is not None:
-        writer.wait_until(condition)
+    else:
+        _until(writer, _admission(writer, block), [block])
 
 
 @emits("TERMINATE")
 def terminate(writer: Writer) -> None:
     count = writer.number("count")
+    if count is not None and writer.closing:
+        count = Code(writer.ahead("ended", count))
+    writer.close()
     if count is None or count.constant == 0:
         writer.end()
     else:
@@ -73,7 +87,9 @@ def terminate(writer: Writer) -> None:
 @emits("LOOP")
 def loop(writer: Writer) -> None:
     counter = writer.expressions.read(writer.parameter())
-    step = Step([Simple(f"{counter} -= 1")], writes={counter.text}, purpose=Countdown(counter.text))
+    step = Step([Simple(f"{counter} -= 1")])
+    if counter.text in writer.variables:
+        step.writes, step.purpose = {counter.text}, Countdown(counter.text)
     writer.jump_if(comparison(counter, ">", numeral(0)), writer.block.get("to"), step)
 
 
@@ -85,17 +101,17 @@ def transfer(writer: Writer) -> None:
             _first_open(writer, _span(writer))
         case "PICK":
             span = _span(writer)
-            writer.store(
-                WAY, Code(call(f"{writer.stream(stream)}.below", len(span))), has_effect=True
-            )
+            drawn = Code(call(f"{writer.stream(stream)}.below", len(span)))
+            writer.store(WAY, drawn, has_effect=True)
             writer.choose({number: numeral(index) for index, number in enumerate(span)})
         case "FN" | "P":
-            writer.jump(writer.ways.index(block))
+            writer.jump(writer.successors.index(block))
         case "SBR":
-            writer.store(writer.parameter(), writer.expressions.label(block.number))
+            writer.assign(writer.expressions.label(block.number))
             writer.jump(block["b"])
         case "SIM":
-            raise NoPlainForm("TRANSFER SIM")
+            writer.jump_if(Code("self.was_delayed()", Kind.TRUTH), block.get("c"))
+            writer.jump(block.get("b"))
         case _:
             if "mode" in block:
                 share = probability(writer.expressions, block["mode"], writer.scope)
@@ -105,23 +121,50 @@ def transfer(writer: Writer) -> None:
 
 
 def _span(writer: Writer) -> list[int]:
-    if not (span := writer.ways.span(writer.block)):
+    if not (span := writer.successors.span(writer.block)):
         raise NoPlainForm("a TRANSFER among computed blocks")
     return span
 
 
 def _first_open(writer: Writer, span: list[int]) -> None:
-    tests: list[Code] = []
-    for number in span:
-        if (is_open := admission(writer, number)) is None:
+    """A TEST or GATE that has just let the process in is not asked again."""
+    counting, asked = writer.bench.counting, list[Instruction]()
+    for block in map(writer.program.block, span):
+        if block is None or not may_refuse(block):
             break
-        tests.append(is_open)
-    needed = set(writer.expressions.usage.variables)
-    if len(tests) == len(span):
+        asked.append(block)
+    if any(_is_unsteady(writer, block) and not block.verb.has_condition for block in asked):
+        raise NoPlainForm("a TRANSFER that tries a facility or storage with a random operand")
+    tests = [_admission(writer, block) for block in asked]
+    needed, ways = set(writer.expressions.usage.variables), span[: len(asked) + 1]
+    always_goes_on = len(asked) < len(span)
+
+    def go(number: int) -> None:
+        block = writer.program.block(number)
+        if block in asked and block is not None and block.verb.has_condition:
+            writer.closing += counting.entry(block)
+            if writer.bench.waking.is_overtaken(block, bool(writer.closing)):
+                writer.closing.append("yield self.higher_first()")
+            number += 1
+        writer.go(number)
+
+    if writer.closing or any(_is_unsteady(writer, block) for block in asked):
+        # Each is evaluated once, and the answer holds although others move before it is used.
+        chain = "".join(f"{n} if {test} else " for n, test in enumerate(tests, start=1))
+        answer = Code(chain + str(len(ways) if always_goes_on else 0), level=Level.OR)
+        if always_goes_on:
+            writer.store(WAY, answer, has_effect=True)
+        else:
+            _until(writer, answer, asked, into=WAY)
+        writer.close()
+        tests = [comparison(Code(WAY), "==", numeral(n)) for n in range(1, len(ways))]
+        needed = {WAY}
+    elif not always_goes_on:
         either = " or ".join(each.within(Level.OR) for each in tests)
-        writer.wait_until(tests[0] if len(tests) == 1 else Code(either, Kind.TRUTH, Level.OR))
-        tests.pop()
-    for is_open, number in zip(tests, span, strict=False):
+        _until(writer, tests[0] if len(tests) == 1 else Code(either, Kind.TRUTH, Level.OR), asked)
+    for is_open, number in zip(tests, ways[:-1], strict=False):
         writer.expressions.usage.variables |= needed
-        writer.go_if(is_open, number)
-    writer.go(span[len(tests)])
+        fork = writer.fork(is_open)
+        go(number)
+        writer.otherwise(fork)
+    go(ways[-1])

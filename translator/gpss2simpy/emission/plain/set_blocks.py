@@ -1,19 +1,20 @@
-"""Blocks that concern other processes: copies and user chains."""
+"""Blocks that concern other processes: copies, user chains and groups."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
+from ...checking.varying import parts
 from ...language.kinds import Kind
 from ...language.snas import CLASSES
-from ...python.code import Code, call, literal, minus, negated, numeral
+from ...python.code import Code, Level, call, literal, minus, negated, numeral
 from ...syntax import nodes
-from ..expressions import RELATIONS
+from ..expressions import EXTREMES, RELATIONS, Scope
 from .blocks import emits
-from .expressions import MEMBER
+from .expressions import MEMBER, PROCESS
 from .refusal import NoPlainForm
 from .steps import STRIDE, Assemble, Start
-from .variables import ARRIVED, FAMILY, PRIORITY, WAY
+from .variables import WAY
 from .writer import Writer
 
 
@@ -27,125 +28,242 @@ def _place(writer: Writer, number: int) -> str:
 
 @emits("SPLIT")
 def split(writer: Writer) -> None:
-    block = writer.block
-    serial = writer.parameter() if "parameter" in block else ""
-    if serial:
-        if any(isinstance(node, nodes.Sna) for node in nodes.walk(block["count"])):
-            writer.store(WAY, writer.value("count"))  # it may read the serial number
-            count = Code(WAY)
-        else:
-            count = writer.value("count")
-        writer.store(serial, numeral(1), "+=")
-        writer.expressions.usage.variables |= {serial, WAY} if count.text == WAY else {serial}
-    else:
-        count = writer.value("count")
-    is_behind = writer.holdings.may_have_woken(block)
-    start = Start(0, count, serial, is_behind, writer.priority() if is_behind else None)
+    block, count, serial = writer.block, writer.value("count"), ""
+    if "parameter" in block:
+        reads_serial = any(isinstance(node, nodes.Sna) for node in nodes.walk(block["count"]))
+        count = Code(writer.ahead("copies", count)) if reads_serial else count
+        needed = set(writer.expressions.usage.variables)
+        writer.assign(numeral(1), "+")
+        writer.expressions.usage.variables |= needed
+        serial = writer.expressions.read(writer.parameter()).text
+    start = Start(0, count, serial)
     writer.do(purpose=start)
     writer.go(block.number + 1)
-    number = writer.ways.fixed(block.get("to"), block)
-    if number is not None and writer.ways.is_open(number):
+    number = writer.successors.fixed(block.get("to"), block)
+    if number is not None and writer.successors.is_open(number):
         start.head = number * STRIDE
-    else:
-        start.head = writer.aside()
-        writer.jump(block.get("to"))
+        return
+    if number is None and not _is_personal(writer, block["to"]):
+        raise NoPlainForm("a SPLIT whose copies go where a random number or an entity says")
+    start.head = writer.aside()
+    writer.jump(block.get("to"))
+
+
+def _is_personal(writer: Writer, root: nodes.Expression) -> bool:
+    """Whether only a transaction's own parameters decide its value."""
+    return all(
+        not isinstance(node, nodes.Sna | nodes.Call | nodes.Ampervariable)
+        or (
+            isinstance(node, nodes.Sna)
+            and node.of is not None
+            and CLASSES[node.family].entity in ("parameter", "function", "variable")
+        )
+        for node in parts(writer.program, [root])
+    )
 
 
 def _meeting(writer: Writer, argument: object) -> str:
-    method = f"{writer.expressions.read(FAMILY)}.{writer.block.name.lower()}"
-    place = _place(writer, writer.block.number)
-    return f"yield {call(method, place, argument, priority=writer.priority())}"
+    method = f"self.family.{writer.block.name.lower()}"
+    return call(method, _place(writer, writer.block.number), argument)
 
 
 @emits("ASSEMBLE")
 def assemble(writer: Writer) -> None:
     count = writer.value("count")
-    turn = writer.timeout(0) if writer.holdings.may_have_woken(writer.block) else ""
-    is_first = Code(f"({_meeting(writer, count)})", Kind.TRUTH)
-    fork = writer.fork(negated(is_first))
-    fork.waits, fork.purpose = True, Assemble(count, turn)
+    fork = writer.fork(negated(Code(f"(yield {_meeting(writer, count)})", Kind.TRUTH)))
+    fork.waits, fork.purpose = True, Assemble(count)
     writer.end()
     writer.otherwise(fork)
 
 
 @emits("GATHER")
 def gather(writer: Writer) -> None:
-    writer.do(_meeting(writer, writer.value("count")), waits=True)
+    writer.wait(_meeting(writer, writer.value("count")))
 
 
 @emits("MATCH")
 def match(writer: Writer) -> None:
-    conjugate = writer.ways.fixed(writer.block["conjugate"], writer.block)
-    if conjugate is None or not writer.ways.is_open(conjugate):
+    conjugate = writer.successors.fixed(writer.block["conjugate"], writer.block)
+    if conjugate is None or not writer.successors.is_open(conjugate):
         raise NoPlainForm("a MATCH with a computed partner")
-    writer.do(_meeting(writer, _place(writer, conjugate)), waits=True)
+    writer.wait(_meeting(writer, _place(writer, conjugate)))
 
 
-def _sort_key(writer: Writer) -> Code | None:
+@emits("ADOPT")
+def adopt(writer: Writer) -> None:
+    writer.do(f"{PROCESS}.assembly_set = {writer.expressions.whole(writer.value('set'))}")
+
+
+@emits("DISPLACE")
+def displace(writer: Writer) -> None:
+    arguments = writer.number("transaction"), writer.method_for_others("to"), writer.parameter_key()
+    writer.leave_unless(call("self.displace", *arguments))
+
+
+# User chains
+
+
+def _sort_key(writer: Writer, scope: Scope) -> tuple[Code, bool] | None:
+    """What a LINK orders by, the least first, and whether a member's never changes."""
     expressions = writer.expressions
     match node := writer.block["order"]:
         case nodes.Keyword("FIFO" | "LIFO"):
             return None
         case nodes.Sna("M1"):
-            return expressions.read(ARRIVED)
-        case nodes.Sna("PR"):
-            return minus(expressions.read(PRIORITY))
+            return expressions.read(expressions.arrival(scope)), True
         case nodes.Sna(family, of) if of and CLASSES[family].entity == "parameter":
             if family != "MP":
-                return expressions.exact(node, writer.scope)
-    return minus(expressions.number(node, writer.scope))
+                return expressions.exact(node, scope), True
+    return minus(expressions.number(node, scope)), node == nodes.Sna("PR")
+
+
+def _link_key(writer: Writer) -> object:
+    """A value where all members have one of the same kind, and else a function of a member."""
+    block, subjects = writer.block, writer.subjects
+    with writer.expressions.apart():
+        if (key := _sort_key(writer, writer.scope)) is None:
+            return None
+    blocks = writer.program.blocks
+    if key[1] and any(other.name == "ALTER" for other in blocks):
+        raise NoPlainForm("a LINK in an order that an ALTER may upset")
+    links = (b for b in blocks if b.name == "LINK" and subjects.of(b).may_be(subjects.of(block)))
+    is_value = key[1] and all(other["order"] == block["order"] for other in links)
+    code, _ = _sort_key(writer, writer.scope if is_value else writer.member_scope) or key
+    return code if is_value else f"lambda {MEMBER}: {code}"
 
 
 @emits("LINK")
 def link(writer: Writer) -> None:
-    """It is written after the UNLINKs, which say what they read of a member."""
-    block, expressions = writer.block, writer.expressions
+    block = writer.block
+    chain = writer.ahead("chain", writer.entity("chain"), writer.is_unsteady("chain"))
+    needed = set(writer.expressions.usage.variables)
     if "exit" in block:
-        writer.jump_if(Code(f"{writer.entity('chain')}.claim()", Kind.TRUTH), block["exit"])
-    fields = writer.variables.in_order(expressions.member_fields)
-    linking = call(
-        f"{writer.entity('chain')}.link",
-        call(MEMBER, *map(expressions.read, fields)) if fields else None,
-        key=_sort_key(writer),
-        front=block.keyword("order") == "LIFO",
-        priority=writer.priority(),
-    )
-    ways = writer.ways.from_chain(block)
-    if len(ways) > 1:
-        writer.do(f"{WAY} = yield {linking}", waits=True, writes=WAY)
-        writer.choose({number: Code(_place(writer, number)) for number in ways})
-        return
-    writer.do(f"yield {linking}", waits=True)
+        closing, writer.closing = writer.closing, []
+        fork = writer.fork(Code(f"{chain}.claim()", Kind.TRUTH))
+        writer.closing = closing
+        writer.jump(block["exit"])
+        writer.otherwise(fork)
+    writer.closing = []  # it pauses anyway
+    writer.expressions.usage.variables |= needed
+    linking = call(f"{chain}.link", key=_link_key(writer), front=block.keyword("order") == "LIFO")
+    ways = writer.successors.from_chain(block)
+    writer.wait(linking, into=WAY if len(ways) > 1 else "")
     if ways:
-        writer.go(ways[0])
+        writer.choose({number: Code(_place(writer, number)) for number in ways})
     else:
         writer.end()
+
+
+def _count(writer: Writer) -> Code | None:
+    return None if writer.block.keyword("count") else writer.number("count")
 
 
 @emits("UNLINK")
 def unlink(writer: Writer) -> None:
     block, expressions = writer.block, writer.expressions
-    to = writer.ways.fixed(block["to"], block)
-    if to is None or not writer.ways.is_open(to):
+    to = writer.successors.fixed(block["to"], block)
+    if to is None or not writer.successors.is_open(to):
         raise NoPlainForm("an UNLINK to a computed block")
-    which, test, of_member = block.get("which"), None, replace(writer.scope, xact="member")
+    which, test = block.get("which"), None
     if isinstance(which, nodes.Sna) and which.family == "BV":
-        test = expressions.value(which, of_member)
+        test = expressions.value(which, writer.member_scope)
     elif which is not None and not block.keyword("which"):
-        name, kind = writer.parameter("which"), expressions.stored("parameter")
-        own = (
-            writer.value("reference") if "reference" in block else expressions.read(name, kind=kind)
-        )
-        relation = RELATIONS[block.source.operator or "E"]
-        test = expressions.compare(expressions.read(name, of_member, kind), relation, own)
+        kind = expressions.stored("parameter")
+        theirs = Code(f"{MEMBER}.p[{writer.parameter_key('which')}]", kind)
+        has_reference = "reference" in block
+        own = writer.value("reference") if has_reference else Code(writer.parameter("which"), kind)
+        test = expressions.compare(theirs, RELATIONS[block.source.operator or "E"], own)
     text = call(
         f"{writer.entity('chain')}.unlink",
-        None if block.keyword("count") else writer.number("count"),
-        way=_place(writer, to) if writer.ways.must_tell_way(block) else None,
+        _count(writer),
+        way=_place(writer, to) if writer.successors.must_tell_way(block) else None,
         back=block.keyword("which") == "BACK",
-        where=test and f"lambda member: {test}",
+        where=test and f"lambda {MEMBER}: {test}",
     )
-    if "exit" in block:
-        writer.jump_if(negated(Code(text, Kind.TRUTH)), block["exit"])
+    writer.leave_unless(text)
+
+
+# Groups
+
+
+def _of_member(writer: Writer, operand: str, member: str = MEMBER) -> Code:
+    if writer.block.keyword(operand):
+        return Code(f"{member}.priority", Kind.WHOLE)
+    kind = writer.expressions.stored("parameter")
+    return Code(f"{member}.p[{writer.parameter_key(operand)}]", kind)
+
+
+def _criterion(writer: Writer) -> dict[str, str]:
+    block, expressions = writer.block, writer.expressions
+    if "tested" not in block:
+        return {}
+    test, operator = expressions.numeric(_of_member(writer, "tested")), block.source.operator or "E"
+    if operator in RELATIONS:
+        reference = writer.value("reference") if "reference" in block else numeral(0)
+        test = expressions.compare(test, RELATIONS[operator], reference)
+    return {EXTREMES.get(operator, "where"): f"lambda {MEMBER}: {test}"}
+
+
+@emits("JOIN", "EXAMINE", "REMOVE")
+def membership(writer: Writer) -> None:
+    block = writer.block
+    group = writer.entity("group", "numeric_group" if "number" in block else "group")
+    member = writer.number("number") or Code(PROCESS)
+    if "count" in block or "tested" in block:
+        writer.leave_unless(call(f"{group}.remove", _count(writer), **_criterion(writer)))
+    elif block.name == "EXAMINE":
+        test = Code(f"{member} not in {group}", Kind.TRUTH, Level.COMPARISON)
+        writer.jump_if(
+            replace(test, opposite=Code(f"{member} in {group}", Kind.TRUTH, test.level)),
+            block.get("exit"),
+        )
     else:
-        writer.do(text)
+        writer.leave_unless(call(f"{group}.{'add' if block.name == 'JOIN' else 'discard'}", member))
+
+
+@emits("ALTER")
+def alter(writer: Writer) -> None:
+    attribute = (
+        literal("PR") if writer.block.keyword("attribute") else writer.parameter_key("attribute")
+    )
+    change = attribute, writer.value("value"), _count(writer)
+    writer.leave_unless(call(f"{writer.entity('group')}.alter", *change, **_criterion(writer)))
+
+
+@emits("SCAN")
+def scan(writer: Writer) -> None:
+    found = writer.ahead("other", call(f"{writer.entity('group')}.first", **_criterion(writer)))
+
+    def attribute() -> Code:
+        return _of_member(writer, "attribute", writer.expressions.read(found).text)
+
+    writer.assign_unless(is_none(found), attribute)
+
+
+# Data streams
+
+
+def is_none(variable: str) -> Code:
+    yes, no = (
+        Code(f"{variable} is {word}", Kind.TRUTH, Level.COMPARISON) for word in ("None", "not None")
+    )
+    return replace(yes, opposite=no)
+
+
+@emits("OPEN", "WRITE", "SEEK", "CLOSE", "READ")
+def data_stream(writer: Writer) -> None:
+    block, stream = writer.block, writer.number("stream") or 1
+    if block.name == "READ":
+        line = writer.ahead("line", call("self.files.next_line", stream))
+        writer.assign_unless(is_none(line), lambda: writer.expressions.read(line))
+        return
+    given = writer.value("text") if "text" in block else writer.number("position")
+    insert = "False" if block.keyword("insert") == "OFF" else None
+    error = Code(call(f"self.files.{block.name.lower()}", stream, given, insert=insert))
+    if "parameter" in block:
+        writer.assign(error)
+        error = writer.expressions.read(writer.parameter())
+    if "exit" in block:
+        writer.jump_if(error, block["exit"])
+    elif "parameter" not in block:
+        writer.do(error.text)

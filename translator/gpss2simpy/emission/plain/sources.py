@@ -1,16 +1,18 @@
-"""GENERATE: a process that starts the others, or the end of the run."""
+"""GENERATE: a process that starts the others, a population, or the end of the run."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ...checking.program import Instruction
-from ...python.code import Code, Compound, Item, Remark, Simple, call, integer, numeral
+from ...python.code import Code, Compound, Item, Level, Remark, Simple, call, integer, is_literal
+from ...syntax import nodes
+from .expressions import PROCESS
 from .refusal import NoPlainForm
-from .resource_blocks import duration, never_changes
-from .routing_blocks import admission
-from .steps import Arrive, Delay, Graph, Start, Terminate
-from .variables import DELAY, PRIORITY
+from .resource_blocks import duration
+from .steps import Arrive, Graph, Start, Terminate
+from .successors import may_refuse
+from .variables import DELAY
 from .writer import Writer, as_int
 
 
@@ -19,106 +21,140 @@ class Source:
     block: Instruction
     interval: Code | None
     first: Code | None
+    """The time of the first arrival, where that is not the interval."""
     limit: Code | None
     priority: Code | None
-    """None where it makes no difference."""
-    is_regular: bool
-    """Whether its times never change."""
-    held_up: list[Item] = field(default_factory=list)
-    """What waits until the first block can be entered."""
-    computes_priority: bool = False
+    counter: str | None
+    has_fixed_limit: bool
+    has_fixed_priority: bool
+    has_fixed_times: bool
+    stalls: bool
+    """Whether an arrival that is refused holds up the next."""
+    draws_past_limit: bool
 
     def remark(self) -> Remark:
         source = self.block.source
         return Remark([], source.comment, [source.line])
 
+    @property
+    def is_simple(self) -> bool:
+        """Whether constants say all about it."""
+        is_fixed = self.has_fixed_times and self.has_fixed_limit and self.has_fixed_priority
+        return is_fixed and not self.stalls and not self.counter
+
+    @property
     def is_population(self) -> bool:
         """Whether all its transactions are there from the start."""
-        is_timed = self.interval or self.first or self.priority or self.held_up
-        return self.limit is not None and not is_timed
+        times = {"mean", "spread", "first"} & self.block.operands.keys()
+        is_timed = any(self.block[name] != nodes.Number(0) for name in times)
+        return self.is_simple and self.limit is not None and not is_timed
 
     def _timeout(self, delay: object, remark: Remark | None = None) -> list[Item]:
         before: list[Item] = []
-        if self.computes_priority:
-            before = [Simple(f"{DELAY} = {delay}"), Simple(f"{PRIORITY} = {self.priority}")]
-            timeout = call("self.timeout", DELAY, priority=PRIORITY)
-        elif self.priority is not None:
-            timeout = call("self.timeout", delay, priority=self.priority)
-        else:
-            timeout = call("self.env.timeout", delay)
+        if not self.has_fixed_priority:
+            before = [Simple(f"{DELAY} = {delay}"), self._prioritized()]
+        timeout = call("self.env.timeout", DELAY if before else delay)
         return [*before, Simple(f"yield {timeout}", remark or Remark())]
+
+    def _prioritized(self) -> Item:
+        return Simple(f"{PROCESS}.priority = {self.priority}")
 
     def body(self, launch: str) -> list[Item]:
         """It draws the next interval before the new process moves, as GPSS does."""
-        interval, arrival = self.interval or 0, [*self.held_up, Simple(launch)]
-        if self.limit is None and self.first is not None:
-            later = [*arrival, *self._timeout(interval, self.remark())]
-            return [*self._timeout(self.first), Compound("while True", later)]
-        if self.limit is None:
-            return [Compound("while True", [*self._timeout(interval, self.remark()), *arrival])]
-        if integer(self.limit) == 1:
-            return [*self._timeout(self.first or interval, self.remark()), *arrival]
-        delay = interval if self.first is None else f"{interval} if n else {self.first}"
-        heading = f"for {'_' if self.first is None else 'n'} in range({as_int(self.limit)})"
-        return [Compound(heading, [*self._timeout(delay, self.remark()), *arrival])]
+        arrival: list[Item] = [Simple(launch)]
+        if self.stalls:
+            arrival.append(Simple("yield self.admission()", Remark(beside="it holds up the next")))
+        before = [self._prioritized()] if self.priority and self.has_fixed_priority else []
+        return before + self._arrivals(arrival) + self._last_draw()
 
-    def population(self, launch: str) -> Item:
-        assert self.limit is not None
-        if integer(self.limit) == 1:
-            return Simple(launch, self.remark())
-        return Compound(f"for _ in range({as_int(self.limit)})", [Simple(launch)], self.remark())
+    def _arrivals(self, arrival: list[Item]) -> list[Item]:
+        interval, first, limit = self.interval or 0, self.first, self.limit
+        if limit is None and first is not None:
+            later = [*arrival, *self._timeout(interval, self.remark())]
+            return [*self._timeout(first), Compound("while True", later)]
+        if limit is not None and integer(limit) == 1:
+            return [*self._timeout(first or interval, self.remark()), *arrival]
+        delay = interval if first is None else f"{interval} if made else {first}"
+        rounds = [*self._timeout(delay, self.remark()), *arrival]
+        if limit is None:
+            return [Compound("while True", rounds)]
+        if self.has_fixed_limit:
+            return [Compound(f"for {'made' if first else '_'} in range({as_int(limit)})", rounds)]
+        loop = Compound(f"while made < {as_int(limit)}", [*rounds, Simple("made += 1")])
+        return [Simple("made = 0"), loop]
+
+    def _last_draw(self) -> list[Item]:
+        if not self.draws_past_limit or self.limit is None:
+            return []
+        draw = Simple(f"_ = {self.interval}", Remark(beside="GPSS draws one interval more"))
+        if "first" not in self.block or (integer(self.limit) or 0) > 0:
+            return [draw]
+        return [Compound(f"if {self.limit} >= 1", [draw])]
 
 
 def generate(writer: Writer) -> Source:
     block, expressions, dialect = writer.block, writer.expressions, writer.program.dialect
-    with expressions.without_transaction("a GENERATE"):
-        first = writer.number("first")
-        source = Source(
-            block,
-            duration(writer, dialect.generate_stream),
-            None if first is None or first.constant == 0 else first,
-            writer.number("limit"),
-            writer.number("priority") if writer.state.priority is None else None,
-            never_changes(writer) and "spread" not in block,
-            computes_priority=writer.state.priority is None,
-        )
-    if source.priority is None:
-        source.priority = writer.priority()
-    else:
-        source.priority = expressions.whole(source.priority)
-    if dialect.earliest_arrival and not (source.interval or source.first):
-        source.first = numeral(dialect.earliest_arrival)
-    stalls = dialect.arrivals_stall and not (source.limit and integer(source.limit) == 1)
-    if stalls and (is_open := admission(writer, block.number + 1)) is not None:
-        if expressions.usage.variables - {PRIORITY}:
-            raise NoPlainForm("a GENERATE that is held up by what its transaction carries")
-        source.held_up = writer.waiting_for(is_open)
-        source.held_up[0].remark = Remark(beside="this holds up the next arrival")
-    expressions.usage.variables.clear()
-    writer.do(purpose=Arrive(writer.state.priority))
-    return source
+    if writer.bench.counting.is_read_by(block):
+        raise NoPlainForm("a GENERATE that reads its own count")
+    with expressions.detached():
+        interval = duration(writer, dialect.generate_stream)
+        first = _first_time(writer, interval)
+        limit, priority = writer.number("limit"), writer.number("priority")
+    following = writer.program.block(block.number + 1)
+    is_random = "spread" in block or writer.is_unsteady("mean")
+    writer.do(purpose=Arrive())
+    return Source(
+        block,
+        interval,
+        first,
+        limit,
+        None if priority is None or priority.constant == 0 else expressions.whole(priority),
+        expressions.counters.get(block.number),
+        has_fixed_limit=writer.is_constant("limit"),
+        has_fixed_priority=writer.is_constant("priority"),
+        has_fixed_times=writer.is_constant("mean", "first") and "spread" not in block,
+        stalls=dialect.arrivals_stall
+        and bool(following and may_refuse(following))
+        and (limit is None or integer(limit) != 1 or is_random),
+        draws_past_limit=dialect.draws_past_limit and is_random,
+    )
+
+
+def _first_time(writer: Writer, interval: Code | None) -> Code | None:
+    """An offset of 0 is none, and in some dialects nothing arrives at clock 0."""
+    offset, earliest = writer.number("first"), writer.program.dialect.earliest_arrival
+    if offset is not None and is_literal(offset):
+        if offset.constant:
+            return offset
+        offset = None
+    mean, spread = (writer.block.get(name) or nodes.Number(0) for name in ("mean", "spread"))
+    is_later = (
+        isinstance(mean, nodes.Number)
+        and isinstance(spread, nodes.Number)
+        and mean.value - spread.value >= 1
+    )
+    times = [offset, interval, Code(str(earliest)) if earliest and not is_later else None]
+    if times[0] is None and times[2] is None:
+        return None
+    return Code(" or ".join(each.within(Level.OR) for each in times if each), level=Level.OR)
 
 
 def as_timer(graph: Graph, entry: int, source: Source) -> dict[str, object] | None:
     """If it only ends the run, the arguments of `end_after`. Its steps then do the rest."""
-    if not source.is_regular or source.held_up:
+    block, limit = source.block, source.limit and integer(source.limit)
+    has_offset = "first" in block and block["first"] != nodes.Number(0)
+    length = source.first if has_offset else source.interval
+    if not source.is_simple or length is None or (source.limit and not limit):
         return None
-    (number,), limit = graph[entry].ways, source.limit and integer(source.limit)
-    length, entrances = source.first or source.interval, graph.entrances()
-    if (source.limit and not limit) or (limit != 1 and (source.first or not source.interval)):
+    if has_offset and limit != 1:
         return None
-    if length is None and isinstance(wait := graph[number].purpose, Delay):
-        length, (number,) = wait.time, graph[number].ways
-    first, last = number, entry
+    (number,), last, entrances = graph[entry].ways, entry, graph.entrances()
     while len((step := graph[number]).ways) == 1 and len(entrances[number]) == 1:
-        if step.waits or isinstance(step.purpose, Start):
+        if step.waits or isinstance(step.purpose, Start) or number in graph.mentioned:
             return None
         last, (number,) = number, step.ways
-    if length is None or not isinstance(step.purpose, Terminate):
+    if not isinstance(step.purpose, Terminate) or (count := integer(step.purpose.count)) is None:
         return None
-    if (count := integer(step.purpose.count)) is None:
-        return None
-    graph[entry].ways = [first]
     graph[last].ways = []
     return {
         "length": length,

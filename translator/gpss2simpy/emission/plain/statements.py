@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Protocol
 
 from ...flow.graph import Break, Choice, Continue, GoTo, Part, Perform, Repeat
@@ -23,17 +24,18 @@ from ...python.code import (
     negated,
     numeral,
 )
-from ...python.comments import prose
-from .steps import Arrive, Countdown, Fail, Give, Graph, Start, Step, Store, Take
-from .variables import PRIORITY, REQUEST, Variables
+from .steps import Arrive, Countdown, Fail, Give, Graph, Start, Step, Store, Take, with_names
+from .variables import REQUEST, Variables
 from .writer import as_int
 
 BARE_RETURN = Return("return")
 
 
 class Calls(Protocol):
-    def flow(self, head: int, instead: dict[str, str]) -> str:
-        """The generator for a new process, with other values for some of its variables."""
+    def flow(self, head: int, instead: dict[str, str]) -> list[str]:
+        """The arguments that start a process, with other values for some of its variables."""
+
+    def method(self, head: int) -> str: ...
 
     def continuation(self, head: int) -> list[Item]:
         """The statements with which one method goes on in another."""
@@ -77,7 +79,7 @@ class Method:
     def body(self, parts: list[Part]) -> list[Item]:
         for step in self._steps(parts):
             self._writes.update(step.writes)
-            self._read |= step.reads
+            self._read |= step.reads | step.adds
             if isinstance(step.purpose, Start):
                 self._read |= self._needs[step.purpose.head]
             elif isinstance(step.purpose, Arrive):
@@ -85,7 +87,7 @@ class Method:
         for part in walk(parts):
             if isinstance(part, GoTo) and isinstance(part.target, int):
                 self._read |= self._needs[part.target]
-        return _without_last_return(self._sequence(parts))
+        return self._sequence(parts)
 
     def _steps(self, parts: list[Part]) -> list[Step]:
         return [
@@ -124,6 +126,11 @@ class Method:
                 step = self._graph[number]
                 assert step.test is not None
                 test = negated(step.test) if is_negated else step.test
+                test = (
+                    replace(test, text=self._named(test.text), opposite=None)
+                    if "\0" in test.text
+                    else test
+                )
                 choice = If(test, self._sequence(then), self._sequence(otherwise))
                 return _remarked([*self._action(step), choice], step.remark)
             case Repeat(body):
@@ -134,22 +141,26 @@ class Method:
 
     def _action(self, step: Step) -> list[Item]:
         match step.purpose:
-            case Arrive(priority):
-                return self._arrival(step, priority)
+            case Arrive():
+                return self._arrival(step)
             case Store() as store:
                 return [Simple(self._store(step, store))]
-            case Take(name, request) if name in self._needed_after(step):
-                return [Simple(f"{self._declared(name)} = {request}"), Simple(f"yield {name}")]
-            case Take(_, request):
-                return [Simple(f"yield {request}")]
-            case Give(name, resource):
+            case Take(name, request, False) if name in self._needed_after(step):
+                asking = f"{self._declared(name)} = {self._named(request)}"
+                return [Simple(asking), Simple(f"yield {name}")]
+            case Take(_, request, False):
+                return [Simple(f"yield {self._named(request)}")]
+            case Give(name, resource, False):
                 return [Simple(call(f"{resource}.release", name))]
             case Start() as start:
                 return [self._start(start)]
         return [
-            Simple(item.text, item.remark) if isinstance(item, Simple) else item
+            Simple(self._named(item.text), item.remark) if isinstance(item, Simple) else item
             for item in step.items
         ]
+
+    def _named(self, text: str) -> str:
+        return with_names(text, self._calls.method)
 
     # Variables
 
@@ -159,43 +170,42 @@ class Method:
         self._annotated.add(name)
         return f"{name}: {self._variables[name].annotation}" if is_first else name
 
-    def _arrival(self, step: Step, priority: float | None) -> list[Item]:
+    def _arrival(self, step: Step) -> list[Item]:
         initial = {
-            name: str(priority) if name == PRIORITY else self._variables[name].initial
+            name: self._variables[name].initial
             for name in self._variables.in_order(self._needed_after(step) - self._needs[self._head])
         }
         return [Simple(f"{self._declared(name)} = {value}") for name, value in initial.items()]
 
     def _store(self, step: Step, store: Store) -> str:
-        name, variable = store.name, self._variables[store.name]
-        if store.operator != "=":
-            return f"{name} {store.operator} {store.value}"
-        if name in self._needed_after(step) or (variable.is_decks and name in self._read):
-            is_uniform = not variable.is_inherited and name not in self._needs[self._head]
-            is_uniform &= self._is_never_initial(name)
-            return f"{name if is_uniform else self._declared(name)} = {store.value}"
-        if variable.is_decks:
-            return f"_{name} = {store.value}"  # nothing reads it
-        return store.value.text if store.has_effect else ""
-
-    def _is_never_initial(self, name: str) -> bool:
-        return (
-            name not in self._needed_after(self._graph[self._head])
-            or name in self._graph[self._head].writes
+        name, variable, value = (
+            store.name,
+            self._variables[store.name],
+            self._named(store.value.text),
         )
+        if store.operator != "=":
+            return f"{name} {store.operator} {value}"
+        if name in self._needed_after(step) or (variable.is_decks and name in self._read):
+            is_uniform = not variable.key and variable.annotation != "Value"
+            return f"{name if is_uniform else self._declared(name)} = {value}"
+        if variable.is_decks:
+            return f"_{name} = {value}"  # nothing reads it
+        return value if store.has_effect else ""
 
     def _start(self, start: Start) -> Item:
         count, serial = start.count, start.serial
-        is_single = integer(count) == 1 and not start.includes_parent
-        serial = serial if serial in self._needs[start.head] else ""
-        numbered = {serial: f"{serial} + {1 if is_single else 'n'}"} if serial else {}
-        starter = "self.start_behind" if start.is_behind else "self.env.process"
-        launch = call(starter, self._calls.flow(start.head, numbered), priority=start.priority)
+        is_single = integer(count) == 1
+        is_local = serial in self._variables
+        serial = "" if is_local and serial not in self._needs[start.head] else serial
+        step = "1" if is_single else "n"
+        numbered = {serial: f"{serial} + {step}"} if serial and is_local else {}
+        launch = call("self.split", *self._calls.flow(start.head, numbered))
+        if serial and not is_local:
+            launch += f"{serial.removeprefix('self')} += {step}"
         if is_single:
             return Simple(f"{start.kept_as} = {launch}" if start.kept_as else launch)
-        skips_parent = bool(serial) and not start.includes_parent
-        stop = as_int(count, plus=start.includes_parent or skips_parent)
-        each = f"for {'n' if serial else '_'} in {call('range', 1 if skips_parent else None, stop)}"
+        numbers = call("range", 1 if serial else None, as_int(count, plus=bool(serial)))
+        each = f"for {'n' if serial else '_'} in {numbers}"
         if start.kept_as:
             return Simple(f"{start.kept_as} = [{launch} {each}]")
         return Compound(each, [Simple(launch)])
@@ -203,8 +213,8 @@ class Method:
     # `with`
 
     def _end_of_hold(self, parts: list[Part], start: int) -> int | None:
-        """Where the request that is made here is given back, if all between nests within them."""
-        if not isinstance(take := self._purpose(parts[start]), Take):
+        """Where what is taken here is given back, if all between nests within the two."""
+        if not isinstance(take := self._purpose(parts[start]), Take) or not take.name:
             return None
         for end in range(start + 1, len(parts)):
             if isinstance(give := self._purpose(parts[end]), Give) and give.name == take.name:
@@ -212,28 +222,31 @@ class Method:
         return None
 
     def _nests(self, parts: list[Part], name: str) -> bool:
+        """A stay in a queue may cross it, since that needs no variable."""
         steps = self._steps(parts)
-        taken = {step.purpose.name for step in steps if isinstance(step.purpose, Take)}
-        given = {step.purpose.name for step in steps if isinstance(step.purpose, Give)}
+        purposes = [step.purpose for step in steps if isinstance(step.purpose, Take | Give)]
+        taken, given = (
+            {each.name for each in purposes if isinstance(each, kind) and not each.is_queue}
+            for kind in (Take, Give)
+        )
         leaves = any(isinstance(part, GoTo) for part in walk(parts)) or any(_jumps(parts))
         ends = any(not step.ways for step in steps)
-        return taken == given and name not in taken and not leaves and not ends
+        is_again = any(each.name == name for each in purposes)
+        return taken == given and not (is_again or leaves or ends)
 
     def _with(self, parts: list[Part]) -> Item:
         first, last = self._steps([parts[0], parts[-1]])
         take = first.purpose
         assert isinstance(take, Take)
-        name = self._requests[take.name] = take.name if self._requests else REQUEST
-        body = [
-            Simple(f"yield {name}"),
-            *self._sequence(parts[1:-1]),
-            Simple("", Remark(last.remark.above)),
-        ]
-        del self._requests[take.name]
+        heading, asking = f"with {self._named(take.opening)}", list[Item]()
+        if not take.is_queue:
+            name = self._requests[take.name] = take.name if self._requests else REQUEST
+            heading += f" as {name}"
+            asking = [Simple(f"yield {name}", Remark(origins=first.remark.origins))]
+        body = [*asking, *self._sequence(parts[1:-1]), Simple("", Remark(last.remark.above))]
+        self._requests.pop(take.name, None)
         origins = first.remark.origins + last.remark.origins
-        body[0].remark.origins = first.remark.origins
-        remark = Remark(first.remark.above, first.remark.beside, origins)
-        return Compound(f"with {take.request} as {name}", body, remark)
+        return Compound(heading, body, Remark(first.remark.above, first.remark.beside, origins))
 
     # `for`
 
@@ -268,7 +281,7 @@ class Method:
             )
         inside = {part.node for part in walk(body) if isinstance(part, Perform | Choice)}
         elsewhere = (way for step in steps for way in step.onward() if way not in inside)
-        is_read = any(name in s.reads for s in steps) or any(
+        is_read = any(name in s.reads | s.adds for s in steps) or any(
             name in self._needs[w] for w in elsewhere
         )
         if (integer(count) or 0) > 0:
@@ -288,13 +301,3 @@ def _remarked(items: list[Item], remark: Remark) -> list[Item]:
     for item in descend([*nested, *(each for each in others if not isinstance(each, If))]):
         item.remark.origins = item.remark.origins or remark.origins
     return [first, *others]
-
-
-def _without_last_return(items: list[Item]) -> list[Item]:
-    match items:
-        case [*before, Simple(text, remark)] if text is BARE_RETURN:
-            return [*before, Simple("", Remark(remark.above))] if prose(remark.above) else before
-        case [*_, If() as choice]:
-            choice.then = _without_last_return(choice.then)
-            choice.otherwise = _without_last_return(choice.otherwise)
-    return items

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from ...python.code import Code, Item, Remark
 from ...python.comments import prose
-from .variables import PRIORITY, Variables
+from .variables import Variables
 
 STRIDE = 2**20
 """A block's steps are numbered from this times its number, which keeps the deck's order."""
 
 
-@dataclass
 class Arrive:
     """A process begins, and sets the variables that it will read."""
-
-    priority: float | None
-    """None if its source computes that."""
 
 
 @dataclass
@@ -34,14 +31,22 @@ class Store:
 
 @dataclass
 class Take:
+    """A request, or the beginning of a stay in a queue."""
+
     name: str
-    request: str
+    """What pairs it with a `Give`; for a request, its variable."""
+    opening: str
+    """The expression for a `with` statement."""
+    is_queue: bool = False
+    is_watched: bool = False
+    """Whether others could tell if it changed places with the statement beside it."""
 
 
 @dataclass
 class Give:
     name: str
     resource: str
+    is_queue: bool = False
 
 
 @dataclass
@@ -51,31 +56,19 @@ class Start:
     head: int
     count: Code
     serial: str = ""
-    is_behind: bool = False
-    """Whether others must move before the copies, which then have this `priority`."""
-    priority: Code | None = None
+    """Where the parameter is kept that numbers the copies."""
     kept_as: str = ""
     """The variable for the processes, if their parent waits for them."""
-    includes_parent: bool = False
 
 
 @dataclass
 class Assemble:
     count: Code
-    turn: str = ""
-    """The timeout that lets others move first, if it may just have handed something over."""
 
 
 @dataclass
 class Countdown:
     name: str
-
-
-@dataclass
-class Delay:
-    """An ADVANCE whose time never changes."""
-
-    time: Code
 
 
 @dataclass
@@ -87,9 +80,7 @@ class Fail:
     pass
 
 
-Purpose: TypeAlias = (
-    Arrive | Store | Take | Give | Start | Assemble | Countdown | Delay | Terminate | Fail
-)
+Purpose: TypeAlias = Arrive | Store | Take | Give | Start | Assemble | Countdown | Terminate | Fail
 
 
 @dataclass
@@ -103,6 +94,8 @@ class Step:
     writes: set[str] = field(default_factory=set)
     waits: bool = False
     purpose: Purpose | None = None
+    adds: set[str] = field(default_factory=set)
+    """The variables that it adds to, which GPSS lets start from 0."""
 
     def targets(self) -> list[int]:
         return self.ways
@@ -119,6 +112,15 @@ class Step:
 
 
 class Graph(dict[int, Step]):
+    def __init__(self) -> None:
+        self.mentioned: set[int] = set()
+        """The steps to which one process can send another."""
+
+    def mention(self, head: int) -> str:
+        """Text that stands for the method at this step, until `with_names` puts that in."""
+        self.mentioned.add(head)
+        return f"\0{head}\0"
+
     def add_beside(self, number: int, step: Step) -> int:
         """A further step for the block of this one."""
         while number in self:
@@ -147,13 +149,13 @@ class Graph(dict[int, Step]):
             step.ways = [self._past_jumps(way) for way in step.ways]
             if isinstance(step.purpose, Start):
                 step.purpose.head = self._past_jumps(step.purpose.head)
-        for number in self.keys() - self.reached_from(entries):
+        for number in self.keys() - self.reached_from([*entries, *self.mentioned]):
             del self[number]
 
     def _past_jumps(self, number: int) -> int:
         passed = set()
         while number not in passed and (step := self[number]).does_nothing() and step.ways:
-            if prose(step.remark.above):
+            if prose(step.remark.above) or number in self.mentioned:
                 break
             passed.add(number)
             number = step.ways[0]
@@ -168,18 +170,24 @@ class Graph(dict[int, Step]):
                 spare = self.add_beside(spare, replace(self[end]))
                 self[number].ways = [spare if way == end else way for way in self[number].ways]
 
-    def needs(self, variables: Variables) -> dict[int, set[str]]:
+    def needs(self, variables: Variables, adding_reads: bool = True) -> dict[int, set[str]]:
         """By step, the variables that are read from there on before they are set."""
         needed: dict[int, set[str]] = {number: set() for number in self}
         entrances, pending = self.entrances(), sorted(self)
         while pending:
             step = self[number := pending.pop()]
             found = step.reads.union(*(needed[way] - step.writes for way in step.ways))
+            found |= step.adds if adding_reads else set()
             if isinstance(step.purpose, Arrive):
-                found &= {PRIORITY} if step.purpose.priority is None else set()
+                found = set()
             if isinstance(step.purpose, Start):
-                found |= {n for n in needed[step.purpose.head] if variables[n].is_inherited}
+                found |= {n for n in needed[step.purpose.head] if variables[n].key}
             if found != needed[number]:
                 needed[number] = found
                 pending += entrances[number]
         return needed
+
+
+def with_names(text: str, name_of: Callable[[int], str]) -> str:
+    """No text from a deck has a bare NUL in it, since `literal` escapes that."""
+    return re.sub("\0([0-9]+)\0", lambda found: name_of(int(found[1])), text)

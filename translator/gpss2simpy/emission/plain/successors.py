@@ -8,14 +8,14 @@ from ...checking.program import Instruction, Program
 from ...flow.targets import Targets
 from ...syntax import nodes
 from ...syntax.nodes import Expression
-from .subjects import subject_of
+from .subjects import Subjects
 
 NOWHERE = 0
 
 
-class Ways:
-    def __init__(self, program: Program) -> None:
-        self._program = program
+class Successors:
+    def __init__(self, program: Program, subjects: Subjects) -> None:
+        self._program, self._subjects = program, subjects
         self._unlinks = [block for block in program.blocks if block.name == "UNLINK"]
 
     @cached_property
@@ -41,6 +41,11 @@ class Ways:
     def is_unbounded(self, node: Expression) -> bool:
         return len(self._targets.blocks(node)) == len(self._program.blocks)
 
+    def is_sure(self, node: Expression) -> bool:
+        """Whether each value that it can have is a block to go to."""
+        values = self._targets.values(node)
+        return values is not None and all(self.is_open(int(value)) for value in values)
+
     def span(self, block: Instruction) -> list[int] | None:
         """The ways of a TRANSFER BOTH, ALL or PICK, if the deck fixes them."""
         first = self.fixed(block.get("b"), block)
@@ -61,23 +66,32 @@ class Ways:
 
     def from_chain(self, block: Instruction) -> list[int]:
         """Where the UNLINKs send the members of its chain."""
-        chain = subject_of(self._program, block)
+        chain = self._subjects.of(block)
         found = (
             number
             for unlink in self._unlinks
-            if chain.may_be(subject_of(self._program, unlink))
+            if chain.may_be(self._subjects.of(unlink))
             for number in self.to(unlink["to"], unlink)
         )
         return list(dict.fromkeys(found))
 
     def must_tell_way(self, unlink: Instruction) -> bool:
         """Whether a member that it takes cannot know by itself where to go."""
-        chain = subject_of(self._program, unlink)
+        chain = self._subjects.of(unlink)
         links = (block for block in self._program.blocks if block.name == "LINK")
         return any(
-            chain.may_be(subject_of(self._program, link)) and len(self.from_chain(link)) > 1
+            chain.may_be(self._subjects.of(link)) and len(self.from_chain(link)) > 1
             for link in links
         )
+
+    def asked_by(self, block: Instruction) -> list[Instruction]:
+        """The blocks whose conditions a process waits on in this one."""
+        if block.verb.has_condition and "exit" not in block:
+            return [block]
+        if not block.verb.transfers or block.keyword("mode") not in ("BOTH", "ALL"):
+            return []
+        tried = filter(None, map(self._program.block, self.span(block) or ()))
+        return list(filter(may_refuse, tried))
 
     def of_copies(self, block: Instruction) -> list[int]:
         return self.to(block.get("to"), block) if block.name == "SPLIT" else []
@@ -103,3 +117,14 @@ class Ways:
                 return self.to(self.index(block), block)
         is_jump = "mode" not in block or block.keyword("mode") == "SBR"
         return self.to(block.get("b"), block) + ([] if is_jump else self.to(block.get("c"), block))
+
+
+def may_refuse(block: Instruction) -> bool:
+    return block.verb.may_refuse and "exit" not in block
+
+
+def diversions(block: Instruction) -> dict[str, Expression]:
+    """By operand, where a block sends other transactions from wherever they are."""
+    names = ("to", "owner_to", "preempted_to", "waiting_to")
+    diverts = block.name in ("PREEMPT", "FUNAVAIL", "DISPLACE")
+    return {name: block[name] for name in names if diverts and name in block}

@@ -2,30 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ...checking.program import Instruction, Program
+from ...checking.varying import calls_out, may_draw, parts
+from ...language.kinds import Kind
 from ...python.code import (
     Code,
-    Compound,
     Item,
+    Level,
     Remark,
     Simple,
     call,
     comparison,
     is_literal,
     literal,
+    minus,
     negated,
 )
 from ...syntax import nodes
 from ...syntax.nodes import Expression
 from ..expressions import FLOW
-from .expressions import PlainExpressions, Usage
+from .counting import Counting
+from .expressions import MEMBER, PlainExpressions, Usage
 from .holdings import Holdings
 from .refusal import NoPlainForm
-from .steps import STRIDE, Arrive, Fail, Graph, Purpose, Step, Store
-from .successors import Ways
-from .variables import PRIORITY, WAY
+from .steps import STRIDE, Arrive, Fail, Graph, Purpose, Step, Store, Take
+from .successors import Successors
+from .variables import FOUND, WAY
+from .waking import Waking
 
 
 @dataclass
@@ -34,24 +40,29 @@ class Workbench:
 
     program: Program
     expressions: PlainExpressions
-    ways: Ways
+    successors: Successors
     holdings: Holdings
+    waking: Waking
+    counting: Counting
     graph: Graph = field(default_factory=Graph)
 
 
 class Writer:
     def __init__(self, bench: Workbench, block: Instruction) -> None:
-        self.block = block
+        self.bench, self.block = bench, block
         self.program, self.expressions = bench.program, bench.expressions
-        self.ways, self.holdings = bench.ways, bench.holdings
-        self.variables = bench.expressions.variables
+        self.successors, self.holdings = bench.successors, bench.holdings
+        self.variables, self.subjects = bench.expressions.variables, bench.expressions.subjects
         self.state = bench.holdings.states[block.number]
         self.scope = replace(FLOW, block=block)
+        self.member_scope = replace(self.scope, xact=MEMBER)
         self._graph = bench.graph
         self._next = block.number * STRIDE
         self._loose: list[tuple[Step, int]] = []
         """The ways that lead to whatever comes next."""
-        self.is_open, self.has_waited = True, False
+        self.is_open = True
+        self.closing: list[str] = []
+        """The statements that must follow the block's action, whichever way it then takes."""
         self.expressions.usage, self.expressions.priority = Usage(), self.state.priority
 
     # Operands, each None if it is left out
@@ -62,45 +73,66 @@ class Writer:
     def value(self, operand: str) -> Code:
         return self.expressions.value(self.block[operand], self.scope)
 
-    def entity(self, kind: str) -> str:
-        return self.expressions.entity(kind, self.block[kind], self.scope)
+    def entity(self, operand: str, kind: str = "") -> str:
+        return self.expressions.entity(kind or operand, self.block[operand], self.scope)
 
-    def parameter(self, operand: str = "parameter", of: Instruction | None = None) -> str:
-        block = of or self.block
-        return self.expressions.local(
-            block[operand], self.scope, block.cell_types.get(operand, "P")
+    def _family(self, operand: str) -> str:
+        return self.block.cell_types.get(operand, "P")
+
+    def parameter(self, operand: str = "parameter") -> str:
+        """Where it is kept."""
+        return self.expressions.place(self.block[operand], self.scope, self._family(operand))
+
+    def parameter_key(self, operand: str = "parameter") -> str | None:
+        """Its key, for a parameter that another process sets or reads."""
+        if operand not in self.block:
+            return None
+        return self.expressions.parameter_key(
+            self.block[operand], self.scope, self._family(operand)
         )
 
     def stream(self, number: int) -> str:
         return self.expressions.entity("stream", nodes.Number(number))
 
-    def priority(self) -> Code | None:
-        """None where it makes no difference."""
-        if not self.holdings.has_priorities or self.expressions.priority == 0:
-            return None
-        return self.expressions.read(PRIORITY)
+    def is_unsteady(self, *operands: str) -> bool:
+        """Whether evaluating these may draw a number or call a procedure, so that order counts."""
+        roots = [self.block[operand] for operand in operands if operand in self.block]
+        draws = any(may_draw(self.program, node) for node in parts(self.program, roots))
+        return draws or calls_out(self.program, roots)
 
-    def timeout(self, delay: object) -> str:
-        if (priority := self.priority()) is None:
-            return call("self.env.timeout", delay)
-        return call("self.timeout", delay, priority=priority)
+    def calls_out(self, operand: str) -> bool:
+        return calls_out(self.program, [self.block[operand]])
+
+    def is_constant(self, *operands: str) -> bool:
+        """Whether those that are given keep one value throughout a run, as an EQU name does."""
+        given = (self.block[operand] for operand in operands if operand in self.block)
+        return all(self.program.constant(node) is not None for node in given)
+
+    def ahead(self, wish: str, code: object, is_needed: bool = True) -> str:
+        """Evaluate it now into a variable, where Python would do that later than GPSS, or twice."""
+        if not is_needed:
+            return str(code)
+        read = self.expressions.usage.variables
+        self.store(name := self.variables.spare(wish), Code(str(code)), has_effect=True)
+        self.expressions.usage.variables |= read | {name}
+        return name
 
     # Steps. Each needs the variables that have been read since the one before.
 
     def add(self, step: Step) -> int:
-        number, source = self._next, self.block.source
+        number, source, usage = self._next, self.block.source, self.expressions.usage
         is_first = number == self.block.number * STRIDE
         is_source = isinstance(step.purpose, Arrive)  # its comments go with the arrivals
         step.remark = (
             Remark(source.above, source.comment) if is_first and not is_source else Remark()
         )
         step.remark.origins = [source.line]
-        step.reads |= self.expressions.usage.variables
+        step.reads |= usage.variables
+        self.expressions.findings.numbers_matter |= usage.has_names
         self.expressions.usage = Usage()
         self._join(number)
         self._graph[number] = step
         self._next += 1
-        self.has_waited |= step.waits
         self._loose, self.is_open = [(step, len(step.ways) - 1)] * bool(step.ways), bool(step.ways)
         return number
 
@@ -108,54 +140,84 @@ class Writer:
         for step, index in self._loose:
             step.ways[index] = number
 
-    def do(
-        self,
-        *lines: str | Item,
-        waits: bool = False,
-        writes: str = "",
-        purpose: Purpose | None = None,
-    ) -> None:
+    def do(self, *lines: str | Item, writes: str = "", purpose: Purpose | None = None) -> None:
         items = [Simple(line) if isinstance(line, str) else line for line in lines]
-        written = {writes} if writes else set()
-        self.add(Step(items, None, [0], writes=written, waits=waits, purpose=purpose))
+        self.add(Step(items, None, [0], writes={writes} - {""}, purpose=purpose))
 
-    def store(self, name: str, value: Code, operator: str = "=", has_effect: bool = False) -> None:
-        if operator != "=":
-            self.expressions.usage.variables.add(name)
-        self.do(writes=name, purpose=Store(name, value, operator, has_effect))
+    def wait(self, event: str, *, into: str = "", purpose: Purpose | None = None) -> None:
+        items: list[Item] = [Simple(f"{into} = yield {event}" if into else f"yield {event}")]
+        self.add(Step(items, None, [0], writes={into} - {""}, waits=True, purpose=purpose))
+
+    def ask(self, take: Take) -> None:
+        self.add(Step([], None, [0], writes={take.name}, waits=True, purpose=take))
+
+    def store(self, place: str, value: Code, sign: str = "", has_effect: bool = False) -> None:
+        """Set a local variable or what the process carries, or with a sign add to it."""
+        may_be_text = self.expressions.stored("parameter") is Kind.ANY
+        if place not in self.variables:
+            self.do(f"{place} = {value}" if not sign else _increase(place, sign, value))
+        elif sign and may_be_text:
+            total = Code(f"number({place}) {sign} {value.within(Level.PRODUCT)}")
+            self.add(Step([], None, [0], adds={place}, writes={place}, purpose=Store(place, total)))
+        else:
+            store = Store(place, value, f"{sign}=", has_effect)
+            adds = {place} if sign else set()
+            self.add(Step([], None, [0], adds=adds, writes={place}, purpose=store))
+
+    def assign(self, value: Code, sign: str = "", operand: str = "parameter") -> None:
+        """Store in the parameter that an operand names."""
+        expressions, node = self.expressions, self.block[operand]
+        expressions.note_stored(node, self.scope, self._family(operand))
+        with expressions.identifying():
+            place = self.parameter(operand)
+        self.store(place, value, sign)
+
+    def assign_unless(self, failed: Code, value: Callable[[], Code]) -> None:
+        """Set the parameter operand if the block has found something, and else take its exit."""
+        closing, self.closing = self.closing, []
+        fork = self.fork(failed)
+        self.closing = [*closing]
+        self.jump(self.block.get("exit"))
+        self.otherwise(fork)
+        self.closing = closing
+        if "parameter" in self.block:
+            self.assign(value())
 
     def end(self, *lines: str, purpose: Purpose | None = None) -> int:
         return self.add(Step([Simple(line) for line in lines], purpose=purpose))
 
-    def waiting_for(self, condition: Code) -> list[Item]:
-        """It tests again when one of the entities changes that were read since the last step."""
-        usage = self.expressions.usage
-        events = [f"{self.expressions.ours(entity)}.changed" for entity in usage.entities]
-        events += ["self.tick"] * usage.has_clock
-        body: list[Item] = [Simple(f"yield {' | '.join(events) or 'self.env.event()'}")]
-        if self.holdings.has_priorities:
-            turn = Remark(beside="higher priorities look first")
-            body.append(Simple(f"yield {self.timeout(0)}", turn))
-        return [Compound(f"while {negated(condition)}", body)]
-
-    def wait_until(self, condition: Code) -> None:
-        self.do(*self.waiting_for(condition), waits=True)
+    def close(self) -> None:
+        """Write the statements of `closing`."""
+        lines, self.closing = self.closing, []
+        for line in lines:
+            self.wait(line.removeprefix("yield ")) if line.startswith("yield ") else self.do(line)
 
     # Ways
 
     def go(self, target: int) -> None:
         """To a block."""
-        if not self.ways.is_open(target):
-            message = literal("the deck has no block to go to from here")
-            self.end(f"raise RuntimeError({message})", purpose=Fail())
+        self.close()
+        if not self.successors.is_open(target):
+            self.fail()
             return
         if not self._loose:
             self.do()
         self._join(target * STRIDE)
         self._loose, self.is_open = [], False
 
+    def fail(self) -> None:
+        message = literal("the deck has no block to go to from here")
+        self.end(f"raise RuntimeError({message})", purpose=Fail())
+
     def fork(self, test: Code, step: Step | None = None) -> Step:
         """The steps that follow are for a test that holds, until `otherwise`."""
+        if self.closing:
+            if step is not None:
+                self.add(replace(step, ways=[0], purpose=None))
+                self.expressions.usage.variables |= step.writes
+            self.store(FOUND, test, has_effect=True)
+            self.close()
+            test, step = self.expressions.read(FOUND, Kind.TRUTH), None
         step = replace(step or Step(), test=test, ways=[0, 0])
         self.add(step)
         self._loose = [(step, 0)]
@@ -174,29 +236,57 @@ class Writer:
         self.go(target)
         self.otherwise(fork)
 
-    def jump(self, node: Expression | None, of: Instruction | None = None) -> None:
+    def jump(self, node: Expression | None) -> None:
         """To where an operand leads."""
-        block = of or self.block
-        if (number := self.ways.fixed(node, block)) is not None:
+        successors = self.successors
+        if (number := successors.fixed(node, self.block)) is not None:
             self.go(number)
             return
         assert node is not None
-        if self.ways.is_unbounded(node) or not (numbers := self.ways.to(node, block)):
+        if successors.is_unbounded(node) or not (numbers := successors.to(node, self.block)):
             raise NoPlainForm("a jump that may lead to any block")
         self.store(WAY, self.expressions.whole(self.expressions.number(node, self.scope)))
-        self.choose({number: self.expressions.label(number) for number in numbers})
+        ways = {number: self.expressions.label(number) for number in numbers}
+        self.choose(ways, is_complete=successors.is_sure(node))
 
     def jump_if(self, test: Code, node: Expression | None, step: Step | None = None) -> None:
+        if self.closing and self.successors.fixed(node, self.block) is None:
+            raise NoPlainForm("a computed exit from a block after which others may move")
         fork = self.fork(test, step)
         self.jump(node)
         self.otherwise(fork)
 
-    def choose(self, ways: dict[int, Code]) -> None:
+    def leave_unless(self, succeeds: str) -> None:
+        """A call that answers whether it has succeeded, and else leads to the `exit` operand."""
+        if "exit" in self.block:
+            self.jump_if(negated(Code(succeeds, Kind.TRUTH)), self.block["exit"])
+        else:
+            self.do(succeeds)
+
+    def choose(self, ways: dict[int, Code], is_complete: bool = True) -> None:
         """To the block whose value the variable `way` has."""
+        self.close()
         *others, last = ways
-        for number in others:
+        for number in others if is_complete else ways:
             self.go_if(comparison(self.expressions.read(WAY), "==", ways[number]), number)
-        self.go(last)
+        self.go(last) if is_complete else self.fail()
+
+    def method_for_others(self, operand: str) -> str | None:
+        """The method in which another process goes on. `Methods` puts its name in."""
+        if operand not in self.block:
+            return None
+        number = self.successors.fixed(self.block[operand], self.block)
+        if number is None or not self.successors.is_open(number):
+            raise NoPlainForm("sending another transaction to a computed block")
+        if number not in self.holdings.states:  # nobody can be there to be sent
+            return None
+        return self._graph.mention(number * STRIDE)
+
+
+def _increase(place: str, sign: str, value: Code) -> str:
+    """A parameter that has never been set counts as 0."""
+    key = place.removeprefix("self.p[").removesuffix("]")
+    return call("self.p.add", key, minus(value) if sign == "-" else value)
 
 
 def as_int(code: Code, plus: int = 0) -> str:

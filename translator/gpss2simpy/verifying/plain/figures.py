@@ -1,68 +1,37 @@
-"""Every figure of a run, and those in which two runs differ."""
+"""The figures in which a run of the plain model differs from one of the exact model."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import zip_longest
 
 from simpy_gpss import Results, Value
-from simpy_gpss.core import Row
 from simpy_gpss.results.figures import is_same, judged_rows
 
-from ..plain_limits import LACKING, TRANSACTION_NUMBERS, is_unused
-
-END = 0
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
+from ..plain_limits import LACKING
 
 
-class ReportRow(NamedTuple):
-    report: int
-    """From 1, or END for the state in which the run ends."""
-    section: str
-    name: str
+def differences(exact: Results, plain: Results) -> Iterator[str]:
+    ours, theirs = judged_rows(exact), judged_rows(plain)
+    for section, name in ours | theirs:
+        one, other = ours.get((section, name), {}), theirs.get((section, name), {})
+        for figure in one | other if section not in LACKING else ():
+            if figure == "qtable":  # the number of a name
+                is_alike = (one.get(figure) is None) == (other.get(figure) is None)
+            else:
+                is_alike = is_same(figure, one, other, exact.clock)
+            if not is_alike:
+                yield _contrast(
+                    f"{section} {name}".rstrip() + f" {figure}", one.get(figure), other.get(figure)
+                )
 
 
-Figures = dict[ReportRow, Row]
+def printed_differences(exact: list[str], plain: list[str]) -> Iterator[str]:
+    for number, (one, other) in enumerate(zip_longest(exact, plain), start=1):
+        if one != other:
+            yield _contrast(f"line {number} of what it prints and writes", one, other)
 
 
-class Difference(NamedTuple):
-    place: ReportRow
-    figure: str
-    exact: Value
-    plain: Value
-
-
-def figures_of(reports: list[Results], last: Results, journal: list[str]) -> Figures:
-    figures = {
-        ReportRow(report, section, name): _without_numbers(row)
-        for report, results in (*enumerate(reports, start=1), (END, last))
-        for (section, name), row in judged_rows(results).items()
-        if section not in LACKING
-    }
-    for index, line in enumerate(journal, start=1):
-        numbers = {f"number {n}": float(text) for n, text in enumerate(_NUMBER.findall(line), 1)}
-        figures[ReportRow(END, "printed", f"line {index}")] = {
-            "text": _NUMBER.sub("#", line)
-        } | numbers
-    return figures
-
-
-def _without_numbers(row: Row) -> Row:
-    """Of a transaction's or a table's number, only whether there is one."""
-    kept = row | {figure: row[figure] != 0 for figure in TRANSACTION_NUMBERS if figure in row}
-    return kept | ({"qtable": row["qtable"] is not None} if "qtable" in row else {})
-
-
-def differences(exact: Figures, plain: Figures) -> list[Difference]:
-    return [found for place in exact | plain for found in _in_row(place, exact, plain)]
-
-
-def _in_row(place: ReportRow, exact: Figures, plain: Figures) -> Iterator[Difference]:
-    ours, theirs = exact.get(place, {}), plain.get(place, {})
-    if not (ours and theirs) and place.section != "clock" and is_unused(ours or theirs):
-        return
-    clock = exact.get(ReportRow(place.report, "clock", ""), {}).get("time", 0)
-    for figure in ours | theirs:
-        if not is_same(figure, ours, theirs, clock):
-            yield Difference(place, figure, ours.get(figure), theirs.get(figure))
+def _contrast(what: str, exact: Value, plain: Value) -> str:
+    one, other = (f"{v:.9g}" if isinstance(v, float) else repr(v) for v in (exact, plain))
+    return f"{what}: exact {one}, plain {other}"

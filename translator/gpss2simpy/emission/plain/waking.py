@@ -1,0 +1,80 @@
+"""The blocks after which a process must let a higher priority move, for any values of the parameters."""
+
+from __future__ import annotations
+
+from ...checking.program import Instruction, Program
+from ...checking.varying import calls_out
+from ...syntax import nodes
+from .holdings import Holdings
+from .subjects import Subject, Subjects
+from .successors import Successors, diversions
+
+_HANDING_OVER = ("RELEASE", "RETURN", "LEAVE", "FAVAIL", "SAVAIL", "FUNAVAIL", "UNLINK")
+_WAITING_THERE = ("SEIZE", "PREEMPT", "ENTER", "LINK")
+_READING = ("EXAMINE", "SCAN")
+_ASKING = ("SEIZE", "PREEMPT", "ENTER", "ADVANCE", "GATHER", "MATCH", "ASSEMBLE", "BUFFER")
+"""They end in a `yield` of their own."""
+
+
+class Waking:
+    def __init__(
+        self, program: Program, subjects: Subjects, successors: Successors, holdings: Holdings
+    ) -> None:
+        self._program, self._subjects, self._holdings = program, subjects, holdings
+        self._watching: list[tuple[list[Subject] | None, float]] = []
+        """For each waiting condition what it reads, and the highest priority that waits on it."""
+        self._lining_up: list[tuple[Subject, float]] = []
+        """The same for the facilities, storages and user chains at which processes wait."""
+        for number, state in holdings.states.items():
+            block, highest = program.blocks[number - 1], max(state.priorities)
+            if asked := successors.asked_by(block):
+                self._watching.append((subjects.read_by(asked), highest))
+            if block.name in _WAITING_THERE:
+                self._lining_up.append((subjects.of(block), highest))
+            if holdings.may_be_displaced(state):
+                self._lining_up += ((facility, highest) for facility in state.owned)
+
+    def watchers_of(self, subject: Subject) -> list[float]:
+        """The highest priority of each condition that may wait on it."""
+        return [
+            priority
+            for reads, priority in self._watching
+            if reads is None or any(subject.may_be(each) for each in reads)
+        ]
+
+    def count_watchers(self) -> list[float]:
+        return self.watchers_of(Subject("block", None))
+
+    def is_overtaken(self, block: Instruction, changes_counts: bool) -> bool:
+        """Whether a higher priority may be ready after this block, which has no `yield` for that."""
+        holdings = self._holdings
+        if not self._program.dialect.overtakes or block.name in _ASKING or block.verb.ends:
+            return False
+        before = holdings.states[block.number]
+        lowest = min(holdings.after(block, before).priorities)
+        woken = self._woken(block) + (self.count_watchers() if changes_counts else [])
+        if block.name == "PRIORITY" and "buffer" not in block:  # its equals may be ready
+            woken.append(max(before.priorities))
+        return any(priority > lowest for priority in woken)
+
+    def _woken(self, block: Instruction) -> list[float]:
+        is_unforeseen = diversions(block) or block.name == "ALTER"
+        if is_unforeseen or calls_out(self._program, self._evaluated(block)):
+            return [max(self._holdings.priorities)]
+        if not block.verb.names_entity or block.name in _READING:
+            return []
+        subject = self._subjects.of(block)
+        woken = self.watchers_of(subject)
+        if block.name == "DEPART" and self._has_qtable():
+            woken += self.watchers_of(Subject("table", None))
+        if block.name in _HANDING_OVER:
+            woken += (priority for place, priority in self._lining_up if subject.may_be(place))
+        return woken
+
+    def _has_qtable(self) -> bool:
+        return any(command.name == "QTABLE" for command in self._program.commands)
+
+    def _evaluated(self, block: Instruction) -> list[nodes.Expression]:
+        tables = self._program.definitions["table"].values() if block.name == "TABULATE" else ()
+        arguments = (table.get("argument") for versions in tables for table in versions)
+        return [*block.expressions(), *filter(None, arguments)]
