@@ -33,5 +33,5 @@ def printed_differences(exact: list[str], plain: list[str]) -> Iterator[str]:
 
 
 def _contrast(what: str, exact: Value, plain: Value) -> str:
-    one, other = (f"{v:.9g}" if isinstance(v, float) else repr(v) for v in (exact, plain))
+    one, other = (f"{v:.12g}" if isinstance(v, float) else repr(v) for v in (exact, plain))
     return f"{what}: exact {one}, plain {other}"

@@ -17,7 +17,8 @@ from simpy_gpss.model.base import engine_of
 from simpy_gpss.model.quiet import quiet_model
 
 STEP = "__count_step__"
-_FIRST_SLICE, _GROWTH, _NEVER = 0.00137, 1.5, 1e13
+_FIRST_SLICE = 45 / 2**15  # no round time, and yet a large clock takes it without rounding
+_GROWTH, _NEVER = 1.5, 1e13
 _MOST_STARTS, _LEAST_SHARE = 100, 100
 _LIMITS = Limits(steps=1_000_000, transactions=200_000)
 _TYPED = "3\n" * 200
@@ -121,10 +122,7 @@ def probe(exact: type[AnyModel], scenario: Scenario, has_start: bool) -> Run:
             count, length = engine.count, length * _GROWTH
         run.horizons[-1] = began + length * _GROWTH
 
-    run = _perform(exact, scenario, has_start, simulate)
-    if run.error is not None and run.horizons[-1:] == [_FIRST_SLICE] and len(run.horizons) > 1:
-        run.horizons.pop()  # so short a run after a CLEAR would only show the clock's rounding
-    return run
+    return _perform(exact, scenario, has_start, simulate)
 
 
 def replay(
