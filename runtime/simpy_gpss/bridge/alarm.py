@@ -7,12 +7,13 @@ from math import inf
 from typing import Any
 
 import simpy
+from simpy.core import StopSimulation
 
 from ..core.arithmetic import as_time
 from ..kernel.lines import Waiter
 from ..kernel.mover import Mover
 from ..kernel.scheduler import Host, Scheduler
-from .stepping import INTERRUPTS, RunWatch, is_run_until, timeout_at, withdraw
+from .stepping import INTERRUPTS, RunWatch, timeout_at, withdraw
 
 
 class Alarm(Host):
@@ -61,7 +62,7 @@ class Alarm(Host):
 
     def _show_time(self) -> None:
         if self._scheduler.runs_ahead:
-            self._scheduler.run_ahead(False)
+            self._scheduler.runs_ahead = False
             self._seen = self._scheduler.now + self._offset
         if self._state["_now"] < self._seen:
             self._state["_now"] = as_time(self._seen)
@@ -85,7 +86,7 @@ class Alarm(Host):
 
     def is_awaited(self) -> bool:
         """Whether the caller is in `env.run(model.start(n))`."""
-        return self.finished is not None and is_run_until(self.finished)
+        return self.finished is not None and StopSimulation.callback in self.finished.callbacks
 
     def realign(self) -> None:
         """The model's clock has stood still, or has been set back."""
@@ -135,7 +136,7 @@ class Alarm(Host):
             if self.is_shared:
                 self._state["_now"] = as_time(env_time)
             elif not self._events and self._scheduler.continuous is None:
-                self._scheduler.run_ahead(True)
+                self._scheduler.runs_ahead = True
             return True
         self._show_time()
         self._due_in_env, self._due = env_time, time

@@ -103,16 +103,16 @@ class Facility(facility.Facility, simpy.Resource):
         is no lower. A transaction resumes afterwards, for the rest of its time.
         """
         _check_requestable(self)
-        self._scheduler.sync()
+        self.scheduler.sync()
         claim = Claim(self, priority)
         if preempt:
             self.break_in(claim.holder)
         else:
-            self.line_up(claim.holder)
+            self.line_up(claim.holder, 1)
         return claim
 
     def release(self, request: Claim) -> simpy.Event:  # type: ignore[override]
-        self._scheduler.sync()
+        self.scheduler.sync()
         is_current = request in self.users
         request.let_go()
         if is_current:
@@ -125,7 +125,7 @@ class Facility(facility.Facility, simpy.Resource):
         if holder not in self.views:
             self.views[holder] = _TransactionsClaim(self, holder)
         if holder is self.owner:
-            held_for = self._scheduler.look() - self.owned_since
+            held_for = self.scheduler.look() - self.owned_since
             self.views[holder].hold_since(self.env.now - held_for)
         return self.views[holder]
 
@@ -135,8 +135,8 @@ class Facility(facility.Facility, simpy.Resource):
 
     @property
     def count(self) -> int:
-        if self._scheduler.recording:  # a waiting condition of the owner's
-            self._scheduler.note(self)
+        if self.scheduler.recording:  # a waiting condition of the owner's
+            self.scheduler.note(self)
         return int(self.owner is not None)
 
     @property
@@ -163,7 +163,7 @@ class Storage(storage.Storage):
     def request(self, units: int = 1, priority: int = 0) -> Claim:
         """Ask for units. Use the result in `with`, or give it to `release`."""
         _check_requestable(self)
-        self._scheduler.sync()
+        self.scheduler.sync()
         if not 0 <= units <= self.largest_capacity:
             raise ValueError(f"{self} has {self.capacity} units, and {units} are requested")
         claim = Claim(self, priority, whole(units))
@@ -171,7 +171,7 @@ class Storage(storage.Storage):
         return claim
 
     def release(self, request: Claim) -> simpy.Event:
-        self._scheduler.sync()
+        self.scheduler.sync()
         if request.let_go():
             self.give_back_claimed(request.holder, request.units)
         return self.env.event().succeed()

@@ -8,8 +8,7 @@ from math import inf
 from typing import Any
 
 import simpy
-from simpy.core import StopSimulation
-from simpy.events import URGENT
+from simpy.events import URGENT, EventPriority
 
 from ..core.arithmetic import as_time
 from ..core.errors import SimulationError
@@ -48,7 +47,7 @@ class RunWatch:
         """Step until `finished`, or for just under `duration`. True if that came first."""
         env, cut_off = self._env, self._env.event()
         if duration < inf:
-            schedule_urgently(cut_off, duration)
+            schedule(cut_off, URGENT, duration)
 
         def steps() -> None:
             while not finished.processed and not cut_off.processed:
@@ -83,16 +82,16 @@ class RunWatch:
             self.is_interrupted = True
             barrier = self._env.event()  # for a caller's own loop around `env.step`
             barrier.callbacks.append(lambda _: self.check())
-            schedule_urgently(barrier, 0)
+            schedule(barrier, URGENT)
 
     def check(self) -> None:
         if self.is_interrupted:
             raise SimulationError(_INTERRUPTED)
 
 
-def schedule_urgently(event: simpy.Event, delay: float) -> None:
+def schedule(event: simpy.Event, priority: EventPriority, delay: float = 0) -> None:
     event._ok, event._value = True, None
-    event.env.schedule(event, URGENT, delay)
+    event.env.schedule(event, priority, delay)
 
 
 def timeout_at(env: simpy.Environment, time: float) -> simpy.Event:
@@ -109,7 +108,3 @@ def withdraw(env: simpy.Environment, events: Collection[simpy.Event]) -> None:
     if events:
         env._queue[:] = [entry for entry in env._queue if entry[3] not in events]
         heapify(env._queue)
-
-
-def is_run_until(event: simpy.Event) -> bool:
-    return StopSimulation.callback in event.callbacks

@@ -12,6 +12,7 @@ from .errors import Stop
 
 SPAN = 1_000_000
 TYPES = ("fullword", "halfword", "byte", "floating")
+_LIMITS = {"halfword": 2**15, "byte": 2**7}
 
 
 def _numbered(number: float, kind: str) -> int:
@@ -40,8 +41,6 @@ def type_and_number(number: int) -> tuple[str, int]:
 class Sizes:
     """Warns, once in a run, of a value that its halfword or byte could not have held."""
 
-    _LIMITS = (("halfword", 2**15), ("byte", 2**7))
-
     def __init__(self, watching: bool, warn: Callable[[str], None]) -> None:
         self._watching = watching
         self._warn = warn
@@ -65,10 +64,9 @@ class Sizes:
         self._check(type_and_number(number)[0], entity, value)
 
     def _check(self, size: str | None, holder: object, value: Value) -> None:
-        for name, limit in self._LIMITS:
-            if self._watching and size == name and not -limit <= value < limit:
-                self._watching = False
-                self._warn(
-                    f"{holder} is a {size}, and cannot hold more than {limit - 1:,}; the value is"
-                    " kept whole here, so figures may differ from the old report"
-                )
+        if self._watching and size in _LIMITS and not -_LIMITS[size] <= value < _LIMITS[size]:
+            self._watching = False
+            self._warn(
+                f"{holder} is a {size}, and cannot hold more than {_LIMITS[size] - 1:,}; the value"
+                " is kept whole here, so figures may differ from the old report"
+            )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from functools import cache
 
 
@@ -18,36 +19,26 @@ class MissingYield(Slip):
     """A transaction goes on although a block has made it wait."""
 
 
+@dataclass(eq=False, repr=False)
 class SimulationError(Exception):
     """The run stopped. The attributes are None where they do not apply."""
 
-    def __init__(
-        self,
-        cause: str,
-        *,
-        clock: float | None = None,
-        block: int | None = None,
-        verb: str | None = None,
-        line: int | None = None,
-        file: str | None = None,
-        transaction: int | None = None,
-        python_file: str | None = None,
-        python_line: int | None = None,
-        after: str | None = None,
-    ) -> None:
-        super().__init__(cause)
-        self.cause = cause
-        self.clock = clock
-        self.block = block
-        self.verb = verb
-        self.line = line
-        self.file = file
-        self.transaction = transaction
-        self.python_file = python_file
-        self.python_line = python_line
-        """Where the cause is a line of the owner's, not a block of the deck."""
-        self.after = after
-        """The block before that line."""
+    cause: str
+    _: KW_ONLY
+    clock: float | None = None
+    block: int | None = None
+    verb: str | None = None
+    line: int | None = None
+    file: str | None = None
+    transaction: int | None = None
+    python_file: str | None = None
+    python_line: int | None = None
+    """Where the cause is a line of the owner's, not a block of the deck."""
+    after: str | None = None
+    """The block before that line."""
+
+    def __post_init__(self) -> None:
+        super().__init__(self.cause)
 
     def __str__(self) -> str:
         place = []

@@ -17,19 +17,6 @@ def _plain(count: float) -> float:
 class Histogram:
     """Class 0 holds all up to `first`, and the last class all that is left over."""
 
-    __slots__ = (
-        "_classes",
-        "_count",
-        "_first",
-        "_frequencies",
-        "_last",
-        "_origin",
-        "_squares",
-        "_sum",
-        "_table",
-        "_width",
-    )
-
     def __init__(self, table: object, first: float, width: float, classes: int) -> None:
         self._table = table
         self._first, self._width, self._classes = float(first), float(width), classes

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from math import nan
+from operator import attrgetter
 from typing import Any
 
 
@@ -152,10 +153,7 @@ class VisitLog:
             visit = self._open(site, visitor, number, now)
         self.step += 1
         visit.started, visit.started_step, visit.units = now, self.step, units
-        if number:
-            site.add(number, visit)
-        else:
-            site.add(visitor, visit)
+        site.add(number or visitor, visit)
 
     def end(
         self, entity: object, visitor: object, number: int, parent: int, units: int, now: float
@@ -163,9 +161,7 @@ class VisitLog:
         """The units are the visitor's own, else its parent's, else of whoever is there longest."""
         site = self._site(entity)
         while units:
-            key = visitor
-            if number:
-                key = number
+            key = number or visitor
             visit = site.first_of(key)
             if visit is None:
                 key = parent if site.first_of(parent) is not None else site.longest_there()
@@ -183,7 +179,7 @@ class VisitLog:
         found = list(self._asking.values())
         for site in self._sites.values():
             found += [stay[1] for stay in site.stays()]
-        return sorted([each for each in found if each.counts], key=_step_of)
+        return sorted([each for each in found if each.counts], key=attrgetter("step"))
 
     def restart(self, since: float) -> None:
         """Only unfinished visits that were requested from this time on still count."""
@@ -199,7 +195,3 @@ class VisitLog:
         self._asking = {who: visit for who, visit in self._asking.items() if not visit.number}
         for site in self._sites.values():
             site.forget_transactions()
-
-
-def _step_of(visit: Visit) -> int:
-    return visit.step

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from traceback import walk_tb
-from types import FrameType, TracebackType
+from types import FrameType
 from typing import Any
 
 from ..core.arithmetic import as_time
@@ -14,6 +14,7 @@ from ..kernel.mover import Population
 from .block_calls import BlockCall, calls_in, is_runtime
 
 Frames = list[tuple[FrameType, int]]
+"""Those of a model's own code, outermost first, each with its line."""
 _SHOWN_WAITS = 10
 _MATHS_ERRORS = ("math domain error", "expected a ")  # the second from Python 3.14
 
@@ -30,7 +31,7 @@ class Diagnosis:
     def explain(self, error: Exception, xact: Any) -> SimulationError:
         if isinstance(error, SimulationError):
             return error
-        frames = _models_frames(error.__traceback__)
+        frames = [entry for entry in walk_tb(error.__traceback__) if not _is_runtimes(entry[0])]
         at = vars(error).get("gpss_block")
         if at is None and not isinstance(error, MissingYield):
             at = self._failing_block(frames)
@@ -131,11 +132,6 @@ class Diagnosis:
             line=first.line or None if first else None,
             file=first.file or None if first and first.line else None,
         )
-
-
-def _models_frames(traceback: TracebackType | None) -> Frames:
-    """Outermost first."""
-    return [(frame, line) for frame, line in walk_tb(traceback) if not _is_runtimes(frame)]
 
 
 def _is_runtimes(frame: FrameType) -> bool:

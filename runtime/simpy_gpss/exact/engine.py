@@ -22,6 +22,7 @@ from ..core.cell_types import Sizes
 from ..core.errors import SimulationError, Stop, catchable_as
 from ..core.limits import Limits
 from ..core.registry import Make
+from ..core.visit_log import VisitLog
 from ..kernel.counts import Counts
 from ..kernel.groups import Group
 from ..kernel.mover import Population
@@ -34,7 +35,7 @@ from ..kernel.user_chain import Chain
 from ..model.engine import Engine, Origin
 from ..model.entities import Entities
 from ..results import Results
-from ..results.visits import Visits
+from ..results.visits import Parameter, Visits
 from .block_calls import Interceptor, Stated
 from .diagnosis import Diagnosis
 from .history import History
@@ -44,7 +45,6 @@ from .own_blocks import OwnBlocks
 from .pauses import Pauses
 from .snapshot import block_sections
 from .trace import Trace
-from .visited import VisitedKernel
 from .waits import Waits
 
 _WARNED: dict[Any, Any] = {}  # so that replications do not repeat a warning
@@ -83,11 +83,11 @@ class KernelEngine(Engine):
         self.runs.on_end[self] = self._warn_of_no_start
         self._made_at = env.now
         self.trace = Trace(scheduler, counts, self.journal)
-        self.history = History(scheduler, counts, entities.queues.all, entities.chains.all)
-        self.visits = Visits(VisitedKernel(scheduler, entities))
+        self.history = History(scheduler, counts, entities)
+        self.visits = Visits(self)
         self.diagnosis = Diagnosis(model, self.population, self.own_blocks.calls)
         self.integrator = Integrator(model, scheduler, self.send)
-        self.population.connect(self)
+        self.population.outside = self
         self.alarm.attach(scheduler, self._check_for_deadlock, self._on_error)
         self._has_told_of_circle = False
         self._watch: simpy.Event | None = None
@@ -136,9 +136,7 @@ class KernelEngine(Engine):
     def snapshot(self) -> Results:
         with self.callers_code(), self.integrator.previewed():
             self.scheduler.look()
-            rows = block_sections(
-                self.model, self.scheduler, self.counts, self.layout, self.own_blocks, self.entities
-            )
+            rows = block_sections(self.layout, self.own_blocks, self.population, self.entities)
             return self.results_with(rows, self.history.recording())
 
     def _warn(self, message: str) -> None:
@@ -172,6 +170,27 @@ class KernelEngine(Engine):
                 " the model moves only after `model.start()`, or in `model.run()`"
             )
             warnings.warn_explicit(message, RuntimeWarning, self.model.deck or "model", 0)
+
+    # For the recording of visits
+
+    def has_moved(self) -> bool:
+        entities = self.entities
+        equipment: list[Any] = [*entities.facilities.all, *entities.storages.all]
+        occupied = [*equipment, *entities.queues.all, *entities.chains.all]
+        return (
+            self.now > 0
+            or any(each.used and each.entries for each in occupied)
+            or any(each.waiting() for each in equipment)
+        )
+
+    def report_to(self, log: VisitLog) -> None:
+        self.scheduler.visits = log
+
+    def read(self, visitor: Any, parameters: Sequence[Parameter]) -> list[object]:
+        if not visitor.number:  # a process of the host's
+            return [None] * len(parameters)
+        unset = 0 if self.dialect.parameters_start_at_zero else None
+        return [visitor.p.get(parameter, unset) for parameter in parameters]
 
     # Whose code runs
 
@@ -268,7 +287,7 @@ class KernelEngine(Engine):
         sleeper.sleep_until(time)
 
     def add_source(self, source: Source) -> None:
-        self.layout.add_source(source)
+        self.layout.all_sources.append(source)
         if self.has_started and self.scheduler.running:
             self.scheduler.sync()
             self.prime()

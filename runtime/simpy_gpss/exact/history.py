@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import pairwise
 
 from ..core.arithmetic import ratio
@@ -11,6 +10,7 @@ from ..kernel.counts import RESUMED, Counts
 from ..kernel.entity import Occupied
 from ..kernel.mover import Mover
 from ..kernel.scheduler import Scheduler
+from ..model.entities import Entities
 from ..results import Recording
 
 MOST_INTERVALS, _FEWEST_INTERVALS = 1024, 32
@@ -25,24 +25,17 @@ class History:
     It notes the area under each length at equal steps, and doubles the step when it is full.
     """
 
-    def __init__(
-        self,
-        scheduler: Scheduler,
-        counts: Counts,
-        queues: Sequence[Occupied],
-        chains: Sequence[Occupied],
-    ) -> None:
+    def __init__(self, scheduler: Scheduler, counts: Counts, entities: Entities) -> None:
         self._scheduler = scheduler
         self._counts = counts
-        self._watched = {"queues": queues, "chains": chains}
+        self._watched = {"queues": entities.queues.all, "chains": entities.chains.all}
         self._on = False
         self._waits: dict[Mover, tuple[int, int]] = {}
         """For each that is refused or preempted, its block and the cause."""
 
     def start(self) -> None:
         self._on = True
-        self._counts.follow(self._moved)
-        self._counts.follow_waits(self._waited)
+        self._counts.follow(self._moved, self._waited)
         self.restart()
 
     def restart(self) -> None:

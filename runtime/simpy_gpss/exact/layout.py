@@ -14,7 +14,7 @@ from ..kernel.source import Source
 
 class Layout:
     def __init__(self, model: object, rows: Sequence[Block], counts: Counts) -> None:
-        self._model = model
+        self.model = model
         self._rows = rows
         self._counts = counts
         self.all_sources: list[Source] = []
@@ -29,9 +29,6 @@ class Layout:
     def location(self, number: int) -> int:
         """A block's number in a report, which does not count those that a later revision inserts."""
         return number - bisect_left(self._missing, number)
-
-    def add_source(self, source: Source) -> None:
-        self.all_sources.append(source)
 
     def standing_sources(self) -> Iterator[Source]:
         for source in self.all_sources:
@@ -53,7 +50,7 @@ class Layout:
         if block is None or block.method is None:
             hint = "translate the deck with --entry and the block's label or number"
             raise Stop(f"no method starts at {block or number}; {hint}")
-        method: Segment = getattr(self._model, block.method.__name__)
+        method: Segment = getattr(self.model, block.method.__name__)
         return method
 
     def entry(self, label: str) -> Segment:

@@ -54,7 +54,7 @@ class OwnBlocks:
         for call in stated.calls:
             if not call.at:
                 self._add(call, len(counts.blocks))
-        counts.ask_for_own(self.number_of_caller)
+        counts.number_of_caller = self.number_of_caller
         self._calls_to_watch = 0 if stated.is_complete else _WATCHED_CALLS
         interceptor.use(self.watch, on=not stated.is_complete)
 

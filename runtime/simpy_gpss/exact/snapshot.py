@@ -10,27 +10,23 @@ from typing import Any
 from ..core import Row
 from ..core.arithmetic import Value, as_time
 from ..core.registry import Names
-from ..kernel.counts import BlockCount, Counts
-from ..kernel.scheduler import Scheduler
+from ..kernel.counts import BlockCount
+from ..kernel.mover import Population
 from ..model.entities import Entities
 from .layout import Layout
 from .own_blocks import OwnBlocks
 
 
 def block_sections(
-    model: object,
-    scheduler: Scheduler,
-    counts: Counts,
-    layout: Layout,
-    own: OwnBlocks,
-    entities: Entities,
+    layout: Layout, own: OwnBlocks, population: Population, entities: Entities
 ) -> dict[str, list[Row]]:
+    scheduler = population.scheduler
     labels = {b.label: layout.location(b.number) for b in layout.standing.values() if b.label}
-    names = _name_values(model, scheduler.names, entities) | labels
+    names = _name_values(layout.model, scheduler.names, entities) | labels
     current = (xact for waiter in scheduler.current.in_order() for xact in waiter.stands_for())
     delayed = (xact for waiter in scheduler.future.in_order() for xact in waiter.stands_for())
     return {
-        "blocks": _block_rows(counts.blocks, layout, own),
+        "blocks": _block_rows(population.counts.blocks, layout, own),
         "names": [{"name": name, "value": names[name]} for name in sorted(names)],
         "current_events": _transaction_rows(((x, x.mark_time) for x in current), layout),
         "future_events": _transaction_rows(((x, as_time(x.line_key)) for x in delayed), layout),

@@ -31,9 +31,10 @@ class Waits:
             if facility.owner is not None:
                 self._holders[facility].append(facility.owner)
         resources: list[Any] = [*entities.facilities.all, *entities.storages.all]
+        moving = (population.scheduler.current, population.scheduler.future)
         for resource in resources:
             for waiter in resource.waiting():
-                if not _moves_meanwhile(waiter, population):
+                if waiter.waits_in not in moving:  # a displaced one may be on its way elsewhere
                     self._wanted[waiter] = [resource]
 
     def rows(self) -> list[Row]:
@@ -97,9 +98,3 @@ class Waits:
         block = self._blocks[xact.at].row
         text = "\n".join([f"{heading} transaction{'s' * (len(stuck) > 1)}", *lines])
         return block.line if block else 0, text
-
-
-def _moves_meanwhile(waiter: Any, population: Population) -> bool:
-    """One that has been displaced may be on its way elsewhere."""
-    scheduler = population.scheduler
-    return bool(waiter.waits_in in (scheduler.current, scheduler.future))

@@ -14,7 +14,6 @@ cdef class Meeting(Place):
     cdef list members
     cdef long long missing
 
-    cdef int count_one(self) except -1
     cdef join(self, Mover xact)
     @cython.locals(member=Mover)
     cdef int dissolve(self) except -1

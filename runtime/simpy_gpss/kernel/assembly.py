@@ -25,9 +25,6 @@ class Meeting(Place):
     def describe(self) -> str:
         return f"{self.missing} more of assembly set {self._set}"
 
-    def count_one(self) -> None:
-        self.missing -= 1
-
     def join(self, xact: Mover) -> None:
         self.hold(xact)
         self.members.append(xact)
@@ -57,7 +54,7 @@ def _meeting(block: BlockCount, xact: Mover, count: int) -> Meeting | None:
         if count == 1:
             return None
         meeting = Meeting(block, xact.assembly_set, count)
-    meeting.count_one()
+    meeting.missing -= 1
     return meeting
 
 

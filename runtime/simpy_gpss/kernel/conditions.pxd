@@ -15,14 +15,12 @@ cdef class Crowd
 cdef class Question(Errand):
     cdef tuple conditions, _ways
     cdef long long at
-    cdef Py_ssize_t _open
+    cdef Py_ssize_t open_way
     cdef Crowd crowd
     cdef bint _is_lendable, has_deadline, is_decks, is_audited
     cdef double failed_at
 
-    cdef int ask_in(self, Crowd crowd) except -1
     cdef int doubt(self, double failed_at) except -1
-    cdef int answer(self, Py_ssize_t index) except -1
     cdef int borrow_from(self, Question like) except -1
     cdef bint may_lend(self) except -1
     cdef bint is_like(self, Question other) except -1
@@ -49,7 +47,7 @@ cdef class Crowd(Waiter):
     cdef wake_up(self)
     @cython.locals(single=Crowd, chain=RetryChain)
     cdef list _disperse(self)
-    @cython.locals(single=Crowd, xact=Mover, question=Question)
+    @cython.locals(crowd=Crowd, single=Crowd, xact=Mover, question=Question)
     cdef take_turn(self)
     cdef int _queue_for_next(self) except -1
     cdef int keep_turn(self) except -1

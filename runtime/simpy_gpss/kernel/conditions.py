@@ -36,8 +36,7 @@ def first_open(scheduler: Scheduler, xact: Mover, conditions: tuple[Condition, .
     """The index of the first that holds; else how they fail, which is negative."""
     index, failure = 0, FAILS
     for condition in conditions:
-        if xact.kept_operands:
-            xact.drop_kept()
+        xact.kept_operands = None
         outcome = scheduler.test(condition, index == 0)
         if outcome == HOLDS:
             return index
@@ -173,22 +172,17 @@ class Question(Errand):
         self.is_audited = False
         self.failed_at = -1.0
         """The clock at its last test; negative if another test might have side effects."""
-        self._open = 0
+        self.open_way = 0
+        """Which of its conditions holds, once one does."""
         self._is_lendable = False
         """Whether its conditions are known to mention no variable but `self`."""
-
-    def ask_in(self, crowd: Crowd) -> None:
-        self.crowd = crowd
 
     def doubt(self, failed_at: float) -> None:
         self.is_decks, self.is_audited, self.failed_at = False, True, failed_at
 
-    def answer(self, index: int) -> None:
-        self._open = index
-
     def perform(self, xact: Mover) -> Any:
         if self._ways:
-            return xact.clear_way(self._ways[self._open])
+            return xact.clear_way(self._ways[self.open_way])
         xact.enter_block(self.at)
         return xact.meet_deadline()
 
@@ -268,7 +262,7 @@ class Crowd(Waiter):
 
     def count_in(self, xact: Mover) -> None:
         """It has been put among the members."""
-        _question_of(xact).ask_in(self)
+        _question_of(xact).crowd = self
         self._last_rank = max(self._last_rank, xact.line_order)
 
     def take_first_of(self, other: Crowd) -> None:
@@ -362,20 +356,15 @@ class Crowd(Waiter):
             self.close_ranks()
             if self.members.first is not None:
                 self._queue_for_next()
-            question.answer(outcome)
+            question.open_way = outcome
             xact.take_turn()
-        elif outcome == FAILS or self.members.size == 1:
-            self.fall_asleep(
-                scheduler.reads, _note_failure(self._population, xact, question, outcome)
-            )
-        else:
-            singles = self._disperse()
-            for single in reversed(singles[1:]):
+            return
+        crowd = self
+        if outcome != FAILS and self.members.size > 1:  # the others may fare differently
+            crowd, *others = self._disperse()
+            for single in reversed(others):
                 single.keep_turn()
-            single = singles[0]
-            single.fall_asleep(
-                scheduler.reads, _note_failure(self._population, xact, question, outcome)
-            )
+        crowd.fall_asleep(scheduler.reads, _note_failure(self._population, xact, question, outcome))
 
     def _queue_for_next(self) -> None:
         if self._scheduler.scans:

@@ -17,13 +17,15 @@ cdef class BlockCount(RetryChain):
 cdef class Counts:
     cdef Scheduler _scheduler
     cdef BlockCount outside
-    cdef object number_of_caller
+    cdef public object number_of_caller
     cdef readonly list blocks
     cdef dict _starts, _labels
-    cdef list _observers, _followers, _wait_followers
+    cdef list _observers
+    cdef object _on_move, on_wait
 
+    @cython.locals(block=BlockCount)
+    cpdef describe(self, rows)
     cpdef BlockCount find(self, block)
     cpdef BlockCount read(self, block)
     cpdef long long start_of(self, segment) except *
-    cdef int tell_wait(self, Waiter xact, long long cause) except -1
     cdef int tell(self, Waiter xact, BlockCount left, BlockCount entered, bint is_entry) except -1

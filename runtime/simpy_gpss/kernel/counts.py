@@ -60,10 +60,6 @@ class BlockCount(RetryChain):
     def residents(self) -> int:
         return self.entries - self.exits
 
-    def describe_by(self, row: Block) -> None:
-        self.row = row
-        self.is_decks_test = row.verb in _ASKING and not row.python_line
-
     def watch(self, by_all: bool) -> None:
         self.watched = by_all or self.is_awaited or self.on_leave is not None
 
@@ -90,22 +86,20 @@ class Counts:
         self._starts: dict[str, int] = {}
         self._labels: dict[str, int] = {}
         self._observers: list[Observer] = []
-        self._followers: list[Follower] = []
-        self._wait_followers: list[WaitFollower] = []
+        self._on_move: Follower | None = None
+        self.on_wait: WaitFollower | None = None
         self.number_of_caller: Callable[[], int] = int
         """Numbers a block that is called without `at`."""
         self.describe(rows)
-
-    def ask_for_own(self, number_of_caller: Callable[[], int]) -> None:
-        self.number_of_caller = number_of_caller
 
     def describe(self, rows: Iterable[Block]) -> None:
         """Add blocks, or replace what is known of them."""
         for row in rows:
             while len(self.blocks) <= row.number:
                 self.blocks.append(BlockCount(len(self.blocks)))
-                self.blocks[-1].watch(bool(self._observers or self._followers))
-            self.blocks[row.number].describe_by(row)
+                self.blocks[-1].watch(bool(self._observers or self._on_move))
+            block = self.blocks[row.number]
+            block.row, block.is_decks_test = row, row.verb in _ASKING and not row.python_line
             if row.method is not None:
                 self._starts[row.method.__name__] = row.number
             if row.label:
@@ -143,23 +137,14 @@ class Counts:
             self._observers += [observer] if on else []
             self._watch()
 
-    def follow(self, follower: Follower) -> None:
-        if follower not in self._followers:
-            self._followers.append(follower)
-            self._watch()
-
-    def follow_waits(self, follower: WaitFollower) -> None:
-        """It hears of them only while someone follows the moves too."""
-        if follower not in self._wait_followers:
-            self._wait_followers.append(follower)
-
-    def tell_wait(self, xact: Waiter, cause: int) -> None:
-        for follower in self._wait_followers:
-            follower(xact, cause)
+    def follow(self, on_move: Follower, on_wait: WaitFollower) -> None:
+        """For the model's one history."""
+        self._on_move, self.on_wait = on_move, on_wait
+        self._watch()
 
     def _watch(self) -> None:
         for block in self.blocks:
-            block.watch(bool(self._observers or self._followers) or not block.number)
+            block.watch(bool(self._observers or self._on_move) or not block.number)
 
     def tell(self, xact: Waiter, left: BlockCount, entered: BlockCount, is_entry: bool) -> None:
         """A transaction is about to move. A copy's first block, and an end, are no entries."""
@@ -172,8 +157,8 @@ class Counts:
                     observer(xact, entered.number)
             finally:
                 self._scheduler.set_acting(was_acting)
-        for follower in self._followers:
-            follower(xact, left.number, entered.number)
+        if self._on_move is not None:
+            self._on_move(xact, left.number, entered.number)
         if left.waiters:
             left.wake()
         if entered.waiters:

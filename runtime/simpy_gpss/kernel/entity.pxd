@@ -4,7 +4,7 @@ from .lines cimport RetryChain, Waiter
 from .scheduler cimport Scheduler
 
 cdef class Entity(RetryChain):
-    cdef readonly Scheduler _scheduler, scheduler
+    cdef readonly Scheduler scheduler
     cdef readonly str name
     cdef object _number
     cdef readonly bint used
@@ -19,18 +19,5 @@ cdef class Occupied(Entity):
     cdef readonly Occupancy occupancy
 
     cdef long long _held_elsewhere(self) except -1
-    cdef int log_request(self, visitor, long long number, long long units) except -1
-    cdef int log_start(self, visitor, long long number, long long units) except -1
-    cdef int log_end(self, visitor, long long number, long long parent, long long units) except -1
     cdef double _area(self) except? -1
     cdef double _mean_content(self) except? -1
-
-cdef class Equipment(Occupied):
-    cdef long long _units
-    cdef readonly bint is_available
-    cdef object _downtime
-    cdef double _surplus, _down_surplus
-    cdef readonly object share
-
-    cdef pass_on(self)
-    cdef offer(self)

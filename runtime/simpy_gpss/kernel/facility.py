@@ -7,48 +7,20 @@ from weakref import WeakSet
 
 from ..core import Row
 from ..core.errors import Stop
-from .entity import Equipment
+from .equipment import Equipment
 from .lines import Line, Waiter
-from .mover import Errand, Holder, Mover, Outsider
+from .mover import Holder, Mover, Outsider
 from .scheduler import Scheduler
 from .signals import Signal
-
-
-class Retry(Errand):
-    """Where nothing is handed over, one waiter at a time is invited to ask again."""
-
-    def __init__(self, resource: Equipment, at: int) -> None:
-        self._resource = resource
-        self.at = at
-
-    def ask(self, xact: Mover) -> Signal:
-        raise NotImplementedError
-
-    def perform(self, xact: Mover) -> Any:
-        signal = self.ask(xact)
-        self._resource.offer()
-        return xact.meet_deadline() if signal is None else signal
-
-    def abandon(self, xact: Mover) -> None:
-        if self._resource.share is not None:
-            self._resource.share.delist(xact)
-        self._resource.offer()
-
-
-class _SeizeAgain(Retry):
-    def ask(self, xact: Mover) -> Signal:
-        facility: Facility = self._resource  # type: ignore[assignment]
-        return facility.seize_for(xact, self.at)
 
 
 class Facility(Equipment):
     __slots__ = (
         "_by_preempt",
-        "_exempt",
         "_relieved",
-        "_retry",
         "contending",
         "delayed",
+        "exempt",
         "interrupted",
         "owned_since",
         "owner",
@@ -67,11 +39,10 @@ class Facility(Equipment):
         """Refused by PREEMPT in priority mode, where nothing is handed over."""
         self.owner: Holder | None = None
         self.owned_since = 0.0
-        self._retry: Retry | None = None
         self._by_preempt = False
         self.interrupted: list[tuple[Mover, bool]] = []
         """Displaced owners, the latest last, each with whether it had preempted."""
-        self._exempt: set[Holder] = set()
+        self.exempt: set[Holder] = set()
         """Who may own it while it is unavailable."""
         self._relieved: WeakSet[Any] | None = None
         """Transactions for which an outsider has given it back."""
@@ -88,7 +59,7 @@ class Facility(Equipment):
         self._by_preempt = False
         self.owned_since = 0.0
         self.interrupted = []
-        self._exempt.clear()
+        self.exempt.clear()
         self.views.clear()
         self.pass_on()
 
@@ -125,7 +96,7 @@ class Facility(Equipment):
             return self.is_available
         if by_priority:
             return xact.precedence > self.owner.precedence
-        if self._scheduler.dialect.pends_behind_victims:
+        if self.scheduler.dialect.pends_behind_victims:
             return not self.interrupted
         return not self._by_preempt
 
@@ -141,44 +112,30 @@ class Facility(Equipment):
 
     # Asking and giving back
 
-    def seize_for(self, xact: Mover, at: int) -> Signal:
+    def ask_for(self, xact: Mover, units: int, at: int) -> Signal:
         if self.owner is xact or xact.suspended_by:
             self.check_no_claim_of(xact)
         share = self.share
         if self.owner is None and self.is_available and (share is None or share.room()):
             xact.enter_block(at)
-            self.occupy(xact, False)
-            if self._scheduler.visits is not None:
-                self.log_start(xact, xact.number, 1)
+            self.occupy(xact, False, False)
             return None
-        if self._scheduler.visits is not None:
-            self.log_request(xact, xact.number, 1)
-        if xact.asks_to_preempt:
-            xact.ask_to_preempt(False)
-        if share is not None:
-            share.enlist(xact, 1)
-        must_ask_again = not self._scheduler.hands_over or share is not None
-        if must_ask_again and (self._retry is None or self._retry.at != at):
-            self._retry = _SeizeAgain(self, at)
-        return xact.be_refused(at, self.delayed, -xact.precedence, self._retry)
+        xact.asks_to_preempt = False
+        return self._refuse(xact, 1, at, self.delayed)
+
+    def _line(self, units: int) -> Line:
+        return self.delayed
 
     def check_no_claim_of(self, xact: Mover) -> None:
         # An owner that FUNAVAIL has sent away may line up again.
         if self.owner is xact or (self.is_available and xact.is_suspended_by(self)):
             raise Stop(f"the transaction asks for {self}, which it has already taken")
 
-    def line_up(self, outsider: Outsider) -> None:
-        self.use()
-        if self._scheduler.visits is not None:
-            self.log_request(outsider, 0, 1)
-        self.delayed.add(outsider, -outsider.precedence, self._scheduler.next_serial())
-        self.pass_on()
-
     def break_in(self, outsider: Outsider) -> None:
         """As a PREEMPT in interrupt mode, but a higher priority displaces a preemptor too."""
         self.use()
-        if self._scheduler.visits is not None:
-            self.log_request(outsider, 0, 1)
+        if self.scheduler.visits is not None:
+            self.scheduler.visits.ask(self, outsider, 0, 1, self.scheduler.now)
         outsider.asks_to_preempt = True
         owner = self.owner
         if self.is_available and (
@@ -186,7 +143,7 @@ class Facility(Equipment):
         ):
             self._force_to(outsider)
         else:
-            self.pending.add(outsider, -outsider.precedence, self._scheduler.next_serial())
+            self.pending.add(outsider, -outsider.precedence, self.scheduler.next_serial())
 
     def _force_to(self, outsider: Outsider) -> None:
         if self.owner is not None:
@@ -195,9 +152,7 @@ class Facility(Equipment):
 
     def release_by(self, xact: Mover) -> None:
         if self.owner is xact:
-            if self._scheduler.visits is not None:
-                self.log_end(xact, xact.number, 0, 1)
-            self._vacate()
+            self._vacate(False)
             self.pass_on()
         elif xact.is_suspended_by(self):
             self.forget(xact)
@@ -213,47 +168,48 @@ class Facility(Equipment):
         if isinstance(holder, Mover):
             self._relieved = self._relieved or WeakSet()
             self._relieved.add(holder)
-        if self._scheduler.visits is not None:
-            self.log_end(holder, holder.number, 0, 1)
-        self._vacate()
+        self._vacate(False)
         self.pass_on()
 
     # Ownership
 
-    def occupy(self, holder: Holder, by_preempt: bool) -> None:
-        self._scheduler.restart_scan()
+    def occupy(self, holder: Holder, by_preempt: bool, resumes: bool) -> None:
+        self.scheduler.restart_scan()
         self.owner = holder
         self._by_preempt = by_preempt
-        self.owned_since = self._scheduler.now
-        self.occupancy.add(1, self._scheduler.now)
+        self.owned_since = self.scheduler.now
+        self.occupancy.add(1, self.scheduler.now)
         if self._is_heeded:
             self.changed()
         holder.facilities_owned += 1
         if self.share is not None:
             self.share.take(holder, 1)
+        if resumes:  # which is no new capture
+            self.occupancy.take_back_entry()
+        elif self.scheduler.visits is not None:
+            self.scheduler.visits.begin(self, holder, holder.number, 1, self.scheduler.now)
 
-    def _vacate(self) -> None:
+    def _vacate(self, keeps_claim: bool) -> None:
         owner = self.owner
         assert owner is not None
+        if self.scheduler.visits is not None and not keeps_claim:
+            self.scheduler.visits.end(self, owner, owner.number, 0, 1, self.scheduler.now)
         owner.facilities_owned -= 1
-        if self._exempt:
-            self._exempt.discard(owner)
+        if self.exempt:
+            self.exempt.discard(owner)
         if self.views:
             self.views.pop(owner, None)
         self.owner = None
-        self.occupancy.remove(1, self._scheduler.now)
+        self.occupancy.remove(1, self.scheduler.now)
         if self._is_heeded:
             self.changed()
 
     def displace_owner(self, by: Any) -> Mover | None:
         """Take the facility from its owner. Returns that, if it is a transaction."""
         owner, by_preempt = self.owner, self._by_preempt
-        self._vacate()
+        self._vacate(isinstance(owner, Mover))
         if isinstance(owner, Outsider):
-            outsider: Outsider = owner
-            if self._scheduler.visits is not None:
-                self.log_end(outsider, 0, 0, 1)
-            outsider.request.evict(by)
+            owner.request.evict(by)
             return None
         victim: Mover = owner  # type: ignore[assignment]
         self.interrupted.append((victim, by_preempt))
@@ -264,16 +220,13 @@ class Facility(Equipment):
         """End a displaced owner's claim."""
         victim: Mover = xact  # type: ignore[assignment]
         self.interrupted = [entry for entry in self.interrupted if entry[0] is not victim]
-        if self._scheduler.visits is not None:
-            self.log_end(victim, victim.number, 0, 1)
+        if self.scheduler.visits is not None:
+            self.scheduler.visits.end(self, victim, victim.number, 0, 1, self.scheduler.now)
         victim.unsuspend(self)
         self.changed()
 
-    def exempt(self, holder: Holder) -> None:
-        self._exempt.add(holder)
-
     def make_available(self) -> None:
-        self._exempt.clear()
+        self.exempt.clear()
         Equipment.make_available(self)
 
     def make_unavailable(self) -> None:
@@ -285,27 +238,22 @@ class Facility(Equipment):
         first = self.delayed.first
         if first is None or self.owner is not None:
             return None
-        if self._scheduler.hands_over:
+        if self.scheduler.hands_over:
             self._hand_to(self.delayed.pop())  # type: ignore[arg-type]
         else:
             self._invite(self.delayed)
         return first
 
     def pass_on(self) -> None:
-        scheduler = self._scheduler
-        if self.share is not None:
-            if self.owner is None:
-                scheduler.restart_scan()
-            self.offer()
-        elif not self.is_available:
-            if self.owner is None and self._exempt:
-                self._hand_to_exempt()
-        elif not scheduler.hands_over:
+        scheduler = self.scheduler
+        if self.share is not None or (self.is_available and not scheduler.hands_over):
             if self.owner is None:
                 scheduler.restart_scan()
             self.offer()
         elif self.owner is not None:
             pass
+        elif not self.is_available:
+            self._hand_to_exempt()
         elif self.pending.first is not None:
             self._hand_to(self.pending.pop())  # type: ignore[arg-type]
         elif self.interrupted:
@@ -314,21 +262,18 @@ class Facility(Equipment):
             self._hand_to(self.delayed.pop())  # type: ignore[arg-type]
 
     def _hand_to(self, holder: Holder) -> None:
-        self.occupy(holder, holder.asks_to_preempt)
-        if self._scheduler.visits is not None:
-            self.log_start(holder, holder.number, 1)
+        self.occupy(holder, holder.asks_to_preempt, False)
         holder.admit()
 
     def _restore(self, index: int) -> None:
         victim, by_preempt = self.interrupted.pop(index)
-        self.occupy(victim, by_preempt)
-        self.occupancy.take_back_entry()  # resuming is no new capture
+        self.occupy(victim, by_preempt, True)
         victim.unsuspend(self)
 
     def _hand_to_exempt(self) -> None:
         victims = [victim for victim, _ in self.interrupted]
-        for holder in self.waiting():
-            if holder in self._exempt:
+        for holder in self.waiting() if self.exempt else ():
+            if holder in self.exempt:
                 if holder in victims:
                     self._restore(victims.index(holder))
                 else:
@@ -356,7 +301,7 @@ class Facility(Equipment):
         if type(first) is Outsider:
             self._force_to(first)
         else:
-            self._scheduler.retry(first)
+            self.scheduler.retry(first)
 
     def row(self) -> Row:
         row = Equipment.row(self)

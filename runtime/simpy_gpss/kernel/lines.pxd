@@ -8,7 +8,8 @@ cdef class Place
 
 cdef class Waiter:
     cdef readonly double precedence, line_key
-    cdef long long scan_rank, line_order
+    cdef long long scan_rank
+    cdef readonly long long line_order
     cdef readonly Place waits_in
     cdef Waiter heap_child, heap_next, heap_back
 
@@ -36,7 +37,6 @@ cdef class Line(Place):
     @cython.locals(waiter=Waiter)
     cpdef list in_order(self)
 
-cpdef tuple _ticket_of(Waiter waiter)
 cdef Waiter _meld(Waiter top, Waiter below)
 @cython.locals(rest=Waiter, pairs=Waiter, pair=Waiter, second=Waiter, top=Waiter)
 cdef Waiter _meld_siblings(Waiter eldest)

@@ -4,12 +4,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from ..core import native
 from ..core.errors import MissingYield
 
 _MOST_STEPS = 12  # along a sorted list, for one newcomer
+_TICKET = attrgetter("line_key", "line_order")
 
 
 class Waiter:
@@ -168,11 +170,7 @@ class Line(Place):
                 members.append(waiter.heap_child)
             if waiter.heap_next is not None:
                 members.append(waiter.heap_next)
-        return sorted(members, key=_ticket_of)
-
-
-def _ticket_of(waiter: Waiter) -> tuple[float, int]:
-    return waiter.line_key, waiter.line_order
+        return sorted(members, key=_TICKET)
 
 
 def _meld(top: Waiter, below: Waiter) -> Waiter:

@@ -7,7 +7,7 @@ from ..core cimport native
 from .counts cimport BlockCount, Counts
 from .entity cimport Entity
 from .lines cimport Line, Place, Waiter
-from .scheduler cimport Scheduler
+from .scheduler cimport Action, Scheduler
 
 cdef object REST, END, ONWARD, GeneratorType
 cdef long long _CHECK_MASK
@@ -22,6 +22,7 @@ cdef class Holder(Waiter):
     cdef bint asks_to_preempt
 
     cdef int admit(self) except -1
+    cdef int note_entering(self, Entity storage) except -1
 
 cdef class Errand:
     cdef perform(self, Mover xact)
@@ -43,18 +44,14 @@ cdef class _Throw(Errand):
 cdef class Later(Errand):
     cdef object _block
 
-@cython.final
-cdef class _Deadline(Waiter):
-    cdef Scheduler _scheduler
-    cdef Mover _xact
-
 cdef Errand _GO_ON
 
 @cython.final
 cdef class Population:
     cdef readonly Scheduler scheduler
     cdef readonly Counts counts
-    cdef readonly object watchdog, outside
+    cdef readonly object watchdog
+    cdef public object outside
     cdef bint shares_tests, counts_copies, checks_sizes
     cdef readonly bint yields_all
     cdef Stream advance_stream, transfer_stream
@@ -113,11 +110,9 @@ cdef class Mover(Holder):
     cdef go_on_in(self, flow)
     cdef bint is_in_method(self) except -1
     cdef throw_in(self, exception)
-    cdef int do_next(self, Errand errand) except -1
     cdef int head_for(self, long long at) except -1
     cpdef put_off(self, block, long long at)
     cpdef set_out(self, segment)
-    cdef int _head_to(self, segment) except -1
     cdef int await_arrival(self, Errand errand, long long at, double time) except -1
     cdef int come_from(self, origin) except -1
     cdef int inherit(
@@ -126,11 +121,9 @@ cdef class Mover(Holder):
     cpdef wait_in(self, Place place)
     cdef be_refused(self, long long at, Line line, double key, Errand errand)
     cdef int _tell_wait(self, long long cause) except -1
-    cdef void ask_to_preempt(self, bint preempts) noexcept
     cdef answer_within(self, signal, double within)
     @cython.locals(timer=Waiter)
     cdef meet_deadline(self)
-    cdef int drop_kept(self) except -1
     cdef clear_way(self, way)
     @cython.locals(place=Place, visits=VisitLog)
     cpdef leave_place(self)
@@ -138,12 +131,8 @@ cdef class Mover(Holder):
     cdef bint is_suspended_by(self, Entity facility) except -1
     cdef unsuspend(self, Entity facility)
     cdef int go_on_unless_suspended(self) except -1
-    cdef int _shelve_joining(self, Entity queue) except -1
-    cdef double _joined_earlier(self, Entity queue) except? -1
-    cdef int note_entering(self, Entity storage) except -1
     cdef bint note_leaving(self, Entity storage) except -1
     cdef bint holds_and_waits(self) except -1
-    cdef int note_membership(self, Entity group) except -1
     cdef int check_may_end(self) except -1
     @cython.locals(entity=Entity)
     cdef int finish(self) except -1

@@ -16,7 +16,7 @@ from ..randomness.streams import Stream
 from .counts import CHECK_EVERY, PREEMPTED, RESUMED, BlockCount, Counts, Watchdog
 from .entity import Entity
 from .lines import Line, Place, Waiter
-from .scheduler import Scheduler
+from .scheduler import Action, Scheduler
 from .signals import END, ONWARD, REST, Next, Redirect, Segment, Signal, check_segment
 
 _CHECK_MASK = CHECK_EVERY - 1
@@ -29,11 +29,7 @@ _ENDED = Place("nothing: it has ended")
 class Holder(Waiter):
     """Whatever can hold a facility or a storage's units: a transaction, or the host's process."""
 
-    __slots__ = (
-        "asks_to_preempt",
-        "facilities_owned",
-        "number",
-    )
+    __slots__ = ("asks_to_preempt", "facilities_owned", "number")
 
     number: int
     facilities_owned: int
@@ -42,6 +38,9 @@ class Holder(Waiter):
 
     def admit(self) -> None:
         """It has been given what it waited for."""
+
+    def note_entering(self, storage: Entity) -> None:
+        """It has been given units of a storage."""
 
 
 class Errand:
@@ -89,20 +88,6 @@ class Later(Errand):
         return result if xact.is_in_method() else xact.go_on_in(result)
 
 
-class _Deadline(Waiter):
-    """`within=`. It comes last in its instant, so what is freed just then is still taken."""
-
-    def __init__(self, scheduler: Scheduler, xact: Mover) -> None:
-        Waiter.__init__(self, -inf)
-        self._scheduler = scheduler
-        self._xact = xact
-
-    def take_turn(self) -> None:
-        self._xact.leave_place()
-        self._xact.send_next(False)
-        self._scheduler.behind(self._xact)
-
-
 _GO_ON = _Send(None)
 
 
@@ -136,9 +121,6 @@ class Population:
         self._newest: Mover | None = None
         self._by_number: dict[int, Mover] | None = None
         """Kept only from when a deck first asks for a transaction by its number."""
-
-    def connect(self, outside: object) -> None:
-        self.outside = outside
 
     def become(self, kind: type[Mover]) -> None:
         """Give all transactions, present and future, another class with the same fields."""
@@ -366,9 +348,6 @@ class Mover(Holder):
         parameters = self.own_parameters()
         parameters[self.parameter_key(parameters.key(parameter))] = value
 
-    def set_precedence(self, priority: float) -> None:
-        self.precedence = priority
-
     def stands_for(self) -> list[Any]:
         return [self]
 
@@ -486,9 +465,6 @@ class Mover(Holder):
         except StopIteration as end:
             return self.go_on_in(end.value)
 
-    def do_next(self, errand: Errand) -> None:
-        self.next_errand = errand
-
     def send_next(self, value: Any) -> None:
         self.next_errand = _Send(value)
 
@@ -511,15 +487,12 @@ class Mover(Holder):
 
     def set_out(self, segment: Segment) -> None:
         """Go on in another method, behind its equals on the current chain."""
-        self._head_to(segment)
-        self._scheduler.behind(self)
-
-    def _head_to(self, segment: Segment) -> None:
         if not callable(segment):
             check_segment(segment)
         is_fresh = self._generator is None
         self.next_errand = _SetOut(segment) if is_fresh else _Throw(Redirect(segment))
         self.head_for(self._population.counts.start_of(segment))
+        self._scheduler.behind(self)
 
     def await_arrival(self, errand: Errand, at: int, time: float) -> None:
         self.next_errand = errand
@@ -570,15 +543,12 @@ class Mover(Holder):
         return REST
 
     def _tell_wait(self, cause: int) -> None:
-        if self.in_block.watched:
-            self._population.counts.tell_wait(self, cause)
+        if self.in_block.watched and self._population.counts.on_wait is not None:
+            self._population.counts.on_wait(self, cause)
 
     def sleep_until(self, time: float) -> None:
         self._scheduler.delay(self, float(time))
         self._scheduler.kick()
-
-    def ask_to_preempt(self, preempts: bool) -> None:
-        self.asks_to_preempt = preempts
 
     def admit(self) -> None:
         """Enter the block that refused it, during another's release."""
@@ -592,10 +562,16 @@ class Mover(Holder):
             raise Stop(f"within= cannot be {within:g}")
         if signal is None:
             return True
-        self.deadline_timer = deadline = _Deadline(self._scheduler, self)
+        # It comes last in its instant, so what is freed just then is still taken.
+        self.deadline_timer = deadline = Action(self._miss_deadline, -inf)
         if within < inf:
             self._scheduler.delay(deadline, self._scheduler.now + float(within))
         return signal
+
+    def _miss_deadline(self) -> None:
+        self.leave_place()
+        self.send_next(False)
+        self._scheduler.behind(self)
 
     def meet_deadline(self) -> Any:
         """Its wait is over. Returns the block's answer: True if it had a deadline, else None."""
@@ -610,9 +586,6 @@ class Mover(Holder):
     def is_owed_a_turn(self) -> bool:
         """Whether it has been given something that its code has not yet seen."""
         return self.waits_in is self._scheduler.current and self.next_errand is not None
-
-    def drop_kept(self) -> None:
-        self.kept_operands = None
 
     def clear_way(self, way: Any) -> Any:
         self._cleared_in = self.in_block.number
@@ -687,15 +660,7 @@ class Mover(Holder):
         else:
             self._scheduler.behind(self)
 
-    # Queues, storages and groups
-
-    def _shelve_joining(self, queue: Entity) -> None:
-        if self._joined_before is None:
-            self._joined_before = {}
-        self._joined_before[queue] = self._joined_at
-
-    def _joined_earlier(self, queue: Entity) -> float:
-        return inf if self._joined_before is None else self._joined_before.get(queue, inf)
+    # Storages
 
     def note_entering(self, storage: Entity) -> None:
         held = self._storages
@@ -721,11 +686,6 @@ class Mover(Holder):
             return False
         place = self.waits_in
         return place is not self._scheduler.current and place is not self._scheduler.future
-
-    def note_membership(self, group: Entity) -> None:
-        groups = self.member_of or ()
-        if group not in groups:
-            self.member_of = (*groups, group)
 
     # Ending
 

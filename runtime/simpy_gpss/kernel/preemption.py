@@ -4,39 +4,31 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from .facility import Facility, Retry
+from .equipment import Retry
+from .facility import Facility
 from .mover import Mover
-from .scheduler import Scheduler
 from .signals import Segment, Signal
 
 Mode = Literal["", "CO", "RE"]
+Fate = tuple[Segment | None, Any, bool]
+"""Where a displaced transaction goes, the parameter for its time left, and whether its claim ends."""
 
 
-class Fate:
-    """What becomes of a transaction that is displaced."""
-
-    def __init__(self, to: Segment | None, time_left_in: Any, removed: bool) -> None:
-        self._to = to
-        self._time_left_in = time_left_in
-        self._removed = removed
-
-    def befall(self, victim: Mover, facility: Facility) -> None:
-        if self._to is not None:
-            victim.redirect(self._to, self._time_left_in)
-        elif self._time_left_in is not None:
-            victim.set_parameter(self._time_left_in, victim.time_left() or 0)
-        if self._removed:
-            facility.forget(victim)
+def _befall(victim: Mover, facility: Facility, fate: Fate) -> None:
+    to, time_left_in, is_removed = fate
+    if time_left_in is not None:
+        victim.set_parameter(time_left_in, victim.time_left() or 0)
+    if to is not None:
+        victim.redirect(to, None)
+    if is_removed:
+        facility.forget(victim)
 
 
 class Preemption(Retry):
     """One transaction's attempt to enter a PREEMPT."""
 
-    def __init__(
-        self, scheduler: Scheduler, facility: Facility, by_priority: bool, fate: Fate, at: int
-    ) -> None:
-        Retry.__init__(self, facility, at)
-        self._scheduler = scheduler
+    def __init__(self, facility: Facility, by_priority: bool, fate: Fate, at: int) -> None:
+        Retry.__init__(self, facility, 1, at)
         self._facility = facility
         self._by_priority = by_priority
         self._fate = fate
@@ -50,17 +42,15 @@ class Preemption(Retry):
         if facility.owner is not None:
             victim = facility.displace_owner(xact)
             if victim is not None:
-                self._fate.befall(victim, facility)
-        facility.occupy(xact, True)
-        if self._scheduler.visits is not None:
-            facility.log_start(xact, xact.number, 1)
+                _befall(victim, facility, self._fate)
+        facility.occupy(xact, True, False)
         return None
 
     def _refuse(self, xact: Mover) -> Signal:
-        scheduler, facility = self._scheduler, self._facility
+        scheduler, facility = self._facility.scheduler, self._facility
         if scheduler.visits is not None:
-            facility.log_request(xact, xact.number, 1)
-        xact.ask_to_preempt(True)
+            scheduler.visits.ask(facility, xact, xact.number, 1, scheduler.now)
+        xact.asks_to_preempt = True
         if scheduler.hands_over:
             pends = facility.is_available and not self._by_priority
             line = facility.pending if pends else facility.delayed
@@ -71,35 +61,28 @@ class Preemption(Retry):
         return xact.be_refused(self.at, line, key, None if scheduler.hands_over else self)
 
 
-def displace_for_outage(
-    scheduler: Scheduler, facility: Facility, mode: Mode, to: Segment | None, time_left_in: Any
-) -> None:
+def treat_owner(facility: Facility, mode: Mode, to: Segment | None, time_left_in: Any) -> None:
     """FUNAVAIL's operands B to D. The host's processes keep their hold."""
     if not isinstance(facility.owner, Mover):
         return
     owner: Mover = facility.owner
-    dialect = scheduler.dialect
-    if owner.waits_in is not scheduler.future and not dialect.funavail_stores_zero:
+    dialect = facility.scheduler.dialect
+    if owner.waits_in is not facility.scheduler.future and not dialect.funavail_stores_zero:
         time_left_in = None
     if mode != "CO":
         facility.displace_owner(None)
-        fate = Fate(to, time_left_in, mode == "RE" and dialect.funavail_removes_owner)
-        fate.befall(owner, facility)
+        is_removed = mode == "RE" and dialect.funavail_removes_owner
+        _befall(owner, facility, (to, time_left_in, is_removed))
     elif to is not None:
         owner.redirect(to, time_left_in)
 
 
-def victims_of(facility: Facility) -> list[Mover]:
-    return [victim for victim, _ in facility.interrupted]
-
-
 def treat_victims(facility: Facility, victims: list[Mover], mode: Mode, to: Segment | None) -> None:
     """Its operands E and F."""
-    fate = Fate(to, None, mode == "RE")
     for victim in victims:
         if mode == "CO":
-            facility.exempt(victim)
-        fate.befall(victim, facility)
+            facility.exempt.add(victim)
+        _befall(victim, facility, (to, None, mode == "RE"))
 
 
 def treat_waiters(facility: Facility, mode: Mode, to: Segment | None) -> None:
@@ -107,7 +90,7 @@ def treat_waiters(facility: Facility, mode: Mode, to: Segment | None) -> None:
     for line in (facility.pending, facility.contending, facility.delayed) if mode else ():
         for waiter in line.in_order():
             if mode == "CO":
-                facility.exempt(waiter)
+                facility.exempt.add(waiter)
             elif to is not None and isinstance(waiter, Mover):
                 waiter.redirect(to, None)
     facility.pass_on()

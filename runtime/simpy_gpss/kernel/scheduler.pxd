@@ -32,7 +32,8 @@ cdef class Scheduler:
     cdef readonly bint scans, overtakes, hands_over, whole_numbers
     cdef Stream _ties
     cdef readonly double now, reset_at, count, floor
-    cdef readonly bint running, runs_ahead, acting, recording
+    cdef readonly bint running, acting, recording
+    cdef public bint runs_ahead
     cdef bint _has_ticked, _is_heeded, _is_moving, _restarts
     cdef readonly Line current, future
     cdef Line _passed
@@ -41,7 +42,7 @@ cdef class Scheduler:
     cdef list reads, _audits
     cdef int _failure
     cdef Tally _tally
-    cdef readonly VisitLog visits
+    cdef public VisitLog visits
     cdef readonly RetryChain clock, passes
 
     cpdef double look(self) except? -1

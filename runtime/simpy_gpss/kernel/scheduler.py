@@ -161,9 +161,6 @@ class Scheduler:
 
     # The clock
 
-    def log_visits_in(self, log: VisitLog) -> None:
-        self.visits = log
-
     def look(self) -> float:
         """The clock, which the host may have moved on."""
         if not self._is_moving:
@@ -190,9 +187,6 @@ class Scheduler:
         if time > self.now:
             self.now = time
             self._has_ticked = True
-
-    def run_ahead(self, may: bool) -> None:
-        self.runs_ahead = may
 
     def pretend(self, time: float) -> None:
         """Set the clock for the integrator or an audit, which sets it back."""

@@ -21,8 +21,8 @@ cdef class Source(Errand):
     cdef public long long revision
     cdef double _precedence
     cdef long long _created
-    cdef Mover _coming, _stalled
+    cdef readonly Mover coming
+    cdef Mover _stalled
 
     @cython.locals(is_exhausted=bint, delay=double, time=double, xact=Mover)
     cdef _schedule(self, bint is_first)
-    cdef bint _has_reached_limit(self) except -1

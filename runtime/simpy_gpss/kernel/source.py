@@ -96,7 +96,8 @@ class Source(Errand):
         self.origin: Any = None
         """Its `Origin`, while a warm-up watches it."""
         self._created = 0
-        self._coming: Mover | None = None
+        self.coming: Mover | None = None
+        """The transaction that is to arrive next."""
         self._stalled: Mover | None = None
 
     @property
@@ -120,7 +121,7 @@ class Source(Errand):
             return
         self._enabled = bool(enabled)
         self._scheduler.sync()
-        coming, self._coming = self._coming, None
+        coming, self.coming = self.coming, None
         if coming is not None:
             coming.delete()
             self._created -= 1
@@ -134,11 +135,6 @@ class Source(Errand):
                 self._scheduler.set_acting(was_acting)
             self._scheduler.kick()
 
-    @property
-    def coming(self) -> Mover | None:
-        """The transaction that is to arrive next."""
-        return self._coming
-
     def prime(self) -> None:
         if not self._primed:
             self._primed = True
@@ -147,10 +143,10 @@ class Source(Errand):
     def _schedule(self, is_first: bool) -> None:
         if not self._enabled:
             return
-        scheduler = self._scheduler
+        scheduler, limit = self._scheduler, self._limit
         try:
             mean = _value_of(self._first) if is_first else None
-            is_exhausted = self._limit is not None and self._has_reached_limit()
+            is_exhausted = limit is not None and self._created >= whole(_value_of(limit))
             if is_exhausted and not scheduler.dialect.draws_past_limit:
                 return
             time = -1.0 if self._timetable is None else self._timetable.next_time(scheduler.now)
@@ -164,7 +160,7 @@ class Source(Errand):
                 return
             if self._computes_priority:
                 self._precedence = truncated(self._priority() or 0)
-            self._coming = xact = self._population.create(self._precedence)
+            self.coming = xact = self._population.create(self._precedence)
         except StopIteration:  # the owner's times or intervals have run out
             return
         except Exception as error:
@@ -182,11 +178,8 @@ class Source(Errand):
             self._population.watchdog.check_progress(1)
             scheduler.behind(xact)
 
-    def _has_reached_limit(self) -> bool:
-        return self._created >= whole(_value_of(self._limit))
-
     def perform(self, xact: Mover) -> Any:
-        self._coming = None
+        self.coming = None
         if self.origin is not None and self.origin.watcher is not None:
             self.origin.arrivals += 1
             xact.come_from(self.origin)

@@ -43,9 +43,6 @@ class Table(Entity):
     def reset(self) -> None:
         self._histogram = Histogram(self, self._first, self._width, self.classes)
 
-    def clear(self) -> None:
-        self.reset()
-
     def tabulate(self, weight: float) -> None:
         if self._argument is None:
             raise Stop(f"{self} has no argument to tabulate")
@@ -98,24 +95,26 @@ class Queue(Occupied):
     def take_in(self, xact: Mover, units: int) -> None:
         if units < 1:
             raise Stop(f"{units} units cannot join {self}")
-        self.occupancy.add(units, self._scheduler.now)
+        self.occupancy.add(units, self.scheduler.now)
         if self._is_heeded:
             self.changed()
-        if self._scheduler.visits is not None:
-            self.log_start(xact, xact.number, units)
+        if self.scheduler.visits is not None:
+            self.scheduler.visits.begin(self, xact, xact.number, units, self.scheduler.now)
 
     def let_out(self, xact: Mover, units: int, joined_at: float) -> None:
         """`joined_at` is infinite for one that has never joined."""
         if not 0 <= units <= self.occupancy.content:
             raise Stop(f"{units} cannot depart from {self}, which holds {self.occupancy.content}")
-        self.occupancy.remove(units, self._scheduler.now)
+        self.occupancy.remove(units, self.scheduler.now)
         if self._is_heeded:
             self.changed()
-        if self._scheduler.visits is not None:
-            self.log_end(xact, xact.number, xact.assembly_set, units)
-        waited = self._scheduler.now - joined_at
+        if self.scheduler.visits is not None:
+            self.scheduler.visits.end(
+                self, xact, xact.number, xact.assembly_set, units, self.scheduler.now
+            )
+        waited = self.scheduler.now - joined_at
         if waited == 0.0:
-            by_unit = units != 1 and self._scheduler.dialect.counts_zero_entries_by_unit
+            by_unit = units != 1 and self.scheduler.dialect.counts_zero_entries_by_unit
             self._zero_entries += units if by_unit else 1
         if self.tables and waited >= 0.0 and units:
             for table in self.tables:

@@ -1,27 +1,23 @@
 cimport cython
 
 from ..core.arithmetic cimport whole
-from .entity cimport Equipment
-from .facility cimport Retry
+from .equipment cimport Equipment
 from .lines cimport Line
 from .mover cimport Holder, Mover, Outsider
 from .scheduler cimport Scheduler
 
 cdef Py_ssize_t _MOST_EMPTY_LINES
 
-cdef class _EnterAgain
-
 cdef class Storage(Equipment):
-    cdef _EnterAgain _retry
     cdef dict _lines
     cdef long long _claimed, _min
     cdef readonly long long largest_capacity
     cdef readonly bint is_defined
     cdef bint _is_left_for_others
 
-    @cython.locals(free=cython.longlong, must_ask_again=bint)
-    cdef enter_for(self, Mover xact, long long units, long long at)
-    cpdef line_up(self, Outsider outsider, long long units)
+    @cython.locals(free=cython.longlong)
+    cdef ask_for(self, Mover xact, long long units, long long at)
+    cdef int _give_to(self, Holder holder, long long units) except -1
     @cython.locals(line=Line)
     cdef Line _line(self, long long units)
     cdef int leave_for(self, Mover xact, long long units) except -1
@@ -34,13 +30,7 @@ cdef class Storage(Equipment):
         line=Line,
         foremost=Line,
         holder=Holder,
-        xact=Mover,
     )
     cdef Holder _serve(self, long long free)
     @cython.locals(free=cython.longlong)
     cdef pass_on(self)
-
-@cython.final
-cdef class _EnterAgain(Retry):
-    cdef Storage _storage
-    cdef long long units

@@ -8,8 +8,7 @@ from typing import Any
 from ..core import Row
 from ..core.arithmetic import EXACT, whole
 from ..core.errors import Stop
-from .entity import Equipment
-from .facility import Retry
+from .equipment import Equipment
 from .lines import Line
 from .mover import Holder, Mover, Outsider
 from .scheduler import Scheduler
@@ -19,23 +18,12 @@ _UNLIMITED = 2**31 - 1  # the capacity of a storage that GPSS/H lets go undefine
 _MOST_EMPTY_LINES = 8
 
 
-class _EnterAgain(Retry):
-    def __init__(self, storage: Storage, units: int, at: int) -> None:
-        Retry.__init__(self, storage, at)
-        self._storage = storage
-        self.units = units
-
-    def ask(self, xact: Mover) -> Signal:
-        return self._storage.enter_for(xact, self.units, self.at)
-
-
 class Storage(Equipment):
     __slots__ = (
         "_claimed",
         "_is_left_for_others",
         "_lines",
         "_min",
-        "_retry",
         "is_defined",
         "largest_capacity",
     )
@@ -49,13 +37,12 @@ class Storage(Equipment):
         self.is_defined = self._is_left_for_others = False
         self._lines: dict[int, Line] = {}
         """Waiters by the units they want, so that a LEAVE need not pass those that cannot fit."""
-        self._retry: _EnterAgain | None = None
         self._claimed = self._min = 0
         """Units that the host's processes hold, which CLEAR does not take back."""
 
     def clear(self) -> None:
         Equipment.clear(self)
-        self.occupancy.restart(self._claimed, self._scheduler.now)
+        self.occupancy.restart(self._claimed, self.scheduler.now)
         self.reset()
         self.pass_on()
 
@@ -73,8 +60,8 @@ class Storage(Equipment):
     @property
     def capacity(self) -> int:
         """It may be set, to 0 too. The utilisation is then of the capacity's mean over time."""
-        if self._scheduler.recording:
-            self._scheduler.note(self)
+        if self.scheduler.recording:
+            self.scheduler.note(self)
         return self._units
 
     @capacity.setter
@@ -90,7 +77,7 @@ class Storage(Equipment):
     def _resize(self, units: int) -> None:
         if units != self._units:
             self.check_unshared("given another capacity")
-        elapsed = self._scheduler.sync() - self._scheduler.reset_at
+        elapsed = self.scheduler.sync() - self.scheduler.reset_at
         self._surplus += (self._units - units) * elapsed
         self._down_surplus += (self._units - units) * self._down_totals()[0]
         self._units = units
@@ -120,38 +107,26 @@ class Storage(Equipment):
         """Whether an ENTER would succeed now."""
         return self.remaining >= whole(units) and self.is_available
 
-    def enter_for(self, xact: Mover, units: int, at: int) -> Signal:
+    def ask_for(self, xact: Mover, units: int, at: int) -> Signal:
         if not 0 <= units <= self.largest_capacity:
             raise Stop(f"{self} has {self._units} units, and {units} are asked for")
-        scheduler, share = self._scheduler, self.share
-        free = self._units - self.occupancy.content if share is None else share.room()
-        if units <= free and self.is_available:
-            xact.enter_block(at)
-            self.occupancy.add(units, self._scheduler.now)
-            if self._is_heeded:
-                self.changed()
-            if scheduler.visits is not None:
-                self.log_start(xact, xact.number, units)
-            xact.note_entering(self)
-            if share is not None:
-                share.take(xact, units)
-            scheduler.restart_scan()
-            return None
-        if scheduler.visits is not None:
-            self.log_request(xact, xact.number, units)
-        if share is not None:
-            share.enlist(xact, units)
-        retry, must_ask_again = self._retry, not scheduler.hands_over or share is not None
-        if must_ask_again and (retry is None or retry.at != at or retry.units != units):
-            self._retry = retry = _EnterAgain(self, units, at)
-        return xact.be_refused(at, self._line(units), -xact.precedence, retry)
+        free = self._units - self.occupancy.content if self.share is None else self.share.room()
+        if units > free or not self.is_available:
+            return self._refuse(xact, units, at, self._line(units))
+        xact.enter_block(at)
+        self._give_to(xact, units)
+        self.scheduler.restart_scan()
+        return None
 
-    def line_up(self, outsider: Outsider, units: int) -> None:
-        self.use()
-        if self._scheduler.visits is not None:
-            self.log_request(outsider, 0, units)
-        self._line(units).add(outsider, -outsider.precedence, self._scheduler.next_serial())
-        self.pass_on()
+    def _give_to(self, holder: Holder, units: int) -> None:
+        self.occupancy.add(units, self.scheduler.now)
+        if self._is_heeded:
+            self.changed()
+        if self.scheduler.visits is not None:
+            self.scheduler.visits.begin(self, holder, holder.number, units, self.scheduler.now)
+        holder.note_entering(self)
+        if self.share is not None:
+            self.share.take(holder, units)
 
     def _line(self, units: int) -> Line:
         line = self._lines.get(units)
@@ -178,12 +153,14 @@ class Storage(Equipment):
     def give_back(self, holder: Holder, parent: int, units: int) -> None:
         if not 0 <= units <= self.occupancy.content:
             raise Stop(f"{units} units leave {self}, which has {self.occupancy.content} in use")
-        self._scheduler.restart_scan()
-        self.occupancy.remove(units, self._scheduler.now)
+        self.scheduler.restart_scan()
+        self.occupancy.remove(units, self.scheduler.now)
         if self._is_heeded:
             self.changed()
-        if self._scheduler.visits is not None:
-            self.log_end(holder, holder.number, parent, units)
+        if self.scheduler.visits is not None:
+            self.scheduler.visits.end(
+                self, holder, holder.number, parent, units, self.scheduler.now
+            )
         if self.occupancy.content < self._min:  # noqa: PLR1730  faster than min()
             self._min = self.occupancy.content
         self.pass_on()
@@ -202,7 +179,7 @@ class Storage(Equipment):
                 return
             served = self._serve(free)
             # Once one that is invited has tried, the next is.
-            if served is None or not (self._scheduler.hands_over or type(served) is Outsider):
+            if served is None or not (self.scheduler.hands_over or type(served) is Outsider):
                 return
 
     def serve_next(self, free: int) -> Any:
@@ -229,24 +206,12 @@ class Storage(Equipment):
             del self._lines[units]
         if type(holder) is Outsider:
             self._claimed += units
-        elif not self._scheduler.hands_over:
-            self._scheduler.retry(holder)
+        elif not self.scheduler.hands_over:
+            self.scheduler.retry(holder)
             return holder
-        self.occupancy.add(units, self._scheduler.now)
-        if self._is_heeded:
-            self.changed()
-        if self._scheduler.visits is not None:
-            self.log_start(holder, holder.number, units)
-        if type(holder) is not Outsider:
-            xact: Mover = holder  # type: ignore[assignment]
-            xact.note_entering(self)
-        if self.share is not None:
-            self.share.take(holder, units)
+        self._give_to(holder, units)
         holder.admit()
         return holder
-
-    def offer(self) -> None:
-        self.pass_on()
 
     def row(self) -> Row:
         return {

@@ -25,7 +25,7 @@ class Store(Entity):
         if self._is_heeded:
             self.changed()
         if self._is_typed:
-            self._scheduler.sizes.check_entity(self, self._number, value)
+            self.scheduler.sizes.check_entity(self, self._number, value)
 
 
 class Cell(Store):
@@ -39,7 +39,7 @@ class Cell(Store):
 
     @property
     def value(self) -> Value:
-        if self._scheduler.recording or not self.used or not self._scheduler.acting:
+        if self.scheduler.recording or not self.used or not self.scheduler.acting:
             self._read()
         if self._value is None:
             raise Stop(f"{self} is UNSPECIFIED")
@@ -47,7 +47,7 @@ class Cell(Store):
 
     @value.setter
     def value(self, value: Value) -> None:
-        self._scheduler.sync()
+        self.scheduler.sync()
         self.store(value)
 
     def row(self) -> Row:
@@ -78,7 +78,7 @@ class Switch(Cell):
     def store(self, value: Value) -> None:
         self._value = truth(value)
         self.changed()
-        self._scheduler.restart_scan()
+        self.scheduler.restart_scan()
 
 
 class Matrix(Store):
@@ -115,7 +115,7 @@ class Matrix(Store):
         return self.get(subscripts)
 
     def __setitem__(self, subscripts: float | tuple[float, ...], value: Value) -> None:
-        self._scheduler.sync()
+        self.scheduler.sync()
         self.store(subscripts, value)
 
     def cells(self, *, but: Value) -> Iterator[tuple[tuple[int, ...], Value]]:

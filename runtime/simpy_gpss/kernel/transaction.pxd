@@ -6,15 +6,12 @@ from .assembly cimport assemble_in, gather_in, has_relative_in, match_in
 from .conditions cimport Question, choose, test_again, wait_for_answer
 from .counts cimport BlockCount
 from ..randomness.delays cimport count_of, draw_delay
-from .entity cimport Equipment
+from .equipment cimport Equipment
 from .facility cimport Facility
 from .groups cimport Group
-from ..core.selection cimport passing
+from ..core.selection cimport passing, truth
 from .mover cimport Later, Mover
-from .preemption cimport (
-    Fate, Preemption, displace_for_outage, treat_victims, treat_waiters, victims_of
-)
-from ..core.selection cimport truth
+from .preemption cimport Preemption, treat_owner, treat_victims, treat_waiters
 from .statistics cimport Queue, Table
 from .storage cimport Storage
 from .stores cimport Matrix, Savevalue, Switch

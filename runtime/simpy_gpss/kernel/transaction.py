@@ -16,19 +16,11 @@ from ..randomness.delays import count_of, draw_delay
 from .assembly import assemble_in, gather_in, has_relative_in, match_in
 from .conditions import Condition, Question, choose, test_again, wait_for_answer
 from .counts import CHECK_EVERY, BlockCount
-from .entity import Equipment
+from .equipment import Equipment
 from .facility import Facility
 from .groups import Group
 from .mover import Later, Mover
-from .preemption import (
-    Fate,
-    Mode,
-    Preemption,
-    displace_for_outage,
-    treat_victims,
-    treat_waiters,
-    victims_of,
-)
+from .preemption import Mode, Preemption, treat_owner, treat_victims, treat_waiters
 from .signals import HOLDS, ONWARD, REST, Next, Redirect, Segment, Signal
 from .statistics import Queue, Table
 from .storage import Storage
@@ -47,6 +39,8 @@ def _is_enough(members: list[Any], count: Value) -> bool:
     return bool(members) and (count is None or len(members) == whole(count))
 
 
+# Each block itself checks that its entity is this model's: one shared check would meet several
+# classes, and cost the uncompiled build three per cent.
 class Transaction(Mover):
     """Each block takes `at`, its number in the model's table of blocks."""
 
@@ -78,7 +72,7 @@ class Transaction(Mover):
         if self.suspended_by and time:  # a preempted transaction cannot enter an ADVANCE
             at = at or self.own_block()
             self.head_for(at)
-            self.do_next(Later(partial(self.advance, time, at=at)))
+            self.next_errand = Later(partial(self.advance, time, at=at))
             self.go_on_unless_suspended()
             return REST
         self.enter_block(at)
@@ -239,7 +233,7 @@ class Transaction(Mover):
         """
         if facility.scheduler is not self._scheduler:
             raise facility.foreign_use()
-        signal = facility.seize_for(self, at or self.own_block())
+        signal = facility.ask_for(self, 1, at or self.own_block())
         return signal if within is None else self.answer_within(signal, within)
 
     def release(self, facility: Facility, *, at: int = 0) -> Signal:
@@ -263,10 +257,8 @@ class Transaction(Mover):
         """PREEMPT: take the facility from its owner, who resumes afterwards unless removed."""
         if facility.scheduler is not self._scheduler:
             raise facility.foreign_use()
-        fate = Fate(victim_to, time_left_in, remove)
-        return Preemption(self._scheduler, facility, by_priority, fate, at or self.own_block()).ask(
-            self
-        )
+        fate = (victim_to, time_left_in, remove)
+        return Preemption(facility, by_priority, fate, at or self.own_block()).ask(self)
 
     def enter(
         self, storage: Storage, units: float = 1, *, within: Value = None, at: int = 0
@@ -277,9 +269,7 @@ class Transaction(Mover):
         """
         if storage.scheduler is not self._scheduler:
             raise storage.foreign_use()
-        signal = storage.enter_for(
-            self, 1 if units == 1 else count_of(units), at or self.own_block()
-        )
+        signal = storage.ask_for(self, 1 if units == 1 else count_of(units), at or self.own_block())
         return signal if within is None else self.answer_within(signal, within)
 
     def leave(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
@@ -323,8 +313,8 @@ class Transaction(Mover):
             return None
         resource.set_available(False)
         if isinstance(resource, Facility):
-            victims = victims_of(resource)
-            displace_for_outage(self._scheduler, resource, owner, owner_to, time_left_in)
+            victims = [victim for victim, _ in resource.interrupted]
+            treat_owner(resource, owner, owner_to, time_left_in)
             treat_victims(resource, victims, preempted, preempted_to)
             treat_waiters(resource, waiting, waiting_to)
         return None if self.waits_in is None else REST  # it may have redirected itself
@@ -349,7 +339,7 @@ class Transaction(Mover):
         self._increase(target, -amount)
         return None
 
-    def _increase(self, target: Any, amount: Value) -> Signal:
+    def _increase(self, target: Any, amount: Value) -> None:
         if isinstance(target, Savevalue):
             savevalue: Savevalue = target
             if savevalue.scheduler is not self._scheduler:
@@ -358,7 +348,6 @@ class Transaction(Mover):
         else:
             key = self.parameter_key(target)
             self.set_parameter(key, number(_held(self.own_parameters(), key, 0)) + amount)
-        return None
 
     def mark(self, parameter: Any = None, *, at: int = 0) -> Signal:
         """MARK: restart its age, or note the clock in a parameter."""
@@ -429,7 +418,8 @@ class Transaction(Mover):
         self.enter_block(at)
         queue.take_in(self, 1 if units == 1 else count_of(units))
         if self._queue is not None and self._queue is not queue:
-            self._shelve_joining(self._queue)
+            self._joined_before = self._joined_before or {}
+            self._joined_before[self._queue] = self._joined_at
         self._queue, self._joined_at = queue, self._scheduler.now
         return None
 
@@ -438,7 +428,10 @@ class Transaction(Mover):
         if queue.scheduler is not self._scheduler:
             raise queue.foreign_use()
         self.enter_block(at)
-        joined_at = self._joined_at if self._queue is queue else self._joined_earlier(queue)
+        if self._queue is queue:
+            joined_at = self._joined_at
+        else:
+            joined_at = self._joined_before.get(queue, inf) if self._joined_before else inf
         queue.let_out(self, 1 if units == 1 else count_of(units), joined_at)
         return None
 
@@ -632,8 +625,8 @@ class Transaction(Mover):
             raise group.foreign_use()
         self.enter_fork(at)
         group.join(self if value is None else value)
-        if value is None:
-            self.note_membership(group)
+        if value is None and group not in (self.member_of or ()):
+            self.member_of = (*(self.member_of or ()), group)
         return None
 
     def examine(self, group: Group, value: Value = None, *, at: int = 0) -> bool:
@@ -680,7 +673,7 @@ class Transaction(Mover):
         member: Mover
         for member in members:
             if attribute == "PR":
-                member.set_precedence(truncated(number(value)))
+                member.precedence = truncated(number(value))
             else:
                 member.set_parameter(attribute, value)
             test_again(member)

@@ -14,8 +14,6 @@ cdef class Chain
 cdef class _Shelf(Place):
     cdef Chain _chain
 
-    cdef int let_go(self, Waiter waiter) except -1
-
 @cython.final
 cdef class Chain(Occupied):
     cdef _Shelf _shelf
@@ -29,5 +27,5 @@ cdef class Chain(Occupied):
     @cython.locals(members=list)
     cdef int _insert(self, Mover xact, Py_ssize_t run, Py_ssize_t position) except -1
     cdef list take(self, double limit, bint back, where)
-    @cython.locals(members=list, run=Py_ssize_t, position=Py_ssize_t, index=Py_ssize_t)
+    @cython.locals(member=Mover, members=list, run=Py_ssize_t, position=Py_ssize_t, index=Py_ssize_t)
     cdef int drop(self, list leaving, bint from_back) except -1

@@ -26,9 +26,6 @@ class _Shelf(Place):
     def withdraw(self, waiter: Waiter) -> None:
         self._chain.drop([waiter], False)
 
-    def let_go(self, waiter: Waiter) -> None:
-        Place.withdraw(self, waiter)
-
 
 class Chain(Occupied):
     kind = "user chain"
@@ -100,11 +97,11 @@ class Chain(Occupied):
             members.insert(position, xact)
             if len(members) > _RUN:
                 runs[run : run + 1] = members[: _RUN // 2], members[_RUN // 2 :]
-        self.occupancy.add(1, self._scheduler.now)
+        self.occupancy.add(1, self.scheduler.now)
         if self._is_heeded:
             self.changed()
-        if self._scheduler.visits is not None:
-            self.log_start(xact, xact.number, 1)
+        if self.scheduler.visits is not None:
+            self.scheduler.visits.begin(self, xact, xact.number, 1, self.scheduler.now)
 
     def take(self, limit: float, back: bool, where: Key | None) -> list[Any]:
         """Remove up to `limit` members, from the front or the back."""
@@ -139,9 +136,9 @@ class Chain(Occupied):
             if not members:
                 del runs[run]
                 run -= from_back
-            self._shelf.let_go(member)
-            if self._scheduler.visits is not None:
-                self.log_end(member, member.number, 0, 1)
-        self.occupancy.remove(len(leaving), self._scheduler.now)
+            Place.withdraw(self._shelf, member)
+            if self.scheduler.visits is not None:
+                self.scheduler.visits.end(self, member, member.number, 0, 1, self.scheduler.now)
+        self.occupancy.remove(len(leaving), self.scheduler.now)
         if self._is_heeded:
             self.changed()

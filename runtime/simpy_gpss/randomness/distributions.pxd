@@ -11,7 +11,7 @@ cdef void _require(bint holds, str distribution, str rule) except *
 
 # Arguments stay Python objects, so that huge and wrong ones fare alike in both builds.
 cdef class Distributions:
-    cdef readonly Generator generator
+    cdef public Generator generator
     cdef list _spare_normals
 
     cdef double _positive(self) except? -1

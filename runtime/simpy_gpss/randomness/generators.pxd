@@ -30,10 +30,6 @@ cdef class Blocked(Generator):
     cpdef double fraction(self) except? -1
 
 
-cdef class Pcg64(Blocked):
-    pass
-
-
 cdef class Minuteman(Generator):
     cdef object _blocks, _bytes
     cdef const unsigned int[::1] _words

@@ -86,12 +86,13 @@ class Blocked(Generator):
         return self._block[position]  # type: ignore[no-any-return]
 
 
-class Pcg64(Blocked):
-    """An independent stream for each key."""
+def numpy_generator(seed: int, *key: int) -> np.random.Generator:
+    """An independent one for each key."""
+    return np.random.Generator(np.random.PCG64(np.random.SeedSequence(seed, spawn_key=key)))
 
-    def __init__(self, tally: Tally, seed: int, *key: int) -> None:
-        source = np.random.Generator(np.random.PCG64(np.random.SeedSequence(seed, spawn_key=key)))
-        Blocked.__init__(self, tally, map(source.random, _block_sizes()))
+
+def pcg64(tally: Tally, seed: int, *key: int) -> Generator:
+    return Blocked(tally, map(numpy_generator(seed, *key).random, _block_sizes()))
 
 
 def _block_sizes() -> Iterator[int]:

@@ -7,13 +7,6 @@ from .streams cimport Stream
 
 
 @cython.final
-cdef class Searched:
-    cdef object _read
-    cdef list _xs, _pieces
-    cdef bint _continuous
-
-
-@cython.final
 cdef class _Piece:
     cdef double x, slope
     cdef object y
@@ -50,14 +43,3 @@ cdef class Sampled:
 
     @cython.locals(generator=Generator, threshold=double, column=_Column, outcome=_Outcome)
     cpdef object value(self)
-
-
-@cython.final
-cdef class Listed:
-    cdef object _name, _read
-    cdef list _ys
-
-
-@cython.final
-cdef class Computed:
-    cdef object _choose

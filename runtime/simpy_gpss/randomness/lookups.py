@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from ..core import Row, native
 from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
-from .alias import Outcome, alias_columns
 from .streams import Stream
 
 Lookup: TypeAlias = Callable[[], Value]
@@ -27,13 +28,18 @@ def make_lookup(name: str, shape: Shape, argument: Argument, points: Points, ali
     # A bound method is called faster than an object with `__call__`, in either build.
     lookup: Lookup
     if shape == "listed":
-        lookup = Listed(name, argument, ys).value
+        lookup = _listed(name, argument.fraction if isinstance(argument, Stream) else argument, ys)
     elif isinstance(argument, Stream):
         sampler = Sampled if alias else Inverted
         lookup = sampler(argument, xs, ys, continuous=shape == "continuous").value
     else:
-        lookup = Searched(argument, xs, ys, continuous=shape == "continuous").value
-    return Computed(lookup).value if any(map(callable, ys)) else lookup
+        lookup = _searched(argument, xs, ys, continuous=shape == "continuous")
+
+    def computed() -> Value:
+        chosen = lookup()
+        return chosen() if callable(chosen) else chosen
+
+    return computed if any(map(callable, ys)) else lookup
 
 
 def described(shape: Shape, points: Points) -> Row:
@@ -55,22 +61,19 @@ def _pieces(xs: list[float], ys: list[Value], continuous: bool) -> list[tuple[fl
     return [*zip(xs, ys, slopes, strict=True), (xs[-1], ys[-1], 0)]
 
 
-class Searched:
+def _searched(read: Lookup, xs: list[float], ys: list[Value], continuous: bool) -> Lookup:
     """A D, E or C function, which finds the first point whose x is not below the argument."""
+    pieces = _pieces(xs, ys, continuous)
 
-    def __init__(self, read: Lookup, xs: list[float], ys: list[Value], continuous: bool) -> None:
-        self._read = read
-        self._xs = xs
-        self._continuous = continuous
-        self._pieces = _pieces(xs, ys, continuous)
-
-    def value(self) -> Value:
-        at = self._read()
-        x, y, slope = self._pieces[bisect_left(self._xs, at)]
-        if not self._continuous:
+    def value() -> Value:
+        at = read()
+        x, y, slope = pieces[bisect_left(xs, at)]
+        if not continuous:
             return y
         rise = (at - x) * slope
         return y + (rise or abs(rise))  # Cython makes -0.0 of 0 + -0.0, and Python 0.0
+
+    return value
 
 
 class _Piece:
@@ -112,10 +115,27 @@ class _Outcome:
 
 
 class _Column:
-    def __init__(self, keep: float, own: Outcome, other: Outcome) -> None:
-        self.keep = keep
-        self.own = _Outcome(*own)
-        self.other = _Outcome(*other)
+    """A draw picks a column, and with the probability `keep` its own outcome, else the other."""
+
+    def __init__(self, keep: float, own: _Outcome, other: _Outcome) -> None:
+        self.keep, self.own, self.other = keep, own, other
+
+
+def _alias_columns(edges: Sequence[float], outcomes: Sequence[_Outcome]) -> list[_Column]:
+    """The probability of each outcome lies between neighbouring edges; the last ends at 1."""
+    size = len(outcomes)
+    exact = [Decimal(str(edge)) for edge in edges[:-1]] + [Decimal(1)]
+    keep = [size * float(right - left) for left, right in pairwise(exact)]
+    alias = list(range(size))
+    small = deque(column for column in alias if keep[column] < 1)
+    large = deque(column for column in alias if keep[column] >= 1)
+    while small and large:
+        donor, column = large[0], small.popleft()
+        alias[column] = donor
+        keep[donor] -= 1 - keep[column]
+        if keep[donor] < 1:
+            small.appendleft(large.popleft())
+    return [_Column(keep[at], outcomes[at], outcomes[alias[at]]) for at in range(size)]
 
 
 class Sampled:
@@ -125,10 +145,9 @@ class Sampled:
         self._stream = stream
         if continuous:
             rises = [right - left for left, right in pairwise(ys)] + [0]
-            columns = alias_columns([0, *xs[1:], 1], list(zip(ys, rises, strict=True)))
+            self._columns = _alias_columns([0, *xs[1:], 1], list(map(_Outcome, ys, rises)))
         else:
-            columns = alias_columns([0, *xs], [(y, None) for y in ys])
-        self._columns = [_Column(*column) for column in columns]
+            self._columns = _alias_columns([0, *xs], [_Outcome(y, None) for y in ys])
 
     def value(self) -> Value:
         generator = self._stream.generator
@@ -140,31 +159,13 @@ class Sampled:
         return outcome.y
 
 
-class Listed:
+def _listed(name: str, read: Lookup, ys: list[Value]) -> Lookup:
     """An L or M function, whose argument is a position."""
 
-    def __init__(self, name: str, argument: Argument, ys: list[Value]) -> None:
-        self._name = name
-        self._read = _reader(argument)
-        self._ys = ys
+    def value() -> Value:
+        position = whole(read())
+        if not 1 <= position <= len(ys):
+            raise Stop(f"function {name} has positions 1 to {len(ys)}, not {position}")
+        return ys[position - 1]
 
-    def value(self) -> Value:
-        position = whole(self._read())
-        if not 1 <= position <= len(self._ys):
-            raise Stop(f"function {self._name} has positions 1 to {len(self._ys)}, not {position}")
-        return self._ys[position - 1]
-
-
-class Computed:
-    """An E or M function, which evaluates the y that another lookup chooses."""
-
-    def __init__(self, choose: Lookup) -> None:
-        self._choose = choose
-
-    def value(self) -> Value:
-        chosen = self._choose()
-        return chosen() if callable(chosen) else chosen
-
-
-def _reader(argument: Argument) -> Lookup:
-    return argument.fraction if isinstance(argument, Stream) else argument
+    return value

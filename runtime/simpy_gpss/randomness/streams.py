@@ -12,10 +12,19 @@ from ..core.errors import Stop
 from ..core.limits import Limits
 from ..core.registry import Names
 from .distributions import Distributions
-from .families import FAMILIES, INDEPENDENT
-from .generators import DEFAULT_SEED, MODULUS, Generator, Tally, Wolverine
+from .generators import (
+    DEFAULT_SEED,
+    MODULUS,
+    Generator,
+    Minuteman,
+    Tally,
+    Wolverine,
+    numpy_generator,
+    pcg64,
+)
 
 _SEEDED = 7  # the streams that World's RMULT has operands for
+_WOLVERINE_SPACING = 100_000
 
 
 class Stream(Distributions):
@@ -24,9 +33,6 @@ class Stream(Distributions):
     def __init__(self, number: int, generator: Generator, spare_normals: list[float]) -> None:
         super().__init__(generator, spare_normals)
         self.number = number
-
-    def use(self, generator: Generator) -> None:
-        self.generator = generator
 
     def fraction(self) -> float:
         return self.generator.fraction()
@@ -60,11 +66,12 @@ class Streams(dict[int, Stream]):
 
     def __init__(self, dialect: Dialect, seed: int | None, limits: Limits) -> None:
         self.tally = Tally()
-        self._family = FAMILIES[dialect.generator] if seed is None else INDEPENDENT
+        self._kind = dialect.generator if seed is None else "pcg64"
         self._seed = DEFAULT_SEED if seed is None else seed
         self._limits = limits
         self._seeds_omitted = dialect.seeds_omitted_streams
         self._shared_normals: list[float] = []
+        """World's streams keep one spare between them, which independent streams must not."""
 
     def __missing__(self, number: float) -> Stream:
         index = int(number)
@@ -72,12 +79,17 @@ class Streams(dict[int, Stream]):
             raise Stop(f"there is no random stream {number}; they are numbered from 1")
         if index not in self:
             self._limits.check("entities", 10 * len(self), "too many random streams")
-            spare_normals = self._shared_normals if self._family.shares_spare_normal else []
+            spare_normals = self._shared_normals if self._kind == "minuteman" else []
             self[index] = Stream(index, self._generator(index, 0), spare_normals)
         return self[index]
 
     def _generator(self, number: int, rmult: int) -> Generator:
-        return self._family.make(self.tally, self._seed, number, rmult)
+        """`rmult` is RMULT's operand, or 0."""
+        if self._kind == "minuteman":
+            return Minuteman(self.tally, rmult or number)
+        if self._kind == "wolverine":
+            return Wolverine(self.tally, rmult or _WOLVERINE_SPACING * number)
+        return pcg64(self.tally, self._seed, number, abs(rmult))
 
     def rows(self) -> list[dict[str, object]]:
         """The listing's table of the streams that were drawn from."""
@@ -91,17 +103,14 @@ class Streams(dict[int, Stream]):
             if seed is not None:
                 self.reseed(number, whole(seed))
             elif self._seeds_omitted and number <= _SEEDED:
-                self.reseed_omitted(number, names.take_number())
+                system_number = names.take_number()
+                if self._kind == "minuteman":  # the vendor's quirk; independent streams carry on
+                    self.reseed(number, system_number)
 
     def reseed(self, number: int, rmult: int) -> None:
-        if rmult % MODULUS == 0 or (rmult < 0 and not self._family.takes_negative_rmult):
+        if rmult % MODULUS == 0 or (rmult < 0 and self._kind == "minuteman"):
             raise Stop(f"{rmult} cannot seed stream {number}")
-        self[number].use(self._generator(number, rmult))
-
-    def reseed_omitted(self, number: int, system_number: int) -> None:
-        """Only the vendor's numbers depend on this quirk; independent streams carry on."""
-        if self._family.reseeds_omitted:
-            self.reseed(number, system_number)
+        self[number].generator = self._generator(number, rmult)
 
 
 class NamedGenerators(dict[str, np.random.Generator]):
@@ -112,6 +121,5 @@ class NamedGenerators(dict[str, np.random.Generator]):
 
     def __missing__(self, name: str) -> np.random.Generator:
         key = (0, len(name), *map(ord, name))  # no stream has the number 0
-        sequence = np.random.SeedSequence(self._seed, spawn_key=key)
-        self[name] = np.random.Generator(np.random.PCG64(sequence))
+        self[name] = numpy_generator(self._seed, *key)
         return self[name]
