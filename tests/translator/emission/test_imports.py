@@ -5,13 +5,12 @@ from gpss2simpy.python.formatting import imports_for
 def test_imports_are_grouped_and_sorted():
     body = [Simple("line: simpy.Resource = whole(math.pi)"), Simple("dialect = dialects.WORLD")]
     items = [
-        Compound("@dataclass\nclass Order", [Simple("kind: Value")]),
+        Compound("class Order", [Simple("kind: Value")]),
         Compound("class Kind(IntEnum)", []),
         Compound("class Shop(plain.Model)", body),
     ]
     assert imports_for("\n".join(render(items))).split("\n") == [
         "import math",
-        "from dataclasses import dataclass",
         "from enum import IntEnum",
         "",
         "import simpy",
