@@ -8,13 +8,12 @@ from functools import cached_property, partial
 from typing import Any, TypeAlias
 
 import simpy
-from simpy.events import PENDING, URGENT, Condition, Timeout
-from simpy.resources.base import Get, Put
+from simpy.events import Condition, Timeout
 
 from ..core.arithmetic import Value, as_time, whole
 from ..core.errors import Stop
 from ..model.engine import Origin
-from .dispatcher import Carried, Dispatcher
+from .dispatcher import Carried, Dispatcher, Turn
 from .simpy_parts import due_times, failure, process_now, settle, withdraw
 
 Process: TypeAlias = Generator[simpy.Event, Any, Any]
@@ -44,7 +43,12 @@ def performing(method: Process | Method, *arguments: Any) -> Process:
     return perform() if callable(method) else method
 
 
-class Wait(simpy.Event):
+def _may_call(callback: object) -> bool:
+    """A process of the host's must be resumed by SimPy, not in the middle of another."""
+    return isinstance(getattr(callback, "__self__", None), Condition | Actor)
+
+
+class Wait(Turn):
     """An event that the model itself grants, without the way through SimPy's schedule."""
 
     rank = 0
@@ -64,18 +68,14 @@ class Wait(simpy.Event):
         """Let the waiter go on, behind the others of its priority."""
         actor, callbacks = self.actor, self.callbacks
         self._ok, self._value = True, value
-        if actor is not None and actor.target is self and len(callbacks) == 1:
-            self.callbacks = None  # type: ignore[assignment]
+        if actor is not None and actor._target is self and len(callbacks) == 1:
+            self.callbacks = None
             self.dispatcher.behind(actor)
-        elif (actor is not None or callbacks) and all(map(self._may_call, callbacks)):
+        elif (actor is not None or callbacks) and all(map(_may_call, callbacks)):
             self.dispatcher.must_collect = True
             process_now(self)
         else:
             self.env.schedule(self)
-
-    def _may_call(self, callback: object) -> bool:
-        """A process of the host's must be resumed by SimPy, not in the middle of another."""
-        return isinstance(getattr(callback, "__self__", None), Condition | Actor)
 
     def grant_in_turn(self, value: object = None) -> None:
         """The same from its own turn, which the waiter takes over."""
@@ -83,7 +83,7 @@ class Wait(simpy.Event):
         if actor is not None and actor.target is self and len(self.callbacks) == 1:
             settle(self, value)
             actor.rank = self.rank
-            actor.set_out()
+            self.dispatcher.set_out(actor)
         else:
             self.grant(value)
 
@@ -96,11 +96,16 @@ class Pause(Wait):
 
     then: Callable[[], None]
 
+    def when_yielded(self) -> None:
+        self.then()
+
 
 class Actor(simpy.Process):
     """`self.process` in a plain model. A process that the model starts becomes one."""
 
     dispatcher: Dispatcher
+    joined: dict[object, float]
+    """When it last joined each queue."""
     origin: Origin | None = None
     """None for a guest: one of the owner's, which has no number and no part in World's shuffle."""
     is_source = False
@@ -133,37 +138,13 @@ class Actor(simpy.Process):
     _interrupts: tuple[object, ...] = ()
 
     @classmethod
-    def adopt(cls, dispatcher: Dispatcher, process: Any, starter: Any) -> Actor:
-        """Make a process the model's. `starter` is the actor that has started it, if one has."""
-        process.__class__ = cls
-        actor: Actor = process
-        actor.dispatcher = dispatcher
-        actor.mark_time = actor.arrived_at = actor.due_at = dispatcher.now
-        if starter is not None:
-            actor.own_priority, actor.precedence = starter.own_priority, starter.precedence
-            actor.rank, actor.origin = starter.rank, starter.origin
-            if starter.is_source:
-                actor.number = actor.assembly_set = starter.number or next(dispatcher.numbers)
-                starter.number = 0
-                starter.origin.arrivals += 1
-                if starter.counter is not None:
-                    starter.counter.take_in(actor)
-            elif starter.origin is not None:
-                actor.number, actor.assembly_set = next(dispatcher.numbers), starter.assembly_set
-            else:
-                actor.outlasts_clear = starter.outlasts_clear
-        dispatcher.live[actor] = None
-        if len(dispatcher.live) > dispatcher.limits.transactions:
-            dispatcher.limits.check("transactions", len(dispatcher.live), "processes pile up")
-        return actor
-
-    @classmethod
     def create(cls, dispatcher: Dispatcher, flow: Process, starter: Actor | None) -> Actor:
         """A new process, which does not move before it is given a turn."""
         process = simpy.Process.__new__(simpy.Process)
         process.env, process.callbacks, process._generator = dispatcher.env, [], flow
         process._target = settle(dispatcher.env.event())
-        return cls.adopt(dispatcher, process, starter)
+        actor: Actor = dispatcher.adopt(process, starter)
+        return actor
 
     def become_source(self, name: str) -> None:
         self.is_source, self.origin = True, Origin(f"the process {name}")
@@ -190,11 +171,6 @@ class Actor(simpy.Process):
     def p(self) -> Carried:
         """Its parameters by name or number, where others read them or a local variable will not do."""
         return self.dispatcher.parameters()  # type: ignore[return-value]
-
-    @cached_property
-    def joined(self) -> dict[object, float]:
-        """When it last joined each queue."""
-        return {}
 
     @property
     def priority(self) -> int:
@@ -239,31 +215,17 @@ class Actor(simpy.Process):
 
     def _resume(self, event: simpy.Event) -> None:
         """SimPy's callback for the event that it waits for."""
-        dispatcher = self.dispatcher
         if isinstance(event, Timeout):
-            self.due_at = self.env._now - dispatcher.epoch
-            dispatcher.run(self)
+            self.dispatcher.run(self)
         else:
             if not event._ok:
                 event.defused = True
-            dispatcher.behind(self)
-
-    def set_out(self) -> None:
-        """Take a turn that follows at once on another, unless a higher priority is ready."""
-        ready, dispatcher = self.dispatcher.ready, self.dispatcher
-        if ready and ready[0][0] < -self.precedence and self._may_be_overtaken():
-            dispatcher.ahead(self)
-        else:
-            self.take_turn()
-
-    def _may_be_overtaken(self) -> bool:
-        return self.dispatcher.dialect.overtakes and not self.is_source
+            self.dispatcher.behind(self)
 
     def take_turn(self) -> None:
         """Run its code until it waits, ends or is overtaken."""
-        dispatcher, env = self.dispatcher, self.env
-        queue, ready, event = env._queue, dispatcher.ready, self._target
-        dispatcher.active = env._active_proc = self
+        dispatcher, event = self.dispatcher, self._target
+        dispatcher.active = self.env._active_proc = self
         if self._frozen is not None:
             self._begin_postponed_delay()
             return
@@ -285,82 +247,21 @@ class Actor(simpy.Process):
                 self._end(False, error)
                 return
             self._target = event
-            if dispatcher.must_collect or (
-                queue and queue[0][1] <= URGENT and queue[0][0] <= env._now
-            ):
-                dispatcher.collect()
-            if type(event) is Timeout and event._delay and not self.suspended_by:
-                self.precedence = self.own_priority
-                if event.callbacks is not None:
-                    event.callbacks.append(self._resume)
-                    if self.on_admission or not self.number or self._interrupts:
-                        self._after_pause(event)
-                    return
-            elif self._waits_for(event):
-                if self._interrupts or not self.number:
-                    self._after_pause(event)
+            if dispatcher.waits_for(self, event):
+                if self._interrupts:
+                    self._take_interrupt()
+                return
+            if not dispatcher.lets_go_on(self):
                 return
             event = self._target
-            if ready and ready[0][0] < -self.precedence and self._may_be_overtaken():
-                dispatcher.ahead(self)
-                return
-            dispatcher.steps += 1
-            if dispatcher.steps > dispatcher.limits.steps:
-                dispatcher.check_progress(0)
 
-    def _waits_for(self, event: Any) -> bool:
-        """Whether it must pause for what it has yielded, which is no ordinary delay."""
-        if isinstance(event, Wait):
-            self.precedence = event.precedence if event.actor is self else self.own_priority
-        elif isinstance(event, Timeout):
-            return self._waits_out(event)
-        elif isinstance(event, simpy.Event):
-            self.precedence = self.own_priority
-            if isinstance(event, Put | Get):
-                self.dispatcher.stock_resources.add(event.resource)
-            elif event.callbacks is None and isinstance(event, Actor):  # as at an ASSEMBLE
-                self.dispatcher.behind(self)
-                return True
-        else:
-            message = f"the process has yielded {event!r}, which is no event; `yield from` a method"
-            self._target = failure(self.env, Stop(message))
-            return False
-        if event.callbacks is None:
-            return False
-        event.callbacks.append(self._resume)
-        if type(event) is Pause:
-            event.then()
-        elif event._value is not PENDING and isinstance(event, Condition):
-            self.dispatcher.must_collect = True
-            self.dispatcher.collect()
-        return True
+    def put_off(self, timeout: Any) -> None:
+        """It is displaced, so this delay begins only when it has its facility back."""
+        withdraw(timeout)
+        self._frozen = "new delay", timeout._delay, timeout.value
 
-    def _waits_out(self, timeout: Any) -> bool:
-        dispatcher, delay = self.dispatcher, timeout._delay
-        self.precedence = getattr(timeout, "precedence", self.own_priority)
-        if timeout.callbacks is None:
-            return False
-        if delay and self.suspended_by:
-            withdraw(timeout)
-            self._frozen = "new delay", delay, timeout.value
-            return True
-        if self.on_admission:
-            self.admit()
-        if delay:
-            timeout.callbacks.append(self._resume)
-            return True
-        # An ADVANCE of no time is no pause, but an arrival after no time has to line up.
-        self._target = settle(self.env.event(), timeout.value)
-        if self.is_source or self.origin is None or dispatcher.is_format_2:
-            dispatcher.behind(self)
-        return self.is_ready
-
-    def _after_pause(self, event: simpy.Event) -> None:
-        if isinstance(event, Timeout) and self._frozen is None:
-            self.admit()
-            if self.is_source and not self.number:
-                self.number = next(self.dispatcher.numbers)
-        if self._interrupts and not self.is_ready:
+    def _take_interrupt(self) -> None:
+        if not self.is_ready:
             cause, self._interrupts = self._interrupts[0], self._interrupts[1:]
             self._break_in(cause)
 
@@ -376,18 +277,16 @@ class Actor(simpy.Process):
             self.take_turn()
 
     def _end(self, is_ok: bool, value: Any) -> None:
-        dispatcher, queue = self.dispatcher, self.env._queue
-        if dispatcher.must_collect or (queue and queue[0][1] <= URGENT):
-            dispatcher.collect()
+        dispatcher = self.dispatcher
+        dispatcher.collect()
         if is_ok and (self.facilities_owned or self.suspended_by):
             self._check_may_end()
         self._ok, self._value, self._target = is_ok, value, None  # type: ignore[assignment]
-        self.leave_model()
-        listeners = (getattr(callback, "__self__", None) for callback in self.callbacks)
-        if self.callbacks and not all(isinstance(each, Condition | Actor) for each in listeners):
-            self.env.schedule(self)
-            return
+        dispatcher.dismiss(self)
         if self.callbacks:
+            if not all(map(_may_call, self.callbacks)):
+                self.env.schedule(self)
+                return
             process_now(self)
             dispatcher.must_collect = True
             dispatcher.collect()
@@ -403,17 +302,6 @@ class Actor(simpy.Process):
             raise Stop(f"the process {self.name} ends while preempted at {self.suspended_by[0]}")
         if self.facilities_owned and not dialect.may_end_owning:
             raise Stop(f"the process {self.name} ends while it owns a facility; release that first")
-
-    def leave_model(self) -> None:
-        self.dispatcher.live.pop(self, None)
-        if self.dispatcher.terminations.watchers:
-            self.dispatcher.terminations.wake()
-        if self.stage is not None:
-            self.stage.let_out(self)
-        for entity in self.suspended_by + self.groups:
-            entity.forget(self)
-        if self.is_source and self.origin is not None:
-            self.origin.is_limited = self.origin.has_ended = True
 
     def meet_clear(self) -> None:
         """A CLEAR ends it, or empties the entities that a guest holds or waits for."""

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from simpy.events import PENDING
+
 from ..core.errors import Stop
 from ..core.selection import truth
-from .actor import Actor, Wait
+from .actor import Wait
 from .dispatcher import Dispatcher, Watched
 from .simpy_parts import settle
 
@@ -35,40 +37,47 @@ class LoneWait(Wait):
         self._ok = False
 
 
-class Until(LoneWait):
-    """It is tested again whenever something changes that its last test has read."""
+class Watch:
+    """A process's condition, tested again whenever something changes that its last test has read."""
 
-    actor: Actor
+    callbacks: Any
 
     def __init__(
         self, dispatcher: Dispatcher, condition: Callable[[], object], polls: bool
     ) -> None:
-        super().__init__(dispatcher, dispatcher.caller(), None)
+        if not callable(condition):
+            raise Stop("until() takes a function, such as `lambda: self.door.value`")
+        self.dispatcher, self.env, self.is_ready = dispatcher, dispatcher.env, False
+        self.actor = actor = dispatcher.caller()
+        self.precedence, self.rank = actor.own_priority, actor.rank
         self._condition, self._polls = condition, polls
         self._reads: list[Watched] = []
         if answer := self._test():
-            self.actor.admit()
-            settle(self, answer)
+            if actor.on_admission:
+                actor.admit()
+            self._ok, self._value, self.callbacks = True, answer, None
         else:
-            self.actor.was_delayed, self.rank = True, self.actor.rank
-            self.listen()
+            actor.was_delayed = True
+            self._ok, self._value = True, PENDING
+            self.listen()  # type: ignore[attr-defined]
 
     def _test(self) -> object:
-        dispatcher, tally = self.dispatcher, self.dispatcher.streams.tally
-        reads = dispatcher.reads = []
+        tally = self.dispatcher.streams.tally
+        reads: list[Watched] = []
+        self.dispatcher.reads = reads
         draws = tally.draws
         try:
             answer = self._condition()
-            answer = truth(answer) and answer
         finally:
-            dispatcher.reads = None
-        if not answer:
-            # One that reads no entity can only be about `env.now` or plain attributes.
-            is_blind = self._polls and not reads and tally.draws == draws
-            self._watch([dispatcher.clock] if is_blind else reads)
-        return answer
+            self.dispatcher.reads = None
+        if truth(answer):
+            return answer
+        # One that reads no entity can only be about `env.now` or plain attributes.
+        is_blind = self._polls and not reads and tally.draws == draws
+        self.watch([self.dispatcher.clock] if is_blind else reads)
+        return False
 
-    def _watch(self, reads: list[Watched]) -> None:
+    def watch(self, reads: list[Watched]) -> None:
         """Where it is a watcher already, it keeps its place."""
         if reads != self._reads:
             for watched in self._reads:
@@ -89,13 +98,17 @@ class Until(LoneWait):
         self.dispatcher.active = self.env._active_proc = self.actor
         self.actor.rank = self.rank
         if answer := self._test():
-            self._watch([])
+            self.watch([])
             self.actor.admit()
-            self.grant_in_turn(answer)
+            self.grant_in_turn(answer)  # type: ignore[attr-defined]
+
+
+class Until(Watch, LoneWait):
+    """A `Watch` as a SimPy event, which a compiled class cannot be."""
 
     def abandon(self) -> None:
         if not self.triggered:
-            self._watch([])
+            self.watch([])
             if self.is_ready:
                 self.dispatcher.withdraw(self)
             self.give_up()

@@ -6,18 +6,19 @@ refused keep their rank, and one that the pass has gone by waits in `_passed` fo
 
 from __future__ import annotations
 
+import itertools
 from collections import deque
-from collections.abc import Callable
 from functools import partial
 from heapq import heapify, heappop, heappush
-from itertools import count
+from math import inf
 from typing import Any, Protocol
 from warnings import warn
 
 import simpy
-from simpy.events import NORMAL, URGENT, Initialize, Interruption
+from simpy.events import NORMAL, URGENT, Condition, Initialize, Interruption, Timeout
+from simpy.resources.base import Get, Put
 
-from ..core.arithmetic import Value, as_time, bounded, number
+from ..core.arithmetic import Value, as_time, bounded, number, whole
 from ..core.cell_types import Sizes
 from ..core.dialects import Dialect
 from ..core.errors import SimulationError, Stop
@@ -29,8 +30,11 @@ from ..randomness.streams import Streams
 from .simpy_parts import (
     Entry,
     due_times,
+    failure,
+    fire_first,
     forget_requests,
     process_now,
+    settle,
     take_present,
     turn_clock_back,
 )
@@ -49,6 +53,16 @@ class Ready(Protocol):
     is_ready: bool
 
     def take_turn(self) -> None: ...
+
+
+class Turn(simpy.Event):
+    """An event whose waiter moves with the event's priority."""
+
+    precedence: float
+    actor: Any
+
+    def when_yielded(self) -> None:
+        """Its process has begun to wait for it."""
 
 
 class Watched:
@@ -86,7 +100,7 @@ class Dispatcher:
         env: simpy.Environment,
         streams: Streams,
         limits: Limits,
-        adopt: Callable[[Dispatcher, simpy.Process, Any], Any],
+        actor_class: type,
     ) -> None:
         self.model, self.env, self.streams, self.limits = model, env, streams, limits
         self.dialect: Dialect = model.dialect
@@ -97,14 +111,19 @@ class Dispatcher:
         self.parameters = parameters_for(self.names, self.dialect.parameters_start_at_zero, Carried)
         self.sizes = Sizes(self.dialect.typed_cells, partial(warn, category=RuntimeWarning))
         self.visits: VisitLog | None = None
-        self.acting = False
-        """Whether the model's own code runs. Any other may look without changing anything."""
+        self.is_lent = False
+        """Whether code outside the processes, such as `setup`, counts as the model's own."""
         self.reads: list[Watched] | None = None
         """What the waiting condition under test has read."""
         self.stock_resources: set[Any] = set()
-        self._adopt = adopt
+        self._actor_class = actor_class
+        defaults = vars(actor_class).items()
+        self._fresh = {name: v for name, v in defaults if isinstance(v, int | float | tuple | None)}
+        self._most_steps, self._most_live = limits.steps, limits.transactions
         self._ties = streams[self.dialect.ties_stream] if self.dialect.ties_stream else None
-        self.serials = count(1)
+        self.serials = itertools.count(1)
+        self.count, self.floor = inf, 0.0
+        self.finished: simpy.Event | None = None
         self._is_running = False
         self._forget()
 
@@ -114,7 +133,7 @@ class Dispatcher:
         self.live: dict[Any, None] = {}
         self.origins: list[Any] = []
         self.meetings: dict[tuple[object, object], Any] = {}
-        self.numbers = count(1)
+        self.numbers = itertools.count(1)
         self.ready: list[tuple[float, int, Ready]] = []
         self._passed: list[tuple[float, int, Ready]] = []
         self.starting: deque[Any] = deque()
@@ -123,13 +142,20 @@ class Dispatcher:
         self.active: Any = None
         self.last_active: Any = None
         self.steps = self._mark = 0
-        self.restarts = self.must_collect = self.pauses = False
+        self.restarts = self.must_collect = self._pauses = False
         self._kick: simpy.Event | None = None
         self._cut_short_at: float | None = None
+        self._is_slow = self.scans
+        """Whether even a process that is alone in its instant has to line up."""
 
     @property
     def now(self) -> float:
         return self.env.now - self.epoch
+
+    @property
+    def acting(self) -> bool:
+        """Whether the model's own code runs. Any other may look without changing anything."""
+        return self._is_running or self.is_lent
 
     def since(self, time: float) -> float:
         if self.reads is not None:
@@ -138,13 +164,49 @@ class Dispatcher:
 
     # The model's processes
 
+    def adopt(self, process: Any, starter: Any) -> Any:
+        """Make a process the model's `Actor`. `starter` is the one that has started it, if one has."""
+        # Python reads an attribute much faster from a dict of its own than from the class.
+        process.__dict__, process.__class__ = self._fresh | process.__dict__, self._actor_class
+        process.dispatcher, process.joined = self, {}
+        process.mark_time = process.arrived_at = process.due_at = self.env._now - self.epoch
+        if starter is not None:
+            process.own_priority, process.precedence = starter.own_priority, starter.precedence
+            process.rank, process.origin = starter.rank, starter.origin
+            if starter.is_source:
+                process.number = process.assembly_set = starter.number or next(self.numbers)
+                starter.number = 0
+                starter.origin.arrivals += 1
+                if starter.counter is not None:
+                    starter.counter.take_in(process)
+            elif starter.origin is not None:
+                process.number, process.assembly_set = next(self.numbers), starter.assembly_set
+            else:
+                process.outlasts_clear = starter.outlasts_clear
+        self.live[process] = None
+        if len(self.live) > self._most_live:
+            self.limits.check("transactions", len(self.live), "processes pile up")
+        return process
+
+    def dismiss(self, actor: Any) -> None:
+        """Take a process that has ended out of the model."""
+        self.live.pop(actor, None)
+        if self.terminations.watchers:
+            self.terminations.wake()
+        if actor.stage is not None:
+            actor.stage.let_out(actor)
+        for entity in actor.suspended_by + actor.groups:
+            entity.forget(actor)
+        if actor.is_source:
+            actor.origin.is_limited = actor.origin.has_ended = True
+
     def own(self, process: Any) -> Any:
         """The process if it is this model's, else None."""
         return process if getattr(process, "dispatcher", None) is self else None
 
     def caller(self) -> Any:
         """The active process. One that the owner has started becomes a guest by asking."""
-        if (process := self.env.active_process) is None:
+        if (process := self.env._active_proc) is None:
             if self.last_active is None or not self.dialect.keeps_last_active:
                 raise Stop("an attribute of a process is read while none is active")
             return self.last_active
@@ -152,9 +214,9 @@ class Dispatcher:
             return process
         if type(process) is not simpy.Process:
             raise Stop("a process of one model cannot wait or act as one of another")
-        guest = self._adopt(self, process, None)
+        guest = self.adopt(process, None)
         guest.outlasts_clear = True
-        guest.callbacks.append(lambda _: guest.leave_model())
+        guest.callbacks.append(self.dismiss)
         return guest
 
     def join_as_guest(self) -> None:
@@ -175,24 +237,37 @@ class Dispatcher:
 
     def collect(self) -> None:
         """Take over what the model's code has just left on SimPy's schedule for this instant."""
-        last, self.must_collect = NORMAL if self.must_collect else URGENT, False
-        for event in take_present(self.env, self._is_models, last):
-            if type(event) is Initialize:
-                process = self._adopt(self, event.callbacks[0].__self__, self.active)  # type: ignore[attr-defined]
-                self.starting.append(process)
-                self.kick()
-            elif type(event) is Interruption:
-                if event.process.is_alive:
-                    event.process.interrupt(event._value.cause)
+        queue: list[Any] = self.env._queue
+        last, self.must_collect, others = NORMAL if self.must_collect else URGENT, False, []
+        while queue and queue[0][1] <= last and queue[0][0] <= self.env._now:
+            _, _, serial, event = entry = heappop(queue)
+            if type(event) is Initialize and serial > self._mark:
+                self.starting.append(self.adopt(event.callbacks[0].__self__, self.active))  # type: ignore[attr-defined]
+                if not self._is_running:
+                    self.kick()
             else:
+                others.append(entry)
+        if others:
+            self._sort_out(others)
+
+    def _sort_out(self, entries: list[Entry]) -> None:
+        """Deliver the interrupts and conditions that are the model's, and put the rest back."""
+        taken = []
+        for entry in entries:
+            if self._is_models(entry):
+                taken.append(entry[3])
+            else:
+                heappush(self.env._queue, entry)  # type: ignore[misc]
+        for event in taken:
+            if type(event) is not Interruption:
                 process_now(event)
+            elif event.process.is_alive:
+                event.process.interrupt(event._value.cause)
 
     def _is_models(self, entry: Entry) -> bool:
-        if type(event := entry[3]) is Initialize:
-            return entry[2] > self._mark
-        if type(event) is Interruption:
+        if type(event := entry[3]) is Interruption:
             return entry[2] > self._mark and type(event.process._target) is Initialize
-        is_condition = isinstance(event, simpy.events.Condition)
+        is_condition = isinstance(event, Condition)
         return is_condition and len(event.callbacks) == 2 and bool(self._waiter_of(event))
 
     def _waiter_of(self, event: simpy.Event) -> Any:
@@ -210,10 +285,68 @@ class Dispatcher:
         if not self._is_running:
             self.kick()
 
-    def ahead(self, ready: Ready) -> None:
-        """Let it move before the others of its priority."""
-        ready.is_ready = True
-        heappush(self.ready, (-ready.precedence, -next(self.serials), ready))
+    def set_out(self, actor: Any) -> None:
+        """Give it a turn that follows at once on another, unless a higher priority is ready."""
+        if self.lets_go_on(actor):
+            actor.take_turn()
+
+    def waits_for(self, actor: Any, event: Any) -> bool:
+        """Whether the process must pause for what it has yielded. If so, it listens to that."""
+        self.collect()
+        if isinstance(event, Timeout):
+            return self._waits_out(actor, event)
+        actor.precedence = actor.own_priority
+        if isinstance(event, Turn):
+            actor.precedence = event.precedence if event.actor is actor else actor.precedence
+        elif not isinstance(event, simpy.Event):
+            message = f"the process has yielded {event!r}, which is no event; `yield from` a method"
+            actor._target = failure(self.env, Stop(message))
+            return False
+        elif isinstance(event, Put | Get):
+            self.stock_resources.add(event.resource)
+        elif event.callbacks is None and type(event) is self._actor_class:  # as at an ASSEMBLE
+            self.behind(actor)
+            return True
+        if event.callbacks is None:
+            return False
+        event.callbacks.append(actor._resume)
+        if isinstance(event, Turn):
+            event.when_yielded()
+        elif event.triggered and isinstance(event, Condition):
+            self.must_collect = True
+            self.collect()
+        return True
+
+    def _waits_out(self, actor: Any, timeout: Any) -> bool:
+        is_stated = type(timeout) is not Timeout and hasattr(timeout, "precedence")
+        actor.precedence = timeout.precedence if is_stated else actor.own_priority
+        if timeout.callbacks is None:
+            return False
+        if timeout._delay and actor.suspended_by:
+            actor.put_off(timeout)
+            return True
+        if actor.on_admission:
+            actor.admit()
+        if not actor.number and actor.is_source:
+            actor.number = next(self.numbers)
+        if timeout._delay:
+            timeout.callbacks.append(actor._resume)
+            return True
+        # An ADVANCE of no time is no pause, but an arrival after no time has to line up.
+        actor._target = settle(self.env.event(), timeout.value)
+        if actor.is_source or actor.origin is None or self.is_format_2:
+            self.behind(actor)
+        return actor.is_ready  # type: ignore[no-any-return]
+
+    def lets_go_on(self, actor: Any) -> bool:
+        """False if a higher priority overtakes it, after which it moves before its equals."""
+        is_lower = bool(self.ready) and -self.ready[0][0] > actor.precedence
+        if is_lower and self.dialect.overtakes and not actor.is_source:
+            actor.is_ready = True
+            heappush(self.ready, (-actor.precedence, -next(self.serials), actor))
+            return False
+        self.check_progress(1)
+        return True
 
     def retry(self, ready: Ready) -> None:
         """Let one that was refused try again."""
@@ -251,68 +384,95 @@ class Dispatcher:
 
     def run(self, due: Any) -> None:
         """Move all who can, from SimPy's callback for a timeout of the process `due`, or a kick."""
-        env, ready = self.env, self.ready
-        if self._cut_short_at is not None:
-            raise SimulationError(_CUT_SHORT, clock=self._cut_short_at)
-        was_acting, self.acting = self.acting, True
-        self._is_running, self.pauses, self._mark = True, False, next(env._eid)
+        env, ready, starting = self.env, self.ready, self.starting
+        self._is_running, self._mark = True, next(env._eid)
         try:
-            if self.starting:
-                self._start_new()
-            is_new_instant = env._now != self._instant
-            if is_new_instant:
-                self._instant, self.steps = env._now, 0
-                if ready:
-                    self._check_none_left_behind()
-                if self.clock.watchers:
-                    self.restarts = True
-                    self.clock.wake()
-            if self.scans:
-                self._begin_pass()
-            queue = env._queue
-            if (due is not None or is_new_instant) and queue and queue[0][0] <= env._now:
-                self._admit_due(due)
-            elif due is not None and ready:
-                self.behind(due)
-            elif due is not None:
-                due.rank = next(self.serials)
-                self._move(due)
-            while not self.pauses and (ready or (self._passed and self._has_last_pass())):
-                first = heappop(ready)[2]
-                first.is_ready = False
-                self._move(first)
+            now, queue = env._now, env._queue
+            if due is not None:
+                due.due_at = now - self.epoch
+            is_alone = now != self._instant and not (ready or starting or self.clock.watchers)
+            if is_alone and due and not self._is_slow and (not queue or queue[0][0] > now):
+                self._instant, self.steps, due.rank = now, 0, next(self.serials)
+            else:
+                self._line_up(due)
+                due = self._next()
+            while due is not None:
+                due.take_turn()
+                while starting:
+                    self.set_out(starting.popleft())
+                due = self._next() if ready or self.scans else None
         except BaseException as error:
             if not isinstance(error, Exception):
-                self._cut_short_at = as_time(self.now)
+                self._cut_short(self.now)
             raise
         finally:
-            self._is_running, self.acting = False, was_acting
-            if self.active is not None:
-                self.last_active = self.active
-            self.active = env._active_proc = self.reads = None
-            if ready or self._passed and self.pauses or self.starting:
-                self.kick()
+            self.last_active = self.active or self.last_active
+            self._is_running = False
+            self.active = env._active_proc = None
+            if ready or self._pauses or starting:
+                self._leave_unfinished()
 
-    def _move(self, first: Ready) -> None:
-        self.restarts = False
-        self.steps += 1
-        if self.steps > self.limits.steps:
-            self.check_progress(0)
-        first.take_turn()
-        while self.starting:
-            self.starting.popleft().set_out()
+    def count_down(self, count: float) -> None:
+        """TERMINATE. At the floor the run ends, before anyone else moves."""
+        if count < 0:
+            raise Stop(f"the termination count cannot be lowered by {count:g}")
+        if not (count := whole(count)):
+            return
+        actor = self.active
+        if actor is not None and (origin := actor.origin) and origin.watcher is not None:
+            origin.watcher(count, actor.arrived_at, actor.due_at)
+        self.count -= count
+        if self.count <= self.floor and self.finished is not None:
+            fire_first(self.finished)
+            self.finished, self._pauses = None, self._is_running
+
+    def _leave_unfinished(self) -> None:
+        self._pauses = False
+        if self.ready or self._passed or self.starting:
+            self.kick()
+
+    def _cut_short(self, clock: float) -> None:
+        self._cut_short_at, self._is_slow = as_time(clock), True
+
+    def _line_up(self, due: Any) -> None:
+        """Make ready all who can move in this instant."""
+        env = self.env
+        if self._cut_short_at is not None:
+            raise SimulationError(_CUT_SHORT, clock=self._cut_short_at)
+        if self.starting:
+            self._start_new()
+        if is_new_instant := env._now != self._instant:
+            self._instant, self.steps = env._now, 0
+            if self.ready:
+                self._check_none_left_behind()
+            if self.clock.watchers:
+                self.restarts = True
+                self.clock.wake()
+        if self.scans:
+            self._begin_pass()
+        if due is not None or is_new_instant:
+            self._admit_due(due)
+
+    def _next(self) -> Ready | None:
         if self.scans and self.restarts:
             self._begin_pass()
+        if self._pauses or not (self.ready or (self._passed and self._has_last_pass())):
+            return None
+        self.restarts = False
+        self.check_progress(1)
+        first = heappop(self.ready)[2]
+        first.is_ready = False
+        return first
 
     def _check_none_left_behind(self) -> None:
         if self._kick is not None and self._kick not in due_times(self.env):
-            self._cut_short_at = as_time(self.now)
+            self._cut_short(self.now)
             raise SimulationError(_CUT_SHORT, clock=self._cut_short_at)
 
     def _admit_due(self, first: Any) -> None:
         """All whose delays end now line up together, in World after a shuffle."""
         due = [] if first is None else [first]
-        for timeout in take_present(self.env, self._is_sleep, NORMAL):
+        for timeout in take_present(self.env, self._is_sleep):
             due.append(self._waiter_of(timeout))
             due[-1].due_at, timeout.callbacks = self.now, None
         if self._ties is not None and len(tied := [each for each in due if each.origin]) > 1:
@@ -325,7 +485,7 @@ class Dispatcher:
     def _is_sleep(self, entry: Entry) -> bool:
         event = entry[3]
         return (
-            isinstance(event, simpy.Timeout)
+            isinstance(event, Timeout)
             and len(event.callbacks) == 1
             and bool(self._waiter_of(event))
         )
@@ -346,24 +506,25 @@ class Dispatcher:
 
     def _start_new(self) -> None:
         while self.starting:
-            self.starting.popleft().set_out()
+            self.set_out(self.starting.popleft())
         self.active = None
 
     def prime(self) -> None:
         """Let new processes take their first turn, in which a source draws its first interval."""
         if self._is_running or not self.starting:
             return
-        outer, was_acting = self.env.active_process, self.acting
+        outer, was_lent = self.env.active_process, self.is_lent
         self.mark()
-        self.acting = True
+        self.is_lent = True
         try:
             self._start_new()
         finally:
-            self.active, self.env._active_proc, self.acting = None, outer, was_acting
+            self.active, self.env._active_proc, self.is_lent = None, outer, was_lent
 
     def check_progress(self, steps: int) -> None:
         self.steps += steps
-        self.limits.check("steps", self.steps, "the clock never moves")
+        if self.steps > self._most_steps:
+            self.limits.check("steps", self.steps, "the clock never moves")
 
     def check_none_lost(self) -> None:
         """Ctrl-C between SimPy's taking an event and its callback would drop a process for good."""
@@ -376,7 +537,7 @@ class Dispatcher:
         if self._cut_short_at is None:
             sleeps = (process.target for process in self.live if process.is_asleep)
             if any(timeout not in due for timeout in sleeps):
-                self._cut_short_at = as_time(self._instant - self.epoch)
+                self._cut_short(self._instant - self.epoch)
         if self._cut_short_at is not None and self.now > self._cut_short_at:
             raise SimulationError(_CUT_SHORT, clock=self._cut_short_at)
 

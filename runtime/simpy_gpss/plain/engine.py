@@ -11,7 +11,7 @@ from typing import Any
 
 import simpy
 
-from ..core.arithmetic import as_time, whole
+from ..core.arithmetic import as_time
 from ..core.errors import Deadlock, ParameterError, SimulationError, Stop
 from ..core.limits import Limits
 from ..core.visit_log import VisitLog
@@ -26,7 +26,7 @@ from .dispatcher import Dispatcher
 from .entities import Counter, Formula, Matrix, Occupied, Queue, Savevalue, Switch, Table
 from .facility import Facility
 from .groups import Group
-from .simpy_parts import due_times, fire_first, run_until
+from .simpy_parts import due_times, run_until
 from .storage import Storage
 
 _KINDS: dict[str, Any] = {
@@ -57,9 +57,7 @@ class PlainEngine(Engine):
         super().__init__(model, seed, limits, [model.deck, *includes])
         self.env = simpy.Environment() if given is None else given
         self._owns_env = given is None
-        self.dispatcher = dispatcher = Dispatcher(
-            model, self.env, self.streams, limits, Actor.adopt
-        )
+        self.dispatcher = dispatcher = Dispatcher(model, self.env, self.streams, limits, Actor)
         self.names, self.since = dispatcher.names, dispatcher.since
         self.entities = Entities(
             self.dialect,
@@ -73,10 +71,8 @@ class PlainEngine(Engine):
         self.visits = Visits(self)
         self._unseen: dict[Parameter, bool] = {}
         """For each parameter that the visits ask for, whether no process has had it."""
-        self._count, self._floor = inf, 0.0
         self._sources: list[tuple[Callable[[], Process], str, Counter | None]] = []
         """They start anew after each CLEAR."""
-        self._finished: simpy.Event | None = None
 
     @property
     def now(self) -> float:
@@ -88,18 +84,18 @@ class PlainEngine(Engine):
 
     @property
     def count(self) -> float:
-        return self._count
+        return self.dispatcher.count
 
     # Whose code runs
 
     @contextmanager
     def acting(self, is_acting: bool) -> Iterator[None]:
         dispatcher = self.dispatcher
-        before, dispatcher.acting = dispatcher.acting, is_acting
+        before, dispatcher.is_lent = dispatcher.is_lent, is_acting
         try:
             yield
         finally:
-            dispatcher.acting = before
+            dispatcher.is_lent = before
 
     @contextmanager
     def taking_over(self) -> Iterator[None]:
@@ -147,8 +143,12 @@ class PlainEngine(Engine):
 
     def open(self, count: float, floor: float) -> simpy.Event:
         self.dispatcher.check_none_lost()
-        self._count, self._floor, self._finished = count, floor, self.env.event()
-        finished = self._finished
+        self.dispatcher.count, self.dispatcher.floor, self.dispatcher.finished = (
+            count,
+            floor,
+            self.env.event(),
+        )
+        finished = self.dispatcher.finished
         self.prime()
         self.dispatcher.kick()
         return finished
@@ -159,20 +159,7 @@ class PlainEngine(Engine):
     def read_count(self) -> float:
         if self.dispatcher.reads is not None:
             self.dispatcher.reads.append(self.dispatcher.terminations)
-        return self._count
-
-    def count_down(self, count: float) -> None:
-        if count < 0:
-            raise Stop(f"the termination count cannot be lowered by {count:g}")
-        if not (count := whole(count)):
-            return
-        actor = self.dispatcher.active
-        if actor is not None and actor.origin is not None and actor.origin.watcher is not None:
-            actor.origin.watcher(count, actor.arrived_at, actor.due_at)
-        self._count -= count
-        if self._count <= self._floor and self._finished is not None:
-            fire_first(self._finished)
-            self._finished, self.dispatcher.pauses = None, True
+        return self.dispatcher.count
 
     def advance(self, count: float, floor: float, horizon: float) -> bool:
         if self.env.active_process is not None:
@@ -181,9 +168,11 @@ class PlainEngine(Engine):
             finished = self.start(count, floor)
             with self.acting(False):
                 run_until(self.env, finished, self.dispatcher.epoch + horizon, self.limits)
-        self._finished = None
+        self.dispatcher.finished = None
         if not finished.processed and horizon == inf:
-            cause = f"nothing is left to happen, and the termination count is {self._count:g}"
+            cause = (
+                f"nothing is left to happen, and the termination count is {self.dispatcher.count:g}"
+            )
             raise Deadlock(cause + self._describe_waits(), clock=as_time(self.now))
         return not finished.processed
 
@@ -224,7 +213,7 @@ class PlainEngine(Engine):
             )
         if self.env.active_process is not None:
             raise Stop("a process cannot CLEAR its own model")
-        self.wipes, self._finished = self.wipes + 1, None
+        self.wipes, self.dispatcher.finished = self.wipes + 1, None
         self.visits.restart()
         guests = self.dispatcher.end_all()
         self.visits.forget_transactions()

@@ -166,7 +166,10 @@ class Queue(Occupied):
     """It only measures: the waiting is done at a resource, or for a condition."""
 
     kind = "queue"
-    tables: tuple[Table, ...] = ()
+
+    def __init__(self, dispatcher: Dispatcher, name: str, number: int) -> None:
+        super().__init__(dispatcher, name, number)
+        self.tables: tuple[Table, ...] = ()
 
     def reset(self) -> None:
         super().reset()
@@ -178,26 +181,25 @@ class Queue(Occupied):
 
     def join(self, units: float = 1) -> Place:
         """QUEUE: begin a measured wait."""
-        count, now = 1 if units == 1 else count_of(units), self.env.now
-        if count < 1:
+        dispatcher, now = self._dispatcher, self.env._now
+        if (count := 1 if units == 1 else count_of(units)) < 1:
             raise Stop(f"{count} units cannot join {self}")
         self._occupancy.add(count, now)
         if self.watchers or not self._is_used:
             self._change()
-        if self._dispatcher.visits is not None:
+        if dispatcher.visits is not None:
             process = self.env.active_process
-            self._log_start(process, self._dispatcher.own(process), count)
-        if (actor := self._dispatcher.active) is None:
-            actor = self._dispatcher.claim(self.env.active_process)
-        if actor is not None:
+            self._log_start(process, dispatcher.own(process), count)
+        if actor := dispatcher.active or dispatcher.claim(self.env.active_process):
             actor.joined[self] = now
         return now
 
     def depart(self, place: Place | None = _OWN, units: float = 1) -> None:
         """DEPART: end the wait that began with the process's last `join`, or else at `place`."""
-        count, now = 1 if units == 1 else count_of(units), self.env.now
+        dispatcher, now = self._dispatcher, self.env._now
+        count = 1 if units == 1 else count_of(units)
         if place is _OWN:
-            if (actor := self._dispatcher.own(self.env.active_process)) is None:
+            if not (actor := dispatcher.active or dispatcher.own(self.env.active_process)):
                 raise Stop(f"a process of yours must give {self} the place that `join` returned")
             place = actor.joined.get(self)
         if not 0 <= count <= self._occupancy.content:
@@ -205,12 +207,11 @@ class Queue(Occupied):
         self._occupancy.remove(count, now)
         if self.watchers or not self._is_used:
             self._change()
-        if self._dispatcher.visits is not None:
+        if dispatcher.visits is not None:
             process = self.env.active_process
-            self._log_end(process, self._dispatcher.own(process), count)
+            self._log_end(process, dispatcher.own(process), count)
         if place == now:
-            by_unit = self._dispatcher.dialect.counts_zero_entries_by_unit
-            self._zero_entries += count if by_unit else 1
+            self._zero_entries += count if dispatcher.dialect.counts_zero_entries_by_unit else 1
         if self.tables and place is not None and count:
             for table in self.tables:
                 table.record(now - place, count)
@@ -251,8 +252,11 @@ class Stay:
 
 class Table(Entity):
     kind = "table"
-    classes, _first, _width = 0, 0.0, 1.0
-    _queue: Queue | None = None
+
+    def __init__(self, dispatcher: Dispatcher, name: str, number: int) -> None:
+        self.classes, self._first, self._width = 0, 0.0, 1.0
+        self._queue: Queue | None = None
+        super().__init__(dispatcher, name, number)
 
     def define(
         self, of: Queue | Callable[[], Value] | None, first: float, width: float, classes: int
@@ -281,8 +285,9 @@ class Table(Entity):
 
     def record(self, value: float, weight: float = 1) -> None:
         """TABULATE."""
-        self._histogram.add(float(value), weight)
-        self._change()
+        self._histogram.add(value, weight)
+        if self.watchers or not self._is_used:
+            self._change()
 
     @property
     def count(self) -> float:

@@ -6,7 +6,7 @@ scan it invites the foremost waiter, who asks again in its turn.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from heapq import heapify, heappop, heappush
 from typing import Any
 
@@ -36,7 +36,7 @@ class Request(Wait, resource.Request):
     def __init__(
         self, equipment: Equipment, dispatcher: Dispatcher, priority: float | None
     ) -> None:
-        self.proc = process = dispatcher.env.active_process
+        self.proc = process = dispatcher.env._active_proc
         actor = process if process is dispatcher.active else dispatcher.claim(process)
         Wait.__init__(self, dispatcher, actor, None if priority is None else -priority)
         self.resource = equipment
@@ -63,50 +63,53 @@ class Request(Wait, resource.Request):
             self.grant_in_turn()
 
 
-class Line(Sequence[Request]):
+class Line:
     """Like requests share a lane, a heap, so that a search need not pass those that cannot fit."""
 
     def __init__(self) -> None:
         self.lanes: dict[Any, list[tuple[float, int, Request]]] = {}
-        self._entries: dict[Request, tuple[float, int, Request]] = {}
+        self.entries: dict[Request, tuple[float, int, Request]] = {}
         self._discarded = 0
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return len(self.entries)
 
     def __contains__(self, request: object) -> bool:
-        return request in self._entries
+        return request in self.entries
 
     def __iter__(self) -> Iterator[Request]:
-        return (entry[2] for entry in sorted(self._entries.values()))
+        return (entry[2] for entry in sorted(self.entries.values()))
 
     def __getitem__(self, index: Any) -> Any:
         return list(self)[index]
 
+    def index(self, request: Request) -> int:
+        return list(self).index(request)
+
     def add(self, request: Request, lane: object, key: float, order: int) -> None:
-        self._entries[request] = entry = (key, order, request)
+        self.entries[request] = entry = (key, order, request)
         heappush(self.lanes.setdefault(lane, []), entry)
 
     def discard(self, request: Request) -> None:
         """It stays in its lane until it comes to the front, or until such ones are the most."""
-        if self._entries.pop(request, None) is None:
+        if self.entries.pop(request, None) is None:
             return
         self._discarded += 1
-        if self._discarded > len(self._entries) + 64:
+        if self._discarded > len(self.entries) + 64:
             self._discarded = 0
             self.lanes = {key: live for key in self.lanes if (live := self._live(key))}
             for lane in self.lanes.values():
                 heapify(lane)
 
     def _live(self, lane: object) -> list[tuple[float, int, Request]]:
-        return [each for each in self.lanes.get(lane, ()) if self._entries.get(each[2]) is each]
+        return [each for each in self.lanes.get(lane, ()) if self.entries.get(each[2]) is each]
 
     def in_lane(self, lane: object) -> list[Request]:
         return [entry[2] for entry in sorted(self._live(lane))]
 
     def front(self, lane: object) -> tuple[float, int, Request] | None:
         entries = self.lanes.get(lane)
-        while entries and self._entries.get(entries[0][2]) is not entries[0]:
+        while entries and self.entries.get(entries[0][2]) is not entries[0]:
             heappop(entries)
         return entries[0] if entries else None
 
@@ -114,7 +117,9 @@ class Line(Sequence[Request]):
 class Equipment(Occupied):
     """A capacity, those who wait for it, and times of being unavailable."""
 
-    _units = 1
+    def __init__(self, dispatcher: Dispatcher, name: str, number: int, units: int = 1) -> None:
+        self._units = units
+        super().__init__(dispatcher, name, number)
 
     def clear(self) -> None:
         self._available = True
@@ -160,9 +165,6 @@ class Equipment(Occupied):
         self._switch(False)
 
     # Asking
-
-    def _submit(self, request: Request) -> Request:
-        return settle(request) if self.ask(request) else request
 
     def ask(self, request: Request) -> bool:
         """Grant the request, or put it in line. Returns whether it is granted."""
@@ -234,24 +236,25 @@ class Equipment(Occupied):
         }
 
 
-class Held(Equipment, simpy.Resource):
-    """Equipment that is given back by naming the request."""
+class Held(simpy.Resource):
+    """Makes a SimPy resource of equipment that is given back by naming the request."""
+
+    finish: Callable[[Request], None]
+    request_of: Callable[[object], Request]
+    env: simpy.Environment
 
     @property
     def count(self) -> int:
-        return self.content
+        return self.content  # type: ignore[attr-defined, no-any-return]
 
     @property
     def put_queue(self) -> Line:  # type: ignore[override]
-        return self.queue  # type: ignore[no-any-return]
+        return self.queue  # type: ignore[return-value]
 
     def release(self, request: Any = None) -> simpy.Event:  # type: ignore[override]
         """Give back a request: without one the process's own or else, of a storage, the oldest."""
-        self.finish(request or self._request_of(self.env.active_process))
+        self.finish(request or self.request_of(self.env.active_process))
         return settle(self.env.event())
-
-    def _request_of(self, process: object) -> Request:
-        raise NotImplementedError
 
 
 def release(resource: simpy.Resource) -> None:

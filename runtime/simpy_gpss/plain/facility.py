@@ -10,7 +10,8 @@ from ..core import Row
 from ..core.arithmetic import Value
 from ..core.errors import Stop
 from .actor import Actor, Method
-from .equipment import Held, Request
+from .equipment import Equipment, Held, Request
+from .simpy_parts import settle
 
 Treatment = Literal["freeze", "continue", "remove"]
 _PENDING, _CONTENDING, _DELAYED = _LANES = "pending", "contending", "delayed"
@@ -24,7 +25,9 @@ class Fate(NamedTuple):
     is_removed: bool
 
 
-class Facility(Held):
+class Server(Equipment):
+    """All of a facility but its being a SimPy resource, which a compiled class cannot be."""
+
     kind = "facility"
 
     def clear(self) -> None:
@@ -36,7 +39,7 @@ class Facility(Held):
         super().clear()
 
     @property
-    def users(self) -> list[Request]:  # type: ignore[override]
+    def users(self) -> list[Request]:
         return [] if self._owner is None else [self._owner]
 
     @property
@@ -89,7 +92,7 @@ class Facility(Held):
             )
             request.mode = "interrupt" if not preempt else "priority" if by_priority else "force"
             request.preempts, request.fate = True, Fate(divert_to, time_left_in, remove)
-        return self._submit(request)
+        return settle(request) if self.ask(request) else request
 
     def ask(self, request: Request) -> bool:
         owner, actor = self._owner, request.actor
@@ -98,7 +101,7 @@ class Facility(Held):
             is_displaced = actor is not None and self._available and self in actor.suspended_by
             if is_displaced or (owner and owner.proc is request.proc is not None):
                 raise Stop(f"the process asks for {self}, which it has already taken")
-            if not self._yields_to(request.mode, request.precedence):
+            if not (request.mode and self._yields_to(request.mode, request.precedence)):
                 return self._line_up(request)
         if actor is not None and actor.on_admission:
             actor.admit()
@@ -136,7 +139,7 @@ class Facility(Held):
     def _install(self, request: Request) -> None:
         self._dispatcher.restarts = True
         self._owner = request
-        request.usage_since = now = self.env.now
+        request.usage_since = now = self.env._now
         self._occupancy.add(1, now)
         if self.watchers or not self._is_used:
             self._change()
@@ -149,7 +152,7 @@ class Facility(Held):
         if self._exempt:
             self._exempt.discard(owner)
         self._owner = None
-        self._occupancy.remove(1, self.env.now)
+        self._occupancy.remove(1, self.env._now)
         if self.watchers:
             self.wake()
 
@@ -206,7 +209,7 @@ class Facility(Held):
         else:
             self.withdraw(request)
 
-    def _request_of(self, process: object) -> Request:
+    def request_of(self, process: object) -> Request:
         for request in (*self.users, *self._displaced):
             if request.proc is process:
                 return request
@@ -223,11 +226,11 @@ class Facility(Held):
             self.offer()
         elif self._owner is not None:
             pass
-        elif line and (first := line.front(_PENDING)):
+        elif line.entries and _PENDING in line.lanes and (first := line.front(_PENDING)):
             self._serve(first[2])
         elif self._displaced:
             self._restore(self._displaced[-1])
-        elif line:
+        elif line.entries:
             self._serve(line.front(_DELAYED)[2])
 
     def offer(self) -> None:
@@ -329,3 +332,7 @@ class Facility(Held):
         if request is None or request.actor is None:
             return 0
         return None if self._dispatcher.is_format_2 else request.actor.number
+
+
+class Facility(Server, Held):  # type: ignore[misc]
+    """A FACILITY, as a SimPy resource with one place."""

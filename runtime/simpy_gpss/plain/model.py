@@ -131,7 +131,7 @@ class Model(AnyModel):
         def timer() -> None:
             if then is not None:
                 then()
-            self._engine.count_down(count)
+            self._dispatcher.count_down(count)
 
         self._start_source(length, timer, priority, limit)
 
@@ -160,7 +160,7 @@ class Model(AnyModel):
 
     def terminate(self, count: float = 1) -> None:
         """Lower the termination count. At 0 the run ends as soon as this process pauses."""
-        self._engine.count_down(count)
+        self._dispatcher.count_down(count)
 
     @property
     def termination_count(self) -> float:
@@ -204,8 +204,6 @@ class Model(AnyModel):
         It is tested again when an entity or `clock` changes that it has read. One that reads
         neither is tested at each instant of the model, unless `polls` is off.
         """
-        if not callable(condition):
-            raise Stop("until() takes a function, such as `lambda: self.door.value`")
         return Until(self._dispatcher, condition, polls)
 
     def each_pass(self, condition: T) -> T:

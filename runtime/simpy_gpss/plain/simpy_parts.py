@@ -45,13 +45,11 @@ def fire_first(event: simpy.Event) -> None:
     event.env.schedule(event, FIRST)
 
 
-def take_present(
-    env: simpy.Environment, is_wanted: Callable[[Entry], bool], last: float
-) -> list[Any]:
-    """Take events of this instant off the schedule, up to the priority `last`. Others keep their order."""
+def take_present(env: simpy.Environment, is_wanted: Callable[[Entry], bool]) -> list[Any]:
+    """Take events of this instant off the schedule. The others keep their order."""
     queue: list[Any] = env._queue
     now, taken, others = env._now, [], []
-    while queue and queue[0][0] <= now and queue[0][1] <= last:
+    while queue and queue[0][0] <= now:
         entry = heappop(queue)
         if is_wanted(entry):
             taken.append(entry[3])

@@ -8,6 +8,7 @@ from ..core import Row
 from ..core.arithmetic import EXACT, whole
 from ..core.errors import Stop
 from ..randomness.delays import count_of
+from .dispatcher import Dispatcher
 from .equipment import Equipment, Held, Line, Request
 from .simpy_parts import settle
 
@@ -18,7 +19,9 @@ class Units(Equipment):
     """Those whose amount fits go past those whose amount does not."""
 
     kind = "storage"
-    _units = _UNLIMITED
+
+    def __init__(self, dispatcher: Dispatcher, name: str, number: int) -> None:
+        super().__init__(dispatcher, name, number, _UNLIMITED)
 
     def define(self, capacity: float) -> None:
         if not 1 <= whole(capacity) <= EXACT:
@@ -57,7 +60,7 @@ class Units(Equipment):
         return True
 
     def _occupy(self, request: Request) -> None:
-        request.usage_since = now = self.env.now
+        request.usage_since = now = self.env._now
         self._occupancy.add(request.amount, now)
         if self.watchers or not self._is_used:
             self._change()
@@ -69,7 +72,7 @@ class Units(Equipment):
         if not 0 <= units <= occupancy.content:
             raise Stop(f"{units} units leave {self}, which has {occupancy.content} in use")
         dispatcher.restarts = True
-        occupancy.remove(units, self.env.now)
+        occupancy.remove(units, self.env._now)
         if self.watchers or not self._is_used:
             self._change()
         if dispatcher.visits is not None:
@@ -79,9 +82,9 @@ class Units(Equipment):
 
     def _pass_on(self) -> None:
         line = self.queue
-        while line and self._available:
+        while line.entries and self._available:
             free = self._units - self._occupancy.content
-            fitting = (line.front(units) for units in line.lanes if units <= free or not units)
+            fitting = [line.front(units) for units in line.lanes if units <= free or not units]
             first = min(filter(None, fitting), default=None)
             if first is None or not self._serve(first[2]):
                 return
@@ -106,9 +109,9 @@ class Pool(Units, simpy.Container):
         """ENTER: take a whole number of units."""
         request = Request(self, self._dispatcher, priority)
         request.amount = units = self._whole(amount)
-        if not 0 <= units <= self._units:
-            raise Stop(f"{self} has {self._units} units, and {units} are asked for")
-        return self._submit(request)
+        if not 0 <= units <= self.capacity:
+            raise Stop(f"{self} has {self.capacity} units, and {units} are asked for")
+        return settle(request) if self.ask(request) else request
 
     def put(self, amount: float = 1) -> simpy.Event:  # type: ignore[override]
         """LEAVE: give units back. Any process may."""
@@ -121,20 +124,21 @@ class Pool(Units, simpy.Container):
         return units
 
 
-class Storage(Units, Held):
-    """A storage of which one unit is taken at a time."""
+class Places(Units):
+    """Units that are taken one at a time, each by a request."""
 
     def clear(self) -> None:
         self._held: dict[object, list[Request]] = {}
         super().clear()
 
     @property
-    def users(self) -> list[Request]:  # type: ignore[override]
+    def users(self) -> list[Request]:
         return [request for requests in self._held.values() for request in requests]
 
     def request(self, priority: float | None = None) -> Request:
         """ENTER, with the process's priority. Of a `priority` given here, the lower goes first."""
-        return self._submit(Request(self, self._dispatcher, priority))
+        request = Request(self, self._dispatcher, priority)
+        return settle(request) if self.ask(request) else request
 
     def _occupy(self, request: Request) -> None:
         self._held.setdefault(request.proc, []).append(request)
@@ -150,7 +154,11 @@ class Storage(Units, Held):
             del self._held[request.proc]
         self._give_back(1, request)
 
-    def _request_of(self, process: object) -> Request:
+    def request_of(self, process: object) -> Request:
         if not self._held:
             raise Stop(f"1 units leave {self}, which has 0 in use")
         return (self._held.get(process) or next(iter(self._held.values())))[0]
+
+
+class Storage(Places, Held):  # type: ignore[misc]
+    """A STORAGE of which one unit is taken at a time, as a SimPy resource."""

@@ -27,13 +27,13 @@ def interrupt_at(line_events, action):
 
 
 def test_running_on_after_ctrl_c_at_any_line():
-    expected = Workshop().run(until=300).rows
+    expected = Workshop().run(until=900).rows
     outcomes = set()
-    for line_events in range(2000, 2400):
+    for line_events in range(300, 700):
         model = Workshop(env := simpy.Environment())
-        interrupt_at(line_events, lambda: env.run(300))
+        interrupt_at(line_events, lambda: env.run(900))
         try:
-            env.run(300)
+            env.run(900)
             assert model.results().rows == expected
             outcomes.add("the same")
         except SimulationError as error:

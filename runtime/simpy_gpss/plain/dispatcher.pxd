@@ -1,0 +1,51 @@
+cimport cython
+
+from ..core.arithmetic cimport whole
+
+# Declared, these imports cost no look-up in the module.
+cdef object NORMAL, URGENT, Initialize, Timeout, heappop, heappush
+
+cdef class Watched:
+    cdef public dict watchers
+
+    cpdef wake(self)
+
+@cython.final
+cdef class Dispatcher:
+    cdef readonly object model, env, streams, limits, dialect, names, parameters, sizes
+    cdef readonly object serials, numbers, starting, epoch
+    cdef readonly bint scans, hands_over, is_format_2
+    cdef readonly set stock_resources
+    cdef readonly dict live, meetings
+    cdef readonly list origins, ready
+    cdef readonly Watched clock, passes, terminations
+    cdef public object visits, reset_at, active, last_active, count, floor, finished
+    cdef public list reads
+    cdef public bint is_lent, restarts, must_collect
+    cdef public long long steps
+    cdef object _actor_class, _ties, _instant, _mark, _kick, _cut_short_at
+    cdef list _passed
+    cdef dict _fresh
+    cdef double _most_steps, _most_live
+    cdef bint _is_running, _pauses, _is_slow
+
+    cpdef adopt(self, process, starter)
+    cpdef own(self, process)
+    cpdef caller(self)
+    @cython.locals(entry=tuple, others=list, queue=list)
+    cpdef collect(self)
+    cpdef behind(self, ready)
+    cpdef bint waits_for(self, actor, event) except -1
+    @cython.locals(is_stated=bint)
+    cdef bint _waits_out(self, actor, timeout) except -1
+    cpdef set_out(self, actor)
+    @cython.locals(is_lower=bint)
+    cpdef bint lets_go_on(self, actor) except -1
+    cpdef check_progress(self, long long steps)
+    cpdef retry(self, ready)
+    @cython.locals(queue=list, is_alone=bint)
+    cpdef run(self, due)
+    cdef _line_up(self, due)
+    cdef _next(self)
+    cdef bint _has_passed(self, ready) except -1
+    cdef _begin_pass(self)

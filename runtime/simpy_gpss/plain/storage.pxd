@@ -1,0 +1,15 @@
+from .dispatcher cimport Dispatcher
+from .equipment cimport Equipment, Line
+
+cdef class Units(Equipment):
+    cdef readonly long long min
+
+    cpdef bint ask(self, request) except -1
+    cdef _occupy(self, request)
+    cpdef _give_back(self, units, request)
+    cdef _pass_on(self)
+
+cdef class Places(Units):
+    cdef dict _held
+
+    cdef _occupy(self, request)
