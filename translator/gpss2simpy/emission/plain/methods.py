@@ -1,8 +1,7 @@
-"""The generator methods, their names, and how one leads to another."""
+"""The generator methods, and how one leads to another."""
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -21,21 +20,18 @@ from ...python.code import (
     returning,
 )
 from ...python.comments import prose
-from ...python.identifiers import base_name
-from ..arrival_names import arrival_names, place_of
 from .expressions import PlainExpressions
 from .flows import Flows
+from .method_names import MethodNames
 from .statements import BARE_RETURN, Method, walk
-from .steps import STRIDE, Start
-
-_ARRIVING = re.compile(r"^to_|_(arriv\w*|flow|\d+)$")
+from .steps import Start
 
 
 class Methods:
     def __init__(self, program: Program, expressions: PlainExpressions, flows: Flows) -> None:
         self._program, self._flows, self._graph = program, flows, flows.graph
-        self._variables, self._identifiers = expressions.variables, expressions.identifiers
-        self._arrivals = arrival_names(program)
+        self._variables = expressions.variables
+        self._names = MethodNames(program, expressions.identifiers, flows)
         starts = (step.purpose for step in self._graph.values())
         copies = {start.head for start in starts if isinstance(start, Start)}
         self._trees = self._structured({*flows.sources, *copies, *self._graph.mentioned})
@@ -84,31 +80,10 @@ class Methods:
         delegates = (self._leads_to[head] - self._circling) & self._generators
         return bool(delegates) or any(step.waits for step in steps)
 
-    # Names, of which none has a block's number
-
-    def _name(self, head: int) -> str:
-        block = self._program.blocks[head // STRIDE - 1]
-        label = "" if block.source.label.isdecimal() else block.source.label
-        if head in self._flows.timers:
-            wishes = ["at_the_end"]
-        elif head in self._flows.sources:
-            hint = base_name(label) if label else self._arrivals[block.number]
-            stem = _ARRIVING.sub("", hint).replace("generate", "job")
-            if hint.startswith("to_") and len(self._flows.sources) - len(self._flows.timers) == 1:
-                hint = stem = "job"
-            wishes = [stem] * (not hint.startswith("to_")) + [f"{stem}_job"] * (stem != "job")
-        else:
-            place = base_name(label or place_of(block) or block.name).rstrip("_")
-            wishes = [place] * bool(label) + [f"at_{place}"]
-        return self._identifiers.own(("method", head), *wishes)
-
-    def _source_name(self, head: int) -> str:
-        return self._identifiers.own(("source", head), f"{self._name(head).rstrip('_')}_arrivals")
-
     # Calls
 
     def method(self, head: int) -> str:
-        return f"self.{self._name(head)}"
+        return f"self.{self._names.method(head)}"
 
     def _given(self, head: int, instead: dict[str, str]) -> list[str]:
         return [instead.get(name, name) for name in self._variables.in_order(self._needs[head])]
@@ -155,7 +130,7 @@ class Methods:
                     Simple(text, replace(source.remark(), above=source.block.source.above))
                 )
             elif source is not None:
-                name = self._source_name(head)
+                name = self._names.source(head)
                 remark = Remark(source.block.source.above, "", source.remark().origins)
                 heading = f"def {name}(self) -> plain.Process"
                 methods.append(Compound(heading, source.body(self._launch(head)), remark))
@@ -168,7 +143,7 @@ class Methods:
 
     def _timer(self, head: int) -> Item:
         arguments, source = dict(self._flows.timers[head]), self._flows.sources[head]
-        then = f"self.{self._name(head)}" if self._graph[head].ways else None
+        then = f"self.{self._names.method(head)}" if self._graph[head].ways else None
         remark = source.remark()
         remark.above = source.block.source.above
         return Simple(call("self.end_after", arguments.pop("length"), then, **arguments), remark)
@@ -182,7 +157,7 @@ class Methods:
         body = _returning_none(body) if head in self._circling else _without_last_return(body)
         names = self._variables.in_order(self._needs[head])
         given = (f"{name}: {self._variables[name].annotation}" for name in names)
-        return Compound(f"def {call(self._name(head), 'self', *given)} -> {result}", body)
+        return Compound(f"def {call(self._names.method(head), 'self', *given)} -> {result}", body)
 
 
 def _returning_none(body: list[Item]) -> list[Item]:
