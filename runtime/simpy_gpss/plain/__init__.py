@@ -1,5 +1,6 @@
 """What plain SimPy output imports: GPSS's statistics, and its order within an instant."""
 
+from ..randomness.streams import Stream
 from .actor import Actor, Process, countdown, follow
 from .chains import Chain, Family
 from .entities import Counter, Matrix, Place, Queue, Savevalue, Switch, Table
@@ -25,6 +26,7 @@ __all__ = [
     "Request",
     "Savevalue",
     "Storage",
+    "Stream",
     "Switch",
     "Table",
     "countdown",

@@ -244,7 +244,7 @@ class PlainEngine(Engine):
     def read(self, visitor: object, parameters: Sequence[Parameter]) -> list[object]:
         """A visit opens while its process runs, so its variables are on the stack."""
         actor = self.dispatcher.own(self.env.active_process)
-        scopes = [*_running_methods(self.model), actor.p if actor else {}]
+        scopes = [actor.p if actor else {}, *_running_methods(self.model)]
         values = [_look_up(parameter, scopes) for parameter in parameters]
         for parameter, value in zip(parameters, values, strict=True):
             self._unseen[parameter] = self._unseen.get(parameter, True) and value is None

@@ -120,7 +120,10 @@ def queue(writer: Writer) -> None:
     is_steady = units is None or writer.is_constant("units")
     name = f"{subject} {units}" if is_steady else ""
     if block.name == "QUEUE":
-        is_watched = bool(writer.bench.waking.watchers_of(subject))
+        is_watched = bool(writer.bench.waking.watchers_of(subject)) or not writer.is_settled(
+            "queue"
+        )
+        is_watched |= writer.expressions.findings.numbers_matter
         take = Take(name, call(f"{line}.waiting", units), is_queue=True, is_watched=is_watched)
         writer.do(call(f"{line}.join", units), purpose=take)
     else:

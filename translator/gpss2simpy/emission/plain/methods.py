@@ -10,31 +10,32 @@ from ...flow.graph import Choice, GoTo, Part, Perform
 from ...flow.structure import structure
 from ...python.code import (
     Compound,
-    If,
     Item,
     Remark,
-    Return,
     Simple,
     call,
-    descend,
     returning,
 )
-from ...python.comments import prose
 from .expressions import PlainExpressions
 from .flows import Flows
 from .method_names import MethodNames
+from .near_copies import NearCopies
 from .statements import BARE_RETURN, Method, walk
 from .steps import Start
+from .tidying import returning_none, with_counts_folded, without_last_return
 
 
 class Methods:
     def __init__(self, program: Program, expressions: PlainExpressions, flows: Flows) -> None:
+        self._expressions = expressions
         self._program, self._flows, self._graph = program, flows, flows.graph
         self._variables = expressions.variables
         self._names = MethodNames(program, expressions.identifiers, flows)
         starts = (step.purpose for step in self._graph.values())
         copies = {start.head for start in starts if isinstance(start, Start)}
-        self._trees = self._structured({*flows.sources, *copies, *self._graph.mentioned})
+        self._alike = self._sources_alike()
+        self._graph.tidy(entries := {*self._alike.values(), *copies, *self._graph.mentioned})
+        self._trees = self._structured(entries)
         self._needs = self._graph.needs(self._variables)
         self._leads_to = {
             head: {
@@ -47,13 +48,24 @@ class Methods:
         """Those from which a process can go round among methods. They return the next one."""
         self._sort_out()
 
+    def _sources_alike(self) -> dict[int, int]:
+        """For each source, the first whose arrivals go to the same step. They share its method."""
+        firsts: dict[object, int] = {}
+        timers, graph = self._flows.timers, self._graph
+        return {
+            entry: entry if entry in timers else firsts.setdefault(graph[entry].ways[0], entry)
+            for entry in self._flows.sources
+        }
+
     def _structured(self, entries: set[int]) -> dict[int, list[Part]]:
         """A last step is repeated wherever it would be a method of its own, or a mere `return`."""
         graph = self._graph
         graph.unshare(n for n, step in graph.items() if not step.ways and step.does_nothing())
         trees = structure(graph, entries, loops_start_methods=False, orderly_depth=0)
-        if ends := [head for head in trees.keys() - entries if not graph[head].ways]:
-            graph.unshare(ends)
+        if further := trees.keys() - entries:
+            graph.join_tests()
+            graph.tidy(entries)
+            graph.unshare(head for head in further if head in graph and not graph[head].ways)
             return structure(graph, entries, loops_start_methods=False, orderly_depth=0)
         return trees
 
@@ -117,8 +129,9 @@ class Methods:
         """The statements that set the model going, and all methods of the blocks."""
         starts: list[Item] = []
         methods: list[Item] = []
-        for head in self._trees:
-            source = self._flows.sources.get(head)
+        flows: list[Compound] = []
+        for entry in sorted({*self._trees, *self._alike}):
+            source, head = self._flows.sources.get(entry), self._alike.get(entry, entry)
             if head in self._flows.timers:
                 starts.append(self._timer(head))
                 if not self._graph[head].ways:
@@ -130,7 +143,7 @@ class Methods:
                     Simple(text, replace(source.remark(), above=source.block.source.above))
                 )
             elif source is not None:
-                name = self._names.source(head)
+                name = self._names.source(entry)
                 remark = Remark(source.block.source.above, "", source.remark().origins)
                 heading = f"def {name}(self) -> plain.Process"
                 methods.append(Compound(heading, source.body(self._launch(head)), remark))
@@ -138,8 +151,10 @@ class Methods:
                     "self.add_source", f"self.{name}", self.method(head), counter=source.counter
                 )
                 starts.append(Simple(text, Remark(origins=remark.origins)))
-            methods.append(self._method(head))
-        return starts, methods
+            if head == entry:
+                flows.append(self._method(head))
+                methods.append(flows[-1])
+        return starts, methods + [*NearCopies(self._expressions).merge(flows)]
 
     def _timer(self, head: int) -> Item:
         arguments, source = dict(self._flows.timers[head]), self._flows.sources[head]
@@ -148,30 +163,14 @@ class Methods:
         remark.above = source.block.source.above
         return Simple(call("self.end_after", arguments.pop("length"), then, **arguments), remark)
 
-    def _method(self, head: int) -> Item:
+    def _method(self, head: int) -> Compound:
         body = Method(head, self._graph, self._variables, self._needs, self).body(self._trees[head])
         is_generator = head in self._generators
         result = "plain.Process" if is_generator else "None"
         if is_generator and not self._waits(head):
             result = "plain.Process | None"
-        body = _returning_none(body) if head in self._circling else _without_last_return(body)
+        body = returning_none(body) if head in self._circling else without_last_return(body)
+        body = with_counts_folded(body)
         names = self._variables.in_order(self._needs[head])
         given = (f"{name}: {self._variables[name].annotation}" for name in names)
         return Compound(f"def {call(self._names.method(head), 'self', *given)} -> {result}", body)
-
-
-def _returning_none(body: list[Item]) -> list[Item]:
-    for item in descend(body):
-        if isinstance(item, Simple) and item.text is BARE_RETURN:
-            item.text = Return("return None")
-    return body
-
-
-def _without_last_return(items: list[Item]) -> list[Item]:
-    match items:
-        case [*before, Simple(text, remark)] if text is BARE_RETURN:
-            return [*before, Simple("", Remark(remark.above))] if prose(remark.above) else before
-        case [*_, If() as choice]:
-            choice.then = _without_last_return(choice.then)
-            choice.otherwise = _without_last_return(choice.otherwise)
-    return items

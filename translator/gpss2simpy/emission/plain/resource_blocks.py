@@ -31,7 +31,12 @@ def _spread(writer: Writer, stream: str, mean: Code, spread: Code) -> Code:
     if is_literal(mean) and is_literal(spread):
         middle, half = float(mean.text), float(spread.text)
         low, high = (round(middle + sign * half, 12) for sign in (-1, 1))
-        if 0 <= low < high and low == middle - half and high - low == 2 * half:
+        if (
+            0 <= low <= high
+            and (half or is_closed)
+            and low == middle - half
+            and high - low == 2 * half
+        ):
             real = "closed_uniform" if is_closed else "uniform"
             bounds = (literal(int(end) if end % 1 == 0 else end) for end in (low, high))
             return Code(call(f"{stream}.{'between' if dialect.whole_numbers else real}", *bounds))
@@ -74,7 +79,7 @@ def take(writer: Writer) -> None:
         time_left_in=writer.parameter_key(),
         remove="remove" in block,
     )
-    is_watched = preempts or writer.is_unsteady(*block.operands)
+    is_watched = preempts or not writer.is_settled(block.verb.operands[0].name)
     writer.ask(Take(_variable(writer), request, is_watched=is_watched))
 
 

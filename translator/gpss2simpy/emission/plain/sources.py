@@ -50,10 +50,10 @@ class Source:
         return self.is_simple and self.limit is not None and not is_timed
 
     def _timeout(self, delay: object, remark: Remark | None = None) -> list[Item]:
-        before: list[Item] = []
-        if not self.has_fixed_priority:
-            before = [Simple(f"{DELAY} = {delay}"), self._prioritized()]
-        timeout = call("self.env.timeout", DELAY if before else delay)
+        before = [self._prioritized()] * (not self.has_fixed_priority)
+        if before and not self.has_fixed_times:  # GPSS evaluates the time first
+            before, delay = [Simple(f"{DELAY} = {delay}"), *before], DELAY
+        timeout = call("self.env.timeout", delay)
         return [*before, Simple(f"yield {timeout}", remark or Remark())]
 
     def _prioritized(self) -> Item:

@@ -24,6 +24,7 @@ from ...python.code import (
     negated,
     numeral,
 )
+from ...python.comments import prose
 from .steps import Arrive, Countdown, Fail, Give, Graph, Start, Step, Store, Take, with_names
 from .variables import REQUEST, Variables
 from .writer import as_int
@@ -102,9 +103,14 @@ class Method:
 
     def _sequence(self, parts: list[Part]) -> list[Item]:
         items: list[Item] = []
-        index = 0
+        parts, index = self._with_one_tail(parts), 0
         while index < len(parts):
-            if (end := self._end_of_hold(parts, index)) is not None:
+            if (ends := self._ends_of_waited_hold(parts, index)) is not None:
+                departure, last = ends
+                stay = [parts[index], *parts[index + 2 : departure + 1]]
+                items.append(self._with([parts[index + 1], *parts[departure + 1 : last + 1]], stay))
+                index = last
+            elif (end := self._end_of_hold(parts, index)) is not None:
                 items.append(self._with(parts[index : end + 1]))
                 index = end
             elif (loop := self._counted_from(parts[index : index + 2])) is not None:
@@ -188,8 +194,8 @@ class Method:
         if name in self._needed_after(step) or (variable.is_decks and name in self._read):
             is_uniform = not variable.key and variable.annotation != "Value"
             return f"{name if is_uniform else self._declared(name)} = {value}"
-        if variable.is_decks:
-            return f"_{name} = {value}"  # nothing reads it
+        if variable.is_decks:  # nothing reads it, but a visit may record it
+            return f"self.p[{variable.key}] = {value}"
         return value if store.has_effect else ""
 
     def _start(self, start: Start) -> Item:
@@ -218,11 +224,53 @@ class Method:
             return None
         for end in range(start + 1, len(parts)):
             if isinstance(give := self._purpose(parts[end]), Give) and give.name == take.name:
-                return end if self._nests(parts[start + 1 : end], take.name) else None
+                is_cut = take.is_queue and self._cuts_hold(parts, start, end)
+                return end if self._nests(parts[start + 1 : end], take) and not is_cut else None
         return None
 
-    def _nests(self, parts: list[Part], name: str) -> bool:
-        """A stay in a queue may cross it, since that needs no variable."""
+    def _cuts_hold(self, parts: list[Part], start: int, end: int) -> bool:
+        """Whether a request that is made in between would make a `with` that lasts longer."""
+        takes = ((n, self._purpose(parts[n])) for n in range(start + 1, end))
+        holds = (n for n, take in takes if isinstance(take, Take) and not take.is_queue)
+        return any((self._end_of_hold(parts, n) or 0) > end for n in holds)
+
+    def _ends_of_waited_hold(self, parts: list[Part], start: int) -> tuple[int, int] | None:
+        """For QUEUE, SEIZE, DEPART and RELEASE, the last two, if the request may be made first."""
+        match [self._purpose(part) for part in parts[start : start + 3]]:
+            case [Take(stay, _, True, False), Take(_, _, False, False), Give(ended, _, True)]:
+                end = self._end_of_hold(parts, start + 1)
+                return (start + 2, end) if stay and ended == stay and end else None
+        return None
+
+    def _with_one_tail(self, parts: list[Part]) -> list[Part]:
+        """Two ways that both give back and then end do so once, where a `with` can end."""
+        for index, part in enumerate(parts):
+            if not isinstance(part, Choice) or part.otherwise:
+                continue
+            then, rest = self._with_one_tail(part.then), self._with_one_tail(parts[index + 1 :])
+            count = 0
+            while count < min(len(then), len(rest)) and self._alike(then[~count], rest[~count]):
+                count += 1
+            tail = rest[len(rest) - count :]
+            gives = any(isinstance(self._purpose(each), Give) for each in tail)
+            if gives and not self._steps(tail)[-1].ways and max(len(then), len(rest)) > count:
+                arms = [then[:-count], rest[:-count]]
+                is_negated = part.is_negated != (not arms[0])
+                choice = Choice(part.node, is_negated, *filter(None, arms))
+                return [*parts[:index], choice, *tail]
+            break
+        return parts
+
+    def _alike(self, one: Part, other: Part) -> bool:
+        if not (isinstance(one, Perform) and isinstance(other, Perform)):
+            return False
+        first, second = self._steps([one, other])
+        texts = ([getattr(item, "text", item) for item in s.items] for s in (first, second))
+        is_same = next(texts) == next(texts) and first.purpose == second.purpose
+        return is_same and len(first.ways) == len(second.ways) and not prose(first.remark.above)
+
+    def _nests(self, parts: list[Part], take: Take) -> bool:
+        """A stay in a queue may cross another hold, since it needs no variable."""
         steps = self._steps(parts)
         purposes = [step.purpose for step in steps if isinstance(step.purpose, Take | Give)]
         taken, given = (
@@ -231,10 +279,11 @@ class Method:
         )
         leaves = any(isinstance(part, GoTo) for part in walk(parts)) or any(_jumps(parts))
         ends = any(not step.ways for step in steps)
-        is_again = any(each.name == name for each in purposes)
-        return taken == given and not (is_again or leaves or ends)
+        is_again = any(each.name == take.name for each in purposes)
+        return (take.is_queue or taken == given) and not (is_again or leaves or ends)
 
-    def _with(self, parts: list[Part]) -> Item:
+    def _with(self, parts: list[Part], stay: list[Part] | None = None) -> Item:
+        """`stay` is the QUEUE and the DEPART that measure the wait for the request."""
         first, last = self._steps([parts[0], parts[-1]])
         take = first.purpose
         assert isinstance(take, Take)
@@ -243,7 +292,17 @@ class Method:
             name = self._requests[take.name] = take.name if self._requests else REQUEST
             heading += f" as {name}"
             asking = [Simple(f"yield {name}", Remark(origins=first.remark.origins))]
-        body = [*asking, *self._sequence(parts[1:-1]), Simple("", Remark(last.remark.above))]
+        if stay:
+            joining, leaving = self._steps(stay)
+            assert isinstance(joining.purpose, Take)
+            asking[0].remark = first.remark
+            origins = joining.remark.origins + leaving.remark.origins
+            waiting = Remark([], joining.remark.beside, origins)
+            asking = [Compound(f"with {joining.purpose.opening}", asking, waiting)]
+            asking += [Simple("", Remark(leaving.remark.above))] * bool(prose(leaving.remark.above))
+            first = replace(first, remark=Remark(joining.remark.above, "", first.remark.origins))
+        body = [*asking, *self._sequence(parts[1:-1])]
+        body += [Simple("", Remark(last.remark.above))] * bool(prose(last.remark.above))
         self._requests.pop(take.name, None)
         origins = first.remark.origins + last.remark.origins
         return Compound(heading, body, Remark(first.remark.above, first.remark.beside, origins))

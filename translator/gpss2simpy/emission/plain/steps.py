@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from ...python.code import Code, Item, Remark
+from ...language.kinds import Kind
+from ...python.code import Code, Item, Level, Remark, negated
 from ...python.comments import prose
 from .variables import Variables
 
@@ -161,6 +162,26 @@ class Graph(dict[int, Step]):
             number = step.ways[0]
         return number
 
+    def join_tests(self) -> None:
+        """Two tests in a row that share a way become one, with `and` or `or`."""
+        entrances = self.entrances()
+        for number in sorted(self, reverse=True):
+            for way in (0, 1) if (step := self[number]).test and not step.purpose else ():
+                later = self[next_ := step.ways[way]]
+                is_own = entrances[next_] == [number] != [next_] and next_ not in self.mentioned
+                shared = step.ways[1 - way]
+                if (
+                    is_own
+                    and later.test
+                    and not (later.items or later.purpose or later.waits)
+                    and shared in later.ways
+                ):
+                    entrances[shared].remove(next_)
+                    (onward,) = [each for each in later.ways if each != shared] or [shared]
+                    entrances[onward] = [number if n == next_ else n for n in entrances[onward]]
+                    _join(step, way, later, shared, onward)
+                    break
+
     def unshare(self, ends: Iterable[int]) -> None:
         """Give each way to one of these last steps a copy of its own."""
         entrances = self.entrances()
@@ -186,6 +207,24 @@ class Graph(dict[int, Step]):
                 needed[number] = found
                 pending += entrances[number]
         return needed
+
+
+def _join(step: Step, way: int, later: Step, shared: int, onward: int) -> None:
+    assert step.test is not None and later.test is not None
+    tests = step.test, later.test
+    on = (
+        negated(tests[0]) if way else tests[0],
+        negated(tests[1]) if later.ways[0] == shared else tests[1],
+    )
+    both = " and ".join(test.within(Level.AND) for test in on)
+    either = " or ".join(negated(test).within(Level.OR) for test in on)
+    step.test = Code(both, Kind.TRUTH, Level.AND, Code(either, Kind.TRUTH, Level.OR))
+    step.ways, step.reads = [onward, shared], step.reads | later.reads - step.writes
+    step.remark = Remark(
+        [*step.remark.above, *later.remark.above],
+        "; ".join(prose([step.remark.beside, later.remark.beside])),
+        step.remark.origins + later.remark.origins,
+    )
 
 
 def with_names(text: str, name_of: Callable[[int], str]) -> str:

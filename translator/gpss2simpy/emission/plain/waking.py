@@ -11,7 +11,7 @@ from .successors import Successors, diversions
 
 _HANDING_OVER = ("RELEASE", "RETURN", "LEAVE", "FAVAIL", "SAVAIL", "FUNAVAIL", "UNLINK")
 _WAITING_THERE = ("SEIZE", "PREEMPT", "ENTER", "LINK")
-_READING = ("EXAMINE", "SCAN")
+_READING = ("EXAMINE", "SCAN", "GATE")
 _ASKING = ("SEIZE", "PREEMPT", "ENTER", "ADVANCE", "GATHER", "MATCH", "ASSEMBLE", "BUFFER")
 """They end in a `yield` of their own."""
 

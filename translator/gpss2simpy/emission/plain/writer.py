@@ -100,6 +100,13 @@ class Writer:
         draws = any(may_draw(self.program, node) for node in parts(self.program, roots))
         return draws or calls_out(self.program, roots)
 
+    def is_settled(self, operand: str) -> bool:
+        """Whether it is written out or is a parameter, so that no other statement can alter it."""
+        node = self.block[operand]
+        if isinstance(node, nodes.Sna) and node.family.startswith("P") and node.of:
+            node = node.of
+        return isinstance(node, nodes.Name | nodes.Number)
+
     def calls_out(self, operand: str) -> bool:
         return calls_out(self.program, [self.block[operand]])
 

@@ -1,0 +1,103 @@
+"""The passes that make plain output read well. Each keeps the exact model's figures."""
+
+import pytest
+from test_plain import END, agree, plain_source
+
+from gpss2simpy.models.loading import execute_plain
+
+
+def station(name, time):
+    return f"QUEUE {name}Q | SEIZE {name} | DEPART {name}Q | ADVANCE {time} | RELEASE {name}"
+
+
+def written(deck):
+    assert agree(deck)
+    return plain_source(deck)
+
+
+def test_the_wait_for_a_request_is_a_with_block():
+    source = written(f"GENERATE 7,6 | {station('Desk', '6,5')} | {END}")
+    assert (
+        "as request:\n            with self.deskq.waiting():\n                yield request"
+        in source
+    )
+
+
+def test_a_process_that_gives_up_leaves_the_queue():
+    deck = f"GENERATE 2 | {station('Desk', 100)} | TERMINATE | GENERATE 51 | TERMINATE 1 | START 1"
+    patience = "if request not in (yield request | self.env.timeout(1)):\n" + " " * 20 + "return"
+    results = execute_plain(plain_source(deck).replace("yield request", patience))().run()
+    assert (results.queues.entries["DESKQ"], results.queues["max"]["DESKQ"]) == (25, 1)
+
+
+def test_a_queue_that_is_watched_is_joined_before_the_request():
+    watcher = "GENERATE 9,5 | TEST E Q$DeskQ,0 | SAVEVALUE Calm+,1 | TERMINATE"
+    assert ".join()" in written(f"{watcher} | GENERATE 7,6 | {station('Desk', '6,5')} | {END}")
+
+
+def test_stations_share_one_method():
+    stations = " | ".join(
+        station(*each) for each in [("Saw", "6,5"), ("Mill", "4,2"), ("Oven", "5,1")]
+    )
+    source = written(f"GENERATE 7,6 | {stations} | {END}")
+    assert source.count(".request()") == 1
+    assert "yield from self.serve(self.mill, self.millq, 2, 6)" in source
+
+
+def test_a_shared_method_takes_the_variables_that_it_reads():
+    stations = " | ".join(station(name, "P$Work") for name in ("Saw", "Mill"))
+    source = written(f"GENERATE 7,6 | ASSIGN Work,(RN2@9) | {stations} | {END}")
+    assert "self.serve(self.saw, self.sawq, work)" in source
+
+
+def test_segments_that_differ_in_their_entities_share_one_method():
+    def buyer(n):
+        return (
+            f"GENERATE ,,,1 | Buyer{n} TEST L X$Stock{n},{n}0 | ADVANCE 3,2 | SAVEVALUE Stock{n}+,25"
+            f" | TRANSFER ,Buyer{n}"
+        )
+
+    sales = "GENERATE 2,1 | SAVEVALUE Stock1-,3 | SAVEVALUE Stock2-,5"
+    source = written(f"{buyer(1)} | {buyer(2)} | {sales} | {END}")
+    assert source.count("self.until(") == 1
+    assert "stock: plain.Savevalue, limit: int" in source
+
+
+def test_copies_that_would_need_many_arguments_stay_apart():
+    def shop(name, n):
+        delays = " | ".join(f"ADVANCE {n + k},{k * n / 10}" for k in range(1, 5))
+        return f"SEIZE {name} | {delays} | RELEASE {name}"
+
+    assert (
+        written(f"GENERATE 30 | {shop('Saw', 2)} | {shop('Mill', 3)} | {END}").count(".request()")
+        == 2
+    )
+
+
+def test_sources_of_one_flow_start_one_method():
+    source = written(
+        f"GENERATE 16,6,,,2 | TRANSFER ,In | GENERATE 13,6 | In {station('Desk', '6,5')} | {END}"
+    )
+    assert "yield from" not in source
+
+
+def test_ways_that_both_release_and_end_share_a_with_block():
+    ways = (
+        "TRANSFER .3,,Long | ADVANCE 2 | RELEASE Desk | TERMINATE 1 | Long ADVANCE 8 | RELEASE Desk"
+    )
+    assert ".release(" not in written(f"GENERATE 7,6 | SEIZE Desk | {ways} | {END}")
+
+
+def test_two_tests_with_one_exit_are_one_condition():
+    tests = "TEST L RN2,500,Slow | GATE NU Desk,Slow | SEIZE Desk | ADVANCE 9 | RELEASE Desk"
+    source = written(
+        f"GENERATE 7,6 | {tests} | TRANSFER ,Out | Slow ADVANCE 3 | Out ADVANCE 1 | {END}"
+    )
+    assert "yield from" not in source
+
+
+@pytest.mark.parametrize("block", ["ASSIGN 1,5", "SPLIT 2,,1 | ADVANCE P1"])
+def test_no_variable_is_set_for_nothing(block):
+    source = written(f"GENERATE 7,6 | {block} | {END}")
+    assert " _p1" not in source
+    assert "= 0\n" not in source

@@ -1,0 +1,262 @@
+"""Code that differs only in its entities and constants becomes one method with those as arguments."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from os.path import commonprefix
+
+from ...checking.program import Key
+from ...python.code import Compound, If, Item, Remark, Simple, call, descend
+from ...syntax import nodes
+from .expressions import PlainExpressions
+
+_LEAST_STATEMENTS, _MOST_ARGUMENTS = 4, 6
+_TOKEN = re.compile(
+    r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|self\.\w+|\.\w+|\d[\d.]*(?:e[-+]?\d+)?|\w+)"""
+)
+_ENTITIES = {
+    "facility": ("server", "plain.Facility"),
+    "storage": ("storage", "plain.Storage"),
+    "queue": ("line", "plain.Queue"),
+    "table": ("table", "plain.Table"),
+    "chain": ("chain", "plain.Chain"),
+    "savevalue": ("total", "plain.Savevalue"),
+    "switch": ("switch", "plain.Switch"),
+    "stream": ("stream", "plain.Stream"),
+}
+_ROLES = {
+    r"(uniform|between)\($": "low",
+    r"(uniform|between)\([^()]*, $": "high",
+    r"(exponential\([^()]*, |normal\()$": "mean",
+    r"normal\([^()]*, $": "deviation",
+    r"timeout\($": "duration",
+    r"chance\($": "share",
+    r"(\.get|\.put|\.fits|waiting|join)\($": "units",
+    r"range\($": "count",
+    r"priority = $": "priority",
+    r"[-+]= $": "amount",
+    r"[<>]=? $": "limit",
+}
+"""What a number is called, by the code before it."""
+
+
+@dataclass
+class _Run:
+    """Statements that follow one another."""
+
+    among: list[Item]
+    items: list[Item]
+    method: Compound
+
+    @property
+    def is_body(self) -> bool:
+        return self.among is self.method.body and len(self.items) == len(self.among)
+
+    def stands_alone(self) -> bool:
+        """Whether it can be a method: it leaves only at its end, and sets nothing for what follows."""
+        texts = [_text(item) for item in descend(self.items)]
+        if any(text.startswith("return ") for text in texts):
+            return False
+        is_loop = _text(self.items[-1]).startswith(("while", "for"))
+        leaving = {"return"} if is_loop else {"return", "break", "continue"}
+        assigns = any(re.match(r"\w+(: [\w.| ]+)? [-+]?= |for (?!_ )", text) for text in texts)
+        return self.is_body or not (assigns or leaving.intersection(texts))
+
+    def tokens(self) -> list[str]:
+        return [token for item in descend(self.items) for token in _TOKEN.split(_text(item))]
+
+
+def _text(item: Item) -> str:
+    if isinstance(item, If):
+        return item.condition.text
+    return item.text if isinstance(item, Simple) else item.heading
+
+
+def _set_text(item: Item, text: str) -> None:
+    if isinstance(item, If):
+        item.condition = replace(item.condition, text=text, opposite=None)
+    elif isinstance(item, Simple):
+        item.text = text
+    else:
+        item.heading = text
+
+
+def _bodies(item: Item) -> list[list[Item]]:
+    if isinstance(item, If):
+        return [item.then, item.otherwise]
+    return [item.body] if isinstance(item, Compound) else []
+
+
+def _statements(method: Compound) -> Iterator[_Run]:
+    """Each `with` or loop, together with the joining of a queue just before it."""
+    for items in (body for item in descend([method]) for body in _bodies(item)):
+        for index, item in enumerate(items):
+            if isinstance(item, Compound):
+                first = index - (index > 0 and _text(items[index - 1]).endswith(".join()"))
+                yield _Run(items, items[first : index + 1], method)
+
+
+def _whole_body(method: Compound) -> Iterator[_Run]:
+    if _length([run := _Run(method.body, [*method.body], method)]) > _LEAST_STATEMENTS + 1:
+        yield run
+
+
+class NearCopies:
+    def __init__(self, expressions: PlainExpressions) -> None:
+        self._expressions, self._variables = expressions, expressions.variables
+        self._kinds = {name: kind for (kind, _), name in expressions.handles.items()}
+        subjects = expressions.subjects
+        self._pools = {
+            name
+            for (kind, key), name in expressions.handles.items()
+            if kind == "storage" and subjects.is_pool(subjects.subject(kind, _node(key)))
+        }
+
+    def merge(self, methods: list[Compound]) -> list[Compound]:
+        """Replace the copies in these methods by calls, the longest first. Returns the new methods."""
+        shared: list[Compound] = []
+        for runs_of in (_statements, _whole_body):
+            while runs := max(self._groups(methods, runs_of), key=_length, default=None):
+                shared.append(self._share(runs, len(shared)))
+        return shared
+
+    # Finding them
+
+    def _groups(
+        self, methods: list[Compound], runs_of: Callable[[Compound], Iterator[_Run]]
+    ) -> Iterator[list[_Run]]:
+        groups = defaultdict(list)
+        for run in (run for method in methods for run in runs_of(method)):
+            if _length([run]) >= _LEAST_STATEMENTS and run.stands_alone():
+                groups[self._shape(run.items)].append(run)
+        several = (runs for runs in groups.values() if len(runs) > 1)
+        return (runs for runs in several if len(self._holes(runs)) <= _MOST_ARGUMENTS)
+
+    def _shape(self, items: list[Item]) -> Hashable:
+        def blank(token: str) -> Hashable:
+            kind = self._kinds.get(token)
+            if kind in _ENTITIES:
+                return kind, token in self._pools
+            return float if token[:1].isdigit() else token
+
+        def of(item: Item) -> Hashable:
+            tokens = tuple(map(blank, _TOKEN.split(_text(item))))
+            return type(item).__name__, tokens, tuple(map(self._shape, _bodies(item)))
+
+        return tuple(map(of, items))
+
+    def _holes(self, runs: list[_Run]) -> dict[Hashable, list[int]]:
+        """The places at which the copies differ. Those of one entity share an argument."""
+        holes: dict[Hashable, list[int]] = defaultdict(list)
+        for place, tokens in enumerate(zip(*(run.tokens() for run in runs), strict=True)):
+            if len(set(tokens)) > 1:
+                holes[tokens if tokens[0] in self._kinds else place].append(place)
+        return holes
+
+    # Writing the method
+
+    def _share(self, runs: list[_Run], serial: int) -> Compound:
+        holes, copies = self._holes(runs), [run.tokens() for run in runs]
+        remarks = _share_remarks(runs, body := deepcopy(runs[0].items))
+        tokens, signature = [*copies[0]], dict[str, str]()
+        for places in holes.values():
+            values = [copy[places[0]] for copy in copies]
+            wish, annotation = self._argument(values, "".join(copies[0][: places[0]]))
+            names = (self._variables.spare(wish, thing=n) for n in range(len(holes)))
+            name = next(name for name in names if name not in signature and name not in copies[0])
+            signature[name] = annotation
+            for place in places:
+                tokens[place] = name
+        rest = iter(tokens)
+        for item in descend(body):
+            _set_text(item, "".join(next(rest) for _ in _TOKEN.split(_text(item))))
+        read = self._read(runs[0])
+        signature |= {name: self._variables[name].annotation for name in read}
+        name = self._expressions.identifiers.own(("shared", serial), *self._wishes(runs, tokens))
+        waits = "yield" in tokens
+        for run, copy, remark in zip(runs, copies, remarks, strict=True):
+            text = call(f"self.{name}", *(copy[places[0]] for places in holes.values()), *read)
+            start = next(n for n, item in enumerate(run.among) if item is run.items[0])
+            run.among[start : start + len(run.items)] = [
+                Simple("yield from " * waits + text, remark)
+            ]
+        heading = call(name, "self", *(f"{each}: {kind}" for each, kind in signature.items()))
+        return Compound(f"def {heading} -> {'plain.Process' if waits else 'None'}", body)
+
+    def _read(self, run: _Run) -> list[str]:
+        """The local variables that it takes from its method."""
+        if run.is_body:
+            return re.findall(r"(\w+):", run.method.heading)
+        texts = [re.sub(r"(?<=[( ])\w+=(?!=)", "", _text(item)) for item in descend(run.items)]
+        requests = {text.rpartition(" as ")[2] for text in texts if text.startswith("with ")}
+        used = {token for text in texts for token in _TOKEN.findall(text)}
+        return self._variables.in_order(used - requests)
+
+    def _argument(self, values: list[str], before: str) -> tuple[str, str]:
+        if (kind := self._kinds.get(values[0])) is None:
+            role = next(
+                (name for code, name in _ROLES.items() if re.search(code, before[-99:])), ""
+            )
+            return role or "constant", "int" if all(map(str.isdigit, values)) else "float"
+        wish, annotation = _ENTITIES[kind]
+        if values[0] in self._pools:
+            annotation = "plain.Pool"
+        elif kind in ("facility", "storage") and not self._expressions.beyond_stock & {*values}:
+            annotation = "simpy.Resource"
+        else:
+            self._expressions.beyond_stock.update(values)
+        stem = _stem([value.removeprefix("self.") for value in values])
+        return stem if stem and kind in (
+            "savevalue",
+            "switch",
+            "table",
+            "chain",
+        ) else wish, annotation
+
+    def _wishes(self, runs: list[_Run], tokens: list[str]) -> list[str]:
+        """By what their methods have in common, or else by what it does."""
+        words = [run.method.heading[4:].partition("(")[0].split("_") for run in runs]
+        common = [
+            w
+            for w in words[0]
+            if w.isalpha() and w not in ("at", "job") and all(w in others for others in words)
+        ]
+        is_server = ".request" in tokens or ".get" in tokens
+        action = "serve" if is_server else "go_through" if "yield" in tokens else "update"
+        return ["_".join(common)] * bool(common and all(run.is_body for run in runs)) + [action]
+
+
+def _node(key: Key) -> nodes.Expression:
+    return nodes.Name(key) if isinstance(key, str) else nodes.Number(key)
+
+
+def _length(runs: list[_Run]) -> int:
+    return sum(bool(_text(item)) for item in descend(runs[0].items))
+
+
+def _stem(names: list[str]) -> str:
+    """What the names have in common, if that is a word."""
+    stem = commonprefix(names).rstrip("_0123456789")
+    return stem if len(stem) > 2 else ""
+
+
+def _share_remarks(runs: list[_Run], body: list[Item]) -> list[Remark]:
+    """Comments that say the same stay in the method. A call gets that of its delay, or its first."""
+    calls = [Remark() for _ in runs]
+    for kept, *items in zip(descend(body), *(descend(run.items) for run in runs), strict=True):
+        remarks = [item.remark for item in items]
+        words = [re.findall(r"\w+", remark.beside.lower()) for remark in remarks]
+        shortest = min(zip(words, remarks, strict=True), key=lambda pair: len(pair[0]))
+        is_common = all({*shortest[0]} <= {*each} for each in words) and bool(shortest[0])
+        origins = [line for remark in remarks for line in remark.origins]
+        kept.remark = Remark([], shortest[1].beside * is_common, origins)
+        for at_call, remark in zip(calls, remarks, strict=True):
+            at_call.above += remark.above
+            at_call.origins += remark.origins
+            if not is_common and (".timeout(" in _text(kept) or not at_call.beside):
+                at_call.beside = remark.beside or at_call.beside
+    return calls

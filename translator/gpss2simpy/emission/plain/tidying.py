@@ -1,0 +1,59 @@
+"""Small rewritings of a method's statements, into what a programmer would have written."""
+
+from __future__ import annotations
+
+import re
+
+from ...python.code import If, Item, Remark, Return, Simple, descend
+from ...python.comments import prose
+from .statements import BARE_RETURN
+
+_SHORT = 2  # statements
+
+
+def returning_none(body: list[Item]) -> list[Item]:
+    """For a method that elsewhere returns the next one."""
+    for item in descend(body):
+        if isinstance(item, Simple) and item.text is BARE_RETURN:
+            item.text = Return("return None")
+    return body
+
+
+def without_last_return(items: list[Item]) -> list[Item]:
+    match items:
+        case [*before, Simple(text, remark)] if text is BARE_RETURN:
+            items = [*before, Simple("", Remark(remark.above))] if prose(remark.above) else before
+    items = _with_else(items)
+    if items and isinstance(choice := items[-1], If):
+        choice.then = without_last_return(choice.then)
+        choice.otherwise = without_last_return(choice.otherwise)
+    return items
+
+
+def _with_else(items: list[Item]) -> list[Item]:
+    """A way that goes on in another method gets the rest as its `else`, if that is short or does so too."""
+    for index, item in enumerate(items[:-1]):
+        match item:
+            case If(then=[*own, Simple(onward), Simple(last)], otherwise=[]) if last is BARE_RETURN:
+                *rest, final = items[index + 1 :]
+                if own and rest and isinstance(final, Simple) and final.text == onward:
+                    item.then, item.otherwise = own, rest
+                    return [*items[: index + 1], final]
+                if (
+                    onward.startswith("yield from")
+                    and len([*descend(rest), *descend([final])]) <= _SHORT
+                ):
+                    item.otherwise = [*rest, final]
+                    return items[: index + 1]
+    return items
+
+
+def with_counts_folded(body: list[Item]) -> list[Item]:
+    """A parameter that starts at 0 and is at once added to starts with that value."""
+    for index in reversed(range(len(body) - 1)):
+        match body[index : index + 2]:
+            case [Simple(first), Simple(second) as adding]:
+                texts = f"{first}\n{second}"
+                if found := re.fullmatch(r"((\w+)(?:: \w+)? = )0\n\2 \+= (\d+)", texts):
+                    body[index : index + 2] = [Simple(found[1] + found[3], adding.remark)]
+    return body
