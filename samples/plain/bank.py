@@ -29,10 +29,9 @@ class Bank(plain.Model):
             self.env.process(self.customer())
 
     def customer(self) -> plain.Process:
-        self.line.join()
         with self.tellers.request() as request:
-            yield request
-            self.line.depart()
+            with self.line.waiting():
+                yield request
             # served, from a stream of its own
             yield self.env.timeout(self.rn2.exponential(0, 3))
         self.terminate()
@@ -44,4 +43,4 @@ class Bank(plain.Model):
 if __name__ == "__main__":
     Bank.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 4df3ba417d8c
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 6392bc9b8126

@@ -36,10 +36,9 @@ class ExpLine(plain.Model):
             self.env.process(self.multiplied_first())
 
     def multiplied_first(self) -> plain.Process:
-        self.line.join()
         with self.server.request() as request:
-            yield request
-            self.line.depart()
+            with self.line.waiting():
+                yield request
             yield self.env.timeout(whole(80 * self.exp()))
         self.terminate()
 
@@ -50,4 +49,4 @@ class ExpLine(plain.Model):
 if __name__ == "__main__":
     ExpLine.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: d4e5a941ea41
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: ff87289e1c14

@@ -37,10 +37,9 @@ class Workshop(plain.Model):
             self.refused.value += 1
             return
         while True:
-            self.line.join()
             with self.lathe.request() as request:
-                yield request
-                self.line.depart()
+                with self.line.waiting():
+                    yield request
                 yield self.env.timeout(self.rn1.closed_uniform(5, 11))  # turning
             if not self.rn1.chance(0.1):  # one in ten is reworked
                 break
@@ -57,4 +56,4 @@ class Workshop(plain.Model):
 if __name__ == "__main__":
     Workshop.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 28beafbf29a3
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 13f6857ea90f
