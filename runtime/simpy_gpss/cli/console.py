@@ -9,7 +9,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, NoReturn, TextIO
 
-from ..core.build import build_in_use
+from ..core.build import FORMAT, build_in_use
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -67,9 +67,12 @@ def give_up_on(error: OSError) -> int:
 
 class _ShowVersion(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
-        from importlib.metadata import version  # too slow to import at every start
+        from importlib.metadata import PackageNotFoundError, version  # too slow for every start
 
-        print(f"gpss2simpy {version('gpss2simpy')} ({build_in_use()})")
+        try:
+            print(f"gpss2simpy {version('gpss2simpy')} ({build_in_use()})")
+        except PackageNotFoundError:
+            print(f"a standalone copy of simpy_gpss, for format {FORMAT}")
         parser.exit()
 
 

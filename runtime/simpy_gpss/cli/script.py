@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..core.arithmetic import Value
-from ..core.errors import ParameterError, SimulationError
+from ..core.errors import NotInstalled, ParameterError, SimulationError
 from ..core.limits import Limits
 from ..core.strings import printable
 from ..io.progress import progress_bar
@@ -218,6 +218,8 @@ def main(model_class: type[AnyModel]) -> NoReturn:
         sys.exit(INTERRUPTED)
     except ParameterError as error:
         parser.error(str(error))
+    except NotInstalled as error:
+        sys.exit(f"{parser.prog}: {error}")
     except OSError as error:
         sys.exit(give_up_on(error))
     except SimulationError as error:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 
@@ -76,6 +77,19 @@ class EditError(ValueError):
 
 class FormatError(ImportError):
     """A generated file needs a newer runtime."""
+
+
+class NotInstalled(ImportError):
+    """A feature needs a package that a standalone model otherwise does without."""
+
+
+@contextmanager
+def needed_for(feature: str, package: str) -> Iterator[None]:
+    """Around the import of such a package."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise NotInstalled(f"{feature} needs {package}: pip install {package}") from error
 
 
 class Halt(BaseException):

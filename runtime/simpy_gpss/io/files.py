@@ -11,7 +11,7 @@ from collections.abc import Container, Iterable
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 
-from ..core.errors import Stop
+from ..core.errors import Stop, needed_for
 
 ENCODINGS = (
     "ascii",
@@ -45,8 +45,16 @@ _RUNNABLE = {
 }
 
 
+def is_ascii_text(data: bytes) -> bool:
+    """UTF-16 can have the bytes of ASCII too, with zeros between them."""
+    return data.isascii() and b"\0" not in data
+
+
 def encoding_of(data: bytes) -> str:
-    import chardet
+    if is_ascii_text(data):  # so that a standalone model reads it without chardet
+        return "utf-8"
+    with needed_for("a file that is not ASCII", "chardet"):
+        import chardet
 
     sample = _telling_part(data.rstrip(b"\x1a"))
     found = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=len(sample) or 1)

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import TypeAlias
 
 QUIET_SECONDS = 1.0
@@ -32,7 +33,7 @@ def progress_bar(status: Callable[[], Status]) -> Iterator[None]:
 
 
 def _paint(status: Callable[[], Status], done: threading.Event) -> None:
-    if done.wait(QUIET_SECONDS):
+    if done.wait(QUIET_SECONDS) or not find_spec("rich"):  # a standalone model does without
         return
     from rich.console import Console
     from rich.progress import Progress

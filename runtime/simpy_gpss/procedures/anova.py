@@ -10,10 +10,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
 
 from ..core.arithmetic import number
-from ..core.errors import Stop
+from ..core.errors import Stop, needed_for
+
+with needed_for("ANOVA", "scipy"):
+    from scipy import stats
 
 _MAX_DESIGN = 20_000_000  # observations times columns
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO, overload
 
 from ..core import Row
 from ..core.dialects import Dialect
-from . import plots
+from ..core.errors import needed_for
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,7 +36,8 @@ class _Section:
     def __get__(self, results: Results | None, owner: type) -> _Section | pd.DataFrame:
         if results is None:
             return self
-        import pandas as pd
+        with needed_for("a DataFrame", "pandas"):
+            import pandas as pd
 
         rows = results.rows.get(self.name, [])
         growth = ["growth"] if rows and "growth" in rows[0] else []  # only after a warm-up
@@ -109,7 +110,8 @@ class Results:
 
     def histogram(self, table: str | int) -> pd.DataFrame:
         """A table's classes, from the first filled one to the last; an open end is NaN."""
-        import pandas as pd
+        with needed_for("a DataFrame", "pandas"):
+            import pandas as pd
 
         classes = self._row("tables", table)["classes"]
         frame = pd.DataFrame(classes, columns=["low", "high", "frequency"])
@@ -118,7 +120,9 @@ class Results:
     def cells(self, matrix: str | int) -> pd.DataFrame:
         """The cells of a matrix that are not zero, indexed by their subscripts."""
         import numpy as np
-        import pandas as pd
+
+        with needed_for("a DataFrame", "pandas"):
+            import pandas as pd
 
         row = self._row("matrices", matrix)
         cells = row["cells"]
@@ -128,12 +132,18 @@ class Results:
 
     def plot_function(self, name: str | int, ax: Axes | None = None) -> Axes:
         """A FUNCTION, as steps or segments. Each plot draws on `ax`, or on a new figure."""
+        from . import plots
+
         return plots.function(self._row("functions", name), ax or plots.new_axes())
 
     def plot_table(self, name: str | int, ax: Axes | None = None) -> Axes:
+        from . import plots
+
         return plots.table(self._row("tables", name), ax or plots.new_axes())
 
     def plot_utilization(self, ax: Axes | None = None) -> Axes:
+        from . import plots
+
         equipment = self.rows["facilities"] + self.rows["storages"]
         return plots.utilization(equipment, ax or plots.new_axes())
 
@@ -146,6 +156,8 @@ class Results:
         return self._plot_length("chains", "User chain", name, ax)
 
     def _plot_length(self, section: str, kind: str, name: str | int, ax: Axes | None) -> Axes:
+        from . import plots
+
         name = str(self._row(section, name)["name"])
         if self.history is None:
             raise ValueError("no lengths were recorded; call model.history.start() before the run")

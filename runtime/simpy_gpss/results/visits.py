@@ -12,7 +12,7 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Protocol, TextIO
 
 from ..core.arithmetic import Value
-from ..core.errors import ParameterError
+from ..core.errors import ParameterError, needed_for
 from ..core.visit_log import Visit, VisitLog
 from .export import row_writer
 
@@ -46,7 +46,8 @@ class VisitRecord:
     step: int
 
     def frame(self) -> pd.DataFrame:
-        import pandas as pd
+        with needed_for("a DataFrame", "pandas"):
+            import pandas as pd
 
         rows = [
             _row(visit, self.labels[visit.site], self.values, self.step)

@@ -47,6 +47,20 @@ def add_force_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="overwrite an edited or foreign file")
 
 
+def add_standalone_option(parser: argparse.ArgumentParser) -> None:
+    meaning = (
+        "with --plain: also write the part of the runtime that is needed beside simpy and numpy"
+    )
+    parser.add_argument("--standalone", action="store_true", help=meaning)
+
+
+def check_standalone(arguments: argparse.Namespace) -> None:
+    if arguments.standalone and not arguments.plain:
+        arguments.parser.error("--standalone needs --plain, since an exact model needs the kernel")
+    if arguments.standalone and arguments.output is None:
+        arguments.parser.error("--standalone needs -o FILE, beside which it writes the runtime")
+
+
 def guard_output(
     output: Path, arguments: argparse.Namespace, is_own: Callable[[str], bool]
 ) -> None:

@@ -13,6 +13,7 @@ from simpy_gpss.cli.console import add_version_option, give_up_on, prepare_strea
 from simpy_gpss.cli.script import INTERRUPTED
 
 from ..migrating.folder import FolderError
+from ..models.runtime_copy import CopyError
 from ..models.source import python_name
 from ..models.subjects import RunStopped
 from ..problems import DeckError
@@ -45,7 +46,7 @@ def dispatch(argv: Sequence[str] | None = None) -> int:
         return int(arguments.perform(arguments))
     except ParameterError as error:
         arguments.parser.error(str(error))
-    except (DeckError, CommandError, FolderError, RunStopped) as error:
+    except (DeckError, CommandError, CopyError, FolderError, RunStopped) as error:
         say(error)
         if isinstance(error, DeckError) and error.guess:
             say(f"note: the deck was {error.guess}")

@@ -11,7 +11,7 @@ from ..migrating import summary
 from ..migrating.findings import Migration
 from ..migrating.folder import ProjectFolder
 from ..migrating.project import SUMMARY, write_project
-from .common import CommandError, aligned, deck_options
+from .common import CommandError, add_standalone_option, aligned, check_standalone, deck_options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("archive", type=Path, metavar="ARCHIVE", help="a folder, which is only read")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="for the project")
     add("--plain", action="store_true", help="write plain SimPy where that passes its check")
+    add_standalone_option(parser)
     add("--format", type=str.lower, choices=["text", "json"], default="text")
     add("--jobs", type=whole_number(1), metavar="N", help="default: one for each core")
     meaning = "seconds for each run of a deck; default %(default)s"
@@ -28,10 +29,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from ..migrating.survey import convert_archive  # the other commands start without it
 
+    check_standalone(arguments)
     archive = arguments.archive
     if not archive.is_dir():
         raise CommandError(f"{archive}: there is no such folder")
     folder = ProjectFolder(arguments.output, archive)
+    if arguments.standalone:
+        folder.runtime_copy(())  # a refusal should not wait for the decks
     migration = convert_archive(
         archive,
         plain=arguments.plain,
@@ -42,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     )
     if not migration.conversions:
         raise CommandError(f"{archive}: there is no deck in this folder, and nothing was written")
-    write_project(migration, archive, folder)
+    write_project(migration, archive, folder, standalone=arguments.standalone)
     if arguments.format == "json":
         print(summary.as_json(migration))
     else:
@@ -62,4 +66,6 @@ def _print_summary(migration: Migration, folder: Path) -> None:
             said = "\n    ".join(map(summary.visible, text.split("\n")))
             print(f"  {summary.visible(name)}" + (f": {said}" if said else ""))
     print(f"\n{summary.tally(migration)}")
+    if migration.is_standalone:
+        print(summary.needs(migration))
     print(summary.visible(f"The package is {migration.package}; see {folder / SUMMARY}"))

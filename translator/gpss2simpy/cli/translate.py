@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from simpy_gpss.cli.script import add_repeatable, add_start_option, run_with_pro
 from simpy_gpss.core.strings import printable
 from simpy_gpss.io.files import write_whole
 
+from ..models.runtime_copy import RuntimeCopy, parts_for
 from ..models.source import python_name
 from ..models.subjects import locating, open_subject
 from ..options import Options
@@ -20,6 +22,8 @@ from ..verifying.verdict import judge, read_for
 from .common import (
     CommandError,
     add_force_option,
+    add_standalone_option,
+    check_standalone,
     deck_options,
     guard_output,
     pass_on_notes,
@@ -34,6 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
     add_force_option(parser)
     add("--plain", action="store_true", help="write plain SimPy, checked against the exact model")
+    add_standalone_option(parser)
     add_start_option(parser)
     meaning = "take dialect and count from an old report, and write only a model that reproduces it"
     add("--report", type=Path, metavar="OLD", help=meaning)
@@ -43,6 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if python_name(arguments.deck):
         arguments.parser.error(f"{arguments.deck} is Python already; give the deck")
+    check_standalone(arguments)
     if (output := arguments.output) is not None:
         if arguments.report and output.exists() and output.samefile(arguments.report):
             raise CommandError(f"{output}: this is the old report; choose another name")
@@ -53,6 +59,8 @@ def run(arguments: argparse.Namespace) -> int:
     checked = check_file(arguments.deck, options)
     pass_on_notes(checked, tell_of_start=True)
     source = plain_aloud(checked, options.start).source if arguments.plain else checked.python()
+    if arguments.standalone:
+        _write_runtime(output, source)
     if output is not None:
         write_whole(output, source.encode())
     elif sys.stdout.isatty():
@@ -61,6 +69,22 @@ def run(arguments: argparse.Namespace) -> int:
         sys.stdout.flush()
         sys.stdout.buffer.write(source.encode())  # Python source is UTF-8, whatever the locale is
     return 0
+
+
+def _write_runtime(output: Path, source: str) -> None:
+    model = output.resolve() if output.is_symlink() else output  # Python imports from there
+    parts = parts_for(source)
+    copy = RuntimeCopy(model.parent, parts)
+    if model.stem == copy.path.name or (model.exists() and not model.is_file()):
+        raise CommandError(f"{output}: this cannot be a standalone model; choose another name")
+    if not os.access(model if model.exists() else model.parent, os.W_OK):
+        raise CommandError(f"{output}: it is write-protected, or has no folder")
+    copy.write()
+    needs = "simpy, numpy and, for ANOVA, scipy" if "anova" in parts else "simpy and numpy"
+    say(printable(f"{copy.path}: {copy.size()}; the model needs this folder, {needs}"))
+    if copy.edited:
+        kept = ", ".join(copy.edited)
+        say(printable(f"{copy.path}: your edits are kept, and were no part of the check: {kept}"))
 
 
 def _proved_options(arguments: argparse.Namespace, given: Options) -> Options:

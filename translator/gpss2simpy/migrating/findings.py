@@ -64,6 +64,8 @@ class Conversion:
     has_tests: bool = False
     is_kept: bool = False
     """The module or its data is not what was compared."""
+    keeps_dependency: bool = False
+    """In a standalone project, the module is exact and so needs gpss2simpy."""
 
     def ask(self, question: str) -> None:
         self.question += f"\n{question}" if self.question else question
@@ -79,6 +81,8 @@ class Migration:
     package: str = ""
     kept: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
+    is_standalone: bool = False
+    dependencies: list[str] = field(default_factory=lambda: ["gpss2simpy"])
 
     @property
     def is_settled(self) -> bool:

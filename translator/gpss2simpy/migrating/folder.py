@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from simpy_gpss.core.standalone import checksum
 from simpy_gpss.io.files import write_whole
+
+from ..models.runtime_copy import RuntimeCopy
 
 LEDGER = ".gpss2simpy.json"
 _FORMAT = 1
@@ -21,11 +24,6 @@ class FolderError(Exception):
 def stays_inside(name: str) -> bool:
     path = PureWindowsPath(name)  # it knows both separators
     return bool(path.parts) and not path.anchor and ".." not in path.parts and "\0" not in name
-
-
-def _checksum(data: bytes) -> str:
-    """Line endings aside, which version control may change."""
-    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
 class ProjectFolder:
@@ -73,7 +71,7 @@ class ProjectFolder:
 
     def _found(self, name: str) -> str | None:
         path = self._root / name
-        return _checksum(path.read_bytes()) if path.exists() else None
+        return checksum(path.read_bytes()) if path.exists() else None
 
     def is_edited(self, name: str) -> bool:
         """Whether a file is there that is not as a migration left it."""
@@ -82,15 +80,27 @@ class ProjectFolder:
         return self._found(name) not in (None, self._earlier.get(name))
 
     def write(self, name: str, data: bytes, *, may_replace: bool = True) -> None:
-        checksum = _checksum(data)
+        new = checksum(data)
         is_guarded = self.is_edited(name) or not may_replace
-        if self._is_blocked(name) or (is_guarded and self._found(name) not in (None, checksum)):
+        if self._is_blocked(name) or (is_guarded and self._found(name) not in (None, new)):
             self.keep(name)
             return
-        if self._found(name) != checksum:
+        if self._found(name) != new:
             (self._root / name).parent.mkdir(parents=True, exist_ok=True)
             write_whole(self._root / name, data)
-        self._ledger[name] = checksum
+        self._ledger[name] = new
+
+    def read(self, name: str) -> bytes:
+        """Nothing, if there is no such file."""
+        path = self._root / name
+        return path.read_bytes() if path.is_file() else b""
+
+    def runtime_copy(self, parts: Iterable[str]) -> RuntimeCopy:
+        """It has a ledger of its own. Raises CopyError."""
+        copy = RuntimeCopy(self._root, {"testing", *parts})
+        if self._archive.is_relative_to(copy.path):
+            raise FolderError(f"{copy.path}: this holds the archive, which is only read")
+        return copy
 
     def keep(self, name: str) -> None:
         self.kept.add(name)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from simpy_gpss.io.files import is_ascii_text
 from simpy_gpss.testing.cases import FIGURES, Case, Origin, baseline_rows, text_of
 
+from ..models.runtime_copy import parts_for
 from .findings import Conversion, DeckVerdict, Migration
 from .folder import ProjectFolder, stays_inside
 from .scaffold import package_name, scaffold
@@ -14,16 +16,25 @@ from .summary import as_markdown
 SUMMARY = "SUMMARY.md"
 
 
-def write_project(migration: Migration, archive: Path, folder: ProjectFolder) -> None:
+def write_project(
+    migration: Migration, archive: Path, folder: ProjectFolder, *, standalone: bool = False
+) -> None:
     """The migration learns what was written, and what was kept."""
     migration.package = folder.package = folder.package or package_name(archive.resolve().name)
+    parts = {part for each in migration.conversions for part in parts_for(each.source)}
+    copy = folder.runtime_copy(parts) if standalone else None
     is_complete = False
     try:
-        for name, data in scaffold(folder.package).items():
-            folder.write(name, data)
         for conversion in migration.conversions:
             if conversion.source:
                 _write_model(conversion, archive, folder)
+        if copy:
+            copy.path.parent.mkdir(parents=True, exist_ok=True)
+            copy.write()
+            folder.kept.update(f"{copy.path.name}/{name}" for name in copy.edited)
+            _note_dependencies(migration, archive, folder, parts)
+        for name, data in scaffold(folder.package, migration.dependencies, standalone).items():
+            folder.write(name, data)
         _remove_stale(folder)
         migration.kept, migration.removed = sorted(folder.kept), folder.removed
         folder.write(SUMMARY, as_markdown(migration).encode())
@@ -31,6 +42,24 @@ def write_project(migration: Migration, archive: Path, folder: ProjectFolder) ->
         is_complete = True
     finally:
         folder.save_ledger(is_complete=is_complete)
+
+
+def _note_dependencies(
+    migration: Migration, archive: Path, folder: ProjectFolder, parts: set[str]
+) -> None:
+    modules = [conversion for conversion in migration.conversions if conversion.source]
+    for each in modules:  # by the file, since an edited one may be from an earlier migration
+        each.keeps_dependency = b"(plain.Model)" not in folder.read(each.file)
+    data = ((archive / file).read_bytes() for each in modules for file in each.data_files.values())
+    needs = {
+        "simpy": True,
+        "numpy": True,
+        "scipy": "anova" in parts,
+        "chardet": not all(map(is_ascii_text, data)),
+        "gpss2simpy": any(each.keeps_dependency for each in modules),
+    }
+    migration.is_standalone = True
+    migration.dependencies = [name for name, is_needed in needs.items() if is_needed]
 
 
 def _module_files(package: str, module: str) -> tuple[str, str]:

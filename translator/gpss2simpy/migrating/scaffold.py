@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import re
 import unicodedata
-from importlib.metadata import version
+from importlib.metadata import requires, version
 
 _LONGEST_STEM = 40
 
@@ -18,7 +19,7 @@ name = "{distribution}"
 version = "1.0"
 description = "SimPy models, translated from GPSS"
 requires-python = ">=3.11"
-dependencies = ["gpss2simpy>={version}"]  # provides simpy_gpss
+dependencies = {dependencies}
 
 [project.optional-dependencies]
 test = ["pytest"]
@@ -28,7 +29,7 @@ ignore-vcs = true  # a .gitignore must not cost a model its data
 
 [tool.hatch.build.targets.wheel]
 packages = ["{package}"]
-
+{runtime}
 [tool.pytest.ini_options]
 testpaths = ["tests"]
 pythonpath = ["."]
@@ -37,6 +38,21 @@ markers = [
     "real_report: the figures are those that the old simulator printed",
     "baseline: the figures are from a run of the model itself, and confirm nothing",
 ]
+"""
+
+_RUNTIME_IN_WHEEL = """\
+# Within the package, where it cannot overwrite the simpy_gpss of an installed gpss2simpy.
+force-include = {{ simpy_gpss = "{package}/_runtime/simpy_gpss" }}
+"""
+
+_INIT = '"""One module for each GPSS deck."""\n'
+_FINDING_THE_RUNTIME = """
+import sys
+from pathlib import Path
+
+# Where the project's copy of simpy_gpss is, once the project is installed.
+if (_RUNTIME := Path(__file__).with_name("_runtime")).is_dir():
+    sys.path.insert(0, str(_RUNTIME))
 """
 
 _TESTS = '''\
@@ -72,12 +88,23 @@ def package_name(archive_name: str) -> str:
     return f"{stem if stem[:1].isalpha() else f'gpss_{stem}'.rstrip('_')}_models"
 
 
-def scaffold(package: str) -> dict[str, bytes]:
+def _requirement(name: str) -> str:
+    """With the versions that gpss2simpy itself admits."""
+    if name == "gpss2simpy":
+        return f"{name}>={version(name)}"
+    ours = requires("gpss2simpy") or ()
+    return next((each for each in ours if re.match(rf"{name}[<>=]", each)), name)
+
+
+def scaffold(package: str, dependencies: list[str], standalone: bool) -> dict[str, bytes]:
     pyproject = _PYPROJECT.format(
-        package=package, distribution=package.replace("_", "-"), version=version("gpss2simpy")
+        package=package,
+        distribution=package.replace("_", "-"),
+        dependencies=json.dumps([*map(_requirement, dependencies)]),
+        runtime=_RUNTIME_IN_WHEEL.format(package=package) * standalone,
     )
     return {
         "pyproject.toml": pyproject.encode(),
-        f"{package}/__init__.py": b'"""One module for each GPSS deck."""\n',
+        f"{package}/__init__.py": (_INIT + _FINDING_THE_RUNTIME * standalone).encode(),
         "tests/test_models.py": _TESTS.encode(),
     }

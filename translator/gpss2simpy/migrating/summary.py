@@ -18,7 +18,7 @@ _TESTING = """\
 ## Tests
 
 ```sh
-pip install ".[test]"   # after gpss2simpy itself
+pip install ".[test]"{order}
 pytest
 python -m simpy_gpss.testing accept MODULE   # after an intended change
 ```
@@ -57,6 +57,13 @@ def tally(migration: Migration) -> str:
     return f"{total} deck{'s' * (total != 1)}: {parts}"
 
 
+def needs(migration: Migration) -> str:
+    """For a standalone project."""
+    if exact := sum(conversion.keeps_dependency for conversion in migration.conversions):
+        return f"The project keeps the dependency on gpss2simpy, for {exact} of its modules."
+    return f"The project is standalone, and needs only: {', '.join(migration.dependencies)}."
+
+
 def lists(migration: Migration) -> dict[str, list[Item]]:
     """What follows the table, by heading."""
     found = {
@@ -87,6 +94,8 @@ def _notes(conversion: Conversion) -> Iterator[str]:
             yield f"{words} {', '.join(map(visible, names))}"
     if conversion.plain:
         yield f"{'plain SimPy' if conversion.is_plain else 'the exact model'}: {conversion.plain}"
+    if conversion.keeps_dependency:
+        yield "the module is not plain, and so keeps the dependency on gpss2simpy"
     if conversion.module and not conversion.has_tests:
         yield "the module has no test, since no run of it has come to an end"
 
@@ -103,6 +112,7 @@ def as_markdown(migration: Migration) -> str:
         f"{tally(migration)}. The modules are in `{migration.package}`.",
         "",
     ]
+    lines += [needs(migration), ""] * migration.is_standalone
     rows = [COLUMNS, ["---"] * len(COLUMNS), *(map(_markdown, row) for row in table(migration))]
     lines += [f"| {' | '.join(row)} |" for row in rows]
     for heading, items in reversed(
@@ -112,7 +122,8 @@ def as_markdown(migration: Migration) -> str:
         for name, text in items:
             said = "  \n  ".join(_markdown(line) for line in text.split("\n") if line.strip())
             lines.append(f"- {_markdown(name)}" + (f": {said}" if said else ""))
-    return "\n".join([*lines, "", _TESTING])
+    order = "   # after gpss2simpy itself" * ("gpss2simpy" in migration.dependencies)
+    return "\n".join([*lines, "", _TESTING.format(order=order)])
 
 
 def as_json(migration: Migration) -> str:
@@ -135,6 +146,7 @@ def as_json(migration: Migration) -> str:
     ]
     summary = {
         "package": migration.package,
+        "dependencies": migration.dependencies,
         "decks": decks,
         "unmatched_reports": list(migration.unmatched),
         "kept": migration.kept,

@@ -171,8 +171,9 @@ class Plain(NamedTuple):
 def as_plain(path: str, options: Options, counts: list[int | None]) -> Plain:
     """The plain source if it passes its check, and its reports for each count."""
     try:
-        written = checked_plain(_checked(path, replace(options, start=None)), options.start)
-        model_class, runs = execute_plain(written.source), {}
+        checked = _checked(path, replace(options, start=None))
+        written = checked_plain(checked, options.start)
+        model_class, runs = DeckSubject(checked).place(execute_plain(written.source)), {}
         for count in counts:
             model = quiet_model(model_class, folders=_NotedFolders(path, options))
             runs[count] = reports_of(model, model.run(count))

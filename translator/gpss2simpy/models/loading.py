@@ -16,6 +16,7 @@ from simpy_gpss import Model, plain
 from simpy_gpss.model.base import AnyModel
 
 from ..problems import DeckError, Line, Problem, nearest
+from .runtime_copy import edited_copy
 from .source import PythonName, at_indent, python_line, read_source, syntax_problem
 
 MODULE = "gpss2simpy_model"
@@ -63,6 +64,17 @@ def is_model(value: object) -> TypeGuard[type[AnyModel]]:
 
 
 def import_model(name: PythonName) -> type[AnyModel]:
+    model = _model_in(name)
+    if issubclass(model, plain.Model) and (copy := edited_copy(name.path)):
+        message = (
+            f"its copy of the runtime, {copy}, was edited, and the installed one could give other "
+            "figures; run the file with python, or move the edits into the model"
+        )
+        raise DeckError([Problem(Line(str(name.path), 0), message)])
+    return model
+
+
+def _model_in(name: PythonName) -> type[AnyModel]:
     module = _run_file(name.path)
     models = {word: value for word, value in vars(module).items() if is_model(value)}
     if name.class_name in models:
