@@ -15,7 +15,10 @@ from ..syntax import nodes
 _FILLERS = re.compile(
     r"an?|the|of|for|to|in|into|at|on|by|with|from|is|are|and|or|each|every|after|per|one|new"
     r"|generates?|creates?|xacts?|transactions?"
+    r"|(inter)?arriv\w*|comes?|enters?|approach(es)?|next|rate|mean|time|units?|uses?|built|dist\w*ion"
+    r"|dist|(hyper)?exponential\w*|poisson|sec(ond)?s|sec|min(ute)?s?|hours?|hrs?|days|monthly"
 )
+_HOW_OFTEN = re.compile(r"\b(every|after|per)\b.*")
 _MOST_WORDS = 2
 _NEARBY = 6
 
@@ -39,7 +42,11 @@ def arrival_names(program: Program) -> dict[int, str]:
 def _wishes(program: Program, generate: Instruction) -> Iterator[str]:
     titles = [line for line in prose(generate.source.above) if not is_section_title(line)]
     for text in (generate.source.comment, *titles[-1:]):
-        words = [w for w in re.findall(r"\w+", text.lower()) if not _FILLERS.fullmatch(w)]
+        words = [
+            w
+            for w in re.findall(r"\w+", _HOW_OFTEN.sub("", text.lower()))
+            if not _FILLERS.fullmatch(w)
+        ]
         words = [w for w in words if w.isalpha() and len(w) > 1][:_MOST_WORDS]
         if words and (name := "_".join(words)).isascii() and len(name) < 30:
             yield name

@@ -6,8 +6,9 @@ import keyword
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cache
+from itertools import chain
 
 import simpy_gpss
 
@@ -71,7 +72,13 @@ def local_names() -> Namespace:
 class Identifiers:
     """The attributes of the generated class."""
 
-    def __init__(self, program: Program, reserved: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self,
+        program: Program,
+        reserved: frozenset[str] = frozenset(),
+        meanings: Mapping[tuple[str, Key], str] | None = None,
+    ) -> None:
+        """`meanings` has better names for some entities, by kind and key."""
         self._attributes = Namespace(_model_attributes() | reserved)
         self.parameters = local_names()
         """The keywords of `setup`."""
@@ -82,6 +89,13 @@ class Identifiers:
             if kind not in ("parameter", "stream")
             for key in keys
         )
+        own = {base_name(str(key)) for key in chain(self._uses, *program.definitions.values())}
+        shared = Counter((meanings or {}).values())
+        self._meanings = {
+            entity: name
+            for entity, name in (meanings or {}).items()
+            if name not in own and shared[name] == 1
+        }
         settable = ("name", "storage", "savevalue", "switch", "ampervariable")
         self._values = {
             base_name(str(key))
@@ -106,6 +120,8 @@ class Identifiers:
         else:
             base = base_name(key)
             wishes = [base] * (self._uses[key] < 2) + [f"{base.rstrip('_')}_{kind}"]
+        if meaning := self._meanings.get((kind, key)):
+            wishes.insert(0, meaning)
         return self._attributes.claim((kind, key, version), *wishes)
 
     def method(self, number: int, label: str, fallback: str) -> str:

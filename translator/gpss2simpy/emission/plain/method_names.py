@@ -11,6 +11,7 @@ from .flows import Flows
 from .steps import STRIDE
 
 _ARRIVING = re.compile(r"^to_|_(arriv\w*|flow|\d+)$")
+_ONLY_A_START = re.compile(r"(beg|begin|start|gen)\d*")
 
 
 class MethodNames:
@@ -22,17 +23,31 @@ class MethodNames:
         block = self._program.blocks[head // STRIDE - 1]
         label = "" if block.source.label.isdecimal() else block.source.label
         if head in self._flows.timers:
-            wishes = ["at_the_end"]
+            wishes = self._timer(head, label)
         elif head in self._flows.sources:
-            hint = base_name(label) if label else self._arrivals[block.number]
+            hint = self._arrivals[block.number]
+            if label and not _ONLY_A_START.fullmatch(base_name(label)):
+                hint = base_name(label)
             stem = _ARRIVING.sub("", hint).replace("generate", "job")
-            if hint.startswith("to_") and len(self._flows.sources) - len(self._flows.timers) == 1:
+            stem += "_job" * stem.endswith("priority")
+            is_alone = len(self._flows.sources) - len(self._flows.timers) == 1
+            if hint.startswith("to_") and (is_alone or _ONLY_A_START.fullmatch(stem)):
                 hint = stem = "job"
-            wishes = [stem] * (not hint.startswith("to_")) + [f"{stem}_job"] * (stem != "job")
+            wishes = [stem] * (not hint.startswith("to_")) + [
+                f"{stem.removesuffix('_job')}_job"
+            ] * (stem != "job")
         else:
             place = base_name(label or place_of(block) or block.name).rstrip("_")
             wishes = [place] * bool(label) + [f"at_{place}"]
         return self._identifiers.own(("method", head), *wishes)
+
+    def _timer(self, head: int, label: str) -> list[str]:
+        program, timer = self._program, self._flows.timers[head]
+        count = 1 if timer["count"] is False else timer["count"]
+        lengths = [program.constant(start.get("count")) for start in program.starts()]
+        if lengths and isinstance(count, int) and all(n and n <= count for n in lengths):
+            return ["at_the_end"]
+        return [base_name(label)] * bool(label) + ["once" if timer["limit"] == 1 else "each_period"]
 
     def source(self, head: int) -> str:
         return self._identifiers.own(("source", head), f"{self.method(head).rstrip('_')}_arrivals")

@@ -36,6 +36,7 @@ from .flows import Flows
 from .methods import Methods
 from .refusal import Refusals
 from .subjects import Subjects
+from .value_names import entity_names
 from .variables import Findings
 
 
@@ -46,7 +47,7 @@ def emit(program: Program, verdict: str = "") -> Translation:
     subjects, findings, before = Subjects(program), Findings(), None
     while findings != before:
         before = deepcopy(findings)
-        identifiers = Identifiers(program, frozenset(dir(plain.Model())))
+        identifiers = Identifiers(program, frozenset(dir(plain.Model())), entity_names(program))
         kind = PlainCardExpressions if program.cards else PlainExpressions
         expressions = kind(program, identifiers, subjects, findings)
         with opening_set_aside(program):

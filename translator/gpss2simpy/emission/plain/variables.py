@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from ...checking.program import Program
 from ...python.identifiers import base_name, local_names
 from .subjects import Subject
+from .value_names import parameter_names
 
 ARRIVED, WAY, FOUND, REQUEST, DELAY = _OURS = "arrived", "way", "found", "request", "delay"
 _TAKEN = (*_OURS, "plain", "simpy", "IntEnum", "next", "sum", "made", "_")
@@ -43,6 +45,7 @@ class Variables(dict[str, Variable]):
         self._names = local_names()
         for name in _TAKEN:
             self._names.claim(name, name)
+        self._meanings = parameter_names(program)
         self._held = "Value" if "parameter" in program.text_holders else "float"
         self[ARRIVED] = Variable("float", "self.clock", ARRIVED)
         self[WAY] = self[FOUND] = Variable("Value")
@@ -53,7 +56,13 @@ class Variables(dict[str, Variable]):
         return name
 
     def parameter(self, key: str, wish: str) -> str:
-        wishes = [base_name(wish), f"{base_name(wish)}_"]
+        """A numbered one, and no other, ends in its number, by which a log of visits finds it."""
+        name = base_name(wish)
+        if name in self._meanings:
+            name = f"{self._meanings[name]}_{name}"
+        elif re.search(r"_p[fhbl]?\d+$", name):
+            name += "_"
+        wishes = [name, f"{name}_"]
         return self._declare(("parameter", key), wishes, Variable(self._held, "0", key, True))
 
     def request(self, resource: Subject, written: object) -> str:

@@ -1,0 +1,165 @@
+"""Names for what a deck only numbers: parameters, variables, functions and entities.
+
+A name is given only where the deck's evidence agrees, since a wrong one is worse than a number.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from ...checking.program import FORMULA_KINDS, Instruction, Key, Program
+from ...python.identifiers import base_name
+from ...syntax.nodes import Binary, Expression, Name, Number, Sna, ungrouped, walk
+
+_DULL = re.compile(r"(b?v|b?var|fn?|func?|x|sv|n)_?\d+")
+_PREAMBLE = re.compile(r"^(set |let )?\(?(p[fhbl]?|parameter )\d+(\(p\d+\))? ?(=|is\b|:)")
+_ACTION = re.compile(
+    r"set|get|put|save|store|assign|define|compute|calculate|record|init\w*|mark|if|see|p|param\w*"
+)
+_MOST_WORDS = 4
+_PLACES = ("facility", "storage", "queue", "chain", "switch", "savevalue", "table")
+_ROLES = {
+    ("ADVANCE", "mean"): "delay",
+    ("ENTER", "units"): "units",
+    ("LEAVE", "units"): "units",
+    ("SPLIT", "count"): "copies",
+    ("ASSEMBLE", "count"): "set_size",
+    ("GATHER", "count"): "set_size",
+    ("PRIORITY", "priority"): "priority",
+}
+_WRITTEN_BY = {"MARK": "marked_at", "SPLIT": "serial", "COUNT": "count", "SELECT": "chosen"}
+_STATES = {"SE": "empty", "SF": "full", "SNE": "not_empty", "SNF": "not_full"}
+
+
+def phrase(comment: str) -> str:
+    """A short comment as a name. A long one gives none, since its first words may mislead."""
+    text = _PREAMBLE.sub("", comment.lower().strip(" >*;."))
+    words = [word for word in text.split() if word not in ("a", "an", "the")]
+    name = "_".join(words).replace("-", "_")
+    if not re.fullmatch(r"[a-z]{2}[a-z_]{1,28}", name) or len(words) > _MOST_WORDS:
+        return ""
+    return "" if any(map(_ACTION.fullmatch, words)) else name
+
+
+def _agreed(names: Iterable[str]) -> str:
+    distinct = set(names)
+    return distinct.pop() if len(distinct) == 1 else ""
+
+
+def parameter_names(program: Program) -> dict[str, str]:
+    """By a numbered parameter's short name, such as `p2`, what it holds."""
+    writers: dict[str, list[Instruction]] = defaultdict(list)
+    roles: dict[str, list[str]] = defaultdict(list)
+    for block in program.blocks:
+        if isinstance(number := program.key(block.get("parameter")), int):
+            short = f"{block.cell_types.get('parameter', 'P')}{number}".lower()
+            if block.name == "LOOP":
+                roles[short].append("rounds_left")
+            elif not block.sign:
+                writers[short].append(block)
+        for operand, root in block.operands.items():
+            for node in walk(root):
+                if short := _short_name(node):
+                    roles[short].append(_role(block, operand) if node is ungrouped(root) else "")
+    names = {short: _holds(blocks, roles[short]) for short, blocks in writers.items()}
+    return {short: name for short, name in names.items() if name}
+
+
+def _short_name(node: Expression) -> str:
+    if isinstance(node, Sna) and node.entity == "parameter" and isinstance(node.of, Number):
+        return f"{node.family}{node.of.value:.0f}".lower()
+    return ""
+
+
+def _role(block: Instruction, operand: str) -> str:
+    return f"{operand}_number" if operand in _PLACES else _ROLES.get((block.name, operand), "")
+
+
+def _holds(writers: list[Instruction], roles: list[str]) -> str:
+    if "rounds_left" in roles and len(writers) == 1:
+        return "rounds_left"
+    # Written in several places, it may serve several ends, so then every use must agree.
+    uses = {role for role in roles if role or len(writers) > 1}
+    if uses & {"facility_number", "storage_number"}:
+        uses.discard("queue_number")
+    return _agreed(map(_described, writers)) or _agreed(uses) or _agreed(map(_origin, writers))
+
+
+def _described(writer: Instruction) -> str:
+    """The comment on a constant tells of that one value, and not of the parameter."""
+    if writer.name != "ASSIGN" or isinstance(writer.get("value"), Number | Name):
+        return ""
+    return phrase(writer.source.comment)
+
+
+def _origin(writer: Instruction) -> str:
+    if writer.name != "ASSIGN" or "function" in writer:
+        return _WRITTEN_BY.get(writer.name, "")
+    match ungrouped(writer["value"]):
+        case Sna("AC" | "C" | "AC1" | "C1", None):
+            return "marked_at"
+        case Sna(_, Name(name)) as node if node.entity in (*FORMULA_KINDS, "savevalue"):
+            return "" if _DULL.fullmatch(base_name(name)) else base_name(name).rstrip("_")
+    return ""
+
+
+def entity_names(program: Program) -> dict[tuple[str, Key], str]:
+    """By kind and key, for those that have a number or a name such as VAR8."""
+    found = {
+        (kind, key): next(filter(None, _wishes(program, kind, key)), "")
+        for kind in (*FORMULA_KINDS, *_PLACES)
+        for key in (*program.used.get(kind, ()), *program.definitions.get(kind, ()))
+        if isinstance(key, int) or (kind == "variable" and _DULL.fullmatch(base_name(key)))
+    }
+    return {entity: name for entity, name in found.items() if name}
+
+
+def _wishes(program: Program, kind: str, key: Key) -> Iterator[str]:
+    definitions = program.definitions.get(kind, {}).get(key, [])
+    if kind in (*FORMULA_KINDS, "table", "storage"):
+        yield _agreed(phrase(command.source.comment) for command in definitions)
+    if kind == "variable":
+        yield _agreed(_reading(command.get("formula")) for command in definitions)
+    if kind in FORMULA_KINDS:
+        yield _agreed(_purposes(program, kind, key))
+    if kind == "savevalue":
+        stores = (b for b in program.blocks if program.key(b.get("savevalue")) == key)
+        yield _agreed(map(_copied, stores))
+
+
+def _copied(store: Instruction) -> str:
+    """What a savevalue is a copy of."""
+    match None if store.sign else ungrouped(store["value"]):
+        case Sna(_, Name(name)) as node if node.entity == "variable":
+            return "" if _DULL.fullmatch(base_name(name)) else f"last_{base_name(name)}"
+    return ""
+
+
+def _reading(formula: Expression | None) -> str:
+    match formula and ungrouped(formula):
+        case Sna(family, Name(name)) if family in _STATES:
+            return f"{base_name(name)}_is_{_STATES[family]}"
+        case Binary(">=" | "GE", Sna("R", Name(name)), Number(units)) if units % 1 == 0:
+            return f"{base_name(name)}_has_room_for_{units:.0f}"
+    return ""
+
+
+def _purposes(program: Program, kind: str, key: Key) -> Iterator[str]:
+    """For each use of a formula, what it gives there; empty where that is not known."""
+    for user in (*program.blocks, *program.commands):
+        for operand, root in user.operands.items():
+            for node in walk(root):
+                if not (isinstance(node, Sna) and node.entity == kind):
+                    continue
+                if program.key(node.of) != key:
+                    continue
+                if node is not ungrouped(root) or user.sign or "function" in user:
+                    yield ""
+                elif operand == "value" and (name := _described(user)):
+                    yield f"compute_{name}"
+                elif operand == "mean" and "spread" not in user:
+                    yield "arrival_gap" if user.verb.creates else "delay_time"
+                else:
+                    yield ""
