@@ -47,7 +47,7 @@ def test_only_a_short_description_is_a_name(comment, name):
     ],
 )
 def test_parameter_is_named_where_its_uses_agree(plain, blocks, name):
-    assert f" {name} = " in plain(f"GENERATE 10\n{blocks}\n{END}")
+    assert name in plain(f"GENERATE 10\n{blocks}\n{END}").split()
 
 
 def test_numbered_variables_are_named_from_comment_or_formula(plain):

@@ -15,10 +15,11 @@ from ..syntax import nodes
 _FILLERS = re.compile(
     r"an?|the|of|for|to|in|into|at|on|by|with|from|is|are|and|or|each|every|after|per|one|new"
     r"|generates?|creates?|xacts?|transactions?"
-    r"|(inter)?arriv\w*|comes?|enters?|approach(es)?|next|rate|mean|time|units?|uses?|built|dist\w*ion"
+    r"|(inter)?arrivals?|next|rate|mean|time|units?|uses?|built|dist\w*ion"
     r"|dist|(hyper)?exponential\w*|poisson|sec(ond)?s|sec|min(ute)?s?|hours?|hrs?|days|monthly"
 )
 _HOW_OFTEN = re.compile(r"\b(every|after|per)\b.*")
+_ABOUT_THE_DECK = re.compile(r"\b(model|simulation|program|example)\b", re.IGNORECASE)
 _MOST_WORDS = 2
 _NEARBY = 6
 
@@ -42,6 +43,8 @@ def arrival_names(program: Program) -> dict[int, str]:
 def _wishes(program: Program, generate: Instruction) -> Iterator[str]:
     titles = [line for line in prose(generate.source.above) if not is_section_title(line)]
     for text in (generate.source.comment, *titles[-1:]):
+        if _ABOUT_THE_DECK.search(text):
+            continue
         words = [
             w
             for w in re.findall(r"\w+", _HOW_OFTEN.sub("", text.lower()))

@@ -10,7 +10,7 @@ from ..arrival_names import arrival_names, place_of
 from .flows import Flows
 from .steps import STRIDE
 
-_ARRIVING = re.compile(r"^to_|_(arriv\w*|flow|\d+)$")
+_ARRIVING = re.compile(r"^to_|_(arriv\w*|comes?|enters?|approach(es)?|flow|\d+)$")
 _ONLY_A_START = re.compile(r"(beg|begin|start|gen)\d*")
 
 
