@@ -268,13 +268,12 @@ def _running_methods(model: object) -> Iterator[Mapping[Any, object]]:
 
 
 def _look_up(parameter: Parameter, scopes: list[Mapping[Any, object]]) -> object:
-    """The scopes are the variables of each running method, and last the process's `p`."""
     name = parameter.lower() if isinstance(parameter, str) else f"p{parameter}"
     spellings = (parameter, name, f"{name}_", f"_{name}")
     is_numbered = re.fullmatch(r"p[fhbl]?\d+", name) is not None
     for scope in scopes:
         found = [each for each in spellings if each in scope]
-        if is_numbered and scope is not scopes[-1]:  # a variable may be `delay_p2`
+        if is_numbered:  # a variable may be `delay_p2`
             found += [each for each in scope if str(each).endswith(f"_{name}")]
         if found:
             return scope[found[0]]

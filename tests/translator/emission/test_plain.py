@@ -49,7 +49,7 @@ DECKS = {
     ),
     "loop that reads its count": (
         f"GENERATE 9,6 | ASSIGN 1,(RN2@4) | Next SAVEVALUE Sum+,P1 | LOOP 1,Next | {END}",
-        "for p1 in plain.countdown(",
+        "for rounds_left_p1 in plain.countdown(",
     ),
     "timer": (
         f"GENERATE 7,6 | {SERVE} | TERMINATE | GENERATE 480 | TERMINATE 1 | START 3",
@@ -158,7 +158,7 @@ DECKS = {
             "GENERATE 3,2 | SELECT MIN 1,1,3,,Q | QUEUE P1 | SEIZE P1 | DEPART P1 | ADVANCE 8,5"
             f" | RELEASE P1 | {END}"
         ),
-        "with self.facility(p1).request() as request:",
+        "with self.facility(facility_number_p1).request() as request:",
     ),
     "block counts": (
         (
