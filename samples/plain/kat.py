@@ -20,9 +20,9 @@ class Kat(plain.Model):
             (0.15, 2), (0.35, 5), (0.6, 8), (0.82, 9), (1, 12),
         ])  # fmt: skip
         self.draws = self.table("DRAWS", 1, 1, 13)  # one class for each whole number
-        self.end_after(1, self.at_the_end)
+        self.end_after(1, self.each_period)
 
-    def at_the_end(self) -> None:
+    def each_period(self) -> None:
         self.draws.record(self.kat())  # one draw
 
     def commands(self, count: int = 20000) -> None:
@@ -32,4 +32,4 @@ class Kat(plain.Model):
 if __name__ == "__main__":
     Kat.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: a00f826b2ce9
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 5f1b11ce6bbb

@@ -20,7 +20,7 @@ class Schedulers(plain.Model):
         self.desk: simpy.Resource = self.facility("DESK", number=1)
         self.served = self.savevalue("SERVED", number=1)
         self.add_source(self.desk_job_arrivals, self.desk_job)
-        self.add_source(self.visitors_come_arrivals, self.visitors_come)
+        self.add_source(self.visitors_arrivals, self.visitors)
 
     def desk_job_arrivals(self) -> plain.Process:
         yield self.env.timeout(1)
@@ -35,13 +35,13 @@ class Schedulers(plain.Model):
             yield self.env.timeout(5)
 
     # Visitors come every two minutes. In a scan, one who waits holds up the next.
-    def visitors_come_arrivals(self) -> plain.Process:
+    def visitors_arrivals(self) -> plain.Process:
         while True:
             yield self.env.timeout(2)
-            self.env.process(self.visitors_come())
+            self.env.process(self.visitors())
             yield self.admission()  # it holds up the next
 
-    def visitors_come(self) -> plain.Process:
+    def visitors(self) -> plain.Process:
         with self.desk.request() as request:
             yield request
             self.served.value = whole(self.clock)
@@ -54,4 +54,4 @@ class Schedulers(plain.Model):
 if __name__ == "__main__":
     Schedulers.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: eece1047ec31
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: f2685c45d312
