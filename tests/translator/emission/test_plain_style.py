@@ -101,3 +101,24 @@ def test_no_variable_is_set_for_nothing(block):
     source = written(f"GENERATE 7,6 | {block} | {END}")
     assert " _p1" not in source
     assert "= 0\n" not in source
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        # into the middle of a branch, within a loop
+        (
+            "Top ADVANCE 3 | TRANSFER .3,,Mid | ADVANCE 4 | TRANSFER .3,,Last | Mid ADVANCE 5"
+            " | Last ADVANCE 7 | TRANSFER .3,,Top"
+        ),
+        # out of two loops at once
+        (
+            "Top ADVANCE 2 | Outer ADVANCE 4 | Inner ADVANCE 5 | TRANSFER .3,,Top | ADVANCE 6"
+            " | TRANSFER .3,,Inner | ADVANCE 7 | TRANSFER .3,,Outer"
+        ),
+    ],
+)
+def test_a_loop_with_one_way_in_stays_a_loop(blocks):
+    source = written(f"GENERATE 7,6 | ADVANCE 1 | {blocks} | {END}")
+    assert "follow" not in source
+    assert "while True" in source.partition("self.env.process")[2]

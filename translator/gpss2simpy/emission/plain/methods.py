@@ -6,8 +6,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from ...checking.program import Program
-from ...flow.graph import Choice, GoTo, Part, Perform
-from ...flow.structure import structure
+from ...flow.graph import Choice, GoTo, Perform
 from ...python.code import (
     Compound,
     Item,
@@ -22,6 +21,7 @@ from .method_names import MethodNames
 from .near_copies import NearCopies
 from .statements import BARE_RETURN, Method, walk
 from .steps import Start
+from .structuring import structured
 from .tidying import returning_none, with_counts_folded, without_last_return
 
 
@@ -35,7 +35,7 @@ class Methods:
         copies = {start.head for start in starts if isinstance(start, Start)}
         self._alike = self._sources_alike()
         self._graph.tidy(entries := {*self._alike.values(), *copies, *self._graph.mentioned})
-        self._trees = self._structured(entries)
+        self._trees = structured(self._graph, entries, self._variables)
         self._needs = self._graph.needs(self._variables)
         self._leads_to = {
             head: {
@@ -56,18 +56,6 @@ class Methods:
             entry: entry if entry in timers else firsts.setdefault(graph[entry].ways[0], entry)
             for entry in self._flows.sources
         }
-
-    def _structured(self, entries: set[int]) -> dict[int, list[Part]]:
-        """A last step is repeated wherever it would be a method of its own, or a mere `return`."""
-        graph = self._graph
-        graph.unshare(n for n, step in graph.items() if not step.ways and step.does_nothing())
-        trees = structure(graph, entries, loops_start_methods=False, orderly_depth=0)
-        if further := trees.keys() - entries:
-            graph.join_tests()
-            graph.tidy(entries)
-            graph.unshare(head for head in further if head in graph and not graph[head].ways)
-            return structure(graph, entries, loops_start_methods=False, orderly_depth=0)
-        return trees
 
     def _sort_out(self) -> None:
         callers = defaultdict(list)

@@ -183,12 +183,12 @@ class Graph(dict[int, Step]):
                     break
 
     def unshare(self, ends: Iterable[int]) -> None:
-        """Give each way to one of these last steps a copy of its own."""
+        """Give each way to one of these steps a copy of its own."""
         entrances = self.entrances()
         for end in list(ends):
             spare = end
-            for number in entrances[end][1:]:
-                spare = self.add_beside(spare, replace(self[end]))
+            for number in [*dict.fromkeys(n for n in entrances[end] if end in self[n].ways)][1:]:
+                spare = self.add_beside(spare, replace(self[end], ways=[*self[end].ways]))
                 self[number].ways = [spare if way == end else way for way in self[number].ways]
 
     def needs(self, variables: Variables, adding_reads: bool = True) -> dict[int, set[str]]:
