@@ -18,6 +18,7 @@ from ..python.code import (
     comparison,
     integer,
     is_literal,
+    joined,
     literal,
     minus,
     negated,
@@ -30,6 +31,18 @@ from ..syntax.nodes import Expression
 COMPARISONS = {"=": "==", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 RELATIONS = {"E": "==", "NE": "!=", "G": ">", "GE": ">=", "L": "<", "LE": "<="}
 EXTREMES = {"MIN": "least", "MAX": "most"}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+# By the kind of a value, the comparisons that only ask whether it is 0.
+_NONZERO = {
+    Kind.TRUTH: (("!=", 0), (">", 0), (">=", 1), ("==", 1)),
+    Kind.COUNT: (("!=", 0), (">", 0), (">=", 1)),
+    Kind.WHOLE: (("!=", 0),),
+}
+_ZERO = {
+    Kind.TRUTH: (("==", 0), ("<=", 0), ("<", 1), ("!=", 1)),
+    Kind.COUNT: (("==", 0), ("<=", 0), ("<", 1)),
+    Kind.WHOLE: (("==", 0),),
+}
 CLOCKS = ("AC1", "C1", "M1", "MP", "TC")
 
 
@@ -91,12 +104,18 @@ class Expressions:
     def truth(self, code: Code) -> Code:
         if code.kind is Kind.TRUTH:
             return code
-        return comparison(self.numeric(code), "!=", numeral(0))
+        return code.nonzero or comparison(self.numeric(code), "!=", numeral(0))
 
     def compare(self, left: Code, operator: str, right: Code) -> Code:
         left, right = self.numeric(left), self.numeric(right)
-        if left.kind is Kind.TRUTH and operator in ("==", "!=") and integer(right) in (0, 1):
-            return left if (operator == "==") == (integer(right) == 1) else negated(left)
+        if is_literal(left) and (right.kind is Kind.TRUTH or right.nonzero):
+            left, operator, right = right, _MIRRORED.get(operator, operator), left
+        if left.kind is Kind.TRUTH or left.nonzero:
+            test = operator, integer(right)
+            if test in _NONZERO[left.kind]:
+                return self.truth(left)
+            if test in _ZERO[left.kind]:
+                return negated(self.truth(left))
         return comparison(left, operator, right)
 
     def bounded(self, node: Expression, scope: Scope) -> Code:
@@ -261,12 +280,19 @@ class Expressions:
                 powers, first = self._powers, self._term(left, scope)
                 if operator == "^" and self._powers > powers:
                     first = replace(first, holds_power=True)
-                code = self._binary(operator, first, self._term(right, scope), scope)
+                second = self._term(right, scope)
+                code = self._binary(operator, first, second, scope)
+                if nonzero := self.nonzero(node, first, second):
+                    code = replace(code, nonzero=nonzero)
                 self._powers += code.level is Level.POWER
                 return code
             case nodes.Call():
                 return self.call(node, scope)
         raise AssertionError(f"checking lets no {node} through")
+
+    def nonzero(self, node: nodes.Binary, left: Code, right: Code) -> Code | None:
+        """A simpler way to say that an operation on whole numbers is not 0."""
+        return None
 
     def _literal(self, value: float) -> Code:
         kind = Kind.NUMBER if isinstance(value, float) else Kind.WHOLE if value < 0 else Kind.COUNT
@@ -365,9 +391,7 @@ class Expressions:
         if operator in COMPARISONS:
             return self.compare(left, COMPARISONS[operator], right)
         if operator in "&|":
-            word, level = ("and", Level.AND) if operator == "&" else ("or", Level.OR)
-            sides = (self.truth(side).within(level) for side in (left, right))
-            return Code(f" {word} ".join(sides), Kind.TRUTH, level)
+            return joined("and" if operator == "&" else "or", self.truth(left), self.truth(right))
         return self._arithmetic(operator, left, right, scope)
 
     def _arithmetic(self, operator: str, left: Code, right: Code, scope: Scope) -> Code:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from math import copysign
 from operator import eq, ge, gt, le, lt, ne
@@ -49,6 +49,8 @@ class Code:
     """Its value, if it is a number or a string written out."""
     holds_power: bool = False
     """Whether this base of a power has a `**` of its own."""
+    nonzero: Code | None = None
+    """A simpler way to say that it is not 0."""
 
     def __str__(self) -> str:
         return self.text
@@ -86,9 +88,24 @@ def minus(code: Code) -> Code:
 
 def negated(code: Code) -> Code:
     if code.opposite is not None:
-        return code.opposite
+        is_joined = code.level <= Level.AND and code.kind is Kind.TRUTH
+        return replace(code.opposite, opposite=code) if is_joined else code.opposite
     undone = code if code.kind is Kind.TRUTH else None
     return Code(f"not {code.within(Level.NOT)}", Kind.TRUTH, Level.NOT, undone)
+
+
+def joined(word: str, *sides: Code) -> Code:
+    """Truths with "and" or "or" between them. Its opposite has no `not` around a `not`."""
+
+    def join(word: str, sides: Iterable[Code]) -> Code:
+        level = Level.AND if word == "and" else Level.OR
+        return Code(f" {word} ".join(side.within(level) for side in sides), Kind.TRUTH, level)
+
+    code = join(word, sides)
+    if not any(side.opposite and side.level <= Level.NOT for side in sides):
+        return code
+    opposite = join("or" if word == "and" else "and", map(negated, sides))
+    return replace(code, opposite=opposite)
 
 
 def comparison(left: Code, operator: str, right: Code) -> Code:

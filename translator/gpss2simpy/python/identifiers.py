@@ -6,7 +6,7 @@ import keyword
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from functools import cache
 from itertools import chain
 
@@ -77,8 +77,9 @@ class Identifiers:
         program: Program,
         reserved: frozenset[str] = frozenset(),
         meanings: Mapping[tuple[str, Key], str] | None = None,
+        unread: Collection[Key] = (),
     ) -> None:
-        """`meanings` has better names for some entities, by kind and key."""
+        """`meanings` has better names for some entities. `unread` EQU names get no attribute."""
         self._attributes = Namespace(_model_attributes() | reserved)
         self.parameters = local_names()
         """The keywords of `setup`."""
@@ -103,7 +104,7 @@ class Identifiers:
             for key in (*program.used.get(kind, ()), *program.definitions.get(kind, ()))
         }
         for name in (
-            *program.definitions["name"],
+            *(name for name in program.definitions["name"] if name not in unread),
             *program.changing,
             *program.definitions["ampervariable"],
         ):

@@ -2,23 +2,37 @@
 
 from __future__ import annotations
 
+import re
 from types import MappingProxyType
 
 from ...checking.program import Instruction, Program
 from ...checking.references import uses_of
+from ...checking.rules import is_random
 from ...checking.varying import parts
+from ...language.kinds import Kind
 from ...language.library import LIBRARY
 from ...language.snas import CLASSES
 from ...language.verbs import ENTITY_KINDS, REVISE
-from ...python.code import Compound, Item, Remark, Simple, assignment, call, literal, returning
+from ...python.code import (
+    Compound,
+    Item,
+    Level,
+    Remark,
+    Simple,
+    assignment,
+    call,
+    literal,
+    returning,
+)
 from ...python.identifiers import base_name
 from ...syntax import nodes
-from ..commands import Commands, define_function, remark_of
+from ..commands import Commands, define_function, remark_of, rmult
 from ..expressions import MODEL, Scope, deferred
 from .blocks import tabulated
 from .expressions import PlainExpressions
 from .refusal import NoPlainForm, Refusals
 
+_UNTYPED = re.compile(r"self\.p\[|self\.undefined|\*\*")
 _WITHOUT_FORM = ("INTEGRATE", "STEP", "STOP")
 
 
@@ -33,6 +47,8 @@ def _equ(commands: PlainCommands, command: Instruction) -> str:
         # The keyword stays free, so that it never means one thing here and another in the exact model.
         commands.identifiers.parameters.claim(("name", name), base_name(name))
         value = formula.text
+        if name in commands.plain.unread:
+            return call("self.equ", literal(name), value) if commands.numbers_names else ""
     else:
         value = commands.keyword(("name", name), name, formula)
     names_entity = any(
@@ -42,6 +58,14 @@ def _equ(commands: PlainCommands, command: Instruction) -> str:
     if commands.numbers_names or names_entity:
         value = call("self.equ", literal(name), value)
     return assignment(commands.expressions.user_variable(name), value)
+
+
+def _rmult(commands: PlainCommands, command: Instruction) -> str | list[Item]:
+    """The names that follow the last RMULT seed no stream."""
+    *_, last = (each for each in commands.program.all_commands() if each.name == "RMULT")
+    if command is last and commands.in_setup and command in commands.program.commands:
+        commands.numbers_names = commands.plain.findings.numbers_matter
+    return rmult(commands, command)
 
 
 def _table(commands: PlainCommands, command: Instruction) -> str:
@@ -66,6 +90,37 @@ def _function(commands: PlainCommands, command: Instruction) -> str:
         return define_function(commands, command, "None" if is_given else "")
 
 
+def _result_type(expressions: PlainExpressions, variable: Instruction) -> str:
+    """`Value` if the formula reads something that a type checker knows only as that."""
+    program, (formula, usage) = expressions.program, expressions.analysed(variable)
+    if formula.level is Level.NOT or (
+        formula.level is Level.ATOM and formula.text.startswith(("all(", "any("))
+    ):
+        return "bool" if variable.verb.holds is Kind.TRUTH else "float"
+    early = {  # `setup` may annotate these as Value
+        node.entity
+        for versions in program.definitions["function"].values()
+        for function in versions
+        for root in list(function.expressions())[is_random(function) :]
+        for node in nodes.walk(root)
+        if isinstance(node, nodes.Sna)
+    }
+    typed = {"stream", "parameter", "facility", "storage", "queue"} - early
+    for node in nodes.walk(variable["formula"]):
+        if isinstance(node, nodes.Sna) and node.entity not in typed:
+            return "Value"
+        if isinstance(node, nodes.Call) and not (
+            "stream" in typed and node.name in LIBRARY and LIBRARY[node.name].draws
+        ):
+            return "Value"
+    names = {node.name for node in nodes.walk(variable["formula"]) if isinstance(node, nodes.Name)}
+    is_open = any(program.is_user_variable(n) and n not in expressions.unread for n in names)
+    is_open |= any(expressions.variables[v].annotation == "Value" for v in usage.variables)
+    if is_open or program.cards or formula.kind > Kind.NUMBER or _UNTYPED.search(formula.text):
+        return "Value"
+    return "bool" if variable.verb.holds is Kind.TRUTH else "float"
+
+
 def _variable(commands: PlainCommands, command: Instruction) -> list[Item]:
     expressions, variables = commands.plain, commands.plain.variables
     versions = commands.program.definitions["variable"].get(command.key, [])
@@ -78,9 +133,8 @@ def _variable(commands: PlainCommands, command: Instruction) -> list[Item]:
     needs = variables.in_order(usage.variables)
     given = (f"{each}: {variables[each].annotation}" for each in needs)
     body: list[Item] = [Simple(returning(formula))]
-    commands.methods.append(
-        Compound(f"def {call(name, 'self', *given)} -> Value", body, remark_of(command))
-    )
+    heading = f"def {call(name, 'self', *given)} -> {_result_type(expressions, command)}"
+    commands.methods.append(Compound(heading, body, remark_of(command)))
     if len(versions) > 1 or commands.selects_variables:
         expressions.carry(usage.variables)
         return [Simple(expressions.look_up("variable", command.key, f"self.{name}"))]
@@ -97,6 +151,7 @@ class PlainCommands(Commands):
             **dict.fromkeys(("TABLE", "QTABLE"), _table),
             **dict.fromkeys(("VARIABLE", "FVARIABLE", "BVARIABLE"), _variable),
             "FUNCTION": _function,
+            "RMULT": _rmult,
             REVISE.name: lambda commands, command: "",  # its blocks are refused
         }
     )

@@ -17,8 +17,10 @@ from ...syntax import nodes
 from ...syntax.nodes import Expression
 from ..card_expressions import CardExpressions
 from ..expressions import FLOW, MODEL, Expressions, Scope
+from .meanings import entity_holders, unread_numberings, whole_parameters
 from .refusal import NoPlainForm
 from .subjects import Subjects
+from .truths import Truths
 from .variables import ARRIVED, Findings, Variables
 
 LABELS = "Label"
@@ -51,6 +53,11 @@ class PlainExpressions(Expressions):
         """By block, the attribute that counts its transactions."""
         self.beyond_stock: set[str] = set()
         """The resources that are asked for more than a `simpy.Resource` knows."""
+        self.unread = unread_numberings(program, subjects)
+        """The EQU names that need no attribute, since their entities are given the number."""
+        self._holders = entity_holders(program, subjects)
+        self._wholes = whole_parameters(program, subjects)
+        self._truths = Truths(program, self.truth)
         self._label_names = Namespace()
         self._formulas: dict[Instruction, tuple[Code, Usage] | None] = {}
 
@@ -116,7 +123,10 @@ class PlainExpressions(Expressions):
         if findings.carries_all or key in findings.carried or is_numbered:
             return f"self.p[{key}]"
         wish = node.name if isinstance(node, nodes.Name) else f"{family}{self.subjects.key(node)}"
-        return self.variables.parameter(key, wish)
+        name = self.variables.parameter(key, wish)
+        if self.subjects.key(node) in self._wholes:
+            self.variables[name] = self.variables[name]._replace(annotation="int")
+        return name
 
     def note_stored(self, node: Expression, scope: Scope, family: str) -> None:
         """The value that has just been written goes into this parameter."""
@@ -136,10 +146,35 @@ class PlainExpressions(Expressions):
     def _since(self, time: Code) -> Code:
         return Code(f"{self.now()} - {time}", self.now().kind, Level.SUM)
 
+    def nonzero(self, node: nodes.Binary, left: Code, right: Code) -> Code | None:
+        return self._truths.nonzero(node, left, right)
+
     # Entities
+
+    def fixed_number(self, kind: str, key: Key) -> object:
+        return self.unread.get(key) if isinstance(key, str) else None
+
+    def handle(self, kind: str, key: Key) -> str:
+        """An entity that the deck calls both by name and by number has one attribute."""
+        used = self.program.used.get(kind, ())
+        names = [name for name, n in self.subjects.numberings.items() if n == key and name in used]
+        is_named = len(names) == 1 and names[0] in self.unread
+        return super().handle(kind, names[0] if is_named else key)
+
+    def _holder(self, parameter: Expression, scope: Scope) -> str:
+        """The parameter's local variable, if that holds an entity in place of a name's number."""
+        if self.findings.numbers_matter or self.subjects.key(parameter) not in self._holders:
+            return ""
+        if (place := self.place(parameter, scope)) not in self.variables:
+            return ""
+        self.variables[place] = self.variables[place]._replace(annotation="Value")
+        return place
 
     def entity(self, kind: str, node: Expression, scope: Scope = FLOW) -> str:
         with self.identifying():
+            is_parameter = isinstance(node, nodes.Sna) and node.family == "P"
+            if is_parameter and (holder := self._holder(nodes.children(node)[0], scope)):
+                return self.read(holder).text
             if kind == "storage" and self.static_key(node, scope) is None and self.subjects.pools:
                 return call("self.pool", self.number(node, scope))
             return super().entity(kind, node, scope)
@@ -173,7 +208,12 @@ class PlainExpressions(Expressions):
         return Code(f"{LABELS}.{name}", Kind.COUNT)
 
     def name(self, name: str, scope: Scope) -> Code:
-        program = self.program
+        program, block = self.program, scope.block
+        if name in self.unread and name not in scope.locals:
+            return numeral(self.unread[name], Kind.COUNT)
+        if block and block.name == "ASSIGN" and self._holder(block["parameter"], scope):
+            kind = self._holders[self.subjects.key(block["parameter"])]
+            return Code(self.ours(self.handle(kind, name)), Kind.COUNT)
         if name not in scope.locals and not program.is_user_variable(name):
             if name in program.labels:
                 return self.label(program.labels[name])
@@ -188,7 +228,10 @@ class PlainExpressions(Expressions):
             return numeral(self.priority, Kind.WHOLE)
         kind = "" if of is None else CLASSES[family].entity
         if of is not None and kind == "parameter":
-            value = self.read(self.place(of, scope, family), self.stored(kind))
+            place, held = self.place(of, scope, family), self.stored(kind)
+            if place in self.variables and self.variables[place].annotation == "int":
+                held = Kind.WHOLE
+            value = self.read(place, held)
             return self._since(value) if family == "MP" else value
         if of is not None and kind == "block":
             return self.of_block(family, of, scope)

@@ -33,11 +33,14 @@ from ..file import (
 from .commands import PlainCommands
 from .expressions import LABELS, PlainCardExpressions, PlainExpressions
 from .flows import Flows
+from .meanings import unread_numberings
 from .methods import Methods
 from .refusal import Refusals
 from .subjects import Subjects
 from .value_names import entity_names
 from .variables import Findings
+
+_TYPES = {kind: f"plain.{kind.capitalize()}" for kind in ("savevalue", "switch", "matrix", "queue")}
 
 
 def emit(program: Program, verdict: str = "") -> Translation:
@@ -45,9 +48,12 @@ def emit(program: Program, verdict: str = "") -> Translation:
     name = program.class_name or class_name(PurePath(program.deck.file).stem)
     name += "Deck" * (name in (LABELS, "IntEnum"))
     subjects, findings, before = Subjects(program), Findings(), None
+    unread = unread_numberings(program, subjects)
     while findings != before:
         before = deepcopy(findings)
-        identifiers = Identifiers(program, frozenset(dir(plain.Model())), entity_names(program))
+        identifiers = Identifiers(
+            program, frozenset(dir(plain.Model())), entity_names(program), unread
+        )
         kind = PlainCardExpressions if program.cards else PlainExpressions
         expressions = kind(program, identifiers, subjects, findings)
         with opening_set_aside(program):
@@ -77,7 +83,7 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     starts, methods = Methods(program, expressions, flows).starts()
     setup += handles(program, expressions, commands.assigned)
     setup += [Simple(f"{counter} = self.counter()") for counter in expressions.counters.values()]
-    annotate_early_uses(setup, expressions, lambda kind: "Value")
+    annotate_early_uses(setup, expressions, lambda kind: _TYPES.get(kind, "Value"))
     _annotate_stock_resources(setup, expressions)
 
     members: list[Item] = [
