@@ -19,12 +19,8 @@ class Schedulers(plain.Model):
     def setup(self) -> None:
         self.desk: simpy.Resource = self.facility("DESK", number=1)
         self.served = self.savevalue("SERVED", number=1)
-        self.add_source(self.desk_job_arrivals, self.desk_job)
+        self.populate(self.desk_job, at=1)
         self.add_source(self.visitors_arrivals, self.visitors)
-
-    def desk_job_arrivals(self) -> plain.Process:
-        yield self.env.timeout(1)
-        self.env.process(self.desk_job())
 
     def desk_job(self) -> plain.Process:
         with self.desk.request() as request:
@@ -54,4 +50,4 @@ class Schedulers(plain.Model):
 if __name__ == "__main__":
     Schedulers.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: f2685c45d312
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: a76b43b9a2f3

@@ -1,10 +1,10 @@
 """What plain SimPy output imports: GPSS's statistics, and its order within an instant."""
 
 from ..randomness.streams import Stream
-from .actor import Actor, Process, countdown, follow
+from .actor import Actor, Function, Process, countdown, follow
 from .chains import Chain, Family
 from .entities import Counter, Matrix, Place, Queue, Savevalue, Switch, Table
-from .equipment import Request, release
+from .equipment import AnyRequest, Request, release
 from .facility import Facility
 from .groups import Group
 from .model import Model
@@ -12,10 +12,12 @@ from .storage import Pool, Storage
 
 __all__ = [
     "Actor",
+    "AnyRequest",
     "Chain",
     "Counter",
     "Facility",
     "Family",
+    "Function",
     "Group",
     "Matrix",
     "Model",

@@ -18,6 +18,8 @@ from .simpy_parts import due_times, failure, process_now, settle, withdraw
 
 Process: TypeAlias = Generator[simpy.Event, Any, Any]
 """What a generator method of a plain model returns."""
+Function: TypeAlias = Callable[..., Value]
+"""A FUNCTION of the deck."""
 Method: TypeAlias = Callable[..., Process | None]
 
 

@@ -24,7 +24,7 @@ from ..results.visits import Parameter, Visits
 from .actor import Actor, Process
 from .chains import Chain
 from .dispatcher import Dispatcher
-from .entities import Counter, Formula, Matrix, Occupied, Queue, Savevalue, Switch, Table
+from .entities import Counter, Entity, Formula, Matrix, Occupied, Queue, Savevalue, Switch, Table
 from .facility import Facility
 from .groups import Group
 from .simpy_parts import due_times, run_until
@@ -276,5 +276,6 @@ def _look_up(parameter: Parameter, scopes: list[Mapping[Any, object]]) -> object
         if is_numbered:  # a variable may be `delay_p2`
             found += [each for each in scope if str(each).endswith(f"_{name}")]
         if found:
-            return scope[found[0]]
+            value = scope[found[0]]  # a variable may hold an entity in place of its number
+            return value.number if isinstance(value, Entity) else value
     return None

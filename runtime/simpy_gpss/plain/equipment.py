@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from heapq import heapify, heappop, heappush
-from typing import Any
+from typing import Any, TypeAlias
 
 import simpy
 from simpy.resources import resource
@@ -21,6 +21,9 @@ from .actor import Wait
 from .dispatcher import Dispatcher
 from .entities import Occupied
 from .simpy_parts import settle
+
+AnyRequest: TypeAlias = Any
+"""A request of ours or of a stock resource, which type checkers take for different things."""
 
 
 class Request(Wait, resource.Request):

@@ -113,9 +113,15 @@ class Model(AnyModel):
         actor: Actor = self._dispatcher.caller()
         return actor.copy(performing(method, *arguments))
 
-    def populate(self, method: Method, count: float = 1, *, priority: float = 0) -> None:
-        """Start `count` processes at the beginning of the run, one after another."""
-        self._start_source(0, method, priority, count)
+    def populate(
+        self, method: Method, count: float = 1, *, at: float = 0, priority: float = 0
+    ) -> None:
+        """Start `count` processes one after another, at the beginning of the run or at a clock time."""
+        self._start_source(at, 0, method, priority, count)
+
+    def every(self, gap: float, method: Method, *, limit: float = inf, priority: float = 0) -> None:
+        """Start a process after each `gap`, up to `limit` times."""
+        self._start_source(gap, gap, method, priority, limit)
 
     def end_after(
         self,
@@ -133,14 +139,16 @@ class Model(AnyModel):
                 then()
             self._dispatcher.count_down(count)
 
-        self._start_source(length, timer, priority, limit)
+        self._start_source(length, length, timer, priority, limit)
 
-    def _start_source(self, gap: float, method: Method, priority: float, limit: float) -> None:
+    def _start_source(
+        self, first: float, gap: float, method: Method, priority: float, limit: float
+    ) -> None:
         def arrivals() -> Process:
             source, made = self._dispatcher.caller(), 0
             source.priority = priority
             source.origin.is_limited = limit < inf
-            delay = gap or self.dialect.earliest_arrival
+            delay = first or self.dialect.earliest_arrival
             while made + 1 <= limit:
                 yield self.env.timeout(delay)
                 self.env.process(performing(method))

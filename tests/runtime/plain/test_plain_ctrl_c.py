@@ -1,5 +1,6 @@
 """After Ctrl-C a plain model gives the uninterrupted figures or an error, never others."""
 
+import gc
 import subprocess
 import sys
 
@@ -18,12 +19,14 @@ def interrupt_at(line_events, action):
         return trace
 
     before = sys.gettrace()
+    gc.disable()  # an interrupt in the finalizer of an earlier model would be swallowed
     sys.settrace(trace)
     try:
         with pytest.raises(KeyboardInterrupt):
             action()
     finally:
         sys.settrace(before)
+        gc.enable()
 
 
 def test_running_on_after_ctrl_c_at_any_line():

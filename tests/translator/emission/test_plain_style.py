@@ -122,3 +122,26 @@ def test_a_loop_with_one_way_in_stays_a_loop(blocks):
     source = written(f"GENERATE 7,6 | ADVANCE 1 | {blocks} | {END}")
     assert "follow" not in source
     assert "while True" in source.partition("self.env.process")[2]
+
+
+def test_kinds_that_share_a_server_and_part_by_a_constant_get_a_loop_each():
+    def kind(n):
+        return f"GENERATE ,,,2 | ASSIGN 1,{n} | Own{n} ADVANCE {n}0,5 | TRANSFER ,Bus"
+
+    bus = "Bus SEIZE Wire | ADVANCE 4,3 | RELEASE Wire | TEST NE P1,1,Own1 | TRANSFER ,Own2"
+    source = written(f"{kind(1)} | {kind(2)} | {bus} | GENERATE 500 | TERMINATE 1 | START 1")
+    assert "return self." not in source
+
+
+def test_ways_that_are_alike_keep_only_their_draw():
+    source = written(f"GENERATE 7,6 | TRANSFER .1,,Out | TERMINATE 1 | Out {END}")
+    assert "\n        self.rn1.chance(0.1)" in source
+
+
+def test_sources_without_chance_need_no_method():
+    once = "GENERATE ,,40,1 | ADVANCE 3,2 | SAVEVALUE Late,AC1 | TERMINATE"
+    source = written(
+        f"{once} | GENERATE 25 | SAVEVALUE Months+,1 | TERMINATE | GENERATE 7,6 | {END}"
+    )
+    assert "at=40)" in source
+    assert "self.every(25, " in source

@@ -63,6 +63,8 @@ class Flows:
 
     def simplify(self) -> None:
         self.graph.tidy(self.sources)
+        self.graph.drop_idle_tests()
+        self.graph.tidy(self.sources)
         for entry, source in self.sources.items():
             if (timer := as_timer(self.graph, entry, source)) is not None:
                 self.timers[entry] = timer

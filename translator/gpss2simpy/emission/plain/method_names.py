@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from keyword import iskeyword
 
 from ...checking.program import Program
 from ...python.identifiers import Identifiers, base_name
@@ -29,6 +30,7 @@ class MethodNames:
             if label and not _ONLY_A_START.fullmatch(base_name(label)):
                 hint = base_name(label)
             stem = _ARRIVING.sub("", hint).replace("generate", "job")
+            hint, stem = ("job", "job") if iskeyword(stem) else (hint, stem)
             stem += "_job" * stem.endswith("priority")
             is_alone = len(self._flows.sources) - len(self._flows.timers) == 1
             if hint.startswith("to_") and (is_alone or _ONLY_A_START.fullmatch(stem)):
@@ -49,5 +51,5 @@ class MethodNames:
             return ["at_the_end"]
         return [base_name(label)] * bool(label) + ["once" if timer["limit"] == 1 else "each_period"]
 
-    def source(self, head: int) -> str:
-        return self._identifiers.own(("source", head), f"{self.method(head).rstrip('_')}_arrivals")
+    def source(self, entry: int, head: int) -> str:
+        return self._identifiers.own(("source", entry), f"{self.method(head).rstrip('_')}_arrivals")

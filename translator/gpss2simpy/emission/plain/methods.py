@@ -13,16 +13,20 @@ from ...python.code import (
     Remark,
     Simple,
     call,
+    has_code,
     returning,
 )
 from .expressions import PlainExpressions
 from .flows import Flows
 from .method_names import MethodNames
 from .near_copies import NearCopies
+from .sources import Source
 from .statements import BARE_RETURN, Method, walk
 from .steps import Start
 from .structuring import structured
 from .tidying import returning_none, with_counts_folded, without_last_return
+
+_MANY = 3
 
 
 class Methods:
@@ -130,8 +134,12 @@ class Methods:
                 starts.append(
                     Simple(text, replace(source.remark(), above=source.block.source.above))
                 )
+            elif source is not None and (text := self._regular(source, head)):
+                starts.append(
+                    Simple(text, replace(source.remark(), above=source.block.source.above))
+                )
             elif source is not None:
-                name = self._names.source(entry)
+                name = self._names.source(entry, head)
                 remark = Remark(source.block.source.above, "", source.remark().origins)
                 heading = f"def {name}(self) -> plain.Process"
                 methods.append(Compound(heading, source.body(self._launch(head)), remark))
@@ -143,6 +151,21 @@ class Methods:
                 flows.append(self._method(head))
                 methods.append(flows[-1])
         return starts, methods + [*NearCopies(self._expressions).merge(flows)]
+
+    def _regular(self, source: Source, head: int) -> str:
+        """A source without chance needs no method if it acts once, only acts, or is one of many."""
+        if (time := source.regular_time()) is None:
+            return ""
+        if source.limit and source.limit.constant == 1:
+            return call("self.populate", self.method(head), at=time, priority=source.priority)
+        others = (
+            each for entry, each in self._flows.sources.items() if entry not in self._flows.timers
+        )
+        if self._waits(head) and sum(each.regular_time() is not None for each in others) < _MANY:
+            return ""
+        return call(
+            "self.every", time, self.method(head), limit=source.limit, priority=source.priority
+        )
 
     def _timer(self, head: int) -> Item:
         arguments, source = dict(self._flows.timers[head]), self._flows.sources[head]
@@ -159,6 +182,8 @@ class Methods:
             result = "plain.Process | None"
         body = returning_none(body) if head in self._circling else without_last_return(body)
         body = with_counts_folded(body)
+        if not has_code(body):
+            body.append(Simple("pass", Remark(beside="the process just ends")))
         names = self._variables.in_order(self._needs[head])
         given = (f"{name}: {self._variables[name].annotation}" for name in names)
         return Compound(f"def {call(self._names.method(head), 'self', *given)} -> {result}", body)

@@ -40,7 +40,10 @@ from .subjects import Subjects
 from .value_names import entity_names
 from .variables import Findings
 
-_TYPES = {kind: f"plain.{kind.capitalize()}" for kind in ("savevalue", "switch", "matrix", "queue")}
+_TYPES = {
+    kind: f"plain.{kind.capitalize()}"
+    for kind in ("savevalue", "switch", "matrix", "queue", "function")
+}
 
 
 def emit(program: Program, verdict: str = "") -> Translation:

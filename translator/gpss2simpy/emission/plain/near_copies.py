@@ -14,7 +14,7 @@ from ...python.code import Compound, If, Item, Remark, Simple, call, descend
 from ...syntax import nodes
 from .expressions import PlainExpressions
 
-_LEAST_STATEMENTS, _MOST_ARGUMENTS = 4, 6
+_LEAST_STATEMENTS, _LEAST_IN_ALL, _LEAST_BODY, _MOST_ARGUMENTS = 3, 8, 6, 6
 _TOKEN = re.compile(
     r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|self\.\w+|\.\w+|\d[\d.]*(?:e[-+]?\d+)?|\w+)"""
 )
@@ -26,6 +26,7 @@ _ENTITIES = {
     "chain": ("chain", "plain.Chain"),
     "savevalue": ("total", "plain.Savevalue"),
     "switch": ("switch", "plain.Switch"),
+    "function": ("draw", "plain.Function"),
     "stream": ("stream", "plain.Stream"),
 }
 _ROLES = {
@@ -54,7 +55,7 @@ class _Run:
 
     @property
     def is_body(self) -> bool:
-        return self.among is self.method.body and len(self.items) == len(self.among)
+        return self.among is self.method.body and _length(self.items) == _length(self.among)
 
     def stands_alone(self) -> bool:
         """Whether it can be a method: it leaves only at its end, and sets nothing for what follows."""
@@ -101,8 +102,8 @@ def _statements(method: Compound) -> Iterator[_Run]:
 
 
 def _whole_body(method: Compound) -> Iterator[_Run]:
-    if _length([run := _Run(method.body, [*method.body], method)]) > _LEAST_STATEMENTS + 1:
-        yield run
+    if _length(method.body) >= _LEAST_BODY:
+        yield _Run(method.body, [*method.body], method)
 
 
 class NearCopies:
@@ -120,7 +121,7 @@ class NearCopies:
         """Replace the copies in these methods by calls, the longest first. Returns the new methods."""
         shared: list[Compound] = []
         for runs_of in (_statements, _whole_body):
-            while runs := max(self._groups(methods, runs_of), key=_length, default=None):
+            while runs := max(self._groups(methods, runs_of), key=_each_length, default=None):
                 shared.append(self._share(runs, len(shared)))
         return shared
 
@@ -131,14 +132,17 @@ class NearCopies:
     ) -> Iterator[list[_Run]]:
         groups = defaultdict(list)
         for run in (run for method in methods for run in runs_of(method)):
-            if _length([run]) >= _LEAST_STATEMENTS and run.stands_alone():
+            if _length(run.items) >= _LEAST_STATEMENTS and run.stands_alone():
                 groups[self._shape(run.items)].append(run)
         several = (runs for runs in groups.values() if len(runs) > 1)
+        several = (runs for runs in several if len(runs) * _each_length(runs) >= _LEAST_IN_ALL)
         return (runs for runs in several if len(self._holes(runs)) <= _MOST_ARGUMENTS)
 
     def _shape(self, items: list[Item]) -> Hashable:
         def blank(token: str) -> Hashable:
             kind = self._kinds.get(token)
+            if kind in ("facility", "storage") and token not in self._expressions.beyond_stock:
+                return "resource"
             if kind in _ENTITIES:
                 return kind, token in self._pools
             return float if token[:1].isdigit() else token
@@ -192,7 +196,7 @@ class NearCopies:
         if run.is_body:
             return re.findall(r"(\w+):", run.method.heading)
         texts = [re.sub(r"(?<=[( ])\w+=(?!=)", "", _text(item)) for item in descend(run.items)]
-        requests = {text.rpartition(" as ")[2] for text in texts if text.startswith("with ")}
+        requests = {name for text in texts for name in re.findall(r" as (\w+)", text)}
         used = {token for text in texts for token in _TOKEN.findall(text)}
         return self._variables.in_order(used - requests)
 
@@ -206,9 +210,7 @@ class NearCopies:
         if values[0] in self._pools:
             annotation = "plain.Pool"
         elif kind in ("facility", "storage") and not self._expressions.beyond_stock & {*values}:
-            annotation = "simpy.Resource"
-        else:
-            self._expressions.beyond_stock.update(values)
+            wish, annotation = "server", "simpy.Resource"
         stem = _stem([value.removeprefix("self.") for value in values])
         return stem if stem and kind in (
             "savevalue",
@@ -226,7 +228,7 @@ class NearCopies:
             if w.isalpha() and w not in ("at", "job") and all(w in others for others in words)
         ]
         is_server = ".request" in tokens or ".get" in tokens
-        action = "serve" if is_server else "go_through" if "yield" in tokens else "update"
+        action = "serve" if is_server else "carry_out" if "yield" in tokens else "update"
         return ["_".join(common)] * bool(common and all(run.is_body for run in runs)) + [action]
 
 
@@ -234,8 +236,12 @@ def _node(key: Key) -> nodes.Expression:
     return nodes.Name(key) if isinstance(key, str) else nodes.Number(key)
 
 
-def _length(runs: list[_Run]) -> int:
-    return sum(bool(_text(item)) for item in descend(runs[0].items))
+def _length(items: list[Item]) -> int:
+    return sum(bool(_text(item)) for item in descend(items))
+
+
+def _each_length(runs: list[_Run]) -> int:
+    return _length(runs[0].items)
 
 
 def _stem(names: list[str]) -> str:

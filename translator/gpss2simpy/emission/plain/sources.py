@@ -49,6 +49,14 @@ class Source:
         is_timed = any(self.block[name] != nodes.Number(0) for name in times)
         return self.is_simple and self.limit is not None and not is_timed
 
+    def regular_time(self) -> Code | None:
+        """The positive constant that gives all its times, if there is one."""
+        is_once = self.limit is not None and integer(self.limit) == 1
+        time = self.first or self.interval if is_once else None if self.first else self.interval
+        is_positive = time is not None and is_literal(time) and float(time.text) > 0
+        is_whole = self.limit is None or integer(self.limit) is not None
+        return time if self.is_simple and is_positive and is_whole else None
+
     def _timeout(self, delay: object, remark: Remark | None = None) -> list[Item]:
         before = [self._prioritized()] * (not self.has_fixed_priority)
         if before and not self.has_fixed_times:  # GPSS evaluates the time first

@@ -305,6 +305,11 @@ class Method:
         body += [Simple("", Remark(last.remark.above))] * bool(prose(last.remark.above))
         self._requests.pop(take.name, None)
         origins = first.remark.origins + last.remark.origins
+        match body:
+            case [Compound(inner, rest, remark)] if inner.startswith("with "):
+                heading, body = f"{heading}, {inner.removeprefix('with ')}", rest
+                above, origins = first.remark.above + remark.above, origins + remark.origins
+                first = replace(first, remark=Remark(above, first.remark.beside or remark.beside))
         return Compound(heading, body, Remark(first.remark.above, first.remark.beside, origins))
 
     # `for`

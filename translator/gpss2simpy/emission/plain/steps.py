@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from ...language.kinds import Kind
-from ...python.code import Code, Item, Level, Remark, negated
+from ...python.code import Code, Item, Level, Remark, Simple, negated
 from ...python.comments import prose
 from .variables import Variables
 
@@ -162,6 +162,55 @@ class Graph(dict[int, Step]):
             number = step.ways[0]
         return number
 
+    def drop_idle_tests(self) -> None:
+        """A test whose ways do the same decides nothing, but what it draws or reads still counts."""
+        for number in sorted(self, reverse=True):
+            step = self[number]
+            if step.test is None or step.purpose or step.items or step.waits:
+                continue
+            one, other = (self[way] for way in step.ways)
+            is_alike = not (one.ways or other.ways) and _texts(one) == _texts(other)
+            if step.ways[0] == step.ways[1] or (is_alike and one.purpose == other.purpose):
+                other.remark.beside *= one.remark.beside == other.remark.beside
+                test, step.test, step.ways = step.test, None, step.ways[1:]
+                if "self." not in test.text:
+                    step.reads = set()
+                else:
+                    step.items = [
+                        Simple(
+                            test.text
+                            if test.level is Level.ATOM and test.text.endswith(")")
+                            else f"_ = {test}"
+                        )
+                    ]
+                    step.remark.beside = "both ways are alike, but GPSS still makes this test"
+
+    def inline_tested(self, variables: Variables) -> None:
+        """A value that only the next test reads goes into that test."""
+        needs, entrances = self.needs(variables), self.entrances()
+        for number, step in self.items():
+            if not isinstance(store := step.purpose, Store) or store.operator != "=":
+                continue
+            later, name = self[step.ways[0]], rf"^{store.name}\b"
+            is_own = entrances[step.ways[0]] == [number] and not (later.items or later.purpose)
+            is_last = not any(store.name in needs[way] for way in later.ways)
+            if (
+                is_own
+                and is_last
+                and later.test
+                and later.reads == {store.name}
+                and later.test.level is Level.COMPARISON
+            ):
+                value, tests = store.value.within(Level.SUM), (later.test, negated(later.test))
+                if all(re.match(rf"{name} \S+ [\d.]+$", test.text) for test in tests):
+                    holds, fails = (
+                        replace(t, text=value + t.text.removeprefix(store.name)) for t in tests
+                    )
+                    fails = replace(fails, opposite=replace(holds, opposite=None))
+                    step.test, step.ways = replace(holds, opposite=fails), [*later.ways]
+                    step.purpose, step.writes = None, set()
+                    step.remark.origins += later.remark.origins
+
     def join_tests(self) -> None:
         """Two tests in a row that share a way become one, with `and` or `or`."""
         entrances = self.entrances()
@@ -207,6 +256,10 @@ class Graph(dict[int, Step]):
                 needed[number] = found
                 pending += entrances[number]
         return needed
+
+
+def _texts(step: Step) -> list[object]:
+    return [item.text if isinstance(item, Simple) else item for item in step.items]
 
 
 def _join(step: Step, way: int, later: Step, shared: int, onward: int) -> None:

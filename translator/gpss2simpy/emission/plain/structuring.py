@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
+from copy import deepcopy
+
 from ...flow.analysis import Analysis
 from ...flow.graph import Part
 from ...flow.structure import MAX_DEPTH, structure
-from ...python.code import Code, comparison, numeral
-from .steps import Graph, Step, Store
+from ...python.code import Code, comparison, integer, numeral
+from .steps import Arrive, Graph, Step, Store
 from .variables import Variables
 
-_MOST_REPAIRS = 24
+_MOST_REPAIRS, _MOST_GROWTH = 24, 3
 
 
 def structured(graph: Graph, entries: set[int], variables: Variables) -> dict[int, list[Part]]:
@@ -18,9 +21,12 @@ def structured(graph: Graph, entries: set[int], variables: Variables) -> dict[in
     def trees() -> dict[int, list[Part]]:
         return structure(graph, entries, loops_start_methods=False, orderly_depth=0)
 
+    _follow_kinds_apart(graph, entries)
     graph.unshare(n for n, step in graph.items() if not step.ways and step.does_nothing())
     if not (further := (found := trees()).keys() - entries):
         return found
+    graph.inline_tested(variables)
+    graph.tidy(entries)
     graph.join_tests()
     graph.tidy(entries)
     graph.unshare(head for head in further if head in graph and not graph[head].ways)
@@ -28,6 +34,54 @@ def structured(graph: Graph, entries: set[int], variables: Variables) -> dict[in
         if not _repair_a_loop(graph, entries, {*(found := trees())}, variables):
             return found
     return trees()
+
+
+def _follow_kinds_apart(graph: Graph, entries: set[int]) -> None:
+    """Kinds that share blocks, and part again by a constant that each has set, get a loop each."""
+    if not Analysis(graph, {*entries}).tangled:
+        return
+    trial = deepcopy(graph)
+    for entry in sorted(entries):
+        if isinstance(graph[entry].purpose, Arrive) and graph[entry].ways:
+            _specialize(trial, graph, entry)
+    trial.tidy(entries)
+    is_small = len(trial) <= _MOST_GROWTH * len(graph)
+    if is_small and not Analysis(trial, {*entries}).tangled:
+        graph.clear()
+        graph.update(trial)
+
+
+def _specialize(trial: Graph, graph: Graph, entry: int) -> None:
+    """Give one source its own copy of the steps, without the tests that its constants decide."""
+    known: dict[str, int] = {}
+    entrances, (number,), last = graph.entrances(), graph[entry].ways, entry
+    while len(graph[number].ways) == 1 and entrances[number] == [last]:
+        store = graph[number].purpose
+        if isinstance(store, Store) and store.operator == "=" and integer(store.value) is not None:
+            known[store.name] = int(store.value.text)
+        else:
+            known = {name: n for name, n in known.items() if name not in graph[number].writes}
+        last, (number,) = number, graph[number].ways
+    onward = graph.reached_from([number])
+    known = {
+        name: n for name, n in known.items() if not any(name in graph[m].writes for m in onward)
+    }
+
+    def decided(step: Step) -> int | None:
+        found = (
+            step.test and not step.items and re.fullmatch(r"(\w+) ([=!])= (\d+)", step.test.text)
+        )
+        if not found or found[1] not in known or step.purpose:
+            return None
+        return step.ways[(known[found[1]] == int(found[3])) != (found[2] == "=")]
+
+    copies = {old: trial.add_beside(old, deepcopy(graph[old])) for old in sorted(onward)}
+    for new in copies.values():
+        step = trial[new]
+        if (way := decided(step)) is not None:
+            step = trial[new] = Step(ways=[way])
+        step.ways = [copies[way] for way in step.ways]
+    trial[last].ways = [copies[number]]
 
 
 def _repair_a_loop(graph: Graph, entries: set[int], heads: set[int], variables: Variables) -> bool:

@@ -68,7 +68,7 @@ class Variables(dict[str, Variable]):
     def request(self, resource: Subject, written: object) -> str:
         stem = resource.kind if resource.is_computed else f"{resource.kind}_{resource.key}"
         stem = base_name(written).rstrip("_") if isinstance(written, str) else stem
-        return self._declare(resource, [f"{stem}_request"], Variable("plain.Request"))
+        return self._declare(resource, [f"{stem}_request"], Variable("plain.AnyRequest"))
 
     def spare(self, wish: str, annotation: str = "Value", thing: Hashable = None) -> str:
         """One that holds a value from one statement to another."""
