@@ -25,17 +25,17 @@ class ByFunction(plain.Model):
         ])  # fmt: skip
         self.gaps = self.table("GAPS", 50, 50, 12)
         self.last = self.savevalue("LAST")
-        self.add_source(self.job_arrivals, self.job)
+        self.add_source(self.record_gaps_arrivals, self.record_gaps)
 
     def gap(self) -> Value:  # the time since the last arrival
         return self.clock - self.last.value
 
-    def job_arrivals(self) -> plain.Process:
+    def record_gaps_arrivals(self) -> plain.Process:
         while True:
             yield self.env.timeout(whole(100 * self.exp()))
-            self.arrive(self.job)
+            self.arrive(self.record_gaps)
 
-    def job(self) -> None:
+    def record_gaps(self) -> None:
         self.gaps.record(self.gap())
         self.last.value = self.clock
         self.terminate()
@@ -47,4 +47,4 @@ class ByFunction(plain.Model):
 if __name__ == "__main__":
     ByFunction.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 76d9d71aa3ce
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: fb07b5f12102

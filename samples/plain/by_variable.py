@@ -20,7 +20,7 @@ class ByVariable(plain.Model):
         self.gaps = self.table("GAPS", 50, 50, 12)
         self.rn1 = self.rn(1)
         self.last = self.savevalue("LAST")
-        self.add_source(self.job_arrivals, self.job)
+        self.add_source(self.record_gaps_arrivals, self.record_gaps)
 
     def tarr(self) -> Value:
         return whole(-100 * math.log(1 - self.rn1.per_mille() / 1000))
@@ -28,12 +28,12 @@ class ByVariable(plain.Model):
     def gap(self) -> Value:  # the time since the last arrival
         return self.clock - self.last.value
 
-    def job_arrivals(self) -> plain.Process:
+    def record_gaps_arrivals(self) -> plain.Process:
         while True:
             yield self.env.timeout(self.tarr())
-            self.arrive(self.job)
+            self.arrive(self.record_gaps)
 
-    def job(self) -> None:
+    def record_gaps(self) -> None:
         self.gaps.record(self.gap())
         self.last.value = self.clock
         self.terminate()
@@ -45,4 +45,4 @@ class ByVariable(plain.Model):
 if __name__ == "__main__":
     ByVariable.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: b860c29732de
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 6cf9bd7d178d

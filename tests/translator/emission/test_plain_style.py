@@ -145,3 +145,20 @@ def test_sources_without_chance_need_no_method():
     )
     assert "at=40)" in source
     assert "self.every(25, " in source
+
+
+def test_a_short_condition_without_a_name_stands_in_its_place():
+    test = "Var1 BVARIABLE (Q$DeskQ'L'2) | GENERATE 7,6 | TEST E BV$Var1,1,Out"
+    assert "var1" not in written(f"{test} | {station('Desk', '9,5')} | Out {END}")
+
+
+def test_a_function_follows_those_that_it_chooses_among():
+    functions = (
+        "Pick FUNCTION RN1,E2 | .5,FN$Short/1,FN$Long | Short FUNCTION RN2,D2 | .5,1/1,2"
+        " | Long FUNCTION RN2,D2 | .5,8/1,9"
+    )
+    assert "lambda" not in written(f"{functions} | GENERATE FN$Pick | {END}")
+
+
+def test_a_block_that_was_commented_out_is_not_kept():
+    assert "SEIZE" not in written(f"GENERATE 7,6 | * SEIZE Desk | ADVANCE 3 | {END}")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ..checking.program import Instruction
 from ..language.kinds import Kind
+from ..language.library import LIBRARY
 from ..language.verbs import STORES, Role
 from ..python.code import Code
 from ..syntax import nodes
@@ -57,6 +58,9 @@ def _truncated(instruction: Instruction, expressions: Expressions) -> Iterator[E
         return
     if instruction.verb.defines == "name":
         return
+    for node in (node for root in instruction.operands.values() for node in nodes.walk(root)):
+        if isinstance(node, nodes.Call) and node.name in LIBRARY and LIBRARY[node.name].draws:
+            yield from nodes.children(node)[:1]  # the number of a stream
     if kind := STORES.get(instruction.name):
         family = instruction.cell_types.get(kind, "")
         if holds_whole(expressions, kind, family, instruction[kind]):

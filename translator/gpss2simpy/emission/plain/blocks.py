@@ -32,7 +32,8 @@ def assign(writer: Writer) -> None:
         key = writer.ahead("key", writer.parameter_key())
         writer.store(f"self.p[{key}]", _stored(writer, "parameter"), writer.block.sign)
     else:
-        writer.assign(_stored(writer, "parameter"), writer.block.sign)
+        entity = writer.expressions.held_entity(writer.block, writer.scope)
+        writer.assign(entity or _stored(writer, "parameter"), writer.block.sign)
 
 
 @emits("INDEX")

@@ -68,19 +68,25 @@ def _rmult(commands: PlainCommands, command: Instruction) -> str | list[Item]:
     return rmult(commands, command)
 
 
-def _table(commands: PlainCommands, command: Instruction) -> str:
+def _table(commands: PlainCommands, command: Instruction) -> list[Item]:
     """It knows its argument only where a TABULATE cannot say that."""
     expressions, program = commands.expressions, commands.program
     arguments = [str(commands.number(command, name)) for name in ("first", "width", "classes")]
+    before: list[Item] = []
     if "queue" in command:
-        arguments.append(f"queue={expressions.entity('queue', command['queue'], commands.scope)}")
+        queue = expressions.entity("queue", command["queue"], commands.scope)
+        if commands.in_setup and (key := program.key(command["queue"])) is not None:
+            look_up, queue = queue, expressions.handle("queue", key)
+            before = [Simple(assignment(queue, look_up))] * (queue not in commands.assigned)
+            commands.assigned.add(queue)
+        arguments.append(f"queue={queue}")
     elif any(
         len(found := tabulated(program, block)) > 1 and command.get("argument") in found
         for block in program.blocks
         if block.name == "TABULATE"
     ):
         arguments.append(f"of={deferred(expressions.number(command['argument'], MODEL))}")
-    return commands.define("table", command, *arguments)
+    return [*before, Simple(commands.define("table", command, *arguments), remark_of(command))]
 
 
 def _function(commands: PlainCommands, command: Instruction) -> str:
@@ -128,6 +134,8 @@ def _variable(commands: PlainCommands, command: Instruction) -> list[Item]:
         made = Commands.emitters[command.name](commands, command)
         assert not isinstance(made, str)
         return made
+    if command in expressions.inlined:
+        return [Simple(call("self.named", literal(command.key)))] * commands.numbers_names
     formula, usage = expressions.analysed(command)
     name = commands.identifiers.entity("variable", command.key, versions.index(command))
     needs = variables.in_order(usage.variables)

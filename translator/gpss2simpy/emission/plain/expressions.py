@@ -17,7 +17,7 @@ from ...syntax import nodes
 from ...syntax.nodes import Expression
 from ..card_expressions import CardExpressions
 from ..expressions import FLOW, MODEL, Expressions, Scope
-from .meanings import entity_holders, unread_numberings, whole_parameters
+from .meanings import entity_holders, short_conditions, unread_numberings, whole_parameters
 from .refusal import NoPlainForm
 from .subjects import Subjects
 from .truths import Truths
@@ -56,6 +56,7 @@ class PlainExpressions(Expressions):
         self.unread = unread_numberings(program, subjects)
         """The EQU names that need no attribute, since their entities are given the number."""
         self._holders = entity_holders(program, subjects)
+        self.inlined = short_conditions(program)
         self._wholes = whole_parameters(program, subjects)
         self._truths = Truths(program, self.truth)
         self._label_names = Namespace()
@@ -124,7 +125,7 @@ class PlainExpressions(Expressions):
             return f"self.p[{key}]"
         wish = node.name if isinstance(node, nodes.Name) else f"{family}{self.subjects.key(node)}"
         name = self.variables.parameter(key, wish)
-        if self.subjects.key(node) in self._wholes:
+        if self.subjects.key(node) in self._wholes - self._holders.keys():
             self.variables[name] = self.variables[name]._replace(annotation="int")
         return name
 
@@ -160,6 +161,13 @@ class PlainExpressions(Expressions):
         names = [name for name, n in self.subjects.numberings.items() if n == key and name in used]
         is_named = len(names) == 1 and names[0] in self.unread
         return super().handle(kind, names[0] if is_named else key)
+
+    def held_entity(self, assign: Instruction, scope: Scope) -> Code | None:
+        """The entity that an ASSIGN stores, if its parameter only ever selects one."""
+        if not self._holder(assign["parameter"], scope):
+            return None
+        kind = self._holders[self.subjects.key(assign["parameter"])]
+        return Code(self.ours(self.entity(kind, assign["value"], scope)), Kind.COUNT)
 
     def _holder(self, parameter: Expression, scope: Scope) -> str:
         """The parameter's local variable, if that holds an entity in place of a name's number."""
@@ -208,12 +216,9 @@ class PlainExpressions(Expressions):
         return Code(f"{LABELS}.{name}", Kind.COUNT)
 
     def name(self, name: str, scope: Scope) -> Code:
-        program, block = self.program, scope.block
+        program = self.program
         if name in self.unread and name not in scope.locals:
             return numeral(self.unread[name], Kind.COUNT)
-        if block and block.name == "ASSIGN" and self._holder(block["parameter"], scope):
-            kind = self._holders[self.subjects.key(block["parameter"])]
-            return Code(self.ours(self.handle(kind, name)), Kind.COUNT)
         if name not in scope.locals and not program.is_user_variable(name):
             if name in program.labels:
                 return self.label(program.labels[name])
@@ -311,7 +316,9 @@ class PlainExpressions(Expressions):
         return replace(code, text=call(self.handle("function", definition.key), given))
 
     def variable(self, node: Expression, scope: Scope) -> Code:
-        needs = self._needs("variable", node, scope)
+        needs, key = self._needs("variable", node, scope), self.static_key(node, scope)
+        for definition in self.inlined & {*self.program.defining("variable", key or 0)}:
+            return self.analysed(definition)[0]
         with self.identifying():
             code = super().variable(node, scope)
         given = map(self.read, self.variables.in_order(needs))

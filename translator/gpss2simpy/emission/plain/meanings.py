@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from ...checking.program import Key, Program
+from ...checking.program import Instruction, Key, Program
 from ...checking.references import Use, uses_of
 from ...language.verbs import ENTITY_KINDS
+from ...python.comments import prose
 from ...syntax import nodes
 from .subjects import Subjects
+from .value_names import is_dull
 
+_STATEFUL = ("facility", "storage", "queue", "switch", "savevalue")
 _HELD = ("facility", "storage", "queue")
 
 
@@ -61,6 +64,11 @@ def entity_holders(program: Program, subjects: Subjects) -> dict[Key | None, str
                 others[subjects.key(node)] += 1
 
     def is_entity(node: nodes.Expression, kind: str) -> bool:
+        if isinstance(node, nodes.Number):  # the number of one that has a name
+            return any(
+                subjects.numberings.get(str(name)) == node.value
+                for name in program.used[kind] | program.definitions.get(kind, {}).keys()
+            )
         if not isinstance(node, nodes.Name) or program.is_user_variable(node.name):
             return False
         is_known = node.name in program.used[kind] and node.name not in program.undefined_times
@@ -74,9 +82,39 @@ def entity_holders(program: Program, subjects: Subjects) -> dict[Key | None, str
     }
 
 
+def short_conditions(program: Program) -> set[Instruction]:
+    """The BVARIABLEs with a name such as VAR8 that only blocks read, and that are clearer in place."""
+    reads = [
+        use
+        for use in _uses(program)
+        if isinstance(use.node, nodes.Sna) and use.node.entity == "variable"
+    ]
+    keys = [(program.key(use.node.of), use.instruction) for use in reads]  # type: ignore[union-attr]
+    if any(key is None for key, _ in keys) or any(
+        block.keyword("class") for block in program.blocks
+    ):
+        return set()
+
+    def is_short(command: Instruction) -> bool:
+        found = [*nodes.walk(command["formula"])]
+        snas = [node for node in found if isinstance(node, nodes.Sna)]
+        is_plain = all(node.entity in _STATEFUL and program.key(node.of) for node in snas)
+        return (
+            is_plain and len(snas) <= 2 and not any(isinstance(node, nodes.Call) for node in found)
+        )
+
+    return {
+        command
+        for key, (command, *others) in program.definitions["variable"].items()
+        if command.name == "BVARIABLE" and not others and isinstance(key, str) and is_dull(key)
+        if command in program.commands and is_short(command) and not prose([command.source.comment])
+        if all(user.number for used, user in keys if used == key)
+    }
+
+
 def whole_parameters(program: Program, subjects: Subjects) -> set[Key | None]:
     """The parameters that only take integers written out in an ASSIGN."""
-    if program.cards or any(block.name == "INDEX" for block in program.blocks):
+    if any(block.name in ("INDEX", "BLET", "BGETLIST") for block in program.blocks):
         return set()
     whole: set[Key | None] = set()
     others: set[Key | None] = {None}

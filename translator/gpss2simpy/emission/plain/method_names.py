@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from keyword import iskeyword
 
-from ...checking.program import Program
+from ...checking.program import Instruction, Program
 from ...python.identifiers import Identifiers, base_name
+from ...syntax import nodes
 from ..arrival_names import arrival_names, place_of
 from .flows import Flows
 from .steps import STRIDE
 
 _ARRIVING = re.compile(r"^to_|_(arriv\w*|comes?|enters?|approach(es)?|flow|\d+)$")
-_ONLY_A_START = re.compile(r"(beg|begin|start|gen)\d*")
+_DULL_LABEL = re.compile(r"(beg|begin|start|gen|met|metka|lab|label|lbl?|blk|[blmn])_?\d*")
+_NEARBY = 6
 
 
 class MethodNames:
@@ -22,26 +24,40 @@ class MethodNames:
 
     def method(self, head: int) -> str:
         block = self._program.blocks[head // STRIDE - 1]
-        label = "" if block.source.label.isdecimal() else block.source.label
+        label = "" if _DULL_LABEL.fullmatch(base_name(block.source.label)) else block.source.label
         if head in self._flows.timers:
             wishes = self._timer(head, label)
         elif head in self._flows.sources:
-            hint = self._arrivals[block.number]
-            if label and not _ONLY_A_START.fullmatch(base_name(label)):
-                hint = base_name(label)
-            stem = _ARRIVING.sub("", hint).replace("generate", "job")
-            hint, stem = ("job", "job") if iskeyword(stem) else (hint, stem)
-            stem += "_job" * stem.endswith("priority")
-            is_alone = len(self._flows.sources) - len(self._flows.timers) == 1
-            if hint.startswith("to_") and (is_alone or _ONLY_A_START.fullmatch(stem)):
-                hint = stem = "job"
-            wishes = [stem] * (not hint.startswith("to_")) + [
-                f"{stem.removesuffix('_job')}_job"
-            ] * (stem != "job")
+            wishes = self._arrival(block, label)
         else:
-            place = base_name(label or place_of(block) or block.name).rstrip("_")
+            place = base_name(label or self._place_from(block) or block.name).rstrip("_")
             wishes = [place] * bool(label) + [f"at_{place}"]
         return self._identifiers.own(("method", head), *wishes)
+
+    def _arrival(self, block: Instruction, label: str) -> list[str]:
+        hint = base_name(label) if label else self._arrivals[block.number]
+        following = self._program.block(block.number + 1) or block
+        if following.name == "TABULATE" and isinstance(table := following["table"], nodes.Name):
+            return [f"record_{base_name(table.name)}"]
+        if hint.startswith("to_") and _DULL_LABEL.fullmatch(_ARRIVING.sub("", hint)):
+            if following.name == "SPLIT":
+                return ["source"]
+            hint = f"to_{base_name(self._place_from(following) or 'job')}"
+        stem = _ARRIVING.sub("", hint).replace("generate", "job")
+        is_alone = len(self._flows.sources) - len(self._flows.timers) == 1
+        if iskeyword(stem) or stem == "job" or (hint.startswith("to_") and is_alone):
+            return ["job"]
+        is_noun = not hint.startswith("to_") and not stem.endswith("priority")
+        return [stem] * is_noun + [f"{stem.removesuffix('_job')}_job"]
+
+    def _place_from(self, block: Instruction) -> str:
+        """The first named place that a process reaches from here without a jump."""
+        for each in self._program.blocks[block.number - 1 : block.number + _NEARBY]:
+            if each.verb.ends or each.verb.transfers:
+                break
+            if place := place_of(each):
+                return place
+        return ""
 
     def _timer(self, head: int, label: str) -> list[str]:
         program, timer = self._program, self._flows.timers[head]

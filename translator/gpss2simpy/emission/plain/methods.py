@@ -24,7 +24,7 @@ from .sources import Source
 from .statements import BARE_RETURN, Method, walk
 from .steps import Start
 from .structuring import structured
-from .tidying import returning_none, with_counts_folded, without_last_return
+from .tidying import returning_none, with_counts_folded, with_fitting_comments, without_last_return
 
 _MANY = 3
 
@@ -150,6 +150,7 @@ class Methods:
             if head == entry:
                 flows.append(self._method(head))
                 methods.append(flows[-1])
+        with_fitting_comments(methods)
         return starts, methods + [*NearCopies(self._expressions).merge(flows)]
 
     def _regular(self, source: Source, head: int) -> str:

@@ -15,6 +15,7 @@ from ...python.code import (
     Item,
     Remark,
     Simple,
+    assignment,
     call,
     has_code,
     returns,
@@ -86,6 +87,8 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     starts, methods = Methods(program, expressions, flows).starts()
     setup += handles(program, expressions, commands.assigned)
     setup += [Simple(f"{counter} = self.counter()") for counter in expressions.counters.values()]
+    if not expressions.findings.numbers_matter and not commands.numbers_names:
+        _define_functions_first(setup, expressions)
     annotate_early_uses(setup, expressions, lambda kind: _TYPES.get(kind, "Value"))
     _annotate_stock_resources(setup, expressions)
 
@@ -105,6 +108,30 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     if lines := [str(block.source.line.number) for block in flows.unreached()]:
         closing += wrap(f"Nothing can reach these lines of the deck: {', '.join(lines)}.", 80)
     return [*members, *actions, Simple("", Remark(closing))]
+
+
+def _define_functions_first(setup: list[Item], expressions: PlainExpressions) -> None:
+    """A function that chooses among others goes after them, and then needs no `lambda` for each."""
+    functions = {name for (kind, _), name in expressions.handles.items() if kind == "function"}
+    if any(len(versions) > 1 for versions in expressions.program.definitions["function"].values()):
+        return
+    for item in [*setup]:
+        if isinstance(item, Simple) and isinstance(text := item.text, Assignment):
+            targets = [getattr(getattr(each, "text", ""), "target", "") for each in setup]
+            chosen = {name for name in text.reads & functions if name in targets} - {text.target}
+            is_read = any(
+                text.target in getattr(getattr(each, "text", ""), "value", "")
+                for each in setup
+                if each is not item
+            )
+            if chosen and not is_read:
+                here = targets.index(text.target)
+                setup.insert(max(here, *map(targets.index, chosen)), setup.pop(here))
+                value = text.value
+                for name in chosen:
+                    value = value.replace(f"lambda: {name}())", f"{name})")
+                item.text = assignment(text.target, value)
+                item.text.reads = text.reads
 
 
 def _annotate_stock_resources(setup: list[Item], expressions: PlainExpressions) -> None:

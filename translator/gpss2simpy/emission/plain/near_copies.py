@@ -258,11 +258,12 @@ def _share_remarks(runs: list[_Run], body: list[Item]) -> list[Remark]:
         words = [re.findall(r"\w+", remark.beside.lower()) for remark in remarks]
         shortest = min(zip(words, remarks, strict=True), key=lambda pair: len(pair[0]))
         is_common = all({*shortest[0]} <= {*each} for each in words) and bool(shortest[0])
+        is_asking = re.search(r"request|waiting", _text(kept)) is not None
         origins = [line for remark in remarks for line in remark.origins]
         kept.remark = Remark([], shortest[1].beside * is_common, origins)
         for at_call, remark in zip(calls, remarks, strict=True):
             at_call.above += remark.above
             at_call.origins += remark.origins
-            if not is_common and (".timeout(" in _text(kept) or not at_call.beside):
+            if not is_common and (".timeout(" in _text(kept) or (is_asking and not at_call.beside)):
                 at_call.beside = remark.beside or at_call.beside
     return calls

@@ -150,7 +150,9 @@ class Method:
             case Arrive():
                 return self._arrival(step)
             case Store() as store:
-                return [Simple(self._store(step, store))]
+                text = self._store(step, store)
+                note = "; ".join([*prose([step.remark.beside]), "only `visits` can read it"])
+                return [Simple(text, Remark(beside=note * text.startswith("self.p[")))]
             case Take(name, request, False) if name in self._needed_after(step):
                 asking = f"{self._declared(name)} = {self._named(request)}"
                 return [Simple(asking), Simple(f"yield {name}")]
@@ -194,7 +196,7 @@ class Method:
         if name in self._needed_after(step) or (variable.is_decks and name in self._read):
             is_uniform = not variable.key and variable.annotation != "Value"
             return f"{name if is_uniform else self._declared(name)} = {value}"
-        if variable.is_decks:  # nothing reads it, but a visit may record it
+        if variable.is_decks:
             return f"self.p[{variable.key}] = {value}"
         return value if store.has_effect else ""
 
@@ -360,7 +362,7 @@ class Method:
 def _remarked(items: list[Item], remark: Remark) -> list[Item]:
     """The first gets the comments, and those that have no origin yet get this one."""
     first, *others = items or [Simple("")]
-    first.remark = Remark(remark.above, remark.beside or first.remark.beside, remark.origins)
+    first.remark = Remark(remark.above, first.remark.beside or remark.beside, remark.origins)
     nested = first.body if isinstance(first, Compound) else []
     for item in descend([*nested, *(each for each in others if not isinstance(each, If))]):
         item.remark.origins = item.remark.origins or remark.origins

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from ...language.verbs import VERBS
 from ...python.code import If, Item, Remark, Return, Simple, descend
-from ...python.comments import prose
+from ...python.comments import prose, undecorated
 from .statements import BARE_RETURN
 
 _SHORT = 2  # statements
@@ -46,6 +47,24 @@ def _with_else(items: list[Item]) -> list[Item]:
                     item.otherwise = [*rest, final]
                     return items[: index + 1]
     return items
+
+
+def with_fitting_comments(items: list[Item]) -> list[Item]:
+    """Blocks that the deck had commented out go, and what only seems idle says why it is there."""
+    for item in descend(items):
+        remark = item.remark
+        above = [line for line in remark.above if not _is_block(line)]
+        item.remark = remark = Remark(above, remark.beside, remark.origins)
+        if isinstance(item, Simple) and re.search(
+            r"self\.around\(.*, 0(, closed=True)?\)\)$", item.text
+        ):
+            above.append("A spread of 0 still takes a random number, as in GPSS.")
+    return items
+
+
+def _is_block(line: str) -> bool:
+    words = undecorated(line).split()
+    return 1 < len(words) < 4 and any(word in VERBS for word in words[-2:-1])
 
 
 def with_counts_folded(body: list[Item]) -> list[Item]:

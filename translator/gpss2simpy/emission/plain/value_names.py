@@ -43,6 +43,10 @@ def phrase(comment: str) -> str:
     return "" if any(map(_ACTION.fullmatch, words)) else name
 
 
+def is_dull(name: str) -> bool:
+    return _DULL.fullmatch(base_name(name)) is not None
+
+
 def _agreed(names: Iterable[str]) -> str:
     distinct = set(names)
     return distinct.pop() if len(distinct) == 1 else ""
@@ -84,7 +88,8 @@ def _holds(writers: list[Instruction], roles: list[str]) -> str:
     uses = {role for role in roles if role or len(writers) > 1}
     if uses & {"facility_number", "storage_number"}:
         uses.discard("queue_number")
-    return _agreed(map(_described, writers)) or _agreed(uses) or _agreed(map(_origin, writers))
+    described, origin = _agreed(map(_described, writers)), _agreed(map(_origin, writers))
+    return (origin if origin and described.count("_") > 1 else described) or _agreed(uses) or origin
 
 
 def _described(writer: Instruction) -> str:
@@ -125,6 +130,13 @@ def _wishes(program: Program, kind: str, key: Key) -> Iterator[str]:
     if kind in FORMULA_KINDS:
         yield _agreed(_purposes(program, kind, key))
     if kind == "savevalue":
+        targets = ((c, c.get("target")) for c in program.commands if c.verb.initializes)
+        own = (
+            c
+            for c, to in targets
+            if isinstance(to, Sna) and to.entity == kind and program.key(to.of) == key
+        )
+        yield _agreed(phrase(command.source.comment) for command in own)
         stores = (b for b in program.blocks if program.key(b.get("savevalue")) == key)
         yield _agreed(map(_copied, stores))
 
