@@ -20,7 +20,7 @@ class Kat(plain.Model):
             (0.15, 2), (0.35, 5), (0.6, 8), (0.82, 9), (1, 12),
         ])  # fmt: skip
         self.draws = self.table("DRAWS", 1, 1, 13)  # one class for each whole number
-        self.end_after(1, self.each_period)
+        self.every(1, self.each_period, terminate=1)
 
     def each_period(self) -> None:
         self.draws.record(self.kat())  # one draw
@@ -32,4 +32,4 @@ class Kat(plain.Model):
 if __name__ == "__main__":
     Kat.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 5f1b11ce6bbb
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 6a337a3b2ea2

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import partial
+from functools import partial, wraps
 from math import inf
 from typing import Any, TypeVar
 
@@ -119,9 +119,23 @@ class Model(AnyModel):
         """Start `count` processes one after another, at the beginning of the run or at a clock time."""
         self._start_source(at, 0, method, priority, count)
 
-    def every(self, gap: float, method: Method, *, limit: float = inf, priority: float = 0) -> None:
-        """Start a process after each `gap`, up to `limit` times."""
-        self._start_source(gap, gap, method, priority, limit)
+    def every(
+        self,
+        gap: float,
+        method: Method,
+        *,
+        limit: float = inf,
+        priority: float = 0,
+        terminate: float = 0,
+    ) -> None:
+        """Start a process after each `gap`, up to `limit` times. At its end it does `terminate`."""
+
+        @wraps(method)
+        def action() -> Process:
+            yield from performing(method)
+            self._dispatcher.count_down(terminate)
+
+        self._start_source(gap, gap, action, priority, limit)
 
     def end_after(
         self,

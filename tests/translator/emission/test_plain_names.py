@@ -50,13 +50,13 @@ def test_parameter_is_named_where_its_uses_agree(plain, blocks, name):
     assert name in plain(f"GENERATE 10\n{blocks}\n{END}").split()
 
 
-def test_numbered_variables_are_named_from_comment_or_formula(plain):
+def test_numbered_variables_are_named_from_their_comment_or_written_out(plain):
     text = plain(
         "Dock STORAGE 3\nVar1 VARIABLE RN1@5 ;Unloading time\nVar2 BVARIABLE (R$Dock'GE'2)\n"
         f"GENERATE 10\nTEST E BV$Var2,1\nENTER Dock\nADVANCE V$Var1\nLEAVE Dock\n{END}"
     )
     assert "def unloading_time(" in text
-    assert "def dock_has_room_for_2(" in text
+    assert "self.until(lambda: self.dock.remaining >= 2)" in text
 
 
 @pytest.mark.parametrize(

@@ -162,3 +162,31 @@ def test_a_function_follows_those_that_it_chooses_among():
 
 def test_a_block_that_was_commented_out_is_not_kept():
     assert "SEIZE" not in written(f"GENERATE 7,6 | * SEIZE Desk | ADVANCE 3 | {END}")
+
+
+def test_stations_with_unlike_delays_are_given_them_as_functions():
+    stations = f"{station('Saw', '(Exponential(2,0,5))')} | {station('Mill', 4)}"
+    assert "self.serve(self.mill, self.millq, lambda: 4)" in written(
+        f"GENERATE 7,6 | {stations} | {END}"
+    )
+
+
+def test_a_station_that_is_chosen_shares_the_method_of_a_named_one():
+    chosen = "QUEUE P1 | SEIZE P1 | DEPART P1 | ADVANCE 6,5 | RELEASE P1"
+    source = written(
+        f"GENERATE 7,6 | ASSIGN 1,(RN2@2+1) | {station('Saw', '6,5')} | {chosen} | {END}"
+    )
+    assert source.count(".request()") == 1
+
+
+def test_a_source_that_only_sets_a_constant_starts_the_shared_method():
+    kinds = "GENERATE 9,6 | ASSIGN Size,2 | TRANSFER ,Cut | GENERATE 8,6 | ASSIGN Size,3"
+    assert "self.env.process(self.cut(size=3))" in written(f"{kinds} | Cut ADVANCE P$Size | {END}")
+
+
+def test_the_long_ways_of_a_long_method_become_methods():
+    def way(n):
+        return " | ".join(f"SAVEVALUE {n}+,{k} | ADVANCE {k},1" for k in range(n, n + 9 + n))
+
+    ways = f"TRANSFER .4,,Big | {way(1)} | TRANSFER ,Out | Big {way(2)} | Out {way(3)}"
+    assert "yield from self.big()" in written(f"GENERATE 7,6 | {ways} | {END}")

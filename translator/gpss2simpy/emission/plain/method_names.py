@@ -6,6 +6,7 @@ import re
 from keyword import iskeyword
 
 from ...checking.program import Instruction, Program
+from ...python.comments import prose
 from ...python.identifiers import Identifiers, base_name
 from ...syntax import nodes
 from ..arrival_names import arrival_names, place_of
@@ -31,7 +32,7 @@ class MethodNames:
             wishes = self._arrival(block, label)
         else:
             place = base_name(label or self._place_from(block) or block.name).rstrip("_")
-            wishes = [place] * bool(label) + [f"at_{place}"]
+            wishes = self._kind_of_arrival(block) + [place] * bool(label) + [f"at_{place}"]
         return self._identifiers.own(("method", head), *wishes)
 
     def _arrival(self, block: Instruction, label: str) -> list[str]:
@@ -50,6 +51,13 @@ class MethodNames:
         is_noun = not hint.startswith("to_") and not stem.endswith("priority")
         return [stem] * is_noun + [f"{stem.removesuffix('_job')}_job"]
 
+    def _kind_of_arrival(self, block: Instruction) -> list[str]:
+        """`small_ship`, where ships arrive and the comment above speaks of small ships."""
+        above = " ".join([*prose(block.source.above), block.source.comment]).lower()
+        nouns = (noun for noun in self._arrivals.values() if noun.isalpha())
+        found = (re.search(rf"\b(?:of|for|all) ([a-z]{{4,}}) ({noun})s\b", above) for noun in nouns)
+        return ["_".join(each.groups()) for each in found if each][:1]
+
     def _place_from(self, block: Instruction) -> str:
         """The first named place that a process reaches from here without a jump."""
         for each in self._program.blocks[block.number - 1 : block.number + _NEARBY]:
@@ -59,13 +67,18 @@ class MethodNames:
                 return place
         return ""
 
-    def _timer(self, head: int, label: str) -> list[str]:
+    def ends_run(self, head: int) -> bool:
+        """Whether a timer's first firing ends every START."""
         program, timer = self._program, self._flows.timers[head]
         count = 1 if timer["count"] is False else timer["count"]
         lengths = [program.constant(start.get("count")) for start in program.starts()]
-        if lengths and isinstance(count, int) and all(n and n <= count for n in lengths):
+        return bool(lengths) and isinstance(count, int) and all(n and n <= count for n in lengths)
+
+    def _timer(self, head: int, label: str) -> list[str]:
+        if self.ends_run(head):
             return ["at_the_end"]
-        return [base_name(label)] * bool(label) + ["once" if timer["limit"] == 1 else "each_period"]
+        is_once = self._flows.timers[head]["limit"] == 1
+        return [base_name(label)] * bool(label) + ["once" if is_once else "each_period"]
 
     def source(self, entry: int, head: int) -> str:
         return self._identifiers.own(("source", entry), f"{self.method(head).rstrip('_')}_arrivals")

@@ -24,7 +24,13 @@ from .sources import Source
 from .statements import BARE_RETURN, Method, walk
 from .steps import Start
 from .structuring import structured
-from .tidying import returning_none, with_counts_folded, with_fitting_comments, without_last_return
+from .tidying import (
+    returning_none,
+    with_counts_folded,
+    with_fitting_comments,
+    without_forwarder,
+    without_last_return,
+)
 
 _MANY = 3
 
@@ -121,7 +127,7 @@ class Methods:
         """The statements that set the model going, and all methods of the blocks."""
         starts: list[Item] = []
         methods: list[Item] = []
-        flows: list[Compound] = []
+        flows: dict[int, Compound] = {}
         for entry in sorted({*self._trees, *self._alike}):
             source, head = self._flows.sources.get(entry), self._alike.get(entry, entry)
             if head in self._flows.timers:
@@ -148,10 +154,14 @@ class Methods:
                 )
                 starts.append(Simple(text, Remark(origins=remark.origins)))
             if head == entry:
-                flows.append(self._method(head))
-                methods.append(flows[-1])
+                flows[head] = self._method(head)
+                methods.append(flows[head])
         with_fitting_comments(methods)
-        return starts, methods + [*NearCopies(self._expressions).merge(flows)]
+        shared = NearCopies(self._expressions).merge([*flows.values()])
+        for head in sorted(flows.keys() & self._alike.values()):
+            if without_forwarder(flows[head], starts + methods):
+                methods = [each for each in methods if each is not flows[head]]
+        return starts, [*methods, *shared]
 
     def _regular(self, source: Source, head: int) -> str:
         """A source without chance needs no method if it acts once, only acts, or is one of many."""
@@ -173,6 +183,10 @@ class Methods:
         then = f"self.{self._names.method(head)}" if self._graph[head].ways else None
         remark = source.remark()
         remark.above = source.block.source.above
+        if then and not self._names.ends_run(head):
+            count = arguments.pop("count")
+            arguments["terminate"] = 1 if count is False else count
+            return Simple(call("self.every", arguments.pop("length"), then, **arguments), remark)
         return Simple(call("self.end_after", arguments.pop("length"), then, **arguments), remark)
 
     def _method(self, head: int) -> Compound:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from os.path import commonprefix
@@ -18,6 +18,8 @@ _LEAST_STATEMENTS, _LEAST_IN_ALL, _LEAST_BODY, _MOST_ARGUMENTS = 3, 8, 6, 6
 _TOKEN = re.compile(
     r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|self\.\w+|\.\w+|\d[\d.]*(?:e[-+]?\d+)?|\w+)"""
 )
+_LOOK_UP = re.compile(r"self\.(?P<kind>facility|queue)\([a-z]\w*\)")
+_DELAY = re.compile(r"(?<=^yield self\.env\.timeout\().+(?=\)$)")
 _ENTITIES = {
     "facility": ("server", "plain.Facility"),
     "storage": ("storage", "plain.Storage"),
@@ -26,7 +28,7 @@ _ENTITIES = {
     "chain": ("chain", "plain.Chain"),
     "savevalue": ("total", "plain.Savevalue"),
     "switch": ("switch", "plain.Switch"),
-    "function": ("draw", "plain.Function"),
+    "function": ("service_time", "plain.Function"),
     "stream": ("stream", "plain.Stream"),
 }
 _ROLES = {
@@ -65,10 +67,14 @@ class _Run:
         is_loop = _text(self.items[-1]).startswith(("while", "for"))
         leaving = {"return"} if is_loop else {"return", "break", "continue"}
         assigns = any(re.match(r"\w+(: [\w.| ]+)? [-+]?= |for (?!_ )", text) for text in texts)
-        return self.is_body or not (assigns or leaving.intersection(texts))
+        is_whole = self.is_body and not any("self.__" in text for text in texts)
+        return is_whole or not (assigns or leaving.intersection(texts))
 
     def tokens(self) -> list[str]:
         return [token for item in descend(self.items) for token in _TOKEN.split(_text(item))]
+
+
+RunsOf = Callable[[Compound], Iterator[_Run]]
 
 
 def _text(item: Item) -> str:
@@ -78,6 +84,8 @@ def _text(item: Item) -> str:
 
 
 def _set_text(item: Item, text: str) -> None:
+    if text == _text(item):
+        return
     if isinstance(item, If):
         item.condition = replace(item.condition, text=text, opposite=None)
     elif isinstance(item, Simple):
@@ -110,6 +118,7 @@ class NearCopies:
     def __init__(self, expressions: PlainExpressions) -> None:
         self._expressions, self._variables = expressions, expressions.variables
         self._kinds = {name: kind for (kind, _), name in expressions.handles.items()}
+        self._stand_ins: dict[str, str] = {}
         subjects = expressions.subjects
         self._pools = {
             name
@@ -120,16 +129,59 @@ class NearCopies:
     def merge(self, methods: list[Compound]) -> list[Compound]:
         """Replace the copies in these methods by calls, the longest first. Returns the new methods."""
         shared: list[Compound] = []
-        for runs_of in (_statements, _whole_body):
-            while runs := max(self._groups(methods, runs_of), key=_each_length, default=None):
-                shared.append(self._share(runs, len(shared)))
+
+        def share(runs_of: RunsOf, is_wanted: Callable[[list[_Run]], bool] = bool) -> None:
+            while groups := [*filter(is_wanted, self._groups(methods, runs_of))]:
+                shared.append(self._share(max(groups, key=_each_length), len(shared)))
+
+        self._stand_in(methods, _LOOK_UP)
+        self._stand_in(methods, _DELAY)
+        share(_statements, self._has_odd_delay)
+        self._spell_out(methods, "function")
+        share(_statements)
+        self._spell_out(methods)
+        share(_whole_body)
         return shared
+
+    # For a time a name stands in for a look-up or a delay, so that it can become one argument.
+
+    def _stand_in(self, methods: list[Compound], pattern: re.Pattern[str]) -> None:
+        def name(found: re.Match[str]) -> str:
+            kind = found.groupdict().get("kind") or "function"
+            known = (each for each, text in self._stand_ins.items() if text == found[0])
+            token = next(known, f"self.__{len(self._stand_ins)}")
+            self._stand_ins[token], self._kinds[token] = found[0], kind
+            return token + "()" * (kind == "function")
+
+        for item in descend([*methods]):
+            if '"' not in _text(item) and "'" not in _text(item):
+                _set_text(item, pattern.sub(name, _text(item)))
+
+    def _spelled_out(self, text: str, kind: str = "") -> str:
+        for token in reversed(self._stand_ins) if "self.__" in text else ():
+            own = self._stand_ins[token]
+            if self._kinds[token] == "function":
+                text = text.replace(f"{token}()", own)
+                own = own[:-2] if re.fullmatch(r"self\.\w+\(\)", own) else f"lambda: {own}"
+            if kind in ("", self._kinds[token]):
+                text = "".join(own if each == token else each for each in _TOKEN.split(text))
+        return text
+
+    def _spell_out(self, items: Sequence[Item], kind: str = "") -> None:
+        for item in descend([*items]):
+            _set_text(item, self._spelled_out(_text(item), kind))
+
+    def _has_odd_delay(self, runs: list[_Run]) -> bool:
+        """Whether one of them would be left over if delays had to be alike."""
+        shapes = Counter(
+            self._shape([Simple(self._spelled_out("".join(run.tokens()), "function"))])
+            for run in runs
+        )
+        return len(shapes) > 1 and 1 in shapes.values()
 
     # Finding them
 
-    def _groups(
-        self, methods: list[Compound], runs_of: Callable[[Compound], Iterator[_Run]]
-    ) -> Iterator[list[_Run]]:
+    def _groups(self, methods: list[Compound], runs_of: RunsOf) -> Iterator[list[_Run]]:
         groups = defaultdict(list)
         for run in (run for method in methods for run in runs_of(method)):
             if _length(run.items) >= _LEAST_STATEMENTS and run.stands_alone():
@@ -158,27 +210,37 @@ class NearCopies:
         holes: dict[Hashable, list[int]] = defaultdict(list)
         for place, tokens in enumerate(zip(*(run.tokens() for run in runs), strict=True)):
             if len(set(tokens)) > 1:
-                holes[tokens if tokens[0] in self._kinds else place].append(place)
+                holes[
+                    tokens if self._kinds.get(tokens[0], "function") != "function" else place
+                ].append(place)
         return holes
 
     # Writing the method
 
     def _share(self, runs: list[_Run], serial: int) -> Compound:
         holes, copies = self._holes(runs), [run.tokens() for run in runs]
+        for place in (places[0] for places in holes.values()):
+            delays = [self._stand_ins.get(copy[place], "") for copy in copies]
+            if all(re.fullmatch(r"[\d.]+", each) for each in delays):  # these need no `lambda`
+                for copy, delay in zip(copies, delays, strict=True):
+                    copy[place : place + 2] = delay, copy[place + 1].removeprefix("()")
         remarks = _share_remarks(runs, body := deepcopy(runs[0].items))
         tokens, signature = [*copies[0]], dict[str, str]()
+        taken = _TOKEN.findall(self._spelled_out("".join(copies[0])))
         for places in holes.values():
             values = [copy[places[0]] for copy in copies]
             wish, annotation = self._argument(values, "".join(copies[0][: places[0]]))
-            names = (self._variables.spare(wish, thing=n) for n in range(len(holes)))
-            name = next(name for name in names if name not in signature and name not in copies[0])
+            wishes = [wish, *(f"{wish}_{n + 2}" for n in range(len(holes)))]
+            names = map(self._variables.spare, wishes)
+            name = next(name for name in names if name not in signature and name not in taken)
             signature[name] = annotation
             for place in places:
                 tokens[place] = name
         rest = iter(tokens)
         for item in descend(body):
             _set_text(item, "".join(next(rest) for _ in _TOKEN.split(_text(item))))
-        read = self._read(runs[0])
+        self._spell_out(body)
+        read = [name for name in self._read(runs[0], body) if name not in signature]
         signature |= {name: self._variables[name].annotation for name in read}
         name = self._expressions.identifiers.own(("shared", serial), *self._wishes(runs, tokens))
         waits = "yield" in tokens
@@ -191,13 +253,13 @@ class NearCopies:
         heading = call(name, "self", *(f"{each}: {kind}" for each, kind in signature.items()))
         return Compound(f"def {heading} -> {'plain.Process' if waits else 'None'}", body)
 
-    def _read(self, run: _Run) -> list[str]:
-        """The local variables that it takes from its method."""
-        if run.is_body:
-            return re.findall(r"(\w+):", run.method.heading)
-        texts = [re.sub(r"(?<=[( ])\w+=(?!=)", "", _text(item)) for item in descend(run.items)]
+    def _read(self, run: _Run, body: list[Item]) -> list[str]:
+        """The local variables that the new method's body takes from the old one."""
+        texts = [re.sub(r"(?<=[( ])\w+=(?!=)", "", _text(item)) for item in descend(body)]
         requests = {name for text in texts for name in re.findall(r" as (\w+)", text)}
         used = {token for text in texts for token in _TOKEN.findall(text)}
+        if run.is_body:
+            used &= {*re.findall(r"(\w+):", run.method.heading)}
         return self._variables.in_order(used - requests)
 
     def _argument(self, values: list[str], before: str) -> tuple[str, str]:
@@ -207,6 +269,7 @@ class NearCopies:
             )
             return role or "constant", "int" if all(map(str.isdigit, values)) else "float"
         wish, annotation = _ENTITIES[kind]
+        wish = "function" if kind == "function" and not before.endswith("timeout(") else wish
         if values[0] in self._pools:
             annotation = "plain.Pool"
         elif kind in ("facility", "storage") and not self._expressions.beyond_stock & {*values}:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from dataclasses import dataclass
 
 from ...checking.program import Instruction
@@ -77,9 +78,11 @@ class Source:
 
     def _arrivals(self, arrival: list[Item]) -> list[Item]:
         interval, first, limit = self.interval or 0, self.first, self.limit
-        if limit is None and first is not None:
-            later = [*arrival, *self._timeout(interval, self.remark())]
-            return [*self._timeout(first), Compound("while True", later)]
+        count = limit and integer(limit)
+        if first is not None and (limit is None or (count or 0) > 1):
+            later = [*self._timeout(interval, self.remark()), *deepcopy(arrival)]
+            heading = f"for _ in range({count - 1})" if count else "while True"
+            return [*self._timeout(first), *arrival, Compound(heading, later)]
         if limit is not None and integer(limit) == 1:
             return [*self._timeout(first or interval, self.remark()), *arrival]
         delay = interval if first is None else f"{interval} if made else {first}"

@@ -6,16 +6,46 @@ import re
 from copy import deepcopy
 
 from ...flow.analysis import Analysis
-from ...flow.graph import Part
+from ...flow.graph import Choice, Part, Perform
 from ...flow.structure import MAX_DEPTH, structure
 from ...python.code import Code, comparison, integer, numeral
+from .statements import walk
 from .steps import Arrive, Graph, Step, Store
-from .variables import Variables
+from .variables import REQUEST_TYPE, Variables
 
 _MOST_REPAIRS, _MOST_GROWTH = 24, 3
+_LONG_METHOD, _LONG_BRANCH = 45, 9  # steps
 
 
 def structured(graph: Graph, entries: set[int], variables: Variables) -> dict[int, list[Part]]:
+    """The body of each method. Long branches of a long one become methods of their own."""
+    found, needs = _joined(graph, entries, variables), graph.needs(variables)
+    long = (tree for tree in found.values() if len([*walk(tree)]) > _LONG_METHOD)
+    heads = {head for tree in long for head in _long_branches(tree)}
+    if not heads or any(
+        variables[name].annotation == REQUEST_TYPE for n in heads for name in needs[n]
+    ):
+        return found
+    return structure(graph, {*found, *heads}, loops_start_methods=False, orderly_depth=0)
+
+
+def _long_branches(parts: list[Part]) -> list[int]:
+    """The first steps of the ways of a choice among kinds, if each of them is long."""
+    for part in parts:
+        arms: list[list[Part]] = [[part]]
+        while len(last := arms[-1]) == 1 and isinstance(last[0], Choice) and last[0].otherwise:
+            arms[-1:] = last[0].then, last[0].otherwise
+        firsts = [
+            arm[0].node
+            for arm in arms
+            if isinstance(arm[0], Perform | Choice) and len([*walk(arm)]) >= _LONG_BRANCH
+        ]
+        if len(firsts) == len(arms) > 1:
+            return firsts
+    return []
+
+
+def _joined(graph: Graph, entries: set[int], variables: Variables) -> dict[int, list[Part]]:
     """A last step is repeated wherever it would be a method of its own, or a mere `return`."""
 
     def trees() -> dict[int, list[Part]]:

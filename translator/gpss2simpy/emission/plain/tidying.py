@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ...language.verbs import VERBS
-from ...python.code import If, Item, Remark, Return, Simple, descend
+from ...python.code import Compound, If, Item, Remark, Return, Simple, call, descend, has_code
 from ...python.comments import prose, undecorated
 from .statements import BARE_RETURN
 
@@ -25,9 +25,26 @@ def without_last_return(items: list[Item]) -> list[Item]:
         case [*before, Simple(text, remark)] if text is BARE_RETURN:
             items = [*before, Simple("", Remark(remark.above))] if prose(remark.above) else before
     items = _with_else(items)
+    match items:
+        case [*before, Simple(onward) as last] if onward.startswith("yield from"):
+            items = [*_falling_into(before, onward), last]
     if items and isinstance(choice := items[-1], If):
         choice.then = without_last_return(choice.then)
         choice.otherwise = without_last_return(choice.otherwise)
+    return items
+
+
+def _falling_into(items: list[Item], onward: str) -> list[Item]:
+    """The statement `onward` follows these and ends the method, so no way needs its own."""
+    for index, item in enumerate(items):
+        match item:
+            case If(then=[*own, Simple(text), Simple(last)], otherwise=[]) if own:
+                if text == onward and last is BARE_RETURN:
+                    item.then, item.otherwise, items = own, items[index + 1 :], items[: index + 1]
+                    break
+    if items and isinstance(choice := items[-1], If):
+        choice.then = _falling_into(choice.then, onward)
+        choice.otherwise = _falling_into(choice.otherwise, onward)
     return items
 
 
@@ -38,8 +55,7 @@ def _with_else(items: list[Item]) -> list[Item]:
             case If(then=[*own, Simple(onward), Simple(last)], otherwise=[]) if last is BARE_RETURN:
                 *rest, final = items[index + 1 :]
                 if own and rest and isinstance(final, Simple) and final.text == onward:
-                    item.then, item.otherwise = own, rest
-                    return [*items[: index + 1], final]
+                    return items
                 if (
                     onward.startswith("yield from")
                     and len([*descend(rest), *descend([final])]) <= _SHORT
@@ -76,3 +92,25 @@ def with_counts_folded(body: list[Item]) -> list[Item]:
                 if found := re.fullmatch(r"((\w+)(?:: \w+)? = )0\n\2 \+= (\d+)", texts):
                     body[index : index + 2] = [Simple(found[1] + found[3], adding.remark)]
     return body
+
+
+def without_forwarder(method: Compound, users: list[Item]) -> bool:
+    """Where a source's method only hands constants to another, the source starts that one."""
+    name = "self." + method.heading.removeprefix("def ").partition("(")[0]
+    *settings, last = [getattr(item, "text", "?") for item in method.body if has_code([item])] or [
+        "?"
+    ]
+    onward = re.fullmatch(r"yield from (self\.\w+)\(([\w., ]*)\)", last)
+    found = [re.fullmatch(r"(\w+)(?:: \w+)? = ([\d.]+)", text) for text in settings]
+    if not onward or not all(found):
+        return False
+    given = {each[1]: each[2] for each in found if each}
+    arguments = onward[2].split(", ") if onward[2] else []
+    if given and given.keys() != {*arguments}:
+        return False
+    flow = call(onward[1], *(f"{each}={given[each]}" if given else each for each in arguments))
+    for item in descend(users):
+        if isinstance(item, Simple) and re.search(rf"{name}\b", item.text):
+            other = onward[1] if item.text.startswith("self.add_source") else f"lambda: {flow}"
+            item.text = re.sub(rf"{name}\b", other, item.text.replace(f"{name}()", flow))
+    return True

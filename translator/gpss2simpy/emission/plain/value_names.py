@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 
 from ...checking.program import FORMULA_KINDS, Instruction, Key, Program
 from ...python.identifiers import base_name
-from ...syntax.nodes import Binary, Expression, Name, Number, Sna, ungrouped, walk
+from ...syntax.nodes import Expression, Name, Number, Sna, ungrouped, walk
 
 _DULL = re.compile(r"(b?v|b?var|fn?|func?|x|sv|n)_?\d+")
 _PREAMBLE = re.compile(r"^(set |let )?\(?(p[fhbl]?|parameter )\d+(\(p\d+\))? ?(=|is\b|:)")
@@ -30,7 +30,6 @@ _ROLES = {
     ("PRIORITY", "priority"): "priority",
 }
 _WRITTEN_BY = {"MARK": "marked_at", "SPLIT": "serial", "COUNT": "count", "SELECT": "chosen"}
-_STATES = {"SE": "empty", "SF": "full", "SNE": "not_empty", "SNF": "not_full"}
 
 
 def phrase(comment: str) -> str:
@@ -125,8 +124,6 @@ def _wishes(program: Program, kind: str, key: Key) -> Iterator[str]:
     definitions = program.definitions.get(kind, {}).get(key, [])
     if kind in (*FORMULA_KINDS, "table", "storage"):
         yield _agreed(phrase(command.source.comment) for command in definitions)
-    if kind == "variable":
-        yield _agreed(_reading(command.get("formula")) for command in definitions)
     if kind in FORMULA_KINDS:
         yield _agreed(_purposes(program, kind, key))
     if kind == "savevalue":
@@ -146,15 +143,6 @@ def _copied(store: Instruction) -> str:
     match None if store.sign else ungrouped(store["value"]):
         case Sna(_, Name(name)) as node if node.entity == "variable":
             return "" if _DULL.fullmatch(base_name(name)) else f"last_{base_name(name)}"
-    return ""
-
-
-def _reading(formula: Expression | None) -> str:
-    match formula and ungrouped(formula):
-        case Sna(family, Name(name)) if family in _STATES:
-            return f"{base_name(name)}_is_{_STATES[family]}"
-        case Binary(">=" | "GE", Sna("R", Name(name)), Number(units)) if units % 1 == 0:
-            return f"{base_name(name)}_has_room_for_{units:.0f}"
     return ""
 
 

@@ -13,6 +13,7 @@ from .subjects import Subject
 from .value_names import parameter_names
 
 ARRIVED, WAY, FOUND, REQUEST, DELAY = _OURS = "arrived", "way", "found", "request", "delay"
+REQUEST_TYPE = "plain.AnyRequest"
 _TAKEN = (*_OURS, "plain", "simpy", "IntEnum", "next", "sum", "made", "_")
 
 
@@ -68,7 +69,7 @@ class Variables(dict[str, Variable]):
     def request(self, resource: Subject, written: object) -> str:
         stem = resource.kind if resource.is_computed else f"{resource.kind}_{resource.key}"
         stem = base_name(written).rstrip("_") if isinstance(written, str) else stem
-        return self._declare(resource, [f"{stem}_request"], Variable("plain.AnyRequest"))
+        return self._declare(resource, [f"{stem}_request"], Variable(REQUEST_TYPE))
 
     def spare(self, wish: str, annotation: str = "Value", thing: Hashable = None) -> str:
         """One that holds a value from one statement to another."""
