@@ -190,3 +190,16 @@ def test_the_long_ways_of_a_long_method_become_methods():
 
     ways = f"TRANSFER .4,,Big | {way(1)} | TRANSFER ,Out | Big {way(2)} | Out {way(3)}"
     assert "yield from self.big()" in written(f"GENERATE 7,6 | {ways} | {END}")
+
+
+def test_stages_that_may_scrap_a_part_share_a_method_that_says_so():
+    def stage(n):
+        return (
+            f"Stage{n} SEIZE M{n} | ADVANCE {n},1 | RELEASE M{n} | TRANSFER .{n},Stage{n + 1},Bad{n}"
+            f" | Bad{n} TRANSFER .4,Scrap,Stage{n}"
+        )
+
+    source = written(
+        f"GENERATE 7,6 | {stage(2)} | {stage(3)} | Stage4 TERMINATE 1 | Scrap TERMINATE | START 300"
+    )
+    assert source.count("if not (yield from self.work_cycle(") == 2

@@ -22,16 +22,26 @@ class MethodNames:
     def __init__(self, program: Program, identifiers: Identifiers, flows: Flows) -> None:
         self._program, self._identifiers, self._flows = program, identifiers, flows
         self._arrivals = arrival_names(program)
+        self._given: dict[int, str] = {}
+        self._nouns = "|".join(sorted(filter(str.isalpha, self._arrivals.values())))
+        self._kinds = [name for block in program.blocks for name in self._kind_of_arrival(block)]
 
     def method(self, head: int) -> str:
+        if head not in self._given:
+            self._given[head] = self._choose(head)
+        return self._given[head]
+
+    def _choose(self, head: int) -> str:
         block = self._program.blocks[head // STRIDE - 1]
         label = "" if _DULL_LABEL.fullmatch(base_name(block.source.label)) else block.source.label
         if head in self._flows.timers:
             wishes = self._timer(head, label)
         elif head in self._flows.sources:
-            wishes = self._arrival(block, label)
+            wishes = self._told_apart(block, self._arrival(block, label))
         else:
             place = base_name(label or self._place_from(block) or block.name).rstrip("_")
+            if shared := self._shared_by_kinds(block, place):
+                return self._identifiers.own(("method", head), shared)
             wishes = self._kind_of_arrival(block) + [place] * bool(label) + [f"at_{place}"]
         return self._identifiers.own(("method", head), *wishes)
 
@@ -51,12 +61,26 @@ class MethodNames:
         is_noun = not hint.startswith("to_") and not stem.endswith("priority")
         return [stem] * is_noun + [f"{stem.removesuffix('_job')}_job"]
 
+    def _told_apart(self, block: Instruction, wishes: list[str]) -> list[str]:
+        """Sources with one name get the numbers that their comments give them, if those differ."""
+        blocks = [self._program.blocks[head // STRIDE - 1] for head in self._flows.sources]
+        twins = [each for each in blocks if self._arrival(each, "")[-1] == wishes[-1]]
+        numbers = {each.number: re.findall(r"\b\d\b", each.source.comment) for each in twins}
+        is_told = all(len(each) == 1 for each in numbers.values())
+        if len(twins) > 1 and is_told and len({each[0] for each in numbers.values()}) == len(twins):
+            return [f"{wishes[0]}_{numbers[block.number][0]}"] if block in twins else wishes
+        return wishes
+
+    def _shared_by_kinds(self, block: Instruction, label: str) -> str:
+        """`any_ship`, for blocks that small ships only share, although their label is SMALL."""
+        own = [name for name in self._kinds if name.startswith(f"{label}_")]
+        return f"any_{own[0].partition('_')[2]}" if own and not self._kind_of_arrival(block) else ""
+
     def _kind_of_arrival(self, block: Instruction) -> list[str]:
         """`small_ship`, where ships arrive and the comment above speaks of small ships."""
         above = " ".join([*prose(block.source.above), block.source.comment]).lower()
-        nouns = (noun for noun in self._arrivals.values() if noun.isalpha())
-        found = (re.search(rf"\b(?:of|for|all) ([a-z]{{4,}}) ({noun})s\b", above) for noun in nouns)
-        return ["_".join(each.groups()) for each in found if each][:1]
+        found = re.search(rf"\b(?:of|for|all) ([a-z]{{4,}}) ({self._nouns})s\b", above)
+        return ["_".join(found.groups())] if found and self._nouns else []
 
     def _place_from(self, block: Instruction) -> str:
         """The first named place that a process reaches from here without a jump."""

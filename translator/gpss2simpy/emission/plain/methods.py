@@ -26,6 +26,7 @@ from .steps import Start
 from .structuring import structured
 from .tidying import (
     returning_none,
+    with_common_endings_after,
     with_counts_folded,
     with_fitting_comments,
     without_forwarder,
@@ -157,7 +158,9 @@ class Methods:
                 flows[head] = self._method(head)
                 methods.append(flows[head])
         with_fitting_comments(methods)
-        shared = NearCopies(self._expressions).merge([*flows.values()])
+        shared = NearCopies(self._expressions).merge(
+            [body for head, body in flows.items() if head not in self._circling]
+        )
         for head in sorted(flows.keys() & self._alike.values()):
             if without_forwarder(flows[head], starts + methods):
                 methods = [each for each in methods if each is not flows[head]]
@@ -196,7 +199,7 @@ class Methods:
         if is_generator and not self._waits(head):
             result = "plain.Process | None"
         body = returning_none(body) if head in self._circling else without_last_return(body)
-        body = with_counts_folded(body)
+        body = with_common_endings_after(with_counts_folded(body))
         if not has_code(body):
             body.append(Simple("pass", Remark(beside="the process just ends")))
         names = self._variables.in_order(self._needs[head])

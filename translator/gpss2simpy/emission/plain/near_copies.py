@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from os.path import commonprefix
 
 from ...checking.program import Key
-from ...python.code import Compound, If, Item, Remark, Simple, call, descend
+from ...python.code import Code, Compound, If, Item, Level, Remark, Simple, call, descend
 from ...syntax import nodes
 from .expressions import PlainExpressions
+from .statements import BARE_RETURN
 
 _LEAST_STATEMENTS, _LEAST_IN_ALL, _LEAST_BODY, _MOST_ARGUMENTS = 3, 8, 6, 6
 _TOKEN = re.compile(
@@ -59,16 +60,21 @@ class _Run:
     def is_body(self) -> bool:
         return self.among is self.method.body and _length(self.items) == _length(self.among)
 
+    @property
+    def is_last(self) -> bool:
+        """Whether its method ends with it."""
+        return self.among is self.method.body and self.items[-1] is [*filter(_text, self.among)][-1]
+
     def stands_alone(self) -> bool:
-        """Whether it can be a method: it leaves only at its end, and sets nothing for what follows."""
+        """Whether it can be a method: it jumps nowhere, and sets nothing for what follows."""
         texts = [_text(item) for item in descend(self.items)]
         if any(text.startswith("return ") for text in texts):
             return False
         is_loop = _text(self.items[-1]).startswith(("while", "for"))
-        leaving = {"return"} if is_loop else {"return", "break", "continue"}
+        jumps = not is_loop and not {"break", "continue"}.isdisjoint(texts)
         assigns = any(re.match(r"\w+(: [\w.| ]+)? [-+]?= |for (?!_ )", text) for text in texts)
         is_whole = self.is_body and not any("self.__" in text for text in texts)
-        return is_whole or not (assigns or leaving.intersection(texts))
+        return is_whole or not (assigns or jumps)
 
     def tokens(self) -> list[str]:
         return [token for item in descend(self.items) for token in _TOKEN.split(_text(item))]
@@ -244,14 +250,23 @@ class NearCopies:
         signature |= {name: self._variables[name].annotation for name in read}
         name = self._expressions.identifiers.own(("shared", serial), *self._wishes(runs, tokens))
         waits = "yield" in tokens
+        answers = "return" in tokens and not all(run.is_last for run in runs)
+        if answers:
+            _answer_whether_it_goes_on(body)
         for run, copy, remark in zip(runs, copies, remarks, strict=True):
             text = call(f"self.{name}", *(copy[places[0]] for places in holes.values()), *read)
             start = next(n for n, item in enumerate(run.among) if item is run.items[0])
-            run.among[start : start + len(run.items)] = [
-                Simple("yield from " * waits + text, remark)
-            ]
+            use: Item = Simple("yield from " * waits + text, remark)
+            if answers:
+                has_ended = Code(
+                    f"not (yield from {text})" if waits else f"not {text}", level=Level.NOT
+                )
+                use = If(has_ended, [Simple(BARE_RETURN)], remark=remark)
+            run.among[start : start + len(run.items)] = [use]
         heading = call(name, "self", *(f"{each}: {kind}" for each, kind in signature.items()))
-        return Compound(f"def {heading} -> {'plain.Process' if waits else 'None'}", body)
+        return Compound(
+            f"def {heading} -> {'plain.Process' if waits else 'bool' if answers else 'None'}", body
+        )
 
     def _read(self, run: _Run, body: list[Item]) -> list[str]:
         """The local variables that the new method's body takes from the old one."""
@@ -292,7 +307,19 @@ class NearCopies:
         ]
         is_server = ".request" in tokens or ".get" in tokens
         action = "serve" if is_server else "carry_out" if "yield" in tokens else "update"
+        own = re.search(r"self\.([a-z]\w*)\.request", "".join(tokens))
+        if "while" in tokens and is_server:
+            action = "work_cycle"
+        elif own and tokens.count(".request") == 1:
+            action = f"use_{own[1]}"
         return ["_".join(common)] * bool(common and all(run.is_body for run in runs)) + [action]
+
+
+def _answer_whether_it_goes_on(body: list[Item]) -> None:
+    for item in descend(body):
+        if _text(item) == "return":
+            _set_text(item, "return False")
+    body[:] = [Simple('"""Returns whether the process goes on."""'), *body, Simple("return True")]
 
 
 def _node(key: Key) -> nodes.Expression:

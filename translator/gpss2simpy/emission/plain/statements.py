@@ -151,7 +151,9 @@ class Method:
                 return self._arrival(step)
             case Store() as store:
                 text = self._store(step, store)
-                note = "; ".join([*prose([step.remark.beside]), "only `visits` can read it"])
+                note = "; ".join(
+                    [*prose([step.remark.beside]), "unread, but --visit-parameter can record it"]
+                )
                 return [Simple(text, Remark(beside=note * text.startswith("self.p[")))]
             case Take(name, request, False) if name in self._needed_after(step):
                 asking = f"{self._declared(name)} = {self._named(request)}"
@@ -279,6 +281,7 @@ class Method:
             {each.name for each in purposes if isinstance(each, kind) and not each.is_queue}
             for kind in (Take, Give)
         )
+        taken &= self._read  # no variable keeps the others
         leaves = any(isinstance(part, GoTo) for part in walk(parts)) or any(_jumps(parts))
         ends = any(not step.ways for step in steps)
         is_again = any(each.name == take.name for each in purposes)

@@ -5,7 +5,18 @@ from __future__ import annotations
 import re
 
 from ...language.verbs import VERBS
-from ...python.code import Compound, If, Item, Remark, Return, Simple, call, descend, has_code
+from ...python.code import (
+    Compound,
+    If,
+    Item,
+    Remark,
+    Return,
+    Simple,
+    call,
+    descend,
+    has_code,
+    negated,
+)
 from ...python.comments import prose, undecorated
 from .statements import BARE_RETURN
 
@@ -63,6 +74,38 @@ def _with_else(items: list[Item]) -> list[Item]:
                     item.otherwise = [*rest, final]
                     return items[: index + 1]
     return items
+
+
+def with_common_endings_after(items: list[Item]) -> list[Item]:
+    """A statement with which both ways of an `if` end goes after it."""
+    tidied: list[Item] = []
+    for item in items:
+        after: list[Item] = []
+        if isinstance(item, Compound):
+            item.body = with_common_endings_after(item.body)
+        elif isinstance(item, If):
+            item.then, item.otherwise = map(with_common_endings_after, (item.then, item.otherwise))
+            while len(item.then + item.otherwise) > 2 and (last := _common_ending(item)):
+                after.insert(0, last)
+            if after and not item.then:
+                item.condition, item.then, item.otherwise = (
+                    negated(item.condition),
+                    item.otherwise,
+                    [],
+                )
+        tidied += [item, *after]
+    return tidied
+
+
+def _common_ending(choice: If) -> Simple | None:
+    match choice.then[-1:], choice.otherwise[-1:]:
+        case [Simple(text, one)], [Simple(same, other)] if text and text == same:
+            del choice.then[-1], choice.otherwise[-1]
+            beside = one.beside * (one.beside == other.beside)
+            return Simple(
+                text, Remark(one.above + other.above, beside, one.origins + other.origins)
+            )
+    return None
 
 
 def with_fitting_comments(items: list[Item]) -> list[Item]:
