@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import partial, wraps
+from functools import partial
 from math import inf
 from typing import Any, TypeVar
 
@@ -117,25 +117,23 @@ class Model(AnyModel):
         self, method: Method, count: float = 1, *, at: float = 0, priority: float = 0
     ) -> None:
         """Start `count` processes one after another, at the beginning of the run or at a clock time."""
-        self._start_source(at, 0, method, priority, count)
+        self._start_source(method, 0, at, count, priority)
 
     def every(
         self,
-        gap: float,
+        gap: float | Callable[[], float],
         method: Method,
         *,
+        first: float = 0,
         limit: float = inf,
         priority: float = 0,
         terminate: float = 0,
     ) -> None:
-        """Start a process after each `gap`, up to `limit` times. At its end it does `terminate`."""
+        """Start a process after each `gap`, which may be a function that draws it, `limit` times.
 
-        @wraps(method)
-        def action() -> Process:
-            yield from performing(method)
-            self._dispatcher.count_down(terminate)
-
-        self._start_source(gap, gap, action, priority, limit)
+        `first` replaces the first gap. Each process ends with `self.terminate(terminate)`.
+        """
+        self._start_source(method, gap, first, limit, priority, terminate)
 
     def end_after(
         self,
@@ -151,22 +149,36 @@ class Model(AnyModel):
         def timer() -> None:
             if then is not None:
                 then()
-            self._dispatcher.count_down(count)
 
-        self._start_source(length, length, timer, priority, limit)
+        self._start_source(timer, length, 0, limit, priority, count)
 
     def _start_source(
-        self, first: float, gap: float, method: Method, priority: float, limit: float
+        self,
+        method: Method,
+        gap: float | Callable[[], float],
+        first: float,
+        limit: float,
+        priority: float,
+        count: float = 0,
     ) -> None:
+        draw = gap if callable(gap) else lambda: gap
+
+        def action() -> Process:
+            yield from performing(method)
+            self._dispatcher.count_down(count)
+
         def arrivals() -> Process:
             source, made = self._dispatcher.caller(), 0
             source.priority = priority
             source.origin.is_limited = limit < inf
-            delay = first or self.dialect.earliest_arrival
             while made + 1 <= limit:
-                yield self.env.timeout(delay)
-                self.env.process(performing(method))
-                made, delay = made + 1, gap
+                yield self.env.timeout(
+                    draw() if made else first or draw() or self.dialect.earliest_arrival
+                )
+                self.env.process(action() if count else performing(method))
+                made += 1
+            if made and self.dialect.draws_past_limit:
+                draw()
 
         self._engine.add_source(arrivals, method.__name__, None)
 

@@ -203,3 +203,18 @@ def test_stages_that_may_scrap_a_part_share_a_method_that_says_so():
         f"GENERATE 7,6 | {stage(2)} | {stage(3)} | Stage4 TERMINATE 1 | Scrap TERMINATE | START 300"
     )
     assert source.count("if not (yield from self.work_cycle(") == 2
+
+
+def test_like_tests_in_a_row_become_a_loop():
+    rows = " | ".join(
+        f"TEST E P1,{n},Not{n} | SAVEVALUE Seen{n}+,1 | Not{n} MARK 9" for n in range(4)
+    )
+    source = written(f"GENERATE 7,6 | ASSIGN 1,(RN2@4) | {rows} | {END}")
+    assert source.count("+= 1") == 1
+
+
+@pytest.mark.parametrize("dialect", ["world", "classic", "h"])
+def test_a_bounded_source_is_one_line(dialect):
+    deck = f"GENERATE 9,4,30,5 | ADVANCE 3,2 | TERMINATE | GENERATE 7,6 | {END}"
+    assert agree(deck, dialect)
+    assert "first=30, limit=5" in plain_source(deck, dialect)

@@ -49,10 +49,12 @@ def stored_value(expressions: Expressions, block: Instruction, operand: str, sco
     return expressions.numeric(value) if block.sign else value
 
 
-def criterion(expressions: Expressions, block: Instruction, scope: Scope) -> Code:
-    """What SELECT or COUNT asks of the entity `n`: a test, or the value to find an extreme of."""
-    operator, each = block.source.operator, nodes.Name("each entity")
-    inner = replace(scope, locals={each.name: Code("n", Kind.COUNT)})
+def criterion(
+    expressions: Expressions, block: Instruction, scope: Scope, only: Expression | None = None
+) -> Code:
+    """What SELECT or COUNT asks of the entity `n`, or of `only`: a test, or the value to find an extreme of."""
+    operator, each = block.source.operator, only or nodes.Name("each entity")
+    inner = replace(scope, locals={"each entity": Code("n", Kind.COUNT)})
     if operator in STATES:
         return state(expressions, operator, each, inner)
     value = expressions.number(nodes.Sna(block.keyword("class"), each), inner)

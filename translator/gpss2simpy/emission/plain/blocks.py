@@ -156,7 +156,17 @@ def tabulate(writer: Writer) -> None:
 @emits("SELECT", "COUNT")
 def search(writer: Writer) -> None:
     block, expressions = writer.block, writer.expressions
-    operator, test = block.source.operator, criterion(expressions, block, writer.scope)
+    operator, first = block.source.operator, block["first"]
+    is_one = (
+        isinstance(first, nodes.Number)
+        and first == block["last"]
+        and first.value % 1 == 0 < first.value
+    )
+    if is_one and block.name == "SELECT" and "exit" in block and operator not in ("MIN", "MAX"):
+        failed = negated(criterion(expressions, block, writer.scope, first))
+        writer.assign_unless(failed, lambda: writer.value("first"))
+        return
+    test = criterion(expressions, block, writer.scope)
     span = call("range", as_int(writer.value("first")), as_int(writer.value("last"), plus=1))
     if block.name == "COUNT":
         found = f"sum({test} for n in {span})"

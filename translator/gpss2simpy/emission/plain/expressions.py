@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -124,6 +125,8 @@ class PlainExpressions(Expressions):
         if findings.carries_all or key in findings.carried or is_numbered:
             return f"self.p[{key}]"
         wish = node.name if isinstance(node, nodes.Name) else f"{family}{self.subjects.key(node)}"
+        if self.subjects.key(node) in self._holders and not findings.numbers_matter:
+            wish = re.sub(r"(?i)(?<=\w{3})_(num|no|nr|number)$", "", wish)
         name = self.variables.parameter(key, wish)
         if self.subjects.key(node) in self._wholes - self._holders.keys():
             self.variables[name] = self.variables[name]._replace(annotation="int")

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Iterable
 from keyword import iskeyword
 
 from ...checking.program import Instruction, Program
@@ -15,15 +18,24 @@ from .steps import STRIDE
 
 _ARRIVING = re.compile(r"^to_|_(arriv\w*|comes?|enters?|approach(es)?|flow|\d+)$")
 _DULL_LABEL = re.compile(r"(beg|begin|start|gen|met|metka|lab|label|lbl?|blk|[blmn])_?\d*")
+_NUMBERED_KIND = re.compile(r"(?i)\b(?:category|type|class|kind|no\.?) ?(\d)\b")
+_PERIODIC = re.compile(r"(hourly|daily|weekly|monthly|yearly|annual) [a-z]{3,}")
 _NEARBY = 6
 
 
 class MethodNames:
-    def __init__(self, program: Program, identifiers: Identifiers, flows: Flows) -> None:
+    def __init__(
+        self, program: Program, identifiers: Identifiers, flows: Flows, heads: Iterable[int]
+    ) -> None:
+        """`heads` are the sources that have a method of their own."""
         self._program, self._identifiers, self._flows = program, identifiers, flows
         self._arrivals = arrival_names(program)
         self._given: dict[int, str] = {}
         self._nouns = "|".join(sorted(filter(str.isalpha, self._arrivals.values())))
+        self._twins: dict[str, list[int]] = defaultdict(list)
+        for head in {*heads} - flows.timers.keys():
+            block = program.blocks[head // STRIDE - 1]
+            insort(self._twins[self._arrival(block, "")[-1]], block.number)
         self._kinds = [name for block in program.blocks for name in self._kind_of_arrival(block)]
 
     def method(self, head: int) -> str:
@@ -42,14 +54,21 @@ class MethodNames:
             place = base_name(label or self._place_from(block) or block.name).rstrip("_")
             if shared := self._shared_by_kinds(block, place):
                 return self._identifiers.own(("method", head), shared)
-            wishes = self._kind_of_arrival(block) + [place] * bool(label) + [f"at_{place}"]
+            wishes = (
+                self._kind_of_arrival(block)
+                + [place] * bool(label)
+                + [f"{'enter' if self._place_from(block) else 'at'}_{place}"]
+            )
         return self._identifiers.own(("method", head), *wishes)
 
     def _arrival(self, block: Instruction, label: str) -> list[str]:
         hint = base_name(label) if label else self._arrivals[block.number]
         following = self._program.block(block.number + 1) or block
         if following.name == "TABULATE" and isinstance(table := following["table"], nodes.Name):
-            return [f"record_{base_name(table.name)}"]
+            then = self._program.block(block.number + 2) or block
+            return [
+                "record_tables" if then.name == "TABULATE" else f"record_{base_name(table.name)}"
+            ]
         if hint.startswith("to_") and _DULL_LABEL.fullmatch(_ARRIVING.sub("", hint)):
             if following.name == "SPLIT":
                 return ["source"]
@@ -62,14 +81,15 @@ class MethodNames:
         return [stem] * is_noun + [f"{stem.removesuffix('_job')}_job"]
 
     def _told_apart(self, block: Instruction, wishes: list[str]) -> list[str]:
-        """Sources with one name get the numbers that their comments give them, if those differ."""
-        blocks = [self._program.blocks[head // STRIDE - 1] for head in self._flows.sources]
-        twins = [each for each in blocks if self._arrival(each, "")[-1] == wishes[-1]]
-        numbers = {each.number: re.findall(r"\b\d\b", each.source.comment) for each in twins}
-        is_told = all(len(each) == 1 for each in numbers.values())
-        if len(twins) > 1 and is_told and len({each[0] for each in numbers.values()}) == len(twins):
-            return [f"{wishes[0]}_{numbers[block.number][0]}"] if block in twins else wishes
-        return wishes
+        """Sources with one name are numbered: as their comments say, or else in the deck's order."""
+        twins = self._twins[wishes[-1]]
+        if len(twins) < 2 or block.number not in twins:
+            return wishes
+        stem = "job" if self._arrivals[block.number].startswith("to_") else wishes[0]
+        comments = (self._program.blocks[number - 1].source.comment for number in twins)
+        stated = [found[1] for text in comments if (found := _NUMBERED_KIND.search(text))]
+        place = twins.index(block.number)
+        return [f"{stem}_{stated[place] if len({*stated}) == len(twins) else place + 1}"]
 
     def _shared_by_kinds(self, block: Instruction, label: str) -> str:
         """`any_ship`, for blocks that small ships only share, although their label is SMALL."""
@@ -102,7 +122,9 @@ class MethodNames:
         if self.ends_run(head):
             return ["at_the_end"]
         is_once = self._flows.timers[head]["limit"] == 1
-        return [base_name(label)] * bool(label) + ["once" if is_once else "each_period"]
+        titles = prose(self._program.blocks[head // STRIDE - 1].source.above)[-1:]
+        said = [found[0].replace(" ", "_") for t in titles if (found := _PERIODIC.match(t.lower()))]
+        return [base_name(label)] * bool(label) + said + ["once" if is_once else "each_period"]
 
     def source(self, entry: int, head: int) -> str:
         return self._identifiers.own(("source", entry), f"{self.method(head).rstrip('_')}_arrivals")

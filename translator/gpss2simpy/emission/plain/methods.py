@@ -41,10 +41,10 @@ class Methods:
         self._expressions = expressions
         self._program, self._flows, self._graph = program, flows, flows.graph
         self._variables = expressions.variables
-        self._names = MethodNames(program, expressions.identifiers, flows)
         starts = (step.purpose for step in self._graph.values())
         copies = {start.head for start in starts if isinstance(start, Start)}
         self._alike = self._sources_alike()
+        self._names = MethodNames(program, expressions.identifiers, flows, self._alike.values())
         self._graph.tidy(entries := {*self._alike.values(), *copies, *self._graph.mentioned})
         self._trees = structured(self._graph, entries, self._variables)
         self._needs = self._graph.needs(self._variables)
@@ -167,19 +167,22 @@ class Methods:
         return starts, [*methods, *shared]
 
     def _regular(self, source: Source, head: int) -> str:
-        """A source without chance needs no method if it acts once, only acts, or is one of many."""
-        if (time := source.regular_time()) is None:
+        """A source needs no method if it is bounded, or without chance and only acts or is one of many."""
+        time, priority = source.regular_time(), source.priority
+        if time and source.limit and source.limit.constant == 1:
+            return call("self.populate", self.method(head), at=time, priority=priority)
+        if times := source.bounded_times():
+            return call(
+                "self.every", times.pop("gap"), self.method(head), **times, priority=priority
+            )
+        if time is None:
             return ""
-        if source.limit and source.limit.constant == 1:
-            return call("self.populate", self.method(head), at=time, priority=source.priority)
         others = (
             each for entry, each in self._flows.sources.items() if entry not in self._flows.timers
         )
         if self._waits(head) and sum(each.regular_time() is not None for each in others) < _MANY:
             return ""
-        return call(
-            "self.every", time, self.method(head), limit=source.limit, priority=source.priority
-        )
+        return call("self.every", time, self.method(head), priority=priority)
 
     def _timer(self, head: int) -> Item:
         arguments, source = dict(self._flows.timers[head]), self._flows.sources[head]

@@ -38,6 +38,7 @@ from .meanings import unread_numberings
 from .methods import Methods
 from .refusal import Refusals
 from .subjects import Subjects
+from .tidying import with_fitting_comments
 from .value_names import entity_names
 from .variables import Findings
 
@@ -92,6 +93,7 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     annotate_early_uses(setup, expressions, lambda kind: _TYPES.get(kind, "Value"))
     _annotate_stock_resources(setup, expressions)
 
+    with_fitting_comments(setup + starts)
     members: list[Item] = [
         *class_attributes(expressions),
         Compound(

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from itertools import groupby
 from os.path import commonprefix
 
 from ...checking.program import Key
@@ -19,6 +20,8 @@ _LEAST_STATEMENTS, _LEAST_IN_ALL, _LEAST_BODY, _MOST_ARGUMENTS = 3, 8, 6, 6
 _TOKEN = re.compile(
     r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|self\.\w+|\.\w+|\d[\d.]*(?:e[-+]?\d+)?|\w+)"""
 )
+_LEAST_ROWS = 4
+_ACTING = r"yield|lambda|return|break|continue|self\.\w+\(|^\w+(: \w+)? [-+]?= "
 _LOOK_UP = re.compile(r"self\.(?P<kind>facility|queue)\([a-z]\w*\)")
 _DELAY = re.compile(r"(?<=^yield self\.env\.timeout\().+(?=\)$)")
 _ENTITIES = {
@@ -124,6 +127,11 @@ class NearCopies:
     def __init__(self, expressions: PlainExpressions) -> None:
         self._expressions, self._variables = expressions, expressions.variables
         self._kinds = {name: kind for (kind, _), name in expressions.handles.items()}
+        fixed = expressions.program.definitions["name"].keys() - expressions.program.changing.keys()
+        self._settings = {
+            f"self.{expressions.identifiers.user_variable(str(name))}"
+            for name in sorted(fixed - expressions.unread.keys(), key=str)
+        }
         self._stand_ins: dict[str, str] = {}
         subjects = expressions.subjects
         self._pools = {
@@ -140,6 +148,12 @@ class NearCopies:
             while groups := [*filter(is_wanted, self._groups(methods, runs_of))]:
                 shared.append(self._share(max(groups, key=_each_length), len(shared)))
 
+        for items in [body for item in descend([*methods]) for body in _bodies(item)]:
+            items[:] = [
+                each
+                for _, like in groupby(items, self._row_shape)
+                for each in self._rolled([*like])
+            ]
         self._stand_in(methods, _LOOK_UP)
         self._stand_in(methods, _DELAY)
         share(_statements, self._has_odd_delay)
@@ -148,6 +162,30 @@ class NearCopies:
         self._spell_out(methods)
         share(_whole_body)
         return shared
+
+    # Like tests in a row become a loop over a table.
+
+    def _row_shape(self, item: Item) -> Hashable:
+        """An attribute may go into the table if nothing in the test can change it."""
+        texts = [_text(each) for each in descend([item])]
+        is_row = isinstance(item, If) and not any(re.search(_ACTING, text) for text in texts)
+        return self._shape([item], any_attribute=True) if is_row else id(item)
+
+    def _rolled(self, like: list[Item]) -> list[Item]:
+        runs = [_Run(like, [item], Compound("", like)) for item in like]
+        if len(like) < _LEAST_ROWS or not 0 < len(holes := self._holes(runs)) <= _MOST_ARGUMENTS:
+            return like
+        copies = [run.tokens() for run in runs]
+        rows = [", ".join(copy[places[0]] for places in holes.values()) for copy in copies]
+        remarks = _share_remarks(runs, body := deepcopy(like[:1]))
+        names = self._fill(body, copies, holes)
+        table = ", ".join(f"({row})" if len(holes) > 1 else row for row in rows)
+        origins = [line for remark in remarks for line in remark.origins]
+        return [
+            Compound(
+                f"for {', '.join(names)} in ({table},)", body, Remark(remarks[0].above, "", origins)
+            )
+        ]
 
     # For a time a name stands in for a look-up or a delay, so that it can become one argument.
 
@@ -196,18 +234,24 @@ class NearCopies:
         several = (runs for runs in several if len(runs) * _each_length(runs) >= _LEAST_IN_ALL)
         return (runs for runs in several if len(self._holes(runs)) <= _MOST_ARGUMENTS)
 
-    def _shape(self, items: list[Item]) -> Hashable:
+    def _shape(self, items: list[Item], any_attribute: bool = False) -> Hashable:
         def blank(token: str) -> Hashable:
             kind = self._kinds.get(token)
             if kind in ("facility", "storage") and token not in self._expressions.beyond_stock:
                 return "resource"
             if kind in _ENTITIES:
                 return kind, token in self._pools
+            if any_attribute and token in self._settings:
+                return "setting"
             return float if token[:1].isdigit() else token
 
         def of(item: Item) -> Hashable:
             tokens = tuple(map(blank, _TOKEN.split(_text(item))))
-            return type(item).__name__, tokens, tuple(map(self._shape, _bodies(item)))
+            return (
+                type(item).__name__,
+                tokens,
+                tuple(self._shape(body, any_attribute) for body in _bodies(item)),
+            )
 
         return tuple(map(of, items))
 
@@ -231,20 +275,8 @@ class NearCopies:
                 for copy, delay in zip(copies, delays, strict=True):
                     copy[place : place + 2] = delay, copy[place + 1].removeprefix("()")
         remarks = _share_remarks(runs, body := deepcopy(runs[0].items))
-        tokens, signature = [*copies[0]], dict[str, str]()
-        taken = _TOKEN.findall(self._spelled_out("".join(copies[0])))
-        for places in holes.values():
-            values = [copy[places[0]] for copy in copies]
-            wish, annotation = self._argument(values, "".join(copies[0][: places[0]]))
-            wishes = [wish, *(f"{wish}_{n + 2}" for n in range(len(holes)))]
-            names = map(self._variables.spare, wishes)
-            name = next(name for name in names if name not in signature and name not in taken)
-            signature[name] = annotation
-            for place in places:
-                tokens[place] = name
-        rest = iter(tokens)
-        for item in descend(body):
-            _set_text(item, "".join(next(rest) for _ in _TOKEN.split(_text(item))))
+        signature = self._fill(body, copies, holes)
+        tokens = _Run(body, body, runs[0].method).tokens()
         self._spell_out(body)
         read = [name for name in self._read(runs[0], body) if name not in signature]
         signature |= {name: self._variables[name].annotation for name in read}
@@ -268,6 +300,26 @@ class NearCopies:
             f"def {heading} -> {'plain.Process' if waits else 'bool' if answers else 'None'}", body
         )
 
+    def _fill(
+        self, body: list[Item], copies: list[list[str]], holes: dict[Hashable, list[int]]
+    ) -> dict[str, str]:
+        """Put a variable where the copies differ. Returns the variables with their annotations."""
+        tokens, signature = [*copies[0]], dict[str, str]()
+        taken = _TOKEN.findall(self._spelled_out("".join(copies[0])))
+        for places in holes.values():
+            values = [copy[places[0]] for copy in copies]
+            wish, annotation = self._argument(values, "".join(copies[0][: places[0]]))
+            wishes = [wish, *(f"{wish}_{n + 2}" for n in range(len(holes)))]
+            names = map(self._variables.spare, wishes)
+            name = next(name for name in names if name not in signature and name not in taken)
+            signature[name] = annotation
+            for place in places:
+                tokens[place] = name
+        rest = iter(tokens)
+        for item in descend(body):
+            _set_text(item, "".join(next(rest) for _ in _TOKEN.split(_text(item))))
+        return signature
+
     def _read(self, run: _Run, body: list[Item]) -> list[str]:
         """The local variables that the new method's body takes from the old one."""
         texts = [re.sub(r"(?<=[( ])\w+=(?!=)", "", _text(item)) for item in descend(body)]
@@ -278,6 +330,8 @@ class NearCopies:
         return self._variables.in_order(used - requests)
 
     def _argument(self, values: list[str], before: str) -> tuple[str, str]:
+        if values[0] in self._settings:
+            return _stem([value.removeprefix("self.") for value in values]) or "setting", "Value"
         if (kind := self._kinds.get(values[0])) is None:
             role = next(
                 (name for code, name in _ROLES.items() if re.search(code, before[-99:])), ""
@@ -356,4 +410,6 @@ def _share_remarks(runs: list[_Run], body: list[Item]) -> list[Remark]:
             at_call.origins += remark.origins
             if not is_common and (".timeout(" in _text(kept) or (is_asking and not at_call.beside)):
                 at_call.beside = remark.beside or at_call.beside
+            elif not is_common and ".chance(" in _text(kept):
+                at_call.beside = "; ".join(filter(None, [at_call.beside, remark.beside]))
     return calls

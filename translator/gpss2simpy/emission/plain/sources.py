@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ...checking.program import Instruction
 from ...python.code import Code, Compound, Item, Level, Remark, Simple, call, integer, is_literal
 from ...syntax import nodes
+from ..expressions import deferred
 from .expressions import PROCESS
 from .refusal import NoPlainForm
 from .resource_blocks import duration
@@ -31,6 +32,7 @@ class Source:
     has_fixed_times: bool
     stalls: bool
     """Whether an arrival that is refused holds up the next."""
+    is_random: bool
     draws_past_limit: bool
 
     def remark(self) -> Remark:
@@ -57,6 +59,20 @@ class Source:
         is_positive = time is not None and is_literal(time) and float(time.text) > 0
         is_whole = self.limit is None or integer(self.limit) is not None
         return time if self.is_simple and is_positive and is_whole else None
+
+    def bounded_times(self) -> dict[str, object] | None:
+        """The arguments of `every`, for a source with a first time or a limit that is written out."""
+        has_offset = self.block.get("first") not in (None, nodes.Number(0))
+        first, limit, gap = self.first if has_offset else None, self.limit, self.interval
+        is_written = (first is None or is_literal(first)) and (
+            limit is None or (integer(limit) or 0) > 0
+        )
+        is_free = self.has_fixed_priority and not self.stalls and not self.counter
+        if gap is None or not (first or limit) or not (is_written and is_free):
+            return None
+        if limit and not (is_literal(gap) or self.is_random):  # `every` may evaluate it once more
+            return None
+        return {"gap": gap if is_literal(gap) else deferred(gap), "first": first, "limit": limit}
 
     def _timeout(self, delay: object, remark: Remark | None = None) -> list[Item]:
         before = [self._prioritized()] * (not self.has_fixed_priority)
@@ -127,6 +143,7 @@ def generate(writer: Writer) -> Source:
         stalls=dialect.arrivals_stall
         and bool(following and may_refuse(following))
         and (limit is None or integer(limit) != 1 or is_random),
+        is_random=is_random,
         draws_past_limit=dialect.draws_past_limit and is_random,
     )
 

@@ -185,6 +185,22 @@ class Graph(dict[int, Step]):
                     ]
                     step.remark.beside = "both ways are alike, but GPSS still makes this test"
 
+    def drop_unread(self, variables: Variables) -> None:
+        """Numbered parameters and time stamps that nothing reads go. A visit may record the others."""
+        read = set().union(*(step.reads | step.adds for step in self.values()))
+        read |= {step.purpose.serial for step in self.values() if isinstance(step.purpose, Start)}
+        stores = defaultdict(list)
+        for step in self.values():
+            if isinstance(step.purpose, Store) and step.purpose.name not in read:
+                stores[step.purpose.name].append((step, step.purpose.value.text))
+        for name, found in stores.items():
+            is_numbered = re.search(r"p[fhbl]?\d+$", name) is not None
+            if variables[name].is_decks and all(
+                text == "self.clock" or (is_numbered and "self." not in text) for _, text in found
+            ):
+                for step, _ in found:
+                    step.purpose, step.reads, step.writes = None, set(), set()
+
     def inline_tested(self, variables: Variables) -> None:
         """A value that only the next test reads goes into that test."""
         needs, entrances = self.needs(variables), self.entrances()

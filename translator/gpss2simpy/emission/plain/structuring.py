@@ -52,6 +52,8 @@ def _joined(graph: Graph, entries: set[int], variables: Variables) -> dict[int, 
         return structure(graph, entries, loops_start_methods=False, orderly_depth=0)
 
     _follow_kinds_apart(graph, entries)
+    graph.drop_unread(variables)
+    graph.tidy(entries)
     graph.unshare(n for n, step in graph.items() if not step.ways and step.does_nothing())
     if not (further := (found := trees()).keys() - entries):
         return found

@@ -113,7 +113,9 @@ def with_fitting_comments(items: list[Item]) -> list[Item]:
     for item in descend(items):
         remark = item.remark
         above = [line for line in remark.above if not _is_block(line)]
-        item.remark = remark = Remark(above, remark.beside, remark.origins)
+        item.remark = remark = Remark(
+            above, "" if _is_block(remark.beside) else remark.beside, remark.origins
+        )
         if isinstance(item, Simple) and re.search(
             r"self\.around\(.*, 0(, closed=True)?\)\)$", item.text
         ):
@@ -123,6 +125,8 @@ def with_fitting_comments(items: list[Item]) -> list[Item]:
 
 def _is_block(line: str) -> bool:
     words = undecorated(line).split()
+    if len(words) == 1:  # what a REALLOCATE has left
+        return re.fullmatch(r"([A-Z]{3},\d+,?)+", words[0]) is not None
     return 1 < len(words) < 4 and any(word in VERBS for word in words[-2:-1])
 
 
