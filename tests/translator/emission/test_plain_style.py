@@ -218,3 +218,10 @@ def test_a_bounded_source_is_one_line(dialect):
     deck = f"GENERATE 9,4,30,5 | ADVANCE 3,2 | TERMINATE | GENERATE 7,6 | {END}"
     assert agree(deck, dialect)
     assert "first=30, limit=5" in plain_source(deck, dialect)
+
+
+def test_text_that_looks_like_a_stand_in_stays_text():
+    stations = f"{station('Saw', '6,5')} | {station('Mill', 4)}"
+    assert agree(
+        f'GENERATE 7,6 | {stations} | SAVEVALUE Word,"self.facility(p1) self.__0()" | {END}'
+    )

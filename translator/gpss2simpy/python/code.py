@@ -19,7 +19,7 @@ from .comments import prose, spaced, undecorated
 WIDTH = 88
 INDENT = "    "
 _DIRECTIVE = re.compile(
-    r"(?i)(^|#)(?=\s*(type|noqa|fmt|ruff|mypy|pyright|ty|isort|flake8|pylint|yapf|pragma|nosec)\b|!|\s*///)"
+    r"(?i)(^|#)(?=\s*(type\s*:|(noqa|fmt|ruff|mypy|pyright|ty|isort|flake8|pylint|yapf|pragma|nosec)\b)|!|\s*///)"
 )
 _COMPARE = {"==": eq, "!=": ne, "<": lt, ">=": ge, ">": gt, "<=": le}
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -246,13 +246,17 @@ class While(Compound):
 Item: TypeAlias = Simple | If | Compound
 
 
+def bodies(item: Item) -> list[list[Item]]:
+    if isinstance(item, If):
+        return [item.then, item.otherwise]
+    return [item.body] if isinstance(item, Compound) else []
+
+
 def descend(items: list[Item]) -> Iterator[Item]:
     for item in items:
         yield item
-        if isinstance(item, If):
-            yield from descend(item.then + item.otherwise)
-        elif isinstance(item, Compound):
-            yield from descend(item.body)
+        for body in bodies(item):
+            yield from descend(body)
 
 
 def returns(items: list[Item]) -> bool:

@@ -20,6 +20,7 @@ from .expressions import PlainExpressions
 from .flows import Flows
 from .method_names import MethodNames
 from .near_copies import NearCopies
+from .rolling import roll_up
 from .sources import Source
 from .statements import BARE_RETURN, Method, walk
 from .steps import Start
@@ -158,9 +159,9 @@ class Methods:
                 flows[head] = self._method(head)
                 methods.append(flows[head])
         with_fitting_comments(methods)
-        shared = NearCopies(self._expressions).merge(
-            [body for head, body in flows.items() if head not in self._circling]
-        )
+        roll_up(methods, self._expressions)
+        returning_nothing = [body for head, body in flows.items() if head not in self._circling]
+        shared = NearCopies(self._expressions, returning_nothing).merge()
         for head in sorted(flows.keys() & self._alike.values()):
             if without_forwarder(flows[head], starts + methods):
                 methods = [each for each in methods if each is not flows[head]]

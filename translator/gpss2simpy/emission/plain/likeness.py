@@ -1,0 +1,177 @@
+"""Pieces of code that differ only in entities and constants, and one piece that serves for all."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from copy import deepcopy
+from dataclasses import replace
+from os.path import commonprefix
+from typing import NamedTuple
+
+from ...python.code import If, Item, Remark, Simple, bodies, descend
+from ...syntax import nodes
+from .expressions import PlainExpressions
+
+STAND_IN = "\x01"
+"""With a number it stands for a look-up or a delay. `literal` escapes it in a deck's text."""
+TOKEN = re.compile(
+    r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\x01\d+|self\.\w+|\.\w+|\d[\d.]*(?:e[-+]?\d+)?|\w+)"""
+)
+MOST_ARGUMENTS = 6
+_ARGUMENTS = {
+    "facility": ("server", "plain.Facility"),
+    "storage": ("storage", "plain.Storage"),
+    "pool": ("pool", "plain.Pool"),
+    "resource": ("server", "simpy.Resource"),
+    "queue": ("line", "plain.Queue"),
+    "table": ("table", "plain.Table"),
+    "chain": ("chain", "plain.Chain"),
+    "savevalue": ("total", "plain.Savevalue"),
+    "switch": ("switch", "plain.Switch"),
+    "function": ("function", "plain.Function"),
+    "stream": ("stream", "plain.Stream"),
+    "setting": ("setting", "Value"),
+}
+_NAMED_BY_STEM = ("table", "chain", "savevalue", "switch", "setting")
+_ROLES = {
+    r"(uniform|between)\(@": "low",
+    r"(uniform|between)\([^()]*, @": "high",
+    r"(exponential\([^()]*, |normal\()@": "mean",
+    r"normal\([^()]*, @": "deviation",
+    r"timeout\(@\(\)": "service_time",
+    r"timeout\(@\)": "duration",
+    r"chance\(@": "chance",
+    r"(\.get|\.put|\.fits|waiting|join)\(@": "units",
+    r"range\(@": "count",
+    r"priority = @": "priority",
+    r"@\.waiting\(\), ": "whole_stay",
+    r"@\.value \+= 1\b": "counter",
+    r"[-+]= @[^.]": "amount",
+    r"[<>]=? @[^.]": "limit",
+}
+"""What an argument is called, by the code around its place `@`."""
+
+
+def text_of(item: Item) -> str:
+    if isinstance(item, If):
+        return item.condition.text
+    return item.text if isinstance(item, Simple) else item.heading
+
+
+def set_text(item: Item, text: str) -> None:
+    if text == text_of(item):
+        return
+    if isinstance(item, If):
+        item.condition = replace(item.condition, text=text, opposite=None)
+    elif isinstance(item, Simple):
+        item.text = text
+    else:
+        item.heading = text
+
+
+def tokens_of(items: list[Item]) -> list[str]:
+    return [token for item in descend(items) for token in TOKEN.split(text_of(item))]
+
+
+class General(NamedTuple):
+    """One piece of code for several copies."""
+
+    body: list[Item]
+    variables: dict[str, str]
+    """With their annotations."""
+    values: list[list[str]]
+    """For each copy, what those variables hold."""
+    remarks: list[Remark]
+    """For each copy, its comments that the body lacks."""
+
+
+class Likeness:
+    def __init__(self, expressions: PlainExpressions) -> None:
+        self._variables = expressions.variables
+        self.kinds: dict[str, str] = {}
+        """For each token that may become an argument, a key of `_ARGUMENTS`."""
+        subjects = expressions.subjects
+        for (kind, key), name in expressions.handles.items():
+            node = nodes.Name(key) if isinstance(key, str) else nodes.Number(key)
+            if kind == "storage" and subjects.is_pool(subjects.subject(kind, node)):
+                self.kinds[name] = "pool"
+            elif kind in ("facility", "storage") and name not in expressions.beyond_stock:
+                self.kinds[name] = "resource"
+            elif kind in _ARGUMENTS:
+                self.kinds[name] = kind
+
+    def shape(self, items: list[Item]) -> Hashable:
+        """What copies have in common."""
+
+        def of(item: Item) -> Hashable:
+            tokens = TOKEN.split(text_of(item))
+            blanked = (
+                0 if t[:1].isdigit() else (self.kinds[t],) if t in self.kinds else t for t in tokens
+            )
+            return type(item).__name__, tuple(blanked), tuple(map(self.shape, bodies(item)))
+
+        return tuple(map(of, items))
+
+    def differences(self, copies: Sequence[list[Item]]) -> list[list[int]]:
+        """For each argument that they need, its places among the tokens. An entity has only one."""
+        places: dict[Hashable, list[int]] = defaultdict(list)
+        for place, tokens in enumerate(zip(*map(tokens_of, copies), strict=True)):
+            if len(set(tokens)) > 1:
+                is_entity = self.kinds.get(tokens[0], "function") != "function"
+                places[tokens if is_entity else place].append(place)
+        return [*places.values()]
+
+    def generalized(self, copies: Sequence[list[Item]], taken: set[str]) -> General:
+        """`taken` are further names that its variables must not have."""
+        body, every = deepcopy(copies[0]), [tokens_of(copy) for copy in copies]
+        tokens, variables = [*every[0]], dict[str, str]()
+        differences = self.differences(copies)
+        values = [[each[places[0]] for places in differences] for each in every]
+        for places, own in zip(differences, zip(*values, strict=True), strict=True):
+            at = places[0]
+            around = "".join(
+                [*every[0][max(at - 12, 0) : at], "@", *every[0][at + 1 : at + 8], " "]
+            )
+            wish, annotation = self._argument(own, around)
+            wishes = [wish, *(f"{wish}_{n + 2}" for n in range(len(tokens)))]
+            names = map(self._variables.spare, wishes)
+            name = next(name for name in names if name not in tokens and name not in taken)
+            variables[name] = annotation
+            for place in places:
+                tokens[place] = name
+        rest = iter(tokens)
+        for item in descend(body):
+            set_text(item, "".join(next(rest) for _ in TOKEN.split(text_of(item))))
+        return General(body, variables, values, _share_remarks(copies, body))
+
+    def _argument(self, values: Sequence[str], around: str) -> tuple[str, str]:
+        role = next((name for code, name in _ROLES.items() if re.search(code, around)), "")
+        if (kind := self.kinds.get(values[0])) is None:
+            return role or "constant", "int" if all(map(str.isdigit, values)) else "float"
+        wish, annotation = _ARGUMENTS[kind]
+        stem = commonprefix([each.removeprefix("self.") for each in values]).rstrip("_0123456789")
+        return stem if len(stem) > 2 and kind in _NAMED_BY_STEM else role or wish, annotation
+
+
+def _share_remarks(copies: Sequence[list[Item]], body: list[Item]) -> list[Remark]:
+    """Comments that say the same stay in the body. A copy keeps that of its delay or its request."""
+    own = [Remark() for _ in copies]
+    for kept, *items in zip(descend(body), *map(descend, copies), strict=True):
+        remarks, text = [item.remark for item in items], text_of(kept)
+        words = [set(re.findall(r"\w+", remark.beside.lower())) for remark in remarks]
+        fewest, shortest = min(zip(words, remarks, strict=True), key=lambda pair: len(pair[0]))
+        is_common = bool(fewest) and all(fewest <= each for each in words)
+        origins = [line for remark in remarks for line in remark.origins]
+        kept.remark = Remark([], shortest.beside * is_common, origins)
+        for whole, remark in zip(own, remarks, strict=True):
+            whole.above += remark.above
+            whole.origins += remark.origins
+            if is_common or not remark.beside:
+                continue
+            if ".timeout(" in text or (re.search("request|waiting", text) and not whole.beside):
+                whole.beside = remark.beside
+            elif ".chance(" in text:
+                whole.beside = "; ".join(filter(None, [whole.beside, remark.beside]))
+    return own
