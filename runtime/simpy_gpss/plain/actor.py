@@ -14,7 +14,7 @@ from ..core.arithmetic import Value, as_time, whole
 from ..core.errors import Stop
 from ..model.engine import Origin
 from .dispatcher import Carried, Dispatcher, Turn
-from .simpy_parts import due_times, failure, process_now, settle, withdraw
+from .simpy_parts import due_times, failure, parts_of, process_now, settle, withdraw
 
 Process: TypeAlias = Generator[simpy.Event, Any, Any]
 """What a generator method of a plain model returns."""
@@ -92,6 +92,9 @@ class Wait(Turn):
     def abandon(self) -> None:
         """Its process has been sent elsewhere."""
 
+    def lose_listener(self) -> None:
+        """Its process has been interrupted in a condition that it is part of."""
+
 
 class Pause(Wait):
     """A wait whose end is seen to as soon as it has been yielded."""
@@ -114,7 +117,7 @@ class Actor(simpy.Process):
     """Whether it stands for a GENERATE. What it starts is an arrival."""
     counter: Any = None
     """For a source, what counts its arrivals."""
-    outlasts_clear = False
+    outlasts_clear = is_copy = False
     number = 0
     """The SNA XN1. A source keeps that of its next arrival."""
     assembly_set = 0
@@ -137,6 +140,10 @@ class Actor(simpy.Process):
     """For `try_work`."""
     _frozen: tuple[str, float, Any] | None = None
     """What a preemption holds up: "delay", "new delay" or "turn", a time and the event's value."""
+    _stopped: tuple[tuple[Timeout, float], ...] = ()
+    """The same for the timeouts in a condition, each with its time left."""
+    _helpers: tuple[Actor, ...] = ()
+    """The processes that stand still with it."""
     _interrupts: tuple[object, ...] = ()
 
     @classmethod
@@ -155,7 +162,7 @@ class Actor(simpy.Process):
     def copy(self, flow: Process, priority: float | None = None) -> Actor:
         """A new process with its priority and parameters, behind the others of that priority."""
         actor = Actor.create(self.dispatcher, flow, self)
-        actor.mark_time = self.mark_time
+        actor.mark_time, actor.is_copy = self.mark_time, True
         actor.precedence = self.own_priority if priority is None else priority
         if "p" in vars(self):
             dict.update(actor.p, self.p)
@@ -259,8 +266,10 @@ class Actor(simpy.Process):
 
     def put_off(self, timeout: Any) -> None:
         """It is displaced, so this delay begins only when it has its facility back."""
-        withdraw(timeout)
-        self._frozen = "new delay", timeout._delay, timeout.value
+        due, now = withdraw(timeout), self.env.now
+        is_new = due is None or due == now + timeout._delay
+        left = dict(self._stopped).get(timeout, timeout._delay if is_new else due - now)  # type: ignore[operator]
+        self._frozen = "new delay", left, timeout.value
 
     def _take_interrupt(self) -> None:
         if not self.is_ready:
@@ -300,8 +309,9 @@ class Actor(simpy.Process):
         dialect = self.dispatcher.dialect
         if self.dispatcher.is_format_2:
             return
-        if self.suspended_by and not dialect.may_end_preempted:
-            raise Stop(f"the process {self.name} ends while preempted at {self.suspended_by[0]}")
+        lost = [each for each in self.suspended_by if not isinstance(each, Actor)]
+        if lost and not dialect.may_end_preempted:
+            raise Stop(f"the process {self.name} ends while preempted at {lost[0]}")
         if self.facilities_owned and not dialect.may_end_owning:
             raise Stop(f"the process {self.name} ends while it owns a facility; release that first")
 
@@ -313,14 +323,20 @@ class Actor(simpy.Process):
             return
         self.suspended_by, self.facilities_owned, self.stage, self.groups = (), 0, None, ()
         self.dispatcher.live[self] = None
+        self._restart_parts()
         if self.is_ready:
             self.dispatcher.behind(self)
         elif self._frozen is not None:
             self._thaw()
-        elif isinstance(self._target, Wait):
+        elif self._open_waits():
             self._break_in("CLEAR")
 
     # Being taken from a wait
+
+    def _open_waits(self) -> list[Wait]:
+        """What it waits for of the model's, alone or in a condition."""
+        parts = parts_of(self._target)
+        return [each for each in parts if isinstance(each, Wait) and not each.triggered]
 
     def _stop_listening(self) -> None:
         if self.is_ready:
@@ -342,6 +358,9 @@ class Actor(simpy.Process):
 
     def _break_in(self, cause: object) -> None:
         self._stop_listening()
+        if isinstance(self._target, Condition) and len(self._target.callbacks or ()) == 1:
+            for wait in self._open_waits():
+                wait.lose_listener()
         self._target = failure(self.env, simpy.Interrupt(cause))
         self.dispatcher.behind(self)
 
@@ -352,10 +371,11 @@ class Actor(simpy.Process):
         is_active, target, old = self is self.dispatcher.active, self._target, self._generator
         if not is_active:
             if self.is_asleep:
-                withdraw(target)
+                withdraw(target, 1)
             self._stop_listening()
-            if isinstance(target, Wait):
-                target.abandon()
+            for part in parts_of(target):
+                if isinstance(part, Wait):
+                    part.abandon()
             old.close()
         held_up = tuple(each for each in self.on_admission if isinstance(each, HoldUp))
         self.on_admission, self._generator = held_up, self._admitted_to(method)
@@ -386,6 +406,7 @@ class Actor(simpy.Process):
         self.suspended_by += (facility,)
         if self.is_asleep:
             self._freeze()
+        self.stop_parts()
         if self.gives_up:
             left = self.time_left()
             self._stop_listening()
@@ -394,10 +415,40 @@ class Actor(simpy.Process):
         elif self._frozen is None:
             self.was_displaced = True
 
+    def stop_parts(self) -> None:
+        """Stop the timeouts in its condition and the processes it has called, unless others wait."""
+        if self.is_ready or self._frozen is not None or isinstance(self._target, Timeout):
+            return
+        for part in parts_of(self._target):
+            if len(part.callbacks or ()) > 1:
+                continue
+            if isinstance(part, Timeout) and (due := withdraw(part, 1)) is not None:
+                self._stopped += ((part, due - self.env.now),)
+            elif self._has_called(part) and self not in part.suspended_by:
+                self._helpers += (part,)
+                part.suspend(self)
+
+    def _has_called(self, event: Any) -> bool:
+        """`yield env.process(…)` is SimPy's call of a subroutine; in format 2 it is a SPLIT."""
+        is_call = isinstance(event, Actor) and not (event.is_copy or event.is_source)
+        return is_call and event.is_alive and not self.dispatcher.is_format_2
+
+    def _restart_parts(self) -> None:
+        for timeout, left in self._stopped:
+            self.env.schedule(timeout, delay=left)
+        for helper in self._helpers:
+            helper.unsuspend(self)
+        self._stopped = self._helpers = ()
+
+    def forget(self, helper: Actor) -> None:
+        self._helpers = tuple(each for each in self._helpers if each is not helper)
+
     def unsuspend(self, facility: object) -> None:
         self.suspended_by = tuple(each for each in self.suspended_by if each is not facility)
-        if not self.suspended_by and self._frozen is not None and not self.is_ready:
-            self._thaw()
+        if not self.suspended_by:
+            self._restart_parts()
+            if self._frozen is not None and not self.is_ready:
+                self._thaw()
 
     def _thaw(self) -> None:
         assert self._frozen is not None

@@ -32,6 +32,10 @@ class LoneWait(Wait):
         self.callbacks = listeners = Listeners()
         listeners.wait = self
 
+    def lose_listener(self) -> None:
+        if len(self.callbacks) == 1:
+            self.abandon()
+
     def give_up(self) -> None:
         settle(self, Stop("this wait was given up when its process went on; begin a new one"))
         self._ok = False

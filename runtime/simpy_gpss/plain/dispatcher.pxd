@@ -15,7 +15,6 @@ cdef class Dispatcher:
     cdef readonly object model, env, streams, limits, dialect, names, parameters, sizes
     cdef readonly object serials, numbers, starting, epoch
     cdef readonly bint scans, hands_over, is_format_2
-    cdef readonly set stock_resources
     cdef readonly dict live, meetings
     cdef readonly list origins, ready
     cdef readonly Watched clock, passes, terminations
@@ -23,7 +22,7 @@ cdef class Dispatcher:
     cdef public list reads
     cdef public bint is_lent, restarts, must_collect
     cdef public long long steps
-    cdef object _actor_class, _ties, _instant, _mark, _kick, _cut_short_at
+    cdef object _actor_class, _stock, _ties, _instant, _mark, _kick, _cut_short_at
     cdef list _passed
     cdef dict _fresh
     cdef double _most_steps, _most_live

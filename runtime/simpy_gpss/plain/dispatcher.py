@@ -16,7 +16,6 @@ from warnings import warn
 
 import simpy
 from simpy.events import NORMAL, URGENT, Condition, Initialize, Interruption, Timeout
-from simpy.resources.base import Get, Put
 
 from ..core.arithmetic import Value, as_time, bounded, number, whole
 from ..core.cell_types import Sizes
@@ -32,12 +31,13 @@ from .simpy_parts import (
     due_times,
     failure,
     fire_first,
-    forget_requests,
+    parts_of,
     process_now,
     settle,
     take_present,
     turn_clock_back,
 )
+from .stock import StockResources
 
 _CUT_SHORT = (
     "the run was interrupted in the middle of an instant, so its further figures would be wrong;"
@@ -115,7 +115,7 @@ class Dispatcher:
         """Whether code outside the processes, such as `setup`, counts as the model's own."""
         self.reads: list[Watched] | None = None
         """What the waiting condition under test has read."""
-        self.stock_resources: set[Any] = set()
+        self._stock = StockResources()
         self._actor_class = actor_class
         defaults = vars(actor_class).items()
         self._fresh = {name: v for name, v in defaults if isinstance(v, int | float | tuple | None)}
@@ -302,11 +302,13 @@ class Dispatcher:
             message = f"the process has yielded {event!r}, which is no event; `yield from` a method"
             actor._target = failure(self.env, Stop(message))
             return False
-        elif isinstance(event, Put | Get):
-            self.stock_resources.add(event.resource)
         elif event.callbacks is None and type(event) is self._actor_class:  # as at an ASSEMBLE
             self.behind(actor)
             return True
+        else:
+            self._stock.notice(parts_of(event))
+            if actor.suspended_by:
+                actor.stop_parts()
         if event.callbacks is None:
             return False
         event.callbacks.append(actor._resume)
@@ -541,7 +543,7 @@ class Dispatcher:
         if self._cut_short_at is not None and self.now > self._cut_short_at:
             raise SimulationError(_CUT_SHORT, clock=self._cut_short_at)
 
-    def end_all(self) -> list[Any]:
+    def end_all(self, spared: tuple[Any, ...]) -> list[Any]:
         """For a CLEAR: end the model's processes and set the clock back. Returns the guests."""
         if self._kick is not None:
             self._kick.callbacks.clear()
@@ -556,6 +558,5 @@ class Dispatcher:
             self._is_running = False
         turn_clock_back(self.env)
         self._forget()
-        for resource in self.stock_resources:
-            forget_requests(resource, ending)
+        self._stock.clear(ending, spared)
         return guests

@@ -25,6 +25,7 @@ from .actor import Actor, Process
 from .chains import Chain
 from .dispatcher import Dispatcher
 from .entities import Counter, Entity, Formula, Matrix, Occupied, Queue, Savevalue, Switch, Table
+from .equipment import Equipment
 from .facility import Facility
 from .groups import Group
 from .simpy_parts import due_times, run_until
@@ -216,7 +217,9 @@ class PlainEngine(Engine):
             raise Stop("a process cannot CLEAR its own model")
         self.wipes, self.dispatcher.finished = self.wipes + 1, None
         self.visits.restart()
-        guests = self.dispatcher.end_all()
+        guests = self.dispatcher.end_all(spared)
+        equipment = (each for each in self.entities.all() if isinstance(each, Equipment))
+        hosts = {request.proc: None for each in equipment for request in each.queue}
         self.visits.forget_transactions()
         for entity in (*self.entities.all(), *self.counters):
             entity.watchers.clear()
@@ -227,6 +230,9 @@ class PlainEngine(Engine):
             self._start_source(*source)
         for guest in guests:
             guest.meet_clear()
+        for host in hosts:  # or it would wait for ever, in a line that is gone
+            if type(host) is simpy.Process and host.is_alive:
+                host.interrupt("CLEAR")
 
     def snapshot(self) -> Results:
         self.dispatcher.check_none_lost()

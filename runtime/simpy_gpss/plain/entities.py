@@ -171,6 +171,11 @@ class Queue(Occupied):
         super().__init__(dispatcher, name, number)
         self.tables: tuple[Table, ...] = ()
 
+    def clear(self) -> None:
+        super().clear()
+        self.era = object()
+        """It changes at a CLEAR, which the host's processes outlast."""
+
     def reset(self) -> None:
         super().reset()
         self._zero_entries = 0
@@ -237,16 +242,16 @@ class Queue(Occupied):
 class Stay:
     """One process's time in a queue."""
 
-    __slots__ = ("_place", "_queue", "_units")
+    __slots__ = ("_era", "_place", "_queue", "_units")
 
     def __init__(self, queue: Queue, units: float) -> None:
         self._queue, self._units = queue, units
 
     def __enter__(self) -> None:
-        self._place = self._queue.join(self._units)
+        self._place, self._era = self._queue.join(self._units), self._queue.era
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind is not GeneratorExit:
+        if kind is not GeneratorExit and self._era is self._queue.era:
             self._queue.depart(self._place, self._units)
 
 

@@ -35,6 +35,7 @@ class Request(Wait, resource.Request):
     """Whether it is a PREEMPT, which then has a `mode` and a `fate` for whom it displaces."""
     mode = ""
     fate: Any = None
+    _has_own_priority = False
 
     def __init__(
         self, equipment: Equipment, dispatcher: Dispatcher, priority: float | None
@@ -43,6 +44,13 @@ class Request(Wait, resource.Request):
         actor = process if process is dispatcher.active else dispatcher.claim(process)
         Wait.__init__(self, dispatcher, actor, None if priority is None else -priority)
         self.resource = equipment
+        if priority is not None:  # a file of format 2 states it anew at each event
+            self._has_own_priority = not (dispatcher.is_format_2 and actor and actor.origin)
+
+    @property
+    def standing(self) -> float:
+        """What counts in a preemption: the priority that it was given, or else its process's now."""
+        return (self if self._has_own_priority else self.actor or self).precedence
 
     @property
     def priority(self) -> float:

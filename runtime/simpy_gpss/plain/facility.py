@@ -112,7 +112,7 @@ class Server(Equipment):
         owner = self._owner
         if owner is None or not self._available:
             return self._available
-        is_higher = precedence > (owner.actor or owner).precedence
+        is_higher = precedence > owner.standing
         if mode == "interrupt" and self._dispatcher.dialect.pends_behind_victims:
             return not self._displaced
         answers = {"priority": is_higher, "interrupt": not owner.preempts}
@@ -240,7 +240,7 @@ class Server(Equipment):
             self._restore(self._displaced[-1])
         for lane in reversed(_LANES) if self.queue else ():
             first = self.queue.front(lane)
-            if first and self._yields_to(first[2].mode, (first[2].actor or first[2]).precedence):
+            if first and self._yields_to(first[2].mode, first[2].standing):
                 self._serve(first[2])
 
     # Outages

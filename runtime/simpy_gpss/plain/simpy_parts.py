@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from heapq import heapify, heappop, heappush
 from math import inf
 from typing import Any, TypeAlias, TypeVar
 
 import simpy
-from simpy.events import URGENT
+from simpy.events import URGENT, Condition
 
 from ..core.limits import Limits
 
@@ -64,13 +64,21 @@ def due_times(env: simpy.Environment) -> dict[simpy.Event, float]:
     return {entry[3]: entry[0] for entry in env._queue}
 
 
-def withdraw(event: simpy.Event) -> float | None:
-    """Take an event off the schedule. Returns when it was due, or None if it was not there."""
+def parts_of(event: Any) -> list[Any]:
+    """The events that a condition is made of, however deep; of any other event, itself."""
+    if isinstance(event, Condition):
+        return [part for each in event._events for part in parts_of(each)]
+    return [event]
+
+
+def withdraw(event: simpy.Event, listeners: int = 0) -> float | None:
+    """Take an event off the schedule, unless more wait for it. Returns when it was due, if it was."""
     queue = event.env._queue
     for index, entry in enumerate(queue):
         if entry[3] is event:
-            del queue[index]
-            heapify(queue)
+            if len(event.callbacks) <= listeners:
+                del queue[index]
+                heapify(queue)
             return entry[0]
     return None
 
@@ -81,13 +89,6 @@ def turn_clock_back(env: simpy.Environment) -> None:
     queue[:] = [(time - env._now, *rest) for time, *rest in queue if rest[2].callbacks]  # type: ignore[misc, attr-defined]
     heapify(queue)
     env._now = 0
-
-
-def forget_requests(resource: Any, processes: Collection[object]) -> None:
-    """Take these processes out of a stock SimPy resource, and let others have their places."""
-    for line in (resource.put_queue, resource.get_queue, getattr(resource, "users", [])):
-        line[:] = [request for request in line if request.proc not in processes]
-    resource._trigger_put(None)
 
 
 def run_until(
