@@ -13,7 +13,8 @@ from simpy.events import Condition, Timeout
 from ..core.arithmetic import Value, as_time, whole
 from ..core.errors import Stop
 from ..model.engine import Origin
-from .dispatcher import Carried, Dispatcher, Turn
+from .dispatcher import Dispatcher, Turn
+from .roster import Carried
 from .simpy_parts import due_times, failure, parts_of, process_now, settle, withdraw
 
 Process: TypeAlias = Generator[simpy.Event, Any, Any]
@@ -117,7 +118,9 @@ class Actor(simpy.Process):
     """Whether it stands for a GENERATE. What it starts is an arrival."""
     counter: Any = None
     """For a source, what counts its arrivals."""
-    outlasts_clear = is_copy = False
+    called_by: Actor | None = None
+    """Who has started it with `env.process`, unless that is a source."""
+    outlasts_clear = False
     number = 0
     """The SNA XN1. A source keeps that of its next arrival."""
     assembly_set = 0
@@ -152,17 +155,17 @@ class Actor(simpy.Process):
         process = simpy.Process.__new__(simpy.Process)
         process.env, process.callbacks, process._generator = dispatcher.env, [], flow
         process._target = settle(dispatcher.env.event())
-        actor: Actor = dispatcher.adopt(process, starter)
+        actor: Actor = dispatcher.roster.adopt(process, starter)
         return actor
 
     def become_source(self, name: str) -> None:
         self.is_source, self.origin = True, Origin(f"the process {name}")
-        self.dispatcher.origins.append(self.origin)
+        self.dispatcher.roster.origins.append(self.origin)
 
     def copy(self, flow: Process, priority: float | None = None) -> Actor:
         """A new process with its priority and parameters, behind the others of that priority."""
         actor = Actor.create(self.dispatcher, flow, self)
-        actor.mark_time, actor.is_copy = self.mark_time, True
+        actor.mark_time, actor.called_by = self.mark_time, None
         actor.precedence = self.own_priority if priority is None else priority
         if "p" in vars(self):
             dict.update(actor.p, self.p)
@@ -179,7 +182,7 @@ class Actor(simpy.Process):
     @cached_property
     def p(self) -> Carried:
         """Its parameters by name or number, where others read them or a local variable will not do."""
-        return self.dispatcher.parameters()  # type: ignore[return-value]
+        return self.dispatcher.roster.parameters()  # type: ignore[return-value]
 
     @property
     def priority(self) -> int:
@@ -230,6 +233,12 @@ class Actor(simpy.Process):
             if not event._ok:
                 event.defused = True
             self.dispatcher.behind(self)
+
+    resume = _resume
+
+    def go_on_with(self, event: simpy.Event) -> None:
+        """Its code gets this processed event in place of the one that it has yielded."""
+        self._target = event
 
     def take_turn(self) -> None:
         """Run its code until it waits, ends or is overtaken."""
@@ -293,7 +302,7 @@ class Actor(simpy.Process):
         if is_ok and (self.facilities_owned or self.suspended_by):
             self._check_may_end()
         self._ok, self._value, self._target = is_ok, value, None  # type: ignore[assignment]
-        dispatcher.dismiss(self)
+        dispatcher.roster.dismiss(self)
         if self.callbacks:
             if not all(map(_may_call, self.callbacks)):
                 self.env.schedule(self)
@@ -322,7 +331,7 @@ class Actor(simpy.Process):
             self._generator.close()
             return
         self.suspended_by, self.facilities_owned, self.stage, self.groups = (), 0, None, ()
-        self.dispatcher.live[self] = None
+        self.dispatcher.roster.live[self] = None
         self._restart_parts()
         if self.is_ready:
             self.dispatcher.behind(self)
@@ -417,7 +426,7 @@ class Actor(simpy.Process):
 
     def stop_parts(self) -> None:
         """Stop the timeouts in its condition and the processes it has called, unless others wait."""
-        if self.is_ready or self._frozen is not None or isinstance(self._target, Timeout):
+        if not isinstance(self._target, Condition | Actor) or self._target.triggered:
             return
         for part in parts_of(self._target):
             if len(part.callbacks or ()) > 1:
@@ -430,8 +439,7 @@ class Actor(simpy.Process):
 
     def _has_called(self, event: Any) -> bool:
         """`yield env.process(…)` is SimPy's call of a subroutine; in format 2 it is a SPLIT."""
-        is_call = isinstance(event, Actor) and not (event.is_copy or event.is_source)
-        return is_call and event.is_alive and not self.dispatcher.is_format_2
+        return getattr(event, "called_by", None) is self and not self.dispatcher.is_format_2
 
     def _restart_parts(self) -> None:
         for timeout, left in self._stopped:

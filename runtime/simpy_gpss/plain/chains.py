@@ -64,7 +64,7 @@ class Chain(Occupied):
         The event's value is the `way` of the `unlink`. A process that stops waiting leaves.
         """
         dispatcher, links = self._dispatcher, self._links
-        link = _Link(dispatcher, dispatcher.caller(), priority)
+        link = _Link(dispatcher, dispatcher.roster.caller(), priority)
         link.chain, link.member, link.key = self, member or link.actor, key
         link.listen()
         is_value = key is not None and not front and not callable(key)
@@ -149,7 +149,7 @@ class Meeting:
         self._meetings[key] = self
 
     def join(self, dispatcher: Dispatcher, priority: float | None) -> _Attendance:
-        attendant = _Attendance(dispatcher, dispatcher.caller(), priority)
+        attendant = _Attendance(dispatcher, dispatcher.roster.caller(), priority)
         attendant.meeting = self
         attendant.listen()
         self.attendants.append(attendant)
@@ -199,7 +199,7 @@ class Family:
         return attendant.actor.pause(True, priority)
 
     def _answer(self, value: object, priority: float | None) -> Wait:
-        return settle(Wait(self._dispatcher, self._dispatcher.caller(), priority), value)
+        return settle(Wait(self._dispatcher, self._dispatcher.roster.caller(), priority), value)
 
     def assemble(self, place: str, count: float, priority: float | None = None) -> simpy.Event:
         """The first gets True when `count` have come. The others get False at once."""
@@ -217,7 +217,7 @@ class Family:
             return meeting.join(dispatcher, priority)
         meeting.let_go(relative := meeting.attendants[0])
         relative.actor.go_on_unless_suspended(relative, None)
-        actor: Actor = dispatcher.caller()
+        actor: Actor = dispatcher.roster.caller()
         return actor.pause(None, priority) if actor.suspended_by else self._answer(None, priority)
 
     def waits_in(self, counter: Counter) -> bool:

@@ -52,7 +52,7 @@ class Watch:
         if not callable(condition):
             raise Stop("until() takes a function, such as `lambda: self.door.value`")
         self.dispatcher, self.env, self.is_ready = dispatcher, dispatcher.env, False
-        self.actor = actor = dispatcher.caller()
+        self.actor = actor = dispatcher.roster.caller()
         self.precedence, self.rank = actor.own_priority, actor.rank
         self._condition, self._polls = condition, polls
         self._reads: list[Watched] = []
@@ -128,7 +128,7 @@ class Change(Wait):
 
     @classmethod
     def of(cls, dispatcher: Dispatcher, watched: Watched) -> Change:
-        dispatcher.join_as_guest()
+        dispatcher.roster.join_as_guest()
         present = (watcher for watcher in watched.watchers if isinstance(watcher, cls))
         return next(present, None) or cls(dispatcher, watched)
 

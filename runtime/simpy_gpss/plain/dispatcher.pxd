@@ -1,6 +1,6 @@
 cimport cython
 
-from ..core.arithmetic cimport whole
+from .roster cimport Roster
 
 # Declared, these imports cost no look-up in the module.
 cdef object NORMAL, URGENT, Initialize, Timeout, heappop, heappush
@@ -12,25 +12,22 @@ cdef class Watched:
 
 @cython.final
 cdef class Dispatcher:
-    cdef readonly object model, env, streams, limits, dialect, names, parameters, sizes
-    cdef readonly object serials, numbers, starting, epoch
+    cdef readonly object model, env, streams, limits, dialect, names, sizes
+    cdef readonly object serials, starting, epoch
     cdef readonly bint scans, hands_over, is_format_2
-    cdef readonly dict live, meetings
-    cdef readonly list origins, ready
+    cdef readonly dict meetings
+    cdef readonly Roster roster
+    cdef readonly list ready
     cdef readonly Watched clock, passes, terminations
-    cdef public object visits, reset_at, active, last_active, count, floor, finished
+    cdef public object visits, reset_at, active
     cdef public list reads
     cdef public bint is_lent, restarts, must_collect
     cdef public long long steps
     cdef object _actor_class, _stock, _ties, _instant, _mark, _kick, _cut_short_at
     cdef list _passed
-    cdef dict _fresh
-    cdef double _most_steps, _most_live
+    cdef double _most_steps
     cdef bint _is_running, _pauses, _is_slow
 
-    cpdef adopt(self, process, starter)
-    cpdef own(self, process)
-    cpdef caller(self)
     @cython.locals(entry=tuple, others=list, queue=list)
     cpdef collect(self)
     cpdef behind(self, ready)

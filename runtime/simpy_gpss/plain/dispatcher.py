@@ -10,27 +10,25 @@ import itertools
 from collections import deque
 from functools import partial
 from heapq import heapify, heappop, heappush
-from math import inf
 from typing import Any, Protocol
 from warnings import warn
 
 import simpy
 from simpy.events import NORMAL, URGENT, Condition, Initialize, Interruption, Timeout
 
-from ..core.arithmetic import Value, as_time, bounded, number, whole
+from ..core.arithmetic import as_time
 from ..core.cell_types import Sizes
 from ..core.dialects import Dialect
 from ..core.errors import SimulationError, Stop
 from ..core.limits import Limits
-from ..core.parameters import Parameters, parameters_for
 from ..core.registry import Names
 from ..core.visit_log import VisitLog
 from ..randomness.streams import Streams
+from .roster import Roster
 from .simpy_parts import (
     Entry,
     due_times,
     failure,
-    fire_first,
     parts_of,
     process_now,
     settle,
@@ -76,23 +74,6 @@ class Watched:
             watcher.wake_up()
 
 
-class Carried(Parameters):
-    """A process's parameters. In World a name gets its number when it is first set."""
-
-    __slots__ = ()
-
-    def __setitem__(self, given: Any, value: Value) -> None:
-        if isinstance(key := self.key(given), str):
-            self.names.number(key)
-        elif key < 1:
-            raise Stop(f"there is no parameter {key}; numbers start at 1")
-        super().__setitem__(key, bounded(value))
-
-    def add(self, given: Any, amount: Value) -> None:
-        """Add to a parameter. One that has never been set counts as 0."""
-        self[given] = number(self.get(given, 0)) + amount
-
-
 class Dispatcher:
     def __init__(
         self,
@@ -108,7 +89,6 @@ class Dispatcher:
         self.is_format_2: bool = model.runtime_format < 3
         """There a process is not always one transaction, and a few calls mean something else."""
         self.names = Names()
-        self.parameters = parameters_for(self.names, self.dialect.parameters_start_at_zero, Carried)
         self.sizes = Sizes(self.dialect.typed_cells, partial(warn, category=RuntimeWarning))
         self.visits: VisitLog | None = None
         self.is_lent = False
@@ -116,31 +96,23 @@ class Dispatcher:
         self.reads: list[Watched] | None = None
         """What the waiting condition under test has read."""
         self._stock = StockResources()
-        self._actor_class = actor_class
-        defaults = vars(actor_class).items()
-        self._fresh = {name: v for name, v in defaults if isinstance(v, int | float | tuple | None)}
-        self._most_steps, self._most_live = limits.steps, limits.transactions
+        self.roster, self._actor_class = Roster(self, actor_class), actor_class
+        self._most_steps = limits.steps
         self._ties = streams[self.dialect.ties_stream] if self.dialect.ties_stream else None
         self.serials = itertools.count(1)
-        self.count, self.floor = inf, 0.0
-        self.finished: simpy.Event | None = None
         self._is_running = False
         self._forget()
 
     def _forget(self) -> None:
         self.epoch = self.reset_at = self._instant = self.env.now
         """The environment's time at the model's clock 0."""
-        self.live: dict[Any, None] = {}
-        self.origins: list[Any] = []
         self.meetings: dict[tuple[object, object], Any] = {}
-        self.numbers = itertools.count(1)
         self.ready: list[tuple[float, int, Ready]] = []
         self._passed: list[tuple[float, int, Ready]] = []
         self.starting: deque[Any] = deque()
         """New processes, which move as soon as their starter has paused."""
         self.clock, self.passes, self.terminations = Watched(), Watched(), Watched()
         self.active: Any = None
-        self.last_active: Any = None
         self.steps = self._mark = 0
         self.restarts = self.must_collect = self._pauses = False
         self._kick: simpy.Event | None = None
@@ -162,74 +134,7 @@ class Dispatcher:
             self.reads.append(self.clock)
         return as_time(self.env.now - self.epoch - time)
 
-    # The model's processes
-
-    def adopt(self, process: Any, starter: Any) -> Any:
-        """Make a process the model's `Actor`. `starter` is the one that has started it, if one has."""
-        # Python reads an attribute much faster from a dict of its own than from the class.
-        process.__dict__, process.__class__ = self._fresh | process.__dict__, self._actor_class
-        process.dispatcher, process.joined = self, {}
-        process.mark_time = process.arrived_at = process.due_at = self.env._now - self.epoch
-        if starter is not None:
-            process.own_priority, process.precedence = starter.own_priority, starter.precedence
-            process.rank, process.origin = starter.rank, starter.origin
-            if starter.is_source:
-                process.number = process.assembly_set = starter.number or next(self.numbers)
-                starter.number = 0
-                starter.origin.arrivals += 1
-                if starter.counter is not None:
-                    starter.counter.take_in(process)
-            elif starter.origin is not None:
-                process.number, process.assembly_set = next(self.numbers), starter.assembly_set
-            else:
-                process.outlasts_clear = starter.outlasts_clear
-        self.live[process] = None
-        if len(self.live) > self._most_live:
-            self.limits.check("transactions", len(self.live), "processes pile up")
-        return process
-
-    def dismiss(self, actor: Any) -> None:
-        """Take a process that has ended out of the model."""
-        self.live.pop(actor, None)
-        if self.terminations.watchers:
-            self.terminations.wake()
-        if actor.stage is not None:
-            actor.stage.let_out(actor)
-        for entity in actor.suspended_by + actor.groups:
-            entity.forget(actor)
-        if actor.is_source:
-            actor.origin.is_limited = actor.origin.has_ended = True
-
-    def own(self, process: Any) -> Any:
-        """The process if it is this model's, else None."""
-        return process if getattr(process, "dispatcher", None) is self else None
-
-    def caller(self) -> Any:
-        """The active process. One that the owner has started becomes a guest by asking."""
-        if (process := self.env._active_proc) is None:
-            if self.last_active is None or not self.dialect.keeps_last_active:
-                raise Stop("an attribute of a process is read while none is active")
-            return self.last_active
-        if process is self.active or self.own(process):
-            return process
-        if type(process) is not simpy.Process:
-            raise Stop("a process of one model cannot wait or act as one of another")
-        guest = self.adopt(process, None)
-        guest.outlasts_clear = True
-        guest.callbacks.append(self.dismiss)
-        return guest
-
-    def join_as_guest(self) -> None:
-        """The same for a process that may as well be another model's, or for none."""
-        if (process := self.env.active_process) is not None and type(process) is simpy.Process:
-            self.caller()
-
-    def claim(self, process: Any) -> Any:
-        """The same as `own`, but it also adopts a method of the model that the host has started."""
-        if type(process) is not simpy.Process:
-            return self.own(process)
-        frame = getattr(process._generator, "gi_frame", None)
-        return self.caller() if frame and frame.f_locals.get("self") is self.model else None
+    # What the model's code leaves on SimPy's schedule
 
     def mark(self) -> None:
         """Whatever is started from here on is the model's, up to the next `collect`."""
@@ -242,7 +147,7 @@ class Dispatcher:
         while queue and queue[0][1] <= last and queue[0][0] <= self.env._now:
             _, _, serial, event = entry = heappop(queue)
             if type(event) is Initialize and serial > self._mark:
-                self.starting.append(self.adopt(event.callbacks[0].__self__, self.active))  # type: ignore[attr-defined]
+                self.starting.append(self.roster.adopt(event.callbacks[0].__self__, self.active))  # type: ignore[attr-defined]
                 if not self._is_running:
                     self.kick()
             else:
@@ -262,16 +167,20 @@ class Dispatcher:
             if type(event) is not Interruption:
                 process_now(event)
             elif event.process.is_alive:
-                event.process.interrupt(event._value.cause)
+                event.process.interrupt(event.value.cause)  # type: ignore[union-attr]
 
     def _is_models(self, entry: Entry) -> bool:
         if type(event := entry[3]) is Interruption:
-            return entry[2] > self._mark and type(event.process._target) is Initialize
+            return entry[2] > self._mark and type(event.process.target) is Initialize
         is_condition = isinstance(event, Condition)
         return is_condition and len(event.callbacks) == 2 and bool(self._waiter_of(event))
 
     def _waiter_of(self, event: simpy.Event) -> Any:
-        return self.own(getattr(event.callbacks[-1], "__self__", None)) if event.callbacks else None
+        return (
+            self.roster.own(getattr(event.callbacks[-1], "__self__", None))
+            if event.callbacks
+            else None
+        )
 
     # Who can move
 
@@ -300,20 +209,20 @@ class Dispatcher:
             actor.precedence = event.precedence if event.actor is actor else actor.precedence
         elif not isinstance(event, simpy.Event):
             message = f"the process has yielded {event!r}, which is no event; `yield from` a method"
-            actor._target = failure(self.env, Stop(message))
+            actor.go_on_with(failure(self.env, Stop(message)))
             return False
         elif event.callbacks is None and type(event) is self._actor_class:  # as at an ASSEMBLE
             self.behind(actor)
             return True
         else:
             self._stock.notice(parts_of(event))
-            if actor.suspended_by:
-                actor.stop_parts()
         if event.callbacks is None:
             return False
-        event.callbacks.append(actor._resume)
+        event.callbacks.append(actor.resume)
         if isinstance(event, Turn):
             event.when_yielded()
+        elif actor.suspended_by and not event.triggered:
+            actor.stop_parts()
         elif event.triggered and isinstance(event, Condition):
             self.must_collect = True
             self.collect()
@@ -330,12 +239,12 @@ class Dispatcher:
         if actor.on_admission:
             actor.admit()
         if not actor.number and actor.is_source:
-            actor.number = next(self.numbers)
+            actor.number = next(self.roster.numbers)
         if timeout._delay:
-            timeout.callbacks.append(actor._resume)
+            timeout.callbacks.append(actor.resume)
             return True
         # An ADVANCE of no time is no pause, but an arrival after no time has to line up.
-        actor._target = settle(self.env.event(), timeout.value)
+        actor.go_on_with(settle(self.env.event(), timeout.value))
         if actor.is_source or actor.origin is None or self.is_format_2:
             self.behind(actor)
         return actor.is_ready  # type: ignore[no-any-return]
@@ -408,25 +317,15 @@ class Dispatcher:
                 self._cut_short(self.now)
             raise
         finally:
-            self.last_active = self.active or self.last_active
+            self.roster.last_active = self.active or self.roster.last_active
             self._is_running = False
             self.active = env._active_proc = None
             if ready or self._pauses or starting:
                 self._leave_unfinished()
 
-    def count_down(self, count: float) -> None:
-        """TERMINATE. At the floor the run ends, before anyone else moves."""
-        if count < 0:
-            raise Stop(f"the termination count cannot be lowered by {count:g}")
-        if not (count := whole(count)):
-            return
-        actor = self.active
-        if actor is not None and (origin := actor.origin) and origin.watcher is not None:
-            origin.watcher(count, actor.arrived_at, actor.due_at)
-        self.count -= count
-        if self.count <= self.floor and self.finished is not None:
-            fire_first(self.finished)
-            self.finished, self._pauses = None, self._is_running
+    def pause(self) -> None:
+        """Go back to SimPy once the active process has paused, before anyone else moves."""
+        self._pauses = self._is_running
 
     def _leave_unfinished(self) -> None:
         self._pauses = False
@@ -501,7 +400,7 @@ class Dispatcher:
 
     def _has_last_pass(self) -> bool:
         """Without a later instant to retry them in, those that were passed get a pass now."""
-        if any(process.is_asleep for process in self.live):
+        if any(process.is_asleep for process in self.roster.live):
             return False
         self._begin_pass()
         return True
@@ -537,7 +436,7 @@ class Dispatcher:
             self._kick = None
             self.kick()
         if self._cut_short_at is None:
-            sleeps = (process.target for process in self.live if process.is_asleep)
+            sleeps = (process.target for process in self.roster.live if process.is_asleep)
             if any(timeout not in due for timeout in sleeps):
                 self._cut_short(self._instant - self.epoch)
         if self._cut_short_at is not None and self.now > self._cut_short_at:
@@ -547,8 +446,8 @@ class Dispatcher:
         """For a CLEAR: end the model's processes and set the clock back. Returns the guests."""
         if self._kick is not None:
             self._kick.callbacks.clear()
-        ending = {process: None for process in self.live if not process.outlasts_clear}
-        guests = [process for process in self.live if process.outlasts_clear]
+        ending = {process: None for process in self.roster.live if not process.outlasts_clear}
+        guests = [process for process in self.roster.live if process.outlasts_clear]
         self.ready.clear()
         self._is_running = True
         try:
@@ -558,5 +457,6 @@ class Dispatcher:
             self._is_running = False
         turn_clock_back(self.env)
         self._forget()
+        self.roster.clear()
         self._stock.clear(ending, spared)
         return guests

@@ -194,8 +194,8 @@ class Queue(Occupied):
             self._change()
         if dispatcher.visits is not None:
             process = self.env.active_process
-            self._log_start(process, dispatcher.own(process), count)
-        if actor := dispatcher.active or dispatcher.claim(self.env.active_process):
+            self._log_start(process, dispatcher.roster.own(process), count)
+        if actor := dispatcher.active or dispatcher.roster.claim(self.env.active_process):
             actor.joined[self] = now
         return now
 
@@ -204,7 +204,7 @@ class Queue(Occupied):
         dispatcher, now = self._dispatcher, self.env._now
         count = 1 if units == 1 else count_of(units)
         if place is _OWN:
-            if not (actor := dispatcher.active or dispatcher.own(self.env.active_process)):
+            if not (actor := dispatcher.active or dispatcher.roster.own(self.env.active_process)):
                 raise Stop(f"a process of yours must give {self} the place that `join` returned")
             place = actor.joined.get(self)
         if not 0 <= count <= self._occupancy.content:
@@ -214,7 +214,7 @@ class Queue(Occupied):
             self._change()
         if dispatcher.visits is not None:
             process = self.env.active_process
-            self._log_end(process, dispatcher.own(process), count)
+            self._log_end(process, dispatcher.roster.own(process), count)
         if place == now:
             self._zero_entries += count if dispatcher.dialect.counts_zero_entries_by_unit else 1
         if self.tables and place is not None and count:

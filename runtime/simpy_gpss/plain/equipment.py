@@ -41,7 +41,7 @@ class Request(Wait, resource.Request):
         self, equipment: Equipment, dispatcher: Dispatcher, priority: float | None
     ) -> None:
         self.proc = process = dispatcher.env._active_proc
-        actor = process if process is dispatcher.active else dispatcher.claim(process)
+        actor = process if process is dispatcher.active else dispatcher.roster.claim(process)
         Wait.__init__(self, dispatcher, actor, None if priority is None else -priority)
         self.resource = equipment
         if priority is not None:  # a file of format 2 states it anew at each event

@@ -62,7 +62,7 @@ class Server(Equipment):
         """Whether the process would get it now with `interrupt=True`, or with `by_priority=True`."""
         self._read()
         mode = "priority" if by_priority else "interrupt"
-        return self._yields_to(mode, self._dispatcher.caller().own_priority)
+        return self._yields_to(mode, self._dispatcher.roster.caller().own_priority)
 
     # Asking
 
@@ -159,7 +159,9 @@ class Server(Equipment):
     def _displace(self, owner: Request, by: Request | None) -> Request:
         """A process of the host's is interrupted, as by SimPy's own resources."""
         self._vacate(owner)
-        owner.actor = owner.actor or self._dispatcher.own(owner.proc)  # it has become a guest
+        owner.actor = owner.actor or self._dispatcher.roster.own(
+            owner.proc
+        )  # it has become a guest
         if owner.actor is not None:
             self._displaced.append(owner)
             owner.actor.suspend(self)
@@ -272,7 +274,7 @@ class Server(Equipment):
             return
         self._switch(False)
         active, victims = self._dispatcher.active, [*self._displaced]
-        if self._owner is not None and (actor := self._dispatcher.own(self._owner.proc)):
+        if self._owner is not None and (actor := self._dispatcher.roster.own(self._owner.proc)):
             self._treat_owner(self._owner, actor, owner, owner_to, time_left_in)
         for victim in victims:
             if preempted == "continue":

@@ -21,11 +21,11 @@ from ..results import Results
 from .actor import Actor, HoldUp, Method, Process, Wait, performing
 from .chains import Chain, Family
 from .conditions import Change, Until
-from .dispatcher import Carried
 from .engine import PlainEngine
 from .entities import Counter, Matrix, Queue, Savevalue, Switch, Table
 from .facility import Facility
 from .groups import Group
+from .roster import Carried
 from .simpy_parts import settle
 from .storage import Pool, Storage
 
@@ -43,9 +43,9 @@ class Model(AnyModel):
     """
 
     env: simpy.Environment
-    process = Part[Actor]("_dispatcher", lambda dispatcher: dispatcher.caller())
+    process = Part[Actor]("_roster", lambda roster: roster.caller())
     """The active process, with its `priority` and `number`."""
-    p = Part[Carried]("_dispatcher", lambda dispatcher: dispatcher.caller().p)
+    p = Part[Carried]("_roster", lambda roster: roster.caller().p)
     """The active process's parameters, where local variables will not do."""
     facility: Callable[..., Facility]
     storage: Callable[..., Storage]
@@ -62,7 +62,7 @@ class Model(AnyModel):
         self, env: simpy.Environment | None, seed: int | None, limits: Limits
     ) -> PlainEngine:
         engine = PlainEngine(self, env, seed, limits, [*self._includes])
-        self.env, self._dispatcher = engine.env, engine.dispatcher
+        self.env, self._dispatcher, self._roster = engine.env, engine.dispatcher, engine.roster
         return engine
 
     def _set_up(self, keywords: dict[str, Value]) -> None:
@@ -110,7 +110,7 @@ class Model(AnyModel):
 
         Give a generator, or a method that never waits and its arguments.
         """
-        actor: Actor = self._dispatcher.caller()
+        actor: Actor = self._roster.caller()
         return actor.copy(performing(method, *arguments))
 
     def populate(
@@ -165,10 +165,10 @@ class Model(AnyModel):
 
         def action() -> Process:
             yield from performing(method)
-            self._dispatcher.count_down(count)
+            self._engine.count_down(count)
 
         def arrivals() -> Process:
-            source, made = self._dispatcher.caller(), 0
+            source, made = self._roster.caller(), 0
             source.priority = priority
             source.origin.is_limited = limit < inf
             while made + 1 <= limit:
@@ -188,13 +188,13 @@ class Model(AnyModel):
         dispatcher.collect()
         if not dispatcher.starting:
             raise Stop("admission() must follow the start of an arrival")
-        hold_up = HoldUp(dispatcher, dispatcher.caller(), None)
+        hold_up = HoldUp(dispatcher, dispatcher.roster.caller(), None)
         dispatcher.starting[-1].on_admission += (hold_up,)
         return hold_up
 
     def terminate(self, count: float = 1) -> None:
         """Lower the termination count. At 0 the run ends as soon as this process pauses."""
-        self._dispatcher.count_down(count)
+        self._engine.count_down(count)
 
     @property
     def termination_count(self) -> float:
@@ -203,7 +203,7 @@ class Model(AnyModel):
 
     free_memory = Part[int](
         "_dispatcher",
-        lambda it: it.limits.transactions - sum(bool(each.number) for each in it.live),
+        lambda it: it.limits.transactions - sum(bool(each.number) for each in it.roster.live),
     )
     """The SNA Z1, here the number of processes that there is still room for."""
 
@@ -218,7 +218,7 @@ class Model(AnyModel):
         return actor
 
     def _find(self, number: float) -> Actor | None:
-        return next((each for each in self._dispatcher.live if each.number == whole(number)), None)
+        return next((each for each in self._roster.live if each.number == whole(number)), None)
 
     def displace(self, number: float, method: Method, time_left_in: Value = None) -> bool:
         """DISPLACE: send the process with this number to a method. False if there is none."""
@@ -252,20 +252,22 @@ class Model(AnyModel):
 
     def higher_first(self) -> simpy.Event:
         """Yield it to let a process of higher priority move that this one has just woken."""
-        return settle(Wait(self._dispatcher, self._dispatcher.caller(), None))
+        return settle(Wait(self._dispatcher, self._roster.caller(), None))
 
     def others_first(self) -> simpy.Event:
         """BUFFER: yield it to let all move who can now, down to this process's priority."""
-        actor: Actor = self._dispatcher.caller()
+        actor: Actor = self._roster.caller()
         return actor.give_way()
 
     def was_delayed(self) -> bool:
         """TRANSFER SIM: whether the process has been refused since it last asked this."""
-        actor: Actor = self._dispatcher.caller()
+        actor: Actor = self._roster.caller()
         delayed, actor.was_delayed = actor.was_delayed, False
         return delayed
 
-    family = Part[Family]("_dispatcher", lambda it: Family(it.model, it.caller().assembly_set))
+    family = Part[Family](
+        "_dispatcher", lambda it: Family(it.model, it.roster.caller().assembly_set)
+    )
     """The active process and its relatives, for `assemble`, `gather` and `match`."""
 
     def around(self, stream: Stream, mean: Value, spread: Value, *, closed: bool = False) -> float:
@@ -311,7 +313,7 @@ class Model(AnyModel):
             if counter is not None:
                 counter.take_in(actor)
 
-        actor: Actor = self._dispatcher.caller()
+        actor: Actor = self._roster.caller()
         if once_admitted:
             actor.on_admission += (move,)
         else:
@@ -328,8 +330,8 @@ class Model(AnyModel):
         """A timeout that has a priority of its own."""
         timeout = _Timeout(self.env, delay)
         timeout.precedence = priority
-        self._dispatcher.join_as_guest()
-        if (actor := self._dispatcher.own(self.env.active_process)) is not None:
+        self._roster.join_as_guest()
+        if (actor := self._roster.own(self.env.active_process)) is not None:
             actor.precedence = priority
         return timeout
 
@@ -340,7 +342,7 @@ class Model(AnyModel):
 
     def try_work(self, delay: float, priority: float = 0) -> Process:
         """A delay that ends when the process is displaced. Returns the time left then, else None."""
-        actor: Actor = self._dispatcher.caller()
+        actor: Actor = self._roster.caller()
         if actor.was_displaced:
             actor.was_displaced = False
             return 0
@@ -352,5 +354,5 @@ class Model(AnyModel):
 
     def start_behind(self, flow: Process, priority: float = 0) -> simpy.Process:
         """As `split`, with a priority for the new process's first turn."""
-        actor: Actor = self._dispatcher.caller()
+        actor: Actor = self._roster.caller()
         return actor.copy(flow, priority)

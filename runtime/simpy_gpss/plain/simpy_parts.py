@@ -64,6 +64,10 @@ def due_times(env: simpy.Environment) -> dict[simpy.Event, float]:
     return {entry[3]: entry[0] for entry in env._queue}
 
 
+def frame_of(process: simpy.Process) -> Any:
+    return getattr(process._generator, "gi_frame", None)
+
+
 def parts_of(event: Any) -> list[Any]:
     """The events that a condition is made of, however deep; of any other event, itself."""
     if isinstance(event, Condition):

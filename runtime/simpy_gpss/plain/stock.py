@@ -40,7 +40,7 @@ class StockResources:
 
 def _content_before(resource: object, granted: list[Any]) -> Any:
     if isinstance(resource, simpy.Container):
-        taken = (each.amount if isinstance(each, Get) else -each.amount for each in granted)
+        taken = (each.amount * (1 if isinstance(each, Get) else -1) for each in granted)
         return resource.level + sum(taken)
     if isinstance(resource, simpy.Store):
         items = [each.value for each in granted if isinstance(each, Get)] + resource.items

@@ -76,7 +76,7 @@ class Units(Equipment):
         if self.watchers or not self._is_used:
             self._change()
         if dispatcher.visits is not None:
-            self._log_end(request, dispatcher.own(self.env.active_process), units)
+            self._log_end(request, dispatcher.roster.own(self.env.active_process), units)
         self.min = min(self.min, occupancy.content)
         self._pass_on()
 

@@ -246,3 +246,21 @@ def test_a_process_that_the_owner_calls_stands_still_with_it_but_a_copy_does_not
     break_down(model, 5, 7)
     model.run(until=99)
     assert model.log == [12, end]
+
+
+def test_a_process_that_the_owner_only_watches_goes_on(model):
+    def job():
+        with model.desk.request() as request:
+            yield request
+            yield model.breakdown
+        model.log.append(model.clock)
+
+    def breakdown():
+        model.breakdown = model.process
+        yield model.env.timeout(4)
+        yield from use(model, 7, preempt=True)
+
+    at(model, 1, breakdown)
+    at(model, 2, job)
+    model.run(until=99)
+    assert model.log == [12, 12]

@@ -1,0 +1,15 @@
+cimport cython
+
+@cython.final
+cdef class Roster:
+    cdef readonly dict live
+    cdef readonly list origins
+    cdef readonly object numbers, parameters
+    cdef public object last_active
+    cdef object _dispatcher, _env, _actor_class
+    cdef dict _fresh
+    cdef double _most_live
+
+    cpdef adopt(self, process, starter)
+    cpdef own(self, process)
+    cpdef caller(self)

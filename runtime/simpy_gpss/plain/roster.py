@@ -1,0 +1,119 @@
+"""Which of an environment's processes belong to a model, and what each starts out with."""
+
+from __future__ import annotations
+
+import itertools
+from typing import Any
+
+import simpy
+
+from ..core.arithmetic import Value, bounded, number
+from ..core.errors import Stop
+from ..core.parameters import Parameters, parameters_for
+from .simpy_parts import frame_of
+
+
+class Carried(Parameters):
+    """A process's parameters. In World a name gets its number when it is first set."""
+
+    __slots__ = ()
+
+    def __setitem__(self, given: Any, value: Value) -> None:
+        if isinstance(key := self.key(given), str):
+            self.names.number(key)
+        elif key < 1:
+            raise Stop(f"there is no parameter {key}; numbers start at 1")
+        super().__setitem__(key, bounded(value))
+
+    def add(self, given: Any, amount: Value) -> None:
+        """Add to a parameter. One that has never been set counts as 0."""
+        self[given] = number(self.get(given, 0)) + amount
+
+
+class Roster:
+    """Its sources, all that those start, and guests: processes of the owner's that ask to be one."""
+
+    def __init__(self, dispatcher: Any, actor_class: type) -> None:
+        self._dispatcher, self._env, self._actor_class = dispatcher, dispatcher.env, actor_class
+        defaults = vars(actor_class).items()
+        self._fresh = {name: v for name, v in defaults if isinstance(v, int | float | tuple | None)}
+        self._most_live = dispatcher.limits.transactions
+        start_at_zero = dispatcher.dialect.parameters_start_at_zero
+        self.parameters = parameters_for(dispatcher.names, start_at_zero, Carried)
+        self.clear()
+
+    def clear(self) -> None:
+        self.live: dict[Any, None] = {}
+        self.origins: list[Any] = []
+        self.numbers = itertools.count(1)
+        self.last_active: Any = None
+
+    def adopt(self, process: Any, starter: Any) -> Any:
+        """Make a process the model's `Actor`. `starter` is the one that has started it, if one has."""
+        # Python reads an attribute much faster from a dict of its own than from the class.
+        process.__dict__, process.__class__ = self._fresh | process.__dict__, self._actor_class
+        process.dispatcher, process.joined = self._dispatcher, {}
+        process.mark_time = process.arrived_at = process.due_at = self._dispatcher.now
+        if starter is not None:
+            process.own_priority, process.precedence = starter.own_priority, starter.precedence
+            process.rank, process.origin = starter.rank, starter.origin
+            if starter.is_source:
+                process.number = process.assembly_set = starter.number or next(self.numbers)
+                starter.number = 0
+                starter.origin.arrivals += 1
+                if starter.counter is not None:
+                    starter.counter.take_in(process)
+            elif starter.origin is not None:
+                process.number, process.assembly_set = next(self.numbers), starter.assembly_set
+                process.called_by = starter
+            else:
+                process.outlasts_clear, process.called_by = starter.outlasts_clear, starter
+        self.live[process] = None
+        if len(self.live) > self._most_live:
+            self._dispatcher.limits.check("transactions", len(self.live), "processes pile up")
+        return process
+
+    def dismiss(self, actor: Any) -> None:
+        """Take a process that has ended out of the model."""
+        self.live.pop(actor, None)
+        actor.called_by = None
+        if (terminations := self._dispatcher.terminations).watchers:
+            terminations.wake()
+        if actor.stage is not None:
+            actor.stage.let_out(actor)
+        for entity in actor.suspended_by + actor.groups:
+            entity.forget(actor)
+        if actor.is_source:
+            actor.origin.is_limited = actor.origin.has_ended = True
+
+    def own(self, process: Any) -> Any:
+        """The process if it is this model's, else None."""
+        return process if getattr(process, "dispatcher", None) is self._dispatcher else None
+
+    def caller(self) -> Any:
+        """The active process. One that the owner has started becomes a guest by asking."""
+        if (process := self._env._active_proc) is None:
+            if self.last_active is None or not self._dispatcher.dialect.keeps_last_active:
+                raise Stop("an attribute of a process is read while none is active")
+            return self.last_active
+        if self.own(process):
+            return process
+        if type(process) is not simpy.Process:
+            raise Stop("a process of one model cannot wait or act as one of another")
+        guest = self.adopt(process, None)
+        guest.outlasts_clear = True
+        guest.callbacks.append(self.dismiss)
+        return guest
+
+    def join_as_guest(self) -> None:
+        """The same for a process that may as well be another model's, or for none."""
+        if (process := self._env.active_process) is not None and type(process) is simpy.Process:
+            self.caller()
+
+    def claim(self, process: Any) -> Any:
+        """The same as `own`, but it also adopts a method of the model that the host has started."""
+        if type(process) is not simpy.Process:
+            return self.own(process)
+        frame = frame_of(process)
+        is_method = frame is not None and frame.f_locals.get("self") is self._dispatcher.model
+        return self.caller() if is_method else None
