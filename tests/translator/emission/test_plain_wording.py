@@ -32,13 +32,13 @@ DECKS = {
     "truth on the right": (guarded("TEST NE 0,LS$Door"), "if self.door.value:", "0 !="),
     "truth above 0": (guarded("TEST G LS$Door,0"), "if self.door.value:", "> 0"),
     "product": (
-        guarded("TEST NE ((1-F$Desk)#LS$Door),0"),
-        "not self.desk.busy and self.door.value",
+        "Hall STORAGE 2 | " + guarded("TEST NE ((1-F$Desk)#SE$Hall),0"),
+        "not self.desk.busy and self.hall.",
         "!= 0",
     ),
     "sum": (
         guarded("TEST E (F$Desk+LS$Door),0"),
-        "self.desk.busy or self.door.value",
+        "any([self.desk.busy, self.door.value])",
         "== 0",
     ),
     "product with a draw": (guarded("TEST NE (LS$Door#(RN2>300)),0"), "all([", " and self"),

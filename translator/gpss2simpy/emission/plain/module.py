@@ -118,22 +118,27 @@ def _define_functions_first(setup: list[Item], expressions: PlainExpressions) ->
     if any(len(versions) > 1 for versions in expressions.program.definitions["function"].values()):
         return
     for item in [*setup]:
-        if isinstance(item, Simple) and isinstance(text := item.text, Assignment):
-            targets = [getattr(getattr(each, "text", ""), "target", "") for each in setup]
-            chosen = {name for name in text.reads & functions if name in targets} - {text.target}
-            is_read = any(
-                text.target in getattr(getattr(each, "text", ""), "value", "")
-                for each in setup
-                if each is not item
-            )
-            if chosen and not is_read:
-                here = targets.index(text.target)
-                setup.insert(max(here, *map(targets.index, chosen)), setup.pop(here))
-                value = text.value
-                for name in chosen:
-                    value = value.replace(f"lambda: {name}())", f"{name})")
-                item.text = assignment(text.target, value)
-                item.text.reads = text.reads
+        text = getattr(item, "text", "")
+        if not isinstance(item, Simple) or not isinstance(text, Assignment):
+            continue
+        if text.target not in functions or not (chosen := text.reads & functions - {text.target}):
+            continue
+        texts = [getattr(each, "text", "?") for each in setup]
+        targets = [getattr(each, "target", each) for each in texts]
+        chosen &= {*targets}
+        here = targets.index(text.target)
+        last = max([here, *map(targets.index, chosen)])
+        is_read = any(
+            text.target in getattr(each, "value", "") for each in texts if each is not text
+        )
+        # Any other statement that it would pass may call it, by way of a formula.
+        if chosen and not is_read and {*targets[here:last]} <= {*functions, ""}:
+            setup.insert(last, setup.pop(here))
+            value = text.value
+            for name in chosen:
+                value = value.replace(f"lambda: {name}())", f"{name})")
+            item.text = assignment(text.target, value)
+            item.text.reads = text.reads
 
 
 def _annotate_stock_resources(setup: list[Item], expressions: PlainExpressions) -> None:

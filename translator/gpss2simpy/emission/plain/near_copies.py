@@ -124,6 +124,18 @@ class NearCopies:
         shapes = Counter(self._likeness.shape([Simple(text)]) for text in texts)
         return len(shapes) > 1 and 1 in shapes.values()
 
+    def _late_look_ups(self, run: _Run) -> tuple[tuple[int, str], ...]:
+        """Those after a wait or a test, with their places. As arguments they would come too soon."""
+        early, late, is_late = set[str](), [], False
+        for place, item in enumerate(descend(run.items)):
+            text = text_of(item)
+            found = [token for token, called in _STOOD_IN.findall(text) if not called]
+            is_late |= isinstance(item, If) or text.startswith(("while", "for"))
+            early.update(() if is_late else found)
+            late += [(place, token) for token in found if token not in early]
+            is_late |= "yield" in text
+        return tuple(late)
+
     def _without_constant_delays(self, runs: list[_Run]) -> None:
         """A delay that is a constant in every copy needs no `lambda`."""
         for items in zip(*(descend(run.items) for run in runs), strict=True):
@@ -151,6 +163,7 @@ class NearCopies:
             if (
                 is_worth_it
                 and len(self._likeness.differences(copies)) <= MOST_ARGUMENTS
+                and len({self._late_look_ups(run) for run in runs}) == 1
                 and is_wanted(runs)
             ):
                 gone.update(id(item) for items in copies for item in descend(items))

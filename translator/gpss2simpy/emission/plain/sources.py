@@ -57,7 +57,7 @@ class Source:
         is_once = self.limit is not None and integer(self.limit) == 1
         time = self.first or self.interval if is_once else None if self.first else self.interval
         is_positive = time is not None and is_literal(time) and float(time.text) > 0
-        is_whole = self.limit is None or integer(self.limit) is not None
+        is_whole = self.limit is None or (integer(self.limit) or 0) > 0
         return time if self.is_simple and is_positive and is_whole else None
 
     def bounded_times(self) -> dict[str, object] | None:

@@ -30,6 +30,8 @@ from .variables import REQUEST, Variables
 from .writer import as_int
 
 BARE_RETURN = Return("return")
+MOST_NESTED = 8
+"""For `with`s, and for guards that become `else`s. Python takes 20 blocks and 100 indents."""
 
 
 class Calls(Protocol):
@@ -74,6 +76,7 @@ class Method:
         self._annotated = set(needs[head])
         self._writes: Counter[str] = Counter()
         self._read: set[str] = set()
+        self._open_withs = 0
         self._requests: dict[str, str] = {}
         """The names that the `with` statements around here have for theirs."""
 
@@ -226,6 +229,8 @@ class Method:
         """Where what is taken here is given back, if all between nests within the two."""
         if not isinstance(take := self._purpose(parts[start]), Take) or not take.name:
             return None
+        if self._open_withs == MOST_NESTED:
+            return None
         for end in range(start + 1, len(parts)):
             if isinstance(give := self._purpose(parts[end]), Give) and give.name == take.name:
                 is_cut = take.is_queue and self._cuts_hold(parts, start, end)
@@ -248,6 +253,8 @@ class Method:
 
     def _with_one_tail(self, parts: list[Part]) -> list[Part]:
         """Two ways that both give back and then end do so once, where a `with` can end."""
+        if sum(isinstance(part, Choice) for part in parts) > MOST_NESTED:
+            return parts
         for index, part in enumerate(parts):
             if not isinstance(part, Choice) or part.otherwise:
                 continue
@@ -306,7 +313,9 @@ class Method:
             asking = [Compound(f"with {joining.purpose.opening}", asking, waiting)]
             asking += [Simple("", Remark(leaving.remark.above))] * bool(prose(leaving.remark.above))
             first = replace(first, remark=Remark(joining.remark.above, "", first.remark.origins))
+        self._open_withs += 1
         body = [*asking, *self._sequence(parts[1:-1])]
+        self._open_withs -= 1
         body += [Simple("", Remark(last.remark.above))] * bool(prose(last.remark.above))
         self._requests.pop(take.name, None)
         origins = first.remark.origins + last.remark.origins
@@ -353,6 +362,8 @@ class Method:
         is_read = any(name in s.reads | s.adds for s in steps) or any(
             name in self._needs[w] for w in elsewhere
         )
+        # --visit-parameter would record a value from before the loop.
+        is_read |= before is None or self._writes[name] > 2 or name in self._needs[self._head]
         if (integer(count) or 0) > 0:
             values = call("range", count, 0, numeral(-1)) if is_read else call("range", count)
         else:

@@ -173,7 +173,7 @@ class Graph(dict[int, Step]):
             if step.ways[0] == step.ways[1] or (is_alike and one.purpose == other.purpose):
                 other.remark.beside *= one.remark.beside == other.remark.beside
                 test, step.test, step.ways = step.test, None, step.ways[1:]
-                if "self." not in test.text:
+                if not has_effect(test):
                     step.reads = set()
                 else:
                     step.items = [
@@ -192,11 +192,12 @@ class Graph(dict[int, Step]):
         stores = defaultdict(list)
         for step in self.values():
             if isinstance(step.purpose, Store) and step.purpose.name not in read:
-                stores[step.purpose.name].append((step, step.purpose.value.text))
+                stores[step.purpose.name].append((step, step.purpose.value))
         for name, found in stores.items():
-            is_numbered = re.search(r"p[fhbl]?\d+$", name) is not None
+            is_numbered = re.search(r"(^|_)p[fhbl]?\d+$", name) is not None
             if variables[name].is_decks and all(
-                text == "self.clock" or (is_numbered and "self." not in text) for _, text in found
+                value.text == "self.clock" or (is_numbered and not has_effect(value))
+                for _, value in found
             ):
                 for step, _ in found:
                     step.purpose, step.reads, step.writes = None, set(), set()
@@ -205,7 +206,8 @@ class Graph(dict[int, Step]):
         """A value that only the next test reads goes into that test."""
         needs, entrances = self.needs(variables), self.entrances()
         for number, step in self.items():
-            if not isinstance(store := step.purpose, Store) or store.operator != "=":
+            store = step.purpose
+            if not isinstance(store, Store) or store.operator != "=" or not step.ways:
                 continue
             later, name = self[step.ways[0]], rf"^{store.name}\b"
             is_own = entrances[step.ways[0]] == [number] and not (later.items or later.purpose)
@@ -272,6 +274,11 @@ class Graph(dict[int, Step]):
                 needed[number] = found
                 pending += entrances[number]
         return needed
+
+
+def has_effect(value: Code) -> bool:
+    """Whether evaluating it may draw a number, make an entity or divide by 0."""
+    return re.search(r"self\.|[/%]", value.text) is not None
 
 
 def _texts(step: Step) -> list[object]:

@@ -13,7 +13,7 @@ from .statements import walk
 from .steps import Arrive, Graph, Step, Store
 from .variables import REQUEST_TYPE, Variables
 
-_MOST_REPAIRS, _MOST_GROWTH = 24, 3
+_MOST_REPAIRS, _MOST_GROWTH, _MOST_COPIES = 24, 3, 12
 _LONG_METHOD, _LONG_BRANCH = 45, 9  # steps
 
 
@@ -72,10 +72,12 @@ def _follow_kinds_apart(graph: Graph, entries: set[int]) -> None:
     """Kinds that share blocks, and part again by a constant that each has set, get a loop each."""
     if not Analysis(graph, {*entries}).tangled:
         return
-    trial = deepcopy(graph)
+    trial, entrances = deepcopy(graph), graph.entrances()
     for entry in sorted(entries):
         if isinstance(graph[entry].purpose, Arrive) and graph[entry].ways:
-            _specialize(trial, graph, entry)
+            _specialize(trial, graph, entry, entrances)
+        if len(trial) > _MOST_COPIES * len(graph):
+            return
     trial.tidy(entries)
     is_small = len(trial) <= _MOST_GROWTH * len(graph)
     if is_small and not Analysis(trial, {*entries}).tangled:
@@ -83,10 +85,10 @@ def _follow_kinds_apart(graph: Graph, entries: set[int]) -> None:
         graph.update(trial)
 
 
-def _specialize(trial: Graph, graph: Graph, entry: int) -> None:
+def _specialize(trial: Graph, graph: Graph, entry: int, entrances: dict[int, list[int]]) -> None:
     """Give one source its own copy of the steps, without the tests that its constants decide."""
     known: dict[str, int] = {}
-    entrances, (number,), last = graph.entrances(), graph[entry].ways, entry
+    (number,), last = graph[entry].ways, entry
     while len(graph[number].ways) == 1 and entrances[number] == [last]:
         store = graph[number].purpose
         if isinstance(store, Store) and store.operator == "=" and integer(store.value) is not None:
@@ -130,12 +132,20 @@ def _repair_a_loop(graph: Graph, entries: set[int], heads: set[int], variables: 
         goals = {
             graph[way].ways[0] if isinstance(graph[way].purpose, Store) else way for way in exits
         }
-        if len(goals) > 1 and any(outermost in around[cut] for cut in cuts):
+        is_cut = len(goals) > 1 and any(outermost in around[cut] for cut in cuts)
+        if is_cut and _can_share_exit(graph, inner, exits, variables):
             _give_one_exit(graph, inside, exits, variables.spare("way_out", "int", len(graph)))
             return True
     joins = sorted(cuts - analysis.latches.keys())
     graph.unshare(joins[:1])
     return bool(joins)
+
+
+def _can_share_exit(graph: Graph, loop: int, exits: list[int], variables: Variables) -> bool:
+    """Not if one of them needs a variable, such as a request, that the others may leave unset."""
+    needs = graph.needs(variables)
+    wanted = [needs[way] - needs[loop] for way in exits]
+    return all(variables[name].initial for name in set.union(*wanted) - set.intersection(*wanted))
 
 
 def _give_one_exit(graph: Graph, inside: list[Step], exits: list[int], name: str) -> None:

@@ -18,7 +18,7 @@ from ...python.code import (
     negated,
 )
 from ...python.comments import prose, undecorated
-from .statements import BARE_RETURN
+from .statements import BARE_RETURN, MOST_NESTED
 
 _SHORT = 2  # statements
 
@@ -47,6 +47,8 @@ def without_last_return(items: list[Item]) -> list[Item]:
 
 def _falling_into(items: list[Item], onward: str) -> list[Item]:
     """The statement `onward` follows these and ends the method, so no way needs its own."""
+    if sum(isinstance(item, If) for item in items) > MOST_NESTED:
+        return items
     for index, item in enumerate(items):
         match item:
             case If(then=[*own, Simple(text), Simple(last)], otherwise=[]) if own:
@@ -157,7 +159,7 @@ def without_forwarder(method: Compound, users: list[Item]) -> bool:
         return False
     flow = call(onward[1], *(f"{each}={given[each]}" if given else each for each in arguments))
     for item in descend(users):
-        if isinstance(item, Simple) and re.search(rf"{name}\b", item.text):
+        if isinstance(item, Simple) and name in item.text and re.search(rf"{name}\b", item.text):
             other = onward[1] if item.text.startswith("self.add_source") else f"lambda: {flow}"
             item.text = re.sub(rf"{name}\b", other, item.text.replace(f"{name}()", flow))
     return True

@@ -10,8 +10,6 @@ from ...language.kinds import Kind
 from ...python.code import Code, Level, integer, joined, negated
 from ...syntax import nodes
 
-_STATES = ("facility", "storage", "queue", "switch")
-
 
 class Truths:
     def __init__(self, program: Program, truth: Callable[[Code], Code]) -> None:
@@ -55,14 +53,14 @@ class Truths:
         return all(map(self._is_inert, nodes.walk(node.right)))
 
     def _is_inert(self, node: nodes.Expression) -> bool:
+        """To read a facility, a queue or a switch gives it a row in the report."""
+        storages = self._program.definitions["storage"]
         if isinstance(node, nodes.Sna):
-            return node.entity in _STATES and self._program.key(node.of) is not None
+            return node.entity == "storage" and self._program.key(node.of) in storages
         if isinstance(node, nodes.Binary):
             return node.operator not in ("/", "\\", "@", "^")
         if isinstance(node, nodes.Name):
-            return node.name not in self._program.valueless and bool(
-                any(node.name in self._program.used[kind] for kind in _STATES)
-            )
+            return node.name not in self._program.valueless and node.name in storages
         return isinstance(node, nodes.Number | nodes.Group | nodes.Unary)
 
 

@@ -28,7 +28,7 @@ from .counting import Counting
 from .expressions import MEMBER, PlainExpressions, Usage
 from .holdings import Holdings
 from .refusal import NoPlainForm
-from .steps import STRIDE, Arrive, Fail, Graph, Purpose, Step, Store, Take
+from .steps import STRIDE, Arrive, Fail, Graph, Purpose, Step, Store, Take, has_effect
 from .successors import Successors
 from .variables import FOUND, WAY
 from .waking import Waking
@@ -252,7 +252,8 @@ class Writer:
         assert node is not None
         if successors.is_unbounded(node) or not (numbers := successors.to(node, self.block)):
             raise NoPlainForm("a jump that may lead to any block")
-        self.store(WAY, self.expressions.whole(self.expressions.number(node, self.scope)))
+        way = self.expressions.whole(self.expressions.number(node, self.scope))
+        self.store(WAY, way, has_effect=has_effect(way))
         ways = {number: self.expressions.label(number) for number in numbers}
         self.choose(ways, is_complete=successors.is_sure(node))
 

@@ -1,0 +1,112 @@
+"""For each pass that makes plain code readable, the deck on which it is easiest to get wrong."""
+
+import pytest
+
+from gpss2simpy.emission.plain.module import emit
+from gpss2simpy.models.loading import execute, execute_plain
+from gpss2simpy.options import Options
+from gpss2simpy.pipeline import check_text
+from gpss2simpy.verifying.plain.figures import differences
+from simpy_gpss import SimulationError
+from support import cards
+
+TIMER = "GENERATE 200 | TERMINATE 1 | START 1"
+SERVE = "SEIZE Desk | ADVANCE 3,2 | RELEASE Desk"
+TWO_WAYS_IN = (
+    "GENERATE 9,2 | TRANSFER .5,One,Two | One ADVANCE 3,1 | SAVEVALUE 1+,1 | TRANSFER .3,Two,Out"
+    f" | Two {SERVE} | TRANSFER .3,One,Out | Out SAVEVALUE 2+,1 | TERMINATE"
+)
+
+
+def each(text, numbers):
+    return " | ".join(text.format(n=n, next=n + 1) for n in numbers)
+
+
+def station(server, line):
+    return (
+        f"SEIZE {server} | ADVANCE 2,1 | TEST G P1,0,Past{server} | QUEUE {line} | ADVANCE 3,1"
+        f" | DEPART {line} | Past{server} RELEASE {server}"
+    )
+
+
+DECKS = {
+    "a drawn jump whose ways are alike": (
+        f"Way FUNCTION RN1,D2 | .5,One/1,Two | GENERATE 5,2 | {SERVE} | TRANSFER FN,Way"
+        " | One TERMINATE | Two TERMINATE"
+    ),
+    "a drawn jump with one way": (
+        "Way FUNCTION RN1,D2 | .5,One/1,One | GENERATE 5,2 | TRANSFER ,FN$Way"
+        f" | One {SERVE} | TERMINATE"
+    ),
+    "a timer that ends in an ASSIGN": f"{TWO_WAYS_IN} | GENERATE 90 | ASSIGN 1,RN1 | TERMINATE 1",
+    "a loop that is left with a facility and without": (
+        "GENERATE 9,2 | Outer ADVANCE 1 | Inner ADVANCE 2,1 | TRANSFER .3,,Free | SEIZE Desk"
+        " | ADVANCE 1 | TRANSFER .3,,Holds | RELEASE Desk | TRANSFER ,Inner"
+        " | Free SAVEVALUE 1+,1 | ADVANCE 1 | TRANSFER .5,Again,Maybe"
+        " | Holds ADVANCE 1 | RELEASE Desk | TRANSFER .5,Again,Maybe"
+        " | Again ADVANCE 1 | TRANSFER ,Outer | Maybe ADVANCE 2 | TRANSFER .5,,Outer | TERMINATE"
+    ),
+    "a function that is called before the one it may choose": (
+        "Outer FUNCTION RN1,E2 | .99,3/1,FN$Inner | Drawn VARIABLE FN$Outer | First EQU (V$Drawn)"
+        " | Inner FUNCTION RN1,D2 | .5,1/1,2 | GENERATE 3,1 | ADVANCE FN$Outer"
+        " | SAVEVALUE 1,First | TERMINATE"
+    ),
+    "entities that only a product reads": (
+        "GENERATE 3,1 | TEST NE (F1#F7#LS3#Q5),0,Out | SAVEVALUE 1+,1 | Out TERMINATE"
+    ),
+    "a source with a limit of 0": "GENERATE 5,,,0 | SAVEVALUE 1+,1 | TERMINATE",
+    "stations whose queue may not exist": (
+        "GENERATE 9,3 | ASSIGN 1,(RN2@3) | ASSIGN 2,(P1#2)"
+        f" | {station('Lathe', 'P1')} | {station('Mill', 'P2')} | TERMINATE"
+    ),
+    "more holds than Python can nest": (
+        f"GENERATE 30,1 | {each('SEIZE {next} | ADVANCE .1', range(25))}"
+        f" | {each('RELEASE {n} | ADVANCE .1', range(25, 0, -1))} | TERMINATE"
+    ),
+    "more ways to release than Python can indent": (
+        "GENERATE 3,1 | SEIZE Desk | "
+        + each("At{n} ADVANCE .01 | TRANSFER .99,,At{next} | RELEASE Desk | TERMINATE", range(110))
+        + " | At110 RELEASE Desk | TERMINATE"
+    ),
+    "more ways into a method than Python can indent": (
+        "GENERATE 3,1 | "
+        + each("At{n} TRANSFER .99,,At{next} | SAVEVALUE {next},1 | TRANSFER ,Last", range(110))
+        + f" | At110 ADVANCE 1 | Last {SERVE} | TERMINATE | GENERATE 9 | ADVANCE 1 | TRANSFER ,Last"
+    ),
+}
+
+
+def models(deck):
+    checked = check_text(cards(f"{deck} | {TIMER}"), Options("world"))
+    return execute(checked.python()), execute_plain(emit(checked.program).source)
+
+
+@pytest.mark.parametrize("name", DECKS)
+def test_plain_equals_exact(name):
+    exact, plain = models(DECKS[name])
+    for seed in (None, 3):
+        assert not list(differences(exact(seed=seed).run(), plain(seed=seed).run()))
+
+
+@pytest.mark.parametrize("idle", ["TEST E (1/P1),1,Out | TERMINATE", "ASSIGN 2,(1/P1)"])
+def test_what_decides_nothing_still_divides_by_0(idle):
+    for model in models(f"Size EQU 1 | GENERATE 5 | ASSIGN 1,Size | {idle} | Out TERMINATE"):
+        with pytest.raises(SimulationError, match="division by zero"):
+            model(size=0).run()
+
+
+@pytest.mark.parametrize(
+    ("blocks", "parameter"),
+    [
+        (f"ASSIGN Group1,7 | {SERVE}", "GROUP1"),
+        (f"ASSIGN 2,3 | ADVANCE 1 | Again {SERVE} | LOOP 2,Again", 2),
+        (f"ASSIGN 2,5 | ADVANCE P2 | ASSIGN 2,3 | Again {SERVE} | LOOP 2,Again", 2),
+    ],
+)
+def test_visits_record_the_same_parameter(blocks, parameter):
+    columns = []
+    for kind in models(f"GENERATE 20 | {blocks} | TERMINATE"):
+        model = kind()
+        model.visits.start(parameters=[parameter])
+        columns.append(model.run().visits.iloc[:, -1].tolist())
+    assert columns[0] == columns[1]
