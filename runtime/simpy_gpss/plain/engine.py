@@ -12,7 +12,7 @@ from typing import Any
 
 import simpy
 
-from ..core.arithmetic import as_time, whole
+from ..core.arithmetic import as_time
 from ..core.errors import Deadlock, ParameterError, SimulationError, Stop
 from ..core.limits import Limits
 from ..core.visit_log import VisitLog
@@ -28,7 +28,7 @@ from .entities import Counter, Entity, Formula, Matrix, Occupied, Queue, Saveval
 from .equipment import Equipment
 from .facility import Facility
 from .groups import Group
-from .simpy_parts import due_times, fire_first, run_until
+from .simpy_parts import due_times, run_until
 from .storage import Storage
 
 _KINDS: dict[str, Any] = {
@@ -61,8 +61,6 @@ class PlainEngine(Engine):
         self._owns_env = given is None
         self.dispatcher = dispatcher = Dispatcher(model, self.env, self.streams, limits, Actor)
         self.names, self.since, self.roster = dispatcher.names, dispatcher.since, dispatcher.roster
-        self._count, self._floor = inf, 0.0
-        self._finished: simpy.Event | None = None
         self.entities = Entities(
             self.dialect,
             self.names,
@@ -88,7 +86,7 @@ class PlainEngine(Engine):
 
     @property
     def count(self) -> float:
-        return self._count
+        return self.roster.count
 
     # Whose code runs
 
@@ -147,8 +145,8 @@ class PlainEngine(Engine):
 
     def open(self, count: float, floor: float) -> simpy.Event:
         self.dispatcher.check_none_lost()
-        self._count, self._floor = count, floor
-        self._finished = finished = self.env.event()
+        self.roster.count, self.roster.floor = count, floor
+        self.roster.finished = finished = self.env.event()
         self.prime()
         self.dispatcher.kick()
         return finished
@@ -156,25 +154,10 @@ class PlainEngine(Engine):
     def prime(self) -> None:
         self.dispatcher.prime()
 
-    def count_down(self, count: float) -> None:
-        """TERMINATE. At the floor the run ends, before anyone else moves."""
-        if count < 0:
-            raise Stop(f"the termination count cannot be lowered by {count:g}")
-        if not (count := whole(count)):
-            return
-        actor = self.dispatcher.active
-        if actor is not None and (origin := actor.origin) and origin.watcher is not None:
-            origin.watcher(count, actor.arrived_at, actor.due_at)
-        self._count -= count
-        if self._count <= self._floor and self._finished is not None:
-            fire_first(self._finished)
-            self._finished = None
-            self.dispatcher.pause()
-
     def read_count(self) -> float:
         if self.dispatcher.reads is not None:
             self.dispatcher.reads.append(self.dispatcher.terminations)
-        return self._count
+        return self.roster.count
 
     def advance(self, count: float, floor: float, horizon: float) -> bool:
         if self.env.active_process is not None:
@@ -183,9 +166,9 @@ class PlainEngine(Engine):
             finished = self.start(count, floor)
             with self.acting(False):
                 run_until(self.env, finished, self.dispatcher.epoch + horizon, self.limits)
-        self._finished = None
+        self.roster.finished = None
         if not finished.processed and horizon == inf:
-            cause = f"nothing is left to happen, and the termination count is {self._count:g}"
+            cause = f"nothing is left to happen, and the termination count is {self.roster.count:g}"
             raise Deadlock(cause + self._describe_waits(), clock=as_time(self.now))
         return not finished.processed
 
@@ -226,7 +209,7 @@ class PlainEngine(Engine):
             )
         if self.env.active_process is not None:
             raise Stop("a process cannot CLEAR its own model")
-        self.wipes, self._finished = self.wipes + 1, None
+        self.wipes, self.roster.finished = self.wipes + 1, None
         self.visits.restart()
         guests = self.dispatcher.end_all(spared)
         equipment = (each for each in self.entities.all() if isinstance(each, Equipment))

@@ -165,7 +165,7 @@ class Model(AnyModel):
 
         def action() -> Process:
             yield from performing(method)
-            self._engine.count_down(count)
+            self._roster.count_down(count)
 
         def arrivals() -> Process:
             source, made = self._roster.caller(), 0
@@ -194,7 +194,7 @@ class Model(AnyModel):
 
     def terminate(self, count: float = 1) -> None:
         """Lower the termination count. At 0 the run ends as soon as this process pauses."""
-        self._engine.count_down(count)
+        self._roster.count_down(count)
 
     @property
     def termination_count(self) -> float:

@@ -1,11 +1,13 @@
 cimport cython
 
+from ..core.arithmetic cimport whole
+
 @cython.final
 cdef class Roster:
     cdef readonly dict live
     cdef readonly list origins
     cdef readonly object numbers, parameters
-    cdef public object last_active
+    cdef public object last_active, count, floor, finished
     cdef object _dispatcher, _env, _actor_class
     cdef dict _fresh
     cdef double _most_live

@@ -1,16 +1,17 @@
-"""Which of an environment's processes belong to a model, and what each starts out with."""
+"""Which of an environment's processes belong to a model, and the count of their terminations."""
 
 from __future__ import annotations
 
 import itertools
+from math import inf
 from typing import Any
 
 import simpy
 
-from ..core.arithmetic import Value, bounded, number
+from ..core.arithmetic import Value, bounded, number, whole
 from ..core.errors import Stop
 from ..core.parameters import Parameters, parameters_for
-from .simpy_parts import frame_of
+from .simpy_parts import fire_first, frame_of
 
 
 class Carried(Parameters):
@@ -40,6 +41,9 @@ class Roster:
         self._most_live = dispatcher.limits.transactions
         start_at_zero = dispatcher.dialect.parameters_start_at_zero
         self.parameters = parameters_for(dispatcher.names, start_at_zero, Carried)
+        self.count, self.floor = inf, 0.0
+        self.finished: simpy.Event | None = None
+        """Fires when the termination count has fallen to the floor."""
         self.clear()
 
     def clear(self) -> None:
@@ -85,6 +89,21 @@ class Roster:
             entity.forget(actor)
         if actor.is_source:
             actor.origin.is_limited = actor.origin.has_ended = True
+
+    def count_down(self, count: float) -> None:
+        """TERMINATE. At the floor the run ends, before anyone else moves."""
+        if count < 0:
+            raise Stop(f"the termination count cannot be lowered by {count:g}")
+        if not (count := whole(count)):
+            return
+        actor = self._dispatcher.active
+        if actor is not None and (origin := actor.origin) and origin.watcher is not None:
+            origin.watcher(count, actor.arrived_at, actor.due_at)
+        self.count -= count
+        if self.count <= self.floor and self.finished is not None:
+            fire_first(self.finished)
+            self.finished = None
+            self._dispatcher.pause()
 
     def own(self, process: Any) -> Any:
         """The process if it is this model's, else None."""
