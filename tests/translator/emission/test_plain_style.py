@@ -206,10 +206,8 @@ def test_stages_that_may_scrap_a_part_share_a_method_that_says_so():
 
 
 def test_like_tests_in_a_row_become_a_loop():
-    rows = " | ".join(
-        f"TEST E P1,{n},Not{n} | SAVEVALUE Seen{n}+,1 | Not{n} MARK 9" for n in range(4)
-    )
-    source = written(f"GENERATE 7,6 | ASSIGN 1,(RN2@4) | {rows} | {END}")
+    rows = " | ".join(f"Try{n} TEST E P1,{n},Try{n + 1} | SAVEVALUE Seen{n}+,1" for n in range(4))
+    source = written(f"GENERATE 7,6 | ASSIGN 1,(RN2@4) | {rows} | Try4 {END}")
     assert source.count("+= 1") == 1
 
 
@@ -225,3 +223,11 @@ def test_text_that_looks_like_a_stand_in_stays_text():
     assert agree(
         f'GENERATE 7,6 | {stations} | SAVEVALUE Word,"self.facility(p1) self.__0()" | {END}'
     )
+
+
+def test_visits_record_a_tag_that_nothing_reads_and_the_count_after_its_loop():
+    rounds = "ASSIGN 1,7 | ASSIGN 2,3 | Again ADVANCE P2 | LOOP 2,Again"
+    model = execute_plain(written(f"GENERATE 7,6 | {rounds} | {station('Desk', 1)} | {END}"))()
+    model.visits.start(parameters=[1, 2])
+    visits = model.run().visits
+    assert (set(visits.p1), set(visits.p2)) == ({7}, {0})

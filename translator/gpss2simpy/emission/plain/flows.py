@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...checking.program import Instruction
 from . import resource_blocks, routing_blocks, set_blocks  # noqa: F401  they register their emitters
 from .blocks import EMITTERS
+from .conditions import drop_idle_tests
 from .counting import Counting
 from .expressions import PlainExpressions
 from .holdings import Holdings
@@ -63,7 +64,7 @@ class Flows:
 
     def simplify(self) -> None:
         self.graph.tidy(self.sources)
-        self.graph.drop_idle_tests()
+        drop_idle_tests(self.graph)
         self.graph.tidy(self.sources)
         for entry, source in self.sources.items():
             if (timer := as_timer(self.graph, entry, source)) is not None:

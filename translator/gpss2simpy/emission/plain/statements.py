@@ -364,6 +364,9 @@ class Method:
         )
         # --visit-parameter would record a value from before the loop.
         is_read |= before is None or self._writes[name] > 2 or name in self._needs[self._head]
+        later = (self._graph[number] for number in self._graph.reached_from(last.ways[1:]))
+        if is_read and any(_may_visit(step) for step in later):
+            return None  # a visit would record its last value in the loop, and not 0
         if (integer(count) or 0) > 0:
             values = call("range", count, 0, numeral(-1)) if is_read else call("range", count)
         else:
@@ -371,6 +374,11 @@ class Method:
         return Compound(
             f"for {name if is_read else '_'} in {values}", self._sequence(rounds), remark
         )
+
+
+def _may_visit(step: Step) -> bool:
+    texts = (item.text for item in step.items if isinstance(item, Simple))
+    return isinstance(step.purpose, Take) or any(".get(" in t or ".link(" in t for t in texts)
 
 
 def _remarked(items: list[Item], remark: Remark) -> list[Item]:

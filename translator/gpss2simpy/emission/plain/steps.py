@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from ...language.kinds import Kind
-from ...python.code import Code, Item, Level, Remark, Simple, negated
+from ...python.code import Code, Item, Remark
 from ...python.comments import prose
 from .variables import Variables
 
@@ -162,93 +161,6 @@ class Graph(dict[int, Step]):
             number = step.ways[0]
         return number
 
-    def drop_idle_tests(self) -> None:
-        """A test whose ways do the same decides nothing, but what it draws or reads still counts."""
-        for number in sorted(self, reverse=True):
-            step = self[number]
-            if step.test is None or step.purpose or step.items or step.waits:
-                continue
-            one, other = (self[way] for way in step.ways)
-            is_alike = not (one.ways or other.ways) and _texts(one) == _texts(other)
-            if step.ways[0] == step.ways[1] or (is_alike and one.purpose == other.purpose):
-                other.remark.beside *= one.remark.beside == other.remark.beside
-                test, step.test, step.ways = step.test, None, step.ways[1:]
-                if not has_effect(test):
-                    step.reads = set()
-                else:
-                    step.items = [
-                        Simple(
-                            test.text
-                            if test.level is Level.ATOM and test.text.endswith(")")
-                            else f"_ = {test}"
-                        )
-                    ]
-                    step.remark.beside = "both ways are alike, but GPSS still makes this test"
-
-    def drop_unread(self, variables: Variables) -> None:
-        """Numbered parameters and time stamps that nothing reads go. A visit may record the others."""
-        read = set().union(*(step.reads | step.adds for step in self.values()))
-        read |= {step.purpose.serial for step in self.values() if isinstance(step.purpose, Start)}
-        stores = defaultdict(list)
-        for step in self.values():
-            if isinstance(step.purpose, Store) and step.purpose.name not in read:
-                stores[step.purpose.name].append((step, step.purpose.value))
-        for name, found in stores.items():
-            is_numbered = re.search(r"(^|_)p[fhbl]?\d+$", name) is not None
-            if variables[name].is_decks and all(
-                value.text == "self.clock" or (is_numbered and not has_effect(value))
-                for _, value in found
-            ):
-                for step, _ in found:
-                    step.purpose, step.reads, step.writes = None, set(), set()
-
-    def inline_tested(self, variables: Variables) -> None:
-        """A value that only the next test reads goes into that test."""
-        needs, entrances = self.needs(variables), self.entrances()
-        for number, step in self.items():
-            store = step.purpose
-            if not isinstance(store, Store) or store.operator != "=" or not step.ways:
-                continue
-            later, name = self[step.ways[0]], rf"^{store.name}\b"
-            is_own = entrances[step.ways[0]] == [number] and not (later.items or later.purpose)
-            is_last = not any(store.name in needs[way] for way in later.ways)
-            if (
-                is_own
-                and is_last
-                and later.test
-                and later.reads == {store.name}
-                and later.test.level is Level.COMPARISON
-            ):
-                value, tests = store.value.within(Level.SUM), (later.test, negated(later.test))
-                if all(re.match(rf"{name} \S+ [\d.]+$", test.text) for test in tests):
-                    holds, fails = (
-                        replace(t, text=value + t.text.removeprefix(store.name)) for t in tests
-                    )
-                    fails = replace(fails, opposite=replace(holds, opposite=None))
-                    step.test, step.ways = replace(holds, opposite=fails), [*later.ways]
-                    step.purpose, step.writes = None, set()
-                    step.remark.origins += later.remark.origins
-
-    def join_tests(self) -> None:
-        """Two tests in a row that share a way become one, with `and` or `or`."""
-        entrances = self.entrances()
-        for number in sorted(self, reverse=True):
-            for way in (0, 1) if (step := self[number]).test and not step.purpose else ():
-                later = self[next_ := step.ways[way]]
-                is_own = entrances[next_] == [number] != [next_] and next_ not in self.mentioned
-                shared = step.ways[1 - way]
-                if (
-                    is_own
-                    and later.test
-                    and not (later.items or later.purpose or later.waits)
-                    and shared in later.ways
-                ):
-                    entrances[shared].remove(next_)
-                    (onward,) = [each for each in later.ways if each != shared] or [shared]
-                    entrances[onward] = [number if n == next_ else n for n in entrances[onward]]
-                    _join(step, way, later, shared, onward)
-                    break
-
     def unshare(self, ends: Iterable[int]) -> None:
         """Give each way to one of these steps a copy of its own."""
         entrances = self.entrances()
@@ -274,33 +186,6 @@ class Graph(dict[int, Step]):
                 needed[number] = found
                 pending += entrances[number]
         return needed
-
-
-def has_effect(value: Code) -> bool:
-    """Whether evaluating it may draw a number, make an entity or divide by 0."""
-    return re.search(r"self\.|[/%]", value.text) is not None
-
-
-def _texts(step: Step) -> list[object]:
-    return [item.text if isinstance(item, Simple) else item for item in step.items]
-
-
-def _join(step: Step, way: int, later: Step, shared: int, onward: int) -> None:
-    assert step.test is not None and later.test is not None
-    tests = step.test, later.test
-    on = (
-        negated(tests[0]) if way else tests[0],
-        negated(tests[1]) if later.ways[0] == shared else tests[1],
-    )
-    both = " and ".join(test.within(Level.AND) for test in on)
-    either = " or ".join(negated(test).within(Level.OR) for test in on)
-    step.test = Code(both, Kind.TRUTH, Level.AND, Code(either, Kind.TRUTH, Level.OR))
-    step.ways, step.reads = [onward, shared], step.reads | later.reads - step.writes
-    step.remark = Remark(
-        [*step.remark.above, *later.remark.above],
-        "; ".join(prose([step.remark.beside, later.remark.beside])),
-        step.remark.origins + later.remark.origins,
-    )
 
 
 def with_names(text: str, name_of: Callable[[int], str]) -> str:

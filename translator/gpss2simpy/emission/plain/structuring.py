@@ -9,6 +9,7 @@ from ...flow.analysis import Analysis
 from ...flow.graph import Choice, Part, Perform
 from ...flow.structure import MAX_DEPTH, structure
 from ...python.code import Code, comparison, integer, numeral
+from .conditions import inline_tested, join_tests
 from .statements import walk
 from .steps import Arrive, Graph, Step, Store
 from .variables import REQUEST_TYPE, Variables
@@ -52,14 +53,12 @@ def _joined(graph: Graph, entries: set[int], variables: Variables) -> dict[int, 
         return structure(graph, entries, loops_start_methods=False, orderly_depth=0)
 
     _follow_kinds_apart(graph, entries)
-    graph.drop_unread(variables)
-    graph.tidy(entries)
     graph.unshare(n for n, step in graph.items() if not step.ways and step.does_nothing())
     if not (further := (found := trees()).keys() - entries):
         return found
-    graph.inline_tested(variables)
+    inline_tested(graph, variables)
     graph.tidy(entries)
-    graph.join_tests()
+    join_tests(graph)
     graph.tidy(entries)
     graph.unshare(head for head in further if head in graph and not graph[head].ways)
     for _ in range(_MOST_REPAIRS):

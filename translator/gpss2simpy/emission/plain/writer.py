@@ -24,11 +24,12 @@ from ...python.code import (
 from ...syntax import nodes
 from ...syntax.nodes import Expression
 from ..expressions import FLOW
+from .conditions import has_effect
 from .counting import Counting
 from .expressions import MEMBER, PlainExpressions, Usage
 from .holdings import Holdings
 from .refusal import NoPlainForm
-from .steps import STRIDE, Arrive, Fail, Graph, Purpose, Step, Store, Take, has_effect
+from .steps import STRIDE, Arrive, Fail, Graph, Purpose, Step, Store, Take
 from .successors import Successors
 from .variables import FOUND, WAY
 from .waking import Waking

@@ -1,0 +1,112 @@
+"""Passes over the graph of steps that leave it fewer tests."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ...language.kinds import Kind
+from ...python.code import Code, Level, Remark, Simple, negated
+from ...python.comments import prose
+from .steps import Graph, Step, Store
+from .variables import Variables
+
+
+def drop_idle_tests(graph: Graph) -> None:
+    """A test whose ways do the same decides nothing, but what it draws or reads still counts."""
+    for number in sorted(graph, reverse=True):
+        step = graph[number]
+        if step.test is None or step.purpose or step.items or step.waits:
+            continue
+        one, other = (graph[way] for way in step.ways)
+        is_alike = not (one.ways or other.ways) and _texts(one) == _texts(other)
+        if step.ways[0] == step.ways[1] or (is_alike and one.purpose == other.purpose):
+            other.remark.beside *= one.remark.beside == other.remark.beside
+            test, step.test, step.ways = step.test, None, step.ways[1:]
+            if not has_effect(test):
+                step.reads = set()
+            else:
+                step.items = [
+                    Simple(
+                        test.text
+                        if test.level is Level.ATOM and test.text.endswith(")")
+                        else f"_ = {test}"
+                    )
+                ]
+                step.remark.beside = "both ways are alike, but GPSS still makes this test"
+
+
+def inline_tested(graph: Graph, variables: Variables) -> None:
+    """A value that only the next test reads goes into that test."""
+    needs, entrances = graph.needs(variables), graph.entrances()
+    for number, step in graph.items():
+        store = step.purpose
+        if not isinstance(store, Store) or store.operator != "=" or not step.ways:
+            continue
+        later, name = graph[step.ways[0]], rf"^{store.name}\b"
+        is_own = entrances[step.ways[0]] == [number] and not (later.items or later.purpose)
+        is_last = not any(store.name in needs[way] for way in later.ways)
+        if (
+            is_own
+            and is_last
+            and later.test
+            and later.reads == {store.name}
+            and later.test.level is Level.COMPARISON
+        ):
+            value, tests = store.value.within(Level.SUM), (later.test, negated(later.test))
+            if all(re.match(rf"{name} \S+ [\d.]+$", test.text) for test in tests):
+                holds, fails = (
+                    replace(t, text=value + t.text.removeprefix(store.name)) for t in tests
+                )
+                fails = replace(fails, opposite=replace(holds, opposite=None))
+                step.test, step.ways = replace(holds, opposite=fails), [*later.ways]
+                step.purpose, step.writes = None, set()
+                step.remark.origins += later.remark.origins
+
+
+def join_tests(graph: Graph) -> None:
+    """Two tests in a row that share a way become one, with `and` or `or`."""
+    entrances = graph.entrances()
+    for number in sorted(graph, reverse=True):
+        for way in (0, 1) if (step := graph[number]).test and not step.purpose else ():
+            later = graph[next_ := step.ways[way]]
+            is_own = entrances[next_] == [number] != [next_] and next_ not in graph.mentioned
+            shared = step.ways[1 - way]
+            if (
+                is_own
+                and later.test
+                and not (later.items or later.purpose or later.waits)
+                and shared in later.ways
+            ):
+                entrances[shared].remove(next_)
+                (onward,) = [each for each in later.ways if each != shared] or [shared]
+                entrances[onward] = [number if n == next_ else n for n in entrances[onward]]
+                _join(step, way, later, shared, onward)
+                break
+
+
+def has_effect(value: Code) -> bool:
+    """Whether evaluating it may draw a number, make an entity or divide by 0."""
+    return re.search(r"self\.|[/%]", value.text) is not None
+
+
+def _texts(step: Step) -> list[object]:
+    return [item.text if isinstance(item, Simple) else item for item in step.items]
+
+
+def _join(step: Step, way: int, later: Step, shared: int, onward: int) -> None:
+    assert step.test is not None and later.test is not None
+    tests = step.test, later.test
+    on = (
+        negated(tests[0]) if way else tests[0],
+        negated(tests[1]) if later.ways[0] == shared else tests[1],
+    )
+    both = " and ".join(test.within(Level.AND) for test in on)
+    either = " or ".join(negated(test).within(Level.OR) for test in on)
+    step.test = Code(both, Kind.TRUTH, Level.AND, Code(either, Kind.TRUTH, Level.OR))
+    step.ways, step.reads = [onward, shared], step.reads | later.reads - step.writes
+    step.remark = Remark(
+        [*step.remark.above, *later.remark.above],
+        "; ".join(prose([step.remark.beside, later.remark.beside])),
+        step.remark.origins + later.remark.origins,
+    )
