@@ -122,7 +122,7 @@ class Dispatcher:
 
     @property
     def now(self) -> float:
-        return self.env.now - self.epoch
+        return self.env._now - self.epoch
 
     @property
     def acting(self) -> bool:
