@@ -19,8 +19,7 @@ def drop_idle_tests(graph: Graph) -> None:
         if step.test is None or step.purpose or step.items or step.waits:
             continue
         one, other = (graph[way] for way in step.ways)
-        is_alike = not (one.ways or other.ways) and _texts(one) == _texts(other)
-        if step.ways[0] == step.ways[1] or (is_alike and one.purpose == other.purpose):
+        if one is other or (not (one.ways or other.ways) and one.acts_like(other)):
             other.remark.beside *= one.remark.beside == other.remark.beside
             test, step.test, step.ways = step.test, None, step.ways[1:]
             if not has_effect(test):
@@ -88,10 +87,6 @@ def join_tests(graph: Graph) -> None:
 def has_effect(value: Code) -> bool:
     """Whether evaluating it may draw a number, make an entity or divide by 0."""
     return re.search(r"self\.|[/%]", value.text) is not None
-
-
-def _texts(step: Step) -> list[object]:
-    return [item.text if isinstance(item, Simple) else item for item in step.items]
 
 
 def _join(step: Step, way: int, later: Step, shared: int, onward: int) -> None:

@@ -11,7 +11,7 @@ from .expressions import PlainExpressions
 from .holdings import Holdings
 from .joins import join_copies
 from .refusal import NoPlainForm, Refusals
-from .sources import Source, as_timer, generate
+from .sources import Source, Timer, as_timer, generate
 from .steps import STRIDE, Arrive
 from .successors import Successors
 from .waking import Waking
@@ -33,7 +33,7 @@ class Flows:
         self.graph = self._bench.graph
         self.sources: dict[int, Source] = {}
         """By the step at which their processes begin."""
-        self.timers: dict[int, dict[str, object]] = {}
+        self.timers: dict[int, Timer] = {}
         for block in program.blocks:
             with refusals.within(block):
                 if block.revision or block.name not in (*EMITTERS, "GENERATE"):

@@ -51,15 +51,16 @@ class MethodNames:
         elif head in self._flows.sources:
             wishes = self._told_apart(block, self._arrival(block, label))
         else:
-            place = base_name(label or self._place_from(block) or block.name).rstrip("_")
-            if shared := self._shared_by_kinds(block, place):
-                return self._identifiers.own(("method", head), shared)
-            wishes = (
-                self._kind_of_arrival(block)
-                + [place] * bool(label)
-                + [f"{'enter' if self._place_from(block) else 'at'}_{place}"]
-            )
+            wishes = self._continuation(block, label)
         return self._identifiers.own(("method", head), *wishes)
+
+    def _continuation(self, block: Instruction, label: str) -> list[str]:
+        entered = self._place_from(block)
+        place = base_name(label or entered or block.name).rstrip("_")
+        if shared := self._shared_by_kinds(block, place):
+            return [shared]
+        last_resort = f"{'enter' if entered else 'at'}_{place}"
+        return [*self._kind_of_arrival(block), *[place] * bool(label), last_resort]
 
     def _arrival(self, block: Instruction, label: str) -> list[str]:
         hint = base_name(label) if label else self._arrivals[block.number]
@@ -113,15 +114,14 @@ class MethodNames:
 
     def ends_run(self, head: int) -> bool:
         """Whether a timer's first firing ends every START."""
-        program, timer = self._program, self._flows.timers[head]
-        count = 1 if timer["count"] is False else timer["count"]
+        program, count = self._program, self._flows.timers[head].terminates
         lengths = [program.constant(start.get("count")) for start in program.starts()]
-        return bool(lengths) and isinstance(count, int) and all(n and n <= count for n in lengths)
+        return bool(lengths) and all(n and n <= count for n in lengths)
 
     def _timer(self, head: int, label: str) -> list[str]:
         if self.ends_run(head):
             return ["at_the_end"]
-        is_once = self._flows.timers[head]["limit"] == 1
+        is_once = self._flows.timers[head].limit == 1
         titles = prose(self._program.blocks[head // STRIDE - 1].source.above)[-1:]
         said = [found[0].replace(" ", "_") for t in titles if (found := _PERIODIC.match(t.lower()))]
         return [base_name(label)] * bool(label) + said + ["once" if is_once else "each_period"]

@@ -44,6 +44,10 @@ class Methods:
         self._variables = expressions.variables
         starts = (step.purpose for step in self._graph.values())
         copies = {start.head for start in starts if isinstance(start, Start)}
+        others = (flows.sources[entry] for entry in flows.sources.keys() - flows.timers.keys())
+        self._has_many_regular_sources = (
+            sum(each.regular_time() is not None for each in others) >= _MANY
+        )
         self._alike = self._sources_alike()
         self._names = MethodNames(program, expressions.identifiers, flows, self._alike.values())
         self._graph.tidy(entries := {*self._alike.values(), *copies, *self._graph.mentioned})
@@ -132,20 +136,12 @@ class Methods:
         flows: dict[int, Compound] = {}
         for entry in sorted({*self._trees, *self._alike}):
             source, head = self._flows.sources.get(entry), self._alike.get(entry, entry)
-            if head in self._flows.timers:
-                starts.append(self._timer(head))
-                if not self._graph[head].ways:
+            if source is not None and (text := self._in_one_call(source, head)):
+                starts.append(
+                    Simple(text, replace(source.remark(), above=source.block.source.above))
+                )
+                if head in self._flows.timers and not self._graph[head].ways:
                     continue
-            elif source is not None and source.is_population:
-                count = None if source.limit and source.limit.constant == 1 else source.limit
-                text = call("self.populate", self.method(head), count, priority=source.priority)
-                starts.append(
-                    Simple(text, replace(source.remark(), above=source.block.source.above))
-                )
-            elif source is not None and (text := self._regular(source, head)):
-                starts.append(
-                    Simple(text, replace(source.remark(), above=source.block.source.above))
-                )
             elif source is not None:
                 name = self._names.source(entry, head)
                 remark = Remark(source.block.source.above, "", source.remark().origins)
@@ -167,34 +163,33 @@ class Methods:
                 methods = [each for each in methods if each is not flows[head]]
         return starts, [*methods, *shared]
 
-    def _regular(self, source: Source, head: int) -> str:
-        """A source needs no method if it is bounded, or without chance and only acts or is one of many."""
-        time, priority = source.regular_time(), source.priority
-        if time and source.limit and source.limit.constant == 1:
+    def _in_one_call(self, source: Source, head: int) -> str:
+        """The call that starts a source which needs no method for its arrivals, or else ""."""
+        time, limit, priority = source.regular_time(), source.limit, source.priority
+        is_single = limit is not None and limit.constant == 1
+        if head in self._flows.timers:
+            return self._timer(source, head)
+        if source.is_population:
+            return call(
+                "self.populate", self.method(head), None if is_single else limit, priority=priority
+            )
+        if time and is_single:
             return call("self.populate", self.method(head), at=time, priority=priority)
         if times := source.bounded_times():
             return call(
                 "self.every", times.pop("gap"), self.method(head), **times, priority=priority
             )
-        if time is None:
-            return ""
-        others = (
-            each for entry, each in self._flows.sources.items() if entry not in self._flows.timers
-        )
-        if self._waits(head) and sum(each.regular_time() is not None for each in others) < _MANY:
-            return ""
-        return call("self.every", time, self.method(head), priority=priority)
+        if time and (self._has_many_regular_sources or not self._waits(head)):
+            return call("self.every", time, self.method(head), priority=priority)
+        return ""
 
-    def _timer(self, head: int) -> Item:
-        arguments, source = dict(self._flows.timers[head]), self._flows.sources[head]
-        then = f"self.{self._names.method(head)}" if self._graph[head].ways else None
-        remark = source.remark()
-        remark.above = source.block.source.above
+    def _timer(self, source: Source, head: int) -> str:
+        (length, count, limit), priority = self._flows.timers[head], source.priority
+        then = self.method(head) if self._graph[head].ways else None
         if then and not self._names.ends_run(head):
-            count = arguments.pop("count")
-            arguments["terminate"] = 1 if count is False else count
-            return Simple(call("self.every", arguments.pop("length"), then, **arguments), remark)
-        return Simple(call("self.end_after", arguments.pop("length"), then, **arguments), remark)
+            return call("self.every", length, then, priority=priority, limit=limit, terminate=count)
+        stated = None if count == 1 else count
+        return call("self.end_after", length, then, count=stated, priority=priority, limit=limit)
 
     def _method(self, head: int) -> Compound:
         body = Method(head, self._graph, self._variables, self._needs, self).body(self._trees[head])

@@ -54,11 +54,10 @@ def emit(program: Program, verdict: str = "") -> Translation:
     name += "Deck" * (name in (LABELS, "IntEnum"))
     subjects, findings, before = Subjects(program), Findings(), None
     unread = unread_numberings(program, subjects)
+    reserved, names = frozenset(dir(plain.Model())), entity_names(program)
     while findings != before:
         before = deepcopy(findings)
-        identifiers = Identifiers(
-            program, frozenset(dir(plain.Model())), entity_names(program), unread
-        )
+        identifiers = Identifiers(program, reserved, names, unread)
         kind = PlainCardExpressions if program.cards else PlainExpressions
         expressions = kind(program, identifiers, subjects, findings)
         with opening_set_aside(program):

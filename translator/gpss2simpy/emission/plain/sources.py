@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from copy import deepcopy
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...checking.program import Instruction
 from ...python.code import Code, Compound, Item, Level, Remark, Simple, call, integer, is_literal
@@ -16,6 +17,12 @@ from .steps import Arrive, Graph, Start, Terminate
 from .successors import may_refuse
 from .variables import DELAY
 from .writer import Writer, as_int
+
+
+class Timer(NamedTuple):
+    length: Code
+    terminates: int
+    limit: int | None
 
 
 @dataclass
@@ -40,6 +47,10 @@ class Source:
         return Remark([], source.comment, [source.line])
 
     @property
+    def has_offset(self) -> bool:
+        return self.block.get("first") not in (None, nodes.Number(0))
+
+    @property
     def is_simple(self) -> bool:
         """Whether constants say all about it."""
         is_fixed = self.has_fixed_times and self.has_fixed_limit and self.has_fixed_priority
@@ -62,8 +73,7 @@ class Source:
 
     def bounded_times(self) -> dict[str, object] | None:
         """The arguments of `every`, for a source with a first time or a limit that is written out."""
-        has_offset = self.block.get("first") not in (None, nodes.Number(0))
-        first, limit, gap = self.first if has_offset else None, self.limit, self.interval
+        first, limit, gap = self.first if self.has_offset else None, self.limit, self.interval
         is_written = (first is None or is_literal(first)) and (
             limit is None or (integer(limit) or 0) > 0
         )
@@ -167,14 +177,13 @@ def _first_time(writer: Writer, interval: Code | None) -> Code | None:
     return Code(" or ".join(each.within(Level.OR) for each in times if each), level=Level.OR)
 
 
-def as_timer(graph: Graph, entry: int, source: Source) -> dict[str, object] | None:
-    """If it only ends the run, the arguments of `end_after`. Its steps then do the rest."""
-    block, limit = source.block, source.limit and integer(source.limit)
-    has_offset = "first" in block and block["first"] != nodes.Number(0)
-    length = source.first if has_offset else source.interval
+def as_timer(graph: Graph, entry: int, source: Source) -> Timer | None:
+    """The source as a timer, if it only ends the run. Its steps then do the rest."""
+    limit = integer(source.limit) if source.limit else None
+    length = source.first if source.has_offset else source.interval
     if not source.is_simple or length is None or (source.limit and not limit):
         return None
-    if has_offset and limit != 1:
+    if source.has_offset and limit != 1:
         return None
     (number,), last, entrances = graph[entry].ways, entry, graph.entrances()
     while len((step := graph[number]).ways) == 1 and len(entrances[number]) == 1:
@@ -184,9 +193,4 @@ def as_timer(graph: Graph, entry: int, source: Source) -> dict[str, object] | No
     if not isinstance(step.purpose, Terminate) or (count := integer(step.purpose.count)) is None:
         return None
     graph[last].ways = []
-    return {
-        "length": length,
-        "count": count != 1 and count,
-        "priority": source.priority,
-        "limit": limit,
-    }
+    return Timer(length, count, limit)

@@ -276,9 +276,8 @@ class Method:
         if not (isinstance(one, Perform) and isinstance(other, Perform)):
             return False
         first, second = self._steps([one, other])
-        texts = ([getattr(item, "text", item) for item in s.items] for s in (first, second))
-        is_same = next(texts) == next(texts) and first.purpose == second.purpose
-        return is_same and len(first.ways) == len(second.ways) and not prose(first.remark.above)
+        is_same = first.acts_like(second) and len(first.ways) == len(second.ways)
+        return is_same and not prose(first.remark.above)
 
     def _nests(self, parts: list[Part], take: Take) -> bool:
         """A stay in a queue may cross another hold, since it needs no variable."""

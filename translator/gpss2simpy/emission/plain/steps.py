@@ -106,6 +106,11 @@ class Step:
     def does_nothing(self) -> bool:
         return not (self.items or self.test or self.purpose)
 
+    def acts_like(self, other: Step) -> bool:
+        """Whether the two have the same statements and purpose, wherever they lead."""
+        own, others = ([getattr(item, "text", item) for item in s.items] for s in (self, other))
+        return own == others and self.purpose == other.purpose
+
     def onward(self) -> list[int]:
         """With where its copies start."""
         return [*self.ways, self.purpose.head] if isinstance(self.purpose, Start) else self.ways

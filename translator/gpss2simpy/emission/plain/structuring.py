@@ -20,14 +20,20 @@ _LONG_METHOD, _LONG_BRANCH = 45, 9  # steps
 
 def structured(graph: Graph, entries: set[int], variables: Variables) -> dict[int, list[Part]]:
     """The body of each method. Long branches of a long one become methods of their own."""
-    found, needs = _joined(graph, entries, variables), graph.needs(variables)
+    found = _joined(graph, entries, variables)
     long = (tree for tree in found.values() if len([*walk(tree)]) > _LONG_METHOD)
     heads = {head for tree in long for head in _long_branches(tree)}
-    if not heads or any(
-        variables[name].annotation == REQUEST_TYPE for n in heads for name in needs[n]
-    ):
+    if not heads:
         return found
-    return structure(graph, {*found, *heads}, loops_start_methods=False, orderly_depth=0)
+    needs = graph.needs(variables)
+    cuts_a_hold = any(
+        variables[name].annotation == REQUEST_TYPE for n in heads for name in needs[n]
+    )
+    return found if cuts_a_hold else _trees(graph, {*found, *heads})
+
+
+def _trees(graph: Graph, entries: set[int]) -> dict[int, list[Part]]:
+    return structure(graph, entries, loops_start_methods=False, orderly_depth=0)
 
 
 def _long_branches(parts: list[Part]) -> list[int]:
@@ -48,13 +54,9 @@ def _long_branches(parts: list[Part]) -> list[int]:
 
 def _joined(graph: Graph, entries: set[int], variables: Variables) -> dict[int, list[Part]]:
     """A last step is repeated wherever it would be a method of its own, or a mere `return`."""
-
-    def trees() -> dict[int, list[Part]]:
-        return structure(graph, entries, loops_start_methods=False, orderly_depth=0)
-
     _follow_kinds_apart(graph, entries)
     graph.unshare(n for n, step in graph.items() if not step.ways and step.does_nothing())
-    if not (further := (found := trees()).keys() - entries):
+    if not (further := (found := _trees(graph, entries)).keys() - entries):
         return found
     inline_tested(graph, variables)
     graph.tidy(entries)
@@ -62,9 +64,9 @@ def _joined(graph: Graph, entries: set[int], variables: Variables) -> dict[int, 
     graph.tidy(entries)
     graph.unshare(head for head in further if head in graph and not graph[head].ways)
     for _ in range(_MOST_REPAIRS):
-        if not _repair_a_loop(graph, entries, {*(found := trees())}, variables):
+        if not _repair_a_loop(graph, entries, {*(found := _trees(graph, entries))}, variables):
             return found
-    return trees()
+    return _trees(graph, entries)
 
 
 def _follow_kinds_apart(graph: Graph, entries: set[int]) -> None:

@@ -129,7 +129,7 @@ def _is_block(line: str) -> bool:
     words = undecorated(line).split()
     if len(words) == 1:  # what a REALLOCATE has left
         return re.fullmatch(r"([A-Z]{3},\d+,?)+", words[0]) is not None
-    return 1 < len(words) < 4 and any(word in VERBS for word in words[-2:-1])
+    return 1 < len(words) < 4 and words[-2] in VERBS
 
 
 def with_counts_folded(body: list[Item]) -> list[Item]:
