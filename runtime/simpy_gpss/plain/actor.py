@@ -15,7 +15,8 @@ from ..core.errors import Stop
 from ..model.engine import Origin
 from .dispatcher import Dispatcher, Turn
 from .roster import Carried
-from .simpy_parts import due_times, failure, parts_of, process_now, settle, withdraw
+from .simpy_parts import failure, parts_of, process_now, settle
+from .timeouts import Postponement, note_due_times, time_left
 
 Process: TypeAlias = Generator[simpy.Event, Any, Any]
 """What a generator method of a plain model returns."""
@@ -143,8 +144,8 @@ class Actor(simpy.Process):
     """For `try_work`."""
     _frozen: tuple[str, float, Any] | None = None
     """What a preemption holds up: "delay", "new delay" or "turn", a time and the event's value."""
-    _stopped: tuple[tuple[Timeout, float], ...] = ()
-    """The same for the timeouts in a condition, each with its time left."""
+    _stopped: tuple[Postponement, ...] = ()
+    """The same for the timeouts in a condition."""
     _helpers: tuple[Actor, ...] = ()
     """The processes that stand still with it."""
     _interrupts: tuple[object, ...] = ()
@@ -194,6 +195,7 @@ class Actor(simpy.Process):
         dispatcher = self.dispatcher
         if self is dispatcher.active:
             dispatcher.collect()  # what it has started so far has the old one
+            dispatcher.count_change()
             if not self.is_source:
                 self.rank, dispatcher.restarts = next(dispatcher.serials), True
         self.change_priority(priority)
@@ -228,7 +230,8 @@ class Actor(simpy.Process):
     def _resume(self, event: simpy.Event) -> None:
         """SimPy's callback for the event that it waits for."""
         if isinstance(event, Timeout):
-            self.dispatcher.run(self)
+            if event is self._target:  # or an earlier listener has displaced it
+                self.dispatcher.run(self)
         else:
             if not event._ok:
                 event.defused = True
@@ -275,10 +278,9 @@ class Actor(simpy.Process):
 
     def put_off(self, timeout: Any) -> None:
         """It is displaced, so this delay begins only when it has its facility back."""
-        due, now = withdraw(timeout), self.env.now
-        is_new = due is None or due == now + timeout._delay
-        left = dict(self._stopped).get(timeout, timeout._delay if is_new else due - now)  # type: ignore[operator]
-        self._frozen = "new delay", left, timeout.value
+        left, now = time_left(timeout), self.env.now
+        is_new = left == now + timeout._delay - now
+        self._desert(timeout, "new delay", timeout._delay if is_new else left)
 
     def _take_interrupt(self) -> None:
         if not self.is_ready:
@@ -380,7 +382,7 @@ class Actor(simpy.Process):
         is_active, target, old = self is self.dispatcher.active, self._target, self._generator
         if not is_active:
             if self.is_asleep:
-                withdraw(target, 1)
+                self._freeze()
             self._stop_listening()
             for part in parts_of(target):
                 if isinstance(part, Wait):
@@ -401,14 +403,16 @@ class Actor(simpy.Process):
     def time_left(self) -> float:
         """The rest of its delay; 0 if it is in none."""
         if self.is_asleep:
-            return as_time(due_times(self.env).get(self._target, self.env.now) - self.env.now)
+            return as_time(time_left(self._target))
         return as_time(self._frozen[1]) if self._frozen and self._frozen[0] == "delay" else 0
 
     def _freeze(self) -> None:
-        timeout, now = self._target, self.env.now
         self._stop_listening()
-        due = withdraw(timeout)
-        self._frozen = "delay", 0 if due is None else due - now, timeout.value
+        self._desert(self._target, "delay", time_left(self._target))
+
+    def _desert(self, timeout: Any, kind: str, left: float) -> None:
+        self._frozen, self._target = (kind, left, timeout.value), self.env.event()
+        self.dispatcher.sweeper.desert(timeout)
 
     def suspend(self, facility: object) -> None:
         """It has been displaced, so its delays stand still."""
@@ -431,8 +435,8 @@ class Actor(simpy.Process):
         for part in parts_of(self._target):
             if len(part.callbacks or ()) > 1:
                 continue
-            if isinstance(part, Timeout) and (due := withdraw(part, 1)) is not None:
-                self._stopped += ((part, due - self.env.now),)
+            if isinstance(part, Timeout) and not part.processed:
+                self._stopped += (Postponement.stop(part, self),)
             elif self._has_called(part) and self not in part.suspended_by:
                 self._helpers += (part,)
                 part.suspend(self)
@@ -442,8 +446,8 @@ class Actor(simpy.Process):
         return getattr(event, "called_by", None) is self and not self.dispatcher.is_format_2
 
     def _restart_parts(self) -> None:
-        for timeout, left in self._stopped:
-            self.env.schedule(timeout, delay=left)
+        for postponement in self._stopped:
+            postponement.restart()
         for helper in self._helpers:
             helper.unsuspend(self)
         self._stopped = self._helpers = ()
@@ -480,6 +484,7 @@ class Actor(simpy.Process):
     def _sleep(self, delay: float, value: object) -> None:
         self._target = self.env.timeout(delay, value)
         self._target.callbacks.append(self._resume)
+        note_due_times(self.env, [self._target])
 
     def go_on_unless_suspended(self, wait: Wait, value: object) -> None:
         if self.suspended_by and self._target is wait:

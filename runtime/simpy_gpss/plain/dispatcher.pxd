@@ -3,7 +3,8 @@ cimport cython
 from .roster cimport Roster
 
 # Declared, these imports cost no look-up in the module.
-cdef object NORMAL, URGENT, Initialize, Timeout, heappop, heappush
+cdef object NORMAL, URGENT, SHORT, Condition, Initialize, Timeout, heappop, heappush
+cdef long long _READS_PER_STEP, _READS_PER_CHANGE, _READS_PER_CHECK
 
 cdef class Watched:
     cdef public dict watchers
@@ -13,7 +14,7 @@ cdef class Watched:
 @cython.final
 cdef class Dispatcher:
     cdef readonly object model, env, streams, limits, dialect, names, sizes
-    cdef readonly object serials, starting, epoch
+    cdef readonly object serials, starting, epoch, sweeper
     cdef readonly bint scans, hands_over, is_format_2
     cdef readonly dict meetings
     cdef readonly Roster roster
@@ -23,7 +24,8 @@ cdef class Dispatcher:
     cdef public list reads
     cdef public bint is_lent, restarts, must_collect
     cdef public long long steps
-    cdef object _actor_class, _stock, _ties, _instant, _mark, _kick, _cut_short_at
+    cdef object _actor_class, _stock, _ties, _instant, _mark, _kick, _cut_short_at, _place
+    cdef long long _reads_left, _steps_in_place
     cdef list _passed
     cdef double _most_steps
     cdef bint _is_running, _pauses, _is_slow
@@ -38,6 +40,8 @@ cdef class Dispatcher:
     @cython.locals(is_lower=bint)
     cpdef bint lets_go_on(self, actor) except -1
     cpdef check_progress(self, long long steps)
+    cpdef count_read(self)
+    cpdef count_change(self)
     cpdef retry(self, ready)
     @cython.locals(queue=list, is_alone=bint)
     cpdef run(self, due)

@@ -36,11 +36,14 @@ from .simpy_parts import (
     turn_clock_back,
 )
 from .stock import StockResources
+from .timeouts import SHORT, Postponement, Sweeper, note_due_times
 
 _CUT_SHORT = (
     "the run was interrupted in the middle of an instant, so its further figures would be wrong;"
     " make a new model, or clear() this one"
 )
+# A block may read many entities and change two, so each is only a part of a step.
+_READS_PER_STEP, _READS_PER_CHANGE, _READS_PER_CHECK = 10, 4, 1000
 
 
 class Ready(Protocol):
@@ -95,7 +98,7 @@ class Dispatcher:
         """Whether code outside the processes, such as `setup`, counts as the model's own."""
         self.reads: list[Watched] | None = None
         """What the waiting condition under test has read."""
-        self._stock = StockResources()
+        self._stock, self.sweeper = StockResources(), Sweeper(env)
         self.roster, self._actor_class = Roster(self, actor_class), actor_class
         self._most_steps = limits.steps
         self._ties = streams[self.dialect.ties_stream] if self.dialect.ties_stream else None
@@ -113,7 +116,8 @@ class Dispatcher:
         """New processes, which move as soon as their starter has paused."""
         self.clock, self.passes, self.terminations = Watched(), Watched(), Watched()
         self.active: Any = None
-        self.steps = self._mark = 0
+        self.steps = self._mark = self._reads_left = self._steps_in_place = 0
+        self._place: object = None
         self.restarts = self.must_collect = self._pauses = False
         self._kick: simpy.Event | None = None
         self._cut_short_at: float | None = None
@@ -132,6 +136,7 @@ class Dispatcher:
     def since(self, time: float) -> float:
         if self.reads is not None:
             self.reads.append(self.clock)
+        self.count_read()
         return as_time(self.env.now - self.epoch - time)
 
     # What the model's code leaves on SimPy's schedule
@@ -201,6 +206,8 @@ class Dispatcher:
 
     def waits_for(self, actor: Any, event: Any) -> bool:
         """Whether the process must pause for what it has yielded. If so, it listens to that."""
+        if len(self.env._queue) > SHORT and isinstance(event, (Timeout, Condition)):
+            note_due_times(self.env, parts_of(event))
         self.collect()
         if isinstance(event, Timeout):
             return self._waits_out(actor, event)
@@ -240,6 +247,7 @@ class Dispatcher:
             actor.admit()
         if not actor.number and actor.is_source:
             actor.number = next(self.roster.numbers)
+            self.roster.by_number[actor.number] = actor
         if timeout._delay:
             timeout.callbacks.append(actor.resume)
             return True
@@ -312,6 +320,8 @@ class Dispatcher:
                 while starting:
                     self.set_out(starting.popleft())
                 due = self._next() if ready or self.scans else None
+            if queue and not queue[0][3].callbacks:
+                self.sweeper.sweep_front()
         except BaseException as error:
             if not isinstance(error, Exception):
                 self._cut_short(self.now)
@@ -388,6 +398,7 @@ class Dispatcher:
         return (
             isinstance(event, Timeout)
             and len(event.callbacks) == 1
+            and type(event.callbacks) is not Postponement
             and bool(self._waiter_of(event))
         )
 
@@ -426,6 +437,26 @@ class Dispatcher:
         self.steps += steps
         if self.steps > self._most_steps:
             self.limits.check("steps", self.steps, "the clock never moves")
+
+    def count_read(self) -> None:
+        """A loop that never yields shows itself only in what it reads and changes."""
+        self._reads_left -= 1
+        if self._reads_left < 0:
+            self._check_spinning()
+
+    def count_change(self) -> None:
+        self._reads_left -= _READS_PER_CHANGE
+        if self._reads_left < 0:
+            self._check_spinning()
+
+    def _check_spinning(self) -> None:
+        """Only what a process does between two counted steps adds up."""
+        self._reads_left, place = _READS_PER_CHECK, (self.env._now, self.steps)
+        if place != self._place or not self._is_running:
+            self._place, self._steps_in_place = place, 0
+        else:
+            self._steps_in_place += _READS_PER_CHECK // _READS_PER_STEP
+            self.limits.check("steps", self._steps_in_place, "the clock never moves")
 
     def check_none_lost(self) -> None:
         """Ctrl-C between SimPy's taking an event and its callback would drop a process for good."""

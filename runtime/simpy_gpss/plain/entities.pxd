@@ -19,7 +19,7 @@ cdef class Occupied(Entity):
 
 cdef class Queue(Occupied):
     cdef readonly tuple tables
-    cdef readonly object era
+    cdef object _era
     cdef long long _zero_entries
 
     cpdef join(self, units=*)
@@ -28,7 +28,7 @@ cdef class Queue(Occupied):
 @cython.final
 cdef class Stay:
     cdef Queue _queue
-    cdef object _era, _place, _units
+    cdef object _place, _units
 
 cdef class Table(Entity):
     cdef readonly object classes

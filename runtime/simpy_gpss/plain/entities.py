@@ -25,6 +25,12 @@ Place: TypeAlias = float
 _OWN: Any = object()
 
 
+class _HostsPlace(float):
+    """The place of a process that outlasts a CLEAR, which the place does not."""
+
+    era: object
+
+
 class Entity(Watched):
     """It gets its number, and a row in the report, when the model first uses it."""
 
@@ -68,8 +74,11 @@ class Entity(Watched):
             self.use()
         if dispatcher.reads is not None:
             dispatcher.reads.append(self)
+        else:
+            dispatcher.count_read()
 
     def _change(self) -> None:
+        self._dispatcher.count_change()
         if not self._is_used:
             self.use()
         if self.watchers:
@@ -173,8 +182,7 @@ class Queue(Occupied):
 
     def clear(self) -> None:
         super().clear()
-        self.era = object()
-        """It changes at a CLEAR, which the host's processes outlast."""
+        self._era = object()
 
     def reset(self) -> None:
         super().reset()
@@ -190,12 +198,17 @@ class Queue(Occupied):
         if (count := 1 if units == 1 else count_of(units)) < 1:
             raise Stop(f"{count} units cannot join {self}")
         self._occupancy.add(count, now)
+        dispatcher.count_change()
         if self.watchers or not self._is_used:
             self._change()
         if dispatcher.visits is not None:
             process = self.env.active_process
             self._log_start(process, dispatcher.roster.own(process), count)
-        if actor := dispatcher.active or dispatcher.roster.claim(self.env.active_process):
+        actor = dispatcher.active or dispatcher.roster.claim(self.env.active_process)
+        if actor is None or actor.outlasts_clear:
+            now = _HostsPlace(now)
+            now.era = self._era
+        if actor is not None:
             actor.joined[self] = now
         return now
 
@@ -207,6 +220,8 @@ class Queue(Occupied):
             if not (actor := dispatcher.active or dispatcher.roster.own(self.env.active_process)):
                 raise Stop(f"a process of yours must give {self} the place that `join` returned")
             place = actor.joined.get(self)
+        if type(place) is _HostsPlace and place.era is not self._era:
+            return  # the CLEAR has taken it out
         if not 0 <= count <= self._occupancy.content:
             raise Stop(f"{count} cannot depart from {self}, which holds {self._occupancy.content}")
         self._occupancy.remove(count, now)
@@ -242,16 +257,16 @@ class Queue(Occupied):
 class Stay:
     """One process's time in a queue."""
 
-    __slots__ = ("_era", "_place", "_queue", "_units")
+    __slots__ = ("_place", "_queue", "_units")
 
     def __init__(self, queue: Queue, units: float) -> None:
         self._queue, self._units = queue, units
 
     def __enter__(self) -> None:
-        self._place, self._era = self._queue.join(self._units), self._queue.era
+        self._place = self._queue.join(self._units)
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind is not GeneratorExit and self._era is self._queue.era:
+        if kind is not GeneratorExit:
             self._queue.depart(self._place, self._units)
 
 
@@ -291,6 +306,7 @@ class Table(Entity):
     def record(self, value: float, weight: float = 1) -> None:
         """TABULATE."""
         self._histogram.add(value, weight)
+        self._dispatcher.count_change()
         if self.watchers or not self._is_used:
             self._change()
 

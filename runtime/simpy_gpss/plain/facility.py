@@ -112,11 +112,12 @@ class Server(Equipment):
         owner = self._owner
         if owner is None or not self._available:
             return self._available
-        is_higher = precedence > owner.standing
-        if mode == "interrupt" and self._dispatcher.dialect.pends_behind_victims:
-            return not self._displaced
-        answers = {"priority": is_higher, "interrupt": not owner.preempts}
-        return answers.get(mode, mode == "force" and (is_higher or not owner.preempts))
+        if mode == "interrupt":
+            pends = self._dispatcher.dialect.pends_behind_victims
+            return not (self._displaced if pends else owner.preempts)
+        if mode == "force" and not owner.preempts:
+            return True
+        return bool(mode) and precedence > owner.standing
 
     def _line_up(self, request: Request) -> bool:
         dialect, mode = self._dispatcher.dialect, request.mode

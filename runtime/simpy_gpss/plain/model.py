@@ -218,7 +218,7 @@ class Model(AnyModel):
         return actor
 
     def _find(self, number: float) -> Actor | None:
-        return next((each for each in self._roster.live if each.number == whole(number)), None)
+        return self._roster.by_number.get(whole(number))
 
     def displace(self, number: float, method: Method, time_left_in: Value = None) -> bool:
         """DISPLACE: send the process with this number to a method. False if there is none."""

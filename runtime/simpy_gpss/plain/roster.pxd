@@ -4,7 +4,7 @@ from ..core.arithmetic cimport whole
 
 @cython.final
 cdef class Roster:
-    cdef readonly dict live
+    cdef readonly dict live, by_number
     cdef readonly list origins
     cdef readonly object numbers, parameters
     cdef public object last_active, count, floor, finished

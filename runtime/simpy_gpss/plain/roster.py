@@ -48,6 +48,7 @@ class Roster:
 
     def clear(self) -> None:
         self.live: dict[Any, None] = {}
+        self.by_number: dict[int, Any] = {}
         self.origins: list[Any] = []
         self.numbers = itertools.count(1)
         self.last_active: Any = None
@@ -73,6 +74,8 @@ class Roster:
             else:
                 process.outlasts_clear, process.called_by = starter.outlasts_clear, starter
         self.live[process] = None
+        if process.number:
+            self.by_number[process.number] = process
         if len(self.live) > self._most_live:
             self._dispatcher.limits.check("transactions", len(self.live), "processes pile up")
         return process
@@ -80,6 +83,7 @@ class Roster:
     def dismiss(self, actor: Any) -> None:
         """Take a process that has ended out of the model."""
         self.live.pop(actor, None)
+        self.by_number.pop(actor.number, None)
         actor.called_by = None
         if (terminations := self._dispatcher.terminations).watchers:
             terminations.wake()

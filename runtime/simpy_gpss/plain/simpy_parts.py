@@ -75,23 +75,14 @@ def parts_of(event: Any) -> list[Any]:
     return [event]
 
 
-def withdraw(event: simpy.Event, listeners: int = 0) -> float | None:
-    """Take an event off the schedule, unless more wait for it. Returns when it was due, if it was."""
-    queue = event.env._queue
-    for index, entry in enumerate(queue):
-        if entry[3] is event:
-            if len(event.callbacks) <= listeners:
-                del queue[index]
-                heapify(queue)
-            return entry[0]
-    return None
-
-
 def turn_clock_back(env: simpy.Environment) -> None:
     """Set the clock to 0. Events that someone still waits for keep their distance from it."""
     queue = env._queue
     queue[:] = [(time - env._now, *rest) for time, *rest in queue if rest[2].callbacks]  # type: ignore[misc, attr-defined]
     heapify(queue)
+    for *_, event in queue:
+        if hasattr(event, "_due_time"):
+            event._due_time -= env._now
     env._now = 0
 
 

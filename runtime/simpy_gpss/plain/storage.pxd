@@ -6,8 +6,14 @@ cdef class Units(Equipment):
 
     cpdef bint ask(self, request) except -1
     cdef _occupy(self, request)
-    cpdef _give_back(self, units, request)
+    cdef _give_back(self, units, request)
     cdef _pass_on(self)
+
+cdef class Amounts(Units):
+    cdef object _loans
+
+    cdef _occupy(self, request)
+    cpdef _leave(self, units)
 
 cdef class Places(Units):
     cdef dict _held

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Any
+from weakref import WeakKeyDictionary
+
 import simpy
 
 from ..core import Row
 from ..core.arithmetic import EXACT, whole
 from ..core.errors import Stop
+from ..core.occupancy import Occupancy
 from ..randomness.delays import count_of
 from .dispatcher import Dispatcher
 from .equipment import Equipment, Held, Line, Request
@@ -94,7 +98,65 @@ class Units(Equipment):
         return {"capacity": self._units} | super().row() | own
 
 
-class Pool(Units, simpy.Container):
+class Loans:
+    """The units that the host's processes have taken from a pool, since those outlast a CLEAR."""
+
+    def __init__(self) -> None:
+        self._held: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
+        self._void: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
+        """What a process held at a CLEAR, until it takes more."""
+        self._all_held = self._all_void = 0
+
+    def take(self, process: object, units: int) -> None:
+        self._void.pop(process, None)
+        self._held[process] = self._held.get(process, 0) + units
+        self._all_held += units
+
+    def give_back(self, process: object, units: int, pool: object) -> bool:
+        """False if a CLEAR has freed these units already."""
+        if 0 < units <= self._void.get(process, 0):
+            self._void[process] -= units
+            self._all_void = max(self._all_void - units, 0)
+            return False
+        if units > (held := self._held.get(process, 0)) and self._all_void:
+            raise Stop(
+                f"{units} units leave {pool} that may have been taken before the CLEAR, which has"
+                " freed them; let each process of yours give back its own before it takes more"
+            )
+        self._held[process] = max(held - units, 0)
+        self._all_held = max(self._all_held - units, 0)
+        return True
+
+    def clear(self, in_use: int) -> None:
+        self._void.update({process: units for process, units in self._held.items() if units})
+        self._held.clear()
+        self._all_held, self._all_void = 0, self._all_void + min(self._all_held, in_use)
+
+
+class Amounts(Units):
+    """Units that are taken several at once, and given back by number."""
+
+    def __init__(self, dispatcher: Dispatcher, name: str, number: int) -> None:
+        self._loans, self._occupancy = Loans(), Occupancy()
+        super().__init__(dispatcher, name, number)
+
+    def clear(self) -> None:
+        self._loans.clear(self._occupancy.content)
+        super().clear()
+
+    def _occupy(self, request: Request) -> None:
+        if request.actor is None or request.actor.outlasts_clear:
+            self._loans.take(request.proc or self.env, request.amount)
+        Units._occupy(self, request)
+
+    def _leave(self, units: int) -> None:
+        actor, process = self._dispatcher.active, self.env._active_proc
+        is_models = actor is not None and not actor.outlasts_clear
+        if is_models or self._loans.give_back(process or self.env, units, self):
+            self._give_back(units, None)
+
+
+class Pool(Amounts, simpy.Container):
     """A storage of which several units are taken at once. `level` is the free units."""
 
     @property
@@ -115,7 +177,7 @@ class Pool(Units, simpy.Container):
 
     def put(self, amount: float = 1) -> simpy.Event:  # type: ignore[override]
         """LEAVE: give units back. Any process may."""
-        self._give_back(self._whole(amount), None)
+        self._leave(self._whole(amount))
         return settle(self.env.event())
 
     def _whole(self, amount: float) -> int:

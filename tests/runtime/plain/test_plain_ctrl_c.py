@@ -32,7 +32,7 @@ def interrupt_at(line_events, action):
 def test_running_on_after_ctrl_c_at_any_line():
     expected = Workshop().run(until=900).rows
     outcomes = set()
-    for line_events in range(300, 700):
+    for line_events in range(300, 800):
         model = Workshop(env := simpy.Environment())
         interrupt_at(line_events, lambda: env.run(900))
         try:

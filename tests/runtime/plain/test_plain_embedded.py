@@ -4,7 +4,7 @@ import pytest
 import simpy
 from plain_workshop import Workshop
 
-from simpy_gpss import dialects, plain
+from simpy_gpss import Deadlock, SimulationError, dialects, plain
 
 
 @pytest.fixture(params=[dialects.WORLD, dialects.H], ids=["chains", "scan"])
@@ -91,6 +91,134 @@ def test_a_preemption_leaves_a_shared_timeout_to_the_others(model):
     break_down(model, 5, 7)
     model.run(until=99)
     assert model.log == [12, 20]
+
+
+@pytest.mark.parametrize("is_host", [False, True])
+@pytest.mark.parametrize("joins_at", [2, 6, 15, 23])
+@pytest.mark.parametrize("length", [7, 30])
+@pytest.mark.parametrize("way", ["asleep", "displaced first", "in a condition", "diverted"])
+def test_an_owners_timeout_is_on_time_for_another_who_comes_to_it(
+    model, way, length, joins_at, is_host
+):
+    closing, ends = model.env.timeout(20), {}
+
+    def owner():
+        with model.desk.request() as request:
+            yield request
+            if way == "displaced first":
+                yield model.until(lambda: model.desk.preempted)
+            yield closing | model.env.event() if way == "in a condition" else closing
+            ends["owner"] = model.clock
+
+    def other():
+        yield model.env.timeout(joins_at)
+        yield closing
+        ends["other"] = model.clock
+
+    at(model, 1, owner)
+    model.env.process(other()) if is_host else at(model, 0, other)
+    fate = {"divert_to": lambda: None, "remove": True} if way == "diverted" else {}
+    break_down(model, 5, length, **fate)
+    model.run(until=99)
+    assert ends["other"] == max(20, joins_at)
+    if way in ("asleep", "displaced first"):
+        assert ends["owner"] == 20 + length
+
+
+def test_a_shared_timeout_does_not_wake_again_whom_an_earlier_listener_has_displaced(model):
+    closing = model.env.timeout(20)
+
+    def owner():
+        with model.desk.request() as request:
+            yield request
+            yield closing
+            yield model.env.timeout(5)
+        model.log.append(model.clock)
+
+    def inspector():
+        yield closing
+        with model.desk.request(preempt=True) as request:
+            yield request
+
+    at(model, 1, inspector)
+    at(model, 2, owner)
+    model.run(until=99)
+    assert model.log == [25]
+
+
+class Schedule(list):
+    """Counts the entries that are read in passes over the whole of it."""
+
+    passed = 0
+
+    def __iter__(self):
+        self.passed += len(self)
+        return super().__iter__()
+
+
+@pytest.mark.parametrize("in_condition", [False, True])
+def test_preemptions_neither_search_nor_fill_a_long_schedule(in_condition):
+    env = simpy.Environment()
+    env._queue = schedule = Schedule()
+    model = type("Shop", (plain.Model,), {"dialect": dialects.WORLD})(env)
+    model.log, model.desk = [], model.facility("DESK")
+    for time in range(500):
+        env.timeout(5000 + 20 * time)
+
+    def job():
+        with model.desk.request() as request:
+            yield request
+            yield env.timeout(7000) | env.timeout(8000) if in_condition else env.timeout(7000)
+        model.log.append(model.clock)
+
+    at(model, 1, job)
+    model.every(3, lambda: use(model, 1, preempt=True, time_left_in=1), limit=2000)
+    env.run(6002)
+    assert schedule.passed < 20 * 2000
+    assert len(schedule) < 3 * 500
+    env.run()
+    assert model.log[-1] == 1 + 7000 + 2000
+
+
+def test_the_clock_does_not_move_on_to_the_end_of_a_delay_that_was_cut_off(model):
+    def stay():
+        yield model.desk.request(preempt=True)
+        yield model.env.event()
+
+    at(model, 1, use, model, 50)
+    at(model, 5, stay)
+    with pytest.raises(Deadlock) as caught:
+        model.run(1)
+    assert caught.value.clock == 5
+
+
+def test_a_guests_postponed_timeout_keeps_its_distance_at_a_clear(model):
+    def guest():
+        assert model.process.priority == 0
+        with model.desk.request() as request:
+            yield request
+            yield model.env.timeout(20) | model.env.event()
+        model.log.append(model.clock)
+
+    model.env.process(guest())
+    break_down(model, 2, 3)
+    model.run(until=10)
+    model.clear()
+    model.run(until=99)
+    assert model.log == [5, 5, 20 + 3 - 10]
+
+
+def test_processes_are_found_by_number_while_they_live(model):
+    def look():
+        model.log.append([number for number in range(5) if model.exists(number)])
+        yield model.env.timeout(5)
+
+    for time in (1, 2, 10):
+        at(model, time, look)
+    model.run(until=12)
+    model.clear()
+    model.run(until=12)
+    assert model.log == [[1, 2, 3], [1, 2, 3], [3]] * 2
 
 
 @pytest.mark.parametrize(("second", "ends"), [(-1, [11, 14]), (-2, [11, 14]), (-3, [8, 14])])
@@ -190,6 +318,47 @@ def test_a_stay_from_before_a_clear_takes_nobody_else_out_of_the_queue(model):
     model.run(until=10)
     model.clear()
     assert model.run(until=10).rows["queues"][0]["mean_content"] == 0.9
+
+
+@pytest.mark.parametrize("is_guest", [False, True])
+def test_what_a_host_took_before_a_clear_is_not_given_back_after_it(model, is_guest):
+    line, crew = model.queue("LINE"), model.pool("CREW", 9)
+
+    def stay(*times, is_own=False):
+        assert not is_own or model.process.priority == 0
+        for time in times:
+            place = line.join()
+            yield crew.get(2)
+            yield model.env.timeout(time)
+            line.depart() if is_own else line.depart(place)
+            crew.put(2)
+
+    at(model, 1, stay, 50)
+    model.env.process(stay(15, 3, is_own=is_guest))
+    model.run(until=10)
+    model.clear()
+    rows = model.run(until=10).rows
+    assert rows["queues"][0]["mean_content"] == (9 + 3) / 10
+    assert rows["storages"][0]["mean_content"] == 2 * (9 + 3) / 10
+
+
+def test_units_that_may_be_from_before_a_clear_are_refused(model):
+    crew = model.pool("CREW", 9)
+
+    def take():
+        yield crew.get(2)
+
+    def give():
+        yield model.env.timeout(15)
+        crew.put(2)
+
+    at(model, 1, take)
+    model.env.process(take())
+    model.env.process(give())
+    model.run(until=10)
+    model.clear()
+    with pytest.raises(SimulationError, match="before the CLEAR"):
+        model.run(until=10)
 
 
 def test_two_models_in_a_late_environment_that_runs_in_slices():
