@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from .errors import Stop
 
+UNLIMITED = 2**31 - 1
+"""The capacity of a storage that GPSS/H lets go undefined."""
+
 
 @dataclass(frozen=True)
 class Limits:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from types import GeneratorType
 from typing import Any, TypeAlias
 
-from .arithmetic import Value
-from .errors import Slip
+from .arithmetic import Value, whole
+from .errors import Slip, Stop
 
 _ALWAYS = "which would always count as true"
 
@@ -47,3 +47,15 @@ def passing(candidates: Iterable[Any], limit: float, criterion: dict[str, Criter
         elif where is None or truth(where(candidate)):
             found.append(candidate)
     return found if len(found) <= limit else found[: int(limit)]
+
+
+def chosen(members: Collection[Any], count: Value, criterion: dict[str, Criterion]) -> list[Any]:
+    """`count` of a group's members that pass, or all."""
+    if count is not None and count < 0:
+        raise Stop(f"the count cannot be {count}")
+    return passing(members, len(members) if count is None else whole(count), criterion)
+
+
+def is_enough(found: list[Any], count: Value) -> bool:
+    """Whether a block that asks for `count` members, or for all, has found them."""
+    return bool(found) and (count is None or len(found) == whole(count))

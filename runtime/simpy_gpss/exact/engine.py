@@ -244,9 +244,7 @@ class KernelEngine(Engine):
         self.prime()
         return finished
 
-    def advance(self, count: float, floor: float, horizon: float) -> bool:
-        if self.env.active_process is not None:
-            raise RuntimeError("inside a process, use `yield model.start(n)` to run a model")
+    def _step_until(self, count: float, floor: float, horizon: float) -> bool:
         finished = self.start(count, floor)
         try:
             with self.callers_code():

@@ -1,7 +1,6 @@
 cimport cython
 
-from ..core.arithmetic cimport whole
-from ..core.selection cimport passing
+from ..core.selection cimport chosen
 from .entity cimport Entity
 from .lines cimport Waiter
 from .scheduler cimport Scheduler

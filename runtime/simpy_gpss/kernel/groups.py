@@ -5,9 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..core import Row
-from ..core.arithmetic import whole
-from ..core.errors import Stop
-from ..core.selection import Criterion, passing
+from ..core.selection import Criterion, chosen
 from .entity import Entity
 from .lines import Waiter
 from .scheduler import Scheduler
@@ -52,10 +50,7 @@ class Group(Entity):
     def choose(self, count: float | None, criterion: dict[str, Criterion]) -> list[Any]:
         """`count` members that pass, or all."""
         self.use()
-        if count is not None and count < 0:
-            raise Stop(f"the count cannot be {count}")
-        limit = len(self._members) if count is None else whole(count)
-        return passing(self._members, limit, criterion)
+        return chosen(self._members, count, criterion)
 
     def row(self) -> Row:
         return {"size": len(self._members), "retry": self.retrying()}

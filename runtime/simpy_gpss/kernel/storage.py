@@ -8,13 +8,13 @@ from typing import Any
 from ..core import Row
 from ..core.arithmetic import EXACT, whole
 from ..core.errors import Stop
+from ..core.limits import UNLIMITED
 from .equipment import Equipment
 from .lines import Line
 from .mover import Holder, Mover, Outsider
 from .scheduler import Scheduler
 from .signals import Signal
 
-_UNLIMITED = 2**31 - 1  # the capacity of a storage that GPSS/H lets go undefined
 _MOST_EMPTY_LINES = 8
 
 
@@ -32,7 +32,7 @@ class Storage(Equipment):
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
         Equipment.__init__(self, scheduler, name, number)
-        self._units = self.largest_capacity = _UNLIMITED
+        self._units = self.largest_capacity = UNLIMITED
         """One who asks for more than the largest is in error; for less, it may wait for a rise."""
         self.is_defined = self._is_left_for_others = False
         self._lines: dict[int, Line] = {}

@@ -9,7 +9,7 @@ from ..randomness.delays cimport count_of, draw_delay
 from .equipment cimport Equipment
 from .facility cimport Facility
 from .groups cimport Group
-from ..core.selection cimport passing, truth
+from ..core.selection cimport is_enough, passing, truth
 from .mover cimport Later, Mover
 from .preemption cimport Preemption, treat_owner, treat_victims, treat_waiters
 from .statistics cimport Queue, Table

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from ..core import native
 from ..core.arithmetic import Value, as_time, number, truncated, whole
 from ..core.errors import Stop
-from ..core.selection import Criterion, passing, truth
+from ..core.selection import Criterion, is_enough, passing, truth
 from ..randomness.delays import count_of, draw_delay
 from .assembly import assemble_in, gather_in, has_relative_in, match_in
 from .conditions import Condition, Question, choose, test_again, wait_for_answer
@@ -33,10 +33,6 @@ _CHAIN_KEYS: dict[str, Callable[[Any], Value]] = {
     "PR": lambda member: -member.precedence,
     "M1": lambda member: member.mark_time,
 }
-
-
-def _is_enough(members: list[Any], count: Value) -> bool:
-    return bool(members) and (count is None or len(members) == whole(count))
 
 
 # Each block itself checks that its entity is this model's: one shared check would meet several
@@ -653,7 +649,7 @@ class Transaction(Mover):
         members = group.choose(count, criterion)
         for member in members:
             group.discard(member)
-        return _is_enough(members, count)
+        return is_enough(members, count)
 
     def alter(
         self,
@@ -677,7 +673,7 @@ class Transaction(Mover):
             else:
                 member.set_parameter(attribute, value)
             test_again(member)
-        return _is_enough(members, count)
+        return is_enough(members, count)
 
     def scan(
         self,

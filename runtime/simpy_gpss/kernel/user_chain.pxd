@@ -4,7 +4,7 @@ from .entity cimport Occupied
 from .lines cimport Place, Waiter
 from .mover cimport Mover
 from .scheduler cimport Scheduler
-from ..core.selection cimport truth
+from ..core.selection cimport passing
 
 cdef Py_ssize_t _RUN
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain as concatenate
 from typing import Any
 
-from ..core.selection import truth
+from ..core.selection import passing
 from .entity import Occupied
 from .lines import Place, Waiter
 from .mover import Mover
@@ -107,12 +107,8 @@ class Chain(Occupied):
         """Remove up to `limit` members, from the front or the back."""
         if not self.occupancy.content:
             self._indicator = False
-        taken: list[Any] = []
-        for member in reversed(self) if back else self:
-            if len(taken) >= limit:
-                break
-            if where is None or truth(where(member)):
-                taken.append(member)
+        criterion = {} if where is None else {"where": where}
+        taken = passing(reversed(self) if back else self, limit, criterion)
         self.drop(taken, back)
         return taken
 

@@ -50,6 +50,7 @@ class Origin:
 class Engine(ABC):
     """It has the parts that do not depend on how transactions move."""
 
+    env: simpy.Environment
     names: Names
     entities: Entities
     visits: Visits
@@ -110,9 +111,14 @@ class Engine(ABC):
     @abstractmethod
     def open(self, count: float, floor: float) -> simpy.Event: ...
 
-    @abstractmethod
     def advance(self, count: float, floor: float, horizon: float) -> bool:
         """Step the environment until the count falls to `floor`. True if `horizon` came first."""
+        if self.env.active_process is not None:
+            raise RuntimeError("inside a process, use `yield model.start(n)` to run a model")
+        return self._step_until(count, floor, horizon)
+
+    @abstractmethod
+    def _step_until(self, count: float, floor: float, horizon: float) -> bool: ...
 
     @abstractmethod
     def prime(self) -> None:

@@ -12,7 +12,7 @@ import simpy
 
 from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
-from ..core.selection import truth
+from ..core.selection import is_enough, passing
 from ..model.base import AnyModel, engine_of
 from .actor import Actor, Wait
 from .conditions import LoneWait
@@ -99,18 +99,13 @@ class Chain(Occupied):
             raise Stop(f"{limit} transactions cannot be unlinked")
         if not self._links:
             self._is_claimed = False
-        found: list[_Link] = []
-        for link in reversed(self._links) if back else self._links:
-            if len(found) >= limit:
-                break
-            if where is None or truth(where(link.member)):
-                found.append(link)
+        test: dict[str, Any] = {} if where is None else {"where": lambda link: where(link.member)}
+        found = passing(reversed(self._links) if back else self._links, limit, test)
         self.drop(found)
         for link in found:
             link.grant(way)
         self._dispatcher.restarts |= bool(found)
-        is_enough = count is None or len(found) == limit
-        return bool(found) and (is_enough or not self._dispatcher.dialect.unlink_needs_count)
+        return is_enough(found, count if self._dispatcher.dialect.unlink_needs_count else None)
 
     def drop(self, leaving: list[_Link]) -> None:
         links, gone = self._links, set(leaving)

@@ -159,9 +159,7 @@ class PlainEngine(Engine):
             self.dispatcher.reads.append(self.dispatcher.terminations)
         return self.roster.count
 
-    def advance(self, count: float, floor: float, horizon: float) -> bool:
-        if self.env.active_process is not None:
-            raise RuntimeError("inside a process, use `yield model.start(n)` to run a model")
+    def _step_until(self, count: float, floor: float, horizon: float) -> bool:
         with self.own_code():
             finished = self.start(count, floor)
             with self.acting(False):

@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from ..core import Row
-from ..core.arithmetic import Value, number, whole
-from ..core.errors import Stop
-from ..core.selection import Criterion, passing
+from ..core.arithmetic import Value, number
+from ..core.selection import Criterion, chosen, is_enough
 from .actor import Actor
 from .conditions import Until
 from .entities import Entity
@@ -54,10 +53,7 @@ class Group(Entity):
     def choose(self, count: float | None = None, **criterion: Criterion) -> list[Any]:
         """`count` members that pass, or all."""
         self.use()
-        if count is not None and count < 0:
-            raise Stop(f"the count cannot be {count}")
-        limit = len(self._members) if count is None else whole(count)
-        return passing(self._members, limit, criterion)
+        return chosen(self._members, count, criterion)
 
     def first(self, **criterion: Criterion) -> Any:
         """SCAN: the first member that passes, or None."""
@@ -68,7 +64,7 @@ class Group(Entity):
         members = self.choose(count, **criterion)
         for member in members:
             self.discard(member)
-        return _is_enough(members, count)
+        return is_enough(members, count)
 
     def alter(
         self, attribute: Value, value: Value, count: float | None = None, **criterion: Criterion
@@ -82,11 +78,7 @@ class Group(Entity):
                 member.p[attribute] = value
             if isinstance(member.target, Until) and not member.target.triggered:
                 member.target.wake_up()
-        return _is_enough(members, count)
+        return is_enough(members, count)
 
     def row(self) -> Row:
         return {"size": len(self._members)} | super().row()
-
-
-def _is_enough(members: list[Any], count: float | None) -> bool:
-    return bool(members) and (count is None or len(members) == whole(count))

@@ -10,13 +10,12 @@ import simpy
 from ..core import Row
 from ..core.arithmetic import EXACT, whole
 from ..core.errors import Stop
+from ..core.limits import UNLIMITED
 from ..core.occupancy import Occupancy
 from ..randomness.delays import count_of
 from .dispatcher import Dispatcher
 from .equipment import Equipment, Held, Line, Request
 from .simpy_parts import settle
-
-_UNLIMITED = 2**31 - 1  # the capacity of a storage that GPSS/H lets go undefined
 
 
 class Units(Equipment):
@@ -25,7 +24,7 @@ class Units(Equipment):
     kind = "storage"
 
     def __init__(self, dispatcher: Dispatcher, name: str, number: int) -> None:
-        super().__init__(dispatcher, name, number, _UNLIMITED)
+        super().__init__(dispatcher, name, number, UNLIMITED)
 
     def define(self, capacity: float) -> None:
         if not 1 <= whole(capacity) <= EXACT:
