@@ -16,7 +16,7 @@ from ..model.engine import Origin
 from .dispatcher import Dispatcher, Turn
 from .roster import Carried
 from .simpy_parts import failure, parts_of, process_now, settle
-from .timeouts import Postponement, note_due_times, time_left
+from .timeouts import SHORT, Postponement, note_due_times, time_left
 
 Process: TypeAlias = Generator[simpy.Event, Any, Any]
 """What a generator method of a plain model returns."""
@@ -484,7 +484,8 @@ class Actor(simpy.Process):
     def _sleep(self, delay: float, value: object) -> None:
         self._target = self.env.timeout(delay, value)
         self._target.callbacks.append(self._resume)
-        note_due_times(self.env, [self._target])
+        if len(self.env._queue) > SHORT:
+            note_due_times(self.env, [self._target])
 
     def go_on_unless_suspended(self, wait: Wait, value: object) -> None:
         if self.suspended_by and self._target is wait:

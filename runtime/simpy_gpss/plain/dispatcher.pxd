@@ -26,7 +26,7 @@ cdef class Dispatcher:
     cdef public long long steps
     cdef object _actor_class, _stock, _ties, _instant, _mark, _kick, _cut_short_at, _place
     cdef long long _reads_left, _steps_in_place
-    cdef list _passed
+    cdef list _passed, _queue
     cdef double _most_steps
     cdef bint _is_running, _pauses, _is_slow
 

@@ -87,6 +87,7 @@ class Dispatcher:
         actor_class: type,
     ) -> None:
         self.model, self.env, self.streams, self.limits = model, env, streams, limits
+        self._queue: list[Any] = env._queue
         self.dialect: Dialect = model.dialect
         self.scans, self.hands_over = self.dialect.scans, self.dialect.hands_over
         self.is_format_2: bool = model.runtime_format < 3
@@ -147,7 +148,7 @@ class Dispatcher:
 
     def collect(self) -> None:
         """Take over what the model's code has just left on SimPy's schedule for this instant."""
-        queue: list[Any] = self.env._queue
+        queue = self._queue
         last, self.must_collect, others = NORMAL if self.must_collect else URGENT, False, []
         while queue and queue[0][1] <= last and queue[0][0] <= self.env._now:
             _, _, serial, event = entry = heappop(queue)
@@ -167,7 +168,7 @@ class Dispatcher:
             if self._is_models(entry):
                 taken.append(entry[3])
             else:
-                heappush(self.env._queue, entry)  # type: ignore[misc]
+                heappush(self._queue, entry)
         for event in taken:
             if type(event) is not Interruption:
                 process_now(event)
@@ -206,7 +207,7 @@ class Dispatcher:
 
     def waits_for(self, actor: Any, event: Any) -> bool:
         """Whether the process must pause for what it has yielded. If so, it listens to that."""
-        if len(self.env._queue) > SHORT and isinstance(event, (Timeout, Condition)):
+        if len(self._queue) > SHORT and isinstance(event, (Timeout, Condition)):
             note_due_times(self.env, parts_of(event))
         self.collect()
         if isinstance(event, Timeout):
@@ -306,7 +307,7 @@ class Dispatcher:
         env, ready, starting = self.env, self.ready, self.starting
         self._is_running, self._mark = True, next(env._eid)
         try:
-            now, queue = env._now, env._queue
+            now, queue = env._now, self._queue
             if due is not None:
                 due.due_at = now - self.epoch
             is_alone = now != self._instant and not (ready or starting or self.clock.watchers)

@@ -109,7 +109,7 @@ class Sweeper:
             return
         timeout.callbacks, queue = _Deserted(), self._queue
         self._deserted += 1
-        if self._deserted > len(queue) // 2:
+        if 2 * self._deserted > len(queue) + SHORT:
             self._deserted = 0
             weak = [_weakened(entry) for entry in queue if _is_deserted(entry[3])]
             queue[:] = [entry for entry in queue if not _is_deserted(entry[3])]

@@ -1,5 +1,7 @@
 """Conditions, stock resources and a host's processes, where they meet preemption and CLEAR."""
 
+import sys
+
 import pytest
 import simpy
 from plain_workshop import Workshop
@@ -146,38 +148,47 @@ def test_a_shared_timeout_does_not_wake_again_whom_an_earlier_listener_has_displ
     assert model.log == [25]
 
 
-class Schedule(list):
-    """Counts the entries that are read in passes over the whole of it."""
+def lines_run(action):
+    lines = 0
 
-    passed = 0
+    def trace(frame, event, argument):
+        nonlocal lines
+        lines += 1
+        return trace
 
-    def __iter__(self):
-        self.passed += len(self)
-        return super().__iter__()
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        action()
+    finally:
+        sys.settrace(before)
+    return lines
 
 
 @pytest.mark.parametrize("in_condition", [False, True])
 def test_preemptions_neither_search_nor_fill_a_long_schedule(in_condition):
-    env = simpy.Environment()
-    env._queue = schedule = Schedule()
-    model = type("Shop", (plain.Model,), {"dialect": dialects.WORLD})(env)
-    model.log, model.desk = [], model.facility("DESK")
-    for time in range(500):
-        env.timeout(5000 + 20 * time)
+    def cost(others):
+        env = simpy.Environment()
+        model = type("Shop", (plain.Model,), {"dialect": dialects.WORLD})(env)
+        model.log, model.desk = [], model.facility("DESK")
+        for time in range(others):
+            env.timeout(4000 + time)
 
-    def job():
-        with model.desk.request() as request:
-            yield request
-            yield env.timeout(7000) | env.timeout(8000) if in_condition else env.timeout(7000)
-        model.log.append(model.clock)
+        def job():
+            with model.desk.request() as request:
+                yield request
+                yield env.timeout(7000) | env.timeout(8000) if in_condition else env.timeout(7000)
+            model.log.append(model.clock)
 
-    at(model, 1, job)
-    model.every(3, lambda: use(model, 1, preempt=True, time_left_in=1), limit=2000)
-    env.run(6002)
-    assert schedule.passed < 20 * 2000
-    assert len(schedule) < 3 * 500
-    env.run()
-    assert model.log[-1] == 1 + 7000 + 2000
+        at(model, 1, job)
+        model.every(3, lambda: use(model, 1, preempt=True, time_left_in=1), limit=1000)
+        lines = lines_run(lambda: env.run(3002))
+        assert len(env._queue) < 3 * others
+        env.run()
+        assert model.log[-1] == 1 + 7000 + 1000
+        return lines
+
+    assert cost(1000) < 1.5 * cost(50)
 
 
 def test_the_clock_does_not_move_on_to_the_end_of_a_delay_that_was_cut_off(model):
