@@ -3,8 +3,8 @@ dialect: world
 
 Translated from bank.gps (GPSS World).
 
-identical to the exact model in a check of 6 runs: as the deck runs, with other seeds
-and with capacities cut.
+Its figures are identical to the exact model in a check of 6 runs: as the deck runs,
+with other seeds and with capacities cut.
 """
 
 import simpy
@@ -43,4 +43,4 @@ class Bank(plain.Model):
 if __name__ == "__main__":
     Bank.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 6392bc9b8126
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 0f5c92cfdd2b

@@ -3,7 +3,8 @@ dialect: classic
 
 Translated from by_function.gps (classic GPSS).
 
-identical to the exact model in a check of 3 runs: as the deck runs, with other seeds.
+Its figures are identical to the exact model in a check of 3 runs: as the deck runs,
+with other seeds.
 """
 
 from simpy_gpss import Value, dialects, plain, whole
@@ -47,4 +48,4 @@ class ByFunction(plain.Model):
 if __name__ == "__main__":
     ByFunction.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: fb07b5f12102
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: c62d5cbdd956

@@ -3,7 +3,8 @@ dialect: classic
 
 Translated from by_variable.gps (classic GPSS).
 
-identical to the exact model in a check of 3 runs: as the deck runs, with other seeds.
+Its figures are identical to the exact model in a check of 3 runs: as the deck runs,
+with other seeds.
 """
 
 import math
@@ -45,4 +46,4 @@ class ByVariable(plain.Model):
 if __name__ == "__main__":
     ByVariable.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 6cf9bd7d178d
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 82a88d939848

@@ -3,8 +3,8 @@ dialect: classic
 
 Translated from classes.gps (classic GPSS).
 
-identical to the exact model in a check of 3 runs: the first part of each START, with
-other seeds.
+Its figures are identical to the exact model in a check of 3 runs: the first part of
+each START, with other seeds.
 """
 
 from simpy_gpss import dialects, plain, whole
@@ -49,4 +49,4 @@ class Classes(plain.Model):
 if __name__ == "__main__":
     Classes.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: ae1f91bb4c8e
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: db97b3dedd79

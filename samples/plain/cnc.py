@@ -2,7 +2,8 @@
 
 Translated from cnc.gps (classic GPSS).
 
-identical to the exact model in a check of 3 runs: as the deck runs, with other seeds.
+Its figures are identical to the exact model in a check of 3 runs: as the deck runs,
+with other seeds.
 """
 
 import simpy
@@ -41,4 +42,4 @@ class Cnc(plain.Model):
 if __name__ == "__main__":
     Cnc.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 0896f41aa9ae
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 31daab47f99d

@@ -3,8 +3,8 @@ dialect: classic
 
 Translated from exp_line.gps (classic GPSS).
 
-identical to the exact model in a check of 3 runs: the first part of each START, with
-other seeds.
+Its figures are identical to the exact model in a check of 3 runs: the first part of
+each START, with other seeds.
 """
 
 import simpy
@@ -49,4 +49,4 @@ class ExpLine(plain.Model):
 if __name__ == "__main__":
     ExpLine.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: ff87289e1c14
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: e6485ab1c439

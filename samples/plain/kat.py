@@ -3,7 +3,8 @@ dialect: classic
 
 Translated from kat.gps (classic GPSS).
 
-identical to the exact model in a check of 3 runs: as the deck runs, with other seeds.
+Its figures are identical to the exact model in a check of 3 runs: as the deck runs,
+with other seeds.
 """
 
 from simpy_gpss import dialects, plain
@@ -32,4 +33,4 @@ class Kat(plain.Model):
 if __name__ == "__main__":
     Kat.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 6a337a3b2ea2
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 2a6854331052

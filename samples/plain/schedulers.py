@@ -4,7 +4,8 @@ A regular gives the desk back and asks for it again at once.
 
 Translated from schedulers.gps (GPSS/H).
 
-identical to the exact model in a check of 3 runs: as the deck runs, with other seeds.
+Its figures are identical to the exact model in a check of 3 runs: as the deck runs,
+with other seeds.
 """
 
 import simpy
@@ -50,4 +51,4 @@ class Schedulers(plain.Model):
 if __name__ == "__main__":
     Schedulers.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: a76b43b9a2f3
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: e65cbe9af3b2

@@ -3,8 +3,8 @@ dialect: world
 
 Translated from workshop.gps (GPSS World).
 
-identical to the exact model in a check of 6 runs: as the deck runs, with other seeds
-and with capacities cut. No run reached the blocks of lines 19 to 20.
+Its figures are identical to the exact model in a check of 6 runs: as the deck runs,
+with other seeds and with capacities cut. No run reached the blocks of lines 19 to 20.
 """
 
 import simpy
@@ -56,4 +56,4 @@ class Workshop(plain.Model):
 if __name__ == "__main__":
     Workshop.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 13f6857ea90f
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 1a3d2e8fb066

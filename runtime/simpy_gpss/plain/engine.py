@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple, TypeGuard
 
 import simpy
 
@@ -243,7 +243,9 @@ class PlainEngine(Engine):
     def read(self, visitor: object, parameters: Sequence[Parameter]) -> list[object]:
         """A visit opens while its process runs, so its variables are on the stack."""
         actor = self.roster.own(self.env.active_process)
-        scopes = [actor.p if actor else {}, *_running_methods(self.model)]
+        scopes = [{**actor.p} if actor else {}, *_running_methods(self.model)]
+        held = (value for scope in scopes for value in scope.values())
+        scopes += [each._asdict() for each in held if _is_record(each)]
         values = [_look_up(parameter, scopes) for parameter in parameters]
         for parameter, value in zip(parameters, values, strict=True):
             self._unseen[parameter] = self._unseen.get(parameter, True) and value is None
@@ -265,12 +267,16 @@ def _running_methods(model: object) -> Iterator[Mapping[Any, object]]:
             yield frame.f_locals
 
 
+def _is_record(value: object) -> TypeGuard[NamedTuple]:
+    return isinstance(value, tuple) and hasattr(value, "_asdict")
+
+
 def _look_up(parameter: Parameter, scopes: list[Mapping[Any, object]]) -> object:
     name = parameter.lower() if isinstance(parameter, str) else f"p{parameter}"
-    spellings = (parameter, name, f"{name}_", f"_{name}")
+    spellings = (f"{name}_", parameter, name, f"_{name}")
     is_numbered = re.fullmatch(r"p[fhbl]?\d+", name) is not None
     for scope in scopes:
-        found = [each for each in spellings if each in scope]
+        found = [each for each in spellings if each in scope and not _is_record(scope[each])]
         if is_numbered:  # a variable may be `delay_p2`
             found += [each for each in scope if str(each).endswith(f"_{name}")]
         if found:

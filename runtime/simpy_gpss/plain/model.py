@@ -192,6 +192,10 @@ class Model(AnyModel):
         dispatcher.starting[-1].on_admission += (hold_up,)
         return hold_up
 
+    def tag(self, **values: Value) -> None:
+        """Give the process values that a log of visits can record, as it can its local variables."""
+        self.p.tag(values)
+
     def terminate(self, count: float = 1) -> None:
         """Lower the termination count. At 0 the run ends as soon as this process pauses."""
         self._roster.count_down(count)
@@ -280,6 +284,13 @@ class Model(AnyModel):
         """As `storage`, for one of which several units are taken at once."""
         pool: Pool = self._entities.storage(key, capacity, number, partial(Pool, self._dispatcher))
         return pool
+
+    def queue_range(self, first: float, last: float) -> list[Queue]:
+        """The queues with the numbers from `first` to `last`. Each gets its row in the report."""
+        queues = [self.queue(number) for number in range(whole(first), whole(last) + 1)]
+        for queue in queues:
+            queue.use()
+        return queues
 
     def table(
         self,

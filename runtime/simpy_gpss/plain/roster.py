@@ -26,6 +26,10 @@ class Carried(Parameters):
             raise Stop(f"there is no parameter {key}; numbers start at 1")
         super().__setitem__(key, bounded(value))
 
+    def tag(self, values: dict[str, Value]) -> None:
+        """Keep values under Python's names, which stand for no parameter and take no number."""
+        dict.update(self, values)
+
     def add(self, given: Any, amount: Value) -> None:
         """Add to a parameter. One that has never been set counts as 0."""
         self[given] = number(self.get(given, 0)) + amount

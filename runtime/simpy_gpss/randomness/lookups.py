@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from itertools import pairwise
+from numbers import Real
 from typing import Literal, TypeAlias
 
 from ..core import Row, native
@@ -44,7 +45,8 @@ def make_lookup(name: str, shape: Shape, argument: Argument, points: Points, ali
 
 def described(shape: Shape, points: Points) -> Row:
     """A function's row in the results."""
-    return {"shape": shape, "points": [(x, None if callable(y) else y) for x, y in points]}
+    written = [(x, y if isinstance(y, Real | str) else None) for x, y in points]
+    return {"shape": shape, "points": written}
 
 
 def _pieces(xs: list[float], ys: list[Value], continuous: bool) -> list[tuple[float, Value, float]]:

@@ -49,7 +49,7 @@ DECKS = {
     ),
     "loop that reads its count": (
         f"GENERATE 9,6 | ASSIGN 1,(RN2@4) | Next SAVEVALUE Sum+,P1 | LOOP 1,Next | {END}",
-        "for rounds_left_p1 in plain.countdown(",
+        "for rounds_left in plain.countdown(",
     ),
     "timer": (
         f"GENERATE 7,6 | {SERVE} | TERMINATE | GENERATE 480 | TERMINATE 1 | START 3",

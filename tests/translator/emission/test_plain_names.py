@@ -47,7 +47,11 @@ def test_only_a_short_description_is_a_name(comment, name):
     ],
 )
 def test_parameter_is_named_where_its_uses_agree(plain, blocks, name):
-    assert name in plain(f"GENERATE 10\n{blocks}\n{END}").split()
+    assert name in plain(f"GENERATE 10\nQUEUE Line\n{blocks}\nDEPART Line\n{END}").split()
+
+
+def test_parameter_needs_no_number_where_no_visit_could_record_it(plain):
+    assert "timeout(rest)" in plain(f"GENERATE 10\nASSIGN 1,RN1 ;rest\nADVANCE P1\n{END}")
 
 
 def test_numbered_variables_are_named_from_their_comment_or_written_out(plain):

@@ -76,6 +76,91 @@ DECKS = {
 }
 
 
+def kinds(first="ASSIGN Size,1", then="", size="Size"):
+    """Two kinds of arrival that set three parameters each."""
+    small = f"{first} | Amid ASSIGN Work,2 | ASSIGN Lane,1".replace(
+        "Amid ", "Amid " * ("Amid" in then)
+    )
+    return (
+        f"Dock STORAGE 3 | GENERATE 6,4 | TRANSFER .5,,Big | {small} | TRANSFER ,Both"
+        " | Big ASSIGN Lane,2 | ASSIGN Size,2 | ASSIGN Work,4"
+        " | Both QUEUE P$Lane | ENTER Dock,P$Size | DEPART P$Lane | ADVANCE P$Work,1"
+        f" | LEAVE Dock,P$Size | {then or 'ADVANCE 1'} | TERMINATE"
+    ).replace("Size", size)
+
+
+CHECKPOINTS = (
+    "Base EQU 1 | "
+    + each("At{n} EQU Base+{n}", range(2, 9))
+    + f" | GENERATE 5,2 | {SERVE} | "
+    + each("Try{n} TEST E XN1,At{n},Try{next} | SAVEVALUE Seen{n},C1", range(2, 9))
+    + " | Try9 TERMINATE"
+)
+PICK = "Pick FUNCTION RN1,D2 | .4,Left/1,Right | GENERATE 5,2 | SAVEVALUE FN$Pick+,1"
+FORMS = {
+    "constants of each kind": (kinds(), "with kind.queue.waiting():"),
+    "a field that is called as the record": (kinds(size="Kind"), "kind.kind_"),
+    "a field that changes later": (kinds(then="ASSIGN Work+,1"), "work += 1"),
+    "a jump among the constants": (kinds(then="TRANSFER .3,,Amid"), "lane = 1"),
+    "a computed jump among the constants": (kinds(then="TRANSFER .3,,4"), "lane = 1"),
+    "fields that a chain reads": (
+        kinds(then="LINK Pile,FIFO,Free | Free UNLINK Pile,Out,1,Work,2 | Out ADVANCE 1"),
+        'self.p["WORK"] = 2',
+    ),
+    "checkpoints": (CHECKPOINTS, 'self.savevalue(f"SEEN{n}")'),
+    "a checkpoint that something else reads": (
+        f"{CHECKPOINTS} | GENERATE 50 | SAVEVALUE Copy,X$Seen3 | TERMINATE",
+        "(self.at3, self.seen3)",
+    ),
+    "a function that selects": (f"{PICK} | TERMINATE", '(0.4, self.savevalue("LEFT"))'),
+    "a function that selects and is a value": (
+        f"{PICK} | SAVEVALUE Last,FN$Pick | TERMINATE",
+        'self.named("LEFT")',
+    ),
+    "no empty line, though the first is": (
+        (
+            "GENERATE 3,1 | COUNT L Idle,1,4,1,Q | TEST E P$Idle,0,Both | SAVEVALUE 1+,1"
+            " | Both SELECT MIN Best,2,3,,Q | QUEUE P$Best | ADVANCE 9,2 | DEPART P$Best | TERMINATE"
+        ),
+        "self.queue_range(1, 4)",
+    ),
+    "a settled test whose other way alone waits": (
+        "GENERATE 5 | ASSIGN 1,1 | TEST E P1,2,Out | ADVANCE 3 | Out SAVEVALUE 1+,P1 | TERMINATE",
+        "timeout(3)",
+    ),
+    "a deep hold": (
+        (
+            "GENERATE 4,3 | ASSIGN 1,(RN2@3) | TRANSFER .2,,Out | ADVANCE 1 | TRANSFER .2,,Out | ADVANCE 1"
+            " | SEIZE Desk | TRANSFER .2,,Free | ADVANCE P1 | TRANSFER .2,,Free | ADVANCE 1 | ADVANCE 2,1"
+            " | Free RELEASE Desk | Out SAVEVALUE 1+,1 | TERMINATE"
+        ),
+        "yield from self.use_desk(delay_p1)",
+    ),
+}
+DECKS |= {name: deck for name, (deck, _) in FORMS.items()}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_pass_applies_only_where_it_is_sure(name):
+    deck, code = FORMS[name]
+    assert code in emit(check_text(cards(f"{deck} | {TIMER}"), Options("world")).program).source
+
+
+def test_checkpoints_follow_the_parameter_that_they_derive_from():
+    exact, plain = models(CHECKPOINTS)
+    assert not list(differences(exact(base=9).run(), plain(base=9).run()))
+
+
+@pytest.mark.parametrize("name", ["Size", "Kind"])
+def test_visits_record_a_field(name):
+    columns = []
+    for kind in models(kinds(size=name)):
+        model = kind()
+        model.visits.start(parameters=[name, "Lane"])
+        columns.append(model.run().visits.iloc[:, -2:].to_numpy().tolist())
+    assert columns[0] == columns[1]
+
+
 def models(deck):
     checked = check_text(cards(f"{deck} | {TIMER}"), Options("world"))
     return execute(checked.python()), execute_plain(emit(checked.program).source)

@@ -202,7 +202,8 @@ def test_stages_that_may_scrap_a_part_share_a_method_that_says_so():
     source = written(
         f"GENERATE 7,6 | {stage(2)} | {stage(3)} | Stage4 TERMINATE 1 | Scrap TERMINATE | START 300"
     )
-    assert source.count("if not (yield from self.work_cycle(") == 2
+    assert source.count("goes_on = yield from self.work_cycle(") == 1
+    assert " in stages:" in source
 
 
 def test_like_tests_in_a_row_become_a_loop():

@@ -300,8 +300,13 @@ def function(commands: Commands, command: Instruction) -> str:
     return define_function(commands, command)
 
 
-def define_function(commands: Commands, command: Instruction, source: str = "") -> str:
-    """`source` stands in for the argument."""
+def define_function(
+    commands: Commands,
+    command: Instruction,
+    source: str = "",
+    value_of: Callable[[Expression], object] | None = None,
+) -> str:
+    """`source` stands in for the argument, and `value_of` writes each y in a way of its own."""
     expressions, argument = commands.expressions, command["argument"]
     expressions.mentioned.clear()
     if is_random(command) and isinstance(argument, nodes.Sna) and argument.of is not None:
@@ -310,6 +315,8 @@ def define_function(commands: Commands, command: Instruction, source: str = "") 
         source = deferred(expressions.number(argument, MODEL))
 
     def ordinate(y: Expression) -> object:
+        if value_of is not None:
+            return value_of(y)
         if command.keyword("shape") in "EM" and not isinstance(y, nodes.Number | nodes.String):
             return deferred(expressions.value(y, MODEL))
         return expressions.exact(y, commands.scope)

@@ -246,6 +246,24 @@ class While(Compound):
 Item: TypeAlias = Simple | If | Compound
 
 
+def text_of(item: Item) -> str:
+    """Its own line: a statement, a heading or a condition."""
+    if isinstance(item, If):
+        return item.condition.text
+    return item.text if isinstance(item, Simple) else item.heading
+
+
+def set_text(item: Item, text: str) -> None:
+    if text == text_of(item):
+        return
+    if isinstance(item, If):
+        item.condition = replace(item.condition, text=text, opposite=None)
+    elif isinstance(item, Simple):
+        item.text = text
+    else:
+        item.heading = text
+
+
 def bodies(item: Item) -> list[list[Item]]:
     if isinstance(item, If):
         return [item.then, item.otherwise]

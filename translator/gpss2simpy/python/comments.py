@@ -51,7 +51,8 @@ def is_section_title(line: str) -> bool:
 def split_opening(lines: list[str]) -> tuple[list[list[str]], list[str]]:
     """The paragraphs that describe the deck, and the title that belongs to its first statement."""
     found = paragraphs(lines)
-    if found and len(found[-1]) == 1 and is_section_title(found[-1][0]):
+    is_set_off = len(found) > 1 and lines[-2] == "" and len(lines[-1].split()) in (1, 2, 3)
+    if found and len(found[-1]) == 1 and (is_set_off or is_section_title(found[-1][0])):
         return found[:-1], found[-1]
     return found, []
 

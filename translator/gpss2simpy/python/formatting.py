@@ -27,6 +27,7 @@ _STYLE_RULES = (
 _STANDARD = {
     "math": "import math",
     "IntEnum": "from enum import IntEnum",
+    "NamedTuple": "from typing import NamedTuple",
 }
 _RUNTIME = {*IMPORTABLE, "plain"} - _STANDARD.keys()
 _KNOWN = {*_STANDARD, "simpy", *_RUNTIME}

@@ -105,6 +105,8 @@ class Reader:
                 self.statements[-1].comment += f" {text.strip()}"
             else:
                 self.comments.append(text)
+        elif not marker and self.comments and not self.statements:
+            self.comments.append("")  # it may part the deck's description from its first title
         return marker in ("*", ";", "")
 
     def _read_block_comment(self, line: Line, start: int) -> None:

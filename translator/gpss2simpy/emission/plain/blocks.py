@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from ...checking.program import Instruction, Program
 from ...language.kinds import Kind
 from ...language.snas import CLASSES
-from ...python.code import Code, Level, call, is_literal, negated
+from ...python.code import Code, Level, Remark, call, is_literal, negated
 from ...syntax import nodes
 from ..control import card_expressions, output, place_and_value, read_exits, reading
 from ..emitters import Emitters
 from ..operands import criterion, stored_value
 from .expressions import PROCESS
-from .steps import Give, Take
+from .records import RECORD
+from .steps import Give, Step, Store, Take
 from .variables import FOUND
 from .writer import Writer, as_int
 
@@ -28,12 +30,26 @@ def _stored(writer: Writer, operand: str) -> Code:
 
 @emits("ASSIGN")
 def assign(writer: Writer) -> None:
-    if writer.is_unsteady("parameter"):
+    if setting := writer.expressions.record.setting_with(writer.block):
+        _set_record(writer, setting)
+    elif writer.is_unsteady("parameter"):
         key = writer.ahead("key", writer.parameter_key())
         writer.store(f"self.p[{key}]", _stored(writer, "parameter"), writer.block.sign)
     else:
         entity = writer.expressions.held_entity(writer.block, writer.scope)
         writer.assign(entity or _stored(writer, "parameter"), writer.block.sign)
+
+
+def _set_record(writer: Writer, setting: list[Instruction]) -> None:
+    """The first of the ASSIGNs does the work of all, unless a jump can lead among them."""
+    expressions, first = writer.expressions, setting[0].number
+    if any(writer.holdings.entrances[n + 1] - {n} for n in range(first, setting[-1].number)):
+        expressions.carry({RECORD})
+    if writer.block is setting[0]:
+        remark = Remark(writer.block.source.above, "", [each.source.line for each in setting])
+        store = Store(RECORD, expressions.new_record(setting, writer.scope))
+        number = writer.add(Step([], None, [0], writes={RECORD}, purpose=store))
+        writer.bench.graph[number].remark = remark
 
 
 @emits("INDEX")
@@ -118,6 +134,7 @@ def logic(writer: Writer) -> None:
 def queue(writer: Writer) -> None:
     block, subject = writer.block, writer.subjects.of(writer.block)
     line, units = writer.entity("queue"), writer.number("units")
+    units = None if units is None or units.constant == 1 else units
     is_steady = units is None or writer.is_constant("units")
     name = f"{subject} {units}" if is_steady else ""
     if block.name == "QUEUE":
@@ -168,8 +185,15 @@ def search(writer: Writer) -> None:
         return
     test = criterion(expressions, block, writer.scope)
     span = call("range", as_int(writer.value("first")), as_int(writer.value("last"), plus=1))
+    lines, of_line = _among_queues(writer, test)
+    if block.name == "COUNT" and lines:
+        each = f"({of_line} for each in {lines})"
+        writer.assign(Code(f"sum{each}", Kind.COUNT, nonzero=Code(f"any{each}", Kind.TRUTH)))
+        return
     if block.name == "COUNT":
         found = f"sum({test} for n in {span})"
+    elif operator in ("MIN", "MAX") and lines:
+        found = call(operator.lower(), lines, key=f"lambda each: {of_line}") + ".number"
     elif operator in ("MIN", "MAX"):
         found = call(operator.lower(), span, key=f"lambda n: {test}")
     else:
@@ -180,6 +204,14 @@ def search(writer: Writer) -> None:
         writer.assign_unless(negated(expressions.read(FOUND)), lambda: expressions.read(FOUND))
     else:
         writer.assign(result)
+
+
+def _among_queues(writer: Writer, test: Code) -> tuple[str, str]:
+    """The queues of a search as a list, and its test of `each`. Empty unless it reads only those."""
+    found = re.fullmatch(r"self\.queue\(n\)(\.\w+( \S+ [\d.]+)?)", test.text)
+    if found is None:
+        return "", ""
+    return call("self.queue_range", writer.value("first"), writer.value("last")), f"each{found[1]}"
 
 
 # GPSS/H's blocks that do for a transaction what its control statements do

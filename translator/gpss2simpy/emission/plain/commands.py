@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from types import MappingProxyType
 
-from ...checking.program import Instruction, Program
+from ...checking.program import Instruction
 from ...checking.references import uses_of
 from ...checking.rules import is_random
 from ...checking.varying import parts
@@ -21,15 +21,18 @@ from ...python.code import (
     Simple,
     assignment,
     call,
+    comment,
     literal,
     returning,
 )
+from ...python.comments import prose
 from ...python.identifiers import base_name
 from ...syntax import nodes
 from ..commands import Commands, define_function, remark_of, rmult
 from ..expressions import MODEL, Scope, deferred
 from .blocks import tabulated
 from .expressions import PlainExpressions
+from .meanings import seeds_from_names
 from .refusal import NoPlainForm, Refusals
 
 _UNTYPED = re.compile(r"self\.p\[|self\.undefined|\*\*")
@@ -91,9 +94,14 @@ def _table(commands: PlainCommands, command: Instruction) -> list[Item]:
 
 def _function(commands: PlainCommands, command: Instruction) -> str:
     """One whose argument reads local variables is given that where it is called."""
-    with commands.plain.identifying():
-        is_given = bool(commands.plain.analysed(command)[1].variables)
-        return define_function(commands, command, "None" if is_given else "")
+    expressions, kind = commands.plain, commands.plain.entity_functions.get(command.key)
+
+    def entity(name: nodes.Expression) -> str:
+        return expressions.entity(str(kind), name, commands.scope)
+
+    with expressions.identifying():
+        source = "None" if expressions.analysed(command)[1].variables else ""
+        return define_function(commands, command, source, entity if kind else None)
 
 
 def _result_type(expressions: PlainExpressions, variable: Instruction) -> str:
@@ -160,6 +168,7 @@ class PlainCommands(Commands):
             **dict.fromkeys(("VARIABLE", "FVARIABLE", "BVARIABLE"), _variable),
             "FUNCTION": _function,
             "RMULT": _rmult,
+            "END": lambda commands, command: [Simple("", Remark(command.source.above))],
             REVISE.name: lambda commands, command: "",  # its blocks are refused
         }
     )
@@ -168,7 +177,7 @@ class PlainCommands(Commands):
         super().__init__(program := expressions.program, expressions)
         self.plain = expressions
         self._refusals = refusals
-        is_seeded, is_seeded_late = _seeds_from_names(program)
+        is_seeded, is_seeded_late = seeds_from_names(program)
         expressions.findings.numbers_matter |= is_seeded_late
         self.numbers_names = is_seeded or expressions.findings.numbers_matter
         """Whether definitions must take the numbers that World gives to their names."""
@@ -180,35 +189,23 @@ class PlainCommands(Commands):
             if isinstance(node, nodes.Sna) and node.of
         ) or any(block.keyword("class") in ("V", "BV") for block in program.blocks)
 
+    def signature(self) -> list[str]:
+        """A keyword such as `x1` gets the comment of its INITIAL."""
+        comments = {
+            f"{target.family}{self.program.key(target.of)}".lower(): command.source.comment
+            for command in self.program.commands
+            if command.verb.initializes and isinstance(target := command.get("target"), nodes.Sna)
+        }
+        return [
+            f"\n{comment(words[0])}\n{each}"
+            if (words := prose([comments.get(each.partition(":")[0], "")]))
+            else each
+            for each in super().signature()
+        ]
+
     def emit(self, command: Instruction, scope: Scope | None = None) -> list[Item]:
         is_unused = command.name == "PROCEDURE" and command.key not in self._called
         with (Refusals() if is_unused else self._refusals).within(command), self.plain.detached():
             return super().emit(command, scope)
         note = f"Nothing calls the procedure {command.key}, which has no plain form."
         return [Simple("", Remark([note]))]
-
-
-def _seeds_from_names(program: Program) -> tuple[bool, bool]:
-    """World seeds the streams that an RMULT omits from how many names it has numbered.
-
-    Returns whether that concerns a stream which the deck may use, and whether it does after a run.
-    """
-    if not program.dialect.seeds_omitted_streams:
-        return False, False
-    streams = {*program.used["stream"], *program.dialect.streams.values()} - {0}
-    for each in (*program.blocks, *program.commands):
-        for use in uses_of(each):
-            node = use.node
-            draws = (
-                isinstance(node, nodes.Call) and node.name in LIBRARY and LIBRARY[node.name].draws
-            )
-            for stream in nodes.children(node)[:1] if draws else [node] * (use.role == "stream"):
-                streams.add(int(stream.value) if isinstance(stream, nodes.Number) else "any")
-    is_seeded = is_late = has_run = False
-    for command in program.all_commands():
-        if command.name == "RMULT":
-            given = {n for n, each in enumerate(command.verb.operands, 1) if each.name in command}
-            if not streams <= given:
-                is_seeded, is_late = True, is_late or has_run or command not in program.commands
-        has_run |= command.verb.runs
-    return is_seeded, is_late

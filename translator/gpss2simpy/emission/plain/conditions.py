@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ...language.kinds import Kind
-from ...python.code import Code, Level, Remark, Simple, negated
+from ...python.code import Code, Level, Remark, Simple, joined, negated
 from ...python.comments import prose
 from .steps import Graph, Step, Store
 from .variables import Variables
@@ -59,6 +58,10 @@ def inline_tested(graph: Graph, variables: Variables) -> None:
                 )
                 fails = replace(fails, opposite=replace(holds, opposite=None))
                 step.test, step.ways = replace(holds, opposite=fails), [*later.ways]
+                relation = later.test.text.removeprefix(f"{store.name} ")
+                if store.value.nonzero and relation in ("== 0", "!= 0"):
+                    some = store.value.nonzero
+                    step.test = some if relation == "!= 0" else negated(some)
                 step.purpose, step.writes = None, set()
                 step.remark.origins += later.remark.origins
 
@@ -96,9 +99,7 @@ def _join(step: Step, way: int, later: Step, shared: int, onward: int) -> None:
         negated(tests[0]) if way else tests[0],
         negated(tests[1]) if later.ways[0] == shared else tests[1],
     )
-    both = " and ".join(test.within(Level.AND) for test in on)
-    either = " or ".join(negated(test).within(Level.OR) for test in on)
-    step.test = Code(both, Kind.TRUTH, Level.AND, Code(either, Kind.TRUTH, Level.OR))
+    step.test = replace(joined("and", *on), opposite=joined("or", *map(negated, on)))
     step.ways, step.reads = [onward, shared], step.reads | later.reads - step.writes
     step.remark = Remark(
         [*step.remark.above, *later.remark.above],

@@ -18,7 +18,14 @@ from ...syntax import nodes
 from ...syntax.nodes import Expression
 from ..card_expressions import CardExpressions
 from ..expressions import FLOW, MODEL, Expressions, Scope
-from .meanings import entity_holders, short_conditions, unread_numberings, whole_parameters
+from .meanings import (
+    entity_functions,
+    entity_holders,
+    short_conditions,
+    unread_numberings,
+    whole_parameters,
+)
+from .records import RECORD, RECORD_CLASS, Record, find_record
 from .refusal import NoPlainForm
 from .subjects import Subjects
 from .truths import Truths
@@ -59,6 +66,12 @@ class PlainExpressions(Expressions):
         self._holders = entity_holders(program, subjects)
         self.inlined = short_conditions(program)
         self._wholes = whole_parameters(program, subjects)
+        self.entity_functions = {} if findings.numbers_matter else entity_functions(program)
+        self.record = find_record(program, subjects, {*self._holders})
+        if findings.carries_all or findings.numbers_matter or RECORD in findings.carried:
+            self.record = Record()
+        if self.record.settings:
+            self.variables.declare_record(RECORD, RECORD_CLASS, self.record.selects)
         self._truths = Truths(program, self.truth)
         self._label_names = Namespace()
         self._formulas: dict[Instruction, tuple[Code, Usage] | None] = {}
@@ -94,15 +107,18 @@ class PlainExpressions(Expressions):
     # The transaction
 
     def read(self, place: str, kind: Kind = Kind.NUMBER) -> Code:
-        if place in self.variables:
-            self.usage.variables.add(place)
+        if (variable := place.partition(".")[0]) in self.variables:
+            self.usage.variables.add(variable)
         return Code(place, kind)
 
     def parameter_key(self, node: Expression, scope: Scope = FLOW, family: str = "P") -> str:
         """Its key in `self.p`, for a parameter that the process has to carry."""
         key = self._key(node, scope, family)
-        self.findings.carried.add(key)
+        self._carry_parameter(node, key)
         return key
+
+    def _carry_parameter(self, node: Expression, key: str) -> None:
+        self.findings.carried |= {key, RECORD} if self.subjects.key(node) in self.record else {key}
 
     def _key(self, node: Expression, scope: Scope, family: str) -> str:
         key = None if self.static_key(node, scope) is None else self.subjects.key(node)
@@ -119,11 +135,17 @@ class PlainExpressions(Expressions):
             findings.carries_all and bool(findings.holds_names)
         )
         if scope.xact == MEMBER:
-            findings.carried.add(key)
+            self._carry_parameter(node, key)
             return f"{MEMBER}.p[{key}]"
         is_numbered = findings.numbers_matter and isinstance(self.subjects.key(node), str)
         if findings.carries_all or key in findings.carried or is_numbered:
             return f"self.p[{key}]"
+        name = self.local_parameter(node, scope, family)
+        return f"{RECORD}.{name}" if self.subjects.key(node) in self.record else name
+
+    def local_parameter(self, node: Expression, scope: Scope = FLOW, family: str = "P") -> str:
+        """A parameter's name as a local variable, or as a field of the record."""
+        findings, key = self.findings, self._key(node, scope, family)
         wish = node.name if isinstance(node, nodes.Name) else f"{family}{self.subjects.key(node)}"
         if self.subjects.key(node) in self._holders and not findings.numbers_matter:
             wish = re.sub(r"(?i)(?<=\w{3})_(num|no|nr|number)$", "", wish)
@@ -178,14 +200,42 @@ class PlainExpressions(Expressions):
             return ""
         if (place := self.place(parameter, scope)) not in self.variables:
             return ""
-        self.variables[place] = self.variables[place]._replace(annotation="Value")
+        held = self.type_of(self._holders[self.subjects.key(parameter)])
+        self.variables[place] = self.variables[place]._replace(annotation=held)
         return place
+
+    def type_of(self, kind: str) -> str:
+        """The annotation for an entity that a run selects."""
+        return (
+            "plain.Pool" if kind == "storage" and self.subjects.pools else f"plain.{kind.title()}"
+        )
+
+    def new_record(self, setting: list[Instruction], scope: Scope) -> Code:
+        """The record that a row of ASSIGNs makes."""
+        given = {self.subjects.key(block["parameter"]): block for block in setting}
+        fields = [
+            f"{self.local_parameter(block['parameter'])}={self.value(block['value'], scope)}"
+            for block in setting
+        ]
+        for kind, key in self.record.selects.items():
+            fields.append(f"{kind}={self.ours(self.entity(kind, given[key]['value'], scope))}")
+        return Code(call(RECORD_CLASS, *fields))
+
+    def _held(self, kind: str, node: nodes.Sna, scope: Scope) -> str:
+        """The variable, field or function that gives the entity itself in place of its number."""
+        if node.family == "FN" and node.of and self.program.key(node.of) in self.entity_functions:
+            return self.function(node.of, scope).text
+        if node.family != "P" or node.of is None:
+            return ""
+        is_field = self.record.selects.get(kind, 0) == self.subjects.key(node.of)
+        if is_field and self.place(node.of, scope).startswith(f"{RECORD}."):
+            return self.read(f"{RECORD}.{kind}").text
+        return self.read(self._holder(node.of, scope)).text
 
     def entity(self, kind: str, node: Expression, scope: Scope = FLOW) -> str:
         with self.identifying():
-            is_parameter = isinstance(node, nodes.Sna) and node.family == "P"
-            if is_parameter and (holder := self._holder(nodes.children(node)[0], scope)):
-                return self.read(holder).text
+            if isinstance(node, nodes.Sna) and (held := self._held(kind, node, scope)):
+                return held
             if kind == "storage" and self.static_key(node, scope) is None and self.subjects.pools:
                 return call("self.pool", self.number(node, scope))
             return super().entity(kind, node, scope)
@@ -237,7 +287,8 @@ class PlainExpressions(Expressions):
         kind = "" if of is None else CLASSES[family].entity
         if of is not None and kind == "parameter":
             place, held = self.place(of, scope, family), self.stored(kind)
-            if place in self.variables and self.variables[place].annotation == "int":
+            local = place.removeprefix(f"{RECORD}.")
+            if local in self.variables and self.variables[local].annotation == "int":
                 held = Kind.WHOLE
             value = self.read(place, held)
             return self._since(value) if family == "MP" else value

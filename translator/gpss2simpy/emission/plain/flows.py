@@ -53,14 +53,17 @@ class Flows:
         needs = graph.needs(expressions.variables)
         for head in graph.mentioned:
             expressions.carry(needs[head])
-        if not self._program.dialect.parameters_start_at_zero:
-            needs = graph.needs(expressions.variables, adding_reads=False)
-            for step in graph.values():
-                if isinstance(step.purpose, Arrive):
-                    unset = {
-                        name for name in needs[step.ways[0]] if expressions.variables[name].is_decks
-                    }
-                    expressions.carry(unset)
+        variables, starts_at_zero = (
+            expressions.variables,
+            self._program.dialect.parameters_start_at_zero,
+        )
+        needs = graph.needs(variables, adding_reads=False)
+        for step in graph.values():
+            if isinstance(step.purpose, Arrive):
+                unset = {name for name in needs[step.ways[0]] if variables[name].is_decks}
+                expressions.carry(
+                    {n for n in unset if not (starts_at_zero and variables[n].initial)}
+                )
 
     def simplify(self) -> None:
         self.graph.tidy(self.sources)

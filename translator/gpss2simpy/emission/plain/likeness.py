@@ -6,11 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from copy import deepcopy
-from dataclasses import replace
 from os.path import commonprefix
 from typing import NamedTuple
 
-from ...python.code import If, Item, Remark, Simple, bodies, descend
+from ...python.code import Item, Remark, bodies, descend, set_text, text_of
 from ...syntax import nodes
 from .expressions import PlainExpressions
 
@@ -19,6 +18,7 @@ STAND_IN = "\x01"
 TOKEN = re.compile(
     r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\x01\d+|self\.\w+|\.\w+|\d[\d.]*(?:e[-+]?\d+)?|\w+)"""
 )
+ASSIGNING = re.compile(r"\w+(: [\w.| \[\]]+)? [-+]?= |for (?!_ )")
 MOST_ARGUMENTS = 6
 _ARGUMENTS = {
     "facility": ("server", "plain.Facility"),
@@ -50,29 +50,25 @@ _ROLES = {
     r"@\.value \+= 1\b": "counter",
     r"[-+]= @[^.]": "amount",
     r"[<>]=? @[^.]": "limit",
+    r"== @[^.]": "expected",
 }
 """What an argument is called, by the code around its place `@`."""
 
 
-def text_of(item: Item) -> str:
-    if isinstance(item, If):
-        return item.condition.text
-    return item.text if isinstance(item, Simple) else item.heading
-
-
-def set_text(item: Item, text: str) -> None:
-    if text == text_of(item):
-        return
-    if isinstance(item, If):
-        item.condition = replace(item.condition, text=text, opposite=None)
-    elif isinstance(item, Simple):
-        item.text = text
-    else:
-        item.heading = text
-
-
 def tokens_of(items: list[Item]) -> list[str]:
     return [token for item in descend(items) for token in TOKEN.split(text_of(item))]
+
+
+def length(items: list[Item]) -> int:
+    """In statements."""
+    return sum(bool(text_of(item)) for item in descend(items))
+
+
+def locals_read(items: list[Item]) -> set[str]:
+    """Their words, apart from keywords of calls and the requests of their own `with`s."""
+    texts = [re.sub(r"(?<=[( ])\w+=(?!=)", "", text_of(item)) for item in descend(items)]
+    requests = {name for text in texts for name in re.findall(r" as (\w+)", text)}
+    return {token for text in texts for token in TOKEN.findall(text)} - requests
 
 
 class General(NamedTuple):

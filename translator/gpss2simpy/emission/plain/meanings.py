@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from ...checking.program import Instruction, Key, Program
 from ...checking.references import Use, uses_of
+from ...language.library import LIBRARY
 from ...language.verbs import ENTITY_KINDS
 from ...python.comments import prose
 from ...syntax import nodes
@@ -16,7 +17,7 @@ _STATEFUL = ("facility", "storage", "queue", "switch", "savevalue")
 _HELD = ("facility", "storage", "queue")
 
 
-def _uses(program: Program) -> list[Use]:
+def all_uses(program: Program) -> list[Use]:
     return [use for each in (*program.blocks, *program.all_commands()) for use in uses_of(each)]
 
 
@@ -26,7 +27,7 @@ def unread_numberings(program: Program, subjects: Subjects) -> dict[str, int]:
         return {}
     roles = {*ENTITY_KINDS, "parameter"} - {"stream"}
     read = {
-        u.node for u in _uses(program) if isinstance(u.node, nodes.Name) and u.role not in roles
+        u.node for u in all_uses(program) if isinstance(u.node, nodes.Name) and u.role not in roles
     }
     found: dict[str, int] = {}
     mentioned: set[str] = set()
@@ -51,7 +52,7 @@ def entity_holders(program: Program, subjects: Subjects) -> dict[Key | None, str
     kinds: dict[Key | None, set[str]] = defaultdict(set)
     given: dict[Key | None, set[nodes.Expression]] = defaultdict(set)
     others: dict[Key | None, int] = defaultdict(int)
-    for use in _uses(program):
+    for use in all_uses(program):
         node, block = use.node, use.instruction
         if use.role in _HELD and isinstance(node, nodes.Sna) and node.family == "P" and node.of:
             kinds[subjects.key(node.of)].add(use.role)
@@ -86,7 +87,7 @@ def short_conditions(program: Program) -> set[Instruction]:
     """The BVARIABLEs with a name such as VAR8 that only blocks read, and that are clearer in place."""
     reads = [
         use
-        for use in _uses(program)
+        for use in all_uses(program)
         if isinstance(use.node, nodes.Sna) and use.node.entity == "variable"
     ]
     keys = [(program.key(use.node.of), use.instruction) for use in reads]  # type: ignore[union-attr]
@@ -112,17 +113,80 @@ def short_conditions(program: Program) -> set[Instruction]:
     }
 
 
+def set_parameters(program: Program, subjects: Subjects) -> dict[Key | None, list[Instruction]]:
+    """By parameter, the blocks that may set it. Nothing where a block sets one without naming it."""
+    setters: dict[Key | None, list[Instruction]] = defaultdict(list)
+    if not any(block.name in ("INDEX", "BLET", "BGETLIST") for block in program.blocks):
+        for use in all_uses(program):
+            operands = use.instruction.operands.values()
+            if use.role == "parameter" and any(use.node is node for node in operands):
+                setters[subjects.key(use.node)].append(use.instruction)
+    return setters
+
+
 def whole_parameters(program: Program, subjects: Subjects) -> set[Key | None]:
     """The parameters that only take integers written out in an ASSIGN."""
-    if any(block.name in ("INDEX", "BLET", "BGETLIST") for block in program.blocks):
-        return set()
-    whole: set[Key | None] = set()
-    others: set[Key | None] = {None}
-    for use in _uses(program):
-        block = use.instruction
-        if use.role == "parameter" and any(use.node is node for node in block.operands.values()):
-            value = block.get("value")
-            is_whole = isinstance(value, nodes.Number) and isinstance(value.value, int)
-            is_whole &= block.name == "ASSIGN" and "function" not in block
-            (whole if is_whole else others).add(subjects.key(use.node))
-    return whole - others
+
+    def is_whole(block: Instruction) -> bool:
+        value = block.get("value")
+        is_integer = isinstance(value, nodes.Number) and isinstance(value.value, int)
+        return is_integer and block.name == "ASSIGN" and "function" not in block
+
+    setters = set_parameters(program, subjects)
+    return {key for key, blocks in setters.items() if all(map(is_whole, blocks))} - {None}
+
+
+def entity_functions(program: Program) -> dict[Key | None, str]:
+    """The functions whose values are names that only ever select an entity, with its kind."""
+    if program.cards or program.dialect.whole_numbers or any(seeds_from_names(program)):
+        return {}
+    roles: dict[Key | None, set[str]] = defaultdict(set)
+    for use in all_uses(program):
+        if isinstance(use.node, nodes.Sna) and use.node.entity == "function":
+            roles[program.key(use.node.of)].add(use.role)
+        elif use.role == "function" and use.node in use.instruction.operands.values():
+            roles[program.key(use.node)].add("number")
+    if None in roles or any(
+        b.keyword("class") or b.keyword("mode") == "FN" for b in program.blocks
+    ):
+        return {}
+
+    def only_names(function: Instruction) -> bool:
+        names = [y.name for _, y in function.points if isinstance(y, nodes.Name)]
+        is_value = any(program.is_user_variable(n) or n in program.labels for n in names)
+        is_known = not is_value and program.undefined_times.keys().isdisjoint(names)
+        return function.keyword("shape") in "DL" and len(names) == len(function.points) and is_known
+
+    return {
+        key: kind
+        for key, (function, *later) in program.definitions["function"].items()
+        for kind in roles[key] & {"savevalue", "switch", "queue", "facility"}
+        if len(roles[key]) == 1 and not later and only_names(function)
+        if isinstance(key, str) and not program.is_user_variable(key)
+    }
+
+
+def seeds_from_names(program: Program) -> tuple[bool, bool]:
+    """World seeds the streams that an RMULT omits from how many names it has numbered.
+
+    Returns whether that concerns a stream which the deck may use, and whether it does after a run.
+    """
+    if not program.dialect.seeds_omitted_streams:
+        return False, False
+    streams = {*program.used["stream"], *program.dialect.streams.values()} - {0}
+    for each in (*program.blocks, *program.commands):
+        for use in uses_of(each):
+            node = use.node
+            draws = (
+                isinstance(node, nodes.Call) and node.name in LIBRARY and LIBRARY[node.name].draws
+            )
+            for stream in nodes.children(node)[:1] if draws else [node] * (use.role == "stream"):
+                streams.add(int(stream.value) if isinstance(stream, nodes.Number) else "any")
+    is_seeded = is_late = has_run = False
+    for command in program.all_commands():
+        if command.name == "RMULT":
+            given = {n for n, each in enumerate(command.verb.operands, 1) if each.name in command}
+            if not streams <= given:
+                is_seeded, is_late = True, is_late or has_run or command not in program.commands
+        has_run |= command.verb.runs
+    return is_seeded, is_late

@@ -50,6 +50,8 @@ class MethodNames:
             wishes = self._timer(head, label)
         elif head in self._flows.sources:
             wishes = self._told_apart(block, self._arrival(block, label))
+        elif self._flows.graph[head].does_nothing() and not self._flows.graph[head].ways:
+            wishes = ["drop_out"]
         else:
             wishes = self._continuation(block, label)
         return self._identifiers.own(("method", head), *wishes)

@@ -16,11 +16,13 @@ from ...python.code import (
     has_code,
     returning,
 )
+from .commenting import without_stray_comments
 from .expressions import PlainExpressions
+from .flattening import flatten
 from .flows import Flows
 from .method_names import MethodNames
 from .near_copies import NearCopies
-from .rolling import roll_up
+from .rolling import roll_up_stages, roll_up_tests
 from .sources import Source
 from .statements import BARE_RETURN, Method, walk
 from .steps import Start
@@ -29,7 +31,7 @@ from .tidying import (
     returning_none,
     with_common_endings_after,
     with_counts_folded,
-    with_fitting_comments,
+    with_settled_tests_folded,
     without_forwarder,
     without_last_return,
 )
@@ -154,13 +156,15 @@ class Methods:
             if head == entry:
                 flows[head] = self._method(head)
                 methods.append(flows[head])
-        with_fitting_comments(methods)
-        roll_up(methods, self._expressions)
+        without_stray_comments(methods)
+        roll_up_tests(methods, self._expressions)
         returning_nothing = [body for head, body in flows.items() if head not in self._circling]
         shared = NearCopies(self._expressions, returning_nothing).merge()
         for head in sorted(flows.keys() & self._alike.values()):
             if without_forwarder(flows[head], starts + methods):
                 methods = [each for each in methods if each is not flows[head]]
+        shared += flatten([*returning_nothing, *shared], self._expressions)
+        roll_up_stages([*returning_nothing, *shared], self._expressions)
         return starts, [*methods, *shared]
 
     def _in_one_call(self, source: Source, head: int) -> str:
@@ -198,7 +202,7 @@ class Methods:
         if is_generator and not self._waits(head):
             result = "plain.Process | None"
         body = returning_none(body) if head in self._circling else without_last_return(body)
-        body = with_common_endings_after(with_counts_folded(body))
+        body = with_common_endings_after(with_settled_tests_folded(with_counts_folded(body)))
         if not has_code(body):
             body.append(Simple("pass", Remark(beside="the process just ends")))
         names = self._variables.in_order(self._needs[head])

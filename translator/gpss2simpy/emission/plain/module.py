@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from copy import deepcopy
 from pathlib import PurePath
 from textwrap import wrap
@@ -10,6 +11,8 @@ from simpy_gpss import plain
 
 from ...checking.program import Program
 from ...python.code import (
+    INDENT,
+    WIDTH,
     Assignment,
     Compound,
     Item,
@@ -19,6 +22,7 @@ from ...python.code import (
     call,
     has_code,
     returns,
+    wrapped,
 )
 from ...python.identifiers import Identifiers, class_name
 from ..control import ControlProgram
@@ -32,13 +36,16 @@ from ..file import (
     translation,
 )
 from .commands import PlainCommands
+from .commenting import with_reasons, without_stray_comments
 from .expressions import LABELS, PlainCardExpressions, PlainExpressions
 from .flows import Flows
 from .meanings import unread_numberings
 from .methods import Methods
+from .records import RECORD_CLASS, move_records_to_setup
 from .refusal import Refusals
+from .rolling import build_tables_in_setup
 from .subjects import Subjects
-from .tidying import with_fitting_comments
+from .tidying import without_else_after_return
 from .value_names import entity_names
 from .variables import Findings
 
@@ -51,7 +58,7 @@ _TYPES = {
 def emit(program: Program, verdict: str = "") -> Translation:
     """Raises DeckError for the statements that have no plain form. `verdict` ends the docstring."""
     name = program.class_name or class_name(PurePath(program.deck.file).stem)
-    name += "Deck" * (name in (LABELS, "IntEnum"))
+    name += "Deck" * (name in (LABELS, RECORD_CLASS, "IntEnum", "NamedTuple"))
     subjects, findings, before = Subjects(program), Findings(), None
     unread = unread_numberings(program, subjects)
     reserved, names = frozenset(dir(plain.Model())), entity_names(program)
@@ -63,8 +70,13 @@ def emit(program: Program, verdict: str = "") -> Translation:
         with opening_set_aside(program):
             members = _members(program, expressions)
     main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
-    items = [*_labels(expressions), Compound(f"class {name}(plain.Model)", members), main]
-    paragraph = [row for line in verdict.splitlines() for row in wrap(line, 88)]
+    items = [
+        *_labels(expressions),
+        *_record(expressions),
+        Compound(f"class {name}(plain.Model)", members),
+        main,
+    ]
+    paragraph = wrap(f"Its figures are {verdict}", 88)
     return translation(program, items, *[paragraph] * bool(verdict))
 
 
@@ -89,10 +101,15 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     setup += [Simple(f"{counter} = self.counter()") for counter in expressions.counters.values()]
     if not expressions.findings.numbers_matter and not commands.numbers_names:
         _define_functions_first(setup, expressions)
+    move_records_to_setup(setup, methods, expressions.identifiers)
+    build_tables_in_setup(
+        setup, [*starts, *commands.methods, *methods, *actions], commands.parameters, expressions
+    )
     annotate_early_uses(setup, expressions, lambda kind: _TYPES.get(kind, "Value"))
     _annotate_stock_resources(setup, expressions)
 
-    with_fitting_comments(setup + starts)
+    without_stray_comments([*setup, *starts, *commands.methods, *actions])
+    without_else_after_return(commands.methods)
     members: list[Item] = [
         *class_attributes(expressions),
         Compound(
@@ -108,6 +125,7 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     closing = list(program.deck.closing_comments)
     if lines := [str(block.source.line.number) for block in flows.unreached()]:
         closing += wrap(f"Nothing can reach these lines of the deck: {', '.join(lines)}.", 80)
+    with_reasons([*members, *actions])
     return [*members, *actions, Simple("", Remark(closing))]
 
 
@@ -136,8 +154,19 @@ def _define_functions_first(setup: list[Item], expressions: PlainExpressions) ->
             value = text.value
             for name in chosen:
                 value = value.replace(f"lambda: {name}())", f"{name})")
-            item.text = assignment(text.target, value)
+            item.text = assignment(text.target, _repacked(value))
             item.text.reads = text.reads
+
+
+def _repacked(definition: str) -> str:
+    """A function's points fill their lines again, after they have become shorter."""
+    first, *rows = definition.split("\n")
+    points = re.findall(r"\([^()]*\)", text := " ".join(row.strip() for row in rows[:-1]))
+    if not rows or f"{', '.join(points)}," != text:
+        return definition
+    return "\n".join(
+        [first, *(INDENT + r for r in wrapped(points, WIDTH - 3 * len(INDENT))), rows[-1]]
+    )
 
 
 def _annotate_stock_resources(setup: list[Item], expressions: PlainExpressions) -> None:
@@ -155,6 +184,20 @@ def _annotate_stock_resources(setup: list[Item], expressions: PlainExpressions) 
         ):
             stock.remove(text.target)
             item.text = f"{text.target}: simpy.Resource = {text.value}"
+
+
+def _record(expressions: PlainExpressions) -> list[Item]:
+    body: list[Item] = [Simple('"""What sets one kind of arrival apart from the others."""')]
+    if not (settings := expressions.record.settings):
+        return []
+    for key in settings[0]:
+        blocks = [setting[key] for setting in settings]
+        comments = {block.source.comment.strip() for block in blocks}
+        name = expressions.local_parameter(blocks[0]["parameter"])
+        remark = Remark(beside=comments.pop() if len(comments) == 1 else "")
+        body.append(Simple(f"{name}: {expressions.variables[name].annotation}", remark))
+    body += (Simple(f"{kind}: {expressions.type_of(kind)}") for kind in expressions.record.selects)
+    return [Compound(f"class {RECORD_CLASS}(NamedTuple)", body)]
 
 
 def _labels(expressions: PlainExpressions) -> list[Item]:

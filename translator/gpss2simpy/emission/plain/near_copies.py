@@ -7,16 +7,29 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from ...python.code import Code, Compound, If, Item, Level, Simple, bodies, call, descend
+from ...python.code import (
+    Code,
+    Compound,
+    If,
+    Item,
+    Level,
+    Simple,
+    bodies,
+    call,
+    descend,
+    set_text,
+    text_of,
+)
 from .expressions import PlainExpressions
 from .likeness import (
+    ASSIGNING,
     MOST_ARGUMENTS,
     STAND_IN,
     TOKEN,
     General,
     Likeness,
-    set_text,
-    text_of,
+    length,
+    locals_read,
     tokens_of,
 )
 from .statements import BARE_RETURN
@@ -37,7 +50,7 @@ class _Run:
 
     @property
     def is_body(self) -> bool:
-        return self.among is self.method.body and _length(self.items) == _length(self.among)
+        return self.among is self.method.body and length(self.items) == length(self.among)
 
     @property
     def is_last(self) -> bool:
@@ -50,7 +63,7 @@ class _Run:
         texts = [text_of(item) for item in descend(self.items)]
         is_loop = text_of(self.items[-1]).startswith(("while", "for"))
         jumps = not is_loop and not {"break", "continue"}.isdisjoint(texts)
-        assigns = any(re.match(r"\w+(: [\w.| \[\]]+)? [-+]?= |for (?!_ )", text) for text in texts)
+        assigns = any(map(ASSIGNING.match, texts))
         return not (assigns or jumps) or (STAND_IN not in "".join(texts) and self.is_body)
 
 
@@ -64,7 +77,7 @@ def _statements(method: Compound) -> Iterator[_Run]:
 
 
 def _whole_body(method: Compound) -> Iterator[_Run]:
-    if _length(method.body) >= _LEAST_BODY:
+    if length(method.body) >= _LEAST_BODY:
         yield _Run(method.body, [*method.body], method)
 
 
@@ -154,12 +167,12 @@ class NearCopies:
         """The longest go first, and take what is inside them along."""
         groups, gone = defaultdict(list), set[int]()
         for run in (run for method in self._methods for run in runs_of(method)):
-            if _length(run.items) >= _LEAST_STATEMENTS and run.stands_alone():
+            if length(run.items) >= _LEAST_STATEMENTS and run.stands_alone():
                 groups[self._likeness.shape(run.items)].append(run)
-        for group in sorted(groups.values(), key=lambda runs: -_length(runs[0].items)):
+        for group in sorted(groups.values(), key=lambda runs: -length(runs[0].items)):
             runs = [run for run in group if id(run.items[-1]) not in gone]
             copies = [run.items for run in runs]
-            is_worth_it = len(runs) > 1 and sum(map(_length, copies)) >= _LEAST_IN_ALL
+            is_worth_it = len(runs) > 1 and sum(map(length, copies)) >= _LEAST_IN_ALL
             if (
                 is_worth_it
                 and len(self._likeness.differences(copies)) <= MOST_ARGUMENTS
@@ -196,12 +209,10 @@ class NearCopies:
 
     def _read(self, run: _Run, general: General) -> list[str]:
         """The local variables that the new method takes from the old one."""
-        texts = [re.sub(r"(?<=[( ])\w+=(?!=)", "", text_of(item)) for item in descend(general.body)]
-        requests = {name for text in texts for name in re.findall(r" as (\w+)", text)}
-        used = {token for text in texts for token in TOKEN.findall(text)}
+        used = locals_read(general.body)
         if run.is_body:
             used &= {*re.findall(r"(\w+):", run.method.heading)}
-        return self._variables.in_order(used - requests - general.variables.keys())
+        return self._variables.in_order(used - general.variables.keys())
 
 
 def _wishes(runs: list[_Run], tokens: list[str]) -> list[str]:
@@ -226,8 +237,11 @@ def _answer_whether_it_goes_on(body: list[Item]) -> None:
     for item in descend(body):
         if text_of(item) == "return":
             set_text(item, "return False")
-    body[:] = [Simple('"""Returns whether the process goes on."""'), *body, Simple("return True")]
-
-
-def _length(items: list[Item]) -> int:
-    return sum(bool(text_of(item)) for item in descend(items))
+    loops = [item for item in descend(body) if text_of(item).startswith(("while ", "for "))]
+    if len(loops) == 1 and loops[0] is body[-1] and text_of(loops[0]) == "while True":
+        for item in descend(body):
+            if text_of(item) == "break":
+                set_text(item, "return True")
+    else:
+        body.append(Simple("return True"))
+    body.insert(0, Simple('"""Returns whether the process goes on."""'))

@@ -1,20 +1,57 @@
-"""Like tests in a row become one loop over a table."""
+"""Like statements in a row become one loop over a table, or one look-up in it."""
 
 from __future__ import annotations
 
+import ast
 import re
+from collections import Counter
 from collections.abc import Hashable
 from itertools import groupby
+from textwrap import indent
 
-from ...python.code import Compound, If, Item, Remark, bodies, descend
+from ...python.code import (
+    INDENT,
+    Assignment,
+    Code,
+    Compound,
+    If,
+    Item,
+    Remark,
+    Simple,
+    bodies,
+    call,
+    comment,
+    descend,
+    packed,
+    set_text,
+    text_of,
+)
+from ...python.comments import prose
 from .expressions import PlainExpressions
-from .likeness import MOST_ARGUMENTS, Likeness, text_of
+from .likeness import MOST_ARGUMENTS, TOKEN, General, Likeness, tokens_of
+from .statements import BARE_RETURN
 
-_LEAST_ROWS = 4
+_LEAST_ROWS, _LONG_TABLE = 4, 6
 _ACTING = re.compile(r"yield|lambda|return|break|continue|self\.\w+\(|^\w+(: \w+)? [-+]?= ")
+_ASKING = re.compile(r"not \(yield from (self\.(\w+)\(.*\))\)")
+_LOOK_UP = re.compile(r'self\.(savevalue|switch|queue)\(("\w+"|\d+)\)')
+_DERIVED = re.compile(r"((?:self\.\w+|[-+*\d. ])+) if (\w+) is None else \2")
 
 
-def roll_up(methods: list[Item], expressions: PlainExpressions) -> None:
+class Table(Compound):
+    """A loop over rows that are written out."""
+
+    def __init__(self, general: General, remark: Remark) -> None:
+        self.names, self.rows = ", ".join(general.variables), general.values
+        rows = ", ".join(map(_row, self.rows))
+        super().__init__(f"for {self.names} in ({rows},)", general.body, remark)
+
+
+def _row(cells: list[str]) -> str:
+    return f"({', '.join(cells)})" if len(cells) > 1 else cells[0]
+
+
+def roll_up_tests(methods: list[Item], expressions: PlainExpressions) -> None:
     """The table is read before the loop, so only tests that neither wait nor call are taken."""
     likeness, program = Likeness(expressions), expressions.program
     fixed = program.definitions["name"].keys() - program.changing.keys() - expressions.unread.keys()
@@ -27,15 +64,144 @@ def roll_up(methods: list[Item], expressions: PlainExpressions) -> None:
 
     for items in [body for item in descend(methods) for body in bodies(item)]:
         items[:] = [
-            each for _, like in groupby(items, shape) for each in _rolled([*like], likeness)
+            each
+            for _, like in groupby(items, shape)
+            for each in _rolled([*like], likeness, expressions)
         ]
 
 
-def _rolled(like: list[Item], likeness: Likeness) -> list[Item]:
+def _rolled(like: list[Item], likeness: Likeness, expressions: PlainExpressions) -> list[Item]:
     copies = [[item] for item in like]
     if len(like) < _LEAST_ROWS or not 0 < len(likeness.differences(copies)) <= MOST_ARGUMENTS:
         return like
-    body, variables, values, remarks = likeness.generalized(copies, set())
-    rows = (f"({', '.join(row)})" if len(row) > 1 else row[0] for row in values)
-    remark = Remark(remarks[0].above, "", [line for each in remarks for line in each.origins])
-    return [Compound(f"for {', '.join(variables)} in ({', '.join(rows)},)", body, remark)]
+    general = likeness.generalized(copies, set())
+    origins = [line for each in general.remarks for line in each.origins]
+    remark = Remark(general.remarks[0].above, "", origins)
+    return _looked_up(general, remark, expressions) or [Table(general, remark)]
+
+
+def _looked_up(general: General, remark: Remark, expressions: PlainExpressions) -> list[Item]:
+    """Tests of one variable against different numbers, as a dictionary."""
+    (test,), (key, *others) = general.body, general.variables
+    found = re.fullmatch(rf"(\w+) == {key}", text_of(test))
+    numbers = {row[0] for row in general.values if row[0].isdecimal()}
+    if not (found and isinstance(test, If)) or test.otherwise or len(others) != 1:
+        return []
+    if len(numbers) < len(general.values):
+        return []
+    table = expressions.variables.spare(f"{others[0]}s", thing=id(test))
+    for item in descend(test.then):
+        words = TOKEN.split(text_of(item))
+        set_text(item, "".join(f"{table}[{found[1]}]" if w == others[0] else w for w in words))
+    entries = ", ".join(f"{number}: {value}" for number, value in general.values)
+    test.condition = Code(f"{found[1]} in {table}")
+    return [Simple(f"{table} = {{{entries}}}", remark), test]
+
+
+def build_tables_in_setup(
+    setup: list[Item],
+    members: list[Item],
+    parameters: dict[str, str],
+    expressions: PlainExpressions,
+) -> None:
+    """A long table, whose cells nothing else uses, replaces their attributes in `setup`.
+
+    A cell that the deck derives from other values then is no longer a parameter.
+    """
+    mentions = Counter(tokens_of([*setup, *members]))
+    texts = (text_of(item) for item in setup)
+    values = {text.target: text.value for text in texts if isinstance(text, Assignment)}
+    for table in [item for item in descend(members) if isinstance(item, Table)]:
+        cells = [cell for row in table.rows for cell in row if not cell[0].isdigit()]
+        found = {
+            cell: _LOOK_UP.fullmatch(values[cell]) or _DERIVED.fullmatch(values[cell])
+            for cell in cells
+            if cell in values and mentions[cell] == 2
+        }
+        if len(table.rows) < _LONG_TABLE or not cells or not all(map(found.get, cells)):
+            continue
+        spelled = {}
+        for cell, match in found.items():
+            assert match is not None
+            spelled[cell] = match[1] if match.re is _DERIVED else match[0]
+            if match.re is _DERIVED:
+                del parameters[match[2]]
+        gone = [item for item in setup if getattr(text_of(item), "target", "") in found]
+        remark = Remark(
+            [line for item in gone for line in item.remark.above],
+            origins=[line for item in gone for line in item.remark.origins],
+        )
+        name = f"self.{expressions.identifiers.own(object(), 'checkpoints')}"
+        rows = [_row([spelled.get(cell, cell) for cell in row]) for row in table.rows]
+        setup[:] = [item for item in setup if not any(item is each for each in gone)]
+        setup.append(Simple(f"{name} = {_listed(rows)}", remark))
+        table.heading = f"for {table.names} in {name}"
+
+
+def _listed(rows: list[str]) -> str:
+    """Rows that differ in just one number, also within names, come from a comprehension."""
+    numbers, patterns = [], set()
+    for row in rows:
+        number = re.findall(r"(?<![\d.])[1-9]\d*(?![\d.])", row)[-1:] or ["?"]
+        pattern = re.sub(rf'"([^"\d]+){re.escape(number[0])}"', r'f"\1{n}"', row)
+        patterns.add(re.sub(rf'(?<![\w."]){re.escape(number[0])}(?![\w."])', "n", pattern))
+        numbers += number
+    if len(patterns) > 1 or "?" in numbers:
+        return f"[{', '.join(rows)}]"
+    source = packed("for n in (", numbers, ")", depth=3).removesuffix("  # fmt: skip")
+    inside = indent(f"{patterns.pop()}\n{source}", INDENT)
+    return f"[\n{inside}\n]  # fmt: skip"
+
+
+def roll_up_stages(methods: list[Compound], expressions: PlainExpressions) -> None:
+    """Calls of a shared method, each of which may end the process, become a loop over the stages."""
+    arguments = {
+        method.heading[4:].partition("(")[0]: re.findall(r"(\w+): ", method.heading)
+        for method in methods
+    }
+
+    def callee(item: Item) -> Hashable:
+        found = _ASKING.fullmatch(text_of(item))
+        return found[2] if found and isinstance(item, If) else None
+
+    for items in [body for item in descend([*methods]) for body in bodies(item)]:
+        items[:] = [
+            each
+            for name, like in groupby(items, callee)
+            for each in (_stages([*like], arguments[str(name)], expressions) if name else like)
+        ]
+
+
+def _stages(asks: list[Item], names: list[str], expressions: PlainExpressions) -> list[Item]:
+    calls = [_ASKING.sub(r"\1", text_of(item)) for item in asks]
+    goes_on = expressions.variables.spare("goes_on")
+
+    def asking(text: str, remark: Remark) -> list[Item]:
+        answer = Simple(f"{goes_on} = yield from {text}", remark)
+        return [answer, If(Code(f"not {goes_on}"), [Simple(BARE_RETURN)])]
+
+    rows = [_arguments(text) for text in calls]
+    varying = [n for n, column in enumerate(zip(*rows, strict=True)) if len({*column}) > 1]
+    is_early = any(row[n].endswith(")") and "lambda" not in row[n] for row in rows for n in varying)
+    if len(asks) < 2 or not varying or is_early:  # a table would look an entity up too soon
+        return [
+            each for text, ask in zip(calls, asks, strict=True) for each in asking(text, ask.remark)
+        ]
+    lines = []
+    for row, ask in zip(rows, asks, strict=True):
+        lines += [INDENT + comment(line) for line in prose(ask.remark.lines())]
+        lines.append(f"{INDENT}{_row([row[n] for n in varying])},")
+    stages = expressions.variables.spare("stages", thing=id(asks[0]))
+    origins = [line for ask in asks for line in ask.remark.origins]
+    given = (names[n] if n in varying else cell for n, cell in enumerate(rows[0]))
+    body = asking(call(calls[0].partition("(")[0], *given), Remark(origins=origins))
+    return [
+        Simple("\n".join([f"{stages} = (", *lines, ")"]), Remark(origins=origins)),
+        Compound(f"for {', '.join(names[n] for n in varying)} in {stages}", body),
+    ]
+
+
+def _arguments(text: str) -> list[str]:
+    found = ast.parse(text, mode="eval").body
+    assert isinstance(found, ast.Call)
+    return [ast.get_source_segment(text, argument) or "" for argument in found.args]

@@ -8,7 +8,17 @@ from ...checking.program import Instruction
 from ...checking.varying import calls_out, may_draw, parts
 from ...language.kinds import Kind
 from ...language.snas import STATES
-from ...python.code import Code, Level, Simple, call, comparison, is_literal, negated, numeral
+from ...python.code import (
+    Code,
+    Level,
+    Simple,
+    call,
+    comparison,
+    is_literal,
+    joined,
+    negated,
+    numeral,
+)
 from ...syntax import nodes
 from ..expressions import RELATIONS, deferred
 from ..operands import probability, state
@@ -160,8 +170,7 @@ def _first_open(writer: Writer, span: list[int]) -> None:
         tests = [comparison(Code(WAY), "==", numeral(n)) for n in range(1, len(ways))]
         needed = {WAY}
     elif not always_goes_on:
-        either = " or ".join(each.within(Level.OR) for each in tests)
-        _until(writer, tests[0] if len(tests) == 1 else Code(either, Kind.TRUTH, Level.OR), asked)
+        _until(writer, tests[0] if len(tests) == 1 else joined("or", *tests), asked)
     for is_open, number in zip(tests, ways[:-1], strict=False):
         writer.expressions.usage.variables |= needed
         fork = writer.fork(is_open)

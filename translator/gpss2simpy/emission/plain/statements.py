@@ -25,6 +25,7 @@ from ...python.code import (
     numeral,
 )
 from ...python.comments import prose
+from .conditions import has_effect
 from .steps import Arrive, Countdown, Fail, Give, Graph, Start, Step, Store, Take, with_names
 from .variables import REQUEST, Variables
 from .writer import as_int
@@ -153,11 +154,7 @@ class Method:
             case Arrive():
                 return self._arrival(step)
             case Store() as store:
-                text = self._store(step, store)
-                note = "; ".join(
-                    [*prose([step.remark.beside]), "unread, but --visit-parameter can record it"]
-                )
-                return [Simple(text, Remark(beside=note * text.startswith("self.p[")))]
+                return [Simple(self._store(step, store))]
             case Take(name, request, False) if name in self._needed_after(step):
                 asking = f"{self._declared(name)} = {self._named(request)}"
                 return [Simple(asking), Simple(f"yield {name}")]
@@ -201,9 +198,9 @@ class Method:
         if name in self._needed_after(step) or (variable.is_decks and name in self._read):
             is_uniform = not variable.key and variable.annotation != "Value"
             return f"{name if is_uniform else self._declared(name)} = {value}"
-        if variable.is_decks:
-            return f"self.p[{variable.key}] = {value}"
-        return value if store.has_effect else ""
+        if variable.is_decks and self._variables.has_visits:
+            return f"self.tag({name}={value})"
+        return value if store.has_effect or (variable.is_decks and has_effect(store.value)) else ""
 
     def _start(self, start: Start) -> Item:
         count, serial = start.count, start.serial

@@ -15,7 +15,7 @@ from .steps import Arrive, Graph, Step, Store
 from .variables import REQUEST_TYPE, Variables
 
 _MOST_REPAIRS, _MOST_GROWTH, _MOST_COPIES = 24, 3, 12
-_LONG_METHOD, _LONG_BRANCH = 45, 9  # steps
+_LONG_METHOD, _LONG_BRANCH = 32, 6  # steps
 
 
 def structured(graph: Graph, entries: set[int], variables: Variables) -> dict[int, list[Part]]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from ...language.verbs import VERBS
 from ...python.code import (
     Compound,
     If,
@@ -12,12 +11,15 @@ from ...python.code import (
     Remark,
     Return,
     Simple,
+    bodies,
     call,
     descend,
     has_code,
     negated,
+    text_of,
 )
-from ...python.comments import prose, undecorated
+from ...python.comments import prose
+from .likeness import tokens_of
 from .statements import BARE_RETURN, MOST_NESTED
 
 _SHORT = 2  # statements
@@ -69,9 +71,15 @@ def _with_else(items: list[Item]) -> list[Item]:
                 *rest, final = items[index + 1 :]
                 if own and rest and isinstance(final, Simple) and final.text == onward:
                     return items
-                if (
-                    onward.startswith("yield from")
-                    and len([*descend(rest), *descend([final])]) <= _SHORT
+                texts = [
+                    text_of(each) for each in descend([*rest, final]) if not isinstance(each, If)
+                ]
+                only_goes_on = all(
+                    t.startswith("yield from") or t in ("", BARE_RETURN) for t in texts
+                )
+                is_short = len([*descend([*rest, final])]) <= _SHORT
+                if onward.startswith("yield from") and (
+                    is_short or (only_goes_on and len(rest) < 2)
                 ):
                     item.otherwise = [*rest, final]
                     return items[: index + 1]
@@ -110,26 +118,35 @@ def _common_ending(choice: If) -> Simple | None:
     return None
 
 
-def with_fitting_comments(items: list[Item]) -> list[Item]:
-    """Blocks that the deck had commented out go, and what only seems idle says why it is there."""
-    for item in descend(items):
-        remark = item.remark
-        above = [line for line in remark.above if not _is_block(line)]
-        item.remark = remark = Remark(
-            above, "" if _is_block(remark.beside) else remark.beside, remark.origins
-        )
-        if isinstance(item, Simple) and re.search(
-            r"self\.around\(.*, 0(, closed=True)?\)\)$", item.text
-        ):
-            above.append("A spread of 0 still takes a random number, as in GPSS.")
-    return items
+def without_else_after_return(items: list[Item]) -> None:
+    for body in [body for item in descend(items) for body in bodies(item)][::-1]:
+        for index, item in reversed([*enumerate(body)]):
+            match item:
+                case If(then=[*_, Simple(Return())], otherwise=[Simple(), *_] as rest):
+                    item.otherwise = []
+                    body[index + 1 : index + 1] = rest
 
 
-def _is_block(line: str) -> bool:
-    words = undecorated(line).split()
-    if len(words) == 1:  # what a REALLOCATE has left
-        return re.fullmatch(r"([A-Z]{3},\d+,?)+", words[0]) is not None
-    return 1 < len(words) < 4 and words[-2] in VERBS
+def with_settled_tests_folded(body: list[Item]) -> list[Item]:
+    """A test of a variable that the method has just set to a number, once and for all, goes."""
+    texts = [text_of(item) for item in descend(body)]
+    known: dict[str, str] = {}
+    folded: list[Item] = []
+    for item in body:
+        test = re.fullmatch(r"(\w+) ([=!])= (\d+)", text_of(item))
+        if isinstance(item, If) and test and test[1] in known:
+            holds = (known[test[1]] == test[3]) == (test[2] == "=")
+            taken, dropped = (item.then, item.otherwise) if holds else (item.otherwise, item.then)
+            # The method must stay a generator, and gain no code that is never reached.
+            if "yield" not in tokens_of(dropped) and "return" not in tokens_of(taken):
+                folded += [Simple("", Remark(item.remark.above)), *taken]
+                continue
+        if store := re.fullmatch(r"(\w+)(?:: \w+)? = (\d+)", text_of(item)):
+            writes = re.compile(rf"(for )?{store[1]}(: \S+)? ([-+]?=|in) ")
+            if sum(bool(writes.match(text)) for text in texts) == 1:
+                known[store[1]] = store[2]
+        folded.append(item)
+    return folded
 
 
 def with_counts_folded(body: list[Item]) -> list[Item]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ...checking.program import Program
 from ...checking.varying import calls_out, parts
@@ -44,7 +45,12 @@ class Truths:
             else truth.text
             for side, truth in zip(sides, truths, strict=True)
         )
-        return Code(f"{opening}{', '.join(terms)}])", Kind.TRUTH)
+        code = Code(f"{opening}{', '.join(terms)}])", Kind.TRUTH)
+        if all(truth.opposite and truth.level is Level.COMPARISON for truth in truths):
+            other = "any" if node.operator == "*" else "all"
+            opposite = f"{other}([{', '.join(negated(truth).text for truth in truths)}])"
+            return replace(code, opposite=Code(opposite, Kind.TRUTH, opposite=code))
+        return code
 
     def _may_skip(self, node: nodes.Binary) -> bool:
         """Whether the right side may go unread. What a wait reads decides its place in waking."""

@@ -18,6 +18,7 @@ _PREAMBLE = re.compile(r"^(set |let )?\(?(p[fhbl]?|parameter )\d+(\(p\d+\))? ?(=
 _ACTION = re.compile(
     r"set|get|put|save|store|assign|define|compute|calculate|record|init\w*|mark|if|see|p|param\w*"
 )
+_SUMMING = re.compile(r"(?i)(accumulate|add up|sum up) (.+)")
 _MOST_WORDS = 4
 _PLACES = ("facility", "storage", "queue", "chain", "switch", "savevalue", "table")
 _ROLES = {
@@ -88,6 +89,8 @@ def _holds(writers: list[Instruction], roles: list[str]) -> str:
     if uses & {"facility_number", "storage_number"}:
         uses.discard("queue_number")
     described, origin = _agreed(map(_described, writers)), _agreed(map(_origin, writers))
+    if len(writers) > 1:  # a comment that all of them have is not about one value
+        described = described or _agreed(phrase(writer.source.comment) for writer in writers)
     return (origin if origin and described.count("_") > 1 else described) or _agreed(uses) or origin
 
 
@@ -105,7 +108,7 @@ def _origin(writer: Instruction) -> str:
         case Sna("AC" | "C" | "AC1" | "C1", None):
             return "marked_at"
         case Sna(_, Name(name)) as node if node.entity in (*FORMULA_KINDS, "savevalue"):
-            return "" if _DULL.fullmatch(base_name(name)) else base_name(name).rstrip("_")
+            return "" if is_dull(name) else base_name(name).rstrip("_")
     return ""
 
 
@@ -115,7 +118,7 @@ def entity_names(program: Program) -> dict[tuple[str, Key], str]:
         (kind, key): next(filter(None, _wishes(program, kind, key)), "")
         for kind in (*FORMULA_KINDS, *_PLACES)
         for key in (*program.used.get(kind, ()), *program.definitions.get(kind, ()))
-        if isinstance(key, int) or (kind == "variable" and _DULL.fullmatch(base_name(key)))
+        if isinstance(key, int) or (kind == "variable" and is_dull(key))
     }
     return {entity: name for entity, name in found.items() if name}
 
@@ -134,16 +137,24 @@ def _wishes(program: Program, kind: str, key: Key) -> Iterator[str]:
             if isinstance(to, Sna) and to.entity == kind and program.key(to.of) == key
         )
         yield _agreed(phrase(command.source.comment) for command in own)
-        stores = (b for b in program.blocks if program.key(b.get("savevalue")) == key)
+        stores = [b for b in program.blocks if program.key(b.get("savevalue")) == key]
         yield _agreed(map(_copied, stores))
+        sums = (_SUMMING.fullmatch(b.source.comment.strip()) for b in stores if b.sign)
+        yield _agreed(phrase(found[2]) if found else "" for found in sums)
 
 
 def _copied(store: Instruction) -> str:
     """What a savevalue is a copy of."""
     match None if store.sign else ungrouped(store["value"]):
         case Sna(_, Name(name)) as node if node.entity == "variable":
-            return "" if _DULL.fullmatch(base_name(name)) else f"last_{base_name(name)}"
+            return "" if is_dull(name) else f"last_{base_name(name)}"
     return ""
+
+
+def _admits(test: Instruction) -> bool:
+    """Whether a labelled TEST waits until its truth holds."""
+    is_true = test.source.operator == "E" and test["right"] == Number(1) and "exit" not in test
+    return is_true and bool(test.source.label) and getattr(test["left"], "family", "") == "BV"
 
 
 def _purposes(program: Program, kind: str, key: Key) -> Iterator[str]:
@@ -159,6 +170,8 @@ def _purposes(program: Program, kind: str, key: Key) -> Iterator[str]:
                     yield ""
                 elif operand == "value" and (name := _described(user)):
                     yield f"compute_{name}"
+                elif user.name == "TEST" and _admits(user) and not is_dull(user.source.label):
+                    yield f"can_enter_{base_name(user.source.label)}"
                 elif operand == "mean" and "spread" not in user:
                     yield "arrival_gap" if user.verb.creates else "delay_time"
                 else:

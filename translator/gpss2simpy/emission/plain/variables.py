@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from .value_names import parameter_names
 
 ARRIVED, WAY, FOUND, REQUEST, DELAY = _OURS = "arrived", "way", "found", "request", "delay"
 REQUEST_TYPE = "plain.AnyRequest"
-_TAKEN = (*_OURS, "plain", "simpy", "IntEnum", "next", "sum", "made", "_")
+_VISITING = ("SEIZE", "PREEMPT", "ENTER", "QUEUE", "LINK")
+_TAKEN = (*_OURS, "any", "all", "plain", "simpy", "IntEnum", "next", "sum", "made", "_")
 
 
 @dataclass
@@ -47,6 +48,8 @@ class Variables(dict[str, Variable]):
         for name in _TAKEN:
             self._names.claim(name, name)
         self._meanings = parameter_names(program)
+        self.has_visits = any(block.name in _VISITING for block in program.blocks)
+        """Whether a log of visits, which may record parameters, could have any rows."""
         self._held = "Value" if "parameter" in program.text_holders else "float"
         self[ARRIVED] = Variable("float", "self.clock", ARRIVED)
         self[WAY] = self[FOUND] = Variable("Value")
@@ -60,11 +63,17 @@ class Variables(dict[str, Variable]):
         """A numbered one, and no other, ends in its number, by which a log of visits finds it."""
         name = base_name(wish)
         if name in self._meanings:
-            name = f"{self._meanings[name]}_{name}"
+            name = self._meanings[name] + f"_{name}" * self.has_visits
         elif re.search(r"_p[fhbl]?\d+$", name):
             name += "_"
         wishes = [name, f"{name}_"]
         return self._declare(("parameter", key), wishes, Variable(self._held, "0", key, True))
+
+    def declare_record(self, name: str, annotation: str, fields: Iterable[str]) -> None:
+        """No parameter gets the name of one of these further fields, or of a tuple's method."""
+        for taken in (*fields, "index"):
+            self._names.claim(taken, taken)
+        self._declare(("record",), [name], Variable(annotation, key=name, is_decks=True))
 
     def request(self, resource: Subject, written: object) -> str:
         stem = resource.kind if resource.is_computed else f"{resource.kind}_{resource.key}"

@@ -1,0 +1,101 @@
+"""Parameters that a deck only sets together, to constants for each kind of arrival, as one record."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from ...checking.program import Instruction, Key, Program
+from ...python.code import Item, Simple, descend, set_text, text_of
+from ...python.identifiers import Identifiers
+from ...syntax import nodes
+from .meanings import all_uses, set_parameters
+from .subjects import Subjects
+
+RECORD, RECORD_CLASS = "kind", "Kind"
+_LEAST_FIELDS = 3
+
+
+@dataclass
+class Record:
+    """It is empty if the deck has no such parameters."""
+
+    settings: list[dict[Key, Instruction]] = field(default_factory=list)
+    """For each place that sets them, the ASSIGN of each parameter."""
+    selects: dict[str, Key] = field(default_factory=dict)
+    """By kind of entity, the parameter that selects one. The record holds that entity too."""
+
+    def __contains__(self, key: Key | None) -> bool:
+        return bool(self.settings) and key in self.settings[0]
+
+    def setting_with(self, block: Instruction) -> list[Instruction]:
+        """The ASSIGNs among which this one stands, if it sets a field."""
+        return next(([*each.values()] for each in self.settings if block in each.values()), [])
+
+
+def find_record(program: Program, subjects: Subjects, spared: set[Key | None]) -> Record:
+    """The largest group of parameters, apart from `spared`, that several rows of ASSIGNs set alike."""
+    if program.cards:
+        return Record()
+    rows = _rows_of_constants(program)
+    places: dict[tuple[int, ...], dict[Key, list[Instruction]]] = defaultdict(dict)
+    for key, blocks in set_parameters(program, subjects).items():
+        found = tuple(rows.get(block.number, 0) for block in blocks)
+        if key is not None and key not in spared and 0 not in found and len({*found}) == len(found):
+            places[found][key] = blocks
+    group = max((keys for at, keys in places.items() if len(at) > 1), key=len, default={})
+    if len(group) < _LEAST_FIELDS:
+        return Record()
+    settings = [
+        dict(sorted(zip(group, blocks, strict=True), key=lambda pair: pair[1].number))
+        for blocks in zip(*group.values(), strict=True)
+    ]
+    return Record(settings, _selections(program, subjects, group))
+
+
+def move_records_to_setup(setup: list[Item], methods: list[Item], identifiers: Identifiers) -> None:
+    """A record is data, so it is made once, if `setup` has the entities that it holds."""
+    known = {getattr(text_of(item), "target", "") for item in setup}
+    for method in methods:
+        for item in descend([method]):
+            found = re.fullmatch(rf"({RECORD}\b.*? = )({RECORD_CLASS}\(.*\))", text_of(item))
+            values = re.findall(r"=([^,)]+)", found[2]) if found else []
+            if found and all(value in known or re.fullmatch(r"[-\d.]+", value) for value in values):
+                stem = text_of(method).removeprefix("def ").partition("(")[0]
+                name = f"self.{identifiers.own(object(), f'{stem}_{RECORD}')}"
+                setup.append(Simple(f"{name} = {found[2]}", replace(item.remark, above=[])))
+                set_text(item, found[1] + name)
+
+
+def _rows_of_constants(program: Program) -> dict[int, int]:
+    """For each ASSIGN of a number, the block at which its unbroken row of such begins."""
+    rows: dict[int, int] = {}
+    for block in program.blocks:
+        is_plain = block.name == "ASSIGN" and not block.sign and len(block.operands) == 2
+        if is_plain and isinstance(block["value"], nodes.Number):
+            goes_on = block.number - 1 in rows and not block.source.label
+            rows[block.number] = rows[block.number - 1] if goes_on else block.number
+    return rows
+
+
+def _selections(
+    program: Program, subjects: Subjects, group: dict[Key, list[Instruction]]
+) -> dict[str, Key]:
+    selectors: dict[str, set[Key]] = defaultdict(set)
+    for use in all_uses(program):
+        match use.node:
+            case nodes.Sna("P", of) if of and use.role in ("facility", "storage", "queue", "table"):
+                selectors[use.role] |= group.keys() & {subjects.key(of)}
+
+    def exists(kind: str, value: nodes.Expression) -> bool:
+        if not isinstance(number := program.key(value), int) or number < 1:
+            return False
+        return kind in ("facility", "queue") or bool(program.defining(kind, number))
+
+    return {
+        kind: key
+        for kind, keys in selectors.items()
+        for key in keys
+        if len(keys) == 1 and all(exists(kind, block["value"]) for block in group[key])
+    }
