@@ -88,8 +88,7 @@ def minus(code: Code) -> Code:
 
 def negated(code: Code) -> Code:
     if code.opposite is not None:
-        is_joined = code.level <= Level.AND and code.kind is Kind.TRUTH
-        return replace(code.opposite, opposite=code) if is_joined else code.opposite
+        return replace(code.opposite, opposite=code) if code.kind is Kind.TRUTH else code.opposite
     undone = code if code.kind is Kind.TRUTH else None
     return Code(f"not {code.within(Level.NOT)}", Kind.TRUTH, Level.NOT, undone)
 
@@ -116,7 +115,7 @@ def comparison(left: Code, operator: str, right: Code) -> Code:
         text = f"{left.within(Level.SUM)} {symbol} {right.within(Level.SUM)}"
         return Code(text, Kind.TRUTH, Level.COMPARISON, opposite)
 
-    return join(operator, join(_OPPOSITES[operator], join(operator)))
+    return join(operator, join(_OPPOSITES[operator]))
 
 
 def call(function: str, *arguments: object, **keywords: object) -> str:

@@ -21,6 +21,9 @@ _REASONS = {
     r"self\.higher_first\(\)": "If that has woken a process of higher priority, it moves first.",
     r"self\.others_first\(\)": "The others that can move at this instant do so first.",
     r"\b(all|any)\(\[": "A list, so that every term is read, and a change in any wakes a waiter.",
+    r"\([^()]* [<>=!]= [^()]*\) [<>=!]=? [2-9]": (
+        "As in the deck, a truth (0 or 1) is compared with more than 1: check its brackets."
+    ),
     r"self\.tag\(": "A tag is for the log of visits.",
 }
 """By the code that they explain, which gets them at its first use."""

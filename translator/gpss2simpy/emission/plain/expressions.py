@@ -12,7 +12,7 @@ from ...checking.rules import is_random
 from ...language.kinds import Kind
 from ...language.library import LIBRARY
 from ...language.snas import CLASSES
-from ...python.code import Code, Level, call, numeral
+from ...python.code import Code, Item, Level, call, numeral
 from ...python.identifiers import Identifiers, Namespace, base_name
 from ...syntax import nodes
 from ...syntax.nodes import Expression
@@ -59,13 +59,15 @@ class PlainExpressions(Expressions):
         self.labels: dict[str, int] = {}
         self.counters: dict[int, str] = {}
         """By block, the attribute that counts its transactions."""
+        self.data: list[Item] = []
+        """The statements for the end of `setup` that make the tables which methods read."""
         self.beyond_stock: set[str] = set()
         """The resources that are asked for more than a `simpy.Resource` knows."""
         self.unread = unread_numberings(program, subjects)
         """The EQU names that need no attribute, since their entities are given the number."""
         self._holders = entity_holders(program, subjects)
         self.inlined = short_conditions(program)
-        self._wholes = whole_parameters(program, subjects)
+        self._wholes = whole_parameters(subjects)
         self.entity_functions = {} if findings.numbers_matter else entity_functions(program)
         self.record = find_record(program, subjects, {*self._holders})
         if findings.carries_all or findings.numbers_matter or RECORD in findings.carried:

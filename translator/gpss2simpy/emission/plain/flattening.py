@@ -1,15 +1,28 @@
-"""Deep nesting becomes guard clauses, and a deep hold of a resource a method of its own."""
+"""Deep nesting becomes guard clauses, and a deep hold or an inner loop a method of its own."""
 
 from __future__ import annotations
 
 import re
 
-from ...python.code import Compound, If, Item, Simple, bodies, call, descend, negated, text_of
+from ...python.code import (
+    Compound,
+    If,
+    Item,
+    Remark,
+    Simple,
+    bodies,
+    call,
+    descend,
+    negated,
+    text_of,
+)
 from .expressions import PlainExpressions
-from .likeness import ASSIGNING, TOKEN, length, locals_read
+from .likeness import ASSIGNING, length, locals_read, tokens_of
+from .near_copies import answer_whether_it_goes_on, asking
 from .statements import BARE_RETURN
 
-_TOO_DEEP, _LONG = 4, 4
+_TOO_DEEP, _LONG, _LONG_LOOP = 4, 4, 10
+_JUMPS = ("return", "break", "continue")
 _HOLD = re.compile(r"with self\.(\w+)\.request\(")
 
 
@@ -17,9 +30,9 @@ def flatten(methods: list[Compound], expressions: PlainExpressions) -> list[Comp
     """Returns the new methods. None of those given may return the next method."""
     made: list[Compound] = []
     for method in methods:
+        made += _extract(method, method.body, expressions, _depth(method.body) >= _TOO_DEEP)
         _guard(method.body, BARE_RETURN)
-        if _depth(method.body) >= _TOO_DEEP:
-            made += _extract_holds(method, method.body, expressions)
+        made += _extract(method, method.body, expressions, is_deep=False)
     return made + flatten(made, expressions) if made else []
 
 
@@ -51,31 +64,45 @@ def _guard(items: list[Item], leave: str) -> None:
             _guard(body, "continue" if is_loop else leave if item is items[-1] else "")
 
 
-def _extract_holds(
-    method: Compound, items: list[Item], expressions: PlainExpressions
+def _extract(
+    method: Compound, items: list[Item], expressions: PlainExpressions, is_deep: bool
 ) -> list[Compound]:
+    """An inner loop goes in any case, and a hold inside other statements if the method is deep."""
     made: list[Compound] = []
+    is_in_loop = any(
+        text_of(each) == "while True" and each.body is items
+        for each in descend([method])
+        if isinstance(each, Compound)
+    )
     for index, item in enumerate(items):
-        hold = _HOLD.match(text_of(item))
-        is_deep = items is not method.body and _depth([item]) > 1
-        if not (hold and is_deep and _stands_alone(item)):
-            made += (
-                new for body in bodies(item) for new in _extract_holds(method, body, expressions)
-            )
+        words, hold = {*tokens_of([item])}, _HOLD.search("".join(tokens_of([item])))
+        if text_of(item) == "while True":
+            is_wanted = is_in_loop and length([item]) >= _LONG_LOOP
+            is_wanted &= "return" not in words or not _answers(method)
+        else:
+            is_wanted = is_deep and _depth([item]) > 1 and _is_branch(method, items)
+            is_wanted &= bool(_HOLD.match(text_of(item))) and words.isdisjoint(_JUMPS)
+        sets_nothing = not any(ASSIGNING.match(text_of(each)) for each in descend([item]))
+        if not (hold and is_wanted and sets_nothing):
+            for body in bodies(item):
+                made += _extract(method, body, expressions, is_deep)
             continue
         name = expressions.identifiers.own(object(), f"use_{hold[1]}")
         read = expressions.variables.in_order(locals_read([item]))
         stated = dict(re.findall(r"(\w+): ([\w.]+)", method.heading))
         given = (f"{n}: {stated.get(n) or expressions.variables[n].annotation}" for n in read)
         made.append(Compound(f"def {call(name, 'self', *given)} -> plain.Process", [item]))
-        items[index] = Simple(f"yield from {call(f'self.{name}', *read)}")
+        onward = f"yield from {call(f'self.{name}', *read)}"
+        items[index] = asking(onward, Remark()) if "return" in words else Simple(onward)
+        if "return" in words:
+            answer_whether_it_goes_on(made[-1].body)
     return made
 
 
-def _stands_alone(hold: Item) -> bool:
-    """Whether it jumps nowhere, and sets no variable."""
-    texts = [text_of(item) for item in descend([hold])]
-    words = {word for text in texts for word in TOKEN.findall(text)}
-    return words.isdisjoint({"return", "break", "continue"}) and not any(
-        map(ASSIGNING.match, texts)
-    )
+def _is_branch(method: Compound, items: list[Item]) -> bool:
+    tests = (item for item in descend([method]) if isinstance(item, If))
+    return any(body is items for test in tests for body in bodies(test))
+
+
+def _answers(method: Compound) -> bool:
+    return any(text_of(item).startswith("return ") for item in descend([method]))

@@ -28,6 +28,8 @@ class State:
     """The facilities, storages and queues that it has entered on every way here."""
     owned: frozenset[Subject] = frozenset()
     """The facilities that it has taken on some way here."""
+    twice: frozenset[Subject] = frozenset()
+    """The storages of `held` that it has entered again, on every way here."""
 
     @property
     def priority(self) -> int | None:
@@ -36,7 +38,8 @@ class State:
 
     def met(self, other: State) -> State:
         priorities = self.priorities | other.priorities
-        return State(priorities, self.held & other.held, self.owned | other.owned)
+        held, twice = self.held & other.held, self.twice & other.twice
+        return State(priorities, held, self.owned | other.owned, twice)
 
 
 class Holdings:
@@ -101,7 +104,7 @@ class Holdings:
         successors, after = self._successors, self.after(block, state)
         yield from ((number, after) for number in successors.own(block))
         yield from ((number, State(state.priorities)) for number in successors.of_copies(block))
-        victim = replace(state.met(after), held=frozenset())
+        victim = replace(state.met(after), held=frozenset(), twice=frozenset())
         for diverter in self.diverters:
             if diverter.name == "DISPLACE" or self._owns(victim, diverter):
                 for node in diversions(diverter).values():
@@ -112,8 +115,11 @@ class Holdings:
             return replace(state, priorities=self._priorities(block["priority"]))
         if block.get("target") == nodes.Sna("PR"):
             return replace(state, priorities=self._priorities(block["value"]))
-        held, owned = state.held, state.owned
-        if block.name in GIVING:
+        held, owned, twice = state.held, state.owned, state.twice
+        if self.is_second(block, state):
+            again = {self._subjects.of(block)}
+            twice = twice | again if block.name == "ENTER" else twice - again
+        elif block.name in GIVING:
             resource = self._subjects.of(block)
             # One that is not at hand under this operand may be any of those that are.
             gone = {resource} if resource in held else {h for h in held if h.may_be(resource)}
@@ -124,7 +130,13 @@ class Holdings:
             held, owned = held | {resource}, owned | {resource} if "facility" in block else owned
         lost = {each for each in held if not self._stays(each, block)}
         unknown = {Subject(each.kind, None) for each in lost & owned}
-        return State(state.priorities, held - lost, owned - lost | unknown)
+        return State(state.priorities, held - lost, owned - lost | unknown, twice & (held - lost))
+
+    def is_second(self, block: Instruction, state: State) -> bool:
+        """Whether it takes or gives back a second unit of a storage, within the hold of a first."""
+        if block.name not in ("ENTER", "LEAVE"):
+            return False
+        return self._subjects.of(block) in (state.held if block.name == "ENTER" else state.twice)
 
     def _stays(self, resource: Subject, block: Instruction) -> bool:
         """Whether its operand still means the same entity after this block."""

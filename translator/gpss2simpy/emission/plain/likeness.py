@@ -131,6 +131,8 @@ class Likeness:
                 [*every[0][max(at - 12, 0) : at], "@", *every[0][at + 1 : at + 8], " "]
             )
             wish, annotation = self._argument(own, around)
+            if wish == "chance":
+                wish = _subject_of_chance(copies, at) + wish
             wishes = [wish, *(f"{wish}_{n + 2}" for n in range(len(tokens)))]
             names = map(self._variables.spare, wishes)
             name = next(name for name in names if name not in tokens and name not in taken)
@@ -149,6 +151,18 @@ class Likeness:
         wish, annotation = _ARGUMENTS[kind]
         stem = commonprefix([each.removeprefix("self.") for each in values]).rstrip("_0123456789")
         return stem if len(stem) > 2 and kind in _NAMED_BY_STEM else role or wish, annotation
+
+
+def _subject_of_chance(copies: Sequence[list[Item]], place: int) -> str:
+    """`rework_`, if each copy's comment at this token is like "5% need rework"."""
+    words = set()
+    for copy in copies:
+        owners = [item for item in descend(copy) for _ in TOKEN.split(text_of(item))]
+        found = re.fullmatch(
+            r"[\d. ]+% (?:need|are|is) ([a-z]{4,})", owners[place].remark.beside.lower().strip()
+        )
+        words.add(f"{found[1]}_" if found else "")
+    return words.pop() if len(words) == 1 else ""
 
 
 def _share_remarks(copies: Sequence[list[Item]], body: list[Item]) -> list[Remark]:

@@ -113,27 +113,16 @@ def short_conditions(program: Program) -> set[Instruction]:
     }
 
 
-def set_parameters(program: Program, subjects: Subjects) -> dict[Key | None, list[Instruction]]:
-    """By parameter, the blocks that may set it. Nothing where a block sets one without naming it."""
-    setters: dict[Key | None, list[Instruction]] = defaultdict(list)
-    if not any(block.name in ("INDEX", "BLET", "BGETLIST") for block in program.blocks):
-        for use in all_uses(program):
-            operands = use.instruction.operands.values()
-            if use.role == "parameter" and any(use.node is node for node in operands):
-                setters[subjects.key(use.node)].append(use.instruction)
-    return setters
-
-
-def whole_parameters(program: Program, subjects: Subjects) -> set[Key | None]:
-    """The parameters that only take integers written out in an ASSIGN."""
+def whole_parameters(subjects: Subjects) -> set[Key | None]:
+    """The parameters that only take integers written out in an ASSIGN, or number copies."""
 
     def is_whole(block: Instruction) -> bool:
         value = block.get("value")
         is_integer = isinstance(value, nodes.Number) and isinstance(value.value, int)
-        return is_integer and block.name == "ASSIGN" and "function" not in block
+        is_assigned = is_integer and block.name == "ASSIGN" and "function" not in block
+        return is_assigned or block.name == "SPLIT"
 
-    setters = set_parameters(program, subjects)
-    return {key for key, blocks in setters.items() if all(map(is_whole, blocks))} - {None}
+    return {key for key, blocks in subjects.setters.items() if all(map(is_whole, blocks))} - {None}
 
 
 def entity_functions(program: Program) -> dict[Key | None, str]:

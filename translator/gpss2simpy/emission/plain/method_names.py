@@ -95,9 +95,11 @@ class MethodNames:
         return [f"{stem}_{stated[place] if len({*stated}) == len(twins) else place + 1}"]
 
     def _shared_by_kinds(self, block: Instruction, label: str) -> str:
-        """`any_ship`, for blocks that small ships only share, although their label is SMALL."""
+        """`serve_ship`, for blocks that small ships only share, although their label is SMALL."""
         own = [name for name in self._kinds if name.startswith(f"{label}_")]
-        return f"any_{own[0].partition('_')[2]}" if own and not self._kind_of_arrival(block) else ""
+        return (
+            f"serve_{own[0].partition('_')[2]}" if own and not self._kind_of_arrival(block) else ""
+        )
 
     def _kind_of_arrival(self, block: Instruction) -> list[str]:
         """`small_ship`, where ships arrive and the comment above speaks of small ships."""

@@ -12,14 +12,17 @@ from ...python.code import (
     Item,
     Remark,
     Simple,
+    bodies,
     call,
     has_code,
     returning,
+    text_of,
 )
 from .commenting import without_stray_comments
 from .expressions import PlainExpressions
 from .flattening import flatten
 from .flows import Flows
+from .likeness import tokens_of
 from .method_names import MethodNames
 from .near_copies import NearCopies
 from .rolling import roll_up_stages, roll_up_tests
@@ -28,10 +31,13 @@ from .statements import BARE_RETURN, Method, walk
 from .steps import Start
 from .structuring import structured
 from .tidying import (
+    name_inner_requests,
     returning_none,
     with_common_endings_after,
+    with_copies_numbered_outright,
     with_counts_folded,
     with_settled_tests_folded,
+    with_short_retests,
     without_forwarder,
     without_last_return,
 )
@@ -165,7 +171,9 @@ class Methods:
                 methods = [each for each in methods if each is not flows[head]]
         shared += flatten([*returning_nothing, *shared], self._expressions)
         roll_up_stages([*returning_nothing, *shared], self._expressions)
-        return starts, [*methods, *shared]
+        for method in (*methods, *shared):
+            name_inner_requests([method], {*tokens_of([method])})
+        return starts, _callers_first([*methods, *shared])
 
     def _in_one_call(self, source: Source, head: int) -> str:
         """The call that starts a source which needs no method for its arrivals, or else ""."""
@@ -202,9 +210,23 @@ class Methods:
         if is_generator and not self._waits(head):
             result = "plain.Process | None"
         body = returning_none(body) if head in self._circling else without_last_return(body)
-        body = with_common_endings_after(with_settled_tests_folded(with_counts_folded(body)))
+        body = with_settled_tests_folded(with_common_endings_after(with_counts_folded(body)))
+        body = with_copies_numbered_outright(body)
+        with_short_retests(body)
         if not has_code(body):
             body.append(Simple("pass", Remark(beside="the process just ends")))
         names = self._variables.in_order(self._needs[head])
         given = (f"{name}: {self._variables[name].annotation}" for name in names)
         return Compound(f"def {call(self._names.method(head), 'self', *given)} -> {result}", body)
+
+
+def _callers_first(methods: list[Item]) -> list[Item]:
+    """A method that stands among its callers goes after the last of them."""
+    words = {id(method): {*tokens_of(bodies(method)[0])} for method in methods}
+    for method in [*methods]:
+        name = "self." + text_of(method).removeprefix("def ").partition("(")[0]
+        places = [n for n, each in enumerate(methods) if name in words[id(each)] or each is method]
+        here = next(n for n in places if methods[n] is method)
+        if places[0] < here:
+            methods.insert(places[-1], methods.pop(here))
+    return methods

@@ -39,6 +39,7 @@ from .commands import PlainCommands
 from .commenting import with_reasons, without_stray_comments
 from .expressions import LABELS, PlainCardExpressions, PlainExpressions
 from .flows import Flows
+from .likeness import tokens_of
 from .meanings import unread_numberings
 from .methods import Methods
 from .records import RECORD_CLASS, move_records_to_setup
@@ -72,7 +73,7 @@ def emit(program: Program, verdict: str = "") -> Translation:
     main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
     items = [
         *_labels(expressions),
-        *_record(expressions),
+        *_record(expressions, {*tokens_of(members)}),
         Compound(f"class {name}(plain.Model)", members),
         main,
     ]
@@ -101,6 +102,7 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     setup += [Simple(f"{counter} = self.counter()") for counter in expressions.counters.values()]
     if not expressions.findings.numbers_matter and not commands.numbers_names:
         _define_functions_first(setup, expressions)
+    setup += expressions.data
     move_records_to_setup(setup, methods, expressions.identifiers)
     build_tables_in_setup(
         setup, [*starts, *commands.methods, *methods, *actions], commands.parameters, expressions
@@ -186,7 +188,7 @@ def _annotate_stock_resources(setup: list[Item], expressions: PlainExpressions) 
             item.text = f"{text.target}: simpy.Resource = {text.value}"
 
 
-def _record(expressions: PlainExpressions) -> list[Item]:
+def _record(expressions: PlainExpressions, words: set[str]) -> list[Item]:
     body: list[Item] = [Simple('"""What sets one kind of arrival apart from the others."""')]
     if not (settings := expressions.record.settings):
         return []
@@ -195,6 +197,8 @@ def _record(expressions: PlainExpressions) -> list[Item]:
         comments = {block.source.comment.strip() for block in blocks}
         name = expressions.local_parameter(blocks[0]["parameter"])
         remark = Remark(beside=comments.pop() if len(comments) == 1 else "")
+        if f".{name}" not in words:
+            remark.beside = "for the log of visits"
         body.append(Simple(f"{name}: {expressions.variables[name].annotation}", remark))
     body += (Simple(f"{kind}: {expressions.type_of(kind)}") for kind in expressions.record.selects)
     return [Compound(f"class {RECORD_CLASS}(NamedTuple)", body)]

@@ -13,6 +13,7 @@ from ...python.code import (
     If,
     Item,
     Level,
+    Remark,
     Simple,
     bodies,
     call,
@@ -35,6 +36,7 @@ from .likeness import (
 from .statements import BARE_RETURN
 
 _LEAST_STATEMENTS, _LEAST_IN_ALL, _LEAST_BODY = 3, 8, 6
+_MANY_ARGUMENTS = 5
 _LOOK_UP = re.compile(r"self\.(?P<kind>facility|queue)\([a-z]\w*\)")
 _DELAY = re.compile(r"(?<=^yield self\.env\.timeout\().+(?=\)$)")
 _STOOD_IN = re.compile(rf"({STAND_IN}\d+)(\(\))?")
@@ -191,15 +193,10 @@ class NearCopies:
         self._spell_out(body)
         read, waits = self._read(runs[0], general), "yield" in tokens
         if answers := "return" in tokens and not all(run.is_last for run in runs):
-            _answer_whether_it_goes_on(body)
+            answer_whether_it_goes_on(body)
         for run, values, remark in zip(runs, general.values, general.remarks, strict=True):
-            text = "yield from " * waits + call(f"self.{name}", *values, *read)
-            has_ended = Code(f"not ({text})" if waits else f"not {text}", level=Level.NOT)
-            use = (
-                If(has_ended, [Simple(BARE_RETURN)], [], remark)
-                if answers
-                else Simple(text, remark)
-            )
+            text = "yield from " * waits + call(f"self.{name}", *_given(general, values, read))
+            use = asking(text, remark) if answers else Simple(text, remark)
             start = next(n for n, item in enumerate(run.among) if item is run.items[0])
             run.among[start : start + len(run.items)] = [use]
         given = general.variables | {each: self._variables[each].annotation for each in read}
@@ -233,7 +230,23 @@ def _wishes(runs: list[_Run], tokens: list[str]) -> list[str]:
     return [*nouns[-1:] * all(run.is_body for run in runs), action]
 
 
-def _answer_whether_it_goes_on(body: list[Item]) -> None:
+def _given(general: General, values: list[str], read: list[str]) -> list[str]:
+    """With keywords, if bare numbers would not say what they are."""
+    numbers = [index for index, value in enumerate(values) if value[0].isdigit()]
+    if not numbers or 0 < numbers[0] <= len(values) < _MANY_ARGUMENTS:
+        return [*values, *read]
+    first = next(n for n, value in enumerate(values) if not value.startswith("self."))
+    named = [*zip(general.variables, values, strict=True), *zip(read, read, strict=True)]
+    return [*values[:first], *(f"{name}={value}" for name, value in named[first:])]
+
+
+def asking(onward: str, remark: Remark) -> Item:
+    """The call of a method that says whether the process goes on."""
+    text = f"not ({onward})" if onward.startswith("yield") else f"not {onward}"
+    return If(Code(text, level=Level.NOT), [Simple(BARE_RETURN)], [], remark)
+
+
+def answer_whether_it_goes_on(body: list[Item]) -> None:
     for item in descend(body):
         if text_of(item) == "return":
             set_text(item, "return False")
@@ -244,4 +257,4 @@ def _answer_whether_it_goes_on(body: list[Item]) -> None:
                 set_text(item, "return True")
     else:
         body.append(Simple("return True"))
-    body.insert(0, Simple('"""Returns whether the process goes on."""'))
+    body.insert(0, Simple('"""Returns False if the process leaves the model here."""'))

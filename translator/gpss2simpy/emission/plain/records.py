@@ -10,7 +10,7 @@ from ...checking.program import Instruction, Key, Program
 from ...python.code import Item, Simple, descend, set_text, text_of
 from ...python.identifiers import Identifiers
 from ...syntax import nodes
-from .meanings import all_uses, set_parameters
+from .meanings import all_uses
 from .subjects import Subjects
 
 RECORD, RECORD_CLASS = "kind", "Kind"
@@ -40,7 +40,7 @@ def find_record(program: Program, subjects: Subjects, spared: set[Key | None]) -
         return Record()
     rows = _rows_of_constants(program)
     places: dict[tuple[int, ...], dict[Key, list[Instruction]]] = defaultdict(dict)
-    for key, blocks in set_parameters(program, subjects).items():
+    for key, blocks in subjects.setters.items():
         found = tuple(rows.get(block.number, 0) for block in blocks)
         if key is not None and key not in spared and 0 not in found and len({*found}) == len(found):
             places[found][key] = blocks

@@ -52,7 +52,8 @@ def advance(writer: Writer) -> None:
 
 def _variable(writer: Writer) -> str:
     written = writer.program.key(writer.block[writer.block.verb.operands[0].name])
-    return writer.variables.request(writer.subjects.of(writer.block), written)
+    is_second = writer.holdings.is_second(writer.block, writer.state)
+    return writer.variables.request(writer.subjects.of(writer.block), written, is_second)
 
 
 def _units(writer: Writer, block: Instruction) -> Code | None:

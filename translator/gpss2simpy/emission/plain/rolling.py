@@ -29,11 +29,12 @@ from ...python.code import (
 from ...python.comments import prose
 from .expressions import PlainExpressions
 from .likeness import MOST_ARGUMENTS, TOKEN, General, Likeness, tokens_of
-from .statements import BARE_RETURN
 
 _LEAST_ROWS, _LONG_TABLE = 4, 6
 _ACTING = re.compile(r"yield|lambda|return|break|continue|self\.\w+\(|^\w+(: \w+)? [-+]?= ")
 _ASKING = re.compile(r"not \(yield from (self\.(\w+)\(.*\))\)")
+_ALWAYS_THERE = ("int", "float", "plain.Savevalue", "plain.Switch", "plain.Queue")
+"""What `setup` can always put in a dictionary."""
 _LOOK_UP = re.compile(r'self\.(savevalue|switch|queue)\(("\w+"|\d+)\)')
 _DERIVED = re.compile(r"((?:self\.\w+|[-+*\d. ])+) if (\w+) is None else \2")
 
@@ -89,13 +90,19 @@ def _looked_up(general: General, remark: Remark, expressions: PlainExpressions) 
         return []
     if len(numbers) < len(general.values):
         return []
-    table = expressions.variables.spare(f"{others[0]}s", thing=id(test))
+    held = general.variables[others[0]]
+    if held not in _ALWAYS_THERE:
+        return []
+    table = f"self.{expressions.identifiers.own(object(), f'{others[0]}s')}"
     for item in descend(test.then):
         words = TOKEN.split(text_of(item))
         set_text(item, "".join(f"{table}[{found[1]}]" if w == others[0] else w for w in words))
     entries = ", ".join(f"{number}: {value}" for number, value in general.values)
     test.condition = Code(f"{found[1]} in {table}")
-    return [Simple(f"{table} = {{{entries}}}", remark), test]
+    test.remark.above = remark.above
+    data = f"{table}: dict[float, {held}] = {{{entries}}}"
+    expressions.data.append(Simple(data, Remark(origins=remark.origins)))
+    return [test]
 
 
 def build_tables_in_setup(
@@ -178,7 +185,7 @@ def _stages(asks: list[Item], names: list[str], expressions: PlainExpressions) -
 
     def asking(text: str, remark: Remark) -> list[Item]:
         answer = Simple(f"{goes_on} = yield from {text}", remark)
-        return [answer, If(Code(f"not {goes_on}"), [Simple(BARE_RETURN)])]
+        return [answer, If(Code(f"not {goes_on}"), bodies(asks[0])[0])]
 
     rows = [_arguments(text) for text in calls]
     varying = [n for n, column in enumerate(zip(*rows, strict=True)) if len({*column}) > 1]
@@ -204,4 +211,5 @@ def _stages(asks: list[Item], names: list[str], expressions: PlainExpressions) -
 def _arguments(text: str) -> list[str]:
     found = ast.parse(text, mode="eval").body
     assert isinstance(found, ast.Call)
-    return [ast.get_source_segment(text, argument) or "" for argument in found.args]
+    values = [*found.args, *(keyword.value for keyword in found.keywords)]
+    return [ast.get_source_segment(text, value) or "" for value in values]

@@ -78,8 +78,6 @@ class Method:
         self._writes: Counter[str] = Counter()
         self._read: set[str] = set()
         self._open_withs = 0
-        self._requests: dict[str, str] = {}
-        """The names that the `with` statements around here have for theirs."""
 
     def body(self, parts: list[Part]) -> list[Item]:
         for step in self._steps(parts):
@@ -297,9 +295,8 @@ class Method:
         assert isinstance(take, Take)
         heading, asking = f"with {self._named(take.opening)}", list[Item]()
         if not take.is_queue:
-            name = self._requests[take.name] = take.name if self._requests else REQUEST
-            heading += f" as {name}"
-            asking = [Simple(f"yield {name}", Remark(origins=first.remark.origins))]
+            heading += f" as {REQUEST}"
+            asking = [Simple(f"yield {REQUEST}", Remark(origins=first.remark.origins))]
         if stay:
             joining, leaving = self._steps(stay)
             assert isinstance(joining.purpose, Take)
@@ -313,7 +310,6 @@ class Method:
         body = [*asking, *self._sequence(parts[1:-1])]
         self._open_withs -= 1
         body += [Simple("", Remark(last.remark.above))] * bool(prose(last.remark.above))
-        self._requests.pop(take.name, None)
         origins = first.remark.origins + last.remark.origins
         match body:
             case [Compound(inner, rest, remark)] if inner.startswith("with "):

@@ -15,14 +15,14 @@ from .steps import Arrive, Graph, Step, Store
 from .variables import REQUEST_TYPE, Variables
 
 _MOST_REPAIRS, _MOST_GROWTH, _MOST_COPIES = 24, 3, 12
-_LONG_METHOD, _LONG_BRANCH = 32, 6  # steps
+_LONG_METHOD, _LONG_BRANCH = 45, 9  # lines of the deck
 
 
 def structured(graph: Graph, entries: set[int], variables: Variables) -> dict[int, list[Part]]:
     """The body of each method. Long branches of a long one become methods of their own."""
     found = _joined(graph, entries, variables)
-    long = (tree for tree in found.values() if len([*walk(tree)]) > _LONG_METHOD)
-    heads = {head for tree in long for head in _long_branches(tree)}
+    long = (tree for tree in found.values() if _size(graph, tree) > _LONG_METHOD)
+    heads = {head for tree in long for head in _long_branches(graph, tree)}
     if not heads:
         return found
     needs = graph.needs(variables)
@@ -36,7 +36,12 @@ def _trees(graph: Graph, entries: set[int]) -> dict[int, list[Part]]:
     return structure(graph, entries, loops_start_methods=False, orderly_depth=0)
 
 
-def _long_branches(parts: list[Part]) -> list[int]:
+def _size(graph: Graph, parts: list[Part]) -> int:
+    steps = (graph[part.node] for part in walk(parts) if isinstance(part, Perform | Choice))
+    return len([*walk(parts)]) + sum(len(step.remark.origins[1:]) for step in steps)
+
+
+def _long_branches(graph: Graph, parts: list[Part]) -> list[int]:
     """The first steps of the ways of a choice among kinds, if each of them is long."""
     for part in parts:
         arms: list[list[Part]] = [[part]]
@@ -45,7 +50,7 @@ def _long_branches(parts: list[Part]) -> list[int]:
         firsts = [
             arm[0].node
             for arm in arms
-            if isinstance(arm[0], Perform | Choice) and len([*walk(arm)]) >= _LONG_BRANCH
+            if isinstance(arm[0], Perform | Choice) and _size(graph, arm) >= _LONG_BRANCH
         ]
         if len(firsts) == len(arms) > 1:
             return firsts

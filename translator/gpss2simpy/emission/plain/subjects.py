@@ -21,12 +21,17 @@ class Subject(NamedTuple):
     kind: str
     key: Key | Expression | None
     """An expression if a run or a parameter decides it, and None for any of its kind."""
+    among: frozenset[str] = frozenset()
+    """The names from which a run chooses it, if those are known."""
 
     @property
     def is_computed(self) -> bool:
         return not isinstance(self.key, str | int)
 
     def may_be(self, other: Subject) -> bool:
+        for one, named in ((self, other), (other, self)):
+            if one.among and isinstance(named.key, str) and named.key not in one.among:
+                return False
         return self.kind == other.kind and (self == other or self.is_computed or other.is_computed)
 
 
@@ -35,10 +40,18 @@ class Subjects:
         self._program = program
         self.numberings = _numberings(program)
         """The EQU names that only number an entity, and so are no parameters of the model."""
+        self.setters: dict[Key | None, list[Instruction]] = {}
+        """By parameter, the blocks that may set it. Empty where one does so without naming it."""
+        if not any(block.name in ("INDEX", "BLET", "BGETLIST") for block in program.blocks):
+            for use in (use for block in program.blocks for use in uses_of(block)):
+                operands = use.instruction.operands.values()
+                if use.role == "parameter" and any(use.node is node for node in operands):
+                    self.setters.setdefault(self.key(use.node), []).append(use.instruction)
         users = [block for block in program.blocks if "storage" in block]
         several = [self.of(b) for b in users if b.get("units") not in (None, nodes.Number(1))]
         computed = [each for block in users if (each := self.of(block)).is_computed]
-        self.pools = list(dict.fromkeys(computed[:1] if several and computed else several))
+        every = [each._replace(among=frozenset()) for each in computed[:1]]
+        self.pools = list(dict.fromkeys(every if several and computed else several))
         """The storages of which several units are taken at once. A computed one stands for all."""
 
     def key(self, node: Expression) -> Key | None:
@@ -50,7 +63,23 @@ class Subjects:
 
     def subject(self, kind: str, node: Expression) -> Subject:
         key = self.key(node)
-        return Subject(kind, node if key is None else key)
+        return Subject(kind, node, self._names_in(node)) if key is None else Subject(kind, key)
+
+    def _names_in(self, node: Expression) -> frozenset[str]:
+        """All that a parameter can hold, if ASSIGNs give it nothing but the names of entities."""
+        program = self._program
+        if not (isinstance(node, nodes.Sna) and node.family == "P" and node.of) or program.cards:
+            return frozenset()
+        setters = self.setters.get(self.key(node.of), [])
+        names = {
+            value.name if isinstance(value := block.get("value"), nodes.Name) else ""
+            for block in setters
+        }
+        is_plain = all(b.name == "ASSIGN" and not b.sign and "function" not in b for b in setters)
+        are_entities = all(name and not program.is_user_variable(name) for name in names)
+        is_sure = is_plain and are_entities and names.isdisjoint(program.labels)
+        is_sure &= None not in self.setters and not program.dialect.numbers_names_by_kind
+        return frozenset(names if is_sure else ())
 
     def of(self, block: Instruction) -> Subject:
         """That of a block's first operand."""

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from itertools import count, pairwise
 
 from ...python.code import (
+    Code,
     Compound,
     If,
     Item,
@@ -15,12 +17,15 @@ from ...python.code import (
     call,
     descend,
     has_code,
+    joined,
     negated,
+    set_text,
     text_of,
 )
 from ...python.comments import prose
 from .likeness import tokens_of
 from .statements import BARE_RETURN, MOST_NESTED
+from .variables import REQUEST
 
 _SHORT = 2  # statements
 
@@ -149,6 +154,50 @@ def with_settled_tests_folded(body: list[Item]) -> list[Item]:
     return folded
 
 
+def with_copies_numbered_outright(body: list[Item]) -> list[Item]:
+    """A method that only numbers its copies, from a constant, and then goes on as they do."""
+    texts = [text_of(item) for item in descend(body) if text_of(item)]
+    found = re.fullmatch(
+        r"(\w+)(?:: \w+)? = (\d+)\nfor n in range\(1, (\d+)\)\nself\.split\((self\.\w+)\(\1 \+ n\)\)\n"
+        r"(self\.process\.priority = \d+\n)?yield from \4\(\1\)",
+        "\n".join(texts),
+    )
+    if not found:
+        return body
+    name, first, method = found[1], int(found[2]), found[4]
+    store, loop, split, *_, last = (item for item in descend(body) if text_of(item))
+    set_text(loop, f"for {name} in range({first + 1}, {first + int(found[3])})")
+    set_text(split, f"self.split({method}({name}))")
+    set_text(last, f"yield from {method}({first})")
+    set_text(store, "")
+    return body
+
+
+def with_short_retests(body: list[Item]) -> None:
+    """A test that repeats the first terms of the wait before it need not read all of them again."""
+    for items in [body, *(each for item in descend(body) for each in bodies(item))]:
+        for wait, test in pairwise(items):
+            terms = re.fullmatch(r"all\(\[([\w., ]+)\]\)", text_of(test))
+            if terms and text_of(wait).startswith(f"yield self.until(lambda: {terms[0]}"):
+                assert isinstance(test, If)
+                test.condition = joined("and", *map(Code, terms[1].split(", ")))
+
+
+def name_inner_requests(items: list[Item], taken: set[str], is_inside: bool = False) -> None:
+    """A request within the `with` of another is named after its resource, unless that is `taken`."""
+    for item in items:
+        hold = re.search(rf"(\w+)(\(.*\))?\.request\(.*\) as {REQUEST}\b", text_of(item))
+        name = REQUEST
+        if hold and is_inside:
+            wishes = (f"{'second_' * n}{hold[1]}_{REQUEST}" for n in count())
+            name = next(wish for wish in wishes if wish not in taken)
+            asking = next(each for each in descend([item]) if text_of(each) == f"yield {REQUEST}")
+            set_text(item, re.sub(rf" as {REQUEST}\b", f" as {name}", text_of(item)))
+            set_text(asking, f"yield {name}")
+        for body in bodies(item):
+            name_inner_requests(body, taken | {name}, is_inside or bool(hold))
+
+
 def with_counts_folded(body: list[Item]) -> list[Item]:
     """A parameter that starts at 0 and is at once added to starts with that value."""
     for index in reversed(range(len(body) - 1)):
@@ -166,7 +215,7 @@ def without_forwarder(method: Compound, users: list[Item]) -> bool:
     *settings, last = [getattr(item, "text", "?") for item in method.body if has_code([item])] or [
         "?"
     ]
-    onward = re.fullmatch(r"yield from (self\.\w+)\(([\w., ]*)\)", last)
+    onward = re.fullmatch(r"yield from (self\.\w+)\(([\w.,= ]*)\)", last)
     found = [re.fullmatch(r"(\w+)(?:: \w+)? = ([\d.]+)", text) for text in settings]
     if not onward or not all(found):
         return False

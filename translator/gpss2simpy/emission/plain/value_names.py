@@ -15,6 +15,7 @@ from ...syntax.nodes import Expression, Name, Number, Sna, ungrouped, walk
 
 _DULL = re.compile(r"(b?v|b?var|fn?|func?|x|sv|n)_?\d+")
 _PREAMBLE = re.compile(r"^(set |let )?\(?(p[fhbl]?|parameter )\d+(\(p\d+\))? ?(=|is\b|:)")
+_PLACE = re.compile(r" (in|into|to) (p[fhbl]?|parameter )\d+$")
 _ACTION = re.compile(
     r"set|get|put|save|store|assign|define|compute|calculate|record|init\w*|mark|if|see|p|param\w*"
 )
@@ -35,7 +36,7 @@ _WRITTEN_BY = {"MARK": "marked_at", "SPLIT": "serial", "COUNT": "count", "SELECT
 
 def phrase(comment: str) -> str:
     """A short comment as a name. A long one gives none, since its first words may mislead."""
-    text = _PREAMBLE.sub("", comment.lower().strip(" >*;."))
+    text = _PLACE.sub("", _PREAMBLE.sub("", comment.lower().strip(" >*;.")))
     words = [word for word in text.split() if word not in ("a", "an", "the")]
     name = "_".join(words).replace("-", "_")
     if not re.fullmatch(r"[a-z]{2}[a-z_]{1,28}", name) or len(words) > _MOST_WORDS:

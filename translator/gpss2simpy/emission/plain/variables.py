@@ -75,10 +75,11 @@ class Variables(dict[str, Variable]):
             self._names.claim(taken, taken)
         self._declare(("record",), [name], Variable(annotation, key=name, is_decks=True))
 
-    def request(self, resource: Subject, written: object) -> str:
+    def request(self, resource: Subject, written: object, is_second: bool) -> str:
         stem = resource.kind if resource.is_computed else f"{resource.kind}_{resource.key}"
         stem = base_name(written).rstrip("_") if isinstance(written, str) else stem
-        return self._declare(resource, [f"{stem}_request"], Variable(REQUEST_TYPE))
+        wish = f"{'second_' * is_second}{stem}_request"
+        return self._declare((resource, is_second), [wish], Variable(REQUEST_TYPE))
 
     def spare(self, wish: str, annotation: str = "Value", thing: Hashable = None) -> str:
         """One that holds a value from one statement to another."""
