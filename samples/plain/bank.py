@@ -19,8 +19,8 @@ class Bank(plain.Model):
     def setup(self, tellers: int = 4) -> None:
         self.tellers: simpy.Resource = self.storage("TELLERS", tellers)
         self.rn1 = self.rn(1)
-        self.line = self.queue("LINE")
         self.rn2 = self.rn(2)
+        self.line = self.queue("LINE")
         self.add_source(self.customer_arrivals, self.customer)
 
     def customer_arrivals(self) -> plain.Process:
@@ -43,4 +43,4 @@ class Bank(plain.Model):
 if __name__ == "__main__":
     Bank.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 0f5c92cfdd2b
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: f1c4cd5c93c5

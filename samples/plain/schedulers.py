@@ -36,7 +36,7 @@ class Schedulers(plain.Model):
         while True:
             yield self.env.timeout(2)
             self.env.process(self.visitors())
-            yield self.admission()  # it holds up the next
+            yield self.admission()  # no other arrives until this one is let in
 
     def visitors(self) -> plain.Process:
         with self.desk.request() as request:
@@ -51,4 +51,4 @@ class Schedulers(plain.Model):
 if __name__ == "__main__":
     Schedulers.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: e65cbe9af3b2
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: b7deffcb4835

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -246,7 +245,9 @@ class PlainEngine(Engine):
         scopes = [{**actor.p} if actor else {}, *_running_methods(self.model)]
         held = (value for scope in scopes for value in scope.values())
         scopes += [each._asdict() for each in held if _is_record(each)]
-        values = [_look_up(parameter, scopes) for parameter in parameters]
+        values = [
+            _look_up(parameter, scopes, self.model.parameter_names) for parameter in parameters
+        ]
         for parameter, value in zip(parameters, values, strict=True):
             self._unseen[parameter] = self._unseen.get(parameter, True) and value is None
         unset = 0 if self.dialect.parameters_start_at_zero and actor else None
@@ -271,15 +272,14 @@ def _is_record(value: object) -> TypeGuard[NamedTuple]:
     return isinstance(value, tuple) and hasattr(value, "_asdict")
 
 
-def _look_up(parameter: Parameter, scopes: list[Mapping[Any, object]]) -> object:
+def _look_up(
+    parameter: Parameter, scopes: list[Mapping[Any, object]], renamed: Mapping[str, str]
+) -> object:
     name = parameter.lower() if isinstance(parameter, str) else f"p{parameter}"
-    spellings = (f"{name}_", parameter, name, f"_{name}")
-    is_numbered = re.fullmatch(r"p[fhbl]?\d+", name) is not None
+    spellings = (renamed.get(name.upper()), f"{name}_", parameter, name, f"_{name}")
     for scope in scopes:
-        found = [each for each in spellings if each in scope and not _is_record(scope[each])]
-        if is_numbered:  # a variable may be `delay_p2`
-            found += [each for each in scope if str(each).endswith(f"_{name}")]
-        if found:
-            value = scope[found[0]]  # a variable may hold an entity in place of its number
-            return value.number if isinstance(value, Entity) else value
+        for each in spellings:
+            if each in scope and not _is_record(value := scope[each]):
+                # A variable may hold an entity in place of its number.
+                return value.number if isinstance(value, Entity) else value
     return None

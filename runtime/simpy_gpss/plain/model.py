@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from functools import partial
 from math import inf
-from typing import Any, TypeVar
+from types import MappingProxyType
+from typing import Any, ClassVar, TypeVar
 
 import simpy
 
@@ -42,6 +43,8 @@ class Model(AnyModel):
     Its processes are its sources, and all that those start.
     """
 
+    parameter_names: ClassVar[Mapping[str, str]] = MappingProxyType({})
+    """For a log of visits: by a numbered parameter such as "P2", the variable that holds it."""
     env: simpy.Environment
     process = Part[Actor]("_roster", lambda roster: roster.caller())
     """The active process, with its `priority` and `number`."""
@@ -192,7 +195,7 @@ class Model(AnyModel):
         dispatcher.starting[-1].on_admission += (hold_up,)
         return hold_up
 
-    def tag(self, **values: Value) -> None:
+    def tag_visits(self, **values: Value) -> None:
         """Give the process values that a log of visits can record, as it can its local variables."""
         self.p.tag(values)
 

@@ -38,20 +38,16 @@ def test_only_a_short_description_is_a_name(comment, name):
 @pytest.mark.parametrize(
     ("blocks", "name"),
     [
-        ("ASSIGN 1,(RN1/100) ;P1 = repair time\nADVANCE P1", "repair_time_p1"),
-        ("ASSIGN 1,(RN1/100)\nADVANCE P1", "delay_p1"),
-        ("ASSIGN 1,(RN1@2+1)\nSEIZE P1\nADVANCE 2\nRELEASE P1", "facility_number_p1"),
-        ("ASSIGN 2,3\nAgain ADVANCE P2\nLOOP 2,Again", "rounds_left_p2"),
-        ("MARK 1\nADVANCE 2\nSAVEVALUE Took,MP1", "marked_at_p1"),
+        ("ASSIGN 1,(RN1/100) ;P1 = repair time\nADVANCE P1", "repair_time"),
+        ("ASSIGN 1,(RN1/100)\nADVANCE P1", "delay"),
+        ("ASSIGN 1,(RN1@2+1)\nSEIZE P1\nADVANCE 2\nRELEASE P1", "facility_number"),
+        ("ASSIGN 2,3\nAgain ADVANCE P2\nLOOP 2,Again", "rounds_left"),
+        ("MARK 1\nADVANCE 2\nSAVEVALUE Took,MP1", "marked_at"),
         ("ASSIGN 1,RN1\nADVANCE P1\nASSIGN 1,RN2\nSAVEVALUE Weight,P1", "p1"),
     ],
 )
 def test_parameter_is_named_where_its_uses_agree(plain, blocks, name):
     assert name in plain(f"GENERATE 10\nQUEUE Line\n{blocks}\nDEPART Line\n{END}").split()
-
-
-def test_parameter_needs_no_number_where_no_visit_could_record_it(plain):
-    assert "timeout(rest)" in plain(f"GENERATE 10\nASSIGN 1,RN1 ;rest\nADVANCE P1\n{END}")
 
 
 def test_numbered_variables_are_named_from_their_comment_or_written_out(plain):

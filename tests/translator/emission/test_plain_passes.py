@@ -128,13 +128,39 @@ FORMS = {
         "GENERATE 5 | ASSIGN 1,1 | TEST E P1,2,Out | ADVANCE 3 | Out SAVEVALUE 1+,P1 | TERMINATE",
         "timeout(3)",
     ),
+    "a second unit within the hold of a first": (
+        (
+            "Line STORAGE 9 | GENERATE 4,3 | ENTER Line | ADVANCE 2,1 | TRANSFER .4,,One | ENTER Line"
+            " | ADVANCE 3,1 | LEAVE Line | One ADVANCE 1 | LEAVE Line | TERMINATE"
+        ),
+        "with self.line.request() as line_request:",
+    ),
+    "units that a loop gathers": (
+        (
+            "Line STORAGE 30 | GENERATE 4,3 | ASSIGN 1,3 | More ENTER Line | ADVANCE 2,1 | LOOP 1,More"
+            " | LEAVE Line | ADVANCE 1 | LEAVE Line | ADVANCE 1 | LEAVE Line | TERMINATE"
+        ),
+        "plain.release(self.line)",
+    ),
+    "a computed LEAVE that cannot be the outer storage": (
+        (
+            "Park STORAGE 4 | Cart STORAGE 2 | Bag STORAGE 2 | GENERATE 4,3 | ENTER Park"
+            " | TRANSFER .5,,Big | ENTER Bag | ASSIGN Tool,Bag | TRANSFER ,Shop | Big ENTER Cart"
+            " | ASSIGN Tool,Cart | Shop ADVANCE 9,5 | LEAVE P$Tool | LEAVE Park | TERMINATE"
+        ),
+        "with self.park.request() as request:",
+    ),
+    "runs that are written out": (
+        f"GENERATE 5,2 | {SERVE} | TERMINATE 1 | {each('START 9 | RESET', range(4))}",
+        "for _ in range(4):",
+    ),
     "a deep hold": (
         (
             "GENERATE 4,3 | ASSIGN 1,(RN2@3) | TRANSFER .2,,Out | ADVANCE 1 | TRANSFER .2,,Out | ADVANCE 1"
             " | SEIZE Desk | TRANSFER .2,,Free | ADVANCE P1 | TRANSFER .2,,Free | ADVANCE 1 | ADVANCE 2,1"
             " | Free RELEASE Desk | Out SAVEVALUE 1+,1 | TERMINATE"
         ),
-        "yield from self.use_desk(delay_p1)",
+        "yield from self.use_desk(delay)",
     ),
 }
 DECKS |= {name: deck for name, (deck, _) in FORMS.items()}
@@ -183,6 +209,12 @@ def test_what_decides_nothing_still_divides_by_0(idle):
 @pytest.mark.parametrize(
     ("blocks", "parameter"),
     [
+        (f"ASSIGN 1,RN1 ;size | ASSIGN Size,4 | ADVANCE (P1/999+P$Size) | {SERVE}", 1),
+        (f"ASSIGN 1,RN1 ;size | ASSIGN Size,4 | ADVANCE (P1/999+P$Size) | {SERVE}", "SIZE"),
+        (
+            f"ASSIGN 1,7 | {SERVE} | SPLIT 1,Copy | TERMINATE | Copy ASSIGN 1,2 | ADVANCE P1 | {SERVE}",
+            1,
+        ),
         (f"ASSIGN Group1,7 | {SERVE}", "GROUP1"),
         (f"ASSIGN 2,3 | ADVANCE 1 | Again {SERVE} | LOOP 2,Again", 2),
         (f"ASSIGN 2,5 | ADVANCE P2 | ASSIGN 2,3 | Again {SERVE} | LOOP 2,Again", 2),

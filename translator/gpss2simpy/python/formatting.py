@@ -27,16 +27,18 @@ _STYLE_RULES = (
 _STANDARD = {
     "math": "import math",
     "IntEnum": "from enum import IntEnum",
-    "NamedTuple": "from typing import NamedTuple",
 }
+_TYPING = ("ClassVar", "NamedTuple")
 _RUNTIME = {*IMPORTABLE, "plain"} - _STANDARD.keys()
-_KNOWN = {*_STANDARD, "simpy", *_RUNTIME}
+_KNOWN = {*_STANDARD, *_TYPING, "simpy", *_RUNTIME}
 
 
 def imports_for(code: str) -> str:
     """The import statements for a file's top-level statements, sorted as ruff sorts them."""
     used = _undefined_names(code)
     standard = [statement for name, statement in _STANDARD.items() if name in used]
+    if types := [name for name in _TYPING if name in used]:
+        standard.append(f"from typing import {', '.join(types)}")
     others = ["import simpy"] if "simpy" in used else []
     if names := sorted(used & _RUNTIME, key=lambda name: (name.islower(), name.lower())):
         others.append(f"from simpy_gpss import {', '.join(names)}")

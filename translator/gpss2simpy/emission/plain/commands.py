@@ -29,7 +29,7 @@ from ...python.comments import prose
 from ...python.identifiers import base_name
 from ...syntax import nodes
 from ..commands import Commands, define_function, remark_of, rmult
-from ..expressions import MODEL, Scope, deferred
+from ..expressions import COMPARISONS, MODEL, Scope, deferred
 from .blocks import tabulated
 from .expressions import PlainExpressions
 from .meanings import seeds_from_names
@@ -135,6 +135,16 @@ def _result_type(expressions: PlainExpressions, variable: Instruction) -> str:
     return "bool" if variable.verb.holds is Kind.TRUTH else "float"
 
 
+def _chained_comparisons(variable: Instruction) -> list[str]:
+    """A warning, since `A'GE'1+B'GE'1` was most likely meant as a sum of two truths."""
+    tests = [
+        n for n in nodes.walk(variable["formula"]) if getattr(n, "operator", "") in COMPARISONS
+    ]
+    if not any(nodes.children(test)[0] in tests for test in tests):
+        return []
+    return ["The deck lacks brackets: GPSS reads A >= 1 + B >= 1 as (A >= 1 + B) >= 1, kept here."]
+
+
 def _variable(commands: PlainCommands, command: Instruction) -> list[Item]:
     expressions, variables = commands.plain, commands.plain.variables
     versions = commands.program.definitions["variable"].get(command.key, [])
@@ -148,7 +158,7 @@ def _variable(commands: PlainCommands, command: Instruction) -> list[Item]:
     name = commands.identifiers.entity("variable", command.key, versions.index(command))
     needs = variables.in_order(usage.variables)
     given = (f"{each}: {variables[each].annotation}" for each in needs)
-    body: list[Item] = [Simple(returning(formula))]
+    body: list[Item] = [Simple(returning(formula), Remark(_chained_comparisons(command)))]
     heading = f"def {call(name, 'self', *given)} -> {_result_type(expressions, command)}"
     commands.methods.append(Compound(heading, body, remark_of(command)))
     if len(versions) > 1 or commands.selects_variables:

@@ -31,7 +31,9 @@ def drop_idle_tests(graph: Graph) -> None:
                         else f"_ = {test}"
                     )
                 ]
-                step.remark.beside = "both ways are alike, but GPSS still makes this test"
+                step.remark.beside = (
+                    "both ways are alike; testing keeps random numbers and report in step"
+                )
 
 
 def inline_tested(graph: Graph, variables: Variables) -> None:
@@ -92,6 +94,11 @@ def has_effect(value: Code) -> bool:
     return re.search(r"self\.|[/%]", value.text) is not None
 
 
+def _comment_of_both(*comments: str) -> str:
+    """Only a question still fits two tests that may each have been turned round."""
+    return " ".join(each for each in comments if len(comments) == 1 or each.endswith("?"))
+
+
 def _join(step: Step, way: int, later: Step, shared: int, onward: int) -> None:
     assert step.test is not None and later.test is not None
     tests = step.test, later.test
@@ -103,6 +110,6 @@ def _join(step: Step, way: int, later: Step, shared: int, onward: int) -> None:
     step.ways, step.reads = [onward, shared], step.reads | later.reads - step.writes
     step.remark = Remark(
         [*step.remark.above, *later.remark.above],
-        "; ".join(prose([step.remark.beside, later.remark.beside])),
+        _comment_of_both(*prose([step.remark.beside, later.remark.beside])),
         step.remark.origins + later.remark.origins,
     )

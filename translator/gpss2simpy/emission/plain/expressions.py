@@ -217,7 +217,8 @@ class PlainExpressions(Expressions):
         given = {self.subjects.key(block["parameter"]): block for block in setting}
         fields = [
             f"{self.local_parameter(block['parameter'])}={self.value(block['value'], scope)}"
-            for block in setting
+            for key, block in given.items()
+            if key not in self.record.only_select
         ]
         for kind, key in self.record.selects.items():
             fields.append(f"{kind}={self.ours(self.entity(kind, given[key]['value'], scope))}")

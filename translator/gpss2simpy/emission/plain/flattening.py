@@ -1,8 +1,9 @@
-"""Deep nesting becomes guard clauses, and a deep hold or an inner loop a method of its own."""
+"""Deep nesting becomes guard clauses, and parts of a deep or long method get methods of their own."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator
 
 from ...python.code import (
     Compound,
@@ -14,15 +15,17 @@ from ...python.code import (
     call,
     descend,
     negated,
+    returning,
     text_of,
 )
 from .expressions import PlainExpressions
-from .likeness import ASSIGNING, length, locals_read, tokens_of
+from .likeness import ASSIGNING, TOKEN, length, locals_read, tokens_of
 from .near_copies import answer_whether_it_goes_on, asking
 from .statements import BARE_RETURN
 
-_TOO_DEEP, _LONG, _LONG_LOOP = 4, 4, 10
-_JUMPS = ("return", "break", "continue")
+_TOO_DEEP, _LONG, _LONG_LOOP, _LONG_METHOD = 4, 4, 10, 24
+_JUMPS = frozenset({"return", "break", "continue"})
+_VISITING = re.compile(r"yield from|self\.split|\.(request|waiting|join|get|link)\(")
 _HOLD = re.compile(r"with self\.(\w+)\.request\(")
 
 
@@ -30,9 +33,12 @@ def flatten(methods: list[Compound], expressions: PlainExpressions) -> list[Comp
     """Returns the new methods. None of those given may return the next method."""
     made: list[Compound] = []
     for method in methods:
-        made += _extract(method, method.body, expressions, _depth(method.body) >= _TOO_DEEP)
+        extraction = _Extraction(method, expressions)
+        extraction.deep_holds()
         _guard(method.body, BARE_RETURN)
-        made += _extract(method, method.body, expressions, is_deep=False)
+        extraction.inner_loops()
+        extraction.choices()
+        made += extraction.made
     return made + flatten(made, expressions) if made else []
 
 
@@ -64,45 +70,96 @@ def _guard(items: list[Item], leave: str) -> None:
             _guard(body, "continue" if is_loop else leave if item is items[-1] else "")
 
 
-def _extract(
-    method: Compound, items: list[Item], expressions: PlainExpressions, is_deep: bool
-) -> list[Compound]:
-    """An inner loop goes in any case, and a hold inside other statements if the method is deep."""
-    made: list[Compound] = []
-    is_in_loop = any(
-        text_of(each) == "while True" and each.body is items
-        for each in descend([method])
-        if isinstance(each, Compound)
+class _Extraction:
+    def __init__(self, method: Compound, expressions: PlainExpressions) -> None:
+        self._method, self._expressions = method, expressions
+        self.made: list[Compound] = []
+
+    def _inside(self, is_wanted: Callable[[Item], object]) -> Iterator[tuple[list[Item], Item]]:
+        """The statements directly or further inside those that are wanted, each with its list."""
+        for outer in filter(is_wanted, descend([self._method])):
+            for items in (body for item in descend([outer]) for body in bodies(item)):
+                yield from ((items, item) for item in [*items])
+
+    def _move(self, items: list[Item], item: Item, wish: str, result: str = "") -> None:
+        variables, words = self._expressions.variables, tokens_of([item])
+        name = self._expressions.identifiers.own(object(), wish)
+        read = variables.in_order(locals_read([item]) - _assigned([item]))
+        stated = dict(re.findall(r"(\w+): ([\w.| ]+)", self._method.heading))
+        given = (f"{each}: {stated.get(each) or variables[each].annotation}" for each in read)
+        body, onward = [item], f"yield from {call(f'self.{name}', *read)}"
+        use: Item = Simple(f"{result} = {onward}" if result else onward)
+        if result:
+            body.append(Simple(returning(result)))
+        elif "return" in words:
+            answer_whether_it_goes_on(body)
+            use = asking(onward, Remark())
+        items[next(n for n, each in enumerate(items) if each is item)] = use
+        self.made.append(Compound(f"def {call(name, 'self', *given)} -> plain.Process", body))
+
+    def _move_first(self, found: Iterator[tuple[list[Item], Item, str]]) -> bool:
+        for items, item, wish in found:
+            self._move(items, item, wish)
+            return True
+        return False
+
+    def deep_holds(self) -> None:
+        """Those within a branch, if the method is deep."""
+        is_deep = _depth(self._method.body) >= _TOO_DEEP
+        while is_deep and self._move_first(
+            (items, item, f"use_{hold[1]}")
+            for items, item in self._inside(lambda outer: isinstance(outer, If))
+            if (hold := _HOLD.match(text_of(item))) and _depth([item]) > 1
+            if _JUMPS.isdisjoint(tokens_of([item])) and not _assigned([item])
+        ):
+            pass
+
+    def inner_loops(self) -> None:
+        answers = any(text_of(item).startswith("return ") for item in descend([self._method]))
+        while self._move_first(
+            (items, item, f"{hold[1]}_cycle")
+            for items, item in self._inside(lambda outer: text_of(outer) == "while True")
+            if text_of(item) == "while True" and length([item]) >= _LONG_LOOP
+            if (hold := _HOLD.search("".join(words := tokens_of([item]))))
+            if not _assigned([item]) and not (answers and "return" in words)
+        ):
+            pass
+
+    def choices(self) -> None:
+        """Those of a long method that set one variable, on each way or as their last visit needs it."""
+        method = self._method
+        if length(method.body) < _LONG_METHOD or {"while", "for"} & {*_keywords(method)}:
+            return
+        lists = [method.body, *(each.body for each in method.body if isinstance(each, Compound))]
+        for items, item in [(body, each) for body in lists for each in body]:
+            words, assigned = tokens_of([item]), _assigned([item])
+            is_free = _JUMPS.isdisjoint(words) and "yield" in words and len(assigned) == 1
+            if not (
+                isinstance(item, If) and item.otherwise and is_free and length([item]) > _LONG - 1
+            ):
+                continue
+            (name,) = assigned
+            statements = [*descend(method.body)]
+            here = next(n for n, each in enumerate(statements) if each is item)
+            before = [word for each in statements[:here] for word in TOKEN.split(text_of(each))]
+            after = "".join(
+                text_of(each) + " " for each in statements[here + len([*descend([item])]) :]
+            )
+            if name in before or name in TOKEN.split(method.heading):
+                continue
+            if all(name in _assigned(way, nested=False) for way in bodies(item)):
+                self._move(items, item, f"choose_{name}", name)
+            elif name not in TOKEN.split(after) and not _VISITING.search(after):
+                self._move(items, item, "choose_server" if "self.serve" in words else f"use_{name}")
+
+
+def _keywords(method: Compound) -> Iterator[str]:
+    return (text_of(item).partition(" ")[0] for item in descend(method.body))
+
+
+def _assigned(items: list[Item], nested: bool = True) -> set[str]:
+    texts = (text_of(item) for item in (descend(items) if nested else items))
+    names = (
+        re.split("[ :]", text.removeprefix("for "))[0] for text in texts if ASSIGNING.match(text)
     )
-    for index, item in enumerate(items):
-        words, hold = {*tokens_of([item])}, _HOLD.search("".join(tokens_of([item])))
-        if text_of(item) == "while True":
-            is_wanted = is_in_loop and length([item]) >= _LONG_LOOP
-            is_wanted &= "return" not in words or not _answers(method)
-        else:
-            is_wanted = is_deep and _depth([item]) > 1 and _is_branch(method, items)
-            is_wanted &= bool(_HOLD.match(text_of(item))) and words.isdisjoint(_JUMPS)
-        sets_nothing = not any(ASSIGNING.match(text_of(each)) for each in descend([item]))
-        if not (hold and is_wanted and sets_nothing):
-            for body in bodies(item):
-                made += _extract(method, body, expressions, is_deep)
-            continue
-        name = expressions.identifiers.own(object(), f"use_{hold[1]}")
-        read = expressions.variables.in_order(locals_read([item]))
-        stated = dict(re.findall(r"(\w+): ([\w.]+)", method.heading))
-        given = (f"{n}: {stated.get(n) or expressions.variables[n].annotation}" for n in read)
-        made.append(Compound(f"def {call(name, 'self', *given)} -> plain.Process", [item]))
-        onward = f"yield from {call(f'self.{name}', *read)}"
-        items[index] = asking(onward, Remark()) if "return" in words else Simple(onward)
-        if "return" in words:
-            answer_whether_it_goes_on(made[-1].body)
-    return made
-
-
-def _is_branch(method: Compound, items: list[Item]) -> bool:
-    tests = (item for item in descend([method]) if isinstance(item, If))
-    return any(body is items for test in tests for body in bodies(test))
-
-
-def _answers(method: Compound) -> bool:
-    return any(text_of(item).startswith("return ") for item in descend([method]))
+    return {*names}

@@ -12,7 +12,7 @@ from .holdings import Holdings
 from .joins import join_copies
 from .refusal import NoPlainForm, Refusals
 from .sources import Source, Timer, as_timer, generate
-from .steps import STRIDE, Arrive
+from .steps import STRIDE, Arrive, Start
 from .successors import Successors
 from .waking import Waking
 from .writer import Workbench, Writer
@@ -67,6 +67,7 @@ class Flows:
 
     def simplify(self) -> None:
         self.graph.tidy(self.sources)
+        self._forget_idle_results()
         drop_idle_tests(self.graph)
         self.graph.tidy(self.sources)
         for entry, source in self.sources.items():
@@ -75,6 +76,17 @@ class Flows:
         self.graph.tidy(self.sources)
         join_copies(self._bench)
         self.graph.tidy(self.sources)
+
+    def _forget_idle_results(self) -> None:
+        """What only MARK, SELECT or COUNT stores, and nothing reads, is not kept for visits."""
+        variables, blocks = self._bench.expressions.variables, self._program.blocks
+        wanted = set[str]()
+        for number, step in self.graph.items():
+            is_result = blocks[number // STRIDE - 1].name in ("MARK", "SELECT", "COUNT")
+            wanted |= step.reads | step.adds | (set() if is_result else step.writes)
+            wanted |= {step.purpose.serial} if isinstance(step.purpose, Start) else set()
+        for name in variables.keys() - wanted:
+            variables[name] = variables[name]._replace(is_decks=False)
 
     def _write(self, writer: Writer) -> None:
         block = writer.block

@@ -34,6 +34,7 @@ _ARGUMENTS = {
     "stream": ("stream", "plain.Stream"),
     "setting": ("setting", "Value"),
 }
+_RESOURCES = ("facility", "storage", "resource")
 _NAMED_BY_STEM = ("table", "chain", "savevalue", "switch", "setting")
 _ROLES = {
     r"(uniform|between)\(@": "low",
@@ -42,12 +43,13 @@ _ROLES = {
     r"normal\([^()]*, @": "deviation",
     r"timeout\(@\(\)": "service_time",
     r"timeout\(@\)": "duration",
+    r"timeout\(@ \*": "mean",
     r"chance\(@": "chance",
     r"(\.get|\.put|\.fits|waiting|join)\(@": "units",
     r"range\(@": "count",
     r"priority = @": "priority",
     r"@\.waiting\(\), ": "whole_stay",
-    r"@\.value \+= 1\b": "counter",
+    r"@\.value \+= 1(?![\d.])": "counter",
     r"[-+]= @[^.]": "amount",
     r"[<>]=? @[^.]": "limit",
     r"== @[^.]": "expected",
@@ -103,12 +105,14 @@ class Likeness:
 
         def of(item: Item) -> Hashable:
             tokens = TOKEN.split(text_of(item))
-            blanked = (
-                0 if t[:1].isdigit() else (self.kinds[t],) if t in self.kinds else t for t in tokens
-            )
+            blanked = (0 if t[:1].isdigit() else self._blank(t) for t in tokens)
             return type(item).__name__, tuple(blanked), tuple(map(self.shape, bodies(item)))
 
         return tuple(map(of, items))
+
+    def _blank(self, token: str) -> Hashable:
+        kind = self.kinds.get(token)
+        return token if kind is None else ("resource" if kind in _RESOURCES else kind,)
 
     def differences(self, copies: Sequence[list[Item]]) -> list[list[int]]:
         """For each argument that they need, its places among the tokens. An entity has only one."""
@@ -133,7 +137,14 @@ class Likeness:
             wish, annotation = self._argument(own, around)
             if wish == "chance":
                 wish = _subject_of_chance(copies, at) + wish
-            wishes = [wish, *(f"{wish}_{n + 2}" for n in range(len(tokens)))]
+            if wish == "duration" and "service_time" in variables:
+                wish = f"{_held_at(tokens, at)}_time"
+            stem, ending = _common_parts(own)
+            wishes = [
+                wish,
+                *filter(str.isalpha, (ending, stem)),
+                *(f"{wish}_{n + 2}" for n in range(len(tokens))),
+            ]
             names = map(self._variables.spare, wishes)
             name = next(name for name in names if name not in tokens and name not in taken)
             variables[name] = annotation
@@ -148,9 +159,26 @@ class Likeness:
         role = next((name for code, name in _ROLES.items() if re.search(code, around)), "")
         if (kind := self.kinds.get(values[0])) is None:
             return role or "constant", "int" if all(map(str.isdigit, values)) else "float"
-        wish, annotation = _ARGUMENTS[kind]
-        stem = commonprefix([each.removeprefix("self.") for each in values]).rstrip("_0123456789")
+        kinds = sorted({self.kinds[value] for value in values})
+        wish, annotation = _ARGUMENTS[kind := "resource" if "resource" in kinds else kind]
+        if len(kinds) > 1 and kind != "resource":
+            annotation = " | ".join(_ARGUMENTS[each][1] for each in kinds)
+        stem = _common_parts(values)[0]
         return stem if len(stem) > 2 and kind in _NAMED_BY_STEM else role or wish, annotation
+
+
+def _common_parts(values: Sequence[str]) -> tuple[str, str]:
+    """The beginning and the last word that the attributes among these have in common."""
+    names = [each.removeprefix("self.") for each in values]
+    endings = {name.rpartition("_")[2] for name in names}
+    stem = commonprefix(names).rstrip("_0123456789")
+    return stem if len(stem) > 1 else "", endings.pop() if len(endings) == 1 else ""
+
+
+def _held_at(tokens: list[str], place: int) -> str:
+    """The resource that was last asked for before this token."""
+    asked = re.findall(r"(\w+)\.request", "".join(tokens[:place]))
+    return str(asked[-1]) if asked else "further"
 
 
 def _subject_of_chance(copies: Sequence[list[Item]], place: int) -> str:

@@ -173,6 +173,8 @@ class Methods:
         roll_up_stages([*returning_nothing, *shared], self._expressions)
         for method in (*methods, *shared):
             name_inner_requests([method], {*tokens_of([method])})
+        onward = [body for head, body in flows.items() if head not in self._alike]
+        methods.sort(key=lambda method: any(method is each for each in onward))
         return starts, _callers_first([*methods, *shared])
 
     def _in_one_call(self, source: Source, head: int) -> str:

@@ -21,7 +21,9 @@ from ...python.code import (
     assignment,
     call,
     has_code,
+    literal,
     returns,
+    text_of,
     wrapped,
 )
 from ...python.identifiers import Identifiers, class_name
@@ -39,12 +41,13 @@ from .commands import PlainCommands
 from .commenting import with_reasons, without_stray_comments
 from .expressions import LABELS, PlainCardExpressions, PlainExpressions
 from .flows import Flows
+from .holdings import TAKING
 from .likeness import tokens_of
 from .meanings import unread_numberings
 from .methods import Methods
 from .records import RECORD_CLASS, move_records_to_setup
 from .refusal import Refusals
-from .rolling import build_tables_in_setup
+from .rolling import build_tables_in_setup, roll_up_commands
 from .subjects import Subjects
 from .tidying import without_else_after_return
 from .value_names import entity_names
@@ -59,7 +62,7 @@ _TYPES = {
 def emit(program: Program, verdict: str = "") -> Translation:
     """Raises DeckError for the statements that have no plain form. `verdict` ends the docstring."""
     name = program.class_name or class_name(PurePath(program.deck.file).stem)
-    name += "Deck" * (name in (LABELS, RECORD_CLASS, "IntEnum", "NamedTuple"))
+    name += "Deck" * (name in (LABELS, RECORD_CLASS, "IntEnum", "NamedTuple", "ClassVar"))
     subjects, findings, before = Subjects(program), Findings(), None
     unread = unread_numberings(program, subjects)
     reserved, names = frozenset(dir(plain.Model())), entity_names(program)
@@ -73,7 +76,7 @@ def emit(program: Program, verdict: str = "") -> Translation:
     main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
     items = [
         *_labels(expressions),
-        *_record(expressions, {*tokens_of(members)}),
+        *_record(expressions),
         Compound(f"class {name}(plain.Model)", members),
         main,
     ]
@@ -98,7 +101,8 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     flows.carry_what_would_be_lost()
     flows.simplify()
     starts, methods = Methods(program, expressions, flows).starts()
-    setup += handles(program, expressions, commands.assigned)
+    made = handles(program, expressions, commands.assigned)
+    setup += sorted(made, key=lambda item: "self.rn(" not in text_of(item))
     setup += [Simple(f"{counter} = self.counter()") for counter in expressions.counters.values()]
     if not expressions.findings.numbers_matter and not commands.numbers_names:
         _define_functions_first(setup, expressions)
@@ -114,6 +118,7 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     without_else_after_return(commands.methods)
     members: list[Item] = [
         *class_attributes(expressions),
+        *_parameter_names(program, expressions, methods),
         Compound(
             f"def {call('setup', 'self', *commands.signature())} -> None",
             setup + starts,
@@ -122,6 +127,7 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
         *methods,
     ]
     if has_code(actions):
+        actions = roll_up_commands(actions)
         heading = call("commands", "self", commands.count_parameter or None)
         actions = [Compound(f"def {heading} -> {'Value' if returns(actions) else 'None'}", actions)]
     closing = list(program.deck.closing_comments)
@@ -129,6 +135,18 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
         closing += wrap(f"Nothing can reach these lines of the deck: {', '.join(lines)}.", 80)
     with_reasons([*members, *actions])
     return [*members, *actions, Simple("", Remark(closing))]
+
+
+def _parameter_names(
+    program: Program, expressions: PlainExpressions, methods: list[Item]
+) -> list[Item]:
+    """By these a log of visits finds the numbered parameters."""
+    words = {word.removeprefix(".") for word in tokens_of(methods)}
+    names = sorted(pair for pair in expressions.variables.numbered.items() if pair[1] in words)
+    if not names or not any(block.name in (*TAKING, "LINK") for block in program.blocks):
+        return []
+    entries = ", ".join(f"{literal(short)}: {literal(name)}" for short, name in names)
+    return [Simple(f"parameter_names: ClassVar = {{{entries}}}")]
 
 
 def _define_functions_first(setup: list[Item], expressions: PlainExpressions) -> None:
@@ -188,17 +206,15 @@ def _annotate_stock_resources(setup: list[Item], expressions: PlainExpressions) 
             item.text = f"{text.target}: simpy.Resource = {text.value}"
 
 
-def _record(expressions: PlainExpressions, words: set[str]) -> list[Item]:
+def _record(expressions: PlainExpressions) -> list[Item]:
     body: list[Item] = [Simple('"""What sets one kind of arrival apart from the others."""')]
     if not (settings := expressions.record.settings):
         return []
-    for key in settings[0]:
+    for key in (key for key in settings[0] if key not in expressions.record.only_select):
         blocks = [setting[key] for setting in settings]
         comments = {block.source.comment.strip() for block in blocks}
         name = expressions.local_parameter(blocks[0]["parameter"])
         remark = Remark(beside=comments.pop() if len(comments) == 1 else "")
-        if f".{name}" not in words:
-            remark.beside = "for the log of visits"
         body.append(Simple(f"{name}: {expressions.variables[name].annotation}", remark))
     body += (Simple(f"{kind}: {expressions.type_of(kind)}") for kind in expressions.record.selects)
     return [Compound(f"class {RECORD_CLASS}(NamedTuple)", body)]

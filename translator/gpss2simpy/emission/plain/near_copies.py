@@ -66,6 +66,9 @@ class _Run:
         is_loop = text_of(self.items[-1]).startswith(("while", "for"))
         jumps = not is_loop and not {"break", "continue"}.isdisjoint(texts)
         assigns = any(map(ASSIGNING.match, texts))
+        joins, departs = (sum(f".{word}(" in text for text in texts) for word in ("join", "depart"))
+        if joins != departs and not self.is_body:  # a stay in a queue belongs in one method
+            return False
         return not (assigns or jumps) or (STAND_IN not in "".join(texts) and self.is_body)
 
 

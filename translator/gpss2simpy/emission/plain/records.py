@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from ...checking.program import Instruction, Key, Program
@@ -25,6 +25,8 @@ class Record:
     """For each place that sets them, the ASSIGN of each parameter."""
     selects: dict[str, Key] = field(default_factory=dict)
     """By kind of entity, the parameter that selects one. The record holds that entity too."""
+    only_select: set[Key] = field(default_factory=set)
+    """The parameters that need no field, since they do nothing else."""
 
     def __contains__(self, key: Key | None) -> bool:
         return bool(self.settings) and key in self.settings[0]
@@ -51,7 +53,17 @@ def find_record(program: Program, subjects: Subjects, spared: set[Key | None]) -
         dict(sorted(zip(group, blocks, strict=True), key=lambda pair: pair[1].number))
         for blocks in zip(*group.values(), strict=True)
     ]
-    return Record(settings, _selections(program, subjects, group))
+    selects = _selections(program, subjects, group)
+    other_reads = Counter[Key | None]()
+    for use in all_uses(program):
+        if use.role == "parameter":
+            other_reads[subjects.key(use.node)] += 1
+        elif isinstance(node := use.node, nodes.Sna) and node.family == "P" and node.of:
+            key = subjects.key(node.of)
+            other_reads[key] -= selects.get(use.role, 0) == key
+    return Record(
+        settings, selects, {k for k in selects.values() if other_reads[k] == len(settings)}
+    )
 
 
 def move_records_to_setup(setup: list[Item], methods: list[Item], identifiers: Identifiers) -> None:

@@ -35,6 +35,7 @@ _ACTING = re.compile(r"yield|lambda|return|break|continue|self\.\w+\(|^\w+(: \w+
 _ASKING = re.compile(r"not \(yield from (self\.(\w+)\(.*\))\)")
 _ALWAYS_THERE = ("int", "float", "plain.Savevalue", "plain.Switch", "plain.Queue")
 """What `setup` can always put in a dictionary."""
+_CALL = re.compile(r"self\.\w+\(")
 _LOOK_UP = re.compile(r'self\.(savevalue|switch|queue)\(("\w+"|\d+)\)')
 _DERIVED = re.compile(r"((?:self\.\w+|[-+*\d. ])+) if (\w+) is None else \2")
 
@@ -78,6 +79,9 @@ def _rolled(like: list[Item], likeness: Likeness, expressions: PlainExpressions)
     general = likeness.generalized(copies, set())
     origins = [line for each in general.remarks for line in each.origins]
     remark = Remark(general.remarks[0].above, "", origins)
+    for kept, first, *others in zip(descend(general.body), *map(descend, copies), strict=True):
+        if not any(other.remark.beside for other in others):  # it speaks for all
+            kept.remark.beside = first.remark.beside
     return _looked_up(general, remark, expressions) or [Table(general, remark)]
 
 
@@ -158,6 +162,44 @@ def _listed(rows: list[str]) -> str:
     source = packed("for n in (", numbers, ")", depth=3).removesuffix("  # fmt: skip")
     inside = indent(f"{patterns.pop()}\n{source}", INDENT)
     return f"[\n{inside}\n]  # fmt: skip"
+
+
+def roll_up_commands(actions: list[Item]) -> list[Item]:
+    """Commands that are written out again and again, perhaps with a rising number, become a loop."""
+    rolled: list[Item] = []
+    start = 0
+    while start < len(actions):
+        loops = (_repeated(actions, start, period) for period in (1, 2, 3))
+        loop, count = next(filter(None, loops), (actions[start], 1))
+        rolled.append(loop)
+        start += count
+    return rolled
+
+
+def _repeated(actions: list[Item], start: int, period: int) -> tuple[Item, int] | None:
+    """The loop for the rounds of `period` statements from `start` on, and how many it replaces."""
+    body = actions[start : start + period]
+    if not all(isinstance(item, Simple) and _CALL.match(item.text) for item in body):
+        return None
+    first, second = tokens_of(body), tokens_of(actions[start + period : start + 2 * period])
+    rising = {
+        place for place, pair in enumerate(zip(first, second, strict=False)) if pair == ("1", "2")
+    }
+
+    def in_round(number: object) -> list[str]:
+        return [str(number) if place in rising else token for place, token in enumerate(first)]
+
+    rounds = 1
+    while tokens_of(actions[start + rounds * period :][:period]) == in_round(rounds + 1):
+        rounds += 1
+    if rounds < _LEAST_ROWS:
+        return None
+    replaced, words = actions[start : start + rounds * period], iter(in_round("n"))
+    origins = [line for item in replaced for line in item.remark.origins]
+    texts = ["".join(next(words) for _ in TOKEN.split(text_of(item))) for item in body]
+    heading = f"for n in range(1, {rounds + 1})" if rising else f"for _ in range({rounds})"
+    inside: list[Item] = [Simple(text, Remark(origins=origins)) for text in texts]
+    return Compound(heading, inside, Remark(body[0].remark.above)), len(replaced)
 
 
 def roll_up_stages(methods: list[Compound], expressions: PlainExpressions) -> None:

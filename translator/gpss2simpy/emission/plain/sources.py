@@ -98,7 +98,12 @@ class Source:
         """It draws the next interval before the new process moves, as GPSS does."""
         arrival: list[Item] = [Simple(launch)]
         if self.stalls:
-            arrival.append(Simple("yield self.admission()", Remark(beside="it holds up the next")))
+            arrival.append(
+                Simple(
+                    "yield self.admission()",
+                    Remark(beside="no other arrives until this one is let in"),
+                )
+            )
         before = [self._prioritized()] if self.priority and self.has_fixed_priority else []
         return before + self._arrivals(arrival) + self._last_draw()
 

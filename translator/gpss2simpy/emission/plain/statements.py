@@ -152,7 +152,11 @@ class Method:
             case Arrive():
                 return self._arrival(step)
             case Store() as store:
-                return [Simple(self._store(step, store))]
+                text = self._store(step, store)
+                is_unread = text.startswith(store.name) and store.name not in self._needed_after(
+                    step
+                )
+                return [Simple(text, Remark(beside="only a log of visits reads it" * is_unread))]
             case Take(name, request, False) if name in self._needed_after(step):
                 asking = f"{self._declared(name)} = {self._named(request)}"
                 return [Simple(asking), Simple(f"yield {name}")]
@@ -193,12 +197,13 @@ class Method:
         )
         if store.operator != "=":
             return f"{name} {store.operator} {value}"
-        if name in self._needed_after(step) or (variable.is_decks and name in self._read):
+        is_logged = variable.is_decks and self._graph.may_visit_after(step)
+        if name in self._needed_after(step) or (is_logged and name in self._graph.ever_read):
             is_uniform = not variable.key and variable.annotation != "Value"
             return f"{name if is_uniform else self._declared(name)} = {value}"
-        if variable.is_decks and self._variables.has_visits:
-            return f"self.tag({name}={value})"
-        return value if store.has_effect or (variable.is_decks and has_effect(store.value)) else ""
+        if is_logged:
+            return f"self.tag_visits({name}={value})"
+        return value if store.has_effect or (variable.key and _does_something(store.value)) else ""
 
     def _start(self, start: Start) -> Item:
         count, serial = start.count, start.serial
@@ -356,8 +361,7 @@ class Method:
         )
         # --visit-parameter would record a value from before the loop.
         is_read |= before is None or self._writes[name] > 2 or name in self._needs[self._head]
-        later = (self._graph[number] for number in self._graph.reached_from(last.ways[1:]))
-        if is_read and any(_may_visit(step) for step in later):
+        if is_read and self._graph.may_visit_after(replace(last, ways=last.ways[1:])):
             return None  # a visit would record its last value in the loop, and not 0
         if (integer(count) or 0) > 0:
             values = call("range", count, 0, numeral(-1)) if is_read else call("range", count)
@@ -368,9 +372,8 @@ class Method:
         )
 
 
-def _may_visit(step: Step) -> bool:
-    texts = (item.text for item in step.items if isinstance(item, Simple))
-    return isinstance(step.purpose, Take) or any(".get(" in t or ".link(" in t for t in texts)
+def _does_something(value: Code) -> bool:
+    return value.text != "self.clock" and has_effect(value)
 
 
 def _remarked(items: list[Item], remark: Remark) -> list[Item]:

@@ -6,9 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TypeAlias
 
-from ...python.code import Code, Item, Remark
+from ...python.code import Code, Item, Remark, text_of
 from ...python.comments import prose
 from .variables import Variables
 
@@ -111,6 +112,11 @@ class Step:
         own, others = ([getattr(item, "text", item) for item in s.items] for s in (self, other))
         return own == others and self.purpose == other.purpose
 
+    def may_visit(self) -> bool:
+        """Whether a log of visits, with the process's parameters, may get a row here."""
+        texts = (text_of(item) for item in self.items)
+        return isinstance(self.purpose, Take) or any(".get(" in t or ".link(" in t for t in texts)
+
     def onward(self) -> list[int]:
         """With where its copies start."""
         return [*self.ways, self.purpose.head] if isinstance(self.purpose, Start) else self.ways
@@ -139,6 +145,25 @@ class Graph(dict[int, Step]):
             if (number := pending.pop()) not in found and number != before:
                 found.add(number)
                 pending += self[number].onward()
+        return found
+
+    def may_visit_after(self, step: Step) -> bool:
+        """Ask only once the graph is final."""
+        return bool(self.mentioned) or not self._before_visits.isdisjoint(step.ways)
+
+    @cached_property
+    def ever_read(self) -> set[str]:
+        """Ask only once the graph is final."""
+        return {name for step in self.values() for name in step.reads | step.adds}
+
+    @cached_property
+    def _before_visits(self) -> set[int]:
+        found, entrances = set[int](), self.entrances()
+        pending = [number for number, step in self.items() if step.may_visit()]
+        while pending:
+            if (number := pending.pop()) not in found:
+                found.add(number)
+                pending += entrances[number]
         return found
 
     def entrances(self) -> dict[int, list[int]]:

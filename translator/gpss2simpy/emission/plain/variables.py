@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,9 +11,8 @@ from ...python.identifiers import base_name, local_names
 from .subjects import Subject
 from .value_names import parameter_names
 
-ARRIVED, WAY, FOUND, REQUEST, DELAY = _OURS = "arrived", "way", "found", "request", "delay"
+ARRIVED, WAY, FOUND, REQUEST, DELAY = _OURS = "arrived", "way", "found", "request", "gap"
 REQUEST_TYPE = "plain.AnyRequest"
-_VISITING = ("SEIZE", "PREEMPT", "ENTER", "QUEUE", "LINK")
 _TAKEN = (*_OURS, "any", "all", "plain", "simpy", "IntEnum", "next", "sum", "made", "_")
 
 
@@ -48,8 +46,9 @@ class Variables(dict[str, Variable]):
         for name in _TAKEN:
             self._names.claim(name, name)
         self._meanings = parameter_names(program)
-        self.has_visits = any(block.name in _VISITING for block in program.blocks)
-        """Whether a log of visits, which may record parameters, could have any rows."""
+        self._named = {base_name(str(key)) for key in program.used["parameter"]}
+        self.numbered: dict[str, str] = {}
+        """By a short name such as P2, the variable that is named for what it holds."""
         self._held = "Value" if "parameter" in program.text_holders else "float"
         self[ARRIVED] = Variable("float", "self.clock", ARRIVED)
         self[WAY] = self[FOUND] = Variable("Value")
@@ -60,14 +59,13 @@ class Variables(dict[str, Variable]):
         return name
 
     def parameter(self, key: str, wish: str) -> str:
-        """A numbered one, and no other, ends in its number, by which a log of visits finds it."""
-        name = base_name(wish)
-        if name in self._meanings:
-            name = self._meanings[name] + f"_{name}" * self.has_visits
-        elif re.search(r"_p[fhbl]?\d+$", name):
-            name += "_"
-        wishes = [name, f"{name}_"]
-        return self._declare(("parameter", key), wishes, Variable(self._held, "0", key, True))
+        """A numbered one is named for what it holds, but never as one that the deck names."""
+        short, variable = base_name(wish), Variable(self._held, "0", key, True)
+        if (meaning := self._meanings.get(short)) is None:
+            return self._declare(("parameter", key), [short, f"{short}_"], variable)
+        wishes = [meaning] * (meaning not in self._named) + [f"{meaning}_{short}"]
+        self.numbered[short.upper()] = name = self._declare(("parameter", key), wishes, variable)
+        return name
 
     def declare_record(self, name: str, annotation: str, fields: Iterable[str]) -> None:
         """No parameter gets the name of one of these further fields, or of a tuple's method."""

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ...checking.program import Instruction, Program
 from ...checking.varying import calls_out, may_draw, parts
@@ -34,6 +36,10 @@ from .successors import Successors
 from .variables import FOUND, WAY
 from .waking import Waking
 
+_DULL_LABEL = re.compile(
+    r"OUT|TERM\w*|END\w*|EXIT|FIN\w*|DONE|NEXT|SKIP|BYE|AGAIN|BACK|LOOP|MET\w*"
+)
+
 
 @dataclass
 class Workbench:
@@ -46,6 +52,10 @@ class Workbench:
     waking: Waking
     counting: Counting
     graph: Graph = field(default_factory=Graph)
+
+    @cached_property
+    def has_comments(self) -> bool:
+        return any(block.source.comment.strip() for block in self.program.blocks)
 
 
 class Writer:
@@ -132,7 +142,9 @@ class Writer:
         is_first = number == self.block.number * STRIDE
         is_source = isinstance(step.purpose, Arrive)  # its comments go with the arrivals
         step.remark = (
-            Remark(source.above, source.comment) if is_first and not is_source else Remark()
+            Remark(source.above, source.comment or self._telling_label())
+            if is_first and not is_source
+            else Remark()
         )
         step.remark.origins = [source.line]
         step.reads |= usage.variables
@@ -143,6 +155,15 @@ class Writer:
         self._next += 1
         self._loose, self.is_open = [(step, len(step.ways) - 1)] * bool(step.ways), bool(step.ways)
         return number
+
+    def _telling_label(self) -> str:
+        """In a deck without comments, the label of a block that begins a branch says what that is."""
+        label, block = self.block.source.label, self.block
+        is_joined = block.number - 1 in self.holdings.entrances[block.number]
+        is_telling = re.fullmatch(r"[^\W\d]{3,}", label) and not _DULL_LABEL.fullmatch(label)
+        before = self.program.block(block.number - 1)
+        is_branch = not is_joined or (before is not None and before.name == "TRANSFER")
+        return label if is_telling and is_branch and not self.bench.has_comments else ""
 
     def _join(self, number: int) -> None:
         for step, index in self._loose:
