@@ -33,7 +33,7 @@ class Workshop(plain.Model):
 
     def order(self) -> plain.Process:
         arrived = self.clock
-        if self.line.content >= self.room:  # is there room?
+        if self.line.content >= self.room:  # is there room? If not:
             self.refused.value += 1
             return
         while True:
@@ -56,4 +56,4 @@ class Workshop(plain.Model):
 if __name__ == "__main__":
     Workshop.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 1a3d2e8fb066
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 7dd70398d40a

@@ -41,7 +41,8 @@ def keywords_for(model_class: Any, given: Mapping[str, Value]) -> dict[str, Valu
     matrices = {word: p for word, p in known.items() if p.annotation in _MATRIX}
     for name, value in given.items():
         owner, cell = cell_named(name)
-        if parameter := _find(name, known):
+        renamed = getattr(model_class, "deck_names", {}).get(name.upper(), name)
+        if parameter := _find(name, known) or _find(renamed, known):
             keyword = parameter.name
         elif (parameter := _find(owner, matrices)) and _takes_rest(model_class):
             keyword = "_".join([parameter.name, *map(str, cell)])

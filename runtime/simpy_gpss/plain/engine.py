@@ -245,9 +245,7 @@ class PlainEngine(Engine):
         scopes = [{**actor.p} if actor else {}, *_running_methods(self.model)]
         held = (value for scope in scopes for value in scope.values())
         scopes += [each._asdict() for each in held if _is_record(each)]
-        values = [
-            _look_up(parameter, scopes, self.model.parameter_names) for parameter in parameters
-        ]
+        values = [_look_up(parameter, scopes, self.model.deck_names) for parameter in parameters]
         for parameter, value in zip(parameters, values, strict=True):
             self._unseen[parameter] = self._unseen.get(parameter, True) and value is None
         unset = 0 if self.dialect.parameters_start_at_zero and actor else None

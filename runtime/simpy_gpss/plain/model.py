@@ -43,8 +43,8 @@ class Model(AnyModel):
     Its processes are its sources, and all that those start.
     """
 
-    parameter_names: ClassVar[Mapping[str, str]] = MappingProxyType({})
-    """For a log of visits: by a numbered parameter such as "P2", the variable that holds it."""
+    deck_names: ClassVar[Mapping[str, str]] = MappingProxyType({})
+    """What the Python calls the deck's "X1" or "P2", so that `--set` and visits take either name."""
     env: simpy.Environment
     process = Part[Actor]("_roster", lambda roster: roster.caller())
     """The active process, with its `priority` and `number`."""

@@ -158,7 +158,7 @@ DECKS = {
             "GENERATE 3,2 | SELECT MIN 1,1,3,,Q | QUEUE P1 | SEIZE P1 | DEPART P1 | ADVANCE 8,5"
             f" | RELEASE P1 | {END}"
         ),
-        "with self.facility(facility_number_p1).request() as request:",
+        "with self.facility(facility_number).request() as request:",
     ),
     "block counts": (
         (

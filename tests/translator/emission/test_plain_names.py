@@ -80,7 +80,7 @@ def test_visits_find_a_renamed_parameter_by_its_number(plain, tmp_path):
         "GENERATE 10\nASSIGN Old_P2,(AC1+1)\nASSIGN 2,(AC1/10)\nSEIZE Desk\nADVANCE P2\n"
         f"RELEASE Desk\nSAVEVALUE Last,P$Old_P2\n{END}"
     )
-    assert "delay_p2" in text
+    assert "timeout(delay)" in text
     (tmp_path / "deck.py").write_text(text)
     model = run_path(str(tmp_path / "deck.py"))["Deck"]()
     model.visits.start(parameters=[2, "old_p2"])

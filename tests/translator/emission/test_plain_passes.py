@@ -150,6 +150,24 @@ FORMS = {
         ),
         "with self.park.request() as request:",
     ),
+    "like choices after a wait": (
+        "North STORAGE 2 | South STORAGE 3 | "
+        + each(
+            "GENERATE 9,{n} | TRANSFER BOTH,,Else{n} | TEST GE R$North,{n} | ASSIGN Dock,North"
+            " | TRANSFER ,In | Else{n} TEST GE R$South,{n} | ASSIGN Dock,South | TRANSFER ,In",
+            (1, 2),
+        )
+        + " | In ENTER P$Dock | ADVANCE 15,9 | LEAVE P$Dock | TERMINATE",
+        "dock = yield from self.wait_for_dock(units=2)",
+    ),
+    "a constant variable": (
+        "Mean VARIABLE 4 | GENERATE 5,2 | ADVANCE V$Mean | TERMINATE",
+        "self.mean = 4",
+    ),
+    "a question that the code turns round": (
+        f"GENERATE 5,2 | GATE NU Desk,Out ;Desk free? | {SERVE} | Out TERMINATE",
+        "if self.desk.busy:  # Desk free? If not:",
+    ),
     "runs that are written out": (
         f"GENERATE 5,2 | {SERVE} | TERMINATE 1 | {each('START 9 | RESET', range(4))}",
         "for _ in range(4):",
@@ -172,6 +190,14 @@ def test_pass_applies_only_where_it_is_sure(name):
     assert code in emit(check_text(cards(f"{deck} | {TIMER}"), Options("world")).program).source
 
 
+def test_renamed_keyword_is_still_set_by_the_decks_name():
+    exact, plain = models(
+        "INITIAL X1,3 ;Lead time | GENERATE 5,2 | QUEUE 1 | ADVANCE X1 | DEPART 1 | TERMINATE"
+    )
+    for keyword in ("x1", "lead_time"):
+        assert not list(differences(exact(x1=8).run(), plain(**{keyword: 8}).run()))
+
+
 def test_checkpoints_follow_the_parameter_that_they_derive_from():
     exact, plain = models(CHECKPOINTS)
     assert not list(differences(exact(base=9).run(), plain(base=9).run()))
@@ -182,7 +208,7 @@ def test_visits_record_a_field(name):
     columns = []
     for kind in models(kinds(size=name)):
         model = kind()
-        model.visits.start(parameters=[name, "Lane"])
+        model.visits.start(parameters=[name, "Work"])
         columns.append(model.run().visits.iloc[:, -2:].to_numpy().tolist())
     assert columns[0] == columns[1]
 

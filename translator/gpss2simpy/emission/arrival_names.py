@@ -14,7 +14,7 @@ from ..syntax import nodes
 
 _FILLERS = re.compile(
     r"an?|the|of|for|to|in|into|at|on|by|with|from|is|are|and|or|each|every|after|per|one|new"
-    r"|generates?|creates?|xacts?|transactions?"
+    r"|origin|generates?|creates?|xacts?|transactions?"
     r"|(inter)?arrivals?|next|rate|mean|time|units?|uses?|built|dist\w*ion"
     r"|dist|(hyper)?exponential\w*|poisson|sec(ond)?s|sec|min(ute)?s?|hours?|hrs?|days|monthly"
 )

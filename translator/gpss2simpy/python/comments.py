@@ -11,6 +11,7 @@ from simpy_gpss.core.strings import printable
 _ORNAMENTS = "*-=_#~+|/\\<>.;:─━═│║ "
 _RULES = "*-=_#~─━═"
 _COLUMN_TITLES = re.compile(r"(?i)\s*(number\s+\*?)?loc\w*\s+operation\s+a,b,c\S*(\s+comments?)?")
+_BANNER = re.compile(r"(\w +){4,}\w|[А-ЯЁ ]+")
 _SECTION_TITLE = re.compile(r"(?i)\b(definitions?|declarations?|initiali[sz]ations?|segment)\b")
 
 
@@ -52,6 +53,7 @@ def split_opening(lines: list[str]) -> tuple[list[list[str]], list[str]]:
     """The paragraphs that describe the deck, and the title that belongs to its first statement."""
     found = paragraphs(lines)
     is_set_off = len(found) > 1 and lines[-2] == "" and len(lines[-1].split()) in (1, 2, 3)
+    is_set_off |= len(found) > 1 and _BANNER.fullmatch(found[-1][0].strip()) is not None
     if found and len(found[-1]) == 1 and (is_set_off or is_section_title(found[-1][0])):
         return found[:-1], found[-1]
     return found, []

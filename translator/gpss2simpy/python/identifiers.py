@@ -78,12 +78,19 @@ class Identifiers:
         reserved: frozenset[str] = frozenset(),
         meanings: Mapping[tuple[str, Key], str] | None = None,
         unread: Collection[Key] = (),
+        labels_yield: bool = False,
     ) -> None:
-        """`meanings` has better names for some entities. `unread` EQU names get no attribute."""
+        """`meanings` has better names for some entities. `unread` EQU names get no attribute.
+
+        With `labels_yield`, an entity keeps its bare name although a block has the same.
+        """
         self._attributes = Namespace(_model_attributes() | reserved)
         self.parameters = local_names()
         """The keywords of `setup`."""
-        kinds: dict[str, Iterable[Key]] = {**program.used, "label": program.labels}
+        kinds: dict[str, Iterable[Key]] = {
+            **program.used,
+            "label": () if labels_yield else program.labels,
+        }
         self._uses = Counter(
             key
             for kind, keys in kinds.items()
@@ -109,6 +116,10 @@ class Identifiers:
             *program.definitions["ampervariable"],
         ):
             self.user_variable(str(name))
+
+    def meaning(self, kind: str, key: Key) -> str:
+        """The better name for an entity that the deck only numbers, if there is one."""
+        return self._meanings.get((kind, key), "")
 
     def user_variable(self, name: str) -> str:
         base = base_name(name)

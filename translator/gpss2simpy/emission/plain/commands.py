@@ -14,6 +14,7 @@ from ...language.library import LIBRARY
 from ...language.snas import CLASSES
 from ...language.verbs import ENTITY_KINDS, REVISE
 from ...python.code import (
+    Code,
     Compound,
     Item,
     Level,
@@ -135,14 +136,19 @@ def _result_type(expressions: PlainExpressions, variable: Instruction) -> str:
     return "bool" if variable.verb.holds is Kind.TRUTH else "float"
 
 
-def _chained_comparisons(variable: Instruction) -> list[str]:
+def _chained_comparisons(variable: Instruction, formula: Code) -> list[str]:
     """A warning, since `A'GE'1+B'GE'1` was most likely meant as a sum of two truths."""
     tests = [
         n for n in nodes.walk(variable["formula"]) if getattr(n, "operator", "") in COMPARISONS
     ]
     if not any(nodes.children(test)[0] in tests for test in tests):
         return []
-    return ["The deck lacks brackets: GPSS reads A >= 1 + B >= 1 as (A >= 1 + B) >= 1, kept here."]
+    warning = ["The deck chains two comparisons, where it may have meant to add them."]
+    if found := re.search(r"\([^()]* [<>=!]= [^()]*\) (<|>=) [2-9]", formula.text):
+        warning.append(
+            f"As it stands, the term that ends in {found[0][-4:].strip(') ')} is always {found[1] == '<'}."
+        )
+    return warning
 
 
 def _variable(commands: PlainCommands, command: Instruction) -> list[Item]:
@@ -158,7 +164,7 @@ def _variable(commands: PlainCommands, command: Instruction) -> list[Item]:
     name = commands.identifiers.entity("variable", command.key, versions.index(command))
     needs = variables.in_order(usage.variables)
     given = (f"{each}: {variables[each].annotation}" for each in needs)
-    body: list[Item] = [Simple(returning(formula), Remark(_chained_comparisons(command)))]
+    body: list[Item] = [Simple(returning(formula), Remark(_chained_comparisons(command, formula)))]
     heading = f"def {call(name, 'self', *given)} -> {_result_type(expressions, command)}"
     commands.methods.append(Compound(heading, body, remark_of(command)))
     if len(versions) > 1 or commands.selects_variables:
@@ -187,6 +193,8 @@ class PlainCommands(Commands):
         super().__init__(program := expressions.program, expressions)
         self.plain = expressions
         self._refusals = refusals
+        self.renamed: dict[str, str] = {}
+        """By the exact model's keyword, the better one."""
         is_seeded, is_seeded_late = seeds_from_names(program)
         expressions.findings.numbers_matter |= is_seeded_late
         self.numbers_names = is_seeded or expressions.findings.numbers_matter
@@ -198,6 +206,17 @@ class PlainCommands(Commands):
             for node in parts(program, found)
             if isinstance(node, nodes.Sna) and node.of
         ) or any(block.keyword("class") in ("V", "BV") for block in program.blocks)
+
+    def keyword(
+        self, thing: tuple[str, object], name: str, value: Code, whole: bool = False
+    ) -> str:
+        """A numbered savevalue's keyword is named as its attribute is, if that says what it holds."""
+        number = re.fullmatch(r"X(\d+)", name) if thing[0] == "initial" else None
+        meaning = self.identifiers.meaning("savevalue", int(number[1])) if number else ""
+        text = super().keyword(thing, meaning or name, value, whole)
+        if meaning and text in self.parameters:
+            self.renamed[name] = text
+        return text
 
     def signature(self) -> list[str]:
         """A keyword such as `x1` gets the comment of its INITIAL."""

@@ -6,14 +6,16 @@ import re
 from itertools import dropwhile
 
 from ...language.verbs import VERBS
-from ...python.code import Item, Remark, bodies, descend, text_of
-from ...python.comments import prose, spaced, undecorated
+from ...problems import Line
+from ...python.code import If, Item, Remark, bodies, descend, negated, text_of
+from ...python.comments import paragraphs, prose, spaced, undecorated
 
 _OF_THE_DECK = re.compile(
     r"(?i).*\bTG1\b.*|.* to parameters|(gpss\S* )?(control( statements| cards)?|block section|timer( segment)?"
     r"|(\w+ )?(declaration|defin[ai]tion)s?( segment)?|(define|boolean) variables)"
 )
 _NUMBERING = re.compile(r"(?i)^\s*(P\d+|param\w* \w+) ?= ?(?=[a-z]{2})|(?<=\w) in P\d+\s*$")
+_OF_BLOCKS = re.compile(r"[^\W\dA-ZА-Я] (GENERATE|TERMINATE|TRANSFER)\b")
 _ORNAMENT = re.compile(r"^--(?=\w)|(?<=[\w!])\*$")
 _LISTS = r"\b(all|any)\(\["
 _REASONS = {
@@ -31,10 +33,33 @@ def without_stray_comments(items: list[Item]) -> None:
     """Blocks that were commented out go, as do titles of the deck's layout and echoes of a name."""
     for item in descend(items):
         remark, target = item.remark, text_of(item).partition(" = ")[0]
-        is_echo = target == "self." + "_".join(remark.beside.lower().split())
-        beside = "" if is_echo or _is_stray(remark.beside) else _NUMBERING.sub("", remark.beside)
+        name = "_".join(remark.beside.lower().split())
+        is_echo = target == f"self.{name}" or target.startswith(f"self.tag_visits({name}=")
+        beside = (
+            ""
+            if is_echo or _is_stray(remark.beside)
+            else _ORNAMENT.sub("", _NUMBERING.sub("", remark.beside))
+        )
         above = [_ORNAMENT.sub("", line) for line in remark.above if not _is_stray(line)]
+        lone = [lines[0].strip() for lines in paragraphs(above) if len(lines) == 1]
+        above = [line for line in above if not (line.strip() in lone and _OF_BLOCKS.search(line))]
         item.remark = Remark(above, beside, remark.origins)
+
+
+def with_questions_answered(methods: list[Item], failures: dict[Line, str]) -> None:
+    """A commented test is asked as the deck asks it, or its question says that it is turned round."""
+    for test in (item for item in descend(methods) if isinstance(item, If)):
+        remark, text = test.remark, test.condition.text
+        if not remark.beside.strip() or text not in map(failures.get, remark.origins):
+            continue
+        if test.otherwise and not isinstance(test.otherwise[0], If) and test.condition.opposite:
+            test.condition, test.then, test.otherwise = (
+                negated(test.condition),
+                test.otherwise,
+                test.then,
+            )
+        elif remark.beside.rstrip().endswith("?"):
+            remark.beside = f"{remark.beside.rstrip()} If not:"
 
 
 def with_reasons(members: list[Item]) -> None:

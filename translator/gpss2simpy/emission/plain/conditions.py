@@ -6,7 +6,6 @@ import re
 from dataclasses import replace
 
 from ...python.code import Code, Level, Remark, Simple, joined, negated
-from ...python.comments import prose
 from .steps import Graph, Step, Store
 from .variables import Variables
 
@@ -31,9 +30,7 @@ def drop_idle_tests(graph: Graph) -> None:
                         else f"_ = {test}"
                     )
                 ]
-                step.remark.beside = (
-                    "both ways are alike; testing keeps random numbers and report in step"
-                )
+                step.remark.beside = "Its answer makes no difference, but without this test the figures would change."
 
 
 def inline_tested(graph: Graph, variables: Variables) -> None:
@@ -94,11 +91,6 @@ def has_effect(value: Code) -> bool:
     return re.search(r"self\.|[/%]", value.text) is not None
 
 
-def _comment_of_both(*comments: str) -> str:
-    """Only a question still fits two tests that may each have been turned round."""
-    return " ".join(each for each in comments if len(comments) == 1 or each.endswith("?"))
-
-
 def _join(step: Step, way: int, later: Step, shared: int, onward: int) -> None:
     assert step.test is not None and later.test is not None
     tests = step.test, later.test
@@ -110,6 +102,6 @@ def _join(step: Step, way: int, later: Step, shared: int, onward: int) -> None:
     step.ways, step.reads = [onward, shared], step.reads | later.reads - step.writes
     step.remark = Remark(
         [*step.remark.above, *later.remark.above],
-        _comment_of_both(*prose([step.remark.beside, later.remark.beside])),
+        "",  # either test may have been turned round, and its comment would mislead
         step.remark.origins + later.remark.origins,
     )

@@ -12,6 +12,7 @@ from ...checking.rules import is_random
 from ...language.kinds import Kind
 from ...language.library import LIBRARY
 from ...language.snas import CLASSES
+from ...problems import Line
 from ...python.code import Code, Item, Level, call, numeral
 from ...python.identifiers import Identifiers, Namespace, base_name
 from ...syntax import nodes
@@ -59,6 +60,8 @@ class PlainExpressions(Expressions):
         self.labels: dict[str, int] = {}
         self.counters: dict[int, str] = {}
         """By block, the attribute that counts its transactions."""
+        self.failures: dict[Line, str] = {}
+        """By a TEST or GATE with an exit, the condition that is the opposite of the deck's."""
         self.data: list[Item] = []
         """The statements for the end of `setup` that make the tables which methods read."""
         self.beyond_stock: set[str] = set()

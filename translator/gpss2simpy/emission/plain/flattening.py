@@ -19,9 +19,10 @@ from ...python.code import (
     text_of,
 )
 from .expressions import PlainExpressions
-from .likeness import ASSIGNING, TOKEN, length, locals_read, tokens_of
+from .likeness import TOKEN, assigned, length, locals_read, tokens_of
 from .near_copies import answer_whether_it_goes_on, asking
 from .statements import BARE_RETURN
+from .value_names import phrase
 
 _TOO_DEEP, _LONG, _LONG_LOOP, _LONG_METHOD = 4, 4, 10, 24
 _JUMPS = frozenset({"return", "break", "continue"})
@@ -84,7 +85,7 @@ class _Extraction:
     def _move(self, items: list[Item], item: Item, wish: str, result: str = "") -> None:
         variables, words = self._expressions.variables, tokens_of([item])
         name = self._expressions.identifiers.own(object(), wish)
-        read = variables.in_order(locals_read([item]) - _assigned([item]))
+        read = variables.in_order(locals_read([item]) - assigned([item]))
         stated = dict(re.findall(r"(\w+): ([\w.| ]+)", self._method.heading))
         given = (f"{each}: {stated.get(each) or variables[each].annotation}" for each in read)
         body, onward = [item], f"yield from {call(f'self.{name}', *read)}"
@@ -107,10 +108,10 @@ class _Extraction:
         """Those within a branch, if the method is deep."""
         is_deep = _depth(self._method.body) >= _TOO_DEEP
         while is_deep and self._move_first(
-            (items, item, f"use_{hold[1]}")
+            (items, item, f"use_{_described(item) or hold[1]}")
             for items, item in self._inside(lambda outer: isinstance(outer, If))
             if (hold := _HOLD.match(text_of(item))) and _depth([item]) > 1
-            if _JUMPS.isdisjoint(tokens_of([item])) and not _assigned([item])
+            if _JUMPS.isdisjoint(tokens_of([item])) and not assigned([item])
         ):
             pass
 
@@ -121,7 +122,7 @@ class _Extraction:
             for items, item in self._inside(lambda outer: text_of(outer) == "while True")
             if text_of(item) == "while True" and length([item]) >= _LONG_LOOP
             if (hold := _HOLD.search("".join(words := tokens_of([item]))))
-            if not _assigned([item]) and not (answers and "return" in words)
+            if not assigned([item]) and not (answers and "return" in words)
         ):
             pass
 
@@ -132,13 +133,13 @@ class _Extraction:
             return
         lists = [method.body, *(each.body for each in method.body if isinstance(each, Compound))]
         for items, item in [(body, each) for body in lists for each in body]:
-            words, assigned = tokens_of([item]), _assigned([item])
-            is_free = _JUMPS.isdisjoint(words) and "yield" in words and len(assigned) == 1
+            words, names = tokens_of([item]), assigned([item])
+            is_free = _JUMPS.isdisjoint(words) and "yield" in words and len(names) == 1
             if not (
                 isinstance(item, If) and item.otherwise and is_free and length([item]) > _LONG - 1
             ):
                 continue
-            (name,) = assigned
+            (name,) = names
             statements = [*descend(method.body)]
             here = next(n for n, each in enumerate(statements) if each is item)
             before = [word for each in statements[:here] for word in TOKEN.split(text_of(each))]
@@ -147,19 +148,21 @@ class _Extraction:
             )
             if name in before or name in TOKEN.split(method.heading):
                 continue
-            if all(name in _assigned(way, nested=False) for way in bodies(item)):
-                self._move(items, item, f"choose_{name}", name)
+            if all(name in assigned(way, nested=False) for way in bodies(item)):
+                self._move(
+                    items, item, f"{'take' if '.request' in words else 'choose'}_{name}", name
+                )
             elif name not in TOKEN.split(after) and not _VISITING.search(after):
-                self._move(items, item, "choose_server" if "self.serve" in words else f"use_{name}")
+                self._move(items, item, "get_served" if "self.serve" in words else f"use_{name}")
+
+
+def _described(hold: Item) -> str:
+    """`spare_line`, if the comment on its request is "Get a spare line"."""
+    found = re.fullmatch(
+        r"(?:get|take|capture|seize) (?:an?d?|the) (.*)", hold.remark.beside.lower().strip()
+    )
+    return phrase(found[1]) if found else ""
 
 
 def _keywords(method: Compound) -> Iterator[str]:
     return (text_of(item).partition(" ")[0] for item in descend(method.body))
-
-
-def _assigned(items: list[Item], nested: bool = True) -> set[str]:
-    texts = (text_of(item) for item in (descend(items) if nested else items))
-    names = (
-        re.split("[ :]", text.removeprefix("for "))[0] for text in texts if ASSIGNING.match(text)
-    )
-    return {*names}

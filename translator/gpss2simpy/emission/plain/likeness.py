@@ -49,8 +49,9 @@ _ROLES = {
     r"range\(@": "count",
     r"priority = @": "priority",
     r"@\.waiting\(\), ": "whole_stay",
-    r"@\.value \+= 1(?![\d.])": "counter",
+    r"@\.value \+= 1(?![\d.])": "tally",
     r"[-+]= @[^.]": "amount",
+    r"remaining >= @": "units",
     r"[<>]=? @[^.]": "limit",
     r"== @[^.]": "expected",
 }
@@ -64,6 +65,12 @@ def tokens_of(items: list[Item]) -> list[str]:
 def length(items: list[Item]) -> int:
     """In statements."""
     return sum(bool(text_of(item)) for item in descend(items))
+
+
+def assigned(items: list[Item], nested: bool = True) -> set[str]:
+    """The local variables that these set."""
+    texts = (text_of(item) for item in (descend(items) if nested else items))
+    return {re.split("[ :]", t.removeprefix("for "))[0] for t in texts if ASSIGNING.match(t)}
 
 
 def locals_read(items: list[Item]) -> set[str]:
@@ -115,12 +122,14 @@ class Likeness:
         return token if kind is None else ("resource" if kind in _RESOURCES else kind,)
 
     def differences(self, copies: Sequence[list[Item]]) -> list[list[int]]:
-        """For each argument that they need, its places among the tokens. An entity has only one."""
+        """For each argument that they need, its places among the tokens. An entity or a bound has one."""
         places: dict[Hashable, list[int]] = defaultdict(list)
+        before = ["", *tokens_of(copies[0])]
         for place, tokens in enumerate(zip(*map(tokens_of, copies), strict=True)):
             if len(set(tokens)) > 1:
                 is_entity = self.kinds.get(tokens[0], "function") != "function"
-                places[tokens if is_entity else place].append(place)
+                is_bound = before[place].endswith(" >= ")
+                places[(tokens, is_entity) if is_entity or is_bound else place].append(place)
         return [*places.values()]
 
     def generalized(self, copies: Sequence[list[Item]], taken: set[str]) -> General:

@@ -18,7 +18,7 @@ from ...python.code import (
     returning,
     text_of,
 )
-from .commenting import without_stray_comments
+from .commenting import with_questions_answered, without_stray_comments
 from .expressions import PlainExpressions
 from .flattening import flatten
 from .flows import Flows
@@ -33,6 +33,7 @@ from .structuring import structured
 from .tidying import (
     name_inner_requests,
     returning_none,
+    with_chances_as_two_ways,
     with_common_endings_after,
     with_copies_numbered_outright,
     with_counts_folded,
@@ -169,8 +170,11 @@ class Methods:
         for head in sorted(flows.keys() & self._alike.values()):
             if without_forwarder(flows[head], starts + methods):
                 methods = [each for each in methods if each is not flows[head]]
+        for own in returning_nothing:
+            with_chances_as_two_ways(own.body)
         shared += flatten([*returning_nothing, *shared], self._expressions)
         roll_up_stages([*returning_nothing, *shared], self._expressions)
+        with_questions_answered([*methods, *shared], self._expressions.failures)
         for method in (*methods, *shared):
             name_inner_requests([method], {*tokens_of([method])})
         onward = [body for head, body in flows.items() if head not in self._alike]

@@ -42,6 +42,7 @@ from .commenting import with_reasons, without_stray_comments
 from .expressions import LABELS, PlainCardExpressions, PlainExpressions
 from .flows import Flows
 from .holdings import TAKING
+from .inlining import inline_formulas
 from .likeness import tokens_of
 from .meanings import unread_numberings
 from .methods import Methods
@@ -68,7 +69,7 @@ def emit(program: Program, verdict: str = "") -> Translation:
     reserved, names = frozenset(dir(plain.Model())), entity_names(program)
     while findings != before:
         before = deepcopy(findings)
-        identifiers = Identifiers(program, reserved, names, unread)
+        identifiers = Identifiers(program, reserved, names, unread, labels_yield=True)
         kind = PlainCardExpressions if program.cards else PlainExpressions
         expressions = kind(program, identifiers, subjects, findings)
         with opening_set_aside(program):
@@ -102,11 +103,12 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     flows.simplify()
     starts, methods = Methods(program, expressions, flows).starts()
     made = handles(program, expressions, commands.assigned)
-    setup += sorted(made, key=lambda item: "self.rn(" not in text_of(item))
+    setup += sorted(made, key=_place_in_setup)
     setup += [Simple(f"{counter} = self.counter()") for counter in expressions.counters.values()]
     if not expressions.findings.numbers_matter and not commands.numbers_names:
         _define_functions_first(setup, expressions)
     setup += expressions.data
+    inline_formulas(commands.methods, setup, [*starts, *methods, *actions])
     move_records_to_setup(setup, methods, expressions.identifiers)
     build_tables_in_setup(
         setup, [*starts, *commands.methods, *methods, *actions], commands.parameters, expressions
@@ -118,7 +120,7 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     without_else_after_return(commands.methods)
     members: list[Item] = [
         *class_attributes(expressions),
-        *_parameter_names(program, expressions, methods),
+        *_deck_names(commands, methods),
         Compound(
             f"def {call('setup', 'self', *commands.signature())} -> None",
             setup + starts,
@@ -137,16 +139,21 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     return [*members, *actions, Simple("", Remark(closing))]
 
 
-def _parameter_names(
-    program: Program, expressions: PlainExpressions, methods: list[Item]
-) -> list[Item]:
-    """By these a log of visits finds the numbered parameters."""
-    words = {word.removeprefix(".") for word in tokens_of(methods)}
-    names = sorted(pair for pair in expressions.variables.numbered.items() if pair[1] in words)
-    if not names or not any(block.name in (*TAKING, "LINK") for block in program.blocks):
-        return []
-    entries = ", ".join(f"{literal(short)}: {literal(name)}" for short, name in names)
-    return [Simple(f"parameter_names: ClassVar = {{{entries}}}")]
+def _place_in_setup(handle: Item) -> tuple[bool, int]:
+    """Streams first, then named entities as the blocks come to them, then the others by number."""
+    number = re.search(r"\((\d+)\)$", text := text_of(handle))
+    return "self.rn(" not in text, int(number[1]) if number else 0
+
+
+def _deck_names(commands: PlainCommands, methods: list[Item]) -> list[Item]:
+    """By these `--set` finds a renamed keyword, and a log of visits a numbered parameter."""
+    names, words = dict(commands.renamed), {word.removeprefix(".") for word in tokens_of(methods)}
+    if any(block.name in (*TAKING, "LINK") for block in commands.program.blocks):
+        names |= sorted(
+            pair for pair in commands.plain.variables.numbered.items() if pair[1] in words
+        )
+    entries = ", ".join(f"{literal(short)}: {literal(name)}" for short, name in names.items())
+    return [Simple(f"deck_names: ClassVar = {{{entries}}}")] if names else []
 
 
 def _define_functions_first(setup: list[Item], expressions: PlainExpressions) -> None:

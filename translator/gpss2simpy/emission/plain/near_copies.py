@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ...python.code import (
     Code,
@@ -18,17 +19,18 @@ from ...python.code import (
     bodies,
     call,
     descend,
+    returning,
     set_text,
     text_of,
 )
 from .expressions import PlainExpressions
 from .likeness import (
-    ASSIGNING,
     MOST_ARGUMENTS,
     STAND_IN,
     TOKEN,
     General,
     Likeness,
+    assigned,
     length,
     locals_read,
     tokens_of,
@@ -49,6 +51,8 @@ class _Run:
     among: list[Item]
     items: list[Item]
     method: Compound
+    result: str = ""
+    """The one variable that they set, on every way."""
 
     @property
     def is_body(self) -> bool:
@@ -65,7 +69,7 @@ class _Run:
         texts = [text_of(item) for item in descend(self.items)]
         is_loop = text_of(self.items[-1]).startswith(("while", "for"))
         jumps = not is_loop and not {"break", "continue"}.isdisjoint(texts)
-        assigns = any(map(ASSIGNING.match, texts))
+        assigns = bool(assigned(self.items) - {self.result})
         joins, departs = (sum(f".{word}(" in text for text in texts) for word in ("join", "depart"))
         if joins != departs and not self.is_body:  # a stay in a queue belongs in one method
             return False
@@ -79,6 +83,20 @@ def _statements(method: Compound) -> Iterator[_Run]:
             if isinstance(item, Compound):
                 first = index - (index > 0 and text_of(items[index - 1]).endswith(".join()"))
                 yield _Run(items, items[first : index + 1], method)
+
+
+def _choices(method: Compound) -> Iterator[_Run]:
+    """Each wait, with the `if` after it that only chooses a value."""
+    for items in (body for item in descend([method]) for body in bodies(item)):
+        for wait, test in pairwise(items):
+            ways = [assigned(way) if length(way) == 1 else set() for way in bodies(test)]
+            is_choice = isinstance(test, If) and len(ways[0]) == 1 and ways[0] == ways[1]
+            if is_choice and text_of(wait).startswith("yield self.until("):
+                (name,) = ways[0]
+                if tokens_of([wait, test]).count(name) == 2 and not re.search(
+                    "[-+]=|yield", "".join(tokens_of([test]))
+                ):
+                    yield _Run(items, [wait, test], method, name)
 
 
 def _whole_body(method: Compound) -> Iterator[_Run]:
@@ -102,6 +120,7 @@ class NearCopies:
         self._spell_out(self._methods, delays_only=True)
         self._share_all(_statements)
         self._spell_out(self._methods)
+        self._share_all(_choices)
         self._share_all(_whole_body)
         return self._shared
 
@@ -195,10 +214,22 @@ class NearCopies:
         name = self._identifiers.own(("shared", len(self._shared)), *_wishes(runs, tokens))
         self._spell_out(body)
         read, waits = self._read(runs[0], general), "yield" in tokens
+        if runs[0].result:
+            read = [each for each in read if each != runs[0].result]
+            choice = body[-1]
+            assert isinstance(choice, If)
+            first, other = (
+                Simple(returning(text_of(store).partition(" = ")[2]))
+                for store in (*choice.then, *choice.otherwise)
+                if text_of(store)
+            )
+            choice.then, choice.otherwise = [first], []
+            body.append(other)
         if answers := "return" in tokens and not all(run.is_last for run in runs):
             answer_whether_it_goes_on(body)
         for run, values, remark in zip(runs, general.values, general.remarks, strict=True):
             text = "yield from " * waits + call(f"self.{name}", *_given(general, values, read))
+            text = f"{run.result} = {text}" if run.result else text
             use = asking(text, remark) if answers else Simple(text, remark)
             start = next(n for n, item in enumerate(run.among) if item is run.items[0])
             run.among[start : start + len(run.items)] = [use]
@@ -217,6 +248,8 @@ class NearCopies:
 
 def _wishes(runs: list[_Run], tokens: list[str]) -> list[str]:
     """A shared method is named by the last word that its callers have in common, or by what it does."""
+    if runs[0].result:
+        return [f"wait_for_{runs[0].result}"]
     first, *others = (
         re.findall(r"[^\W_]+", run.method.heading[4:].partition("(")[0]) for run in runs
     )

@@ -97,7 +97,7 @@ def _looked_up(general: General, remark: Remark, expressions: PlainExpressions) 
     held = general.variables[others[0]]
     if held not in _ALWAYS_THERE:
         return []
-    table = f"self.{expressions.identifiers.own(object(), f'{others[0]}s')}"
+    table = f"self.{expressions.identifiers.own(object(), re.sub('ys$', 'ies', f'{others[0]}s'))}"
     for item in descend(test.then):
         words = TOKEN.split(text_of(item))
         set_text(item, "".join(f"{table}[{found[1]}]" if w == others[0] else w for w in words))

@@ -76,7 +76,9 @@ def _until(writer: Writer, condition: Code, blocks: list[Instruction], into: str
 def test(writer: Writer) -> None:
     block = writer.block
     if "exit" in block:
-        writer.jump_if(negated(_condition(writer, block)), block["exit"])
+        failed = negated(_condition(writer, block))
+        writer.expressions.failures[block.source.line] = failed.text
+        writer.jump_if(failed, block["exit"])
     else:
         _until(writer, _admission(writer, block), [block])
 

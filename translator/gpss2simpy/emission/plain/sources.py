@@ -18,6 +18,8 @@ from .successors import may_refuse
 from .variables import DELAY
 from .writer import Writer, as_int
 
+_LONG_LAMBDA = 60
+
 
 class Timer(NamedTuple):
     length: Code
@@ -79,6 +81,8 @@ class Source:
         )
         is_free = self.has_fixed_priority and not self.stalls and not self.counter
         if gap is None or not (first or limit) or not (is_written and is_free):
+            return None
+        if len(gap.text) > _LONG_LAMBDA:
             return None
         if limit and not (is_literal(gap) or self.is_random):  # `every` may evaluate it once more
             return None

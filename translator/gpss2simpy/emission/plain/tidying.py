@@ -23,11 +23,11 @@ from ...python.code import (
     text_of,
 )
 from ...python.comments import prose
-from .likeness import tokens_of
+from .likeness import length, tokens_of
 from .statements import BARE_RETURN, MOST_NESTED
 from .variables import REQUEST
 
-_SHORT = 2  # statements
+_SHORT, _WAY = 2, 8  # statements
 
 
 def returning_none(body: list[Item]) -> list[Item]:
@@ -171,6 +171,21 @@ def with_copies_numbered_outright(body: list[Item]) -> list[Item]:
     set_text(last, f"yield from {method}({first})")
     set_text(store, "")
     return body
+
+
+def with_chances_as_two_ways(body: list[Item]) -> None:
+    """A draw between two short ways to the method's end is an `if` with an `else`."""
+    for index, item in enumerate(body):
+        match item:
+            case If(then=[*own, Simple(last)], otherwise=[]) if last is BARE_RETURN:
+                rest = body[index + 1 :]
+                are_ways = all(
+                    "yield" in tokens_of(way) and length(way) <= _WAY for way in (own, rest)
+                )
+                if are_ways and re.fullmatch(r"not self\.\w+\.chance\([\d.]+\)", text_of(item)):
+                    item.condition, item.then, item.otherwise = negated(item.condition), rest, own
+                    del body[index + 1 :]
+                    return
 
 
 def with_short_retests(body: list[Item]) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 
 from ...checking.program import FORMULA_KINDS, Instruction, Key, Program
 from ...python.identifiers import base_name
-from ...syntax.nodes import Expression, Name, Number, Sna, ungrouped, walk
+from ...syntax.nodes import Call, Expression, Name, Number, Sna, ungrouped, walk
 
 _DULL = re.compile(r"(b?v|b?var|fn?|func?|x|sv|n)_?\d+")
 _PREAMBLE = re.compile(r"^(set |let )?\(?(p[fhbl]?|parameter )\d+(\(p\d+\))? ?(=|is\b|:)")
@@ -20,6 +20,7 @@ _ACTION = re.compile(
     r"set|get|put|save|store|assign|define|compute|calculate|record|init\w*|mark|if|see|p|param\w*"
 )
 _SUMMING = re.compile(r"(?i)(accumulate|add up|sum up) (.+)")
+_OF_TIME = re.compile("time|mean|gap|interval|arr")
 _MOST_WORDS = 4
 _PLACES = ("facility", "storage", "queue", "chain", "switch", "savevalue", "table")
 _ROLES = {
@@ -121,7 +122,25 @@ def entity_names(program: Program) -> dict[tuple[str, Key], str]:
         for key in (*program.used.get(kind, ()), *program.definitions.get(kind, ()))
         if isinstance(key, int) or (kind == "variable" and is_dull(key))
     }
+    for key in program.definitions["variable"].keys() - {key for _, key in found}:
+        if _only_spaces_arrivals(program, key) and not _OF_TIME.search(name := base_name(str(key))):
+            found["variable", key] = f"{name}_gap"
     return {entity: name for entity, name in found.items() if name}
+
+
+def _only_spaces_arrivals(program: Program, key: Key) -> bool:
+    """Whether a variable is only ever the mean of an exponential time between arrivals."""
+    uses = [
+        user.verb.creates
+        and isinstance(call := ungrouped(root), Call)
+        and call.name == "EXPONENTIAL"
+        and call.arguments[-1] is node
+        for user in (*program.blocks, *program.commands)
+        for root in user.expressions()
+        for node in walk(root)
+        if isinstance(node, Sna) and node.entity == "variable" and program.key(node.of) == key
+    ]
+    return bool(uses) and all(uses)
 
 
 def _wishes(program: Program, kind: str, key: Key) -> Iterator[str]:

@@ -141,11 +141,7 @@ class Writer:
         number, source, usage = self._next, self.block.source, self.expressions.usage
         is_first = number == self.block.number * STRIDE
         is_source = isinstance(step.purpose, Arrive)  # its comments go with the arrivals
-        step.remark = (
-            Remark(source.above, source.comment or self._telling_label())
-            if is_first and not is_source
-            else Remark()
-        )
+        step.remark = self._remark() if is_first and not is_source else Remark()
         step.remark.origins = [source.line]
         step.reads |= usage.variables
         self.expressions.findings.numbers_matter |= usage.has_names
@@ -156,11 +152,21 @@ class Writer:
         self._loose, self.is_open = [(step, len(step.ways) - 1)] * bool(step.ways), bool(step.ways)
         return number
 
+    def _remark(self) -> Remark:
+        source, label = self.block.source, self._telling_label()
+        if self.block.verb.ends:
+            return Remark(source.above, source.comment or label)
+        return Remark([*source.above, *[f"{label}:"] * bool(label)], source.comment)
+
     def _telling_label(self) -> str:
         """In a deck without comments, the label of a block that begins a branch says what that is."""
         label, block = self.block.source.label, self.block
         is_joined = block.number - 1 in self.holdings.entrances[block.number]
-        is_telling = re.fullmatch(r"[^\W\d]{3,}", label) and not _DULL_LABEL.fullmatch(label)
+        is_telling = (
+            re.fullmatch(r"[^\W\d]{3,}", label)
+            and re.search("[AEIOUАЕИОУ]", label)
+            and not _DULL_LABEL.fullmatch(label)
+        )
         before = self.program.block(block.number - 1)
         is_branch = not is_joined or (before is not None and before.name == "TRANSFER")
         return label if is_telling and is_branch and not self.bench.has_comments else ""
