@@ -31,6 +31,7 @@ def conclude(
         trial.failure or DeckVerdict.NO_REPORT,
         copies=sorted(copy.path for copy in copies),
         dialect=trial.dialect,
+        commands=tuple(deck.options_for(setting).commands),
         evidence=[_evidence(match, setting) for match in matches],
         baseline=trial.reports,
         includes=first.includes,
@@ -83,12 +84,16 @@ def _unproved(workers: ArchiveWorkers, deck: ArchivedDeck, folder_dialect: str |
 
 
 def _evidence(match: Match, module: Setting) -> FittingReport:
-    path, (dialect, count) = match.report.path, match.setting
+    path, (dialect, count, commands) = match.report.path, match.setting
     start = None if count == module.start else count
     if match.verdict is None:
         return FittingReport(path, False, f"not compared: {match.trial.cause}", start)
     if dialect != module.dialect:
         words = f"the module has dialect {module.dialect}; as dialect {dialect}, {match.verdict}"
+        return FittingReport(path, False, words, start)
+    if commands != module.commands:
+        typed = f"after {', '.join(commands)}" if commands else "without them"
+        words = f"the module has other commands; {typed}, {match.verdict}"
         return FittingReport(path, False, words, start)
     if not match.is_identical:
         return FittingReport(path, False, str(match.verdict), start)
@@ -104,7 +109,9 @@ def _reproduced(path: str, verdict: Verdict, start: int | None) -> FittingReport
             known = rows.get((row.section, row.source), {})
             if texts := {pair.figure: pair.old for pair in row.pairs if pair.figure in known}:
                 found[comparison.report + 1, row.section, row.source] = texts
-    return FittingReport(path, True, str(verdict), start, found, verdict.reports if start else [])
+    number = max((comparison.report + 1 for comparison in verdict.comparisons), default=None)
+    run = verdict.reports if start else []
+    return FittingReport(path, True, str(verdict), start, found, run, number)
 
 
 def _verdict(conversion: Conversion, guess: str) -> tuple[DeckVerdict, str]:

@@ -88,6 +88,8 @@ class Setting(NamedTuple):
     dialect: str | None
     start: int | None = None
     """The count, in place of the deck's own."""
+    commands: tuple[str, ...] = ()
+    """Worked out from reports. They follow the deck, in place of any in migration.toml."""
 
 
 @dataclass(eq=False)
@@ -96,6 +98,7 @@ class ArchivedDeck:
     """Its copies. The first is the one that is translated."""
     names: ModuleNames
     options: Options
+    """Their `commands` are those that migration.toml gives this deck."""
     shapes: dict[str, Shape] = field(default_factory=dict)
     trials: dict[Setting, Trial] = field(default_factory=dict)
 
@@ -104,8 +107,13 @@ class ArchivedDeck:
         return self.files[0].path
 
     def options_for(self, setting: Setting) -> Options:
-        name = self.names.class_name
-        return replace(self.options, dialect=setting.dialect, start=setting.start, class_name=name)
+        return replace(
+            self.options,
+            dialect=setting.dialect,
+            start=setting.start,
+            commands=setting.commands or self.options.commands,
+            class_name=self.names.class_name,
+        )
 
     def outline(self, workers: ArchiveWorkers, dialects: list[str]) -> None:
         if self.files[0].is_native:

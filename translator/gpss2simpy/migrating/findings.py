@@ -32,6 +32,8 @@ class FittingReport:
     """The report's figures as text, if it is identical."""
     run: list[Results] = field(default_factory=list)
     """If it is identical and has a `start`: the reports of the source, as it is, with that count."""
+    number: int | None = None
+    """If it is identical: the last report of the run that it confirms, from 1."""
 
 
 @dataclass
@@ -45,6 +47,8 @@ class Conversion:
     class_name: str = ""
     source: str = ""
     dialect: str = ""
+    commands: tuple[str, ...] = ()
+    """What follows the deck in the module. Writing the project records them in migration.toml."""
     plain: str = ""
     """With `--plain`: the check's verdict if the source is plain, and else why it is not."""
     is_plain: bool = False
