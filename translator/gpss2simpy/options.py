@@ -29,6 +29,10 @@ class Options:
 
 # Far above real decks; past them a deck is refused at once.
 MAX_BYTES = 5_000_000
+MAX_DOCUMENT = 100_000_000
+"""Bytes of a Word or PDF file, most of which are pictures."""
+MAX_UNPACKED = 30_000_000
+MAX_PAGES = 500
 MAX_LINE = 10_000
 MAX_LINES = 200_000
 MAX_PARENTHESES = 50

@@ -26,7 +26,8 @@ from .options import MAX_BYTES, Options
 from .problems import DeckError, DeckWarning, Line, PastLimit, Problem, Problems, nearest
 from .python.identifiers import is_class_name
 from .reading.cards import without_sequence_numbers
-from .reading.decoding import read_text, refuse, report_heading, split_lines
+from .reading.contents import read_contents
+from .reading.decoding import refuse, report_heading, split_lines
 from .reading.includes import Includes
 from .reading.layouts import Survey
 
@@ -85,17 +86,23 @@ class Checked:
 
 
 def check_file(path: str | PathLike[str], options: Options) -> Checked:
-    text, native = read_text(Path(path), options.encoding)
-    return check_text(text, options, str(path), native)
+    contents = read_contents(Path(path), options.encoding)
+    checked = _check_lines(contents.deck(), options, contents.is_native)
+    checked.notes += contents.notes()
+    return checked
 
 
-@_collector_paused()
 def check_text(
     text: str, options: Options, file: str = "deck.gps", native: bool = False
 ) -> Checked:
     if len(text) > MAX_BYTES:
         raise refuse(file, f"the deck is larger than the limit of {MAX_BYTES:,} characters")
-    lines = split_lines(text, file)
+    return _check_lines(split_lines(text, file), options, native)
+
+
+@_collector_paused()
+def _check_lines(lines: list[Line], options: Options, native: bool) -> Checked:
+    file = lines[0].file
     if heading := report_heading(lines):
         message = "this is a report, not a deck; give the deck that printed it"
         raise DeckError([Problem(heading, message)])

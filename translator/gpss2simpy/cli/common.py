@@ -19,6 +19,7 @@ from ..models.source import python_name
 from ..models.subjects import DeckSubject, Subject, open_subject
 from ..options import Options
 from ..pipeline import Checked
+from ..reading.documents import file_and_number
 
 if TYPE_CHECKING:
     from ..verifying.plain import PlainFile
@@ -66,7 +67,8 @@ def guard_output(
 ) -> None:
     """Refuse to overwrite the deck, and without --force anything that gpss2simpy did not write."""
     python = python_name(arguments.deck)
-    if output.exists() and output.samefile(python.path if python else arguments.deck):
+    source = python.path if python else file_and_number(arguments.deck)[0]
+    if output.exists() and output.samefile(source):
         raise CommandError(
             f"{output}: this is the {'model' if python else 'deck'} itself; choose another name"
         )

@@ -17,10 +17,10 @@ from ..models.runtime_copy import CopyError
 from ..models.source import python_name
 from ..models.subjects import RunStopped
 from ..problems import DeckError
-from . import check, compare, inspect, migrate, replicate, run, translate, warmup
+from . import check, compare, inspect, migrate, replicate, run, text, translate, warmup
 from .common import CommandError, add_deck_options, say
 
-_COMMANDS = (migrate, check, translate, run, compare, inspect, replicate, warmup)
+_COMMANDS = (migrate, check, translate, run, compare, inspect, replicate, warmup, text)
 """Each module has its command's name, and its docstring is the help."""
 
 

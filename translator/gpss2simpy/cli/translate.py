@@ -18,6 +18,7 @@ from ..models.subjects import locating, open_subject
 from ..options import Options
 from ..pipeline import check_file
 from ..python.formatting import is_untouched
+from ..reading.documents import file_and_number
 from ..verifying.verdict import judge, read_for
 from .common import (
     CommandError,
@@ -50,7 +51,8 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.parser.error(f"{arguments.deck} is Python already; give the deck")
     check_standalone(arguments)
     if (output := arguments.output) is not None:
-        if arguments.report and output.exists() and output.samefile(arguments.report):
+        report = arguments.report and file_and_number(arguments.report)[0]
+        if report and output.exists() and output.samefile(report):
             raise CommandError(f"{output}: this is the old report; choose another name")
         guard_output(output, arguments, is_untouched)
     options = replace(deck_options(arguments), start=arguments.start)

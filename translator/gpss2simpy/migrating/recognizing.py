@@ -7,6 +7,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from simpy_gpss import dialects
 from simpy_gpss.core.errors import Stop
@@ -14,18 +15,19 @@ from simpy_gpss.io.files import Folders
 
 from .. import dialects as dialect_choice
 from ..options import Options
-from ..problems import DeckError, Line, Mistake
+from ..problems import DeckError, Line
 from ..reading.cards import without_sequence_numbers
-from ..reading.decoding import read_text, report_heading, split_lines
+from ..reading.contents import Contents, read_contents
+from ..reading.deck_signs import has_model, readings_of, reads_as_deck, soundest
+from ..reading.decoding import report_heading
+from ..reading.documents import BINARY_SUFFIXES, is_binary_document
 from ..reading.includes import Includes
-from ..reading.layouts import Survey
-from ..reading.lookalikes import is_quantity
 from ..reading.statement import Statement
 from ..verifying.old_report import OldReport
-from ..verifying.origin import read_reports
+from ..verifying.origin import reports_in
 from .walking import DECK_SUFFIXES, TELLING_SUFFIXES, has_suffix
 
-_MARKUP = re.compile(r"\s*(```|~~~|\\begin\{|</?(pre|code|html|body|p)\b|.*(\"\"\"|'''))")
+_T = TypeVar("_T")
 _QUOTED = re.compile(r"\"([^\"]+)\"|'([^']+)'|FILE=(\w+)", re.IGNORECASE)
 _OPENS = re.compile(r"\bopen\s*\(", re.IGNORECASE)
 _FILE_VERBS = ("OPEN", "FILEDEF", "GETLIST", "BGETLIST")
@@ -61,25 +63,44 @@ class DeckFile:
         return self.declared or (dialects.WORLD.name if self.is_native else "")
 
 
-def recognize(path: str, options: Options) -> DeckFile | ReportFile | None:
+def recognize(path: str, options: Options) -> list[DeckFile | ReportFile]:
+    """A document may hold several of each, whose paths then end in #1, #2 and so on."""
     try:
-        text, is_native = read_text(Path(path), options.encoding)
-        lines = split_lines(text, path)
+        contents = read_contents(Path(path), options.encoding)
+        listed = contents.listed_decks
     except DeckError as error:
-        return unreadable(path, str(error))
-    is_headed = report_heading(lines) is not None
-    if not is_headed and (deck := _as_deck(path, lines, is_native, options)):
-        return deck
+        return list(filter(None, [unreadable(path, str(error))]))
+    is_binary = is_binary_document(contents.file)
+    is_headed = report_heading(contents.lines) is not None
+    may_be_deck = not (is_headed or is_binary or contents.listings)
+    if may_be_deck and (deck := _as_deck(path, contents.lines, contents.is_native, options)):
+        return [deck]
+    decks = [_as_deck(name, lines, False, options, True) for name, lines in _named(path, listed)]
+    reports = _as_reports(path, contents, is_headed)
+    if is_binary and not reports and contents.shows_a_deck():
+        reports = [ReportFile(path, [], contents.advice_on_deck())]
+    return [*filter(None, decks), *reports]
+
+
+def _named(path: str, parts: list[_T]) -> list[tuple[str, _T]]:
+    return [(f"{path}#{n}" if len(parts) > 1 else path, part) for n, part in enumerate(parts, 1)]
+
+
+def _as_reports(path: str, contents: Contents, is_headed: bool) -> list[ReportFile]:
     try:
-        return ReportFile(path, read_reports(Path(path), options.encoding))
+        olds = reports_in(contents)
     except DeckError as error:
-        return ReportFile(path, [], str(error)) if is_headed else None
+        return [ReportFile(path, [], str(error))] if is_headed else []
+    if not contents.is_document:
+        return [ReportFile(path, olds)]
+    return [ReportFile(name, [old]) for name, old in _named(path, olds)]
 
 
 def unreadable(path: str, cause: str) -> DeckFile | ReportFile | None:
     if has_suffix(path, DECK_SUFFIXES):
         return DeckFile(path, path)
-    return ReportFile(path, [], cause) if has_suffix(path, TELLING_SUFFIXES) else None
+    is_telling = has_suffix(path, TELLING_SUFFIXES + BINARY_SUFFIXES)
+    return ReportFile(path, [], cause) if is_telling else None
 
 
 def within_archive(path: Path) -> str:
@@ -98,17 +119,15 @@ class _NotedIncludes(Includes):
         return lines
 
 
-def _as_deck(path: str, lines: list[Line], is_native: bool, options: Options) -> DeckFile | None:
+def _as_deck(
+    path: str, lines: list[Line], is_native: bool, options: Options, is_listed: bool = False
+) -> DeckFile | None:
     cards = without_sequence_numbers(lines)
     includes = _NotedIncludes(path, options)
-    survey = Survey(cards or lines, includes)
-    readings = [survey.statements]
-    if any(statement.verb in ("SIMULATE", "END") for statement in survey.statements):
-        with suppress(DeckError, Mistake):  # on cards, the columns have a meaning too
-            readings.append(survey.read_as(dialects.H)[0].statements)
-    statements = min(readings, key=lambda reading: sum(each.broken for each in reading))
-    is_named = is_native or has_suffix(path, DECK_SUFFIXES)
-    if not (_has_model(statements, is_native) if is_named else _reads_as_deck(statements)):
+    readings = readings_of(lines, includes)
+    statements = soundest(readings)
+    is_named = is_native or is_listed or has_suffix(path, DECK_SUFFIXES)
+    if not (has_model(statements, is_native) if is_named else reads_as_deck(statements)):
         return None
     declared = dialect_choice.declared(cards or lines)
     dialect = declared.dialect if declared else ""
@@ -122,38 +141,6 @@ def _as_deck(path: str, lines: list[Line], is_native: bool, options: Options) ->
     is_whole = {"GENERATE", "START"} <= {statement.verb for statement in statements}
     files = sorted(includes.files)
     return DeckFile(path, fingerprint, is_native, dialect, is_whole, files, data_files)
-
-
-def _has_model(statements: list[Statement], is_native: bool) -> bool:
-    """Commands alone make no deck, unless they compute something of their own."""
-    verbs = {statement.verb for statement in statements}
-    return (
-        any(s.traits.is_block and (is_native or not _is_sentence(s)) for s in statements)
-        or any(s.verb == "INCLUDE" and s.broken for s in statements)
-        or {"PROCEDURE", "SHOW"} <= verbs
-        or {"PROCEDURE", "CONDUCT"} <= verbs
-        or {"SIMULATE", "END"} <= verbs
-    )
-
-
-def _reads_as_deck(statements: list[Statement]) -> bool:
-    """For a file whose name says nothing: it has a deck's frame, and little that is no GPSS."""
-    strays = [s for s in statements if not s.verb]
-    if any(_MARKUP.match(stray.line.text[:500]) for stray in strays):
-        return False
-    sound = [s for s in statements if s.verb and not _is_sentence(s)]
-    frame = {s.verb for s in sound} & {"GENERATE", "TERMINATE", "START"}
-    has_number = any(char.isdigit() for s in sound for f in s.fields for char in f.text)
-    return len(frame) > 1 and has_number and len(sound) >= 2 * len(strays)
-
-
-def _is_sentence(statement: Statement) -> bool:
-    """As `Use GENERATE to make arrivals`, where words run on after a verb of the frame."""
-    if statement.verb not in ("GENERATE", "TERMINATE", "START") or len(statement.fields) != 1:
-        return False
-    (operand,) = statement.fields
-    is_word = operand.text.isalpha() and not is_quantity(operand.text)
-    return is_word and statement.unmarked is not None
 
 
 def _essence(statement: Statement) -> object:

@@ -38,7 +38,8 @@ def convert_archive(
     options = replace(options, allow=[Path(folder).resolve() for folder in options.allow])
     with archive_workers(archive, jobs, time_limit) as workers:
         paths = list(suspects(archive, skip and skip.resolve()))
-        found = workers.each("reading files", partial(_recognize, workers, options), paths)
+        held = workers.each("reading files", partial(_recognize, workers, options), paths)
+        found = [each for contents in held for each in contents]
         files = [each for each in found if isinstance(each, DeckFile)]
         reports = [each for each in found if isinstance(each, ReportFile)]
         unmatched = {report.path: report.fault for report in reports if report.fault}
@@ -63,13 +64,11 @@ def convert_archive(
     return Migration(conversions, dict(sorted((unmatched | pairing.unmatched).items())))
 
 
-def _recognize(
-    workers: ArchiveWorkers, options: Options, path: str
-) -> DeckFile | ReportFile | None:
+def _recognize(workers: ArchiveWorkers, options: Options, path: str) -> list[DeckFile | ReportFile]:
     try:
         return workers.read(recognize, path, options)
     except WorkerLost as lost:
-        return unreadable(path, str(lost)) or ReportFile(path, [], f"not read: {lost}")
+        return [unreadable(path, str(lost)) or ReportFile(path, [], f"not read: {lost}")]
 
 
 def _dialects_by_folder(files: list[DeckFile | ReportFile]) -> dict[str, set[str]]:

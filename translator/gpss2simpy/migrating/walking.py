@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 
 from ..options import MAX_BYTES
+from ..reading.decoding import RTF
+from ..reading.documents import is_binary_document
 
 DECK_SUFFIXES = (".gps", ".gpss", ".gpsx")
 TELLING_SUFFIXES = (*DECK_SUFFIXES, ".gpr")
@@ -17,7 +19,7 @@ _VERSION_CONTROL = {".git", ".hg", ".svn", ".bzr", "_darcs", "CVS", "RCS"}
 _HEAD = 4096
 _SIGNS = re.compile(
     rb"generate|terminate|include +\(?[\"']|\n[ \d]*@|start.time|relative clock|gpss world"
-    rb"|entry.count|util\.|std\.dev|ave\.cont|\{\\rtf|gpssmodel"
+    rb"|entry.count|util\.|std\.dev|ave\.cont|\{\\u?rtf|gpssmodel"
 )
 
 
@@ -46,12 +48,14 @@ def _stays_inside(link: Path, archive: Path, skip: Path | None) -> bool:
 def _may_matter(path: Path) -> bool:
     if has_suffix(path, TELLING_SUFFIXES):
         return not path.name.startswith("._")  # macOS keeps a file's attributes under that name
+    if is_binary_document(path):
+        return not path.name.startswith(("._", "~$"))  # the second is Word's lock on an open file
     try:
         if path.stat().st_size > MAX_BYTES:
             return False
         with path.open("rb") as file:
             head = file.read(_HEAD)
-            if b"\0" in head and b"{\\rtf" not in head and not _is_text(head):
+            if b"\0" in head and not RTF.search(head) and not _is_text(head):
                 return False
             data = head + file.read(MAX_BYTES)
     except OSError:

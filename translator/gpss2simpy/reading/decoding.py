@@ -8,10 +8,11 @@ from xml.etree import ElementTree
 
 from simpy_gpss.io.files import encoding_of
 
-from ..options import MAX_BYTES, MAX_LINES
+from ..options import MAX_BYTES, MAX_DOCUMENT, MAX_LINES
 from ..problems import DeckError, Line, Problem
+from .documents import TooLarge, is_binary_document, pdf_text, word_text
 
-_RTF = b"{\\rtf"
+RTF = re.compile(rb"\{\\u?rtf")
 _RTF_CODE_PAGE = re.compile(rb"\\(?:ansicpg|fcharset)\d+")
 _RTF_RAW_BYTE = re.compile(rb"[\x80-\xff]")
 # A form feed beside a line end only turns the page, and must not shift the line numbers.
@@ -30,17 +31,20 @@ def refuse(file: str | Path, message: str, line: int = 1) -> DeckError:
 
 def read_text(path: Path, encoding: str | None = None, limit: int = MAX_BYTES) -> tuple[str, bool]:
     """A file's text, and whether GPSS World or GPSS Studio saved it."""
+    size = MAX_DOCUMENT if is_binary_document(path) else limit
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            data = file.read(size + 1)
     except OSError as error:
         raise refuse(path, f"cannot be read: {error.strerror}", 0) from None
     if _SAVED_SIMULATION.match(data):
         raise refuse(path, "this is a saved simulation (.sim), not a deck; give the .gps file")
-    if len(data) > limit:
-        raise refuse(path, f"the file is larger than the limit of {limit:,} bytes")
+    if len(data) > size:
+        raise refuse(path, f"the file is larger than the limit of {size:,} bytes")
+    if is_binary_document(path):
+        return _from_document(data, path, limit), False
     # World saves a binary header and then RTF; a word processor saves RTF alone.
-    start = data.find(_RTF)
+    start = rtf.start() if (rtf := RTF.search(data)) else -1
     native = start > 0 and b"\0" in data[:start]
     if native or start == 0:
         return _from_rtf(data[start:].partition(b"\0")[0], path, encoding), native
@@ -50,6 +54,28 @@ def read_text(path: Path, encoding: str | None = None, limit: int = MAX_BYTES) -
     return (_from_studio(text, path), True) if _XML.match(text) else (text, False)
 
 
+def _from_document(data: bytes, path: Path, limit: int) -> str:
+    kind, text_of = ("PDF", pdf_text) if path.suffix.lower() == ".pdf" else ("Word", word_text)
+    try:
+        text = text_of(data)
+        if len(text) > limit:
+            raise TooLarge(f"{limit:,} characters")
+    except ModuleNotFoundError:
+        advice = 'in a clone of gpss2simpy, run: pip install ".[documents]"'
+        raise refuse(path, f"reading {kind} needs the extra `documents`; {advice}", 0) from None
+    except TooLarge as excess:
+        raise refuse(path, f"the document is larger than the limit of {excess}", 0) from None
+    except Exception as error:  # noqa: BLE001 (on damaged input, the libraries raise any class)
+        cause = f"this {kind} file is damaged or has a password ({str(error)[:100]})"
+        raise refuse(path, f"{cause}; save it anew, or save its text", 0) from None
+    return _paired(text)
+
+
+def _paired(text: str) -> str:
+    """RTF and PDF give a character beyond U+FFFF as two halves."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def _from_rtf(rtf: bytes, path: Path, encoding: str | None) -> str:
     from striprtf.striprtf import rtf_to_text
 
@@ -57,8 +83,9 @@ def _from_rtf(rtf: bytes, path: Path, encoding: str | None) -> str:
         # Charset 1 is "the default", which the document's and the fonts' own would override.
         rtf = _RTF_CODE_PAGE.sub(rb"\\fcharset1", rtf)
         rtf = _RTF_RAW_BYTE.sub(lambda byte: b"\\'%02x" % ord(byte[0]), rtf)
+    source = rtf.decode("utf-8" if rtf.startswith(b"{\\urtf") else "cp1251", "replace")
     try:
-        return str(rtf_to_text(rtf.decode("cp1251", "replace"), encoding or "cp1251", "replace"))
+        return _paired(rtf_to_text(source, encoding or "cp1251", "replace"))
     except (LookupError, ValueError, OverflowError):
         raise refuse(path, "the formatted text in this file is damaged") from None
 

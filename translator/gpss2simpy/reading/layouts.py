@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from simpy_gpss.core.dialects import Dialect
+from simpy_gpss.core.dialects import WORLD, Dialect
 
 from ..problems import DeckError, Line, Problems
 from .cards import CardReader
 from .includes import Includes
 from .reader import Reader
-from .remarks import settle_remarks
+from .remarks import part_at_blanks, settle_remarks
 from .statement import Deck
 
 
 class Survey:
     """Every deck is read freely first: that is enough to tell its dialect and its habits."""
 
-    def __init__(self, source: list[Line], includes: Includes) -> None:
+    def __init__(self, source: list[Line], includes: Includes | None) -> None:
         self._source, self._includes = source, includes
         reader = Reader(includes)
         self.statements = reader.statements
@@ -31,6 +31,8 @@ class Survey:
         if dialect.blocks_replaced_by == "line number":
             for line in reader.deletions:
                 reader.problems.error(line, "this would delete the block of that line number")
+        if dialect.name == WORLD.name:
+            part_at_blanks(deck.statements, reader.problems)
         settle_remarks(deck.statements, reader.problems, dialect.cards)
         return deck, reader.problems
 

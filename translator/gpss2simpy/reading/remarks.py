@@ -26,6 +26,7 @@ _TYPED_ON_CARDS = ("ASSIGN", "SAVEVALUE", "MSAVEVALUE", "GENERATE", "SPLIT")
 _LONE_VERBS = ("TERMINATE", "MARK", "BUFFER", "ADVANCE", "TRACE", "UNTRACE", "SIMULATE")
 _LONE_COMMANDS = ("RESET", "CLEAR", "CONTINUE", "HALT")
 """These also make natural labels for blocks."""
+_DESTINATIONS = re.compile(r"(\w+)(?:(?:\s*,\s*|\s+)(\w+))?")
 _NEEDS_COMMA = "operands are separated by commas, not blanks"
 
 
@@ -55,6 +56,32 @@ def settle_remarks(statements: list[Statement], problems: Problems, cards: bool)
         ends_line = following is None or following.line is not statement.line
         if ends_line and not statement.broken:
             lost_text.check(statement)
+
+
+def part_at_blanks(statements: list[Statement], problems: Problems) -> None:
+    """Read `TRANSFER 0.45 Label` as `0.45,Label`, if nothing but labels follows the fraction."""
+    labels = {statement.label for statement in statements if statement.traits.is_block}
+    for statement in statements:
+        rest, fields = statement.unmarked, statement.fields
+        if not (rest and statement.traits.transfers and len(fields) == 1):
+            continue
+        words = _DESTINATIONS.fullmatch(rest.text)
+        if words is None or not NUMBER.fullmatch(fields[0].text):
+            continue
+        places = [
+            Field(words[n], rest.line, rest.column + words.start(n)) for n in (1, 2) if words[n]
+        ]
+        if all(place.text.upper() in labels for place in places):
+            fields += places
+            statement.unmarked, statement.comment = (
+                None,
+                statement.comment.partition(";")[2].strip(),
+            )
+            read = ",".join(field.text for field in fields)
+            message = f"this is read as TRANSFER {read}; no report confirms that World does so"
+            problems.note(
+                statement.line, f"{message}, so write the commas that you mean", rest.column
+            )
 
 
 def _doubtful_field(statement: Statement) -> int | None:

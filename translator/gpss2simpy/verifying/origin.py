@@ -9,7 +9,8 @@ from simpy_gpss.core.arithmetic import whole
 
 from ..language.verbs import VERBS
 from ..models.subjects import Outline
-from ..reading.decoding import read_text, refuse, split_lines
+from ..reading.contents import Contents, read_contents
+from ..reading.decoding import refuse
 from .listing_reader import read_listings
 from .old_report import NAME_LENGTH, OldReport
 from .world_reader import read_world_reports
@@ -17,7 +18,13 @@ from .world_reader import read_world_reports
 
 def read_reports(path: Path, encoding: str | None) -> list[OldReport]:
     """Every report in a file; a listing has one for each START."""
-    lines = split_lines(read_text(path, encoding)[0], str(path))
+    contents = read_contents(path, encoding)
+    reports = reports_in(contents)
+    return reports if contents.number is None else [contents.chosen(reports, "report")]
+
+
+def reports_in(contents: Contents) -> list[OldReport]:
+    path, lines = contents.file, contents.report_lines()
     reports = read_world_reports(lines)
     if all(report.is_excerpt for report in reports):
         reports = read_listings(lines) or reports
