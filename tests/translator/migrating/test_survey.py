@@ -73,7 +73,7 @@ def test_decks_are_found_by_content(tmp_path):
     }
     found, unmatched = survey(archive, files, skip=archive / "out")
     assert {name: each.verdict for name, each in found.items()} == {
-        **dict.fromkeys(("BARE", "wide.txt", "rich.doc", "main.gps"), "no report"),
+        **dict.fromkeys(("BARE", "wide.txt", "rich.doc", "main.gps", "README.md"), "no report"),
         **dict.fromkeys(("typo.txt", "escape.gps"), "refused"),
     }
     assert "typo.txt:3: ADVANSE" in found["typo.txt"].question
