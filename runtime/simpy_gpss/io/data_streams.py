@@ -103,6 +103,7 @@ class DataStreams:
         self._unsaved: dict[Path, Text] = {}
         self._named: dict[Path, Text] = {}
         self._by_name: dict[str, Text] = {}
+        self._read: set[Path | None] = set()
 
     def open(self, stream: float, file: Value) -> int:
         if whole(stream) not in self._open:
@@ -131,8 +132,10 @@ class DataStreams:
         return 0
 
     def next_line(self, stream: float) -> str | None:
-        text = self._open.get(whole(stream))
-        return None if text is None else text.next_line()
+        if (text := self._open.get(whole(stream))) is None:
+            return None
+        self._read.add(text.path)
+        return text.next_line()
 
     def read(self, stream: float) -> str:
         return self.next_line(stream) or ""
@@ -166,6 +169,7 @@ class DataStreams:
                     raise Stop(f"there is no file {path.name} to read")
                 text = Text(path, decks=self._decks)
                 self._named[path] = text if fresh else text.load()
+                self._read.add(None if fresh else path)
             self._by_name[name] = self._named[path]
         return self._by_name[name]
 
@@ -189,12 +193,18 @@ class DataStreams:
 
     def written(self) -> list[str]:
         """The lines of the files that have changed, and that are kept in memory."""
-        texts = (*self._unsaved.values(), *self._open.values(), *self._named.values())
-        return [line for text in texts if text.changed for line in text.lines]
+        return [line for text in self._texts() if text.changed for line in text.lines]
+
+    def only_written(self) -> set[Path | None]:
+        """Those of these files on whose earlier content the run does not depend."""
+        return {text.path for text in self._texts() if text.changed} - self._read
+
+    def _texts(self) -> list[Text]:
+        return [*self._unsaved.values(), *self._open.values(), *self._named.values()]
 
     def save(self) -> None:
         """Write all that has changed, also in streams that the deck has left open."""
         if self.saves:
-            for text in (*self._unsaved.values(), *self._open.values(), *self._named.values()):
+            for text in self._texts():
                 text.save()
             self._unsaved.clear()

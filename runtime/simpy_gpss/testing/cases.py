@@ -16,6 +16,8 @@ from ..results.figures import judged_rows
 
 FIGURES = Path("tests", "figures")
 """Within a migrated project."""
+LEDGER = ".gpss2simpy.json"
+"""Within a migrated project: what `migrate` has written, and from which decks."""
 FORMAT = 1
 """Users keep these files, so every later release reads this format."""
 

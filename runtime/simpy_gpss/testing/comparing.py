@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from pkgutil import resolve_name
+from importlib import import_module
 
 from ..core import Row
 from ..core.arithmetic import Value
@@ -22,8 +22,12 @@ _LAST_SHOWN = ("blocks", "current_events", "future_events", "parameters")
 
 def differences(case: Case) -> str:
     """Run the model. Returns the rows that differ, old against new, or nothing."""
+    return differences_from(case, reports_now(case))
+
+
+def differences_from(case: Case, reports: list[Results]) -> str:
     is_real = case.origin is Origin.REAL_REPORT
-    old, reports = case.rows, reports_now(case)
+    old = case.rows
     new = _as_printed(reports, old) if is_real else baseline_rows(reports)
     found = {key: figures for key in old | new if (figures := _differing(key, old, new, reports))}
     if not found:
@@ -42,7 +46,8 @@ def differences(case: Case) -> str:
 
 
 def reports_now(case: Case) -> list[Results]:
-    return _run(resolve_name(case.model), case.start)
+    module, _, name = case.model.partition(":")
+    return _run(getattr(import_module(module), name), case.start)
 
 
 @lru_cache(maxsize=1)  # the cases of one run follow each other

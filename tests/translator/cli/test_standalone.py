@@ -186,5 +186,6 @@ def test_a_project_keeps_the_dependency_only_for_an_exact_module(cli, bare):
     Path("old/traced.gps").write_text(cards(traced))
     summary, dependencies = migrate()
     assert "traced.gps: the module is not plain, and so keeps the dependency" in summary
-    assert "gpss2simpy" in dependencies
+    assert "gpss2simpy" not in dependencies  # no index holds it
+    assert "pip install path/to/gpss2simpy" in Path("out/README.md").read_text()
     assert "install gpss2simpy" in bare("-m", "old_models.traced", cwd="out").stderr

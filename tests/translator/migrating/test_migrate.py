@@ -101,7 +101,7 @@ def test_changed_service_time_fails_until_it_is_accepted(migrate, shop, options)
     accepted = python("-m", "simpy_gpss.testing", "accept", "shop")
     assert accepted.stdout == "shop: new baseline; no longer held to report.txt\n"
     again = migrate(shop, *options)
-    assert again["kept"] == ["old_models/shop.py", "tests/figures/shop.json"]
+    assert again["kept"] == ["old_models/shop.py"]
     assert again["decks"]["shop.gps"]["edited"]
     assert "not proved" in Path("out/SUMMARY.md").read_text()
     passed = written_tests().stdout
@@ -126,7 +126,7 @@ def test_same_bytes_again_also_inside_the_archive(migrate):
 
 def test_every_edited_file_is_kept(migrate):
     migrate()
-    names = sorted(files("out").keys() - {".gpss2simpy.json"})
+    names = sorted(files("out").keys() - {".gpss2simpy.json", "migration.toml"})
     for name in names:
         with open(Path("out", name), "a") as file:
             file.write("\n")
@@ -138,11 +138,11 @@ def test_every_edited_file_is_kept(migrate):
 def test_edited_module_keeps_its_figures(migrate, shop):
     migrate(shop)
     edit("out/old_models/shop.py", "class Shop", "# mine\nclass Shop")
-    assert migrate(shop, "--plain")["kept"] == ["old_models/shop.py", "tests/figures/shop.json"]
+    assert migrate(shop, "--plain")["kept"] == ["old_models/shop.py"]
     assert "2 passed" in written_tests().stdout
 
 
-def test_foreign_file_is_kept_and_stale_one_removed(migrate, shop):
+def test_foreign_file_is_kept_and_skipped_module_removed(migrate, shop):
     Path("out").mkdir()
     Path("out/pyproject.toml").write_text("mine")
     (shop / "a.gps").write_text(SHOP.replace("SEIZE F", "QUEUE Q\n SEIZE F"))
@@ -151,6 +151,8 @@ def test_foreign_file_is_kept_and_stale_one_removed(migrate, shop):
     edit(Path("out", decks["b.gps"]["file"]), "(4, 1", "(3, 1")
     (shop / "a.gps").unlink()
     (shop / "b.gps").unlink()
+    for module in "ab":
+        edit("out/migration.toml", f'module = "{module}"', f'module = "{module}"\nskip = true')
     summary = migrate(shop)
     assert summary["removed"] == ["old_models/a.py", "tests/figures/a.json"]
     assert summary["kept"] == ["old_models/b.py", "pyproject.toml", "tests/figures/b.json"]

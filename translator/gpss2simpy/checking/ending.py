@@ -109,6 +109,14 @@ def _most_terminations(program: Program) -> float:
     return sum(limits.values()) * max(counts, default=inf)
 
 
+def ends_by_timer(program: Program) -> bool:
+    """Whether only transactions that are never served lower the count, while others arrive."""
+    paths = [_reachable(program, [source]) for source in _sources(program)]
+    counting = [blocks for blocks in paths if _counting(blocks)]
+    is_served = any(block.name in _CUSTOMER_VERBS for blocks in counting for block in blocks)
+    return 0 < len(counting) < len(paths) and not is_served
+
+
 def check_runnable(
     program: Program, start: int | None, until: float | None, warmup: int = 0
 ) -> None:

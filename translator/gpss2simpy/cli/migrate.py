@@ -8,10 +8,11 @@ from pathlib import Path
 from simpy_gpss.cli.script import clock_time, whole_number
 
 from ..migrating import summary
+from ..migrating.decisions import TIME_LIMIT, Decisions
 from ..migrating.findings import Migration
-from ..migrating.folder import ProjectFolder
-from ..migrating.project import SUMMARY, write_project
-from .common import CommandError, add_standalone_option, aligned, check_standalone, deck_options
+from ..migrating.folder import DECISIONS, ProjectFolder
+from ..migrating.naming import visible
+from .common import CommandError, add_standalone_option, aligned, check_standalone
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,31 +23,56 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_standalone_option(parser)
     add("--format", type=str.lower, choices=["text", "json"], default="text")
     add("--jobs", type=whole_number(1), metavar="N", help="default: one for each core")
-    meaning = "seconds for each run of a deck; default %(default)s"
-    add("--time-limit", type=clock_time, default=60, metavar="S", help=meaning)
+    meaning = f"seconds for each run of a deck; default {TIME_LIMIT:g}"
+    add("--time-limit", type=clock_time, metavar="S", help=meaning)
+    parser.epilog = f"The options are kept in FOLDER/{DECISIONS}, and hold for later runs."
+
+
+def _given(arguments: argparse.Namespace) -> dict[str, object]:
+    """The options on the command line, by their keys in migration.toml."""
+    names = ("plain", "standalone", "dialect", "time_limit", "encoding", "star_multiplies")
+    given = {name: getattr(arguments, name) for name in names}
+    given["streams"] = dict(arguments.stream)
+    given["allow"] = [str(Path(folder).resolve()) for folder in arguments.allow]
+    return {name: value for name, value in given.items() if value}
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..migrating.survey import convert_archive  # the other commands start without it
+    # The other commands start without these.
+    from ..migrating.history import History, former_options
+    from ..migrating.project import write_project
+    from ..migrating.survey import convert_archive
 
-    check_standalone(arguments)
-    archive = arguments.archive
+    archive, output = arguments.archive, arguments.output
+    if arguments.command:
+        arguments.parser.error(
+            f"--command would follow every deck; in {output / DECISIONS}, give one deck's table "
+            'a line such as start = 1, or commands = ["START 20,NP", "RESET"]'
+        )
     if not archive.is_dir():
         raise CommandError(f"{archive}: there is no such folder")
-    folder = ProjectFolder(arguments.output, archive)
-    if arguments.standalone:
+    folder = ProjectFolder(output, archive)
+    former = {} if (output / DECISIONS).exists() else former_options(folder)
+    if not former and not (output / DECISIONS).exists():
+        check_standalone(arguments)
+    decisions = Decisions(output, former | _given(arguments))
+    if decisions.standalone:
         folder.runtime_copy(())  # a refusal should not wait for the decks
+    history = History(archive.resolve(), folder, decisions)
     migration = convert_archive(
         archive,
-        plain=arguments.plain,
+        plain=decisions.plain,
         jobs=arguments.jobs,
-        time_limit=arguments.time_limit,
-        options=deck_options(arguments),
-        skip=arguments.output,
+        time_limit=decisions.time_limit,
+        options=decisions.options,
+        skip=output,
+        history=history,
     )
     if not migration.conversions:
-        raise CommandError(f"{archive}: there is no deck in this folder, and nothing was written")
-    write_project(migration, archive, folder, standalone=arguments.standalone)
+        links = f"; links that leave it are not followed: {', '.join(migration.links)}"
+        cause = "there is no deck in this folder, and nothing was written"
+        raise CommandError(visible(f"{archive}: {cause}{links if migration.links else ''}"))
+    write_project(migration, history)
     if arguments.format == "json":
         print(summary.as_json(migration))
     else:
@@ -55,17 +81,17 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _print_summary(migration: Migration, folder: Path) -> None:
-    rows = [[summary.visible(cell) for cell in row] for row in summary.table(migration)]
+    rows = [[visible(cell) for cell in row] for row in summary.table(migration)]
     print(*aligned([summary.COLUMNS, *rows], names=len(summary.COLUMNS)), sep="\n")
     lists = summary.lists(migration)
-    if removed := [(name, "") for name in migration.removed]:
-        lists["Removed, since the archive no longer gives them"] = removed
+    if removed := [summary.Item(name) for name in migration.removed]:
+        lists = {"Removed": removed} | lists
     for heading, items in lists.items():
         print(f"\n{heading}:")
-        for name, text in items:
-            said = "\n    ".join(map(summary.visible, text.split("\n")))
-            print(f"  {summary.visible(name)}" + (f": {said}" if said else ""))
+        for name, text, answer in items:
+            said = "\n    ".join(map(visible, [*text.split("\n"), *answer]))
+            print(f"  {visible(name)}" + (f": {said}" if said else ""))
     print(f"\n{summary.tally(migration)}")
     if migration.is_standalone:
         print(summary.needs(migration))
-    print(summary.visible(f"The package is {migration.package}; see {folder / SUMMARY}"))
+    print(visible(f"The package is {migration.package}; see {folder / summary.SUMMARY}"))

@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
 
 from simpy_gpss.experiments.workers import WorkerLost
 from simpy_gpss.results.printed import printed_rows
-from simpy_gpss.testing.cases import Rows
+from simpy_gpss.testing.cases import Case, Origin, Rows
+from simpy_gpss.testing.comparing import differences_from
 
 from ..verifying.verdict import Verdict, hold
 from . import trials
+from .decisions import Decision, line
 from .decks import ArchivedDeck, ArchiveWorkers, Setting
-from .findings import Conversion, DeckVerdict, FittingReport
+from .evidence import with_stored_evidence
+from .findings import SKIP, Conversion, DeckVerdict, FittingReport
 from .pairing import Match
+
+_FOLDER, _PROJECT = "folder", "project"
+"""Where a dialect may come from that the deck leaves open."""
 
 
 def conclude(
@@ -23,38 +31,93 @@ def conclude(
     plain: bool,
 ) -> Conversion:
     matches = sorted(matches, key=lambda match: match.report.path)
-    setting = _best_proved(matches) if matches else _unproved(workers, deck, folder_dialect)
+    if matches:
+        setting, origin = _as_decided(deck, matches), ""
+    else:
+        setting, origin = _unproved(workers, deck, folder_dialect)
     trial = deck.attempt(workers, setting)
-    first, *copies = deck.files
+    first, options = deck.files[0], deck.options_for(setting)
     conversion = Conversion(
         deck.path,
         trial.failure or DeckVerdict.NO_REPORT,
-        copies=sorted(copy.path for copy in copies),
         dialect=trial.dialect,
-        commands=tuple(deck.options_for(setting).commands),
+        commands=tuple(options.commands),
+        count=trial.count,
+        notes=list(trial.notes),
         evidence=[_evidence(match, setting) for match in matches],
         baseline=trial.reports,
         includes=first.includes,
         question=trial.cause,
+        answer=_answer(workers, trial),
     )
+    if origin == _FOLDER:
+        taken = f"so it follows its folder, which shows {setting.dialect}"
+        conversion.notes.append(f"the deck leaves its dialect open, {taken}")
+    if options.start:
+        conversion.notes.append(f"its count is {options.start}, by `start` in migration.toml")
+    if (decided := deck.claim.decision.dialect) and first.dialect not in ("", decided):
+        conversion.notes.append(f"it says {first.dialect}, but migration.toml makes it {decided}")
+    if origin == _PROJECT or any(m.is_identical and m.setting == setting for m in matches):
+        conversion.worked_out = _worked_out(setting)
     if trial.failure is DeckVerdict.REFUSED or not trial.source:
         return conversion
     conversion.module, conversion.class_name = deck.names
     conversion.source = trial.source
-    conversion.data_files = dict(first.data_files)
-    for each in (trial, *(match.trial for match in matches)):
-        conversion.data_files |= each.data_files
+    _note_files(conversion, first.data_files, [trial, *(match.trial for match in matches)])
     if not trial.failure:
-        conversion.verdict, conversion.question = _verdict(conversion, trial.guess)
+        conversion.evidence = with_stored_evidence(workers, deck, setting, conversion.evidence)
+        _judge(conversion, trial.guess)
     unfinished = [match.trial for match in matches if match.has_timed_out]
     if unfinished and conversion.verdict is DeckVerdict.DIFFERS:
         conversion.verdict = DeckVerdict.TIMED_OUT
         conversion.question = f"with the report's count, {unfinished[0].cause}"
+        conversion.answer = _answer(workers, unfinished[0])
     if plain and trial.failure:
         conversion.plain = "the exact model has not run"
     elif plain:
         _make_plain(workers, deck, setting, matches, conversion)
     return conversion
+
+
+def _answer(workers: ArchiveWorkers, trial: trials.Trial) -> str:
+    if trial.failure is DeckVerdict.TIMED_OUT:
+        return line("time_limit", int(10 * max(workers.time_limit, 1)))
+    return trial.answer or (SKIP if trial.failure else "")
+
+
+def _worked_out(setting: Setting) -> dict[str, object]:
+    found: dict[str, object] = {"dialect": setting.dialect}
+    if setting.commands:
+        return found | {"commands": list(setting.commands), "start": setting.start}
+    return found | ({"start": setting.start} if setting.start else {})
+
+
+def _note_files(conversion: Conversion, named: dict[str, str], runs: list[trials.Trial]) -> None:
+    """A file that the deck only writes is a result of an old run, and not its data."""
+    files, outputs = dict(named), set(runs[0].outputs)
+    for each in runs:
+        files |= each.data_files
+    if not runs[0].may_read:
+        outputs |= files.keys()
+    conversion.data_files = {name: file for name, file in files.items() if name not in outputs}
+    conversion.outputs = sorted(outputs)
+
+
+def _as_decided(deck: ArchivedDeck, matches: list[Match]) -> Setting:
+    """Reports settle only what migration.toml leaves open."""
+    decision = deck.claim.decision
+    if not (allowed := [match for match in matches if _allows(decision, match.setting)]):
+        return Setting(decision.dialect or matches[0].setting.dialect)
+    best = _best_proved(allowed)
+    has_count = decision.start or any("START" in each.upper() for each in decision.commands)
+    return best._replace(start=None) if has_count and not best.commands else best
+
+
+def _allows(decision: Decision, setting: Setting) -> bool:
+    """A series may go on from where the table's commands or count end."""
+    decided = decision.commands + ((f"START {decision.start}",) if decision.start else ())
+    goes_on = not setting.commands or setting.commands[: len(decided)] == decided
+    return goes_on and decision.dialect in (None, setting.dialect)
 
 
 def _best_proved(matches: list[Match]) -> Setting:
@@ -72,15 +135,20 @@ def _best_proved(matches: list[Match]) -> Setting:
     return own if runs_by_itself and not best.is_identical else best.setting
 
 
-def _unproved(workers: ArchiveWorkers, deck: ArchivedDeck, folder_dialect: str | None) -> Setting:
-    usual = Setting(deck.files[0].dialect or deck.options.dialect)
-    if usual.dialect or not folder_dialect:
-        return usual
-    following = Setting(folder_dialect)
-    if deck.attempt(workers, following).source:
-        return following
-    alone = deck.attempt(workers, usual)  # it may plainly be in another dialect than its folder
-    return usual if alone.source and not alone.guess else following
+def _unproved(
+    workers: ArchiveWorkers, deck: ArchivedDeck, folder_dialect: str | None
+) -> tuple[Setting, str]:
+    """The setting, and the origin of its dialect if the deck has left that open."""
+    usual = Setting(deck.claim.decision.dialect or deck.files[0].dialect or deck.options.dialect)
+    former = deck.claim.former_dialect
+    if not usual.dialect and (former or folder_dialect):
+        with suppress(WorkerLost):  # its run will meet the same fate, and tell of it
+            alone = workers.read(trials.translate, deck.path, deck.options_for(usual))
+            if not alone.guess or (alone.source and alone.dialect == former and not folder_dialect):
+                return usual, ""
+        if deck.attempt(workers, following := Setting(former or folder_dialect)).source:
+            return following, _PROJECT if former else _FOLDER
+    return usual, ""
 
 
 def _evidence(match: Match, module: Setting) -> FittingReport:
@@ -114,16 +182,20 @@ def _reproduced(path: str, verdict: Verdict, start: int | None) -> FittingReport
     return FittingReport(path, True, str(verdict), start, found, run, number)
 
 
-def _verdict(conversion: Conversion, guess: str) -> tuple[DeckVerdict, str]:
-    """For a deck that has run, with what is left to decide."""
-    if not conversion.evidence:
-        advice = "if that is wrong, add a comment `* dialect: NAME`"
-        notice = f"taken as dialect {conversion.dialect}, because {guess}; {advice}"
-        return DeckVerdict.NO_REPORT, notice if guess else ""
-    others = ", ".join(each.report for each in conversion.evidence if not each.is_identical)
-    question = f"did another version of the deck, or other commands, print {others}?"
-    is_proved = any(each.is_identical for each in conversion.evidence)
-    return DeckVerdict.IDENTICAL if is_proved else DeckVerdict.DIFFERS, question if others else ""
+def _judge(conversion: Conversion, guess: str) -> None:
+    """The verdict of a deck that has run, and what is left to decide."""
+    evidence = conversion.evidence
+    if not evidence:
+        if guess:
+            question = f"taken as dialect {conversion.dialect}, because {guess}; is that right?"
+            conversion.ask(question, line("dialect", conversion.dialect))
+        return
+    is_lost = any(each.stored and not each.is_identical for each in evidence)
+    is_proved = any(each.is_identical for each in evidence) and not is_lost
+    conversion.verdict = DeckVerdict.IDENTICAL if is_proved else DeckVerdict.DIFFERS
+    if others := ", ".join(e.report for e in evidence if not e.is_identical and not e.stored):
+        question = f"did another version of the deck, or other commands, print {others}?"
+        conversion.ask(question, 'commands = ["RESET", "START 100"]  # as they were typed')
 
 
 def _make_plain(
@@ -134,8 +206,9 @@ def _make_plain(
     conversion: Conversion,
 ) -> None:
     """A plain source must also reproduce each report that the exact one does."""
-    proofs = [(e, m) for e, m in zip(conversion.evidence, matches, strict=True) if e.is_identical]
-    counts = list(dict.fromkeys([None, *(evidence.start for evidence, _ in proofs)]))
+    proofs = [evidence for evidence in conversion.evidence if evidence.printed]
+    olds = {match.report.path: match.report.olds for match in matches}
+    counts = list(dict.fromkeys([None, *(evidence.start for evidence in proofs)]))
     try:
         plain = workers.run(trials.as_plain, deck.path, deck.options_for(setting), counts)
     except WorkerLost as lost:
@@ -144,13 +217,22 @@ def _make_plain(
     conversion.plain = plain.verdict
     if not plain.source:
         return
-    anew = {}
-    for old, match in proofs:
-        verdict = hold(match.report.olds, plain.runs[old.start], old.start, is_plain=True)
-        if not verdict.identical or not verdict.figures:
+    anew = []
+    for old in conversion.evidence:
+        new, run = old, plain.runs.get(old.start, [])
+        if old.stored:
+            new = replace(old, run=run if old.start else [])
+            case = Case("", Origin.REAL_REPORT, old.start, old.printed)
+            holds = not old.is_identical or not differences_from(case, run)
+        elif old.printed:
+            verdict = hold(olds[old.report], run, old.start, is_plain=True)
+            new = _reproduced(old.report, verdict, old.start)
+            holds = verdict.identical and verdict.figures > 0
+        else:
+            holds = True
+        if not holds:
             conversion.plain = f"only the exact model reproduces {old.report}"
             return
-        anew[old.report] = _reproduced(old.report, verdict, old.start)
+        anew.append(new)
     conversion.source, conversion.is_plain = plain.source, True
-    conversion.baseline = plain.runs[None]
-    conversion.evidence = [anew.get(each.report, each) for each in conversion.evidence]
+    conversion.baseline, conversion.evidence = plain.runs[None], anew

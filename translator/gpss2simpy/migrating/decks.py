@@ -19,8 +19,8 @@ from simpy_gpss.io.progress import Status, progress_bar
 
 from ..options import Options
 from . import trials
-from .findings import DeckVerdict
-from .naming import ModuleNames, names_for
+from .findings import Claim, DeckVerdict
+from .naming import ModuleNames, names_for, names_of, visible
 from .recognizing import DeckFile
 from .trials import Shape, Trial
 
@@ -53,7 +53,7 @@ class ArchiveWorkers:
             return self.pool.call(partial(function, *arguments), max(self.time_limit, at_least))
         except WorkerLost as lost:
             if lost.timed_out:
-                raise WorkerLost(f"{lost}; raise --time-limit", timed_out=True) from None
+                raise WorkerLost(f"{lost}; raise the time limit", timed_out=True) from None
             raise
         except Exception as error:
             raise WorkerLost(f"gpss2simpy failed on it: {type(error).__name__}: {error}") from error
@@ -98,7 +98,8 @@ class ArchivedDeck:
     """Its copies. The first is the one that is translated."""
     names: ModuleNames
     options: Options
-    """Their `commands` are those that migration.toml gives this deck."""
+    """Their `commands` and `start` are those that migration.toml gives this deck."""
+    claim: Claim = field(default_factory=Claim)
     shapes: dict[str, Shape] = field(default_factory=dict)
     trials: dict[Setting, Trial] = field(default_factory=dict)
 
@@ -110,7 +111,7 @@ class ArchivedDeck:
         return replace(
             self.options,
             dialect=setting.dialect,
-            start=setting.start,
+            start=setting.start or (None if setting.commands else self.options.start),
             commands=setting.commands or self.options.commands,
             class_name=self.names.class_name,
         )
@@ -152,15 +153,32 @@ def parts_of_others(files: list[DeckFile]) -> set[str]:
     return {path for file in files if file.path not in included for path in file.includes}
 
 
-def distinct_decks(files: list[DeckFile], options: Options) -> list[ArchivedDeck]:
+def distinct_decks(
+    files: list[DeckFile], options: Options, claims: dict[str, Claim], taken: set[str], archive: str
+) -> list[ArchivedDeck]:
+    """A file that has a table in migration.toml stays a deck of its own, whatever it holds now."""
     included = parts_of_others(files)
-    copies = defaultdict(list)
-    for file in sorted(files, key=_originality):
-        if file.is_whole or file.path not in included:
+    groups: list[list[DeckFile]] = []
+    copies: dict[str, list[DeckFile]] = {}
+    for file in sorted(files, key=lambda file: (file.path not in claims, _originality(file))):
+        if file.path not in claims and file.path in included and not file.is_whole:
+            continue
+        if file.path in claims or file.fingerprint not in copies:
+            groups.append([file])
+            copies.setdefault(file.fingerprint, groups[-1])
+        else:
             copies[file.fingerprint].append(file)
-    groups = sorted(copies.values(), key=lambda group: group[0].path)
-    names = names_for([group[0].path for group in groups])
-    return [ArchivedDeck(group, names[group[0].path], options) for group in groups]
+    groups.sort(key=lambda group: group[0].path)
+    new = {g[0].path: Claim(visible(g[0].path), is_found=True) for g in groups} | claims
+    unnamed = [path for path, claim in new.items() if not claim.decision.module]
+    for path, names in names_for(unnamed, taken, archive).items():
+        new[path].decision = replace(new[path].decision, module=names.module)
+    decks = []
+    for group in groups:
+        decision = (claim := new[group[0].path]).decision
+        own = replace(options, commands=decision.commands, start=decision.start)
+        decks.append(ArchivedDeck(group, names_of(decision.module), own, claim))
+    return decks
 
 
 def _originality(file: DeckFile) -> tuple[bool, int, int, str]:

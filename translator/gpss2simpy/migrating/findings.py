@@ -6,7 +6,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from simpy_gpss import Results
-from simpy_gpss.testing.cases import Rows
+from simpy_gpss.testing.cases import Case, Rows
+
+from .decisions import Decision
+from .folder import Record
+
+SKIP = "skip = true"
 
 
 class DeckVerdict(StrEnum):
@@ -16,6 +21,26 @@ class DeckVerdict(StrEnum):
     NEEDS_INPUT = "needs input"
     TIMED_OUT = "timed out"
     REFUSED = "refused"
+    MISSING = "missing"
+    SKIPPED = "skipped"
+
+
+@dataclass
+class Claim:
+    """A deck's place in the project."""
+
+    key: str = ""
+    """That of its table in migration.toml."""
+    decision: Decision = field(default_factory=Decision)
+    modules: list[str] = field(default_factory=list)
+    """Its names at the last migration. The owner may have changed them since."""
+    record: Record | None = None
+    stored: list[Case] = field(default_factory=list)
+    is_edited: bool = False
+    is_found: bool = False
+    moved_from: str = ""
+    former_dialect: str | None = None
+    """That of its module from release 0.2.0, which may have been given as an option."""
 
 
 @dataclass
@@ -34,6 +59,8 @@ class FittingReport:
     """If it is identical and has a `start`: the reports of the source, as it is, with that count."""
     number: int | None = None
     """If it is identical: the last report of the run that it confirms, from 1."""
+    stored: bool = False
+    """Its figures are from the project's tests, and stay there even if they no longer hold."""
 
 
 @dataclass
@@ -48,7 +75,14 @@ class Conversion:
     source: str = ""
     dialect: str = ""
     commands: tuple[str, ...] = ()
-    """What follows the deck in the module. Writing the project records them in migration.toml."""
+    """What follows the deck in the module."""
+    count: int | None = None
+    """That of the module's last START."""
+    worked_out: dict[str, object] = field(default_factory=dict)
+    """The lines that the deck's table in migration.toml gains, or with None loses."""
+    claim: Claim = field(default_factory=Claim)
+    signs: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     plain: str = ""
     """With `--plain`: the check's verdict if the source is plain, and else why it is not."""
     is_plain: bool = False
@@ -58,8 +92,12 @@ class Conversion:
     includes: list[str] = field(default_factory=list)
     data_files: dict[str, str] = field(default_factory=dict)
     """By the name under which the model reads it, the archive's file."""
+    outputs: list[str] = field(default_factory=list)
+    """The names of the files that it only writes."""
     question: str = ""
     """What a person still has to decide."""
+    answer: str = ""
+    """The line of migration.toml that would decide it."""
 
     # Writing the project fills in the rest.
     file: str = ""
@@ -68,10 +106,15 @@ class Conversion:
     has_tests: bool = False
     is_kept: bool = False
     """The module or its data is not what was compared."""
+    is_left: bool = False
+    """The module is that of an earlier migration, since the deck gives no other."""
+    is_outdated: bool = False
+    """The deck has changed or gone, the module has not followed, and nobody has accepted that."""
     keeps_dependency: bool = False
     """In a standalone project, the module is exact and so needs gpss2simpy."""
 
-    def ask(self, question: str) -> None:
+    def ask(self, question: str, answer: str = "") -> None:
+        self.answer = answer or self.answer
         self.question += f"\n{question}" if self.question else question
 
 
@@ -80,6 +123,8 @@ class Migration:
     conversions: list[Conversion]
     unmatched: dict[str, str]
     """The reports that fit no deck, each with the reason."""
+    links: list[str] = field(default_factory=list)
+    """Those that lead out of the archive, and were not followed."""
 
     # Writing the project fills in the rest.
     package: str = ""
@@ -90,5 +135,7 @@ class Migration:
 
     @property
     def is_settled(self) -> bool:
-        settled = (DeckVerdict.IDENTICAL, DeckVerdict.NO_REPORT)
-        return all(conversion.verdict in settled for conversion in self.conversions)
+        return all(each.verdict in _SETTLED and not each.is_outdated for each in self.conversions)
+
+
+_SETTLED = (DeckVerdict.IDENTICAL, DeckVerdict.NO_REPORT, DeckVerdict.MISSING, DeckVerdict.SKIPPED)

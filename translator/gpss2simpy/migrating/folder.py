@@ -6,19 +6,44 @@ import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from simpy_gpss.core.standalone import checksum
 from simpy_gpss.io.files import write_whole
+from simpy_gpss.testing.cases import FIGURES, LEDGER, Case, UnreadableFigures, read_cases, text_of
 
 from ..models.runtime_copy import RuntimeCopy
+from .naming import is_module_name, visible
+from .scaffold import package_name
 
-LEDGER = ".gpss2simpy.json"
+DECISIONS = "migration.toml"
 _FORMAT = 1
 
 
 class FolderError(Exception):
     """The folder cannot take the project."""
+
+
+@dataclass
+class Record:
+    """What the ledger knows of a module's deck."""
+
+    deck: str
+    """Its key in migration.toml."""
+    signs: list[str] = field(default_factory=list)
+    """Checksums by which it is known again if it moves."""
+    copies: list[str] = field(default_factory=list)
+    count: int | None = None
+    """The module's own."""
+    made_from: list[str] = field(default_factory=list)
+    """Marks of the deck, its data and its table when the module was written."""
+    seen: list[str] = field(default_factory=list)
+    """The same at the last migration. `accept` copies them to `made_from`."""
+
+
+def figures_file(module: str) -> str:
+    return f"{FIGURES.as_posix()}/{module}.json"
 
 
 def stays_inside(name: str) -> bool:
@@ -31,7 +56,14 @@ class ProjectFolder:
 
     def __init__(self, folder: Path, archive: Path) -> None:
         self._root, self._archive = folder.resolve(), archive.resolve()
-        self.package = ""
+        self.package = package_name(self._archive.name)
+        self.archive_name = ""
+        """At the last migration."""
+        self.records: dict[str, Record] = {}
+        """By module."""
+        self.is_from_0_2 = False
+        self.adopted: set[str] = set()
+        """The files of figures that `accept` has written, in a project of release 0.2.0."""
         self.kept: set[str] = set()
         """The files that were to be written or removed, but are not ours to touch."""
         self.removed: list[str] = []
@@ -41,22 +73,92 @@ class ProjectFolder:
             raise FolderError(f"{folder}: this is the archive, which is only read")
         if self._root.exists() and not self._root.is_dir():
             raise FolderError(f"{folder}: this is no folder")
-        if self._is_blocked(LEDGER):
-            raise FolderError(f"{folder / LEDGER}: this is no ordinary file")
+        for name in filter(self._is_blocked, (LEDGER, DECISIONS)):
+            raise FolderError(f"{folder / name}: this is no ordinary file")
         if (self._root / LEDGER).exists():
             self._read_ledger(folder / LEDGER)
-        elif self._root.is_relative_to(self._archive) and any(self._root.glob("*")):
+        elif self._root.is_relative_to(self._archive) and not self._is_unused():
             raise FolderError(f"{folder}: this is part of the archive, which is only read")
+        if self.is_from_0_2:
+            self._adopt_accepted()
+
+    def _is_unused(self) -> bool:
+        """But for what a migration leaves that is killed before it has a ledger."""
+        names = {path.name for path in self._root.glob("*")} - {DECISIONS}
+        is_scratch = re.compile(r"\.[0-9a-f]{16}\.tmp").fullmatch
+        return all(map(is_scratch, names)) or any(self._root.glob(f"{self.package}/**/*.py"))
 
     def _read_ledger(self, path: Path) -> None:
-        with suppress(ValueError, KeyError, TypeError):
+        with suppress(ValueError, KeyError, TypeError, AttributeError):
             ledger = json.loads(path.read_bytes())
             self.package, self._earlier = ledger["package"], dict(ledger["files"])
+            self.archive_name, self.is_from_0_2 = ledger.get("archive", ""), "decks" not in ledger
+            self.records = {name: Record(**each) for name, each in ledger.get("decks", {}).items()}
             is_sound = re.fullmatch(r"[a-z]\w*", self.package, re.ASCII)
+            is_sound = is_sound if all(map(is_module_name, self.records)) else None
             if ledger["format"] == _FORMAT and is_sound and all(map(stays_inside, self._earlier)):
                 return
         cause = "it is damaged, or a later release wrote it"
         raise FolderError(f"{path}: {cause}; restore it, or choose another folder")
+
+    def _adopt_accepted(self) -> None:
+        """The `accept` of release 0.2.0 did not tell the ledger."""
+        for module in self.modules():
+            name, cases = figures_file(module), self.cases(module)
+            if cases and self.is_edited(name) and self.read(name) == text_of(cases).encode():
+                self._earlier[name] = checksum(self.read(name))
+                self.adopted.add(name)
+
+    # Modules
+
+    def module_files(self, module: str) -> tuple[str, str]:
+        """A model looks for data beside its file, so one that has data gets a folder to itself."""
+        return f"{self.package}/{module}.py", f"{self.package}/{module}/__init__.py"
+
+    def _module_of(self, name: str) -> str:
+        path = PurePosixPath(name)
+        if path.parts[0] == self.package and len(path.parts) > 2:
+            return path.parts[1]
+        is_ours = path.parent.as_posix() in (self.package, FIGURES.as_posix())
+        return path.stem if is_ours and path.stem != "__init__" else ""
+
+    def modules(self) -> list[str]:
+        """Those for which a migration has written a file."""
+        return sorted(set(map(self._module_of, self._earlier | self._ledger)) - {""})
+
+    def files_of(self, module: str) -> list[str]:
+        """What a migration has written for it: its source, data and figures."""
+        names = (name for name in self._earlier | self._ledger if module in name)
+        return [name for name in names if self._module_of(name) == module]
+
+    def file_of(self, module: str) -> str:
+        """Its source's file, if there is one."""
+        return next((n for n in self.module_files(module) if (self._root / n).is_file()), "")
+
+    def source(self, module: str) -> str:
+        return self.read(self.file_of(module)).decode(errors="replace")
+
+    def is_plain(self, module: str) -> bool:
+        return "(plain.Model)" in self.source(module)
+
+    def is_edited_module(self, module: str) -> bool:
+        return any(map(self.is_edited, self.module_files(module)))
+
+    def edited_files(self, module: str) -> list[str]:
+        return sorted(filter(self.is_edited, {*self.module_files(module), *self.files_of(module)}))
+
+    def cases(self, module: str) -> list[Case]:
+        path = self._root / figures_file(module)
+        try:
+            return read_cases(path) if path.is_file() else []
+        except UnreadableFigures as error:
+            raise FolderError(f"{error}; restore the file, or delete it") from None
+
+    def names_in_package(self) -> set[str]:
+        """Also the owner's own modules, which no deck may hide."""
+        return {path.stem for path in self._root.glob(f"{self.package}/*") if self._earlier}
+
+    # Files
 
     def _is_blocked(self, name: str) -> bool:
         """By a link, by the archive, or by a file where a folder must be, or the reverse."""
@@ -77,7 +179,20 @@ class ProjectFolder:
         """Whether a file is there that is not as a migration left it."""
         if self._is_blocked(name):
             return (self._root / name).exists()
-        return self._found(name) not in (None, self._earlier.get(name))
+        return self._found(name) not in (None, self._ledger.get(name), self._earlier.get(name))
+
+    def was_written(self, name: str) -> bool:
+        return name in self._earlier
+
+    def begin(self) -> None:
+        """The ledger comes first, or a run that is killed would leave a stranger's folder."""
+        if not (self._root / LEDGER).exists():
+            self.save_ledger(is_complete=False)
+
+    def amend(self, name: str, data: bytes) -> None:
+        """Change a file that is the owner's, and stays so."""
+        if not self._is_blocked(name) and self.read(name) != data:
+            write_whole(self._root / name, data)
 
     def write(self, name: str, data: bytes, *, may_replace: bool = True) -> None:
         new = checksum(data)
@@ -104,12 +219,15 @@ class ProjectFolder:
 
     def keep(self, name: str) -> None:
         self.kept.add(name)
+        self.retain(name)
+
+    def retain(self, name: str) -> None:
         if name in self._earlier:
             self._ledger[name] = self._earlier[name]
 
-    def stale(self) -> list[str]:
-        """What an earlier migration wrote, and this one has not dealt with."""
-        return [name for name in self._earlier if name not in self._ledger]
+    def is_stale(self, name: str) -> bool:
+        """Whether an earlier migration wrote it, and this one has not dealt with it."""
+        return name not in self._ledger
 
     def remove(self, name: str) -> None:
         if self.is_edited(name):
@@ -124,6 +242,8 @@ class ProjectFolder:
     def save_ledger(self, *, is_complete: bool) -> None:
         files = self._ledger if is_complete else self._earlier | self._ledger
         ledger = {"format": _FORMAT, "package": self.package, "files": files}
+        ledger["archive"] = visible(self._archive.name)
+        ledger["decks"] = {module: asdict(record) for module, record in self.records.items()}
         self._root.mkdir(parents=True, exist_ok=True)
         text = json.dumps(ledger, indent=1, sort_keys=True)
         write_whole(self._root / LEDGER, f"{text}\n".encode())

@@ -6,7 +6,7 @@ import keyword
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -24,18 +24,39 @@ class ModuleNames(NamedTuple):
     class_name: str
 
 
-def names_for(paths: Sequence[str]) -> dict[str, ModuleNames]:
+def visible(text: str) -> str:
+    """With escapes for control characters, and for the bytes of a name that are no text."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def is_module_name(name: object) -> bool:
+    return (
+        isinstance(name, str)
+        and name.isidentifier()
+        and name == unicodedata.normalize("NFKC", name)
+        and len(name.encode()) < 250
+        and not (keyword.iskeyword(name) or name[0] == "_" or _DEVICES.fullmatch(name.lower()))
+    )
+
+
+def names_of(module: str) -> ModuleNames:
+    return ModuleNames(module, _class_of(module))
+
+
+def names_for(
+    paths: Sequence[str], reserved: Iterable[str] = (), archive: str = ""
+) -> dict[str, ModuleNames]:
     """A name takes in as many of its folders as it needs to say something, and to be distinct."""
-    wishes = {path: _wishes(PurePosixPath(path)) for path in sorted(paths)}
+    wishes = {path: _wishes(PurePosixPath(path), archive) for path in sorted(paths)}
+    taken = set(map(_blind, reserved))
     while True:
-        wanted = Counter(_blind(each[0]) for each in wishes.values())
+        wanted = Counter(_blind(each[0]) for each in wishes.values()) + Counter(taken)
         clashing = [e for e in wishes.values() if wanted[_blind(e[0])] > 1 and len(e) > 1]
         if not clashing:
             break
         for each in clashing:
             del each[0]
     names: dict[str, ModuleNames] = {}
-    taken: set[str] = set()
     serials: Counter[str] = Counter()
     for path, (wish, *_) in wishes.items():
         module = wish
@@ -43,7 +64,7 @@ def names_for(paths: Sequence[str]) -> dict[str, ModuleNames]:
             serials[wish] += 1
             module = f"{wish}_{serials[wish] + 1}"
         taken.add(_blind(module))
-        names[path] = ModuleNames(module, _class_of(module))
+        names[path] = names_of(module)
     return names
 
 
@@ -58,7 +79,7 @@ def _blind(module: str) -> str:
     return _class_of(module).casefold()
 
 
-def _wishes(path: PurePosixPath) -> list[str]:
+def _wishes(path: PurePosixPath, archive: str) -> list[str]:
     is_suffix = path.suffix[1:].isalpha()
     parts = [_words(path.stem if is_suffix else path.name)]
     wishes = [] if _SAYS_NOTHING.fullmatch(parts[0]) else [parts[0]]
@@ -68,10 +89,16 @@ def _wishes(path: PurePosixPath) -> list[str]:
         if folder != parts[0]:
             parts.insert(0, folder)
             wishes.append("_".join(filter(None, parts)))
-    return [_importable(wish) for wish in wishes or parts]
+    wishes = wishes or parts
+    # Digits alone say nothing, so the nearest folder that has a word leads.
+    worded = [wish for wish in wishes if any(map(str.isalpha, wish))]
+    if not worded and (root := _words(archive))[:1].isalpha():
+        worded = [f"{root}_{wish}".rstrip("_") for wish in wishes]
+    return [_importable(wish) for wish in worded or wishes]
 
 
 def _words(text: str) -> str:
+    text = text.replace("İ", "i")  # its lower case has a dot that nobody types
     return "_".join(re.findall(r"[^_]+", base_name(f"a_{text}")[2:]))
 
 

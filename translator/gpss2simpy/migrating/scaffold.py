@@ -7,6 +7,10 @@ import re
 import unicodedata
 from importlib.metadata import requires, version
 
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+PYPROJECT = "pyproject.toml"
 _LONGEST_STEM = 40
 
 _PYPROJECT = """\
@@ -19,7 +23,7 @@ name = "{distribution}"
 version = "1.0"
 description = "SimPy models, translated from GPSS"
 requires-python = ">=3.11"
-dependencies = {dependencies}
+{remark}dependencies = {dependencies}
 
 [project.optional-dependencies]
 test = ["pytest"]
@@ -44,6 +48,34 @@ _RUNTIME_IN_WHEEL = """\
 # Within the package, where it cannot overwrite the simpy_gpss of an installed gpss2simpy.
 force-include = {{ simpy_gpss = "{package}/_runtime/simpy_gpss" }}
 """
+
+_NOT_LISTED = """\
+# The models also need gpss2simpy; see README.md. Do not list it here: it is in no package index,
+# and an installer would take whatever a stranger has published under that name.
+"""
+
+_README = """\
+# {package}
+
+SimPy models, translated from GPSS. [SUMMARY.md](SUMMARY.md) lists them, and what is left to decide.
+Your decisions go in `migration.toml`, which `gpss2simpy migrate` reads each time that it runs.
+
+## Install and test
+
+{needs}
+
+```sh
+{first}pip install ".[test]"
+pytest
+python -m simpy_gpss.testing accept MODULE   # after an intended change
+```
+
+A `real_report` test holds a module to figures that an old report printed. A `baseline` test holds it
+to a run of its own, which shows a change and confirms nothing.
+"""
+_NEEDS_US = """\
+The models need gpss2simpy {version} or later, which provides `simpy_gpss`. Install it from its source
+or its wheel, never by its name: it is in no package index, so that name could be a stranger's."""
 
 _INIT = '"""One module for each GPSS deck."""\n'
 _FINDING_THE_RUNTIME = """
@@ -90,21 +122,45 @@ def package_name(archive_name: str) -> str:
 
 def _requirement(name: str) -> str:
     """With the versions that gpss2simpy itself admits."""
-    if name == "gpss2simpy":
-        return f"{name}>={version(name)}"
     ours = requires("gpss2simpy") or ()
     return next((each for each in ours if re.match(rf"{name}[<>=]", each)), name)
 
 
+def without_gpss2simpy(pyproject: bytes) -> bytes:
+    """For an edited pyproject.toml from release 0.2.0, which asked an index for that name."""
+    try:
+        document = tomlkit.parse(pyproject.decode())
+    except (TOMLKitError, UnicodeError):
+        return pyproject  # no installer can read it either
+    project = document.get("project", {})
+    for each in (
+        project.get("dependencies", []),
+        *project.get("optional-dependencies", {}).values(),
+    ):
+        for index in reversed(range(len(each))):
+            if re.fullmatch(r"\s*gpss2simpy(?![\w.-])[^@]*", each[index], re.IGNORECASE):
+                del each[index]
+    return document.as_string().encode()
+
+
 def scaffold(package: str, dependencies: list[str], standalone: bool) -> dict[str, bytes]:
+    needs_us = "gpss2simpy" in dependencies
     pyproject = _PYPROJECT.format(
         package=package,
         distribution=package.replace("_", "-"),
-        dependencies=json.dumps([*map(_requirement, dependencies)]),
+        remark=_NOT_LISTED * needs_us,
+        dependencies=json.dumps([_requirement(n) for n in dependencies if n != "gpss2simpy"]),
         runtime=_RUNTIME_IN_WHEEL.format(package=package) * standalone,
     )
+    needs = _NEEDS_US.format(version=version("gpss2simpy"))
+    readme = _README.format(
+        package=package,
+        needs=needs if needs_us else "The project has its own copy of the runtime.",
+        first="pip install path/to/gpss2simpy/   # its clone, or its .whl file\n" * needs_us,
+    )
     return {
-        "pyproject.toml": pyproject.encode(),
+        PYPROJECT: pyproject.encode(),
+        "README.md": readme.encode(),
         f"{package}/__init__.py": (_INIT + _FINDING_THE_RUNTIME * standalone).encode(),
         "tests/test_models.py": _TESTS.encode(),
     }

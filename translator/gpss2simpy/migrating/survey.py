@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,10 +14,11 @@ from simpy_gpss.experiments.workers import WorkerLost
 from ..options import Options
 from .concluding import conclude
 from .decks import ArchivedDeck, ArchiveWorkers, archive_workers, distinct_decks, parts_of_others
-from .findings import Conversion, Migration
+from .findings import Conversion, DeckVerdict, Migration
+from .history import History, signs_of
 from .pairing import Pairing
 from .recognizing import DeckFile, ReportFile, recognize, unreadable
-from .walking import suspects
+from .walking import leaving_links, suspects
 
 _DEFAULTS = Options()
 
@@ -29,6 +31,7 @@ def convert_archive(
     time_limit: float = 60.0,
     options: Options = _DEFAULTS,
     skip: Path | None = None,
+    history: History | None = None,
 ) -> Migration:
     """`options.dialect` is for the decks that neither have a report nor state their own.
 
@@ -45,7 +48,8 @@ def convert_archive(
         unmatched = {report.path: report.fault for report in reports if report.fault}
         reports = [report for report in reports if not report.fault]
 
-        decks = distinct_decks(files, options)
+        claims, taken = (history.place(files), history.taken_names()) if history else ({}, set())
+        decks = distinct_decks(files, options, claims, taken, archive.name)
         if dialects := sorted({report.dialect for report in reports}):
             workers.each("reading decks", lambda deck: deck.outline(workers, dialects), decks)
         pairing = Pairing(workers, decks, reports)
@@ -56,12 +60,29 @@ def convert_archive(
         def convert(deck: ArchivedDeck) -> Conversion:
             around = {name for file in deck.files for name in shown[dirname(file.path)]}
             folder_dialect = around.pop() if len(around) == 1 else None
-            return conclude(workers, deck, pairing.matches.get(deck, []), folder_dialect, plain)
+            if deck.claim.decision.skip:
+                conversion = Conversion(deck.path, DeckVerdict.SKIPPED)
+            else:
+                matches = pairing.matches.get(deck, [])
+                conversion = conclude(workers, deck, matches, folder_dialect, plain)
+            conversion.claim, conversion.signs = deck.claim, signs_of(deck.files[0], archive)
+            conversion.copies = sorted(copy.path for copy in deck.files[1:])
+            return conversion
 
         conversions = workers.each("converting decks", convert, decks)
     included = parts_of_others(files)
-    conversions = [each for each in conversions if not _is_only_a_part(each, included)]
-    return Migration(conversions, dict(sorted((unmatched | pairing.unmatched).items())))
+    conversions = [c for c in conversions if c.deck in claims or not _is_only_a_part(c, included)]
+    if history and conversions:
+        conversions += _without_deck(history)
+    unmatched = dict(sorted((unmatched | pairing.unmatched).items()))
+    return Migration(conversions, unmatched, leaving_links(archive, skip and skip.resolve()))
+
+
+def _without_deck(history: History) -> Iterator[Conversion]:
+    for claim in history.without_deck():
+        if any(map(history.folder.file_of, claim.modules)) or claim.stored:
+            verdict = DeckVerdict.SKIPPED if claim.decision.skip else DeckVerdict.MISSING
+            yield Conversion(claim.key, verdict, claim=claim)
 
 
 def _recognize(workers: ArchiveWorkers, options: Options, path: str) -> list[DeckFile | ReportFile]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -14,9 +15,10 @@ from typing import Any, NamedTuple
 from simpy_gpss import Model, Results, SimulationError
 from simpy_gpss.core.errors import Halt
 from simpy_gpss.io.files import Folders
+from simpy_gpss.model.base import engine_of
 from simpy_gpss.model.quiet import quiet_model, reports_of
 
-from ..checking.ending import MissingStart, measured_start
+from ..checking.ending import MissingStart, ends_by_timer, measured_start
 from ..dialects import OpenDialect
 from ..models.loading import execute_plain
 from ..models.subjects import DeckSubject, Outline, RunStopped, locating
@@ -24,11 +26,13 @@ from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import DeckError
 from ..verifying.plain import checked_plain
+from .decisions import line
 from .findings import DeckVerdict
 from .recognizing import within_archive
 
 Revisions = tuple[tuple[Outline, ...], ...]
 _MOST_PROBLEMS = 5
+_READS = re.compile("READ|GETLIST", re.IGNORECASE)
 
 
 class Shape(NamedTuple):
@@ -52,6 +56,14 @@ class Trial:
     data_files: dict[str, str] = field(default_factory=dict)
     failure: DeckVerdict | None = None
     cause: str = ""
+    answer: str = ""
+    """The line of migration.toml that would remove the cause."""
+    count: int | None = None
+    """That of the START which `run(count)` replaces."""
+    notes: list[str] = field(default_factory=list)
+    outputs: list[str] = field(default_factory=list)
+    """The names of the files that the run wrote without reading them."""
+    may_read: bool = True
 
 
 def shapes_of(path: str, options: Options, dialects: list[str]) -> dict[str, Shape]:
@@ -82,12 +94,27 @@ def _last_checked(path: str, options: bytes) -> Checked:
 def translate(path: str, options: Options) -> Trial:
     try:
         checked = _checked(path, options)
-        guess = checked.choice.reason
-        return Trial(checked.python(), checked.program.dialect.name, guess)
+        source, program = checked.python(), checked.program
     except DeckError as error:
-        asks = any(isinstance(problem, OpenDialect) for problem in error.problems)
-        failure = DeckVerdict.NEEDS_INPUT if asks else DeckVerdict.REFUSED
-        return Trial(dialect=error.dialect, failure=failure, cause=_first_problems(error))
+        return _refusal(error)
+    trial = Trial(source, program.dialect.name, checked.choice.reason)
+    trial.notes = [str(note) for note in checked.notes if not isinstance(note, MissingStart)]
+    if (last := measured_start(program)) and (count := program.constant(last.get("count"))):
+        trial.count = int(count)
+    lines = (each for s in program.deck.statements for each in (s.line, *s.body))
+    trial.may_read = any(_READS.search(each.text) for each in lines)
+    return trial
+
+
+def _refusal(error: DeckError) -> Trial:
+    trial = Trial(dialect=error.dialect, guess=error.guess, failure=DeckVerdict.REFUSED)
+    trial.cause = _first_problems(error)
+    if any(isinstance(problem, OpenDialect) for problem in error.problems):
+        whole, real = re.findall(r"--dialect (\w+)", trial.cause)[-2:]
+        trial.failure, trial.guess = DeckVerdict.NEEDS_INPUT, "the deck leaves it open"
+        trial.cause = trial.cause.rpartition("; choose with")[0]
+        trial.answer = f'{line("dialect", real)}  # or "{whole}"'
+    return trial
 
 
 def _first_problems(error: DeckError) -> str:
@@ -108,9 +135,11 @@ class _NotedFolders(Folders):
     def __init__(self, path: str, options: Options) -> None:
         super().__init__(Path(path).parent, options.allow)
         self.files: dict[str, str] = {}
+        self.paths: dict[str, Path] = {}
 
     def find(self, name: str, near: Path | None = None) -> Path:
-        if (path := super().find(name, near)).exists():
+        path = self.paths[name.strip()] = super().find(name, near)
+        if path.exists():
             self.files[name.strip()] = within_archive(path)
         return path
 
@@ -126,14 +155,16 @@ def run(path: str, options: Options) -> Trial:
         with locating(subject):
             model = quiet_model(subject.model, folders=folders)
             trial.reports = reports_of(model, model.run())
+        outputs = engine_of(model).files.only_written()
+        trial.outputs = [name for name, file in folders.paths.items() if file in outputs]
     except DeckError as error:
         trial.failure, trial.cause = DeckVerdict.REFUSED, _first_problems(error)
         if any(isinstance(problem, MissingStart) for problem in error.problems):
             trial.failure = DeckVerdict.NEEDS_INPUT
-            trial.cause = (
-                "the deck has no START, and no report gives the count: add a line such as "
-                "`START 100`, or put an old report into the archive"
-            )
+            is_timed = ends_by_timer(subject.checked.program)
+            trial.cause = "the deck has no START, and no report gives the count"
+            trial.cause += "; a timer ends its run" * is_timed
+            trial.answer = line("start", 1 if is_timed else 100)
     except RunStopped as error:
         trial.failure, trial.cause = DeckVerdict.REFUSED, str(error).replace(f"{Path.cwd()}/", "")
     if keyboard.was_asked:

@@ -25,15 +25,25 @@ _SIGNS = re.compile(
 
 def suspects(archive: Path, skip: Path | None) -> Iterator[str]:
     """In a fixed order, relative to the archive. Both paths are resolved ones."""
+    for path in _entries(archive, skip):
+        if path.is_symlink() and not _stays_inside(path, archive, skip):
+            continue
+        if os.path.isfile(path) and _may_matter(path):
+            yield path.relative_to(archive).as_posix()
+
+
+def leaving_links(archive: Path, skip: Path | None) -> list[str]:
+    """The links that may hide decks or reports from a migration, which does not follow them."""
+    links = (path for path in _entries(archive, skip) if path.is_symlink())
+    leaving = (link for link in links if not _stays_inside(link, archive, None))
+    return [link.relative_to(archive).as_posix() for link in leaving]
+
+
+def _entries(archive: Path, skip: Path | None) -> Iterator[Path]:
     for folder, folders, files in os.walk(archive):
         here = Path(folder)
         folders[:] = sorted(n for n in folders if n not in _VERSION_CONTROL and here / n != skip)
-        for name in sorted(files):
-            path = here / name
-            if path.is_symlink() and not _stays_inside(path, archive, skip):
-                continue
-            if os.path.isfile(path) and _may_matter(path):
-                yield path.relative_to(archive).as_posix()
+        yield from (here / name for name in sorted(files) + folders)
 
 
 def has_suffix(path: str | PurePath, suffixes: tuple[str, ...]) -> bool:

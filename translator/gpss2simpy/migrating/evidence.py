@@ -1,0 +1,52 @@
+"""The real reports that a project's tests already hold a module to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from simpy_gpss.testing.cases import Case, Origin
+from simpy_gpss.testing.comparing import differences_from
+
+from .decks import ArchivedDeck, ArchiveWorkers, Setting
+from .findings import FittingReport
+
+
+def with_stored_evidence(
+    workers: ArchiveWorkers, deck: ArchivedDeck, setting: Setting, fresh: list[FittingReport]
+) -> list[FittingReport]:
+    stored = list(_stored(workers, deck, setting, fresh))
+    lost = {each.report for each in stored if not each.is_identical}
+    others = [each for each in fresh if each.is_identical or each.report not in lost]
+    return sorted(others + stored, key=lambda each: each.report)
+
+
+def _stored(
+    workers: ArchiveWorkers, deck: ArchivedDeck, setting: Setting, fresh: list[FittingReport]
+) -> Iterator[FittingReport]:
+    """Those that the archive no longer shows, held against the deck as it is now."""
+    count = deck.attempt(workers, setting).count
+    former_count = deck.claim.record.count if deck.claim.record else None
+    for case in deck.claim.stored:
+        if case.origin is not Origin.REAL_REPORT or any(_covers(each, case) for each in fresh):
+            continue
+        start = case.start or former_count
+        case = replace(case, start=None if start == count else start)
+        run = deck.attempt(workers, setting._replace(start=case.start or setting.start)).reports
+        holds = bool(run) and not differences_from(case, run)
+        # The tests of an edited module are not about the deck, and stay as they are.
+        if holds or not deck.claim.is_edited:
+            words = f"{'identical to' if holds else 'differs from'} the figures stored from it"
+            run = run if case.start else []
+            yield FittingReport(case.report, holds, words, case.start, case.rows, run, stored=True)
+
+
+def _covers(evidence: FittingReport, case: Case) -> bool:
+    """Whether it is the same report, perhaps moved. A plain module's figures are fewer."""
+    old, new = (
+        {(key, name): text for key, row in rows.items() for name, text in row.items()}
+        for rows in (case.rows, evidence.printed)
+    )
+    shared = old.keys() & new.keys()
+    is_same_file = evidence.report == case.report or shared == old.keys()
+    return is_same_file and bool(shared) and all(old[key] == new[key] for key in shared)
