@@ -16,6 +16,7 @@ from ..models.subjects import refuse_deck_options
 from ..options import Options
 from ..pipeline import check_file
 from ..problems import DeckError, Line, Problem
+from ..reading.contents import each_deck
 from .common import deck_options
 
 
@@ -33,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     )
     table.columns[0].overflow = "fold"
     options = deck_options(arguments)
-    failed, paths = 0, dict.fromkeys(_decks(arguments.decks))
+    failed, paths = 0, dict.fromkeys(_decks(arguments.decks, options))
     if all(map(python_name, paths)):
         refuse_deck_options(options)
     for path in paths:
@@ -53,13 +54,13 @@ def run(arguments: argparse.Namespace) -> int:
     return 1 if failed else 0
 
 
-def _decks(paths: list[Path]) -> Iterator[Path]:
+def _decks(paths: list[Path], options: Options) -> Iterator[Path]:
     for path in paths:
         inside = path.rglob("*") if path.is_dir() else ()
         decks = sorted(
             file for file in inside if has_suffix(file, DECK_SUFFIXES) and file.is_file()
         )
-        yield from decks or [path]
+        yield from decks or each_deck(path, options.encoding)
 
 
 def _check(path: Path, options: Options) -> tuple[str, str, list[Problem]]:

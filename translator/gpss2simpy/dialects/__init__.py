@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,11 +10,10 @@ from simpy_gpss.core.dialects import Dialect
 
 from ..checking.program import Program
 from ..problems import DeckError, Line, Problem
+from ..reading.reader import PRAGMA
 from ..reading.statement import Statement
 from .signs import Signs
 from .truncation import Doubt, Truncation
-
-_PRAGMA = re.compile(r"\s*(?:\d+\s+)?[*;]+\s*dialect\s*:\s*(\w+)\s*$", re.IGNORECASE)
 
 
 class OpenDialect(Problem):
@@ -36,7 +34,7 @@ class DialectChoice:
 
 def declared(lines: list[Line]) -> DialectChoice | None:
     for line in lines:
-        if pragma := _PRAGMA.match(line.text[:200]):
+        if pragma := PRAGMA.match(line.text[:200]):
             return DialectChoice(pragma[1].lower(), line=line)
     return None
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from ..problems import Line, Problem
+from ..problems import DeckError, Line, Problem
 from .deck_signs import is_listed_deck, readings_of, soundest
 from .decoding import read_text, refuse, report_heading, split_lines
 from .documents import (
@@ -136,3 +136,12 @@ def read_contents(path: Path, encoding: str | None) -> Contents:
     file, number = file_and_number(path)
     text, is_native = read_text(file, encoding)
     return Contents(file, number, split_lines(text, str(file)), is_native)
+
+
+def each_deck(path: Path, encoding: str | None) -> list[Path]:
+    """The path itself, unless it is a document with several decks."""
+    try:
+        count = len(read_contents(path, encoding).listed_decks) if is_markup(path) else 1
+    except DeckError:  # whoever reads the deck reports it
+        count = 1
+    return [Path(f"{path}#{n + 1}") for n in range(count)] if count > 1 else [path]

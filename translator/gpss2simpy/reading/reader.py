@@ -16,6 +16,7 @@ from .includes import Includes, spelled_out
 from .procedures import ProcedureReader
 from .statement import Deck, Field, Statement
 
+PRAGMA = re.compile(r"\s*(?:\d+\s+)?[*;]+\s*dialect\s*:\s*(\w+)\s*$", re.IGNORECASE)
 _LINE_NUMBER = re.compile(r"\s*\d+(\.\d*)?(?=\s|$)")
 _NUMBERED_COMMENT = re.compile(r"\s*(\d+(?:\.\d*)?)(?:\s*$|\s+[*;])")
 _NAME = re.compile(r"[^\W\d_]\w*|\d+")
@@ -53,7 +54,9 @@ class Reader:
             if not self._is_comment(line):
                 self._read_statement(line)
         last = next((ln for ln in reversed(lines) if ln.text.strip() and not ln.typed), lines[0])
-        return Deck(lines[0].file, self.statements, self.comments, last)
+        # `gpss2simpy text` ends a deck with its dialect, which must not alter the translation.
+        closing = [text for text in self.comments if not PRAGMA.match(f"*{text[:200]}")]
+        return Deck(lines[0].file, self.statements, closing, last)
 
     def _take_line(self) -> Line:
         """With a look at the two kinds of line that only GPSS/PC gives a meaning."""
