@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator
+import inspect
+from collections import ChainMap
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import Any, TypeAlias
@@ -45,6 +47,21 @@ def performing(method: Process | Method, *arguments: Any) -> Process:
         yield from follow(method(*arguments))  # type: ignore[operator]
 
     return perform() if callable(method) else method
+
+
+def running_methods(model: object) -> Iterator[Mapping[Any, object]]:
+    """The local variables of the active process, from its innermost method outwards."""
+    frame = inspect.currentframe()
+    while (frame := frame and frame.f_back) and frame.f_code is not Actor.take_turn.__code__:
+        if frame.f_code.co_flags & inspect.CO_GENERATOR or frame.f_locals.get("self") is model:
+            yield frame.f_locals
+
+
+def _paused_methods(flow: object) -> list[Mapping[Any, object]]:
+    """The same for a generator that waits."""
+    if not inspect.isgenerator(flow):
+        return []
+    return [*_paused_methods(flow.gi_yieldfrom), inspect.getgeneratorlocals(flow)]
 
 
 def _may_call(callback: object) -> bool:
@@ -142,6 +159,8 @@ class Actor(simpy.Process):
     """What happens when its next request or condition lets it in."""
     gives_up = was_displaced = False
     """For `try_work`."""
+    kept: Mapping[str, object] | None = None
+    """For a log of visits, the variables of the methods that it or its parent has left."""
     _frozen: tuple[str, float, Any] | None = None
     """What a preemption holds up: "delay", "new delay" or "turn", a time and the event's value."""
     _stopped: tuple[Postponement, ...] = ()
@@ -170,10 +189,24 @@ class Actor(simpy.Process):
         actor.precedence = self.own_priority if priority is None else priority
         if "p" in vars(self):
             dict.update(actor.p, self.p)
+        actor.kept = self.variables_for_visits()
         if self.stage is not None:
             self.stage.admit_copy(actor)
         self.dispatcher.behind(actor)
         return actor
+
+    def variables_for_visits(self) -> Mapping[str, object] | None:
+        """The latest value of each of its variables. None if no visits are recorded."""
+        dispatcher = self.dispatcher
+        if dispatcher.visits is None:
+            return None
+        is_active = self is dispatcher.active
+        scopes = (
+            running_methods(dispatcher.model) if is_active else _paused_methods(self._generator)
+        )
+        latest = ChainMap[str, object](*map(dict, scopes), {**(self.kept or {})})
+        # Requests and copies would keep every ancestor of a process alive.
+        return {n: v for n, v in latest.items() if not isinstance(v, simpy.Event | list)}
 
     def __lt__(self, other: object) -> bool:
         return False
@@ -379,6 +412,7 @@ class Actor(simpy.Process):
         """Drop what it is doing, and go on in `method`. It keeps what it holds."""
         if time_left_in is not None:
             self.p[time_left_in] = self.time_left()
+        self.kept = self.variables_for_visits()
         is_active, target, old = self is self.dispatcher.active, self._target, self._generator
         if not is_active:
             if self.is_asleep:

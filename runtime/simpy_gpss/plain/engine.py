@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -20,7 +19,7 @@ from ..model.entities import Entities
 from ..model.owners_code import failing_line, shown_name
 from ..results import Results
 from ..results.visits import Parameter, Visits
-from .actor import Actor, Process
+from .actor import Actor, Process, running_methods
 from .chains import Chain
 from .dispatcher import Dispatcher
 from .entities import Counter, Entity, Formula, Matrix, Occupied, Queue, Savevalue, Switch, Table
@@ -242,7 +241,8 @@ class PlainEngine(Engine):
     def read(self, visitor: object, parameters: Sequence[Parameter]) -> list[object]:
         """A visit opens while its process runs, so its variables are on the stack."""
         actor = self.roster.own(self.env.active_process)
-        scopes = [{**actor.p} if actor else {}, *_running_methods(self.model)]
+        scopes = [{**actor.p} if actor else {}, *running_methods(self.model)]
+        scopes += [actor.kept] if actor and actor.kept else []
         held = (value for scope in scopes for value in scope.values())
         scopes += [each._asdict() for each in held if _is_record(each)]
         values = [_look_up(parameter, scopes, self.model.deck_names) for parameter in parameters]
@@ -259,13 +259,6 @@ class PlainEngine(Engine):
             )
 
 
-def _running_methods(model: object) -> Iterator[Mapping[Any, object]]:
-    frame = inspect.currentframe()
-    while (frame := frame and frame.f_back) and frame.f_code is not Actor.take_turn.__code__:
-        if frame.f_code.co_flags & inspect.CO_GENERATOR or frame.f_locals.get("self") is model:
-            yield frame.f_locals
-
-
 def _is_record(value: object) -> TypeGuard[NamedTuple]:
     return isinstance(value, tuple) and hasattr(value, "_asdict")
 
@@ -274,7 +267,8 @@ def _look_up(
     parameter: Parameter, scopes: list[Mapping[Any, object]], renamed: Mapping[str, str]
 ) -> object:
     name = parameter.lower() if isinstance(parameter, str) else f"p{parameter}"
-    spellings = (renamed.get(name.upper()), f"{name}_", parameter, name, f"_{name}")
+    own = renamed.get(name.upper())
+    spellings = (own, parameter) if own else (parameter, name, f"{name}_", f"_{name}")
     for scope in scopes:
         for each in spellings:
             if each in scope and not _is_record(value := scope[each]):

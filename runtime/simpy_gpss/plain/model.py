@@ -108,13 +108,16 @@ class Model(AnyModel):
         """As `env.process`, but also for a method that never waits."""
         return self.env.process(performing(method, *arguments))
 
-    def split(self, method: Process | Method, *arguments: Any) -> Actor:
+    def split(self, method: Process | Method, /, *arguments: Any, **for_visits: Value) -> Actor:
         """SPLIT: start a relative of this process, behind the others of its priority.
 
-        Give a generator, or a method that never waits and its arguments.
+        Give a generator, or a method that never waits and its arguments. The copy's visits can
+        record this process's variables, with other values for those in `for_visits`.
         """
-        actor: Actor = self._roster.caller()
-        return actor.copy(performing(method, *arguments))
+        copy: Actor = self._roster.caller().copy(performing(method, *arguments))
+        if copy.kept is not None:
+            copy.kept = {**copy.kept, **for_visits}
+        return copy
 
     def populate(
         self, method: Method, count: float = 1, *, at: float = 0, priority: float = 0
@@ -198,6 +201,11 @@ class Model(AnyModel):
     def tag_visits(self, **values: Value) -> None:
         """Give the process values that a log of visits can record, as it can its local variables."""
         self.p.tag(values)
+
+    def keep_for_visits(self) -> None:
+        """Let a log of visits record the process's local variables after this method has returned."""
+        actor: Actor = self._roster.caller()
+        actor.kept = actor.variables_for_visits()
 
     def terminate(self, count: float = 1) -> None:
         """Lower the termination count. At 0 the run ends as soon as this process pauses."""

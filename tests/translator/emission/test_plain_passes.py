@@ -12,6 +12,7 @@ from support import cards
 
 TIMER = "GENERATE 200 | TERMINATE 1 | START 1"
 SERVE = "SEIZE Desk | ADVANCE 3,2 | RELEASE Desk"
+READ = "ASSIGN 1,RN1 | ADVANCE (P1/999)"
 TWO_WAYS_IN = (
     "GENERATE 9,2 | TRANSFER .5,One,Two | One ADVANCE 3,1 | SAVEVALUE 1+,1 | TRANSFER .3,Two,Out"
     f" | Two {SERVE} | TRANSFER .3,One,Out | Out SAVEVALUE 2+,1 | TERMINATE"
@@ -181,6 +182,54 @@ FORMS = {
         "yield from self.use_desk(delay)",
     ),
 }
+
+
+def inspected(source):
+    """Two stations that may scrap the part, and then the first again."""
+    loop = (
+        "{0}go SEIZE {0} | ADVANCE 2,1 | RELEASE {0} | TRANSFER .9,,{0}ok | TERMINATE"
+        " | {0}ok TRANSFER .2,,{0}go"
+    )
+    first, second = f"Saw{source}", f"Mill{source}"
+    return (
+        f"GENERATE 9,2 | {loop.format(first)} | {loop.format(second)} | ADVANCE 1 | ADVANCE V$Mean"
+        f" | SEIZE {first} | ADVANCE 1 | RELEASE {first} | SAVEVALUE 1+,1 | TERMINATE"
+    )
+
+
+def checkpoints(source):
+    test = "Try@{n} TEST G XN1,{n},Try@{next} | SAVEVALUE Seen@{n},C1"
+    tests = each(test, range(2, 8))
+    return f"GENERATE 5,2 | ADVANCE 2,1 | ADVANCE 1 | ADVANCE 3 | {tests} | Try@8 ADVANCE 1 | TERMINATE".replace(
+        "@", source
+    )
+
+
+DECKS |= {
+    "a variable that stands in place and calls a constant one": (
+        "Size VARIABLE V$Base+RN1/999 | Base VARIABLE 4 | GENERATE 5,2 | ASSIGN Size,V$Size"
+        " | ADVANCE P$Size | TERMINATE"
+    ),
+    "a choice that is all of a long method": (
+        "GENERATE 5,2 | TRANSFER .5,,Big | ASSIGN 1,RN1 | "
+        + each("ADVANCE (P1/{n}000)", range(1, 14))
+        + " | TRANSFER ,Out | Big ASSIGN 1,RN2 | "
+        + each("ADVANCE (P1/{n}500)", range(1, 14))
+        + " | Out SAVEVALUE 1+,P1 | TERMINATE"
+    ),
+    "stages within a shared method": f"Mean VARIABLE 4 | {inspected('A')} | {inspected('B')}",
+    "apostrophes around a stage's delay": "Mean VARIABLE 4 | "
+    + inspected("A")
+    .replace("SawA | ADVANCE 2,1", "SawA | ADVANCE V$Mean ;it's one")
+    .replace("MillA | ADVANCE 2,1", "MillA | ADVANCE 3,2 ;it's two"),
+    "two tables that share a loop": f"{checkpoints('1')} | {checkpoints('2')}",
+    "checkpoints whose base changes after them": f"{CHECKPOINTS} | Base EQU 9",
+    "a parameter that is called as a search's variable": (
+        "GENERATE 4,3 | TRANSFER .2,,Out | ADVANCE 1 | TRANSFER .2,,Out | ADVANCE 1 | SEIZE Desk"
+        " | TRANSFER .2,,Free | ADVANCE 1 | TRANSFER .2,,Free | ADVANCE 1"
+        " | COUNT L 1,1,4,1,Q | Free RELEASE Desk | Out ASSIGN Each,RN1 | SAVEVALUE 1+,P$Each | TERMINATE"
+    ),
+}
 DECKS |= {name: deck for name, (deck, _) in FORMS.items()}
 
 
@@ -208,8 +257,8 @@ def test_visits_record_a_field(name):
     columns = []
     for kind in models(kinds(size=name)):
         model = kind()
-        model.visits.start(parameters=[name, "Work"])
-        columns.append(model.run().visits.iloc[:, -2:].to_numpy().tolist())
+        model.visits.start(parameters=[name, "Work", "Lane"])
+        columns.append(model.run().visits.iloc[:, -3:].to_numpy().tolist())
     assert columns[0] == columns[1]
 
 
@@ -242,8 +291,45 @@ def test_what_decides_nothing_still_divides_by_0(idle):
             1,
         ),
         (f"ASSIGN Group1,7 | {SERVE}", "GROUP1"),
-        (f"ASSIGN 2,3 | ADVANCE 1 | Again {SERVE} | LOOP 2,Again", 2),
-        (f"ASSIGN 2,5 | ADVANCE P2 | ASSIGN 2,3 | Again {SERVE} | LOOP 2,Again", 2),
+        (
+            (
+                "ASSIGN 1,3 | SPLIT 1,Copy | ADVANCE P1 | TRANSFER ,Meet | Copy ASSIGN 1,1"
+                " | ADVANCE P1 | Meet ASSEMBLE 2 | ENTER Dock | LEAVE Dock | Dock STORAGE 2"
+            ),
+            1,
+        ),
+        (f"{READ} | SPLIT 2,Copy | TERMINATE | Copy SPLIT 1,Last | Last {SERVE}", 1),
+        (f"{READ} | SPLIT 2,Copy,1 | TERMINATE | Copy {SERVE}", 1),
+        (f"SPLIT 2,Copy,1 | {SERVE} | TERMINATE | Copy ADVANCE 1 | {SERVE}", 1),
+        (f"{READ} | {TWO_WAYS_IN.removeprefix('GENERATE 9,2 | ')} | GENERATE 500", 1),
+        (
+            (
+                f"{READ} | SEIZE Mill | ADVANCE 9 | RELEASE Mill | TERMINATE | Sent {SERVE} | TERMINATE"
+                " | GENERATE 47,,,,1 | ASSIGN 1,2 | PREEMPT Mill,PR,Sent,,RE | ADVANCE P1 | RETURN Mill"
+            ),
+            1,
+        ),
+        (
+            (
+                f"{READ} | ASSIGN 1,RN2 | TEST G P1,500,Two | One ADVANCE 3,1 | TRANSFER .3,Two,Out"
+                f" | Two {SERVE} | TRANSFER .3,One,Out | Out ADVANCE 1"
+            ),
+            1,
+        ),
+        (
+            (
+                f"{READ} | TRANSFER ,Both | GENERATE 30 | ADVANCE 1 | Both ASSIGN 1,3 | Again {SERVE}"
+                " | LOOP 1,Again"
+            ),
+            1,
+        ),
+        (
+            "ASSIGN Line,RN1 | ADVANCE (P$Line/999) | "
+            + each("QUEUE {n} | SEIZE {n} | DEPART {n} | ADVANCE 2,1 | RELEASE {n}", (1, 2, 3)),
+            "LINE",
+        ),
+        (f"ASSIGN Request,RN1 | ADVANCE (P$Request/999) | {SERVE}", "REQUEST"),
+        ("ASSIGN Dock_No,Desk | SEIZE P$Dock_No | ADVANCE 1 | RELEASE P$Dock_No", "DOCK_NO"),
     ],
 )
 def test_visits_record_the_same_parameter(blocks, parameter):
@@ -251,5 +337,5 @@ def test_visits_record_the_same_parameter(blocks, parameter):
     for kind in models(f"GENERATE 20 | {blocks} | TERMINATE"):
         model = kind()
         model.visits.start(parameters=[parameter])
-        columns.append(model.run().visits.iloc[:, -1].tolist())
+        columns.append(model.run().visits.iloc[:, -1].fillna("blank").tolist())
     assert columns[0] == columns[1]

@@ -25,7 +25,10 @@ class Translation(NamedTuple):
 
 def translation(program: Program, items: list[Item], *paragraphs: list[str]) -> Translation:
     """The file with these top-level statements. `paragraphs` end its docstring."""
-    draft = list(render(items))
+    return file_of(program, list(render(items)), *paragraphs)
+
+
+def file_of(program: Program, draft: list[str], *paragraphs: list[str]) -> Translation:
     code, about = "\n".join(draft), opening_docstring(program, *paragraphs)
     return Translation(draft, finish(f"{about}\n\n{imports_for(code)}\n\n\n{code}\n"))
 

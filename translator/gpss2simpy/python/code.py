@@ -252,6 +252,10 @@ def text_of(item: Item) -> str:
     return item.text if isinstance(item, Simple) else item.heading
 
 
+def method_name(method: Item) -> str:
+    return text_of(method).removeprefix("def ").partition("(")[0]
+
+
 def set_text(item: Item, text: str) -> None:
     if text == text_of(item):
         return

@@ -218,10 +218,7 @@ def _among_queues(writer: Writer, test: Code) -> tuple[str, str]:
 
 
 def _retest(writer: Writer) -> None:
-    expressions = writer.expressions
-    waits = (each for block in writer.program.blocks for each in writer.successors.asked_by(block))
-    never = Code("False")
-    if any(expressions.waiting(never, [*each.expressions()]) is not never for each in waits):
+    if writer.bench.has_unannounced_waits:
         writer.do("self.retest()")
 
 

@@ -33,7 +33,6 @@ from ..commands import Commands, define_function, remark_of, rmult
 from ..expressions import COMPARISONS, MODEL, Scope, deferred
 from .blocks import tabulated
 from .expressions import PlainExpressions
-from .meanings import seeds_from_names
 from .refusal import NoPlainForm, Refusals
 
 _UNTYPED = re.compile(r"self\.p\[|self\.undefined|\*\*")
@@ -158,7 +157,7 @@ def _variable(commands: PlainCommands, command: Instruction) -> list[Item]:
         made = Commands.emitters[command.name](commands, command)
         assert not isinstance(made, str)
         return made
-    if command in expressions.inlined:
+    if command in expressions.meanings.inlined:
         return [Simple(call("self.named", literal(command.key)))] * commands.numbers_names
     formula, usage = expressions.analysed(command)
     name = commands.identifiers.entity("variable", command.key, versions.index(command))
@@ -195,7 +194,7 @@ class PlainCommands(Commands):
         self._refusals = refusals
         self.renamed: dict[str, str] = {}
         """By the exact model's keyword, the better one."""
-        is_seeded, is_seeded_late = seeds_from_names(program)
+        is_seeded, is_seeded_late = expressions.meanings.seeding
         expressions.findings.numbers_matter |= is_seeded_late
         self.numbers_names = is_seeded or expressions.findings.numbers_matter
         """Whether definitions must take the numbers that World gives to their names."""

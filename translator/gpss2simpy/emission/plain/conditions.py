@@ -36,10 +36,13 @@ def drop_idle_tests(graph: Graph) -> None:
 def inline_tested(graph: Graph, variables: Variables) -> None:
     """A value that only the next test reads goes into that test."""
     needs, entrances = graph.needs(variables), graph.entrances()
+    before_visits, writes = graph.leading_to_visits(), graph.count_writes()
     for number, step in graph.items():
         store = step.purpose
         if not isinstance(store, Store) or store.operator != "=" or not step.ways:
             continue
+        if number in before_visits and variables[store.name].is_decks and writes[store.name] > 1:
+            continue  # a visit would record the value from another place
         later, name = graph[step.ways[0]], rf"^{store.name}\b"
         is_own = entrances[step.ways[0]] == [number] and not (later.items or later.purpose)
         is_last = not any(store.name in needs[way] for way in later.ways)

@@ -19,16 +19,9 @@ from ...syntax import nodes
 from ...syntax.nodes import Expression
 from ..card_expressions import CardExpressions
 from ..expressions import FLOW, MODEL, Expressions, Scope
-from .meanings import (
-    entity_functions,
-    entity_holders,
-    short_conditions,
-    unread_numberings,
-    whole_parameters,
-)
-from .records import RECORD, RECORD_CLASS, Record, find_record
+from .meanings import Meanings
+from .records import RECORD, RECORD_CLASS, Record
 from .refusal import NoPlainForm
-from .subjects import Subjects
 from .truths import Truths
 from .variables import ARRIVED, Findings, Variables
 
@@ -49,10 +42,15 @@ class Usage:
 
 class PlainExpressions(Expressions):
     def __init__(
-        self, program: Program, identifiers: Identifiers, subjects: Subjects, findings: Findings
+        self,
+        program: Program,
+        identifiers: Identifiers,
+        meanings: Meanings,
+        record: Record,
+        findings: Findings,
     ) -> None:
         super().__init__(program, identifiers)
-        self.subjects, self.findings = subjects, findings
+        self.meanings, self.subjects, self.findings = meanings, meanings.subjects, findings
         self.variables = Variables(program)
         self.usage = Usage()
         self.priority: int | None = None
@@ -66,15 +64,10 @@ class PlainExpressions(Expressions):
         """The statements for the end of `setup` that make the tables which methods read."""
         self.beyond_stock: set[str] = set()
         """The resources that are asked for more than a `simpy.Resource` knows."""
-        self.unread = unread_numberings(program, subjects)
-        """The EQU names that need no attribute, since their entities are given the number."""
-        self._holders = entity_holders(program, subjects)
-        self.inlined = short_conditions(program)
-        self._wholes = whole_parameters(subjects)
-        self.entity_functions = {} if findings.numbers_matter else entity_functions(program)
-        self.record = find_record(program, subjects, {*self._holders})
-        if findings.carries_all or findings.numbers_matter or RECORD in findings.carried:
-            self.record = Record()
+        self.unread, self._holders = meanings.unread, meanings.holders
+        self.entity_functions = {} if findings.numbers_matter else meanings.entity_functions
+        is_carried = findings.carries_all or findings.numbers_matter or RECORD in findings.carried
+        self.record = Record() if is_carried else record
         if self.record.settings:
             self.variables.declare_record(RECORD, RECORD_CLASS, self.record.selects)
         self._truths = Truths(program, self.truth)
@@ -151,13 +144,17 @@ class PlainExpressions(Expressions):
     def local_parameter(self, node: Expression, scope: Scope = FLOW, family: str = "P") -> str:
         """A parameter's name as a local variable, or as a field of the record."""
         findings, key = self.findings, self._key(node, scope, family)
-        wish = node.name if isinstance(node, nodes.Name) else f"{family}{self.subjects.key(node)}"
-        if self.subjects.key(node) in self._holders and not findings.numbers_matter:
-            wish = re.sub(r"(?i)(?<=\w{3})_(num|no|nr|number)$", "", wish)
-        name = self.variables.parameter(key, wish)
-        if self.subjects.key(node) in self._wholes - self._holders.keys():
+        written = self._written(node, family)
+        is_holder = self.subjects.key(node) in self._holders
+        stem = re.fullmatch(r"(?i)(\w{3,})_(num|no|nr|number)", written)
+        wish = stem[1] if stem and is_holder and not findings.numbers_matter else ""
+        name = self.variables.parameter(key, written, wish)
+        if self.subjects.key(node) in self.meanings.wholes and not is_holder:
             self.variables[name] = self.variables[name]._replace(annotation="int")
         return name
+
+    def _written(self, node: Expression, family: str = "P") -> str:
+        return node.name if isinstance(node, nodes.Name) else f"{family}{self.subjects.key(node)}"
 
     def note_stored(self, node: Expression, scope: Scope, family: str) -> None:
         """The value that has just been written goes into this parameter."""
@@ -188,7 +185,7 @@ class PlainExpressions(Expressions):
     def handle(self, kind: str, key: Key) -> str:
         """An entity that the deck calls both by name and by number has one attribute."""
         used = self.program.used.get(kind, ())
-        names = [name for name, n in self.subjects.numberings.items() if n == key and name in used]
+        names = [name for name in self.meanings.names_of.get(key, ()) if name in used]
         is_named = len(names) == 1 and names[0] in self.unread
         return super().handle(kind, names[0] if is_named else key)
 
@@ -224,6 +221,8 @@ class PlainExpressions(Expressions):
             if key not in self.record.only_select
         ]
         for kind, key in self.record.selects.items():
+            if key in self.record.only_select:  # a visit records the entity's number
+                self.variables.renamed[self._written(given[key]["parameter"]).upper()] = kind
             fields.append(f"{kind}={self.ours(self.entity(kind, given[key]['value'], scope))}")
         return Code(call(RECORD_CLASS, *fields))
 
@@ -377,7 +376,7 @@ class PlainExpressions(Expressions):
 
     def variable(self, node: Expression, scope: Scope) -> Code:
         needs, key = self._needs("variable", node, scope), self.static_key(node, scope)
-        for definition in self.inlined & {*self.program.defining("variable", key or 0)}:
+        for definition in self.meanings.inlined & {*self.program.defining("variable", key or 0)}:
             return self.analysed(definition)[0]
         with self.identifying():
             code = super().variable(node, scope)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from ...python.code import (
@@ -76,11 +77,20 @@ class _Extraction:
         self._method, self._expressions = method, expressions
         self.made: list[Compound] = []
 
-    def _inside(self, is_wanted: Callable[[Item], object]) -> Iterator[tuple[list[Item], Item]]:
-        """The statements directly or further inside those that are wanted, each with its list."""
-        for outer in filter(is_wanted, descend([self._method])):
-            for items in (body for item in descend([outer]) for body in bodies(item)):
-                yield from ((items, item) for item in [*items])
+    def _move_inner(
+        self, is_outer: Callable[[Item], bool], wish_for: Callable[[Item], str]
+    ) -> None:
+        """Move the outermost statements that get a wish for a name and stand within an outer one."""
+
+        def search(items: list[Item], is_inside: bool) -> None:
+            for item in [*items]:
+                if is_inside and (wish := wish_for(item)):
+                    self._move(items, item, wish)
+                    continue
+                for body in bodies(item):
+                    search(body, is_inside or is_outer(item))
+
+        search(self._method.body, is_inside=False)
 
     def _move(self, items: list[Item], item: Item, wish: str, result: str = "") -> None:
         variables, words = self._expressions.variables, tokens_of([item])
@@ -98,62 +108,61 @@ class _Extraction:
         items[next(n for n, each in enumerate(items) if each is item)] = use
         self.made.append(Compound(f"def {call(name, 'self', *given)} -> plain.Process", body))
 
-    def _move_first(self, found: Iterator[tuple[list[Item], Item, str]]) -> bool:
-        for items, item, wish in found:
-            self._move(items, item, wish)
-            return True
-        return False
-
     def deep_holds(self) -> None:
         """Those within a branch, if the method is deep."""
-        is_deep = _depth(self._method.body) >= _TOO_DEEP
-        while is_deep and self._move_first(
-            (items, item, f"use_{_described(item) or hold[1]}")
-            for items, item in self._inside(lambda outer: isinstance(outer, If))
-            if (hold := _HOLD.match(text_of(item))) and _depth([item]) > 1
-            if _JUMPS.isdisjoint(tokens_of([item])) and not assigned([item])
-        ):
-            pass
+
+        def wish_for(item: Item) -> str:
+            if not (hold := _HOLD.match(text_of(item))) or _depth([item]) < 2 or assigned([item]):
+                return ""
+            return f"use_{_described(item) or hold[1]}" * _JUMPS.isdisjoint(tokens_of([item]))
+
+        if _depth(self._method.body) >= _TOO_DEEP:
+            self._move_inner(lambda outer: isinstance(outer, If), wish_for)
 
     def inner_loops(self) -> None:
+        """The long ones that hold a resource."""
         answers = any(text_of(item).startswith("return ") for item in descend([self._method]))
-        while self._move_first(
-            (items, item, f"{hold[1]}_cycle")
-            for items, item in self._inside(lambda outer: text_of(outer) == "while True")
-            if text_of(item) == "while True" and length([item]) >= _LONG_LOOP
-            if (hold := _HOLD.search("".join(words := tokens_of([item]))))
-            if not assigned([item]) and not (answers and "return" in words)
-        ):
-            pass
+
+        def wish_for(item: Item) -> str:
+            if not _is_endless(item) or length([item]) < _LONG_LOOP or assigned([item]):
+                return ""
+            hold = _HOLD.search("".join(words := tokens_of([item])))
+            return f"{hold[1]}_cycle" if hold and not (answers and "return" in words) else ""
+
+        self._move_inner(_is_endless, wish_for)
 
     def choices(self) -> None:
         """Those of a long method that set one variable, on each way or as their last visit needs it."""
         method = self._method
-        if length(method.body) < _LONG_METHOD or {"while", "for"} & {*_keywords(method)}:
+        size = length(method.body)
+        if size < _LONG_METHOD or {"while", "for"} & {*_keywords(method)}:
             return
+        statements = [*descend([method])]
+        places = {id(each): n for n, each in enumerate(statements)}
+        mentions: dict[str, list[int]] = defaultdict(list)
+        for n, each in enumerate(statements):
+            for word in TOKEN.findall(text_of(each)):
+                mentions[word].append(n)
+        visits = [n for n, each in enumerate(statements) if _VISITING.search(text_of(each))]
         lists = [method.body, *(each.body for each in method.body if isinstance(each, Compound))]
         for items, item in [(body, each) for body in lists for each in body]:
-            words, names = tokens_of([item]), assigned([item])
-            is_free = _JUMPS.isdisjoint(words) and "yield" in words and len(names) == 1
-            if not (
-                isinstance(item, If) and item.otherwise and is_free and length([item]) > _LONG - 1
-            ):
+            if not (isinstance(item, If) and item.otherwise and _LONG <= length([item]) < size - 1):
                 continue
-            (name,) = names
-            statements = [*descend(method.body)]
-            here = next(n for n, each in enumerate(statements) if each is item)
-            before = [word for each in statements[:here] for word in TOKEN.split(text_of(each))]
-            after = "".join(
-                text_of(each) + " " for each in statements[here + len([*descend([item])]) :]
-            )
-            if name in before or name in TOKEN.split(method.heading):
+            words, names = tokens_of([item]), assigned([item])
+            if len(names) != 1 or "yield" not in words or not _JUMPS.isdisjoint(words):
+                continue
+            (name,), (first, *inside) = names, (places[id(each)] for each in descend([item]))
+            if mentions[name][0] < first:
                 continue
             if all(name in assigned(way, nested=False) for way in bodies(item)):
-                self._move(
-                    items, item, f"{'take' if '.request' in words else 'choose'}_{name}", name
-                )
-            elif name not in TOKEN.split(after) and not _VISITING.search(after):
+                verb = "take" if ".request" in words else "choose"
+                self._move(items, item, f"{verb}_{name}", name)
+            elif max(mentions[name][-1:] + visits[-1:]) <= inside[-1]:
                 self._move(items, item, "get_served" if "self.serve" in words else f"use_{name}")
+
+
+def _is_endless(item: Item) -> bool:
+    return text_of(item) == "while True"
 
 
 def _described(hold: Item) -> str:

@@ -4,17 +4,13 @@ from __future__ import annotations
 
 import re
 
-from ...python.code import Item, Remark, Simple, bodies, descend, set_text, text_of
-from .likeness import TOKEN, tokens_of
+from ...python.code import Item, Remark, Simple, bodies, set_text, text_of
+from .likeness import TOKEN, tokens_of, users_by_word
 
 
 def inline_formulas(formulas: list[Item], setup: list[Item], others: list[Item]) -> None:
     """`formulas` are the methods of variables and procedures, and `others` all further code."""
-    everything = [*descend([*setup, *formulas, *others])]
-    users: dict[str, list[Item]] = {}
-    for item in everything:
-        for word in TOKEN.findall(text_of(item)):
-            users.setdefault(word, []).append(item)
+    users = users_by_word([*setup, *formulas, *others])
     for method in [*formulas]:
         heading = re.fullmatch(r"def (\w+)\(self(.*)\) -> \w+", text_of(method))
         body = [item for each in bodies(method) for item in each]
@@ -34,6 +30,8 @@ def inline_formulas(formulas: list[Item], setup: list[Item], others: list[Item])
             own = uses[0].remark
             beside = own.beside or method.remark.beside
             uses[0].remark = Remark(own.above, beside, own.origins + method.remark.origins)
+            for word in TOKEN.findall(value):  # the formulas that it calls have a new user
+                users[word] = [uses[0] if each is body[0] else each for each in users[word]]
         else:
             continue
         for use in uses:

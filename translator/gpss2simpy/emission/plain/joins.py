@@ -9,11 +9,12 @@ from ...checking.program import Instruction
 from ...checking.references import uses_of
 from ...python.code import Simple, integer
 from ...syntax import nodes
+from .holdings import TAKING
 from .steps import STRIDE, Assemble, Graph, Start, Step
 from .writer import Workbench
 
 _TELLING_BLOCKS = ("JOIN", "ADOPT", "DISPLACE", "GATHER", "MATCH")
-_TELLING_AFTERWARDS = ("SEIZE", "PREEMPT", "RELEASE", "RETURN", "DEPART", "ASSEMBLE")
+_TELLING_AFTERWARDS = (*TAKING, "LINK", "RELEASE", "RETURN", "DEPART", "ASSEMBLE")
 _TELLING_SNAS = ("XN1", "XID1", "MB")
 
 

@@ -16,7 +16,7 @@ from .expressions import PlainExpressions
 STAND_IN = "\x01"
 """With a number it stands for a look-up or a delay. `literal` escapes it in a deck's text."""
 TOKEN = re.compile(
-    r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\x01\d+|self\.\w+|\.\w+|\d[\d.]*(?:e[-+]?\d+)?|\w+)"""
+    r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x01\d+|self\.\w+|\.\w+|\d[\d.]*(?:e[-+]?\d+)?|\w+)"""
 )
 ASSIGNING = re.compile(r"\w+(: [\w.| \[\]]+)? [-+]?= |for (?!_ )")
 MOST_ARGUMENTS = 6
@@ -60,6 +60,15 @@ _ROLES = {
 
 def tokens_of(items: list[Item]) -> list[str]:
     return [token for item in descend(items) for token in TOKEN.split(text_of(item))]
+
+
+def users_by_word(items: list[Item]) -> dict[str, list[Item]]:
+    """By token, the statements that have it."""
+    users: dict[str, list[Item]] = defaultdict(list)
+    for item in descend(items):
+        for word in {*TOKEN.findall(text_of(item))}:
+            users[word].append(item)
+    return users
 
 
 def length(items: list[Item]) -> int:

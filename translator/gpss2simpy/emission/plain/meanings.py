@@ -17,18 +17,32 @@ _STATEFUL = ("facility", "storage", "queue", "switch", "savevalue")
 _HELD = ("facility", "storage", "queue")
 
 
-def all_uses(program: Program) -> list[Use]:
-    return [use for each in (*program.blocks, *program.all_commands()) for use in uses_of(each)]
+class Meanings:
+    """None of it depends on `Findings`, so it holds for every writing of the deck."""
+
+    def __init__(self, program: Program) -> None:
+        self.subjects = subjects = Subjects(program)
+        everything = (*program.blocks, *program.all_commands())
+        self.uses = uses = [use for each in everything for use in uses_of(each)]
+        self.names_of: dict[Key, list[str]] = defaultdict(list)
+        """By number, the EQU names that only stand for it."""
+        for name, number in subjects.numberings.items():
+            self.names_of[number].append(name)
+        self.unread = _unread_numberings(program, subjects, uses)
+        """The EQU names that need no attribute, since their entities are given the number."""
+        self.holders = _entity_holders(program, subjects, uses, self.names_of)
+        self.inlined = _short_conditions(program, uses)
+        self.wholes = _whole_parameters(subjects)
+        self.seeding = _seeds_from_names(program)
+        self.entity_functions = {} if any(self.seeding) else _entity_functions(program, uses)
 
 
-def unread_numberings(program: Program, subjects: Subjects) -> dict[str, int]:
+def _unread_numberings(program: Program, subjects: Subjects, uses: list[Use]) -> dict[str, int]:
     """The EQU names that number an entity from its first mention on, and are never a value."""
     if program.cards:
         return {}
     roles = {*ENTITY_KINDS, "parameter"} - {"stream"}
-    read = {
-        u.node for u in all_uses(program) if isinstance(u.node, nodes.Name) and u.role not in roles
-    }
+    read = {u.node for u in uses if isinstance(u.node, nodes.Name) and u.role not in roles}
     found: dict[str, int] = {}
     mentioned: set[str] = set()
     for command in program.commands:
@@ -43,7 +57,9 @@ def unread_numberings(program: Program, subjects: Subjects) -> dict[str, int]:
     return found
 
 
-def entity_holders(program: Program, subjects: Subjects) -> dict[Key | None, str]:
+def _entity_holders(
+    program: Program, subjects: Subjects, uses: list[Use], names_of: dict[Key, list[str]]
+) -> dict[Key | None, str]:
     """The parameters that only take names from ASSIGN and only select an entity, with its kind."""
     if program.cards or program.dialect.whole_numbers:
         return {}
@@ -52,7 +68,7 @@ def entity_holders(program: Program, subjects: Subjects) -> dict[Key | None, str
     kinds: dict[Key | None, set[str]] = defaultdict(set)
     given: dict[Key | None, set[nodes.Expression]] = defaultdict(set)
     others: dict[Key | None, int] = defaultdict(int)
-    for use in all_uses(program):
+    for use in uses:
         node, block = use.node, use.instruction
         if use.role in _HELD and isinstance(node, nodes.Sna) and node.family == "P" and node.of:
             kinds[subjects.key(node.of)].add(use.role)
@@ -66,10 +82,8 @@ def entity_holders(program: Program, subjects: Subjects) -> dict[Key | None, str
 
     def is_entity(node: nodes.Expression, kind: str) -> bool:
         if isinstance(node, nodes.Number):  # the number of one that has a name
-            return any(
-                subjects.numberings.get(str(name)) == node.value
-                for name in program.used[kind] | program.definitions.get(kind, {}).keys()
-            )
+            names = names_of.get(int(node.value), ()) if node.value % 1 == 0 else ()
+            return any(name in program.used[kind] or program.defining(kind, name) for name in names)
         if not isinstance(node, nodes.Name) or program.is_user_variable(node.name):
             return False
         is_known = node.name in program.used[kind] and node.name not in program.undefined_times
@@ -83,18 +97,15 @@ def entity_holders(program: Program, subjects: Subjects) -> dict[Key | None, str
     }
 
 
-def short_conditions(program: Program) -> set[Instruction]:
+def _short_conditions(program: Program, uses: list[Use]) -> set[Instruction]:
     """The BVARIABLEs with a name such as VAR8 that only blocks read, and that are clearer in place."""
-    reads = [
-        use
-        for use in all_uses(program)
-        if isinstance(use.node, nodes.Sna) and use.node.entity == "variable"
-    ]
-    keys = [(program.key(use.node.of), use.instruction) for use in reads]  # type: ignore[union-attr]
-    if any(key is None for key, _ in keys) or any(
-        block.keyword("class") for block in program.blocks
-    ):
+    readers: dict[Key | None, list[Instruction]] = defaultdict(list)
+    for use in uses:
+        if isinstance(use.node, nodes.Sna) and use.node.entity == "variable":
+            readers[program.key(use.node.of)].append(use.instruction)
+    if None in readers or any(block.keyword("class") for block in program.blocks):
         return set()
+    commands = {*program.commands}
 
     def is_short(command: Instruction) -> bool:
         found = [*nodes.walk(command["formula"])]
@@ -108,12 +119,12 @@ def short_conditions(program: Program) -> set[Instruction]:
         command
         for key, (command, *others) in program.definitions["variable"].items()
         if command.name == "BVARIABLE" and not others and isinstance(key, str) and is_dull(key)
-        if command in program.commands and is_short(command) and not prose([command.source.comment])
-        if all(user.number for used, user in keys if used == key)
+        if command in commands and is_short(command) and not prose([command.source.comment])
+        if all(reader.number for reader in readers[key])
     }
 
 
-def whole_parameters(subjects: Subjects) -> set[Key | None]:
+def _whole_parameters(subjects: Subjects) -> set[Key | None]:
     """The parameters that only take integers written out in an ASSIGN, or number copies."""
 
     def is_whole(block: Instruction) -> bool:
@@ -125,12 +136,12 @@ def whole_parameters(subjects: Subjects) -> set[Key | None]:
     return {key for key, blocks in subjects.setters.items() if all(map(is_whole, blocks))} - {None}
 
 
-def entity_functions(program: Program) -> dict[Key | None, str]:
+def _entity_functions(program: Program, uses: list[Use]) -> dict[Key | None, str]:
     """The functions whose values are names that only ever select an entity, with its kind."""
-    if program.cards or program.dialect.whole_numbers or any(seeds_from_names(program)):
+    if program.cards or program.dialect.whole_numbers:
         return {}
     roles: dict[Key | None, set[str]] = defaultdict(set)
-    for use in all_uses(program):
+    for use in uses:
         if isinstance(use.node, nodes.Sna) and use.node.entity == "function":
             roles[program.key(use.node.of)].add(use.role)
         elif use.role == "function" and use.node in use.instruction.operands.values():
@@ -155,7 +166,7 @@ def entity_functions(program: Program) -> dict[Key | None, str]:
     }
 
 
-def seeds_from_names(program: Program) -> tuple[bool, bool]:
+def _seeds_from_names(program: Program) -> tuple[bool, bool]:
     """World seeds the streams that an RMULT omits from how many names it has numbered.
 
     Returns whether that concerns a stream which the deck may use, and whether it does after a run.

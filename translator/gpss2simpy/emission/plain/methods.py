@@ -15,14 +15,14 @@ from ...python.code import (
     bodies,
     call,
     has_code,
+    method_name,
     returning,
-    text_of,
 )
 from .commenting import with_questions_answered, without_stray_comments
 from .expressions import PlainExpressions
 from .flattening import flatten
 from .flows import Flows
-from .likeness import tokens_of
+from .likeness import tokens_of, users_by_word
 from .method_names import MethodNames
 from .near_copies import NearCopies
 from .rolling import roll_up_stages, roll_up_tests
@@ -127,10 +127,10 @@ class Methods:
             "self.env.process" if self._waits(head) else "self.arrive", *self.flow(head, {})
         )
 
-    def continuation(self, head: int) -> list[Item]:
+    def continuation(self, head: int, has_more: bool) -> list[Item]:
         flow = self._call(head, {})
         if head in self._circling:
-            return [Simple(returning(flow))]
+            return [*[Simple("self.keep_for_visits()")] * has_more, Simple(returning(flow))]
         return [
             Simple(f"yield from {flow}" if head in self._generators else flow),
             Simple(BARE_RETURN),
@@ -167,9 +167,10 @@ class Methods:
         roll_up_tests(methods, self._expressions)
         returning_nothing = [body for head, body in flows.items() if head not in self._circling]
         shared = NearCopies(self._expressions, returning_nothing).merge()
-        for head in sorted(flows.keys() & self._alike.values()):
-            if without_forwarder(flows[head], starts + methods):
-                methods = [each for each in methods if each is not flows[head]]
+        firsts = [flows[head] for head in sorted(flows.keys() & self._alike.values())]
+        users = users_by_word(starts + methods)
+        gone = {id(method) for method in firsts if without_forwarder(method, users)}
+        methods = [each for each in methods if id(each) not in gone]
         for own in returning_nothing:
             with_chances_as_two_ways(own.body)
         shared += flatten([*returning_nothing, *shared], self._expressions)
@@ -177,8 +178,8 @@ class Methods:
         with_questions_answered([*methods, *shared], self._expressions.failures)
         for method in (*methods, *shared):
             name_inner_requests([method], {*tokens_of([method])})
-        onward = [body for head, body in flows.items() if head not in self._alike]
-        methods.sort(key=lambda method: any(method is each for each in onward))
+        onward = {id(body) for head, body in flows.items() if head not in self._alike}
+        methods.sort(key=lambda method: id(method) in onward)
         return starts, _callers_first([*methods, *shared])
 
     def _in_one_call(self, source: Source, head: int) -> str:
@@ -228,11 +229,13 @@ class Methods:
 
 def _callers_first(methods: list[Item]) -> list[Item]:
     """A method that stands among its callers goes after the last of them."""
-    words = {id(method): {*tokens_of(bodies(method)[0])} for method in methods}
-    for method in [*methods]:
-        name = "self." + text_of(method).removeprefix("def ").partition("(")[0]
-        places = [n for n, each in enumerate(methods) if name in words[id(each)] or each is method]
-        here = next(n for n in places if methods[n] is method)
-        if places[0] < here:
-            methods.insert(places[-1], methods.pop(here))
-    return methods
+    places: dict[int, tuple[int, ...]] = {id(method): (n,) for n, method in enumerate(methods)}
+    callers: dict[str, list[Item]] = defaultdict(list)
+    for method in methods:
+        for word in {*tokens_of(bodies(method)[0])}:
+            callers[word].append(method)
+    for turn, method in enumerate(methods):
+        theirs = [places[id(each)] for each in callers[f"self.{method_name(method)}"]]
+        if theirs and min(theirs) < places[id(method)] < max(theirs):
+            places[id(method)] = (*max(theirs), -turn)
+    return sorted(methods, key=lambda method: places[id(method)])

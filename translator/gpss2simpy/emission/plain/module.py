@@ -32,6 +32,7 @@ from ..file import (
     Translation,
     annotate_early_uses,
     class_attributes,
+    file_of,
     handles,
     opening_set_aside,
     procedure_numbers,
@@ -44,12 +45,11 @@ from .flows import Flows
 from .holdings import TAKING
 from .inlining import inline_formulas
 from .likeness import tokens_of
-from .meanings import unread_numberings
+from .meanings import Meanings
 from .methods import Methods
-from .records import RECORD_CLASS, move_records_to_setup
+from .records import RECORD_CLASS, find_record, move_records_to_setup
 from .refusal import Refusals
 from .rolling import build_tables_in_setup, roll_up_commands
-from .subjects import Subjects
 from .tidying import without_else_after_return
 from .value_names import entity_names
 from .variables import Findings
@@ -60,18 +60,18 @@ _TYPES = {
 }
 
 
-def emit(program: Program, verdict: str = "") -> Translation:
-    """Raises DeckError for the statements that have no plain form. `verdict` ends the docstring."""
+def emit(program: Program) -> Translation:
+    """Raises DeckError for the statements that have no plain form."""
     name = program.class_name or class_name(PurePath(program.deck.file).stem)
     name += "Deck" * (name in (LABELS, RECORD_CLASS, "IntEnum", "NamedTuple", "ClassVar"))
-    subjects, findings, before = Subjects(program), Findings(), None
-    unread = unread_numberings(program, subjects)
+    meanings, findings, before = Meanings(program), Findings(), None
+    record = find_record(program, meanings)
     reserved, names = frozenset(dir(plain.Model())), entity_names(program)
     while findings != before:
         before = deepcopy(findings)
-        identifiers = Identifiers(program, reserved, names, unread, labels_yield=True)
+        identifiers = Identifiers(program, reserved, names, meanings.unread, labels_yield=True)
         kind = PlainCardExpressions if program.cards else PlainExpressions
-        expressions = kind(program, identifiers, subjects, findings)
+        expressions = kind(program, identifiers, meanings, record, findings)
         with opening_set_aside(program):
             members = _members(program, expressions)
     main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
@@ -81,8 +81,12 @@ def emit(program: Program, verdict: str = "") -> Translation:
         Compound(f"class {name}(plain.Model)", members),
         main,
     ]
-    paragraph = wrap(f"Its figures are {verdict}", 88)
-    return translation(program, items, *[paragraph] * bool(verdict))
+    return translation(program, items)
+
+
+def with_verdict(program: Program, written: Translation, verdict: str) -> Translation:
+    """The same file, whose docstring ends with how its figures compare."""
+    return file_of(program, written.draft, wrap(f"Its figures are {verdict}", 88))
 
 
 def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
@@ -146,11 +150,11 @@ def _place_in_setup(handle: Item) -> tuple[bool, int]:
 
 
 def _deck_names(commands: PlainCommands, methods: list[Item]) -> list[Item]:
-    """By these `--set` finds a renamed keyword, and a log of visits a numbered parameter."""
+    """By these `--set` finds a renamed keyword, and a log of visits a renamed parameter."""
     names, words = dict(commands.renamed), {word.removeprefix(".") for word in tokens_of(methods)}
     if any(block.name in (*TAKING, "LINK") for block in commands.program.blocks):
         names |= sorted(
-            pair for pair in commands.plain.variables.numbered.items() if pair[1] in words
+            pair for pair in commands.plain.variables.renamed.items() if pair[1] in words
         )
     entries = ", ".join(f"{literal(short)}: {literal(name)}" for short, name in names.items())
     return [Simple(f"deck_names: ClassVar = {{{entries}}}")] if names else []

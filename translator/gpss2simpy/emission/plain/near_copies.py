@@ -19,6 +19,7 @@ from ...python.code import (
     bodies,
     call,
     descend,
+    method_name,
     returning,
     set_text,
     text_of,
@@ -250,9 +251,7 @@ def _wishes(runs: list[_Run], tokens: list[str]) -> list[str]:
     """A shared method is named by the last word that its callers have in common, or by what it does."""
     if runs[0].result:
         return [f"wait_for_{runs[0].result}"]
-    first, *others = (
-        re.findall(r"[^\W_]+", run.method.heading[4:].partition("(")[0]) for run in runs
-    )
+    first, *others = (re.findall(r"[^\W_]+", method_name(run.method)) for run in runs)
     common = [w for w in first if w.isalpha() and all(w in words for words in others)]
     nouns = [word for word in common if word not in ("at", "enter", "job")]
     is_server = ".request" in tokens or ".get" in tokens

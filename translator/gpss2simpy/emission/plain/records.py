@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ...checking.program import Instruction, Key, Program
-from ...python.code import Item, Simple, descend, set_text, text_of
+from ...python.code import Item, Simple, descend, method_name, set_text, text_of
 from ...python.identifiers import Identifiers
 from ...syntax import nodes
-from .meanings import all_uses
-from .subjects import Subjects
+from .meanings import Meanings
 
 RECORD, RECORD_CLASS = "kind", "Kind"
 _LEAST_FIELDS = 3
@@ -33,11 +33,16 @@ class Record:
 
     def setting_with(self, block: Instruction) -> list[Instruction]:
         """The ASSIGNs among which this one stands, if it sets a field."""
-        return next(([*each.values()] for each in self.settings if block in each.values()), [])
+        return self._by_block.get(block, [])
+
+    @cached_property
+    def _by_block(self) -> dict[Instruction, list[Instruction]]:
+        return {block: [*each.values()] for each in self.settings for block in each.values()}
 
 
-def find_record(program: Program, subjects: Subjects, spared: set[Key | None]) -> Record:
-    """The largest group of parameters, apart from `spared`, that several rows of ASSIGNs set alike."""
+def find_record(program: Program, meanings: Meanings) -> Record:
+    """The largest group of parameters that several rows of ASSIGNs set alike."""
+    subjects, spared = meanings.subjects, meanings.holders
     if program.cards:
         return Record()
     rows = _rows_of_constants(program)
@@ -53,9 +58,9 @@ def find_record(program: Program, subjects: Subjects, spared: set[Key | None]) -
         dict(sorted(zip(group, blocks, strict=True), key=lambda pair: pair[1].number))
         for blocks in zip(*group.values(), strict=True)
     ]
-    selects = _selections(program, subjects, group)
+    selects = _selections(program, meanings, group)
     other_reads = Counter[Key | None]()
-    for use in all_uses(program):
+    for use in meanings.uses:
         if use.role == "parameter":
             other_reads[subjects.key(use.node)] += 1
         elif isinstance(node := use.node, nodes.Sna) and node.family == "P" and node.of:
@@ -74,8 +79,7 @@ def move_records_to_setup(setup: list[Item], methods: list[Item], identifiers: I
             found = re.fullmatch(rf"({RECORD}\b.*? = )({RECORD_CLASS}\(.*\))", text_of(item))
             values = re.findall(r"=([^,)]+)", found[2]) if found else []
             if found and all(value in known or re.fullmatch(r"[-\d.]+", value) for value in values):
-                stem = text_of(method).removeprefix("def ").partition("(")[0]
-                name = f"self.{identifiers.own(object(), f'{stem}_{RECORD}')}"
+                name = f"self.{identifiers.own(object(), f'{method_name(method)}_{RECORD}')}"
                 setup.append(Simple(f"{name} = {found[2]}", replace(item.remark, above=[])))
                 set_text(item, found[1] + name)
 
@@ -92,13 +96,13 @@ def _rows_of_constants(program: Program) -> dict[int, int]:
 
 
 def _selections(
-    program: Program, subjects: Subjects, group: dict[Key, list[Instruction]]
+    program: Program, meanings: Meanings, group: dict[Key, list[Instruction]]
 ) -> dict[str, Key]:
     selectors: dict[str, set[Key]] = defaultdict(set)
-    for use in all_uses(program):
+    for use in meanings.uses:
         match use.node:
             case nodes.Sna("P", of) if of and use.role in ("facility", "storage", "queue", "table"):
-                selectors[use.role] |= group.keys() & {subjects.key(of)}
+                selectors[use.role] |= group.keys() & {meanings.subjects.key(of)}
 
     def exists(kind: str, value: nodes.Expression) -> bool:
         if not isinstance(number := program.key(value), int) or number < 1:

@@ -22,13 +22,14 @@ from ...python.code import (
     call,
     comment,
     descend,
+    method_name,
     packed,
     set_text,
     text_of,
 )
 from ...python.comments import prose
 from .expressions import PlainExpressions
-from .likeness import MOST_ARGUMENTS, TOKEN, General, Likeness, tokens_of
+from .likeness import MOST_ARGUMENTS, TOKEN, General, Likeness, locals_read, tokens_of
 
 _LEAST_ROWS, _LONG_TABLE = 4, 6
 _ACTING = re.compile(r"yield|lambda|return|break|continue|self\.\w+\(|^\w+(: \w+)? [-+]?= ")
@@ -47,6 +48,8 @@ class Table(Compound):
         self.names, self.rows = ", ".join(general.variables), general.values
         rows = ", ".join(map(_row, self.rows))
         super().__init__(f"for {self.names} in ({rows},)", general.body, remark)
+        self.first_heading = self.heading
+        """The loop has another if it has come to serve for several tables."""
 
 
 def _row(cells: list[str]) -> str:
@@ -122,12 +125,16 @@ def build_tables_in_setup(
     mentions = Counter(tokens_of([*setup, *members]))
     texts = (text_of(item) for item in setup)
     values = {text.target: text.value for text in texts if isinstance(text, Assignment)}
-    for table in [item for item in descend(members) if isinstance(item, Table)]:
+    settings = Counter(re.split("[ :]", text_of(item))[0] for item in descend(setup))
+    tables = [item for item in descend(members) if isinstance(item, Table)]
+    for table in (each for each in tables if each.heading == each.first_heading):
         cells = [cell for row in table.rows for cell in row if not cell[0].isdigit()]
         found = {
             cell: _LOOK_UP.fullmatch(values[cell]) or _DERIVED.fullmatch(values[cell])
             for cell in cells
             if cell in values and mentions[cell] == 2
+            # The table comes last, when a name that is set twice has its later value.
+            if all(settings[word] < 2 for word in TOKEN.findall(values[cell]))
         }
         if len(table.rows) < _LONG_TABLE or not cells or not all(map(found.get, cells)):
             continue
@@ -204,24 +211,28 @@ def _repeated(actions: list[Item], start: int, period: int) -> tuple[Item, int] 
 
 def roll_up_stages(methods: list[Compound], expressions: PlainExpressions) -> None:
     """Calls of a shared method, each of which may end the process, become a loop over the stages."""
-    arguments = {
-        method.heading[4:].partition("(")[0]: re.findall(r"(\w+): ", method.heading)
-        for method in methods
-    }
+    arguments = {method_name(method): re.findall(r"(\w+): ", method.heading) for method in methods}
 
     def callee(item: Item) -> Hashable:
         found = _ASKING.fullmatch(text_of(item))
         return found[2] if found and isinstance(item, If) else None
 
-    for items in [body for item in descend([*methods]) for body in bodies(item)]:
-        items[:] = [
-            each
-            for name, like in groupby(items, callee)
-            for each in (_stages([*like], arguments[str(name)], expressions) if name else like)
-        ]
+    for method in methods:
+        taken = locals_read([method])
+        for items in [body for item in descend([method]) for body in bodies(item)]:
+            items[:] = [
+                each
+                for name, like in groupby(items, callee)
+                for each in (
+                    _stages([*like], arguments[str(name)], taken, expressions) if name else like
+                )
+            ]
 
 
-def _stages(asks: list[Item], names: list[str], expressions: PlainExpressions) -> list[Item]:
+def _stages(
+    asks: list[Item], names: list[str], taken: set[str], expressions: PlainExpressions
+) -> list[Item]:
+    """`names` are the arguments of the method that they call, and `taken` the caller's words."""
     calls = [_ASKING.sub(r"\1", text_of(item)) for item in asks]
     goes_on = expressions.variables.spare("goes_on")
 
@@ -232,7 +243,8 @@ def _stages(asks: list[Item], names: list[str], expressions: PlainExpressions) -
     rows = [_arguments(text) for text in calls]
     varying = [n for n, column in enumerate(zip(*rows, strict=True)) if len({*column}) > 1]
     is_early = any(row[n].endswith(")") and "lambda" not in row[n] for row in rows for n in varying)
-    if len(asks) < 2 or not varying or is_early:  # a table would look an entity up too soon
+    # A table would look an entity up too soon, or its loop overwrite a variable of the caller.
+    if not varying or is_early or any(names[n] in taken for n in varying):
         return [
             each for text, ask in zip(calls, asks, strict=True) for each in asking(text, ask.remark)
         ]

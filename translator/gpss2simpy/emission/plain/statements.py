@@ -41,8 +41,8 @@ class Calls(Protocol):
 
     def method(self, head: int) -> str: ...
 
-    def continuation(self, head: int) -> list[Item]:
-        """The statements with which one method goes on in another."""
+    def continuation(self, head: int, has_more: bool) -> list[Item]:
+        """How one method goes on in another. `has_more` if a visit needs more than it hands on."""
 
 
 def walk(parts: list[Part]) -> Iterator[Part]:
@@ -144,7 +144,9 @@ class Method:
             case Repeat(body):
                 return [self._for(body, None) or While.around(self._sequence(body))]
             case GoTo(int(head)):
-                return self._calls.continuation(head)
+                own = {*self._writes, *self._needs[self._head]} & self._graph.ever_read
+                has_more = any(self._variables[name].is_decks for name in own - self._needs[head])
+                return self._calls.continuation(head, has_more and self._graph.may_visit_from(head))
         return [Simple(code.BreakText("break") if isinstance(part, Break) else "continue")]
 
     def _action(self, step: Step) -> list[Item]:
@@ -209,10 +211,12 @@ class Method:
         count, serial = start.count, start.serial
         is_single = integer(count) == 1
         is_local = serial in self._variables
-        serial = "" if is_local and serial not in self._needs[start.head] else serial
+        is_idle = is_local and serial not in self._needs[start.head]
+        serial = "" if is_idle and not self._graph.may_visit_from(start.head) else serial
         step = "1" if is_single else "n"
         numbered = {serial: f"{serial} + {step}"} if serial and is_local else {}
-        launch = call("self.split", *self._calls.flow(start.head, numbered))
+        for_visits = [f"{serial}={value}" for value in numbered.values() if is_idle]
+        launch = call("self.split", *self._calls.flow(start.head, numbered), *for_visits)
         if serial and not is_local:
             launch += f"{serial.removeprefix('self')} += {step}"
         if is_single:
@@ -361,6 +365,7 @@ class Method:
         )
         # --visit-parameter would record a value from before the loop.
         is_read |= before is None or self._writes[name] > 2 or name in self._needs[self._head]
+        is_read |= self._graph.writes[name] > 2 and self._graph.may_visit_after(last)
         if is_read and self._graph.may_visit_after(replace(last, ways=last.ways[1:])):
             return None  # a visit would record its last value in the loop, and not 0
         if (integer(count) or 0) > 0:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -149,7 +149,21 @@ class Graph(dict[int, Step]):
 
     def may_visit_after(self, step: Step) -> bool:
         """Ask only once the graph is final."""
-        return bool(self.mentioned) or not self._before_visits.isdisjoint(step.ways)
+        return any(map(self.may_visit_from, step.ways)) or bool(self.mentioned)
+
+    def may_visit_from(self, number: int) -> bool:
+        """Ask only once the graph is final."""
+        return number in self._before_visits or any(
+            n in self._before_visits for n in self.mentioned
+        )
+
+    def count_writes(self) -> Counter[str]:
+        return Counter(name for step in self.values() for name in step.writes)
+
+    @cached_property
+    def writes(self) -> Counter[str]:
+        """Ask only once the graph is final."""
+        return self.count_writes()
 
     @cached_property
     def ever_read(self) -> set[str]:
@@ -158,6 +172,9 @@ class Graph(dict[int, Step]):
 
     @cached_property
     def _before_visits(self) -> set[int]:
+        return self.leading_to_visits()
+
+    def leading_to_visits(self) -> set[int]:
         found, entrances = set[int](), self.entrances()
         pending = [number for number, step in self.items() if step.may_visit()]
         while pending:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from ...checking.program import Instruction, Key, Program
 from ...checking.references import uses_of
@@ -13,6 +13,7 @@ from ...language.verbs import ENTITY_KINDS
 from ...syntax import nodes
 from ...syntax.nodes import Expression
 
+_Held = TypeVar("_Held")
 _NUMBERED = {*ENTITY_KINDS, "parameter"}
 _PASSING_NUMBERS = ("ASSIGN", "TEST", "SELECT", "COUNT", "FUNCTION")
 
@@ -35,6 +36,24 @@ class Subject(NamedTuple):
         return self.kind == other.kind and (self == other or self.is_computed or other.is_computed)
 
 
+class BySubject(Generic[_Held]):
+    """Values that are filed under subjects, and found under every subject that may be the same."""
+
+    def __init__(self) -> None:
+        self._fixed: dict[Subject, set[_Held]] = {}
+        self._computed: dict[Subject, set[_Held]] = {}
+
+    def add(self, subject: Subject, value: _Held) -> None:
+        (self._computed if subject.is_computed else self._fixed).setdefault(subject, set()).add(
+            value
+        )
+
+    def under(self, subject: Subject) -> set[_Held]:
+        others = [*self._computed.items(), *(self._fixed.items() if subject.is_computed else ())]
+        found = (values for other, values in others if subject.may_be(other))
+        return set(self._fixed.get(subject, ())).union(*found)
+
+
 class Subjects:
     def __init__(self, program: Program) -> None:
         self._program = program
@@ -53,6 +72,9 @@ class Subjects:
         every = [each._replace(among=frozenset()) for each in computed[:1]]
         self.pools = list(dict.fromkeys(every if several and computed else several))
         """The storages of which several units are taken at once. A computed one stands for all."""
+        self._pools = BySubject[Subject]()
+        for pool in self.pools:
+            self._pools.add(pool, pool)
 
     def key(self, node: Expression) -> Key | None:
         """An EQU name stands for its number; None if a run or a parameter decides that."""
@@ -88,7 +110,7 @@ class Subjects:
         return self.subject("numeric_group" if is_numeric else operand.entity, block[operand.name])
 
     def is_pool(self, storage: Subject) -> bool:
-        return any(storage.may_be(pool) for pool in self.pools)
+        return bool(self._pools.under(storage))
 
     def read_by(self, blocks: Iterable[Instruction]) -> list[Subject] | None:
         """What decides whether these blocks admit a process. None if a procedure may read anything."""

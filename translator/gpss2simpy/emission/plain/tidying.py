@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from itertools import count, pairwise
 
 from ...python.code import (
@@ -18,12 +19,13 @@ from ...python.code import (
     descend,
     has_code,
     joined,
+    method_name,
     negated,
     set_text,
     text_of,
 )
 from ...python.comments import prose
-from .likeness import length, tokens_of
+from .likeness import assigned, length, tokens_of
 from .statements import BARE_RETURN, MOST_NESTED
 from .variables import REQUEST
 
@@ -134,7 +136,7 @@ def without_else_after_return(items: list[Item]) -> None:
 
 def with_settled_tests_folded(body: list[Item]) -> list[Item]:
     """A test of a variable that the method has just set to a number, once and for all, goes."""
-    texts = [text_of(item) for item in descend(body)]
+    writes = Counter(name for item in descend(body) for name in assigned([item], nested=False))
     known: dict[str, str] = {}
     folded: list[Item] = []
     for item in body:
@@ -147,9 +149,7 @@ def with_settled_tests_folded(body: list[Item]) -> list[Item]:
                 folded += [Simple("", Remark(item.remark.above)), *taken]
                 continue
         if store := re.fullmatch(r"(\w+)(?:: \w+)? = (\d+)", text_of(item)):
-            writes = re.compile(rf"(for )?{store[1]}(: \S+)? ([-+]?=|in) ")
-            if sum(bool(writes.match(text)) for text in texts) == 1:
-                known[store[1]] = store[2]
+            known |= {store[1]: store[2]} if writes[store[1]] == 1 else {}
         folded.append(item)
     return folded
 
@@ -193,7 +193,11 @@ def with_short_retests(body: list[Item]) -> None:
     for items in [body, *(each for item in descend(body) for each in bodies(item))]:
         for wait, test in pairwise(items):
             terms = re.fullmatch(r"all\(\[([\w., ]+)\]\)", text_of(test))
-            if terms and text_of(wait).startswith(f"yield self.until(lambda: {terms[0]}"):
+            if (
+                terms
+                and " or " not in terms[1]
+                and text_of(wait).startswith(f"yield self.until(lambda: {terms[0]}")
+            ):
                 assert isinstance(test, If)
                 test.condition = joined("and", *map(Code, terms[1].split(", ")))
 
@@ -224,9 +228,9 @@ def with_counts_folded(body: list[Item]) -> list[Item]:
     return body
 
 
-def without_forwarder(method: Compound, users: list[Item]) -> bool:
+def without_forwarder(method: Compound, users: dict[str, list[Item]]) -> bool:
     """Where a source's method only hands constants to another, the source starts that one."""
-    name = "self." + method.heading.removeprefix("def ").partition("(")[0]
+    name = f"self.{method_name(method)}"
     *settings, last = [getattr(item, "text", "?") for item in method.body if has_code([item])] or [
         "?"
     ]
@@ -239,8 +243,8 @@ def without_forwarder(method: Compound, users: list[Item]) -> bool:
     if given and given.keys() != {*arguments}:
         return False
     flow = call(onward[1], *(f"{each}={given[each]}" if given else each for each in arguments))
-    for item in descend(users):
-        if isinstance(item, Simple) and name in item.text and re.search(rf"{name}\b", item.text):
+    for item in users[name]:
+        if isinstance(item, Simple):
             other = onward[1] if item.text.startswith("self.add_source") else f"lambda: {flow}"
             item.text = re.sub(rf"{name}\b", other, item.text.replace(f"{name}()", flow))
     return True

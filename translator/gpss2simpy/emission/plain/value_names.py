@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from ...checking.program import FORMULA_KINDS, Instruction, Key, Program
 from ...python.identifiers import base_name
@@ -116,48 +117,61 @@ def _origin(writer: Instruction) -> str:
 
 def entity_names(program: Program) -> dict[tuple[str, Key], str]:
     """By kind and key, for those that have a number or a name such as VAR8."""
+    mentions = _mentions(program)
     found = {
-        (kind, key): next(filter(None, _wishes(program, kind, key)), "")
+        (kind, key): next(filter(None, _wishes(program, kind, key, mentions[kind, key])), "")
         for kind in (*FORMULA_KINDS, *_PLACES)
         for key in (*program.used.get(kind, ()), *program.definitions.get(kind, ()))
         if isinstance(key, int) or (kind == "variable" and is_dull(key))
     }
     for key in program.definitions["variable"].keys() - {key for _, key in found}:
-        if _only_spaces_arrivals(program, key) and not _OF_TIME.search(name := base_name(str(key))):
+        uses, name = mentions["variable", key], base_name(str(key))
+        if uses and all(map(_spaces_arrivals, uses)) and not _OF_TIME.search(name):
             found["variable", key] = f"{name}_gap"
     return {entity: name for entity, name in found.items() if name}
 
 
-def _only_spaces_arrivals(program: Program, key: Key) -> bool:
-    """Whether a variable is only ever the mean of an exponential time between arrivals."""
-    uses = [
-        user.verb.creates
-        and isinstance(call := ungrouped(root), Call)
-        and call.name == "EXPONENTIAL"
-        and call.arguments[-1] is node
-        for user in (*program.blocks, *program.commands)
-        for root in user.expressions()
-        for node in walk(root)
-        if isinstance(node, Sna) and node.entity == "variable" and program.key(node.of) == key
-    ]
-    return bool(uses) and all(uses)
+class _Mention(NamedTuple):
+    user: Instruction
+    operand: str
+    """Empty in a function's points."""
+    root: Expression
+    node: Expression
 
 
-def _wishes(program: Program, kind: str, key: Key) -> Iterator[str]:
+def _mentions(program: Program) -> dict[tuple[str, Key | None], list[_Mention]]:
+    """By kind and key, the SNAs of an entity, and for a savevalue also the blocks that set it."""
+    found: dict[tuple[str, Key | None], list[_Mention]] = defaultdict(list)
+    for user in (*program.blocks, *program.commands):
+        operands = {id(root): operand for operand, root in user.operands.items()}
+        for root in user.expressions():
+            operand = operands.get(id(root), "")
+            if operand == "savevalue":
+                found[operand, program.key(root)].append(_Mention(user, operand, root, root))
+            for node in (node for node in walk(root) if isinstance(node, Sna)):
+                found[node.entity, program.key(node.of)].append(_Mention(user, operand, root, node))
+    return found
+
+
+def _spaces_arrivals(use: _Mention) -> bool:
+    """Whether it is the mean of an exponential time between arrivals."""
+    call = ungrouped(use.root)
+    is_mean = (
+        isinstance(call, Call) and call.name == "EXPONENTIAL" and call.arguments[-1] is use.node
+    )
+    return use.user.verb.creates and is_mean
+
+
+def _wishes(program: Program, kind: str, key: Key, uses: list[_Mention]) -> Iterator[str]:
     definitions = program.definitions.get(kind, {}).get(key, [])
     if kind in (*FORMULA_KINDS, "table", "storage"):
         yield _agreed(phrase(command.source.comment) for command in definitions)
     if kind in FORMULA_KINDS:
-        yield _agreed(_purposes(program, kind, key))
+        yield _agreed(_purpose(*use) for use in uses if use.operand)
     if kind == "savevalue":
-        targets = ((c, c.get("target")) for c in program.commands if c.verb.initializes)
-        own = (
-            c
-            for c, to in targets
-            if isinstance(to, Sna) and to.entity == kind and program.key(to.of) == key
-        )
+        own = (u.user for u in uses if u.user.verb.initializes and u.node is u.user.get("target"))
         yield _agreed(phrase(command.source.comment) for command in own)
-        stores = [b for b in program.blocks if program.key(b.get("savevalue")) == key]
+        stores = [u.user for u in uses if u.operand == kind and program.key(u.root) == key]
         yield _agreed(map(_copied, stores))
         sums = (_SUMMING.fullmatch(b.source.comment.strip()) for b in stores if b.sign)
         yield _agreed(phrase(found[2]) if found else "" for found in sums)
@@ -177,22 +191,14 @@ def _admits(test: Instruction) -> bool:
     return is_true and bool(test.source.label) and getattr(test["left"], "family", "") == "BV"
 
 
-def _purposes(program: Program, kind: str, key: Key) -> Iterator[str]:
-    """For each use of a formula, what it gives there; empty where that is not known."""
-    for user in (*program.blocks, *program.commands):
-        for operand, root in user.operands.items():
-            for node in walk(root):
-                if not (isinstance(node, Sna) and node.entity == kind):
-                    continue
-                if program.key(node.of) != key:
-                    continue
-                if node is not ungrouped(root) or user.sign or "function" in user:
-                    yield ""
-                elif operand == "value" and (name := _described(user)):
-                    yield f"compute_{name}"
-                elif user.name == "TEST" and _admits(user) and not is_dull(user.source.label):
-                    yield f"can_enter_{base_name(user.source.label)}"
-                elif operand == "mean" and "spread" not in user:
-                    yield "arrival_gap" if user.verb.creates else "delay_time"
-                else:
-                    yield ""
+def _purpose(user: Instruction, operand: str, root: Expression, node: Expression) -> str:
+    """What a formula gives where it is used; empty if that is not known."""
+    if node is not ungrouped(root) or user.sign or "function" in user:
+        return ""
+    if operand == "value" and (name := _described(user)):
+        return f"compute_{name}"
+    if user.name == "TEST" and _admits(user) and not is_dull(user.source.label):
+        return f"can_enter_{base_name(user.source.label)}"
+    if operand == "mean" and "spread" not in user:
+        return "arrival_gap" if user.verb.creates else "delay_time"
+    return ""

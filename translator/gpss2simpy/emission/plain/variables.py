@@ -13,7 +13,7 @@ from .value_names import parameter_names
 
 ARRIVED, WAY, FOUND, REQUEST, DELAY = _OURS = "arrived", "way", "found", "request", "gap"
 REQUEST_TYPE = "plain.AnyRequest"
-_TAKEN = (*_OURS, "any", "all", "plain", "simpy", "IntEnum", "next", "sum", "made", "_")
+_TAKEN = (*_OURS, "any", "all", "plain", "simpy", "IntEnum", "next", "sum", "made", "each", "_")
 
 
 @dataclass
@@ -47,8 +47,8 @@ class Variables(dict[str, Variable]):
             self._names.claim(name, name)
         self._meanings = parameter_names(program)
         self._named = {base_name(str(key)) for key in program.used["parameter"]}
-        self.numbered: dict[str, str] = {}
-        """By a short name such as P2, the variable that is named for what it holds."""
+        self.renamed: dict[str, str] = {}
+        """By a parameter's name in the deck, such as P2, its variable if that has another."""
         self._held = "Value" if "parameter" in program.text_holders else "float"
         self[ARRIVED] = Variable("float", "self.clock", ARRIVED)
         self[WAY] = self[FOUND] = Variable("Value")
@@ -58,13 +58,15 @@ class Variables(dict[str, Variable]):
         self.setdefault(name, variable)
         return name
 
-    def parameter(self, key: str, wish: str) -> str:
-        """A numbered one is named for what it holds, but never as one that the deck names."""
-        short, variable = base_name(wish), Variable(self._held, "0", key, True)
-        if (meaning := self._meanings.get(short)) is None:
-            return self._declare(("parameter", key), [short, f"{short}_"], variable)
-        wishes = [meaning] * (meaning not in self._named) + [f"{meaning}_{short}"]
-        self.numbered[short.upper()] = name = self._declare(("parameter", key), wishes, variable)
+    def parameter(self, key: str, written: str, wish: str = "") -> str:
+        """It may be named for what it holds, but never as another that the deck names."""
+        short = base_name(written)
+        meaning = base_name(wish) if wish else self._meanings.get(short, short)
+        wishes = [meaning] * (meaning not in self._named or meaning == short)
+        wishes.append(f"{short}_" if meaning == short else short if wish else f"{meaning}_{short}")
+        name = self._declare(("parameter", key), wishes, Variable(self._held, "0", key, True))
+        if name != short:
+            self.renamed.setdefault(written.upper(), name)
         return name
 
     def declare_record(self, name: str, annotation: str, fields: Iterable[str]) -> None:
@@ -81,7 +83,8 @@ class Variables(dict[str, Variable]):
 
     def spare(self, wish: str, annotation: str = "Value", thing: Hashable = None) -> str:
         """One that holds a value from one statement to another."""
-        return self._declare(("spare", wish, thing), [wish, f"{wish}_"], Variable(annotation))
+        own = f"{wish}_2" if wish in self._named else wish  # or a visit would record it
+        return self._declare(("spare", wish, thing), [own], Variable(annotation))
 
     def in_order(self, names: set[str]) -> list[str]:
         return [name for name in self if name in names]

@@ -6,7 +6,7 @@ from ...checking.program import Instruction, Program
 from ...checking.varying import calls_out
 from ...syntax import nodes
 from .holdings import Holdings
-from .subjects import Subject, Subjects
+from .subjects import BySubject, Subject, Subjects
 from .successors import Successors, diversions
 
 _HANDING_OVER = ("RELEASE", "RETURN", "LEAVE", "FAVAIL", "SAVAIL", "FUNAVAIL", "UNLINK")
@@ -21,26 +21,27 @@ class Waking:
         self, program: Program, subjects: Subjects, successors: Successors, holdings: Holdings
     ) -> None:
         self._program, self._subjects, self._holdings = program, subjects, holdings
-        self._watching: list[tuple[list[Subject] | None, float]] = []
-        """For each waiting condition what it reads, and the highest priority that waits on it."""
-        self._lining_up: list[tuple[Subject, float]] = []
+        self._has_qtable = any(command.name == "QTABLE" for command in program.commands)
+        self._watching = BySubject[float]()
+        """By what a waiting condition reads, the highest priority that waits on it."""
+        self._watching_all: set[float] = set()
+        """The same for the conditions that may read anything."""
+        self._lining_up = BySubject[float]()
         """The same for the facilities, storages and user chains at which processes wait."""
         for number, state in holdings.states.items():
             block, highest = program.blocks[number - 1], max(state.priorities)
-            if asked := successors.asked_by(block):
-                self._watching.append((subjects.read_by(asked), highest))
+            if (reads := subjects.read_by(successors.asked_by(block))) is None:
+                self._watching_all.add(highest)
+            for subject in reads or ():
+                self._watching.add(subject, highest)
             if block.name in _WAITING_THERE:
-                self._lining_up.append((subjects.of(block), highest))
-            if holdings.may_be_displaced(state):
-                self._lining_up += ((facility, highest) for facility in state.owned)
+                self._lining_up.add(subjects.of(block), highest)
+            for facility in state.owned if holdings.may_be_displaced(state) else ():
+                self._lining_up.add(facility, highest)
 
     def watchers_of(self, subject: Subject) -> list[float]:
-        """The highest priority of each condition that may wait on it."""
-        return [
-            priority
-            for reads, priority in self._watching
-            if reads is None or any(subject.may_be(each) for each in reads)
-        ]
+        """The highest priorities of the conditions that may wait on it."""
+        return [*self._watching_all, *self._watching.under(subject)]
 
     def count_watchers(self) -> list[float]:
         return self.watchers_of(Subject("block", None))
@@ -65,14 +66,11 @@ class Waking:
             return []
         subject = self._subjects.of(block)
         woken = self.watchers_of(subject)
-        if block.name == "DEPART" and self._has_qtable():
+        if block.name == "DEPART" and self._has_qtable:
             woken += self.watchers_of(Subject("table", None))
         if block.name in _HANDING_OVER:
-            woken += (priority for place, priority in self._lining_up if subject.may_be(place))
+            woken += self._lining_up.under(subject)
         return woken
-
-    def _has_qtable(self) -> bool:
-        return any(command.name == "QTABLE" for command in self._program.commands)
 
     def _evaluated(self, block: Instruction) -> list[nodes.Expression]:
         tables = self._program.definitions["table"].values() if block.name == "TABULATE" else ()

@@ -57,6 +57,13 @@ class Workbench:
     def has_comments(self) -> bool:
         return any(block.source.comment.strip() for block in self.program.blocks)
 
+    @cached_property
+    def has_unannounced_waits(self) -> bool:
+        """Whether a process may wait for what wakes nobody when it changes, as an ampervariable."""
+        waits = (each for block in self.program.blocks for each in self.successors.asked_by(block))
+        never = Code("False")
+        return any(self.expressions.waiting(never, [*w.expressions()]) is not never for w in waits)
+
 
 class Writer:
     def __init__(self, bench: Workbench, block: Instruction) -> None:

@@ -15,7 +15,7 @@ from simpy_gpss import AnyModel, ParameterError, SimulationError
 
 from ...checking.ending import has_own_run, with_start
 from ...checking.program import Program
-from ...emission.plain.module import emit
+from ...emission.plain.module import emit, with_verdict
 from ...emission.source_map import counterparts
 from ...models.loading import execute_plain
 from ...models.subjects import DeckSubject
@@ -69,8 +69,9 @@ def checked_plain(checked: Checked, start: int | None = None) -> PlainFile:
     if checked.options.entries:
         raise ParameterError("--entry is for the exact output; a plain model has no `inject`")
     checked = replace(checked, program=with_start(checked.program, start))
-    verdict = verify(checked, emit(checked.program).source)
-    final = emit(checked.program, str(verdict))
+    written = emit(checked.program)
+    verdict = verify(checked, written.source)
+    final = with_verdict(checked.program, written, str(verdict))
     return PlainFile(final.source, verdict, lambda: counterparts(checked.program, *final))
 
 
