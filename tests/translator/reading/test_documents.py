@@ -1,6 +1,7 @@
 """Decks and reports in documents, and the command `text`."""
 
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -140,6 +141,8 @@ def test_one_of_several_decks_must_be_named(cli):
     assert cli("text", "notes.md#2").out == deck(6)
     assert "no deck #0" in cli("run", "notes.md#0").err
     assert cli("compare", "notes.md#2", "notes.md#2").status == 0
+    assert cli("compare", "notes.md#1", "notes.md").status == 0
+    assert cli("compare", "notes.md#2", "notes.md").status == 0
     assert "2 of 2" in cli("check", "notes.md").out
     for command in ("text", "translate", "inspect"):
         assert "itself" in cli(command, "notes.md#2", "-o", "notes.md", "--force").err
@@ -175,6 +178,25 @@ def test_migrate_takes_each_deck_and_report_and_no_other_code(tmp_path, monkeypa
     )
     assert list(migration.unmatched) == ["only_deck.pdf"]
     assert "gpss2simpy text" in migration.unmatched["only_deck.pdf"]
+
+
+def test_a_listed_deck_keeps_its_module_and_yields_to_its_own_file(cli):
+    def modules():
+        assert cli("migrate", "old", "-o", "new", "--jobs", "1").status == 0
+        decks = tomllib.loads(Path("new/migration.toml").read_text("utf-8"))["decks"]
+        return {path: table["module"] for path, table in decks.items()}
+
+    Path("old/decks").mkdir(parents=True)
+    Path("old/decks/kiln.gps").write_text(deck(9))
+    save("old/notes.md", deck(4), deck(6), deck(9))
+    before = modules()
+    assert set(before) == {"notes.md#1", "notes.md#2", "decks/kiln.gps"}
+    save("old/notes.md", deck(2), deck(4), deck(6), deck(9))
+    after = modules()
+    assert (after["notes.md#2"], after["notes.md#3"]) == (
+        before["notes.md#1"],
+        before["notes.md#2"],
+    )
 
 
 @pytest.mark.parametrize("name", ["lab.docx", "lab.pdf"])

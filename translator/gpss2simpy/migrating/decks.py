@@ -18,6 +18,7 @@ from simpy_gpss.experiments.workers import POLL_SECONDS, WorkerLost, Workers
 from simpy_gpss.io.progress import Status, progress_bar
 
 from ..options import Options
+from ..reading.documents import file_and_number, is_markup
 from . import trials
 from .findings import Claim, DeckVerdict
 from .naming import ModuleNames, names_for, names_of, visible
@@ -181,9 +182,10 @@ def distinct_decks(
     return decks
 
 
-def _originality(file: DeckFile) -> tuple[bool, int, int, str]:
-    """A copy tends to lie deeper, and to have the longer name."""
-    return not file.is_native, file.path.count("/"), len(file.path), file.path
+def _originality(file: DeckFile) -> tuple[bool, bool, int, int, str]:
+    """A copy tends to be in a document, to lie deeper, and to have the longer name."""
+    is_listed = is_markup(file_and_number(Path(file.path))[0])
+    return not file.is_native, is_listed, file.path.count("/"), len(file.path), file.path
 
 
 def attempt_all(

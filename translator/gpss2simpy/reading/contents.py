@@ -91,6 +91,14 @@ class Contents:
             raise refuse(self.file, f"{cause}, counted from 1", 0)
         return parts[number - 1]
 
+    def lines_below(self, deck: Path) -> range:
+        """The line numbers from one of this document's decks to the next."""
+        file, number = file_and_number(deck)
+        firsts = [lines[0].number for lines in self.listed_decks] + [len(self.lines) + 1]
+        if number and number < len(firsts) and file.resolve() == self.file.resolve():
+            return range(firsts[number - 1], firsts[number])
+        return range(0)
+
     def notes(self) -> list[Problem]:
         """A deck may be printed in pieces, and only its owner can tell whether it is."""
         taken = {deck[0] for deck in self.listed_decks}

@@ -16,11 +16,17 @@ from .old_report import NAME_LENGTH, OldReport
 from .world_reader import read_world_reports
 
 
-def read_reports(path: Path, encoding: str | None) -> list[OldReport]:
-    """Every report in a file; a listing has one for each START."""
+def read_reports(path: Path, encoding: str | None, deck: Path | None = None) -> list[OldReport]:
+    """Every report in a file; a listing has one for each START.
+
+    Of a document that also holds the `deck`, they are those below that deck, if there are any.
+    """
     contents = read_contents(path, encoding)
     reports = reports_in(contents)
-    return reports if contents.number is None else [contents.chosen(reports, "report")]
+    if contents.number is not None:
+        return [contents.chosen(reports, "report")]
+    below = contents.lines_below(deck) if deck else ()
+    return [report for report in reports if report.line.number in below] or reports
 
 
 def reports_in(contents: Contents) -> list[OldReport]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import groupby
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -79,7 +80,8 @@ class Verdict:
 
 def read_for(given: Given, report: Path, options: Options) -> tuple[list[OldReport], Options]:
     """The old reports, and the options to open the model with: a report tells a deck's dialect."""
-    olds = read_reports(report, options.encoding)
+    deck = Path(given) if isinstance(given, str | PathLike) else None
+    olds = read_reports(report, options.encoding, deck)
     if is_deck(given):
         return olds, replace(options, dialect=options.dialect or olds[0].dialect.name)
     return olds, replace(options, encoding=None)
