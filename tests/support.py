@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import gpss2simpy
 from gpss2simpy import DeckError, translate
 from gpss2simpy.models.loading import execute
 from simpy_gpss import SimulationError
@@ -53,3 +54,31 @@ def stop(deck, dialect="world", **keywords):
     with pytest.raises(SimulationError) as caught:
         run(deck, dialect, **keywords)
     return caught.value
+
+
+KILN = "* dialect: world\n GENERATE 10\n SEIZE Kiln\n ADVANCE 4\n RELEASE Kiln\n TERMINATE 1\n"
+RANDOM_KILN = KILN.replace("GENERATE 10", "GENERATE 10,6").replace("ADVANCE 4", "ADVANCE 7,5")
+TIMED_KILN = RANDOM_KILN.replace("TERMINATE 1", "TERMINATE\n GENERATE 480\n TERMINATE 1")
+
+
+def kiln_report(start, count):
+    """Worked out for KILN: `count` services of 4, after a RESET at `start`, 0 or a service's end."""
+    end = (start or 4) + 10 * count
+    verbs = enumerate(("GENERATE", "SEIZE", "ADVANCE", "RELEASE", "TERMINATE"), start=1)
+    return (
+        f"START TIME  END TIME  BLOCKS  FACILITIES  STORAGES\n {start:.3f} {end:.3f} 5 1 0\n"
+        "LABEL  LOC  BLOCK TYPE  ENTRY COUNT CURRENT COUNT RETRY\n"
+        + "".join(f"   {number} {verb} {count} 0 0\n" for number, verb in verbs)
+        + "FACILITY  ENTRIES  UTIL.  AVE. TIME AVAIL. OWNER PEND INTER RETRY DELAY\n"
+        + f" KILN {count} {4 * count / (end - start):.3f} 4.000 1 0 0 0 0 0\n"
+    )
+
+
+def printed_by(deck, commands, folder):
+    """The text of each report of a deck, with these commands typed after it."""
+    path = folder / "typed.deck"
+    path.write_text(deck, encoding="utf-8")
+    model = gpss2simpy.load(path, commands=commands)()
+    model.run()
+    path.unlink()
+    return [results.report() for results in model.reports]

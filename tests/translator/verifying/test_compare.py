@@ -270,7 +270,7 @@ WORLD_EVENTS = f"{EVENTS}3 0 30.000 3 5 6 SIZE 7.000\n2 1.500\n"
 
 @pytest.mark.parametrize("events", [STUDIO_EVENTS, WORLD_EVENTS])
 def test_studio_repeats_the_row_for_each_parameter(compare, events):
-    assert "identical in the 7 figures" in compare(MARKED, events).out
+    assert "its 7 figures agree" in compare(MARKED, events).out
     assert compare(MARKED, events.replace("SIZE 7", "SIZE 8")).out.endswith("parameters 3 SIZE\n")
 
 

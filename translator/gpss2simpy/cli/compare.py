@@ -1,4 +1,4 @@
-"""Run a model, and hold its figures against the old simulator's report."""
+"""Run a model, and hold its figures against the old simulator's reports."""
 
 from __future__ import annotations
 
@@ -7,17 +7,20 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
+from math import inf
 from pathlib import Path
 
 from simpy_gpss.cli import script
+from simpy_gpss.core.strings import printable
 from simpy_gpss.model.base import AnyModel
+from simpy_gpss.results.printed import NUMBER
 
-from ..models.subjects import Outline, locating
+from ..models.subjects import DeckSubject, Outline, Subject, locating
 from ..verifying.comparison import Comparison, PairedRow
 from ..verifying.old_report import OldReport
-from ..verifying.origin import termination_count
+from ..verifying.origin import read_reports, termination_count
 from ..verifying.spread import CONFIDENCE, FEWEST_REPLICATIONS, is_random, spreads
-from ..verifying.verdict import Verdict, judge, read_for
+from ..verifying.verdict import Judge, Verdict, read_for, with_commands
 from .common import add_model_argument, aligned, deck_options, figure, read_subject, say
 from .replicate import add_worker_options, experiment_for
 
@@ -28,7 +31,12 @@ _DIFFERS = "<< differs"
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_model_argument(parser)
-    add("report", type=Path, help="a report of GPSS World or GPSS/PC, or a GPSS/H listing")
+    meaning = (
+        "a report of GPSS World or GPSS/PC, or a GPSS/H listing; several may be a series of runs"
+    )
+    add("reports", type=Path, nargs="*", metavar="REPORT", help=meaning)
+    meaning = "in place of a report: a figure as it was printed, such as LINE.mean_time=4.21"
+    script.add_repeatable(parser, "--expect", "NAME=VALUE", meaning, _typed_figure)
     script.add_model_options(parser)
     meaning = "replications where the figures differ; default 30, and 0 for none"
     add("-n", type=script.whole_number(0), default=30, help=meaning)
@@ -36,37 +44,99 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_worker_options(parser)
 
 
+def _typed_figure(text: str) -> tuple[str, str]:
+    name, _, value = (part.strip() for part in text.rpartition("="))
+    if not name or not NUMBER.fullmatch(value):
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=NUMBER, such as clock=3058.002")
+    return name, value
+
+
 def run(arguments: argparse.Namespace) -> int:
     if 0 < arguments.n < FEWEST_REPLICATIONS:
         arguments.parser.error(f"a spread needs at least {FEWEST_REPLICATIONS} replications")
-    olds, options = read_for(arguments.deck, arguments.report, deck_options(arguments))
+    if bool(arguments.reports) == bool(arguments.expect):
+        arguments.parser.error("give either old reports, or figures with --expect NAME=VALUE")
+    paths, options = arguments.reports, deck_options(arguments)
+    files = [read_reports(path, options.encoding) for path in paths[1:]]
+    if paths:
+        first, options = read_for(arguments.deck, paths[0], options)
+        files.insert(0, first)
     subject = read_subject(arguments, options)
     end, settings = (arguments.start, arguments.until), script.model_settings(arguments)
     with locating(subject):
-        verdict = judge(subject, olds, *end, script.run_with_progress, **settings)
+        judge = Judge(subject, *end, script.run_with_progress, **settings)
+        verdicts = judge.files(files) if files else [judge.typed(arguments.expect)]
     if arguments.format == "json":
-        print(json.dumps(_as_data(verdict, subject.model.dialect.name), indent=2))
-        return 0 if verdict.identical else 1
-    if verdict.foreign:
-        print(f"{arguments.report} is {verdict}")
-        return 1
-    if verdict.start != arguments.start:
-        count = arguments.start = verdict.start
-        say(f"{subject.file}: note: the deck has no START; the report shows a count of {count}")
+        data = [_as_data(verdict, subject.model.dialect.name) for verdict in verdicts]
+        print(json.dumps(_joined(paths, data) if paths[1:] else data[0], indent=2))
+    elif paths[1:]:
+        _print_several(subject, list(zip(paths, files, verdicts, strict=True)), arguments)
+    elif verdicts[0].foreign:
+        print(f"{paths[0]} is {verdicts[0]}")
+    else:
+        _tell_of_run(subject, verdicts, arguments)
+        _print_figures(subject, files[0] if files else [], verdicts[0], arguments, arguments.n > 0)
+        print(verdicts[0])
+    return 0 if all(verdicts) else 1
+
+
+def _print_several(
+    subject: Subject,
+    judged: list[tuple[Path, list[OldReport], Verdict]],
+    arguments: argparse.Namespace,
+) -> None:
+    """In the order of the run. Only the first report that differs gets replications."""
+    judged.sort(key=lambda each: min((c.report for c in each[2].comparisons), default=inf))
+    _tell_of_run(subject, [verdict for *_, verdict in judged], arguments)
+    spreads_left = arguments.n > 0
+    for path, olds, verdict in judged:
+        if verdict.comparisons:
+            print(printable(str(path)), end="\n\n")
+            _print_figures(subject, olds, verdict, arguments, spreads_left)
+            spreads_left &= not verdict.differences
+    for path, _, verdict in judged:
+        print(f"{printable(str(path))}: {verdict}")
+
+
+def _tell_of_run(subject: Subject, verdicts: list[Verdict], arguments: argparse.Namespace) -> None:
+    notes = []
+    for verdict in verdicts:
+        if verdict.commands:
+            notes.append(f"the reports show these commands: {', '.join(verdict.commands)}")
+        elif verdict.start and verdict.start != arguments.start:
+            notes.append(f"the deck has no START; the report shows a count of {verdict.start}")
+    for note in dict.fromkeys(notes):
+        say(f"{subject.file}: note: {note}")
+
+
+def _print_figures(
+    subject: Subject,
+    olds: list[OldReport],
+    verdict: Verdict,
+    arguments: argparse.Namespace,
+    with_spread: bool,
+) -> None:
     reports = len(verdict.reports)
     for comparison in verdict.comparisons:
         if reports > 1:
             print(f"Report {comparison.report + 1} of the run's {reports}\n")
         _print_side_by_side(comparison)
-    for old, comparison in zip(olds, verdict.comparisons, strict=True):
+    for index, comparison in enumerate(verdict.comparisons):
         if comparison.differences:
-            _print_other_count(old, comparison, subject.outlines())
-            if arguments.n:
+            if olds and not verdict.commands:
+                _print_other_count(olds[index], comparison, subject.outlines())
+            if with_spread and not verdict.gap:
+                if isinstance(subject, DeckSubject) and verdict.commands:
+                    subject = with_commands(subject, verdict.commands)
+                counted = argparse.Namespace(**vars(arguments) | {"start": verdict.start})
                 report = comparison.report if reports > 1 else None
-                _print_spread(comparison, subject.model, arguments, report)
+                _print_spread(comparison, subject.model, counted, report)
             break
-    print(verdict)
-    return 0 if verdict.identical else 1
+
+
+def _joined(paths: list[Path], data: list[dict[str, object]]) -> dict[str, object]:
+    reports = [{"file": str(path), **each} for path, each in zip(paths, data, strict=True)]
+    return {"identical": all(each["identical"] for each in data), "reports": reports}
 
 
 def _as_data(verdict: Verdict, dialect: str) -> dict[str, object]:
@@ -77,12 +147,14 @@ def _as_data(verdict: Verdict, dialect: str) -> dict[str, object]:
         for row in each.rows
         for pair in row.pairs
     ]
+    word = "inconclusive" if verdict.inconclusive else "differs"
     return {
         "identical": verdict.identical,
-        "verdict": "identical" if verdict.identical else "differs",
+        "verdict": "identical" if verdict.identical else word,
         "message": str(verdict),
         "dialect": dialect,
         "start": verdict.start,
+        "commands": verdict.commands,
         "figures": verdict.figures,
         "differences": verdict.differences,
         "not_compared": verdict.not_compared,

@@ -60,8 +60,8 @@ def dispatch(argv: Sequence[str] | None = None) -> int:
 def _expand_wildcards(arguments: argparse.Namespace) -> None:
     """The shells of Windows leave `*` and `?` to the program."""
     given = vars(arguments)
-    if "decks" in given:
-        given["decks"] = [path for pattern in given["decks"] for path in _matches(pattern)]
+    for name in {"decks", "reports"} & given.keys():
+        given[name] = [path for pattern in given[name] for path in _matches(pattern)]
     for name in ("deck", "report"):
         if given.get(name):
             first, *others = _matches(given[name])

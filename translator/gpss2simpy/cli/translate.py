@@ -99,7 +99,8 @@ def _proved_options(arguments: argparse.Namespace, given: Options) -> Options:
         advice = "nothing is written; `gpss2simpy compare` shows the figures side by side"
         raise CommandError(f"{arguments.report}: {verdict}\n{advice}")
     say(printable(f"{arguments.report}: {verdict}"))
-    return replace(options, start=options.start or verdict.start)
+    commands = [*options.commands, *verdict.commands]
+    return replace(options, start=options.start or verdict.start, commands=commands)
 
 
 def _print_highlighted(source: str) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from simpy_gpss import Results
@@ -25,6 +25,9 @@ _REPORTED = (
     *("clock", "blocks", "facilities", "queues", "storages", "tables", "chains", "groups"),
     *("numeric_groups", "switches", "savevalues", "matrices"),
 )
+_ALWAYS_PRINTED = ("facilities", "queues", "storages", "tables", "chains", "savevalues")
+_ENTITIES = (*_ALWAYS_PRINTED, "groups", "numeric_groups", "switches")
+"""Without matrices, which most real reports leave out."""
 
 
 class Pair(NamedTuple):
@@ -56,6 +59,12 @@ class Comparison:
     """Which of the run's reports it was held against."""
     lacking: list[str]
     """What the old report has, and a plain model cannot."""
+    entities: list[str] = field(default_factory=list)
+    """The sections in which the run has entities that such a report would print."""
+
+    @property
+    def has_entity_figures(self) -> bool:
+        return any(row.section in (*_ENTITIES, "classes", "cells") for row in self.rows)
 
     @property
     def figures(self) -> int:
@@ -98,7 +107,10 @@ def compare(old: OldReport, results: Results, report: int, is_plain: bool = Fals
     present = {section for section, _ in new} - old.sections
     left_out = [section for section in _REPORTED if section in present]
     left_out += [f"{count} of the {section}" for section, count in lacking.items()]
-    return Comparison(rows, [part.replace("_", " ") for part in left_out], report, lost)
+    used = {section for (section, _), row in new.items() if row.get("count", True)}
+    printed = _ALWAYS_PRINTED if old.dialect.layout == "listing" else _ENTITIES
+    entities = [section.replace("_", " ") for section in printed if section in used]
+    return Comparison(rows, [part.replace("_", " ") for part in left_out], report, lost, entities)
 
 
 def _pairs(section: str, old: dict[str, str], new: Row | None, printer: Dialect) -> Iterator[Pair]:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 
 from simpy_gpss.results.printed import NUMBER
 
@@ -24,6 +26,24 @@ def width_of(lines: list[Line]) -> int:
 
 def _looks_like_row(words: list[str]) -> bool:
     return len(words) > 1 and sum(map(bool, map(NUMBER.fullmatch, words))) > len(words) / 2
+
+
+def without_remark(line: Line, is_row: Callable[[str], bool], needs_mark: bool = False) -> Line:
+    """The whole row that a line begins with, if words follow it; else the line itself.
+
+    Where prose could pass for a row, the remark must begin with a mark such as `<-` or `;`.
+    """
+    words = list(re.finditer(r"\S+", line.text[:_LONGEST_ROW]))
+    if not words or words[0][0].upper() != words[0][0]:
+        return line  # a report prints its names in capitals
+    for count in reversed(range(2, len(words))):
+        row, remark = line.text[: words[count].start()], line.text[words[count].start() :]
+        is_marked = not remark[0].isalnum()
+        if NUMBER.fullmatch(words[count][0]) or ((needs_mark or count < 3) and not is_marked):
+            continue
+        if is_row(row) and (is_marked or not _looks_like_row(remark.split())):
+            return replace(line, text=row)
+    return line
 
 
 class DamageWatch:

@@ -11,7 +11,7 @@ from simpy_gpss.results.layouts.listing import ROW_FORMATS
 from simpy_gpss.results.printed import NUMBER
 
 from ..problems import Line
-from .damage import DamageWatch, damaged, width_of
+from .damage import DamageWatch, damaged, width_of, without_remark
 from .old_report import OldReport, are_numbers, figures_in, savevalue_name
 
 _CLOCK = re.compile(r"RELATIVE CLOCK: *([\d.]+) +ABSOLUTE CLOCK: *([\d.]+)")
@@ -76,7 +76,10 @@ class _Reader:
             if self._heading(text, joined):
                 self.watch.begin_section()
             else:
-                is_read = self._row(line)
+                needs_mark = self.section in ("blocks", "savevalues")  # rows of any length
+                is_read = self._row(line) or self._row(
+                    without_remark(line, self._is_row, needs_mark)
+                )
                 self.watch.see(line, self.section, is_read=is_read)
                 if not is_read and self.section == "savevalues" and _savevalues(text):
                     raise damaged(line, self.section)

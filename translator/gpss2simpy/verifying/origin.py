@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from simpy_gpss import Results
 from simpy_gpss.core.arithmetic import whole
 
 from ..language.verbs import VERBS
@@ -72,13 +73,27 @@ def termination_count(report: OldReport, revisions: Sequence[Sequence[Outline]])
     was_reset = clock.get("relative_time", clock.get("time")) != clock.get("time") or (
         "start_time" in clock and report.number("clock", "", "start_time")
     )
+    return 0 if was_reset else terminations_since_reset(report, revisions)
+
+
+def terminations_since_reset(report: OldReport, revisions: Sequence[Sequence[Outline]]) -> int:
+    """What the report's own TERMINATE entries have counted, or 0 if they do not settle it."""
+    blocks = (name for section, name in report.rows if section == "blocks")
+    return _counted({n: report.number("blocks", n, "entries") for n in blocks}, revisions)
+
+
+def terminations_in(results: Results, revisions: Sequence[Sequence[Outline]]) -> int:
+    """The same for a new run."""
+    blocks = results.rows.get("blocks", ())
+    return _counted({str(row["number"]): row["entries"] for row in blocks}, revisions)
+
+
+def _counted(entries: Mapping[str, float], revisions: Sequence[Sequence[Outline]]) -> int:
     total = 0
     for number, block in enumerate(revisions[-1] if revisions else (), start=1):
         if block.terminations != 0:
-            if was_reset or ("blocks", str(number)) not in report.rows:
+            entered = entries.get(str(number))
+            if entered is None or (block.terminations is None and entered):
                 return 0
-            entries = int(report.number("blocks", str(number), "entries"))
-            if block.terminations is None and entries:
-                return 0
-            total += entries * whole(block.terminations or 0)
+            total += int(entered) * whole(block.terminations or 0)
     return total

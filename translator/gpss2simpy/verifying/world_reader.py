@@ -16,7 +16,7 @@ from simpy_gpss.results.layouts.world import SECTIONS
 from simpy_gpss.results.printed import NUMBER
 
 from ..problems import Line
-from .damage import DamageWatch, damaged, width_of
+from .damage import DamageWatch, damaged, width_of, without_remark
 from .old_report import OldReport, are_numbers, figures_in
 
 _WORD = re.compile(r'".*"|\S+')
@@ -129,7 +129,8 @@ class _SectionReader:
             self.place = _blocks_before(lines)
         watch = DamageWatch(width, self._is_row)
         for line in lines:
-            watch.see(line, self.section, is_read=self._row(line))
+            is_read = self._row(line) or self._row(without_remark(line, self._is_row))
+            watch.see(line, self.section, is_read=is_read)
 
     @staticmethod
     def _stands_for_zeros(text: str) -> bool:

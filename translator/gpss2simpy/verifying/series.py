@@ -1,0 +1,179 @@
+"""Working out the STARTs, RESETs and CLEARs that were typed between a deck's old reports.
+
+A report starts at the clock of the last RESET, and its TERMINATE blocks tell the count since then.
+A CLEAR leaves no trace but in the random numbers, so it is found by trying.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from simpy_gpss import Results
+from simpy_gpss.results.printed import printed_like, value_of
+
+from ..models.subjects import Outline
+from .comparison import closest, compare
+from .old_report import OldReport
+from .origin import terminations_in, terminations_since_reset
+
+Commands = tuple[str, ...]
+_MOST_CLEARS = 2
+
+
+def is_timed(old: OldReport) -> bool:
+    """Whether it tells where its run began, as the whole reports of World and GPSS/PC do."""
+    return "start_time" in old.rows.get(("clock", ""), {})
+
+
+def follows_reset(old: OldReport) -> bool:
+    return is_timed(old) and value_of(_start(old)) != 0
+
+
+def _start(old: OldReport) -> str:
+    return old.rows["clock", ""]["start_time"]
+
+
+def _end(old: OldReport) -> float:
+    return old.number("clock", "", "time")
+
+
+def _starts_at(old: OldReport, clock: float) -> bool:
+    return printed_like(_start(old), "time", clock, old.dialect) == _start(old)
+
+
+def _begins_with(commands: Commands, first: Commands) -> bool:
+    return commands[: len(first)] == first
+
+
+@dataclass(eq=False)
+class _Stop:
+    """Where some commands leave the model."""
+
+    commands: Commands
+    results: Results | None
+    """None before the first START."""
+    reproduced: list[OldReport] = field(default_factory=list)
+
+
+class Series:
+    """The commands behind the reports of one deck, which may come in any order.
+
+    `run` gives the reports of the deck with commands after it, and none if that run fails.
+    """
+
+    def __init__(
+        self,
+        olds: Sequence[OldReport],
+        revisions: Sequence[Sequence[Outline]],
+        has_own_run: bool,
+        run: Callable[[Commands], list[Results]],
+    ) -> None:
+        self._olds = sorted(filter(is_timed, olds), key=_end)
+        self._revisions, self._run = revisions, run
+        self._stops: list[_Stop] = []
+        self._commands: dict[int, Commands] = {}
+        """By the identity of a report: those that reproduce it, or else the likeliest."""
+        self._tried: set[tuple[int, Commands]] = set()
+        if not has_own_run:
+            self._stops.append(_Stop((), None))
+        elif own := run(()):
+            reproduced = [old for old in self._olds if not closest(old, own).differences]
+            self._stops.append(_Stop((), own[-1], reproduced))
+            self._commands = {id(old): () for old in reproduced}
+        while self._reproduce_one() or self._guess_one():
+            pass
+
+    @property
+    def commands(self) -> Commands:
+        """Those of the one run that reproduces the most reports."""
+
+        def reach(last: _Stop) -> int:
+            passed = (stop for stop in self._stops if _begins_with(last.commands, stop.commands))
+            return sum(len(stop.reproduced) for stop in passed)
+
+        return max(self._stops, key=reach).commands if self._stops else ()
+
+    def commands_for(self, olds: Sequence[OldReport]) -> Commands | None:
+        """For the reports of one file: `commands`, unless they are from another sitting."""
+        known = [self._commands[id(old)] for old in olds if id(old) in self._commands]
+        if len(known) < len(olds):
+            return None
+        own, longest = max(known, key=len), self.commands
+        return longest if _begins_with(longest, own) else own
+
+    def gap(self, olds: Sequence[OldReport]) -> str:
+        """Which earlier report is missing for these, or nothing."""
+        for old in olds:
+            first = old
+            while follows_reset(first) and id(first) not in self._commands:
+                earlier = (o for o in self._olds if value_of(_start(o)) < value_of(_start(first)))
+                before = next((o for o in earlier if _starts_at(first, _end(o))), None)
+                if before is None:
+                    if self._is_reached(first):
+                        break
+                    return (
+                        f"it lacks an earlier report: it follows a RESET at clock {_start(first)}, "
+                        "and no report ends there"
+                    )
+                first = before
+        return ""
+
+    def _is_reached(self, old: OldReport) -> bool:
+        return any(stop.results and _starts_at(old, stop.results.clock) for stop in self._stops)
+
+    def _open(self) -> list[OldReport]:
+        return [old for old in self._olds if id(old) not in self._commands]
+
+    def _reproduce_one(self) -> bool:
+        """The latest stop is tried first, so that one run prints as many reports as it can."""
+        for stop in reversed(self._stops):
+            is_sure = stop.reproduced or not stop.commands
+            for clears in range(_MOST_CLEARS + 1 if is_sure else 1):
+                for old in sorted(self._open(), key=lambda old: not follows_reset(old)):
+                    if any(self._reproduces(old, each) for each in self._ways(stop, old, clears)):
+                        return True
+        return False
+
+    def _reproduces(self, old: OldReport, commands: Commands) -> bool:
+        if (id(old), commands) in self._tried:
+            return False
+        self._tried.add((id(old), commands))
+        reports = self._run(commands)
+        if not reports or compare(old, reports[-1], 0).differences:
+            return False
+        copies = [each for each in self._open() if not compare(each, reports[-1], 0).differences]
+        self._stops.append(_Stop(commands, reports[-1], copies))
+        self._commands |= {id(each): commands for each in copies}
+        return True
+
+    def _guess_one(self) -> bool:
+        """A report that differs still tells its count, and the next one may be reproduced."""
+        for old in self._open():
+            for stop in self._stops:
+                if stop.results and not follows_reset(old):
+                    continue
+                for commands in self._ways(stop, old, 0):
+                    if reports := self._run(commands):
+                        self._stops.append(_Stop(commands, reports[-1]))
+                        self._commands[id(old)] = commands
+                        return True
+        return False
+
+    def _ways(self, stop: _Stop, old: OldReport, clears: int) -> Iterator[Commands]:
+        """The commands that could lead from a stop to this report, with so many CLEARs."""
+        if not (count := terminations_since_reset(old, self._revisions)):
+            return
+        if clears or stop.results is None:
+            if not follows_reset(old):
+                yield (*stop.commands, *["CLEAR"] * clears, f"START {count}")
+            return
+        ends = [stop.results.clock]
+        if not stop.reproduced:  # the run that is guessed may end elsewhere than its report
+            ends += [_end(o) for o in self._olds if self._commands.get(id(o)) == stop.commands]
+        if follows_reset(old) and any(_starts_at(old, end) for end in ends):
+            yield (*stop.commands, "RESET", f"START {count}")
+        counted = terminations_in(stop.results, self._revisions)
+        is_sure = stop.reproduced or not stop.commands
+        if is_sure and _starts_at(old, stop.results.start_time) and 0 < counted < count:
+            yield (*stop.commands, f"START {count - counted}")
