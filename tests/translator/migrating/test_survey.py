@@ -96,7 +96,7 @@ def test_reports_go_to_the_version_that_reproduces_them(tmp_path):
         "a/desk.txt": report(6, 2),
         "z/1.txt": report(7, 3),
         "z/2.txt": report(8, 6),
-        "z/3.txt": report(2, 2, "TILL"),
+        "c/3.txt": report(2, 2, "TILL"),
         "z/foreign.txt": report(4, 2).replace("ADVANCE", "BUFFER"),
     }
     found, unmatched = survey(tmp_path, files)
@@ -105,7 +105,7 @@ def test_reports_go_to_the_version_that_reproduces_them(tmp_path):
         "a/slow.gps": ("identical", {"a/desk.txt": True}),
         "a/typed.gps": ("identical", {"z/1.txt": True}),
         "a/open.gps": ("identical", {"z/2.txt": True}),
-        "c/edited.gps": ("differs", {"z/3.txt": False}),
+        "c/edited.gps": ("differs", {"c/3.txt": False}),
     }
     assert list(unmatched) == ["z/foreign.txt"]
     assert found["a/desk.gps"].copies == ["b/desk copy.gps"]

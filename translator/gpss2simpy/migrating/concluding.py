@@ -124,12 +124,23 @@ def _best_proved(matches: list[Match]) -> Setting:
     """The deck's own count if a report confirms it, and else the setting that most reports share."""
     shared = Counter(match.setting for match in matches if match.is_identical)
 
-    def weakness(match: Match) -> tuple[bool, bool, bool, int, int]:
+    # One module has one list of commands, and can be tested with any count.
+    testable = Counter(setting.commands for setting in shared.elements())
+
+    def weakness(match: Match) -> tuple[int, ...]:
         differences = 0 if match.verdict is None else match.verdict.differences
         has_failed, is_typed = match.verdict is None, match.setting.start is not None
-        return not match.is_identical, has_failed, is_typed, -shared[match.setting], differences
+        commands = match.setting.commands
+        breadth = -testable[commands], bool(commands), is_typed, -shared[match.setting]
+        return not match.is_identical, has_failed, *breadth, differences
 
     best = min(matches, key=weakness)
+    if best.setting.commands and not best.is_identical:  # a guess is not recorded
+        first = best.setting.commands[0]
+        is_fresh = (
+            first.startswith("START") and not best.deck.shapes[best.report.dialect].has_own_run
+        )
+        return Setting(best.setting.dialect, int(first.removeprefix("START")) if is_fresh else None)
     own = Setting(best.setting.dialect)
     runs_by_itself = own in best.deck.trials and best.deck.trials[own].reports
     return own if runs_by_itself and not best.is_identical else best.setting
@@ -154,17 +165,24 @@ def _unproved(
 def _evidence(match: Match, module: Setting) -> FittingReport:
     path, (dialect, count, commands) = match.report.path, match.setting
     start = None if count == module.start else count
+    if match.gap:
+        return FittingReport(path, False, match.gap, start, lacks_earlier=True)
     if match.verdict is None:
         return FittingReport(path, False, f"not compared: {match.trial.cause}", start)
     if dialect != module.dialect:
         words = f"the module has dialect {module.dialect}; as dialect {dialect}, {match.verdict}"
         return FittingReport(path, False, words, start)
+    if commands != module.commands and not match.is_identical:
+        typed = f"after {', '.join(commands)}, " * bool(commands)
+        return FittingReport(path, False, f"{typed}{match.verdict}", start)
     if commands != module.commands:
         typed = f"after {', '.join(commands)}" if commands else "without them"
         words = f"the module has other commands; {typed}, {match.verdict}"
         return FittingReport(path, False, words, start)
     if not match.is_identical:
-        return FittingReport(path, False, str(match.verdict), start)
+        return FittingReport(
+            path, False, str(match.verdict), start, is_inconclusive=match.is_inconclusive
+        )
     return _reproduced(path, match.verdict, start)
 
 
@@ -192,8 +210,22 @@ def _judge(conversion: Conversion, guess: str) -> None:
         return
     is_lost = any(each.stored and not each.is_identical for each in evidence)
     is_proved = any(each.is_identical for each in evidence) and not is_lost
-    conversion.verdict = DeckVerdict.IDENTICAL if is_proved else DeckVerdict.DIFFERS
-    if others := ", ".join(e.report for e in evidence if not e.is_identical and not e.stored):
+    doubts = [each for each in evidence if not each.is_identical and not each.stored]
+    others = ", ".join(e.report for e in doubts if not e.is_inconclusive and not e.lacks_earlier)
+    cut = ", ".join(each.report for each in doubts if each.is_inconclusive)
+    late = ", ".join(each.report for each in doubts if each.lacks_earlier)
+    if is_proved:
+        conversion.verdict = DeckVerdict.IDENTICAL
+    elif is_lost or others:
+        conversion.verdict = DeckVerdict.DIFFERS
+    else:
+        conversion.verdict = DeckVerdict.NEEDS_INPUT if late else DeckVerdict.INCONCLUSIVE
+    if cut:
+        conversion.ask(f"is there a whole copy of {cut}, with its entities?", "")
+    if late:
+        question = f"an earlier report is missing for {late}: add it, or say what was typed"
+        conversion.ask(question, 'commands = ["START 100,NP", "RESET", "START 1000"]')
+    if others:
         question = f"did another version of the deck, or other commands, print {others}?"
         conversion.ask(question, 'commands = ["RESET", "START 100"]  # as they were typed')
 

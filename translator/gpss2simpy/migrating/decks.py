@@ -145,6 +145,8 @@ class ArchivedDeck:
 
     def length(self, setting: Setting) -> float:
         shape = self.shapes.get(setting.dialect or "")
+        if setting.commands:
+            return inf
         return setting.start or (shape and shape.own_count) or inf
 
 

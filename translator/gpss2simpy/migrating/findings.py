@@ -17,6 +17,7 @@ SKIP = "skip = true"
 class DeckVerdict(StrEnum):
     IDENTICAL = "identical"
     DIFFERS = "differs"
+    INCONCLUSIVE = "inconclusive"
     NO_REPORT = "no report"
     NEEDS_INPUT = "needs input"
     TIMED_OUT = "timed out"
@@ -61,6 +62,10 @@ class FittingReport:
     """If it is identical: the last report of the run that it confirms, from 1."""
     stored: bool = False
     """Its figures are from the project's tests, and stay there even if they no longer hold."""
+    is_inconclusive: bool = False
+    """Nothing differs, but it has no entity's figures."""
+    lacks_earlier: bool = False
+    """It follows a RESET, and the report before that is missing."""
 
 
 @dataclass

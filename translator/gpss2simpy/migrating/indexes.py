@@ -28,6 +28,7 @@ _TELLING = {
     "storages": "mean_content",
     "savevalues": "value",
 }
+_FOR_REPORTS = re.compile(r"report|result|output|listing|^(out|docs?|runs?)$|отч[её]т|результат")
 
 
 def families(
@@ -112,6 +113,21 @@ def _place(path: str) -> tuple[frozenset[PurePosixPath], str, frozenset[str]]:
     """The folders that hold a file, its stem, and the words of that."""
     pure = PurePosixPath(path.casefold())
     return frozenset(pure.parents), pure.stem, frozenset(re.findall(r"\d+|[^\W\d_]+", pure.stem))
+
+
+def are_related(report: ReportFile, deck: ArchivedDeck) -> bool:
+    """Whether their places suggest that the deck printed the report.
+
+    They share a folder, or one is a folder deeper; or their folders lie side by side, and they are
+    namesakes or the report's folder is named for reports.
+    """
+    steps, is_stranger, *_ = distance(report, deck)
+    folders = _place(report.path)[0]
+    for own in (_place(file.path)[0] for file in deck.files):
+        branch = min(folders - own, default=PurePosixPath())
+        if len(own - folders) <= 1 and _FOR_REPORTS.search(branch.name):
+            return True
+    return steps <= 1 or (steps == 2 and not is_stranger)
 
 
 def distance(report: ReportFile, deck: ArchivedDeck) -> tuple[int, bool, int, str]:

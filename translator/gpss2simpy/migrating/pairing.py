@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from heapq import nsmallest
 from math import inf
+from posixpath import dirname
 
+from simpy_gpss import Results
 from simpy_gpss.experiments.workers import WorkerLost
 from simpy_gpss.results.printed import unit_of
 
 from ..verifying import verdict
 from ..verifying.origin import termination_count
+from ..verifying.series import Commands, Series, follows_reset, is_timed
 from . import trials
 from .decks import ArchivedDeck, ArchiveWorkers, Setting, attempt_all
 from .findings import DeckVerdict
-from .indexes import FigureIndex, distance, families
+from .indexes import FigureIndex, are_related, distance, families
 from .recognizing import ReportFile
 from .trials import Revisions
 
@@ -32,10 +35,16 @@ class Match:
     setting: Setting
     verdict: verdict.Verdict | None
     """None if the run gave no figures."""
+    gap: str = ""
+    """Which earlier report it lacks, if it follows a RESET."""
 
     @property
     def is_identical(self) -> bool:
         return self.verdict is not None and self.verdict.identical
+
+    @property
+    def is_inconclusive(self) -> bool:
+        return self.verdict is not None and self.verdict.inconclusive
 
     @property
     def trial(self) -> trials.Trial:
@@ -70,6 +79,7 @@ class _Search:
     family: _ReportFamily
     tried: dict[tuple[ArchivedDeck, Setting], Match] = field(default_factory=dict)
     found: Match | None = None
+    gaps: dict[ArchivedDeck, str] = field(default_factory=dict)
     _counts: dict[Revisions, int] = field(default_factory=dict)
 
     def typed(self, deck: ArchivedDeck) -> Setting:
@@ -96,6 +106,48 @@ class _Search:
             self.found = match
 
 
+class _SeriesSearch:
+    """For the commands with which one deck printed several reports of a family."""
+
+    def __init__(self, deck: ArchivedDeck, searches: list[_Search]) -> None:
+        self.deck, self.searches = deck, searches
+        self._dialect = searches[0].report.dialect
+        self._shape = deck.shapes[self._dialect]
+
+    def _setting(self, commands: Commands) -> Setting:
+        if len(commands) == 1 and not self._shape.has_own_run:
+            return Setting(self._dialect, int(commands[0].removeprefix("START")))
+        own = self.deck.options
+        decided = (*own.commands, *[f"START {own.start}"] * bool(own.start))
+        return Setting(self._dialect, None, commands and (*decided, *commands))
+
+    def work_out(self, workers: ArchiveWorkers) -> None:
+        def run(commands: Commands) -> list[Results]:
+            return self.deck.attempt(workers, self._setting(commands)).reports
+
+        olds = [old for search in self.searches for old in search.report.olds]
+        self._series = Series(olds, self._shape.revisions, self._shape.has_own_run, run)
+        self._series.join_sittings()
+
+    def claim(self) -> None:
+        """A report that is already proved joins the series, unless that would prove fewer."""
+        main, proved = self._setting(self._series.commands), []
+        for search in self.searches:
+            if search.found and search.found.deck is self.deck:
+                proved.append(search)
+            elif not search.found:
+                search.gaps[self.deck] = self._series.gap(search.report.olds)
+                if commands := self._series.commands_for(search.report.olds):
+                    search.consider(self.deck, self._setting(commands))
+        if main.commands:
+            within = [s for s in proved if s.match(self.deck, main).is_identical]
+            found = (search.found for search in self.searches if search.found)
+            gained = sum((match.deck, match.setting) == (self.deck, main) for match in found)
+            if gained > len(proved) - len(within):
+                for search in within:
+                    search.found = search.match(self.deck, main)
+
+
 class Pairing:
     def __init__(
         self, workers: ArchiveWorkers, decks: list[ArchivedDeck], reports: list[ReportFile]
@@ -104,6 +156,7 @@ class Pairing:
         self._families = [_ReportFamily(*each) for each in families(reports, decks)]
         searches = {s.report.path: s for family in self._families for s in family.searches}
         self._searches = [searches[report.path] for report in reports]
+        self._deck_folders = {dirname(file.path) for deck in decks for file in deck.files}
         self.matches: dict[ArchivedDeck, list[Match]] = defaultdict(list)
         self.unmatched: dict[str, str] = {}
 
@@ -112,6 +165,7 @@ class Pairing:
         for how_many in (1, _NEAR):
             self._try_typed_counts({s: s.nearest(s.family.decks, how_many) for s in self._open()})
         self._try_typed_counts(self._with_the_right_clock())
+        self._try_series()
         for search in self._searches:
             if search.found:
                 self.matches[search.found.deck].append(search.found)
@@ -168,6 +222,41 @@ class Pairing:
                         hopes[search].append(deck)
         return {search: search.nearest(decks) for search, decks in hopes.items()}
 
+    def _try_series(self) -> None:
+        """With the decks near an open report, and those that printed one which it may follow."""
+        by_deck: dict[ArchivedDeck, list[_SeriesSearch]] = defaultdict(list)
+        for family in self._families:
+            timed = [s for s in family.searches if all(map(is_timed, s.report.olds))]
+            proved = [(s, s.found.deck) for s in timed if s.found]
+            asking: dict[ArchivedDeck, list[_Search]] = defaultdict(list)
+            for search in (search for search in timed if not search.found):
+                decks = [d for d in search.nearest(family.decks, _NEAR) if self._may_own(d, search)]
+                if follows_reset(search.report.olds[0]):
+                    decks += search.nearest(list({deck for _, deck in proved}), _NEAR)
+                for deck in dict.fromkeys(decks):
+                    asking[deck].append(search)
+            for deck, searches in asking.items():
+                # Its first report may have gone to another version that prints the same.
+                earlier = [s for s, owner in proved if owner is deck or self._may_own(deck, s)]
+                by_deck[deck].append(_SeriesSearch(deck, earlier + searches))
+
+        def work_out(deck: ArchivedDeck) -> None:
+            for series in by_deck[deck]:
+                series.work_out(self._workers)
+
+        def nearness(series: _SeriesSearch) -> tuple[int, bool, int, str]:
+            return min(distance(s.report, series.deck) for s in series.searches if not s.found)
+
+        self._workers.each("trying series of runs", work_out, list(by_deck))
+        for series in sorted((each for group in by_deck.values() for each in group), key=nearness):
+            series.claim()
+
+    def _may_own(self, deck: ArchivedDeck, search: _Search) -> bool:
+        """For want of figures that prove it. A folder with decks of its own keeps its reports."""
+        if dirname(search.report.path) in self._deck_folders:
+            return distance(search.report, deck)[0] <= 1
+        return are_related(search.report, deck)
+
     def _share_with_twins(self) -> None:
         """A version with no report of its own is proved by any that it reproduces as it stands."""
         wanted: list[tuple[_Search, ArchivedDeck, Setting]] = []
@@ -197,14 +286,21 @@ class Pairing:
         matches = [
             m for m in search.tried.values() if m.deck.files[0].dialect in ("", report.dialect)
         ]
-        if not report.olds[0].block_count:
+        related = [match for match in matches if self._may_own(match.deck, search)]
+        if not report.olds[0].block_count and not any(m.is_inconclusive for m in related):
             reason = "it does not list the blocks, and no deck in its folder reproduces it"
             self.unmatched[report.path] = reason
         elif not matches:
             blocks = report.olds[0].block_count
             reason = f"no deck that can be read as dialect {report.dialect} has its {blocks} blocks"
             self.unmatched[report.path] = reason
+        elif not related:
+            far = min(matches, key=_remoteness).deck.path
+            reason = f"no deck near it has its blocks; {far} has them, but does not reproduce it"
+            self.unmatched[report.path] = reason
         else:
+            steps = min(distance(report, match.deck)[0] for match in related)
+            matches = [match for match in related if distance(report, match.deck)[0] == steps]
             closest = min(matches, key=_remoteness)
             # The nearest deck may be the right one, and only have failed to run.
             nearest = min(matches, key=lambda m: distance(report, m.deck)).deck
@@ -212,7 +308,7 @@ class Pairing:
             unfinished = [match for match in runs if match.has_timed_out]
             has_figures = any(match.verdict is not None for match in runs)
             match = (unfinished or ([closest] if has_figures else runs))[0]
-            self.matches[match.deck].append(match)
+            self.matches[match.deck].append(replace(match, gap=search.gaps.get(match.deck, "")))
 
 
 def _remoteness(match: Match) -> tuple[float, tuple[int, bool, int, str], int]:

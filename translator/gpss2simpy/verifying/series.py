@@ -19,6 +19,8 @@ from .origin import terminations_in, terminations_since_reset
 
 Commands = tuple[str, ...]
 _MOST_CLEARS = 2
+_REWIND = ("RMULT 1,2,3,4,5,6,7", "CLEAR")
+"""These leave most decks as World has them after translating."""
 
 
 def is_timed(old: OldReport) -> bool:
@@ -55,6 +57,10 @@ class _Stop:
     """None before the first START."""
     reproduced: list[OldReport] = field(default_factory=list)
 
+    @property
+    def is_sure(self) -> bool:
+        return bool(self.reproduced) or not self.commands
+
 
 class Series:
     """The commands behind the reports of one deck, which may come in any order.
@@ -81,18 +87,38 @@ class Series:
             reproduced = [old for old in self._olds if not closest(old, own).differences]
             self._stops.append(_Stop((), own[-1], reproduced))
             self._commands = {id(old): () for old in reproduced}
-        while self._reproduce_one() or self._guess_one():
+        while self._reproduce_one() or self._begin_anew() or self._guess_one():
             pass
 
     @property
     def commands(self) -> Commands:
         """Those of the one run that reproduces the most reports."""
+        return max(self._stops, key=self._reach).commands if self._stops else ()
 
-        def reach(last: _Stop) -> int:
-            passed = (stop for stop in self._stops if _begins_with(last.commands, stop.commands))
-            return sum(len(stop.reproduced) for stop in passed)
+    def join_sittings(self) -> None:
+        """Add to `commands` the runs for which the deck was translated anew, where that works."""
+        first = self._stops[0].results if self._stops else None
+        own = (f"START {terminations_in(first, self._revisions)}",) if first else ()
+        for last in sorted(self._stops, key=self._reach, reverse=True):
+            main = self.commands
+            apart = [old for old in self._passed(last) if not self._is_within(old, main)]
+            if last.reproduced and apart:
+                commands = (*main, *_REWIND, *own, *last.commands)
+                reports = self._run(commands)
+                if reports and not any(closest(old, reports).differences for old in apart):
+                    self._stops.append(_Stop(commands, reports[-1], apart))
+                    self._commands |= {id(old): commands for old in apart}
 
-        return max(self._stops, key=reach).commands if self._stops else ()
+    def _passed(self, last: _Stop) -> list[OldReport]:
+        """The reports that are reproduced on the way to a stop."""
+        stops = (stop for stop in self._stops if _begins_with(last.commands, stop.commands))
+        return [old for stop in stops for old in stop.reproduced]
+
+    def _reach(self, last: _Stop) -> int:
+        return len(self._passed(last))
+
+    def _is_within(self, old: OldReport, commands: Commands) -> bool:
+        return _begins_with(commands, self._commands[id(old)])
 
     def commands_for(self, olds: Sequence[OldReport]) -> Commands | None:
         """For the reports of one file: `commands`, unless they are from another sitting."""
@@ -128,12 +154,20 @@ class Series:
     def _reproduce_one(self) -> bool:
         """The latest stop is tried first, so that one run prints as many reports as it can."""
         for stop in reversed(self._stops):
-            is_sure = stop.reproduced or not stop.commands
-            for clears in range(_MOST_CLEARS + 1 if is_sure else 1):
+            for clears in range(_MOST_CLEARS + 1 if stop.is_sure else 1):
                 for old in sorted(self._open(), key=lambda old: not follows_reset(old)):
                     if any(self._reproduces(old, each) for each in self._ways(stop, old, clears)):
                         return True
         return False
+
+    def _begin_anew(self) -> bool:
+        """A series may have begun with another count than the deck has now."""
+        if not self._stops or self._stops[0].results is None:
+            return False
+        later = [old for old in self._open() if follows_reset(old)]
+        firsts = (old for old in self._open() if any(_starts_at(o, _end(old)) for o in later))
+        anew = _Stop((*self.commands, *_REWIND), None)
+        return any(self._reproduces(old, way) for old in firsts for way in self._ways(anew, old, 0))
 
     def _reproduces(self, old: OldReport, commands: Commands) -> bool:
         if (id(old), commands) in self._tried:
@@ -169,11 +203,10 @@ class Series:
                 yield (*stop.commands, *["CLEAR"] * clears, f"START {count}")
             return
         ends = [stop.results.clock]
-        if not stop.reproduced:  # the run that is guessed may end elsewhere than its report
+        if not stop.is_sure:  # the run that is guessed may end elsewhere than its report
             ends += [_end(o) for o in self._olds if self._commands.get(id(o)) == stop.commands]
         if follows_reset(old) and any(_starts_at(old, end) for end in ends):
             yield (*stop.commands, "RESET", f"START {count}")
         counted = terminations_in(stop.results, self._revisions)
-        is_sure = stop.reproduced or not stop.commands
-        if is_sure and _starts_at(old, stop.results.start_time) and 0 < counted < count:
+        if stop.is_sure and _starts_at(old, stop.results.start_time) and 0 < counted < count:
             yield (*stop.commands, f"START {count - counted}")

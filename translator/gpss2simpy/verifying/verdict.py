@@ -242,7 +242,8 @@ def hold(
     olds: list[OldReport], reports: list[Results], start: int | None, is_plain: bool = False
 ) -> Verdict:
     """The reports of a finished run against those of one old file."""
-    if len(olds) == len(reports):
+    # Reports that tell their own start may have been pasted together in any order.
+    if len(olds) == len(reports) and not all(map(is_timed, olds)):
         comparisons = [compare(old, reports[n], n, is_plain) for n, old in enumerate(olds)]
     else:
         comparisons = [closest(old, reports, is_plain) for old in olds]

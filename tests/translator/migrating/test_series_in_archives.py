@@ -1,0 +1,115 @@
+"""Series of runs, cut reports and far reports, from the archive to the project's tests."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import KILN, RANDOM_KILN, TIMED_KILN, kiln_report, printed_by
+
+
+@pytest.fixture
+def migrate(cli):
+    def call(files, *options):
+        for name, text in files.items():
+            Path("old", name).parent.mkdir(parents=True, exist_ok=True)
+            Path("old", name).write_text(text, encoding="utf-8")
+        outcome = cli("migrate", "old", "-o", "new", "--format", "json", "--jobs", 1, *options)
+        return outcome.status, json.loads(outcome.out)
+
+    return call
+
+
+def held_to():
+    """The reports whose `real_report` tests pass. No test may fail."""
+    command = [sys.executable, "-m", "pytest", "-v", "-p", "no:cacheprovider"]
+    done = subprocess.run(
+        command, cwd="new", capture_output=True, text=True, env=os.environ, check=False
+    )
+    assert done.returncode == 0, done.stdout
+    lines = (line for line in done.stdout.splitlines() if "-real_report-" in line)
+    return sorted(line.partition("-real_report-")[2].partition("]")[0] for line in lines)
+
+
+def summary():
+    return Path("new", "SUMMARY.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("deck", "sittings", "options"),
+    [
+        (RANDOM_KILN, "CLEAR, CLEAR, START 20, RESET, START 30, CLEAR, START 10", ()),
+        (TIMED_KILN + " START 1\n", "RESET, START 1, RESET, START 2", ()),
+        (RANDOM_KILN, "START 20, RESET, START 5 | START 30, RESET, START 5 | START 40", ()),
+        (RANDOM_KILN, "CLEAR, START 20, RESET, START 30", ("--plain",)),
+    ],
+    ids=["clears", "timer", "sittings", "plain"],
+)
+def test_every_report_of_a_series_is_tested(migrate, tmp_path, deck, sittings, options):
+    typed = [each.split(", ") for each in sittings.split(" | ")]
+    texts = [text for commands in typed for text in printed_by(deck, commands, tmp_path)]
+    reports = {f"{number}.txt": text for number, text in enumerate(reversed(texts))}
+    for _ in range(2):
+        status, found = migrate({"kiln.gps": deck, **reports}, *options)
+        (kiln,) = found["decks"]
+        assert (status, kiln["verdict"], kiln["plain"]) == (0, "identical", bool(options))
+        assert kiln["reproduced"] == list(reports)
+    assert held_to() == list(reports)
+
+
+def test_missing_middle_report_is_asked_for_and_then_joins(migrate):
+    files = {"kiln.gps": KILN, "1.txt": kiln_report(0, 3), "3.txt": kiln_report(84, 2)}
+    assert migrate(files)[1]["decks"][0]["reproduced"] == ["1.txt"]
+    assert "lacks an earlier report" in summary()
+    migrate({"2.txt": kiln_report(34, 5)})
+    assert "earlier report" not in summary()
+    migrate({"4.txt": kiln_report(104, 1)})
+    assert held_to() == ["1.txt", "2.txt", "3.txt", "4.txt"]
+
+
+@pytest.mark.parametrize("start", ["", " START 2\n"])
+def test_lone_report_after_a_reset_proves_nothing(migrate, start):
+    status, found = migrate({"kiln.gps": KILN + start, "2.txt": kiln_report(34, 5)})
+    assert (status, found["decks"][0]["verdict"]) == (1, "needs input")
+    assert "lacks an earlier report" in summary()
+
+
+def test_series_that_differs_is_not_recorded(migrate):
+    files = {"1.txt": kiln_report(0, 3), "2.txt": kiln_report(34, 5)}
+    status, found = migrate({"kiln.gps": KILN.replace("ADVANCE 4", "ADVANCE 5"), **files})
+    assert (status, found["decks"][0]["verdict"]) == (1, "differs")
+    assert "reset" not in Path("new", found["decks"][0]["file"]).read_text(encoding="utf-8")
+
+
+def test_cut_report_proves_no_deck(migrate):
+    cut = kiln_report(0, 3).partition("FACILITY ")[0]
+    status, found = migrate({"kiln.gps": KILN + " START 3\n", "cut.txt": cut})
+    assert (status, found["decks"][0]["verdict"]) == (1, "inconclusive")
+    assert held_to() == []
+
+
+@pytest.mark.parametrize(
+    ("report", "other", "is_paired"),
+    [
+        ("lab/src/old.txt", "far/away/x.gps", True),
+        ("lab/old.txt", "far/away/x.gps", True),
+        ("lab/reports/may/old.txt", "far/away/x.gps", True),
+        ("lab/saved/kiln.1.1.txt", "far/away/x.gps", True),
+        ("lab/bob/old.txt", "far/away/x.gps", False),
+        ("lab/bob/kiln.1.1.txt", "lab/bob/x.gps", False),
+        ("course/reports/kiln.1.1.txt", "far/away/x.gps", False),
+    ],
+)
+def test_report_that_differs_goes_only_to_a_related_deck(migrate, report, other, is_paired):
+    files = {
+        "lab/src/kiln.gps": KILN.replace("ADVANCE 4", "ADVANCE 5") + " START 3\n",
+        other: "* dialect: world\n GENERATE 1\n TERMINATE 1\n START 1\n",
+        report: kiln_report(0, 3),
+    }
+    _, found = migrate(files)
+    kiln = next(each for each in found["decks"] if each["deck"] == "lab/src/kiln.gps")
+    assert kiln["verdict"] == ("differs" if is_paired else "no report")
+    assert found["unmatched_reports"] == ([] if is_paired else [report])
