@@ -222,6 +222,10 @@ DECKS |= {
     + inspected("A")
     .replace("SawA | ADVANCE 2,1", "SawA | ADVANCE V$Mean ;it's one")
     .replace("MillA | ADVANCE 2,1", "MillA | ADVANCE 3,2 ;it's two"),
+    "a retest with an `or` among its terms": (
+        "INITIAL LS1 | INITIAL LS9 | GENERATE 5 | TRANSFER BOTH,,Else | TEST NE ((LS1'OR'LS2)#LS3),0"
+        " | SAVEVALUE 1+,1 | TERMINATE | Else GATE LS 9 | SAVEVALUE 2+,1 | TERMINATE"
+    ),
     "two tables that share a loop": f"{checkpoints('1')} | {checkpoints('2')}",
     "checkpoints whose base changes after them": f"{CHECKPOINTS} | Base EQU 9",
     "a parameter that is called as a search's variable": (
