@@ -9,6 +9,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from projects import edit, files
 
 from support import SAMPLES
 
@@ -31,17 +32,6 @@ def written_tests(*options):
     code += "os.environ.pop('PYTEST_ADDOPTS', None); "  # its workers would have the translator
     code += "sys.exit(pytest.main())"
     return python("-c", code, "-v", "-p", "no:cacheprovider", *options)
-
-
-def files(folder):
-    found = (path for path in Path(folder).rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
-
-
-def edit(path, old, new):
-    text = Path(path).read_text("utf-8")
-    assert old in text
-    Path(path).write_text(text.replace(old, new), "utf-8")
 
 
 @pytest.fixture

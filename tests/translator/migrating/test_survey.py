@@ -1,42 +1,16 @@
-"""Finding, pairing and converting.
-
-The reports are worked out by hand: arrivals come at 10, 20, ..., and a service takes less than 10.
-"""
+"""Finding, pairing and converting."""
 
 import os
 from collections import Counter
 
 import pytest
+from projects import deck, fill, report
 
 from gpss2simpy.migrating.decks import archive_workers
 from gpss2simpy.migrating.naming import names_for
 from gpss2simpy.migrating.survey import convert_archive
 from gpss2simpy.models.loading import execute
 from simpy_gpss.experiments.workers import WorkerLost
-
-
-def deck(service=4, start=None, name="Desk"):
-    blocks = f" GENERATE 10\n SEIZE {name}\n ADVANCE {service}\n RELEASE {name}\n TERMINATE 1\n"
-    return blocks + (f" START {start}\n" if start else "")
-
-
-def report(service, count, name="DESK"):
-    clock = 10 * count + service
-    verbs = enumerate(("GENERATE", "SEIZE", "ADVANCE", "RELEASE", "TERMINATE"), start=1)
-    return (
-        f"START TIME  END TIME  BLOCKS  FACILITIES  STORAGES\n 0.000 {clock:.3f} 5 1 0\n"
-        "LABEL  LOC  BLOCK TYPE  ENTRY COUNT CURRENT COUNT RETRY\n"
-        + "".join(f"   {number} {verb} {count} 0 0\n" for number, verb in verbs)
-        + "FACILITY  ENTRIES  UTIL.  AVE. TIME AVAIL. OWNER PEND INTER RETRY DELAY\n"
-        + f" {name} {count} {service * count / clock:.3f} {service:.3f} 1 0 0 0 0 0\n"
-    )
-
-
-def fill(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return folder
 
 
 def survey(folder, files, **keywords):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import inf
@@ -19,6 +20,7 @@ from .folder import DECISIONS, FolderError
 from .naming import is_module_name, visible
 
 TIME_LIMIT = 60.0
+_HEADER = re.compile(r"""^\s*\[\s*["']?decks["']?\s*\.""", re.MULTILINE)
 
 _NEW = """\
 # `gpss2simpy migrate` reads this file on every run, and keeps your comments. For example, a deck's
@@ -110,6 +112,9 @@ class Decisions:
         except (TOMLKitError, UnicodeError) as error:
             raise self.mistake(f"it is no valid TOML in UTF-8: {error}") from None
         self._check(self._document.unwrap(), _OPTIONS, "")
+        if len(self._document.get("decks", ())) > len(_HEADER.findall(text)):
+            # Tables that are spelled otherwise cannot be moved or added to without harm.
+            raise self.mistake(f"each deck needs a header of its own, such as {header('shop.gps')}")
         self._document.setdefault("plain", False)
         for key, value in given.items():
             if self._document.get(key) != value:
@@ -147,9 +152,7 @@ class Decisions:
             if not is_valid(value):
                 raise self.mistake(f"{key}{where} must be {expected}, not {value!r}")
 
-    def _decision(self, key: str, table: object) -> Decision:
-        if not isinstance(table, dict):
-            raise self.mistake(f"decks.{key} must be a table, under {header(key)}")
+    def _decision(self, key: str, table: dict[str, Any]) -> Decision:
         self._check(table, _FOR_A_DECK, f" under {header(key)}")
         return Decision(commands=tuple(table.pop("commands", ())), **table)
 
@@ -164,7 +167,8 @@ class Decisions:
             self._decks()[key] = table
 
     def _decks(self) -> Any:
-        if "decks" not in self._document:
+        if not self._document.get("decks"):
+            self._document.pop("decks", None)
             self._document["decks"] = tomlkit.table(is_super_table=True)
         return self._document["decks"]
 
