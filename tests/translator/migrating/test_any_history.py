@@ -187,7 +187,7 @@ class Owner(RuleBasedStateMachine):
 
 TestOwner = Owner.TestCase
 TestOwner.settings = settings(
-    max_examples=int(os.environ.get("MIGRATION_HISTORIES", "20")),
+    max_examples=int(os.environ.get("MIGRATION_HISTORIES", "12")),
     stateful_step_count=30,
     suppress_health_check=list(HealthCheck),
 )

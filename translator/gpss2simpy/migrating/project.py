@@ -170,7 +170,9 @@ def _note_changes(
             f"new one, or keep it with `{_accept(conversion.module)}`"
         )
     else:
-        record.made_from, record.count = record.seen, conversion.count
+        record.made_from = record.seen
+        if conversion.file not in folder.kept or record.count is None:
+            record.count = conversion.count
         if has_changed:
             conversion.notes.append("the deck or its table has changed, and so has the module")
 
