@@ -113,3 +113,21 @@ def test_report_that_differs_goes_only_to_a_related_deck(migrate, report, other,
     kiln = next(each for each in found["decks"] if each["deck"] == "lab/src/kiln.gps")
     assert kiln["verdict"] == ("differs" if is_paired else "no report")
     assert found["unmatched_reports"] == ([] if is_paired else [report])
+
+
+def test_series_that_comes_later_loses_no_test(migrate):
+    migrate(
+        {"kiln.gps": KILN + " START 3\n", "1.txt": kiln_report(0, 3), "9.txt": kiln_report(0, 9)}
+    )
+    Path("old", "9.txt").unlink()
+    status, _ = migrate({"2.txt": kiln_report(34, 5)})
+    assert (status, held_to()) == (0, ["1.txt", "9.txt"])
+    assert "after RESET, START 5, identical" in summary()
+
+
+def test_series_may_begin_with_another_count_than_the_project_has(migrate, tmp_path):
+    (whole,) = printed_by(RANDOM_KILN, ["START 40"], tmp_path)
+    first, second = printed_by(RANDOM_KILN, ["START 20", "RESET", "START 5"], tmp_path)
+    migrate({"kiln.gps": RANDOM_KILN, "0.txt": whole})
+    migrate({"1.txt": first, "2.txt": second})
+    assert held_to() == ["0.txt", "1.txt", "2.txt"]

@@ -507,3 +507,15 @@ def test_json_has_each_figure_old_and_new(cli, tmp_path):
     assert (done.status, answer["identical"], answer["dialect"]) == (1, False, "world")
     clock = next(row for row in answer["rows"] if row["figure"] == "time")
     assert (clock["old"], clock["new"], clock["same"]) == ("38.000", "40.000", False)
+
+
+def test_listing_rows_with_remarks_are_read():
+    lines = (
+        f"{line}  <- see 2" if re.match(r"\s*(DESK|LINE|DONE:|WORK) ", line) else line
+        for line in LISTING.splitlines()
+    )
+    assert read("\n".join(lines)) == read(LISTING)
+
+
+def test_prose_after_the_events_is_no_parameter():
+    assert read(WORLD + "Load 0.737 is high\nK 0.737 is the load\n") == read(WORLD)

@@ -15,7 +15,7 @@ from ..verifying.verdict import Verdict, hold
 from . import trials
 from .decisions import Decision, line
 from .decks import ArchivedDeck, ArchiveWorkers, Setting
-from .evidence import with_stored_evidence
+from .evidence import series_would_lose_a_test, with_stored_evidence
 from .findings import SKIP, Conversion, DeckVerdict, FittingReport
 from .pairing import Match
 
@@ -106,7 +106,13 @@ def _note_files(conversion: Conversion, named: dict[str, str], runs: list[trials
 def _as_decided(deck: ArchivedDeck, matches: list[Match]) -> Setting:
     """Reports settle only what migration.toml leaves open."""
     decision = deck.claim.decision
-    if not (allowed := [match for match in matches if _allows(decision, match.setting)]):
+
+    def loses_a_test(setting: Setting) -> bool:
+        paths = [m.report.path for m in matches if m.is_identical and m.setting == setting]
+        return bool(setting.commands) and series_would_lose_a_test(deck, paths)
+
+    allowed = [m for m in matches if _allows(decision, m.setting) and not loses_a_test(m.setting)]
+    if not allowed:
         return Setting(decision.dialect or matches[0].setting.dialect)
     best = _best_proved(allowed)
     has_count = decision.start or any("START" in each.upper() for each in decision.commands)

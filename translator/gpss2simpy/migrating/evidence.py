@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from simpy_gpss.testing.cases import Case, Origin
 from simpy_gpss.testing.comparing import differences_from
 
+from ..verifying.comparison import OF_ENTITIES
 from .decks import ArchivedDeck, ArchiveWorkers, Setting
 from .findings import FittingReport
 
@@ -19,6 +20,12 @@ def with_stored_evidence(
     lost = {each.report for each in stored if not each.is_identical}
     others = [each for each in fresh if each.is_identical or each.report not in lost]
     return sorted(others + stored, key=lambda each: each.report)
+
+
+def series_would_lose_a_test(deck: ArchivedDeck, reproduced: Collection[str]) -> bool:
+    """A test with a count of its own cannot outlast new commands, unless they print its report."""
+    stored = (case for case in deck.claim.stored if case.origin is Origin.REAL_REPORT)
+    return any(case.start and case.report not in reproduced for case in stored)
 
 
 def _stored(
@@ -43,6 +50,9 @@ def _stored(
 
 def _covers(evidence: FittingReport, case: Case) -> bool:
     """Whether it is the same report, perhaps moved. A plain module's figures are fewer."""
+    if evidence.is_inconclusive and evidence.report == case.report:
+        # Release 0.2.0 took such a report for a proof.
+        return not any(section in OF_ENTITIES for _, section, _ in case.rows)
     old, new = (
         {(key, name): text for key, row in rows.items() for name, text in row.items()}
         for rows in (case.rows, evidence.printed)

@@ -19,6 +19,7 @@ from ..verifying.origin import termination_count
 from ..verifying.series import Commands, Series, follows_reset, is_timed
 from . import trials
 from .decks import ArchivedDeck, ArchiveWorkers, Setting, attempt_all
+from .evidence import series_would_lose_a_test
 from .findings import DeckVerdict
 from .indexes import FigureIndex, are_related, distance, families
 from .recognizing import ReportFile
@@ -142,8 +143,9 @@ class _SeriesSearch:
         if main.commands:
             within = [s for s in proved if s.match(self.deck, main).is_identical]
             found = (search.found for search in self.searches if search.found)
-            gained = sum((match.deck, match.setting) == (self.deck, main) for match in found)
-            if gained > len(proved) - len(within):
+            gained = [m.report for m in found if (m.deck, m.setting) == (self.deck, main)]
+            paths = [report.path for report in (*gained, *(s.report for s in within))]
+            if len(paths) > len(proved) and not series_would_lose_a_test(self.deck, paths):
                 for search in within:
                     search.found = search.match(self.deck, main)
 

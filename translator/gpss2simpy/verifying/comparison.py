@@ -28,6 +28,8 @@ _REPORTED = (
 _ALWAYS_PRINTED = ("facilities", "queues", "storages", "tables", "chains", "savevalues")
 _ENTITIES = (*_ALWAYS_PRINTED, "groups", "numeric_groups", "switches")
 """Without matrices, which most real reports leave out."""
+OF_ENTITIES = (*_ENTITIES, "classes", "cells")
+"""The sections whose figures tell one version of a deck from another."""
 
 
 class Pair(NamedTuple):
@@ -64,7 +66,7 @@ class Comparison:
 
     @property
     def has_entity_figures(self) -> bool:
-        return any(row.section in (*_ENTITIES, "classes", "cells") for row in self.rows)
+        return any(row.section in OF_ENTITIES for row in self.rows)
 
     @property
     def figures(self) -> int:
