@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from projects import Project, deck, edit, files, report
 
+from simpy_gpss.testing.cases import text_of
 from support import SAMPLES
 
 RELEASED = Path(__file__).parents[2] / "released/format_2/migrated"
@@ -90,6 +91,23 @@ def test_a_real_report_outlasts_its_file(project):
     assert project.failing() == ["shop-real_report-b/moved.txt"]
     project.accept("shop")
     assert project.migrate()["b/shop.gps"]["verdict"] == "no report" and not project.failing()
+
+
+def test_a_report_is_not_taken_for_its_twin(project):
+    project.add({"b/twin.txt": report(4, 3)})
+    project.migrate()
+    (project.archive / "b/twin.txt").unlink()
+    project.migrate()
+    assert project.reports("shop") == ["b/shop.txt", "b/twin.txt"]
+
+
+def test_a_stored_report_without_entities_is_kept_and_proves_nothing(project):
+    (project.archive / "b/shop.txt").unlink()
+    real, baseline = project.cases("shop")
+    del real.rows[1, "facilities", "DESK"]
+    (project.folder / "tests/figures/shop.json").write_text(text_of([real, baseline]))
+    assert project.migrate(status=1)["b/shop.gps"]["verdict"] == "inconclusive"
+    assert project.reports("shop") == ["b/shop.txt"] and not project.failing()
 
 
 def test_a_real_report_returns_after_edit_accept_and_undo(project):

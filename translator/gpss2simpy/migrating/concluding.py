@@ -214,11 +214,11 @@ def _judge(conversion: Conversion, guess: str) -> None:
             question = f"taken as dialect {conversion.dialect}, because {guess}; is that right?"
             conversion.ask(question, line("dialect", conversion.dialect))
         return
-    is_lost = any(each.stored and not each.is_identical for each in evidence)
+    is_lost = any(each.is_lost for each in evidence)
     is_proved = any(each.is_identical for each in evidence) and not is_lost
     doubts = [each for each in evidence if not each.is_identical and not each.stored]
     others = ", ".join(e.report for e in doubts if not e.is_inconclusive and not e.lacks_earlier)
-    cut = ", ".join(each.report for each in doubts if each.is_inconclusive)
+    cut = ", ".join(each.report for each in evidence if each.is_inconclusive)
     late = ", ".join(each.report for each in doubts if each.lacks_earlier)
     if is_proved:
         conversion.verdict = DeckVerdict.IDENTICAL
@@ -227,7 +227,9 @@ def _judge(conversion: Conversion, guess: str) -> None:
     else:
         conversion.verdict = DeckVerdict.NEEDS_INPUT if late else DeckVerdict.INCONCLUSIVE
     if cut:
-        conversion.ask(f"is there a whole copy of {cut}, with its entities?", "")
+        conversion.ask(
+            f"is there a whole copy of {cut}, with its entities?", "" if is_proved else SKIP
+        )
     if late:
         question = f"an earlier report is missing for {late}: add it, or say what was typed"
         conversion.ask(question, 'commands = ["START 100,NP", "RESET", "START 1000"]')
@@ -261,7 +263,7 @@ def _make_plain(
         if old.stored:
             new = replace(old, run=run if old.start else [])
             case = Case("", Origin.REAL_REPORT, old.start, old.printed)
-            holds = not old.is_identical or not differences_from(case, run)
+            holds = old.is_lost or not differences_from(case, run)
         elif old.printed:
             verdict = hold(olds[old.report], run, old.start, is_plain=True)
             new = _reproduced(old.report, verdict, old.start)

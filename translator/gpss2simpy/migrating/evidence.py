@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from simpy_gpss.testing.cases import Case, Origin
+from simpy_gpss.testing.cases import Case, Origin, Rows, baseline_rows
 from simpy_gpss.testing.comparing import differences_from
 
 from ..verifying.comparison import OF_ENTITIES
@@ -17,8 +17,8 @@ def with_stored_evidence(
     workers: ArchiveWorkers, deck: ArchivedDeck, setting: Setting, fresh: list[FittingReport]
 ) -> list[FittingReport]:
     stored = list(_stored(workers, deck, setting, fresh))
-    lost = {each.report for each in stored if not each.is_identical}
-    others = [each for each in fresh if each.is_identical or each.report not in lost]
+    doubted = {each.report for each in stored if not each.is_identical}
+    others = [each for each in fresh if each.is_identical or each.report not in doubted]
     return sorted(others + stored, key=lambda each: each.report)
 
 
@@ -34,25 +34,33 @@ def _stored(
     """Those that the archive no longer shows, held against the deck as it is now."""
     count = deck.attempt(workers, setting).count
     former_count = deck.claim.record.count if deck.claim.record else None
+    known = {case.report for case in deck.claim.stored}
     for case in deck.claim.stored:
-        if case.origin is not Origin.REAL_REPORT or any(_covers(each, case) for each in fresh):
+        heirs = (each for each in fresh if each.report == case.report or each.report not in known)
+        if case.origin is not Origin.REAL_REPORT or any(_covers(each, case) for each in heirs):
             continue
         start = case.start or former_count
         case = replace(case, start=None if start == count else start)
         run = deck.attempt(workers, setting._replace(start=case.start or setting.start)).reports
         holds = bool(run) and not differences_from(case, run)
-        # The tests of an edited module are not about the deck, and stay as they are.
-        if holds or not deck.claim.is_edited:
-            words = f"{'identical to' if holds else 'differs from'} the figures stored from it"
-            run = run if case.start else []
-            yield FittingReport(case.report, holds, words, case.start, case.rows, run, stored=True)
+        if not holds and deck.claim.is_edited:
+            continue  # the tests of an edited module are not about the deck, and stay as they are
+        words = f"{'identical to' if holds else 'differs from'} the figures stored from it"
+        evidence = FittingReport(case.report, holds, words, case.start, case.rows, stored=True)
+        evidence.run = run if case.start else []
+        # Release 0.2.0 also stored reports that were cut off before their entities.
+        if holds and _has_entities(baseline_rows(run)) and not _has_entities(case.rows):
+            evidence.is_identical, evidence.is_inconclusive = False, True
+            evidence.verdict = "inconclusive: the figures stored from it agree, but are no entity's"
+        yield evidence
+
+
+def _has_entities(rows: Rows) -> bool:
+    return any(section in OF_ENTITIES for _, section, _ in rows)
 
 
 def _covers(evidence: FittingReport, case: Case) -> bool:
     """Whether it is the same report, perhaps moved. A plain module's figures are fewer."""
-    if evidence.is_inconclusive and evidence.report == case.report:
-        # Release 0.2.0 took such a report for a proof.
-        return not any(section in OF_ENTITIES for _, section, _ in case.rows)
     old, new = (
         {(key, name): text for key, row in rows.items() for name, text in row.items()}
         for rows in (case.rows, evidence.printed)

@@ -67,6 +67,11 @@ class FittingReport:
     lacks_earlier: bool = False
     """It follows a RESET, and the report before that is missing."""
 
+    @property
+    def is_lost(self) -> bool:
+        """Whether the test of its stored figures now fails."""
+        return self.stored and not self.is_identical and not self.is_inconclusive
+
 
 @dataclass
 class Conversion:

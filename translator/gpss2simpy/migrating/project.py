@@ -174,7 +174,7 @@ def _note_changes(
         if conversion.file not in folder.kept or record.count is None:
             record.count = conversion.count
         if has_changed:
-            conversion.notes.append("the deck or its table has changed, and so has the module")
+            conversion.notes.append("the module has changed, since the deck or its settings have")
 
 
 def _has_left_its_baseline(conversion: Conversion, folder: ProjectFolder) -> bool:
@@ -204,7 +204,7 @@ def _write_figures(conversion: Conversion, folder: ProjectFolder) -> None:
         conversion.is_kept |= figures in folder.kept
         conversion.has_tests = True
         conversion.held_to = [case.report for case in folder.cases(conversion.module)]
-    if lost := [e.report for e in conversion.evidence if e.stored and not e.is_identical]:
+    if lost := [e.report for e in conversion.evidence if e.is_lost]:
         conversion.ask(
             f"the module no longer reproduces {', '.join(lost)}, and that test fails. Undo the "
             f"change, or drop the test with `{_accept(conversion.module)}`"
