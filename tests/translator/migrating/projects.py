@@ -74,6 +74,13 @@ def workers_in_process(archive, jobs, time_limit):
         yield InProcess(None, time_limit)
 
 
+def _fails(case):
+    try:
+        return differences(case)
+    except ModuleNotFoundError:
+        return True
+
+
 class Project:
     def __init__(self, root):
         self.archive, self.folder = root / "old", root / "out"
@@ -149,7 +156,7 @@ class Project:
         """The names of the project's tests that fail."""
         with self._entered():
             stored = sorted(Path("tests/figures").glob("*.json"))
-            return [case.name for path in stored for case in read_cases(path) if differences(case)]
+            return [case.name for path in stored for case in read_cases(path) if _fails(case)]
 
     def accept(self, module):
         with self._entered(), redirect_stdout(said := io.StringIO()):

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from projects import Project, deck, files, report
@@ -164,6 +164,8 @@ class Owner(RuleBasedStateMachine):
             if each.is_skipped and not each.is_edited:
                 assert not self.source(each).exists()
                 each.reports = set()
+            elif not each.path and not self.source(each).exists():
+                assert found[each.key]["outdated"] and self.stored_clocks(each) >= each.reports
             else:
                 fails = any(name.startswith(f"{each.module}-") for name in failing)
                 self.check(each, found[each.key], fails)
@@ -187,7 +189,8 @@ class Owner(RuleBasedStateMachine):
 
 TestOwner = Owner.TestCase
 TestOwner.settings = settings(
-    max_examples=int(os.environ.get("MIGRATION_HISTORIES", "12")),
+    max_examples=int(os.environ.get("MIGRATION_HISTORIES", "20")),
     stateful_step_count=30,
     suppress_health_check=list(HealthCheck),
+    phases=[Phase.generate],  # shrinking a failure would take many minutes
 )

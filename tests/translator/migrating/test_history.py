@@ -128,6 +128,9 @@ def test_a_module_outlasts_its_deck(project):
     project.accept("shop")
     project.migrate()
     assert project.shop.read_bytes() == before and project.reports("shop") == ["b/shop.txt"]
+    project.shop.unlink()
+    assert project.migrate(status=1)["b/shop.gps"]["answer"] == "skip = true"
+    project.shop.write_bytes(before)
     project.decide("b/shop.gps", skip=True)
     project.migrate()
     assert not project.shop.exists() and not project.cases("shop")

@@ -109,8 +109,13 @@ def _leave_module(
     conversion.is_left = bool(conversion.file)
     if conversion.verdict is DeckVerdict.MISSING:
         record.seen = sorted({*record.made_from, _GONE})
-        conversion.is_outdated = _GONE not in record.made_from
-        if conversion.is_outdated:
+        conversion.is_outdated = _GONE not in record.made_from or not conversion.file
+        if not conversion.file:
+            question = (
+                "the deck and its module are gone, so its tests fail; restore one, or drop them"
+            )
+            conversion.ask(question, SKIP)
+        elif conversion.is_outdated:
             conversion.ask(
                 "the deck is no longer in the archive. If it has moved and changed, put its path "
                 f"in this table. To keep the module without it, run `{_accept(module)}`. "
