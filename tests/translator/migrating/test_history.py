@@ -78,6 +78,17 @@ def test_a_change_under_an_edited_module_is_told_until_it_is_dealt_with(project,
     assert ("# mine" in module.read_text()) == (remedy != "delete") and not project.failing()
 
 
+def test_an_edited_module_gets_no_tests_of_a_later_version(project):
+    project.add({"late.gps": deck(5, name="Y")})
+    project.migrate(status=1)
+    edit(project.shop.with_name("late.py"), "class Late", "# mine\nclass Late")
+    project.add({"late.txt": report(5, 2, "Y")})
+    assert project.migrate(status=1)["late.gps"]["outdated"]
+    project.accept("late")
+    assert "no test holds the module to late.txt" in project.migrate()["late.gps"]["notes"]
+    assert not project.failing()
+
+
 def test_a_real_report_outlasts_its_file(project):
     project.move("b/shop.txt", "b/moved.txt")
     project.migrate()

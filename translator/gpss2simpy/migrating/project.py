@@ -204,6 +204,8 @@ def _write_figures(conversion: Conversion, folder: ProjectFolder) -> None:
     if not is_ours and (stored := conversion.claim.stored):
         # An edited module stays with its figures, also under a new name.
         cases = [replace(c, model=f"{module}:{c.model.partition(':')[2]}") for c in stored]
+    elif not is_ours and (conversion.is_outdated or not folder.was_written(figures)):
+        cases = []  # these are the figures of another model than the one that was edited
     if cases:
         folder.write(figures, text_of(cases).encode(), may_replace=is_ours)
         conversion.is_kept |= figures in folder.kept

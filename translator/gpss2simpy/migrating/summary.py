@@ -120,7 +120,7 @@ def _notes(conversion: Conversion) -> Iterator[str]:
     if conversion.keeps_dependency:
         yield "the module is not plain, and so keeps the dependency on gpss2simpy"
     if conversion.module and not conversion.has_tests:
-        yield "the module has no test, since no run of it has come to an end"
+        yield "the module has no test, since it was edited or no run of it has come to an end"
 
 
 def _markdown(text: str) -> str:
