@@ -103,9 +103,8 @@ def test_the_owners_dialect_outweighs_a_report(project):
         ('encoding = "klingon"', "text encoding"),
         ("streams = {advance = 0}", "streams"),
         ("decks = 3", "tables such as"),
-        ("decks = {a = 1}", "a header of its own"),
-        ('decks."a.gps".start = 3', "a header of its own"),
-        ('[[decks."a.gps"]]', "a header of its own"),
+        ("decks = {a = 1}", "must be a table"),
+        ('[[decks."a.gps"]]', "must be a table"),
         ('[decks."a.gps"]\nstrat = 1', 'strat under [decks."a.gps"] is no known key'),
         ('[decks."a.gps"]\nstart = true', "whole number"),
         ('[decks."a.gps"]\nstart = 0', "whole number"),
@@ -125,6 +124,31 @@ def test_a_mistake_in_the_file_writes_nothing(project, text, words):
     project.toml.write_text(text)
     said = project.refusal()
     assert said.startswith(str(project.toml)) and words in said
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '# one\ndecks."a.gps".start = 3  # two\ntime_limit = 9\ndecks."a.gps".module = "x" # three',
+        'decks = {"a.gps" = {start = 3, module = "x"}}  # one\n# two\ntime_limit = 9  # three\n',
+        'time_limit = 9\n[decks] # one\n"a.gps" = {start = 3, module = "x"} # two\n# three\n',
+        (
+            'time_limit = 9\n[decks]\n# one\n"a.gps".start = 3 # two\n"a.gps".module = "x"\n'
+            '[decks."b.gps"]\ncommands = [\n  "RESET", # three\n  "START 1",\n]\n'
+        ),
+    ],
+)
+def test_inline_and_dotted_tables_gain_headers(project, text):
+    project.add({"a.gps": deck(4), "b.gps": deck(5, 2)})
+    project.folder.mkdir()
+    project.toml.write_text(text)
+    project.migrate()
+    project.move("a.gps", "lab/a.gps")
+    project.migrate()
+    assert project.tables()["lab/a.gps"] == {"start": 3, "module": "x"}
+    assert project.clock("x") == 34
+    for kept in ("# one", "# two", "# three", "time_limit = 9"):
+        assert project.toml.read_text().count(kept) == 1
 
 
 def test_tables_may_lie_apart(project):

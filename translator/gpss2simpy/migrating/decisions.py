@@ -11,6 +11,7 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AbstractTable, Comment, Item
 
 from simpy_gpss import dialects
 
@@ -99,6 +100,36 @@ def line(key: str, value: object) -> str:
     return tomlkit.dumps({key: value}).strip()
 
 
+def _with_headers(document: tomlkit.TOMLDocument) -> tomlkit.TOMLDocument:
+    """Inline and dotted tables of decks cannot be moved or added to, so each gets a header."""
+    tables: dict[str, list[str]] = {}
+    comments: list[str] = []  # those that wait for the deck which follows them
+
+    def collect(item: Item, path: tuple[str, ...]) -> None:
+        lines = comments
+        if path:
+            lines = tables.setdefault(path[0], [])
+            lines += comments
+            comments.clear()
+        if not isinstance(item, AbstractTable):
+            lines.append(f"{path[1]} = {item.as_string()}  {item.trivia.comment}".rstrip())
+            return
+        lines += filter(None, [item.trivia.comment])
+        for key, child in item.value.body:
+            if key is not None:
+                collect(child, (*path, key.key))
+            elif isinstance(child, Comment):
+                lines.append(child.trivia.comment)
+
+    for key, item in document.body:
+        if key is not None and key.key == "decks":
+            collect(item, ())
+    del document["decks"]
+    parts = [document.as_string().strip()]
+    parts += ["\n".join([header(deck), *lines]) for deck, lines in tables.items()]
+    return tomlkit.parse("\n\n".join(filter(None, [*parts, "\n".join(comments)])) + "\n")
+
+
 class Decisions:
     """A deck's key is its path as `visible` shows it, since TOML cannot hold every file name."""
 
@@ -112,9 +143,10 @@ class Decisions:
         except (TOMLKitError, UnicodeError) as error:
             raise self.mistake(f"it is no valid TOML in UTF-8: {error}") from None
         self._check(self._document.unwrap(), _OPTIONS, "")
-        if len(self._document.get("decks", ())) > len(_HEADER.findall(text)):
-            # Tables that are spelled otherwise cannot be moved or added to without harm.
-            raise self.mistake(f"each deck needs a header of its own, such as {header('shop.gps')}")
+        tables = self._document.unwrap().get("decks", {})
+        self.decks = {key: self._decision(key, table) for key, table in tables.items()}
+        if len(self.decks) > len(_HEADER.findall(text)):
+            self._document = _with_headers(self._document)
         self._document.setdefault("plain", False)
         for key, value in given.items():
             if self._document.get(key) != value:
@@ -133,7 +165,6 @@ class Decisions:
             star_multiplies=values.get("star_multiplies", False),
             allow=[folder / name for name in values.get("allow", ())],
         )
-        self.decks = {key: self._decision(key, t) for key, t in values.get("decks", {}).items()}
         owners: dict[str, str] = {}
         for key, decision in self.decks.items():
             if decision.module and owners.setdefault(decision.module.casefold(), key) != key:
@@ -152,7 +183,9 @@ class Decisions:
             if not is_valid(value):
                 raise self.mistake(f"{key}{where} must be {expected}, not {value!r}")
 
-    def _decision(self, key: str, table: dict[str, Any]) -> Decision:
+    def _decision(self, key: str, table: object) -> Decision:
+        if not isinstance(table, dict):
+            raise self.mistake(f"{key} must be a table, under the header {header(key)}")
         self._check(table, _FOR_A_DECK, f" under {header(key)}")
         return Decision(commands=tuple(table.pop("commands", ())), **table)
 
