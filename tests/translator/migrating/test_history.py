@@ -217,3 +217,24 @@ def test_a_change_since_0_2_under_an_edited_module_is_told(released):
             "bakery/monday/oven.gps"
         ]
     assert "gpss2simpy>" not in (project.folder / "pyproject.toml").read_text()
+
+
+@pytest.mark.parametrize("skip", [False, True])
+def test_listings_keep_their_names_when_the_first_is_removed(project, skip):
+    def write(*services):
+        project.add({"lab.md": "".join(f"Text\n```\n{deck(s, 2)}```\n" for s in services)})
+
+    write(3, 4, 5)
+    project.migrate()
+    first, second, third = (project.tables()[f"lab.md#{n}"]["module"] for n in (1, 2, 3))
+    project.decide("lab.md#1", skip=skip)
+    project.migrate()
+    write(4, 5)
+    for _ in range(2):
+        project.migrate(status=int(not skip))
+        names = {key: t["module"] for key, t in project.tables().items() if "#" in key}
+        assert names == {"lab.md#1 (gone)": first, "lab.md#1": second, "lab.md#2": third}
+        assert (project.clock(second), project.clock(third)) == (24, 25)
+    write(4, 5, 3)
+    project.migrate()
+    assert project.tables()["lab.md#3"]["module"] == first and not project.failing()

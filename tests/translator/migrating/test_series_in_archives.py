@@ -131,3 +131,52 @@ def test_series_may_begin_with_another_count_than_the_project_has(migrate, tmp_p
     migrate({"kiln.gps": RANDOM_KILN, "0.txt": whole})
     migrate({"1.txt": first, "2.txt": second})
     assert held_to() == ["0.txt", "1.txt", "2.txt"]
+
+
+@pytest.fixture
+def series(tmp_path):
+    first, second = printed_by(KILN, ["START 3", "RESET", "START 5"], tmp_path)
+    return {"kiln.gps": KILN, "1.txt": first, "2.txt": second}
+
+
+def decide(old, new):
+    path = Path("new", "migration.toml")
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_first_report_stays_with_its_series_though_a_far_deck_prints_it(migrate, series):
+    files = {f"lab/{name}": text for name, text in series.items()}
+    files["other/short.gps"] = KILN + " START 3\n"
+    first, second = migrate(files), migrate({})
+    assert first == second
+    assert first[1]["decks"][0]["reproduced"] == ["lab/1.txt", "lab/2.txt"]
+
+
+@pytest.mark.parametrize("is_gone", [False, True])
+def test_reports_keep_their_tests_when_their_place_in_the_run_changes(migrate, series, is_gone):
+    migrate(series)
+    if is_gone:
+        Path("old", "1.txt").unlink()
+    decide('"START 3", "RESET"', '"START 3", "REPORT", "RESET"')
+    assert migrate({})[0] == 0
+    decide('"START 3", "REPORT", "RESET"', '"START 9", "CLEAR", "START 3", "RESET"')
+    status, found = migrate({})
+    assert (status, found["decks"][0]["reports"]) == (0, ["1.txt", "2.txt"])
+    assert held_to() == ["1.txt", "2.txt"]
+
+
+def test_another_last_count_raises_no_doubt_about_a_series(migrate, series):
+    migrate(series)
+    decide('commands = ["START 3"', 'start = 7\ncommands = ["START 3"')
+    status, found = migrate({})
+    (kiln,) = found["decks"]
+    assert (status, kiln["reports"], kiln["question"]) == (0, ["1.txt", "2.txt"], None)
+    assert held_to() == ["1.txt", "2.txt"]
+
+
+def test_deck_without_a_start_asks_for_the_earlier_report(migrate, series):
+    del series["1.txt"]
+    (kiln,) = migrate(series)[1]["decks"]
+    assert "an earlier report is missing for 2.txt" in kiln["question"]
+    assert kiln["answer"].startswith("commands")

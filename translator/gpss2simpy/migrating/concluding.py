@@ -65,8 +65,12 @@ def conclude(
     conversion.source = trial.source
     _note_files(conversion, first.data_files, [trial, *(match.trial for match in matches)])
     if not trial.failure:
-        conversion.evidence = with_stored_evidence(workers, deck, setting, conversion.evidence)
+        olds = {match.report.path: match.report.olds for match in matches}
+        fresh = conversion.evidence
+        conversion.evidence = with_stored_evidence(workers, deck, setting, fresh, olds)
         _judge(conversion, trial.guess)
+    elif trial.failure is DeckVerdict.NEEDS_INPUT:
+        _ask_for_earlier(conversion, conversion.evidence)
     unfinished = [match.trial for match in matches if match.has_timed_out]
     if unfinished and conversion.verdict is DeckVerdict.DIFFERS:
         conversion.verdict = DeckVerdict.TIMED_OUT
@@ -219,7 +223,7 @@ def _judge(conversion: Conversion, guess: str) -> None:
     doubts = [each for each in evidence if not each.is_identical and not each.stored]
     others = ", ".join(e.report for e in doubts if not e.is_inconclusive and not e.lacks_earlier)
     cut = ", ".join(each.report for each in evidence if each.is_inconclusive)
-    late = ", ".join(each.report for each in doubts if each.lacks_earlier)
+    late = any(each.lacks_earlier for each in doubts)
     if is_proved:
         conversion.verdict = DeckVerdict.IDENTICAL
     elif is_lost or others:
@@ -230,12 +234,16 @@ def _judge(conversion: Conversion, guess: str) -> None:
         conversion.ask(
             f"is there a whole copy of {cut}, with its entities?", "" if is_proved else SKIP
         )
-    if late:
-        question = f"an earlier report is missing for {late}: add it, or say what was typed"
-        conversion.ask(question, 'commands = ["START 100,NP", "RESET", "START 1000"]')
+    _ask_for_earlier(conversion, doubts)
     if others:
         question = f"did another version of the deck, or other commands, print {others}?"
         conversion.ask(question, 'commands = ["RESET", "START 100"]  # as they were typed')
+
+
+def _ask_for_earlier(conversion: Conversion, doubts: list[FittingReport]) -> None:
+    if late := ", ".join(each.report for each in doubts if each.lacks_earlier):
+        question = f"an earlier report is missing for {late}: add it, or say what was typed"
+        conversion.ask(question, 'commands = ["START 100,NP", "RESET", "START 1000"]')
 
 
 def _make_plain(
@@ -271,7 +279,8 @@ def _make_plain(
         else:
             holds = True
         if not holds:
-            conversion.plain = f"only the exact model reproduces {old.report}"
+            what = "has all the figures stored from" if old.stored else "reproduces"
+            conversion.plain = f"only the exact model {what} {old.report}"
             return
         anew.append(new)
     conversion.source, conversion.is_plain = plain.source, True

@@ -2,23 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from simpy_gpss.testing.cases import Case, Origin, Rows, baseline_rows
 from simpy_gpss.testing.comparing import differences_from
 
 from ..verifying.comparison import OF_ENTITIES
+from ..verifying.old_report import OldReport
+from ..verifying.verdict import hold
 from .decks import ArchivedDeck, ArchiveWorkers, Setting
 from .findings import FittingReport
 
 
 def with_stored_evidence(
-    workers: ArchiveWorkers, deck: ArchivedDeck, setting: Setting, fresh: list[FittingReport]
+    workers: ArchiveWorkers,
+    deck: ArchivedDeck,
+    setting: Setting,
+    fresh: list[FittingReport],
+    olds: Mapping[str, list[OldReport]],
 ) -> list[FittingReport]:
+    """A report is listed twice only if its file now holds another one than was stored."""
+
+    def speaks_for_its_file(each: FittingReport) -> bool:
+        if not each.is_identical:
+            return True
+        is_there = each.report in olds and bool(each.run)
+        return is_there and hold(olds[each.report], each.run, each.start).identical
+
     stored = list(_stored(workers, deck, setting, fresh))
-    doubted = {each.report for each in stored if not each.is_identical}
-    others = [each for each in fresh if each.is_identical or each.report not in doubted]
+    told = {each.report for each in stored if speaks_for_its_file(each)}
+    others = [each for each in fresh if each.is_identical or each.report not in told]
     return sorted(others + stored, key=lambda each: each.report)
 
 
@@ -42,7 +56,10 @@ def _stored(
         start = case.start or former_count
         case = replace(case, start=None if start == count else start)
         run = deck.attempt(workers, setting._replace(start=case.start or setting.start)).reports
-        holds = bool(run) and not differences_from(case, run)
+        # Other commands may print the same report earlier or later in the run.
+        places = (replace(case, rows=_ending_at(n + 1, case.rows)) for n in range(len(run)))
+        held = next((c for c in (case, *places) if run and not differences_from(c, run)), None)
+        holds, case = held is not None, held or case
         if not holds and deck.claim.is_edited:
             continue  # the tests of an edited module are not about the deck, and stay as they are
         words = f"{'identical to' if holds else 'differs from'} the figures stored from it"
@@ -55,6 +72,15 @@ def _stored(
         yield evidence
 
 
+def _ending_at(number: int, rows: Rows) -> Rows:
+    """With the run's reports renumbered, unless the first of them would have no place."""
+    numbers = [key[0] for key in rows] or [number]
+    shift = number - max(numbers)
+    if min(numbers) + shift < 1:
+        return rows
+    return {(n + shift, section, name): row for (n, section, name), row in rows.items()}
+
+
 def _has_entities(rows: Rows) -> bool:
     return any(section in OF_ENTITIES for _, section, _ in rows)
 
@@ -63,7 +89,7 @@ def _covers(evidence: FittingReport, case: Case) -> bool:
     """Whether it is the same report, perhaps moved. A plain module's figures are fewer."""
     old, new = (
         {(key, name): text for key, row in rows.items() for name, text in row.items()}
-        for rows in (case.rows, evidence.printed)
+        for rows in (_ending_at(evidence.number or 0, case.rows), evidence.printed)
     )
     shared = old.keys() & new.keys()
     is_same_file = evidence.report == case.report or shared == old.keys()

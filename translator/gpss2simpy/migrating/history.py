@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from simpy_gpss.core.standalone import checksum
 from simpy_gpss.testing.cases import Case, Origin
 
+from ..reading.documents import file_and_number
 from .decisions import Decision, Decisions, header
 from .findings import Claim
 from .folder import FolderError, ProjectFolder, Record
@@ -114,7 +115,9 @@ class History:
         known = {key: claim.record for key, claim in self.claims.items() if claim.record}
         unchanged = {k for k, record in known.items() if {*record.signs} & {*signs.get(k, ())}}
         moves = self._moves({k: r for k, r in known.items() if k not in unchanged}, signs)
-        places = {key: key for key in self.claims if key in by_key} | moves
+        ousted = {key: self._key_when_gone(key) for key in moves.values() if key in known}
+        ousted = {key: gone for key, gone in ousted.items() if key not in moves}
+        places = {key: key for key in self.claims if key in by_key and key not in ousted} | moves
         self._check_archive(
             any(known[key].signs for key in (*unchanged, *moves))
             or (self.folder.is_from_0_2 and known.keys() <= places.keys())
@@ -123,12 +126,22 @@ class History:
             if key not in places and not claim.record and not claim.decision.skip:
                 cause = f"{header(key)} names no deck of the archive; mend or delete that table"
                 raise self.decisions.mistake(cause)
-        self.decisions.move(moves)
+        self.decisions.move(moves | ousted)
+        for key, gone in ousted.items():
+            self.claims[key].key = gone
+            for module in self.claims[key].modules:
+                self.folder.records[module].deck = gone
         for key, place in places.items():
             claim = self.claims[key]
             claim.moved_from = key if key != place else ""
             claim.key, claim.is_found = place, True
         return {by_key[place].path: self.claims[key] for key, place in places.items()}
+
+    def _key_when_gone(self, key: str) -> str:
+        """For a listing whose number has passed to another."""
+        while key in self.claims:
+            key += " (gone)"
+        return key
 
     def _moves(self, records: dict[str, Record], signs: dict[str, list[str]]) -> dict[str, str]:
         """For the decks that are not as they were. Content counts for more than a path."""
@@ -154,8 +167,10 @@ class History:
             for old, new in sorted(pairs, key=lambda pair: _remoteness(*pair)):
                 if old not in moves and new not in moves.values():
                     moves[old] = new
-        # A path that has a table is free only if that table moves too.
-        while blocked := [o for o, new in moves.items() if new in records and new not in moves]:
+        # A path that has a table is free only if that table moves too. A listing's number is
+        # just its position, which says nothing about the deck that had it.
+        held = {key for key in records if file_and_number(self.archive / key)[1] is None}
+        while blocked := [o for o, new in moves.items() if new in held and new not in moves]:
             del moves[blocked[0]]
         return moves
 

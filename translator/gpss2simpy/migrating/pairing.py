@@ -132,7 +132,7 @@ class _SeriesSearch:
 
     def claim(self) -> None:
         """A report that is already proved joins the series, unless that would prove fewer."""
-        main, proved = self._setting(self._series.commands), []
+        main, proved, strayed = self._setting(self._series.commands), [], []
         for search in self.searches:
             if search.found and search.found.deck is self.deck:
                 proved.append(search)
@@ -140,8 +140,10 @@ class _SeriesSearch:
                 search.gaps[self.deck] = self._series.gap(search.report.olds)
                 if commands := self._series.commands_for(search.report.olds):
                     search.consider(self.deck, self._setting(commands))
+            elif distance(search.report, self.deck) < distance(search.report, search.found.deck):
+                strayed.append(search)  # to a farther version that prints the same
         if main.commands:
-            within = [s for s in proved if s.match(self.deck, main).is_identical]
+            within = [s for s in proved + strayed if s.match(self.deck, main).is_identical]
             found = (search.found for search in self.searches if search.found)
             gained = [m.report for m in found if (m.deck, m.setting) == (self.deck, main)]
             paths = [report.path for report in (*gained, *(s.report for s in within))]
