@@ -31,3 +31,9 @@ def cli(tmp_path, monkeypatch, capsys):
         return Outcome(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(params=[False, True], ids=["exact", "plain"])
+def plain(request):
+    """Runs a test for both kinds of model."""
+    return request.param

@@ -6,7 +6,7 @@ import pytest
 
 import gpss2simpy
 from gpss2simpy import DeckError, translate
-from gpss2simpy.models.loading import execute
+from gpss2simpy.models.loading import execute, execute_plain
 from simpy_gpss import SimulationError
 
 ROOT = Path(__file__).parent.parent
@@ -22,8 +22,9 @@ def cards(deck):
     return deck.replace(" | ", "\n")
 
 
-def model_class(deck, dialect="world", **options):
-    return execute(translate(cards(deck), dialect, **options))
+def model_class(deck, dialect="world", plain=False, **options):
+    source = translate(cards(deck), dialect, plain=plain, **options)
+    return execute_plain(source) if plain else execute(source)
 
 
 def run(deck, dialect="world", **keywords):

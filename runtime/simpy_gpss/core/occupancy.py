@@ -2,6 +2,15 @@
 
 from __future__ import annotations
 
+from .arithmetic import EXACT, ratio, whole
+from .errors import Stop
+
+
+def checked_capacity(storage: object, capacity: float, least: int) -> int:
+    if not least <= whole(capacity) <= EXACT:
+        raise Stop(f"the capacity of {storage} must be positive, up to 2^53, not {capacity}")
+    return whole(capacity)
+
 
 class Occupancy:
     """One class for all entities, since Python runs a method faster that meets one class only."""
@@ -48,6 +57,8 @@ class Downtime:
     def __init__(self, now: float) -> None:
         self._time = self._area = self._area_at_switch = 0.0
         self._switched_at = now
+        self._surplus = self._down_surplus = 0.0
+        """What former capacities add to the area under the present one; and while unavailable."""
 
     def totals(self, is_available: bool, now: float, area: float) -> tuple[float, float]:
         """The time spent unavailable, and the area under the content during it."""
@@ -58,3 +69,26 @@ class Downtime:
     def switch(self, was_available: bool, now: float, area: float) -> None:
         self._time, self._area = self.totals(was_available, now, area)
         self._switched_at, self._area_at_switch = now, area
+
+    def resize(self, fall: int, elapsed: float, is_available: bool, now: float) -> None:
+        """The capacity falls by so many units."""
+        self._surplus += fall * elapsed
+        self._down_surplus += fall * self.totals(is_available, now, 0.0)[0]
+
+    def forget_capacities(self) -> None:
+        self._surplus = self._down_surplus = 0.0
+
+    def mean_capacity(self, units: int, elapsed: float) -> float:
+        return units + ratio(self._surplus, elapsed)
+
+    def figures(
+        self, units: int, elapsed: float, is_available: bool, now: float, area: float
+    ) -> dict[str, float]:
+        down_time, down_area = self.totals(is_available, now, area)
+        up_room = (elapsed - down_time) * units + (self._surplus - self._down_surplus)
+        return {
+            "available": is_available,
+            "availability": 1 - ratio(down_time, elapsed),
+            "utilization_available": ratio(area - down_area, up_room),
+            "utilization_unavailable": ratio(down_area, down_time * units + self._down_surplus),
+        }

@@ -325,6 +325,7 @@ class KernelEngine(Engine):
         scheduler.sync()
         self.visits.restart()
         self.pauses.place = ""
+        self.entities.drop_own_outages()
         self.population.clear()
         self.visits.forget_transactions()
         scheduler.clear()

@@ -16,9 +16,9 @@ cdef class Retry(Errand):
 
 cdef class Equipment(Occupied):
     cdef long long _units
-    cdef readonly bint is_available
+    cdef readonly bint is_available, is_closed
     cdef object _downtime
-    cdef double _surplus, _down_surplus
+    cdef dict _outages
     cdef readonly object share
     cdef Retry _retry
 

@@ -8,6 +8,7 @@ from ..core import Row
 from ..core.arithmetic import ratio
 from ..core.errors import Stop
 from ..core.occupancy import Downtime
+from ..core.outage import Outage
 from .entity import Occupied
 from .lines import Line
 from .mover import Errand, Mover, Outsider
@@ -41,12 +42,12 @@ class Equipment(Occupied):
     """A storage, or a facility, which has one unit."""
 
     __slots__ = (
-        "_down_surplus",
         "_downtime",
+        "_outages",
         "_retry",
-        "_surplus",
         "_units",
         "is_available",
+        "is_closed",
         "share",
     )
 
@@ -55,8 +56,10 @@ class Equipment(Occupied):
         self._units = 1
         self.is_available = True
         self._downtime = Downtime(0.0)
-        self._surplus = self._down_surplus = 0.0
-        """What former capacities add to the area under the present one; and while unavailable."""
+        self.is_closed = False
+        """By FUNAVAIL or SUNAVAIL. It is available when it is not closed and has no outage."""
+        self._outages: dict[Outage, Any] = {}
+        """Each with the transaction that has begun it, or None."""
         self.share: Any = None
         """The bridge's `Share`, if a resource of the host's stands behind it."""
         self._retry: Retry | None = None
@@ -108,33 +111,58 @@ class Equipment(Occupied):
         raise NotImplementedError
 
     def clear(self) -> None:
-        self.is_available = True
+        self.is_closed, self.is_available = False, not self._outages
         Occupied.clear(self)
 
     def reset(self) -> None:
         Occupied.reset(self)
         self._downtime = Downtime(self.scheduler.now)
-        self._surplus = self._down_surplus = 0.0
 
-    def _down_totals(self) -> tuple[float, float]:
+    def _switch(self) -> None:
         area = self._area()  # which brings the clock up to date
-        return self._downtime.totals(self.is_available, self.scheduler.now, area)
-
-    def set_available(self, available: bool) -> None:
-        if not available:
-            self.check_unshared("made unavailable")
-        area = self._area()
         self._downtime.switch(self.is_available, self.scheduler.now, area)
-        self.is_available = available
+        self.is_available = not (self.is_closed or self._outages)
         self.changed()
         self.scheduler.restart_scan()
 
     def make_available(self) -> None:
-        self.set_available(True)
+        self.is_closed = False
+        self._switch()
         self.pass_on()
 
+    def close_down(self) -> None:
+        """The part of FUNAVAIL and SUNAVAIL that touches no transaction."""
+        self.check_unshared("made unavailable")
+        self.is_closed = True
+        self._switch()
+
     def make_unavailable(self) -> None:
-        self.set_available(False)
+        self.close_down()
+
+    def outage(self) -> Outage:
+        """Unavailable for the length of a `with` block, and until all other outages have ended."""
+        return Outage(self)
+
+    def begin_outage(self, outage: Outage) -> None:
+        if self.share is not None:
+            raise Stop(
+                f"{self} is shared through resources=, so it can have no outage of its own;"
+                " make the resource a simpy.PreemptiveResource, and hold a preempting request on it"
+            )
+        self.scheduler.sync()
+        self._outages[outage] = self.scheduler.active
+        self._switch()
+
+    def end_outage(self, outage: Outage) -> None:
+        if outage in self._outages:
+            self.scheduler.sync()
+            del self._outages[outage]
+            self._switch()
+            self.pass_on()
+
+    def drop_own_outages(self) -> None:
+        """Before a CLEAR, which only the host's outages outlast."""
+        self._outages = {each: None for each, xact in self._outages.items() if xact is None}
 
     def is_freed_by_holders_only(self) -> bool:
         return self.is_available and self.share is None
@@ -155,9 +183,9 @@ class Equipment(Occupied):
     @available.setter
     def available(self, available: bool) -> None:
         self.scheduler.sync()
-        if available and not self.is_available:
+        if available and self.is_closed:
             self.make_available()
-        elif self.is_available and not available:
+        elif not (available or self.is_closed):
             self.make_unavailable()
 
     @property
@@ -166,22 +194,15 @@ class Equipment(Occupied):
         self._read()
         mean_content = self._mean_content()
         elapsed = self.scheduler.now - self.scheduler.reset_at
-        return ratio(mean_content, self._units + ratio(self._surplus, elapsed))
+        return ratio(mean_content, self._downtime.mean_capacity(self._units, elapsed))
 
     def row(self) -> Row:
         row = Occupied.row(self)
-        elapsed = self.scheduler.now - self.scheduler.reset_at
-        down_time, down_area = self._down_totals()
-        up_area = self._area() - down_area
-        up_room = (elapsed - down_time) * self._units + (self._surplus - self._down_surplus)
+        area, now = self._area(), self.scheduler.now
+        elapsed = now - self.scheduler.reset_at
         return {
             "entries": row.pop("entries"),
             "utilization": self.utilization,
             **row,
-            "available": self.is_available,
-            "availability": 1 - ratio(down_time, elapsed),
-            "utilization_available": ratio(up_area, up_room),
-            "utilization_unavailable": ratio(
-                down_area, down_time * self._units + self._down_surplus
-            ),
+            **self._downtime.figures(self._units, elapsed, self.is_available, now, area),
         }

@@ -7,6 +7,7 @@ from weakref import WeakSet
 
 from ..core import Row
 from ..core.errors import Stop
+from ..core.outage import Outage
 from .equipment import Equipment
 from .lines import Line, Waiter
 from .mover import Holder, Mover, Outsider
@@ -18,6 +19,7 @@ class Facility(Equipment):
     __slots__ = (
         "_by_preempt",
         "_relieved",
+        "_stalled",
         "contending",
         "delayed",
         "exempt",
@@ -44,6 +46,8 @@ class Facility(Equipment):
         """Displaced owners, the latest last, each with whether it had preempted."""
         self.exempt: set[Holder] = set()
         """Who may own it while it is unavailable."""
+        self._stalled: Any = None
+        """The owner that an outage has frozen."""
         self._relieved: WeakSet[Any] | None = None
         """Transactions for which an outsider has given it back."""
         self.views: dict[Holder, Any] = {}
@@ -51,14 +55,14 @@ class Facility(Equipment):
 
     def clear(self) -> None:
         if isinstance(self.owner, Outsider):  # CLEAR deletes transactions, not the host's processes
-            self.is_available = True
+            self.is_closed, self.is_available = False, not self._outages
             self.reset()
         else:
             self.owner = None
             Equipment.clear(self)
         self._by_preempt = False
         self.owned_since = 0.0
-        self.interrupted = []
+        self.interrupted, self._stalled = [], None
         self.exempt.clear()
         self.views.clear()
         self.pass_on()
@@ -231,8 +235,31 @@ class Facility(Equipment):
 
     def make_unavailable(self) -> None:
         Equipment.make_unavailable(self)
-        if isinstance(self.owner, Mover):
+        if self.can_freeze_owner():
             self.displace_owner(None)
+
+    def can_freeze_owner(self) -> bool:
+        """Not a process of the host's, nor one who has to end an outage here."""
+        return isinstance(self.owner, Mover) and self.owner not in self._outages.values()
+
+    def begin_outage(self, outage: Outage) -> None:
+        if not self._outages:
+            self._stalled = None
+        Equipment.begin_outage(self, outage)
+        self.stall()
+
+    def stall(self) -> None:
+        """An outage freezes even an owner that FUNAVAIL lets continue."""
+        if self._outages and self.can_freeze_owner():
+            self._stalled = self.displace_owner(None)
+            if self.is_closed:
+                self.exempt.add(self._stalled)
+
+    def unstall(self) -> None:
+        """Put the frozen owner back for a moment, so that a FUNAVAIL treats it as the owner."""
+        if self._outages and self.interrupted and self.interrupted[-1][0] is self._stalled:
+            self._restore(len(self.interrupted) - 1)
+        self._stalled = None
 
     def serve_next(self, free: int) -> Any:
         first = self.delayed.first
@@ -272,7 +299,7 @@ class Facility(Equipment):
 
     def _hand_to_exempt(self) -> None:
         victims = [victim for victim, _ in self.interrupted]
-        for holder in self.waiting() if self.exempt else ():
+        for holder in self.waiting() if self.exempt and not self._outages else ():
             if holder in self.exempt:
                 if holder in victims:
                     self._restore(victims.index(holder))

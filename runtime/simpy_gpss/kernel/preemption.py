@@ -63,9 +63,9 @@ class Preemption(Retry):
 
 def treat_owner(facility: Facility, mode: Mode, to: Segment | None, time_left_in: Any) -> None:
     """FUNAVAIL's operands B to D. The host's processes keep their hold."""
-    if not isinstance(facility.owner, Mover):
+    if not facility.can_freeze_owner():
         return
-    owner: Mover = facility.owner
+    owner: Mover = facility.owner  # type: ignore[assignment]
     dialect = facility.scheduler.dialect
     if owner.waits_in is not facility.scheduler.future and not dialect.funavail_stores_zero:
         time_left_in = None

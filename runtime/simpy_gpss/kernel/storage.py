@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 from ..core import Row
-from ..core.arithmetic import EXACT, whole
+from ..core.arithmetic import whole
 from ..core.errors import Stop
 from ..core.limits import UNLIMITED
+from ..core.occupancy import checked_capacity
 from .equipment import Equipment
 from .lines import Line
 from .mover import Holder, Mover, Outsider
@@ -52,8 +53,8 @@ class Storage(Equipment):
 
     def define(self, capacity: float) -> None:
         """STORAGE. As in the vendors' reports, the utilisation is then of this capacity alone."""
-        self._resize(self._checked(capacity, 1))
-        self._surplus = self._down_surplus = 0.0
+        self._resize(checked_capacity(self, capacity, 1))
+        self._downtime.forget_capacities()
         self.largest_capacity = self._units
         self.is_defined = True
 
@@ -66,20 +67,15 @@ class Storage(Equipment):
 
     @capacity.setter
     def capacity(self, capacity: float) -> None:
-        self._resize(self._checked(capacity, 0))
+        self._resize(checked_capacity(self, capacity, 0))
         self.largest_capacity = max(self.largest_capacity, self._units)
-
-    def _checked(self, capacity: float, least: int) -> int:
-        if not least <= whole(capacity) <= EXACT:
-            raise Stop(f"the capacity of {self} must be positive, up to 2^53, not {capacity}")
-        return whole(capacity)
 
     def _resize(self, units: int) -> None:
         if units != self._units:
             self.check_unshared("given another capacity")
-        elapsed = self.scheduler.sync() - self.scheduler.reset_at
-        self._surplus += (self._units - units) * elapsed
-        self._down_surplus += (self._units - units) * self._down_totals()[0]
+        now = self.scheduler.sync()
+        elapsed = now - self.scheduler.reset_at
+        self._downtime.resize(self._units - units, elapsed, self.is_available, now)
         self._units = units
         self.changed()
         self.pass_on()

@@ -305,14 +305,16 @@ class Transaction(Mover):
         if resource.scheduler is not self._scheduler:
             raise resource.foreign_use()
         self.enter_fork(at)
-        if not resource.is_available:
+        if resource.is_closed:
             return None
-        resource.set_available(False)
+        resource.close_down()
         if isinstance(resource, Facility):
+            resource.unstall()
             victims = [victim for victim, _ in resource.interrupted]
             treat_owner(resource, owner, owner_to, time_left_in)
             treat_victims(resource, victims, preempted, preempted_to)
             treat_waiters(resource, waiting, waiting_to)
+            resource.stall()
         return None if self.waits_in is None else REST  # it may have redirected itself
 
     # Values and statistics

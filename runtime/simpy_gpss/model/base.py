@@ -12,7 +12,7 @@ from math import inf
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
 import numpy as np
 import simpy
@@ -125,6 +125,14 @@ class AnyModel:
         keywords = keywords_for(type(self), parameters)
         with engine.own_code():
             self._set_up(keywords)
+
+    def __reduce_ex__(self, _protocol: object) -> NoReturn:
+        name = type(self).__name__
+        raise TypeError(
+            "a running model cannot be copied or pickled, since its processes are generators;"
+            f" make another with {name}(seed=..., **parameters), which repeats the run, or keep"
+            " model.results(), which can be pickled"
+        )
 
     def _set_up(self, keywords: dict[str, Value]) -> None:
         try:

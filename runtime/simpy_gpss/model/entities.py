@@ -98,6 +98,11 @@ class Entities:
             entity.reset()
             entity.wake_from_outside()
 
+    def drop_own_outages(self) -> None:
+        """The first step of a CLEAR, so that a process that it ends hands nothing over."""
+        for equipment in (*self.facilities.all, *self.storages.all):
+            equipment.drop_own_outages()
+
     def clear(self, spared: tuple[Any, ...], keep_values: bool) -> None:
         for section, registry in self.sections.items():
             for entity in () if keep_values and section in _VALUES else registry.all:

@@ -207,6 +207,7 @@ class PlainEngine(Engine):
             raise Stop("a process cannot CLEAR its own model")
         self.wipes, self.roster.finished = self.wipes + 1, None
         self.visits.restart()
+        self.entities.drop_own_outages()
         guests = self.dispatcher.end_all(spared)
         equipment = (each for each in self.entities.all() if isinstance(each, Equipment))
         hosts = {request.proc: None for each in equipment for request in each.queue}

@@ -16,7 +16,8 @@ cdef class Line:
 cdef class Equipment(Occupied):
     cdef readonly Line queue
     cdef object _units, _downtime
-    cdef bint _available
+    cdef bint _available, _is_closed
+    cdef list _outages
 
     cpdef bint ask(self, request) except -1
     cdef bint _refuse(self, request, lane, key) except -1

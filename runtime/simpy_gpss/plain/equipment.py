@@ -17,6 +17,7 @@ from ..core import Row
 from ..core.arithmetic import ratio
 from ..core.errors import Stop
 from ..core.occupancy import Downtime
+from ..core.outage import Outage
 from .actor import Wait
 from .dispatcher import Dispatcher
 from .entities import Occupied
@@ -35,6 +36,8 @@ class Request(Wait, resource.Request):
     """Whether it is a PREEMPT, which then has a `mode` and a `fate` for whom it displaces."""
     mode = ""
     fate: Any = None
+    comes_back = False
+    """Whether a pool gets its units back when it is finished. Those of a `get` need a `put`."""
     _has_own_priority = False
 
     def __init__(
@@ -130,10 +133,13 @@ class Equipment(Occupied):
 
     def __init__(self, dispatcher: Dispatcher, name: str, number: int, units: int = 1) -> None:
         self._units = units
+        self._outages: list[Outage] = []
         super().__init__(dispatcher, name, number)
 
     def clear(self) -> None:
-        self._available = True
+        self._is_closed = False
+        """By FUNAVAIL or SUNAVAIL. It is available when it is not closed and has no outage."""
+        self._available = not self._outages
         self.queue: Any = Line()
         super().clear()
 
@@ -147,7 +153,7 @@ class Equipment(Occupied):
 
     @property
     def utilization(self) -> float:
-        return ratio(self.mean_content, self._units)
+        return ratio(self.mean_content, self._downtime.mean_capacity(self._units, self._elapsed()))
 
     @property
     def available(self) -> bool:
@@ -159,21 +165,44 @@ class Equipment(Occupied):
     def available(self, available: bool) -> None:
         if available:
             self._reopen()
-        elif self._available:
+        elif not self._is_closed:
             self.close_down()
 
-    def _switch(self, available: bool) -> None:
+    def _switch(self) -> None:
         self._downtime.switch(self._available, self.env.now, self._area())
-        self._available = available
+        self._available = not (self._is_closed or self._outages)
         self._change()
         self._dispatcher.restarts = True
 
     def _reopen(self) -> None:
-        self._switch(True)
+        self._is_closed = False
+        self._switch()
         self._pass_on()
 
     def close_down(self) -> None:
-        self._switch(False)
+        self._is_closed = True
+        self._switch()
+
+    def outage(self) -> Outage:
+        """Unavailable for the length of a `with` block, and until all other outages have ended."""
+        return Outage(self)
+
+    def begin_outage(self, outage: Outage) -> None:
+        self._outages.append(outage)
+        self._switch()
+
+    def end_outage(self, outage: Outage) -> None:
+        if outage in self._outages:
+            self._outages.remove(outage)
+            self._switch()
+            self._pass_on()
+
+    def drop_own_outages(self) -> None:
+        """Before a CLEAR, which only the host's outages outlast."""
+        for outage in [*self._outages]:
+            actor = self._dispatcher.roster.own(outage.process)
+            if actor is not None and not actor.outlasts_clear:
+                self._outages.remove(outage)
 
     # Asking
 
@@ -235,15 +264,10 @@ class Equipment(Occupied):
 
     def row(self) -> Row:
         elapsed, now = self._elapsed(), self.env.now
-        down_time, down_area = self._downtime.totals(self._available, now, self._area())
-        up_room = (elapsed - down_time) * self._units
         return {
             **self._figures("entries utilization"),
             **super().row(),
-            "available": self._available,
-            "availability": 1 - ratio(down_time, elapsed),
-            "utilization_available": ratio(self._area() - down_area, up_room),
-            "utilization_unavailable": ratio(down_area, down_time * self._units),
+            **self._downtime.figures(self._units, elapsed, self._available, now, self._area()),
         }
 
 

@@ -9,6 +9,7 @@ from simpy.resources.resource import Preempted
 from ..core import Row
 from ..core.arithmetic import Value
 from ..core.errors import Stop
+from ..core.outage import Outage
 from .actor import Actor, Method
 from .equipment import Equipment, Held, Request
 from .simpy_parts import settle
@@ -36,6 +37,8 @@ class Server(Equipment):
         """The latest last."""
         self._exempt: set[Request] = set()
         """Who may own it while it is unavailable."""
+        self._stalled: Request | None = None
+        """The owner that an outage has frozen."""
         super().clear()
 
     @property
@@ -221,7 +224,7 @@ class Server(Equipment):
     def _pass_on(self) -> None:
         line = self.queue
         if not self._available:
-            if self._owner is None and self._exempt:
+            if self._owner is None and self._exempt and not self._outages:
                 self._hand_to_exempt()
         elif not self._dispatcher.hands_over:
             if self._owner is None:
@@ -252,6 +255,26 @@ class Server(Equipment):
         self._exempt.clear()
         super()._reopen()
 
+    def begin_outage(self, outage: Outage) -> None:
+        if not self._outages:
+            self._stalled = None
+        super().begin_outage(outage)
+        self._stall()
+
+    def _stall(self) -> None:
+        """An outage freezes even an owner that FUNAVAIL lets continue."""
+        owner = self._owner
+        if self._outages and owner is not None and self._freezable(owner):
+            self._stalled = self._displace(owner, None)
+            if self._is_closed:
+                self._exempt.add(owner)
+
+    def _freezable(self, owner: Request) -> Actor | None:
+        """Its process, unless that is the host's or has to end an outage here."""
+        if any(outage.process is owner.proc for outage in self._outages):
+            return None
+        return self._dispatcher.roster.own(owner.proc)  # type: ignore[no-any-return]
+
     def close(self) -> None:
         """Make it unavailable, but let its owner finish."""
         self.close_down(owner="continue")
@@ -271,11 +294,14 @@ class Server(Equipment):
 
         Each `…_to` is a method for them to go on in. The host's processes keep hold and place.
         """
-        if not self._available:
+        if self._is_closed:
             return
-        self._switch(False)
+        super().close_down()
+        if self._outages and self._displaced and self._displaced[-1] is self._stalled:
+            self._restore(self._displaced[-1])  # for a moment, to be treated as the owner
+        self._stalled = None
         active, victims = self._dispatcher.active, [*self._displaced]
-        if self._owner is not None and (actor := self._dispatcher.roster.own(self._owner.proc)):
+        if self._owner is not None and (actor := self._freezable(self._owner)):
             self._treat_owner(self._owner, actor, owner, owner_to, time_left_in)
         for victim in victims:
             if preempted == "continue":
@@ -286,6 +312,7 @@ class Server(Equipment):
                 self._exempt.add(request)
             elif waiting_to is not None and request.actor is not None:
                 request.actor.divert(waiting_to)
+        self._stall()
         self._pass_on()
         if active is not None and active.is_ready:
             raise GeneratorExit  # it has diverted itself

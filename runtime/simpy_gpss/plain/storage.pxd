@@ -2,7 +2,7 @@ from .dispatcher cimport Dispatcher
 from .equipment cimport Equipment, Line
 
 cdef class Units(Equipment):
-    cdef readonly long long min
+    cdef readonly long long min, largest_capacity
 
     cpdef bint ask(self, request) except -1
     cdef _occupy(self, request)
@@ -11,6 +11,7 @@ cdef class Units(Equipment):
 
 cdef class Amounts(Units):
     cdef object _loans
+    cdef set _lent
 
     cdef _occupy(self, request)
     cpdef _leave(self, units)

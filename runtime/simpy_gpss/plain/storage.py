@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 import simpy
 
 from ..core import Row
-from ..core.arithmetic import EXACT, whole
+from ..core.arithmetic import whole
 from ..core.errors import Stop
 from ..core.limits import UNLIMITED
-from ..core.occupancy import Occupancy
+from ..core.occupancy import Occupancy, checked_capacity
 from ..randomness.delays import count_of
 from .dispatcher import Dispatcher
 from .equipment import Equipment, Held, Line, Request
@@ -25,11 +25,30 @@ class Units(Equipment):
 
     def __init__(self, dispatcher: Dispatcher, name: str, number: int) -> None:
         super().__init__(dispatcher, name, number, UNLIMITED)
+        self.largest_capacity = UNLIMITED
+        """One who asks for more than the largest is in error; for less, it may wait for a rise."""
 
     def define(self, capacity: float) -> None:
-        if not 1 <= whole(capacity) <= EXACT:
-            raise Stop(f"the capacity of {self} must be positive, up to 2^53, not {capacity}")
-        self._units = whole(capacity)
+        """STORAGE. As in the vendors' reports, the utilisation is then of this capacity alone."""
+        self._resize(checked_capacity(self, capacity, 1))
+        self._downtime.forget_capacities()
+        self.largest_capacity = self._units
+
+    @property
+    def capacity(self) -> int:
+        """It may be set, to 0 too. The utilisation is then of the capacity's mean over time."""
+        if self._dispatcher.reads is not None:
+            self._dispatcher.reads.append(self)
+        return self._units
+
+    @capacity.setter
+    def capacity(self, capacity: float) -> None:
+        self._resize(checked_capacity(self, capacity, 0))
+        self.largest_capacity = max(self.largest_capacity, self._units)
+
+    def _resize(self, units: int) -> None:
+        self._downtime.resize(self._units - units, self._elapsed(), self._available, self.env.now)
+        self._units = units
         self._change()
         self._pass_on()
 
@@ -52,6 +71,25 @@ class Units(Equipment):
     def fits(self, units: float = 1) -> bool:
         """Whether a request would be granted now."""
         return self.remaining >= whole(units) and self._available
+
+    def request(
+        self, amount: float | None = None, /, priority: float | None = None, *, units: float = 1
+    ) -> Request:
+        """ENTER, as `request(2)` or `request(units=2)`, or for one unit.
+
+        It has the process's priority. Of a `priority` given here, the lower goes first.
+        """
+        if amount is not None and self._dispatcher.is_format_2:
+            priority = amount  # which is the first argument in those files
+        elif amount is not None:
+            units = amount
+        request = Request(self, self._dispatcher, priority)
+        request.comes_back = True
+        if units != 1:
+            if not 0 <= units <= self.largest_capacity:
+                raise ValueError(f"{self} has {self._units} units, and {units} are requested")
+            request.amount = whole(units)
+        return settle(request) if self.ask(request) else request
 
     def ask(self, request: Request) -> bool:
         if not self._available or self._occupancy.content + request.amount > self._units:
@@ -141,12 +179,22 @@ class Amounts(Units):
 
     def clear(self) -> None:
         self._loans.clear(self._occupancy.content)
+        self._lent: set[Request] = set()
         super().clear()
 
     def _occupy(self, request: Request) -> None:
-        if request.actor is None or request.actor.outlasts_clear:
+        if request.comes_back:
+            self._lent.add(request)
+        elif request.actor is None or request.actor.outlasts_clear:
             self._loans.take(request.proc or self.env, request.amount)
         Units._occupy(self, request)
+
+    def finish(self, request: Request) -> None:
+        if request in self._lent:
+            self._lent.remove(request)
+            self._give_back(request.amount, request)
+        else:
+            self.withdraw(request)
 
     def _leave(self, units: int) -> None:
         actor, process = self._dispatcher.active, self.env._active_proc
@@ -170,13 +218,20 @@ class Pool(Amounts, simpy.Container):
         """ENTER: take a whole number of units."""
         request = Request(self, self._dispatcher, priority)
         request.amount = units = self._whole(amount)
-        if not 0 <= units <= self.capacity:
+        if not 0 <= units <= self.largest_capacity:
             raise Stop(f"{self} has {self.capacity} units, and {units} are asked for")
         return settle(request) if self.ask(request) else request
 
     def put(self, amount: float = 1) -> simpy.Event:  # type: ignore[override]
         """LEAVE: give units back. Any process may."""
         self._leave(self._whole(amount))
+        return settle(self.env.event())
+
+    def release(self, request: Request) -> simpy.Event:
+        """Give back what `request` has taken."""
+        if not request.comes_back:
+            raise Stop(f"the units of a get() go back to {self} with put(), not with release()")
+        self.finish(request)
         return settle(self.env.event())
 
     def _whole(self, amount: float) -> int:
@@ -186,7 +241,7 @@ class Pool(Amounts, simpy.Container):
 
 
 class Places(Units):
-    """Units that are taken one at a time, each by a request."""
+    """Units that are taken and given back by request."""
 
     def clear(self) -> None:
         self._held: dict[object, list[Request]] = {}
@@ -195,11 +250,6 @@ class Places(Units):
     @property
     def users(self) -> list[Request]:
         return [request for requests in self._held.values() for request in requests]
-
-    def request(self, priority: float | None = None) -> Request:
-        """ENTER, with the process's priority. Of a `priority` given here, the lower goes first."""
-        request = Request(self, self._dispatcher, priority)
-        return settle(request) if self.ask(request) else request
 
     def _occupy(self, request: Request) -> None:
         self._held.setdefault(request.proc, []).append(request)
@@ -213,12 +263,16 @@ class Places(Units):
         own.remove(request)
         if not own:
             del self._held[request.proc]
-        self._give_back(1, request)
+        self._give_back(request.amount, request)
 
     def request_of(self, process: object) -> Request:
         if not self._held:
             raise Stop(f"1 units leave {self}, which has 0 in use")
-        return (self._held.get(process) or next(iter(self._held.values())))[0]
+        if own := self._held.get(process):
+            return own[0]
+        # The host's processes give back their own, so theirs are the last choice.
+        models = (held[0] for held in self._held.values() if held[0].actor is not None)
+        return next(models, None) or next(iter(self._held.values()))[0]
 
 
 class Storage(Places, Held):  # type: ignore[misc]
