@@ -8,7 +8,6 @@ import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
-from itertools import product
 from os import PathLike
 
 import numpy as np
@@ -22,6 +21,7 @@ from ..model.base import AnyModel
 from ..model.engine import home_of
 from ..model.parameters import keywords_for
 from ..randomness.generators import DEFAULT_SEED, checked_seed
+from .designs import Designs, scenarios_of
 from .intervals import DEFAULT_MAX_N, LEAST_N, next_n
 from .outcome import Experiment, Failure, listed
 from .portable import Portable
@@ -29,8 +29,6 @@ from .replication import INTERRUPTED, Measure, Measured, Plan, Replication, run_
 from .workers import Workers
 
 __all__ = ["Experiment", "Failure", "replicate"]
-
-MOST_RUNS = 1_000_000
 
 
 def replicate(
@@ -41,6 +39,7 @@ def replicate(
     warmup: int = 0,
     warmup_time: float = 0,
     vary: Mapping[str, Iterable[Value]] | None = None,
+    designs: Designs | None = None,
     parameters: Mapping[str, Value] | None = None,
     start: int | None = None,
     until: float | None = None,
@@ -56,9 +55,9 @@ def replicate(
     limits: Limits | None = None,
     allow: Iterable[str | PathLike[str]] = (),
 ) -> Experiment:
-    """Run `model` n times for each combination of the values in `vary`.
+    """Run `model` n times for each row of `designs` with each combination of the values in `vary`.
 
-    Each combination gets the same n seeds, which follow from `seed` alone. `start`, `until` and
+    Each such design gets the same n seeds, which follow from `seed` alone. `start`, `until` and
     the warm-up are those of `Model.run`. The figures are its result, or the `report` with that
     index. Without an `executor`, `jobs` processes do the work: by default one for each core.
     With `jobs=1` it is this process.
@@ -79,7 +78,7 @@ def replicate(
     n, max_n = _bounds(n, precision, max_n)
     patterns = [only] if isinstance(only, str) else list(only)
     fixed = keywords_for(model, parameters or {})
-    scenarios = _scenarios(model, vary or {}, fixed, max_n)
+    scenarios = scenarios_of(model, designs, vary or {}, fixed, max_n)
     folders = Folders(home_of(model), allow)
     code, recorded = Portable(model, measure), _visit_parameters(visits)
     plan = Plan(code, fixed, start, until, warmup, warmup_time, report, limits, folders, recorded)
@@ -153,22 +152,3 @@ def replication_seeds(seed: int | None, n: int) -> list[int]:
     """48 bits each, so that a spreadsheet keeps all their digits."""
     sequence = np.random.SeedSequence(DEFAULT_SEED if seed is None else checked_seed(seed))
     return [int(word) >> 16 for word in sequence.generate_state(n, np.uint64)]
-
-
-def _scenarios(
-    model: type[AnyModel], vary: Mapping[str, Iterable[Value]], fixed: Mapping[str, Value], n: int
-) -> list[dict[str, Value]]:
-    grid: dict[str, list[Value]] = {}
-    runs = n
-    for name, given in vary.items():
-        is_list = isinstance(given, Iterable) and not isinstance(given, str)
-        if not is_list or not (values := list(dict.fromkeys(given))):
-            raise ParameterError(f"give a list of values to vary {name} over")
-        (keyword,) = {word for value in values for word in keywords_for(model, {name: value})}
-        if keyword in grid or keyword in fixed:
-            raise ParameterError(f"parameter {name} is given twice")
-        grid[keyword] = [v.item() if isinstance(v, np.generic) else v for v in values]
-        runs *= len(values)
-    if runs > MOST_RUNS:
-        raise ParameterError(f"these are {runs:,} runs, and the limit is {MOST_RUNS:,}")
-    return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]

@@ -139,7 +139,8 @@ class Experiment:
     def difference(self, design: Mapping[str, Value]) -> pd.DataFrame:
         """Each other design minus this one, paired by seed, with the columns of `summary`.
 
-        A varied parameter that `design` leaves out is the same on both sides of each pair.
+        A varied parameter that `design` leaves out is the same on both sides of each pair, and
+        a design that has no such partner gets no rows.
         """
         base = {self._position(name): value for name, value in design.items()}
         if not base or len(base) < len(design):
@@ -150,13 +151,19 @@ class Experiment:
                 raise ParameterError(
                     f"{self.varied[position]}={value!r} was not run, only {listed([*map(repr, tried)])}"
                 )
-        pairs = (
-            (each, tuple(base.get(position, value) for position, value in enumerate(each)))
+        wanted = {
+            each: tuple(base.get(position, value) for position, value in enumerate(each))
             for each in self._scenarios
-        )
-        return self._summarize(
-            (each, self._table(each) - self._table(other)) for each, other in pairs if each != other
-        )
+        }
+        wanted = {each: other for each, other in wanted.items() if each != other}
+        pairs = [(each, other) for each, other in wanted.items() if other in self._scenarios]
+        if wanted and not pairs:
+            settings = ", ".join(f"{self.varied[place]}={value}" for place, value in base.items())
+            raise ParameterError(
+                f"no design can be paired with {settings}; give one that was run,"
+                f" with a value for each of {listed(self.varied)}"
+            )
+        return self._summarize((each, self._table(each) - self._table(to)) for each, to in pairs)
 
     def _position(self, name: str) -> int:
         """Of a varied parameter, under any name that `vary` takes or under its column's."""
@@ -171,6 +178,7 @@ class Experiment:
         """One figure's intervals against a varied parameter, by default the first.
 
         `figure` is a pattern as for `only`. Each setting of the other parameters gets a line.
+        Designs that are no grid, and would need many lines, are drawn as points.
         """
         if not self.varied:
             raise ParameterError("no parameter was varied, so there is nothing to plot against")

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _COLOR, _PALE = "#2f6db5", "#a9c4e6"
 MOST_BARS = 40
+_MOST_LINES = 10  # the colours repeat after that
+_MOST_TICK_LETTERS = 40
 
 
 def new_axes() -> Axes:
@@ -100,19 +102,24 @@ def intervals(
     values = list(dict.fromkeys(value for line in lines.values() for value in line))
     is_scale = all(isinstance(value, Real) for value in values)
     places = {value: value if is_scale else index for index, value in enumerate(values)}
-    for label, line in lines.items():
-        shown = sorted(line, key=places.__getitem__)
+    series = {label: [*line.items()] for label, line in lines.items()}
+    is_cloud = len(lines) > _MOST_LINES and any(len(line) < len(values) for line in lines.values())
+    if is_cloud:
+        series = {"": [point for points in series.values() for point in points]}
+    for label, points in series.items():
+        points.sort(key=lambda point: places[point[0]])
         ax.errorbar(
-            [places[value] for value in shown],
-            [line[value][0] for value in shown],
-            [line[value][1] for value in shown],
-            fmt="o-" if is_scale else "o",
+            [places[value] for value, _ in points],
+            [mean for _, (mean, _) in points],
+            [half_width for _, (_, half_width) in points],
+            fmt="o-" if is_scale and not is_cloud else "o",
             capsize=4,
             label=printable(label),
         )
     ticks = [printable(str(value)) for value in values]
-    ax.set_xticks(list(places.values()), ticks, parse_math=False)
-    if any(lines):
+    if not is_scale or sum(map(len, ticks)) <= _MOST_TICK_LETTERS:
+        ax.set_xticks(list(places.values()), ticks, parse_math=False)
+    if any(series):
         for text in ax.legend().get_texts():
             text.set_parse_math(False)
     return _label(ax, title, parameter)
