@@ -1,7 +1,8 @@
 """The translated workshop on a shift calendar. Times are minutes from 06:00.
 
 The lathe stands still at night, and an order that is on it then resumes in the morning. The number
-of fitters follows the shifts, and a daily service takes the lathe from whoever has it.
+of fitters follows the shifts, and a daily service takes the lathe from whoever has it. A power cut
+runs into each night, and its end does not reopen the lathe.
 """
 
 from itertools import cycle
@@ -35,11 +36,20 @@ def service(env, lathe):
         yield env.timeout(DAY - env.now % DAY + 6 * HOUR)
 
 
-def simulate(days):
+def power_cuts(env, lathe):
+    yield env.timeout(15.5 * HOUR)
+    while True:
+        with lathe.outage():
+            yield env.timeout(HOUR)
+        yield env.timeout(DAY - HOUR)
+
+
+def simulate(days, model=Workshop):
     env = simpy.Environment()
-    shop = Workshop(env, seed=1, fitters=3)
+    shop = model(env, seed=1, fitters=3)
     env.process(calendar(env, shop))
     env.process(service(env, shop.facilities["LATHE"]))
+    env.process(power_cuts(env, shop.facilities["LATHE"]))
     shop.start()
     env.run(until=days * DAY)
     return shop.results()

@@ -141,13 +141,16 @@ class Facility(Equipment):
         if self.scheduler.visits is not None:
             self.scheduler.visits.ask(self, outsider, 0, 1, self.scheduler.now)
         outsider.asks_to_preempt = True
-        owner = self.owner
-        if self.is_available and (
-            owner is None or not self._by_preempt or outsider.precedence > owner.precedence
-        ):
+        if self._yields_to_outsider(outsider):
             self._force_to(outsider)
         else:
             self.pending.add(outsider, -outsider.precedence, self.scheduler.next_serial())
+
+    def _yields_to_outsider(self, outsider: Outsider) -> bool:
+        owner = self.owner
+        return self.is_available and (
+            owner is None or not self._by_preempt or outsider.precedence > owner.precedence
+        )
 
     def _force_to(self, outsider: Outsider) -> None:
         if self.owner is not None:
@@ -320,7 +323,10 @@ class Facility(Equipment):
             self._invite(self.delayed)
         if self.contending.first is not None and self.yields_to(self.contending.first, True):  # type: ignore[arg-type]
             self._invite(self.contending)
-        if self.pending.first is not None and self.yields_to(self.pending.first, False):  # type: ignore[arg-type]
+        first: Any = self.pending.first
+        if first is not None and (
+            self._yields_to_outsider(first) if type(first) is Outsider else self.yields_to(first)
+        ):
             self._invite(self.pending)
 
     def _invite(self, line: Line) -> None:

@@ -144,3 +144,41 @@ def test_an_outage_while_the_model_rests_costs_it_no_time():
     model.env.run(outage(model, 1, 50))
     assert end_of(model) == 11
     assert model.results().rows["facilities"][0]["availability"] == 1
+
+
+class ExactMender(model_class("Job " + JOB)):
+    def job(self, xact):
+        yield xact.seize(self.lathe)
+        with self.lathe.outage():
+            yield xact.advance(10)
+        yield xact.release(self.lathe)
+        return xact.terminate(1)
+
+
+class PlainMender(model_class("Job " + JOB, plain=True)):
+    def job(self):
+        with self.lathe.request() as request:
+            yield request
+            with self.lathe.outage():
+                yield self.env.timeout(10)
+        self.terminate()
+
+
+@pytest.mark.parametrize("mender", [ExactMender, PlainMender])
+def test_an_owners_own_outage_does_not_freeze_it_and_ends_at_a_clear(mender):
+    model = mender()
+    model.start()
+    model.env.run(5)
+    assert not model.lathe.available
+    model.clear()
+    assert model.lathe.available
+    outage(model, 2, 4)
+    assert end_of(model) == 11
+
+
+def test_what_is_shared_has_no_outage():
+    env = simpy.Environment()
+    model = model_class(JOB)(env, resources={"LATHE": simpy.Resource(env)})
+    with pytest.raises(Exception, match="PreemptiveResource"), model.lathe.outage():
+        pass
+    assert model.lathe.available
