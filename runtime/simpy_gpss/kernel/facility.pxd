@@ -6,7 +6,6 @@ from .mover cimport Holder, Mover, Outsider
 from .scheduler cimport Scheduler
 
 cdef class Facility(Equipment):
-    cdef object _stalled
     cdef Line delayed, pending, contending
     cdef readonly Holder owner
     cdef readonly double owned_since

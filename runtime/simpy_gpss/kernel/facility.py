@@ -19,7 +19,6 @@ class Facility(Equipment):
     __slots__ = (
         "_by_preempt",
         "_relieved",
-        "_stalled",
         "contending",
         "delayed",
         "exempt",
@@ -46,8 +45,6 @@ class Facility(Equipment):
         """Displaced owners, the latest last, each with whether it had preempted."""
         self.exempt: set[Holder] = set()
         """Who may own it while it is unavailable."""
-        self._stalled: Any = None
-        """The owner that an outage has frozen."""
         self._relieved: WeakSet[Any] | None = None
         """Transactions for which an outsider has given it back."""
         self.views: dict[Holder, Any] = {}
@@ -62,7 +59,7 @@ class Facility(Equipment):
             Equipment.clear(self)
         self._by_preempt = False
         self.owned_since = 0.0
-        self.interrupted, self._stalled = [], None
+        self.interrupted = []
         self.exempt.clear()
         self.views.clear()
         self.pass_on()
@@ -246,23 +243,20 @@ class Facility(Equipment):
         return isinstance(self.owner, Mover) and self.owner not in self._outages.values()
 
     def begin_outage(self, outage: Outage) -> None:
-        if not self._outages:
-            self._stalled = None
         Equipment.begin_outage(self, outage)
         self.stall()
 
     def stall(self) -> None:
         """An outage freezes even an owner that FUNAVAIL lets continue."""
         if self._outages and self.can_freeze_owner():
-            self._stalled = self.displace_owner(None)
+            owner: Any = self.displace_owner(None)
             if self.is_closed:
-                self.exempt.add(self._stalled)
+                self.exempt.add(owner)
 
     def unstall(self) -> None:
         """Put the frozen owner back for a moment, so that a FUNAVAIL treats it as the owner."""
-        if self._outages and self.interrupted and self.interrupted[-1][0] is self._stalled:
+        if self._outages and self.interrupted and self.owner is None:
             self._restore(len(self.interrupted) - 1)
-        self._stalled = None
 
     def serve_next(self, free: int) -> Any:
         first = self.delayed.first

@@ -2,7 +2,7 @@ from .dispatcher cimport Dispatcher
 from .equipment cimport Equipment, Line
 
 cdef class Server(Equipment):
-    cdef object _owner, _stalled
+    cdef object _owner
     cdef list _displaced
     cdef set _exempt
 

@@ -37,8 +37,6 @@ class Server(Equipment):
         """The latest last."""
         self._exempt: set[Request] = set()
         """Who may own it while it is unavailable."""
-        self._stalled: Request | None = None
-        """The owner that an outage has frozen."""
         super().clear()
 
     @property
@@ -256,8 +254,6 @@ class Server(Equipment):
         super()._reopen()
 
     def begin_outage(self, outage: Outage) -> None:
-        if not self._outages:
-            self._stalled = None
         super().begin_outage(outage)
         self._stall()
 
@@ -265,7 +261,7 @@ class Server(Equipment):
         """An outage freezes even an owner that FUNAVAIL lets continue."""
         owner = self._owner
         if self._outages and owner is not None and self._freezable(owner):
-            self._stalled = self._displace(owner, None)
+            self._displace(owner, None)
             if self._is_closed:
                 self._exempt.add(owner)
 
@@ -297,9 +293,8 @@ class Server(Equipment):
         if self._is_closed:
             return
         super().close_down()
-        if self._outages and self._displaced and self._displaced[-1] is self._stalled:
+        if self._outages and self._displaced and self._owner is None:
             self._restore(self._displaced[-1])  # for a moment, to be treated as the owner
-        self._stalled = None
         active, victims = self._dispatcher.active, [*self._displaced]
         if self._owner is not None and (actor := self._freezable(self._owner)):
             self._treat_owner(self._owner, actor, owner, owner_to, time_left_in)

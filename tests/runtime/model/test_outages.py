@@ -69,6 +69,15 @@ def test_funavail_is_one_more_reason(build, closed, opened, operands, end):
     assert end_of(model) == end
 
 
+def test_a_second_funavail_in_an_outage_finds_the_same_owner(build):
+    model = build(
+        f"{JOB} | GENERATE ,,2,1 | FUNAVAIL LATHE | ADVANCE 4 | FAVAIL LATHE | ADVANCE 1"
+        " | FUNAVAIL LATHE,CO | ADVANCE 90 | FAVAIL LATHE | TERMINATE"
+    )
+    outage(model, 4, 20)
+    assert end_of(model) == 29
+
+
 def test_setting_available_neither_ends_an_outage_nor_is_undone_by_one(build):
     lathe = build(JOB).facilities["LATHE"]
     with lathe.outage():
