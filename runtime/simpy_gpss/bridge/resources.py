@@ -76,9 +76,7 @@ class _TransactionsClaim(Claim):
 
 def _check_requestable(equipment: Facility | Storage) -> None:
     if equipment.share is not None:
-        raise ValueError(
-            f"{equipment} is shared through resources=; request that simpy.Resource itself"
-        )
+        raise equipment.share.refusal_of_request()
 
 
 class Facility(facility.Facility, simpy.Resource):

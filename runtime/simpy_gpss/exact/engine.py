@@ -130,6 +130,9 @@ class KernelEngine(Engine):
     def pause(self) -> str:
         return self.pauses.place
 
+    def share(self, equipment: Any, resource: simpy.Resource) -> None:
+        self.sharing.add(equipment, resource)
+
     def check_progress(self, steps: int) -> None:
         self.population.watchdog.check_progress(steps)
 

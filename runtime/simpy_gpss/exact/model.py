@@ -40,10 +40,7 @@ T = TypeVar("T")
 
 
 class Model(AnyModel):
-    """A GPSS model with one statement for each block.
-
-    `resources` puts the caller's own SimPy resources behind facilities and storages, by name.
-    """
+    """A GPSS model with one statement for each block."""
 
     blocks: ClassVar[Sequence[Block]] = ()
     _stated: ClassVar[Stated] = Stated()
@@ -64,23 +61,6 @@ class Model(AnyModel):
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         cls._stated = checked_edits(cls, cls.blocks)
-
-    def __init__(
-        self,
-        env: simpy.Environment | None = None,
-        seed: int | None = None,
-        *,
-        limits: Limits | None = None,
-        resources: Mapping[Key, simpy.Resource] | Value = None,
-        **parameters: Value,
-    ) -> None:
-        if resources is not None and not isinstance(resources, Mapping):
-            if isinstance(resources, simpy.Resource):
-                raise ParameterError("resources= takes a mapping, such as {'LATHE': resource}")
-            parameters["resources"], resources = resources, None  # the deck's own parameter
-        super().__init__(env, seed, limits=limits, **parameters)
-        for key, resource in (resources or {}).items():
-            self._engine.sharing.add(self._entities, key, resource)
 
     def _make_engine(
         self, env: simpy.Environment | None, seed: int | None, limits: Limits

@@ -6,7 +6,6 @@ from typing import Any
 
 from ..core import Row
 from ..core.arithmetic import ratio
-from ..core.errors import Stop
 from ..core.occupancy import Downtime
 from ..core.outage import Outage
 from .entity import Occupied
@@ -61,7 +60,7 @@ class Equipment(Occupied):
         self._outages: dict[Outage, Any] = {}
         """Each with the transaction that has begun it, or None."""
         self.share: Any = None
-        """The bridge's `Share`, if a resource of the host's stands behind it."""
+        """A `Share`, if a resource of the host's stands behind it."""
         self._retry: Retry | None = None
 
     def share_through(self, share: object, capacity: int) -> None:
@@ -70,15 +69,16 @@ class Equipment(Occupied):
 
     def check_unshared(self, attempt: str) -> None:
         if self.share is not None:
-            raise Stop(
-                f"{self} is shared through resources=, so it cannot be {attempt}:"
-                " its other users would know nothing of that"
-            )
+            raise self.share.refusal(attempt)
 
     def _held_elsewhere(self) -> int:
         if self.share is None:
             return 0
-        return max(self._units - self.occupancy.content - self.share.room(), 0)
+        return self.share.held_elsewhere(self.scheduler.recording)  # type: ignore[no-any-return]
+
+    def is_watched(self) -> bool:
+        """Whether a condition waits on it."""
+        return bool(self.waiters)
 
     def ask_for(self, xact: Mover, units: int, at: int) -> Signal:
         """SEIZE or ENTER."""
@@ -106,8 +106,8 @@ class Equipment(Occupied):
         self._line(units).add(outsider, -outsider.precedence, self.scheduler.next_serial())
         self.pass_on()
 
-    def serve_next(self, free: int) -> Any:
-        """Admit or invite the foremost waiter that `free` units would do for. Returns it or None."""
+    def serve_next(self, free: int) -> None:
+        """On its turn at a shared resource, admit or invite the foremost that `free` units do for."""
         raise NotImplementedError
 
     def clear(self) -> None:
@@ -145,10 +145,7 @@ class Equipment(Occupied):
 
     def begin_outage(self, outage: Outage) -> None:
         if self.share is not None:
-            raise Stop(
-                f"{self} is shared through resources=, so it can have no outage of its own;"
-                " make the resource a simpy.PreemptiveResource, and hold a preempting request on it"
-            )
+            raise self.share.refusal_of_outage()
         self.scheduler.sync()
         self._outages[outage] = self.scheduler.active
         self._switch()

@@ -32,5 +32,7 @@ cdef class Facility(Equipment):
     cdef int _hand_to(self, Holder holder) except -1
     @cython.locals(victim=Mover)
     cdef int _restore(self, Py_ssize_t index) except -1
+    cdef int _hand_on(self) except -1
+    cdef int _invite_all(self) except -1
     cdef _hand_to_exempt(self)
     cdef int _invite(self, Line line) except -1

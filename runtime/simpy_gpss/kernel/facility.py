@@ -92,7 +92,11 @@ class Facility(Equipment):
         """Whether a PREEMPT by this transaction would succeed now."""
         self._read()
         if self.share is not None:
-            self.check_unshared("taken by PREEMPT")
+            self.share.check_preemptive()
+            if self.scheduler.recording:
+                self.share.watch()
+            if self.owner is None:
+                return self.share.yields_to(xact.precedence, by_priority)  # type: ignore[no-any-return]
         if self.owner is None or not self.is_available:
             return self.is_available
         if by_priority:
@@ -187,7 +191,7 @@ class Facility(Equipment):
             self.changed()
         holder.facilities_owned += 1
         if self.share is not None:
-            self.share.take(holder, 1)
+            self.share.take(holder, 1, by_preempt)
         if resumes:  # which is no new capture
             self.occupancy.take_back_entry()
         elif self.scheduler.visits is not None:
@@ -218,7 +222,13 @@ class Facility(Equipment):
         victim: Mover = owner  # type: ignore[assignment]
         self.interrupted.append((victim, by_preempt))
         victim.suspend(self)
+        if self.share is not None:
+            self.share.displace(victim)
         return victim
+
+    def lose_unit(self, _ticket: object) -> None:
+        """Another user of the shared resource takes it."""
+        self.displace_owner(None)
 
     def forget(self, xact: Waiter) -> None:
         """End a displaced owner's claim."""
@@ -226,6 +236,8 @@ class Facility(Equipment):
         self.interrupted = [entry for entry in self.interrupted if entry[0] is not victim]
         if self.scheduler.visits is not None:
             self.scheduler.visits.end(self, victim, victim.number, 0, 1, self.scheduler.now)
+        if self.share is not None:
+            self.share.delist(victim)
         victim.unsuspend(self)
         self.changed()
 
@@ -258,15 +270,13 @@ class Facility(Equipment):
         if self._outages and self.interrupted and self.owner is None:
             self._restore(len(self.interrupted) - 1)
 
-    def serve_next(self, free: int) -> Any:
-        first = self.delayed.first
-        if first is None or self.owner is not None:
-            return None
+    def serve_next(self, free: int) -> None:
+        if self.owner is not None:
+            return
         if self.scheduler.hands_over:
-            self._hand_to(self.delayed.pop())  # type: ignore[arg-type]
+            self._hand_on()
         else:
-            self._invite(self.delayed)
-        return first
+            self._invite_all()
 
     def pass_on(self) -> None:
         scheduler = self.scheduler
@@ -278,7 +288,11 @@ class Facility(Equipment):
             pass
         elif not self.is_available:
             self._hand_to_exempt()
-        elif self.pending.first is not None:
+        else:
+            self._hand_on()
+
+    def _hand_on(self) -> None:
+        if self.pending.first is not None:
             self._hand_to(self.pending.pop())  # type: ignore[arg-type]
         elif self.interrupted:
             self._restore(len(self.interrupted) - 1)
@@ -307,10 +321,13 @@ class Facility(Equipment):
 
     def offer(self) -> None:
         if self.share is not None:
+            if self.owner is not None and not self.scheduler.hands_over:
+                self._invite_all()
             self.share.keep_only(self.occupancy.content)
-            return
-        if not self.is_available:
-            return
+        elif self.is_available:
+            self._invite_all()
+
+    def _invite_all(self) -> None:
         if self.owner is None and self.interrupted:
             self._restore(len(self.interrupted) - 1)
         if self.owner is None and self.delayed.first is not None:
@@ -327,8 +344,10 @@ class Facility(Equipment):
         first = line.pop()
         if type(first) is Outsider:
             self._force_to(first)
-        else:
-            self.scheduler.retry(first)
+            return
+        if self.share is not None:
+            self.share.invite(first)
+        self.scheduler.retry(first)
 
     def row(self) -> Row:
         row = Equipment.row(self)

@@ -58,7 +58,10 @@ class Preemption(Retry):
             line = facility.contending if self._by_priority else facility.pending
         in_turn = line is facility.pending and not scheduler.dialect.pending_by_priority
         key = 0.0 if in_turn else -xact.precedence
-        return xact.be_refused(self.at, line, key, None if scheduler.hands_over else self)
+        if facility.share is not None:
+            facility.share.enlist(xact, 1, not self._by_priority)
+        needs_errand = not scheduler.hands_over or facility.share is not None
+        return xact.be_refused(self.at, line, key, self if needs_errand else None)
 
 
 def treat_owner(facility: Facility, mode: Mode, to: Segment | None, time_left_in: Any) -> None:

@@ -21,6 +21,10 @@ cdef class Storage(Equipment):
     @cython.locals(line=Line)
     cdef Line _line(self, long long units)
     cdef int leave_for(self, Mover xact, long long units) except -1
+    @cython.locals(victim=Mover)
+    cpdef lose_unit(self, ticket)
+    cpdef resume_holder(self, Mover victim)
+    @cython.locals(present=cython.longlong)
     cdef int give_back(self, Holder holder, long long parent, long long units) except -1
     @cython.locals(
         units=cython.longlong,

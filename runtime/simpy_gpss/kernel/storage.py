@@ -42,6 +42,8 @@ class Storage(Equipment):
         """Units that the host's processes hold, which CLEAR does not take back."""
 
     def clear(self) -> None:
+        if self.share is not None:
+            self.share.clear()
         Equipment.clear(self)
         self.occupancy.restart(self._claimed, self.scheduler.now)
         self.reset()
@@ -147,10 +149,11 @@ class Storage(Equipment):
         self.give_back(xact, xact.assembly_set, units)
 
     def give_back(self, holder: Holder, parent: int, units: int) -> None:
-        if not 0 <= units <= self.occupancy.content:
+        present = units if self.share is None else self.share.leave(holder, units)
+        if not 0 <= present <= self.occupancy.content:
             raise Stop(f"{units} units leave {self}, which has {self.occupancy.content} in use")
         self.scheduler.restart_scan()
-        self.occupancy.remove(units, self.scheduler.now)
+        self.occupancy.remove(present, self.scheduler.now)
         if self._is_heeded:
             self.changed()
         if self.scheduler.visits is not None:
@@ -178,8 +181,25 @@ class Storage(Equipment):
             if served is None or not (self.scheduler.hands_over or type(served) is Outsider):
                 return
 
-    def serve_next(self, free: int) -> Any:
-        return self._serve(free)
+    def serve_next(self, free: int) -> None:
+        self._serve(free)
+
+    def lose_unit(self, ticket: Any) -> None:
+        """Another user of the shared resource takes it, and its holder's delay stands still."""
+        victim: Mover = ticket.holder
+        self.share.displace_unit(ticket)
+        self.occupancy.remove(1, self.scheduler.now)
+        self._min = min(self._min, self.occupancy.content)
+        self.changed()
+        victim.suspend(self)
+
+    def regain_unit(self) -> None:
+        self.occupancy.add(1, self.scheduler.now)
+        self.occupancy.take_back_entry()
+        self.changed()
+
+    def resume_holder(self, victim: Mover) -> None:
+        victim.unsuspend(self)
 
     def _serve(self, free: int) -> Holder | None:
         units, key, order = 0, 0.0, 0
@@ -203,6 +223,8 @@ class Storage(Equipment):
         if type(holder) is Outsider:
             self._claimed += units
         elif not self.scheduler.hands_over:
+            if self.share is not None:
+                self.share.invite(holder)
             self.scheduler.retry(holder)
             return holder
         self._give_to(holder, units)

@@ -36,6 +36,7 @@ from .engine import Engine
 from .entities import Named, Values
 from .parameters import declared_by, keywords_for
 from .running import PilotRunner, Runner
+from .sharing import equipment_for
 from .warming import WarmUp
 
 T = TypeVar("T")
@@ -56,7 +57,8 @@ class Part(Generic[T]):
 class AnyModel:
     """An exact or a plain model in a SimPy environment.
 
-    Without a `seed`, a vendor's dialect uses that vendor's random numbers. Other keywords are the
+    Without a `seed`, a vendor's dialect uses that vendor's random numbers. `resources` puts the
+    caller's own SimPy resources behind facilities and storages, by name. Other keywords are the
     parameters of `setup`; one that is annotated `int` takes no fraction.
     """
 
@@ -108,8 +110,13 @@ class AnyModel:
         seed: int | None = None,
         *,
         limits: Limits | None = None,
+        resources: Mapping[Key, simpy.Resource] | Value = None,
         **parameters: Value,
     ) -> None:
+        if resources is not None and not isinstance(resources, Mapping):
+            if isinstance(resources, simpy.Resource):
+                raise ParameterError("resources= takes a mapping, such as {'LATHE': resource}")
+            parameters["resources"], resources = resources, None  # the deck's own parameter
         self.journal: Callable[[str], object] = print
         """Gets each line that the deck itself prints."""
         self.reports: list[Results] = []
@@ -125,6 +132,8 @@ class AnyModel:
         keywords = keywords_for(type(self), parameters)
         with engine.own_code():
             self._set_up(keywords)
+        for key, resource in (resources or {}).items():
+            engine.share(equipment_for(engine.entities, key, resource), resource)
 
     def __reduce_ex__(self, _protocol: object) -> NoReturn:
         name = type(self).__name__

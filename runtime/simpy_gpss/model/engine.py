@@ -97,6 +97,10 @@ class Engine(ABC):
         """Where the run stands, if STEP or STOP has paused it."""
         return ""
 
+    @abstractmethod
+    def share(self, equipment: Any, resource: simpy.Resource) -> None:
+        """Put a resource of the caller's behind a facility or storage."""
+
     # Running
 
     def start(self, count: float, floor: float = 0) -> simpy.Event:

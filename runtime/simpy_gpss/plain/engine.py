@@ -26,6 +26,7 @@ from .entities import Counter, Entity, Formula, Matrix, Occupied, Queue, Saveval
 from .equipment import Equipment
 from .facility import Facility
 from .groups import Group
+from .sharing import PlainShare
 from .simpy_parts import due_times, run_until
 from .storage import Storage
 
@@ -85,6 +86,9 @@ class PlainEngine(Engine):
     @property
     def count(self) -> float:
         return self.roster.count
+
+    def share(self, equipment: Any, resource: simpy.Resource) -> None:
+        PlainShare(equipment, resource, self.dialect.hands_over)
 
     # Whose code runs
 

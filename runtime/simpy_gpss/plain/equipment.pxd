@@ -15,6 +15,7 @@ cdef class Line:
 
 cdef class Equipment(Occupied):
     cdef readonly Line queue
+    cdef readonly object share
     cdef object _units, _downtime
     cdef bint _available, _is_closed
     cdef list _outages
@@ -25,3 +26,4 @@ cdef class Equipment(Occupied):
     cdef _hand_to(self, request)
     cdef _occupy(self, request)
     cdef _pass_on(self)
+    cdef _held_elsewhere(self)

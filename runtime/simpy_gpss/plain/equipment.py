@@ -19,6 +19,7 @@ from ..core.errors import Stop
 from ..core.occupancy import Downtime
 from ..core.outage import Outage
 from .actor import Wait
+from .conditions import Change
 from .dispatcher import Dispatcher
 from .entities import Occupied
 from .simpy_parts import settle
@@ -133,6 +134,8 @@ class Equipment(Occupied):
 
     def __init__(self, dispatcher: Dispatcher, name: str, number: int, units: int = 1) -> None:
         self._units = units
+        self.share: Any = None
+        """A `Share`, if a resource of the host's stands behind it."""
         self._outages: list[Outage] = []
         super().__init__(dispatcher, name, number)
 
@@ -180,6 +183,7 @@ class Equipment(Occupied):
         self._pass_on()
 
     def close_down(self) -> None:
+        self._check_unshared("made unavailable")
         self._is_closed = True
         self._switch()
 
@@ -188,6 +192,8 @@ class Equipment(Occupied):
         return Outage(self)
 
     def begin_outage(self, outage: Outage) -> None:
+        if self.share is not None:
+            raise self.share.refusal_of_outage()
         self._outages.append(outage)
         self._switch()
 
@@ -204,6 +210,41 @@ class Equipment(Occupied):
             if actor is not None and not actor.outlasts_clear:
                 self._outages.remove(outage)
 
+    # Sharing
+
+    def share_through(self, share: object, capacity: int) -> None:
+        self.share, self._units = share, capacity
+
+    def _check_unshared(self, attempt: str) -> None:
+        if self.share is not None:
+            raise self.share.refusal(attempt)
+
+    def _held_elsewhere(self) -> int:
+        if self.share is None:
+            return 0
+        return self.share.held_elsewhere(self._dispatcher.reads is not None)  # type: ignore[no-any-return]
+
+    def _room_for(self, request: Request) -> int:
+        """The free units of the shared resource."""
+        if request.actor is None:
+            raise self.share.refusal_of_request()
+        return self.share.room()  # type: ignore[no-any-return]
+
+    def is_watched(self) -> bool:
+        """Whether a condition waits on it."""
+        return bool(self.watchers)
+
+    @property
+    def changed(self) -> simpy.Event:
+        """An event that fires at its next change, or at one in what others hold of it."""
+        if self.share is not None:
+            self.share.watch()
+        return Change.of(self._dispatcher, self)
+
+    def serve_next(self, free: int) -> None:
+        """On its turn at a shared resource, admit or invite the foremost that `free` units do for."""
+        raise NotImplementedError
+
     # Asking
 
     def ask(self, request: Request) -> bool:
@@ -216,6 +257,8 @@ class Equipment(Occupied):
             actor.was_delayed, request.rank = True, actor.rank
         keeps_rank = dispatcher.scans and request.rank > 0
         self.queue.add(request, lane, key, request.rank if keeps_rank else next(dispatcher.serials))
+        if self.share is not None:
+            self.share.enlist(request, request.amount, request.mode in ("interrupt", "force"))
         if dispatcher.visits is not None:
             number = actor.number if actor else 0
             dispatcher.visits.ask(self, request, number, request.amount, dispatcher.now)
@@ -225,6 +268,8 @@ class Equipment(Occupied):
         """Hand over to a waiter, or in a scan invite it. Returns whether it has been granted."""
         self.queue.discard(request)
         if request.actor is not None and not self._dispatcher.hands_over:
+            if self.share is not None:
+                self.share.invite(request)
             self._dispatcher.retry(request)
             return False
         self._hand_to(request)
@@ -252,6 +297,8 @@ class Equipment(Occupied):
 
     def withdraw(self, request: Request) -> None:
         dispatcher = self._dispatcher
+        if self.share is not None and (request.is_ready or request in self.queue):
+            self.share.delist(request)
         self.queue.discard(request)
         if dispatcher.visits is not None:
             dispatcher.visits.give_up(request, dispatcher.now)

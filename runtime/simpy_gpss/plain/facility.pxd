@@ -12,3 +12,5 @@ cdef class Server(Equipment):
     cdef _install(self, request)
     cdef _vacate(self, owner)
     cdef _pass_on(self)
+    cdef _hand_on(self)
+    cdef _invite_all(self)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from simpy.resources.resource import Preempted
 
@@ -46,13 +46,13 @@ class Server(Equipment):
     @property
     def busy(self) -> bool:
         self._read()
-        return self._owner is not None
+        return self._owner is not None or self._held_elsewhere() > 0
 
     @property
     def free(self) -> bool:
         """Whether a request would be granted now."""
         self._read()
-        return self._owner is None and self._available
+        return self._owner is None and self._available and not self._held_elsewhere()
 
     @property
     def preempted(self) -> bool:
@@ -97,7 +97,10 @@ class Server(Equipment):
 
     def ask(self, request: Request) -> bool:
         owner, actor = self._owner, request.actor
-        if owner is not None or not self._available:
+        is_taken = self.share is not None and not self._room_for(request)
+        if self.share is not None and request.mode:
+            self.share.check_preemptive()
+        if owner is not None or is_taken or not self._available:
             # An owner that an outage has sent away may line up again.
             is_displaced = actor is not None and self._available and self in actor.suspended_by
             if is_displaced or (owner and owner.proc is request.proc is not None):
@@ -111,6 +114,12 @@ class Server(Equipment):
 
     def _yields_to(self, mode: str, precedence: float) -> bool:
         owner = self._owner
+        if self.share is not None and mode:
+            self.share.check_preemptive()
+            if self._dispatcher.reads is not None:
+                self.share.watch()
+            if owner is None:
+                return self.share.yields_to(precedence, mode == "priority")  # type: ignore[no-any-return]
         if owner is None or not self._available:
             return self._available
         if mode == "interrupt":
@@ -147,6 +156,8 @@ class Server(Equipment):
             self._change()
         if request.actor is not None:
             request.actor.facilities_owned += 1
+        if self.share is not None:
+            self.share.take(request, 1, request.preempts)
 
     def _vacate(self, owner: Request) -> None:
         if owner.actor is not None:
@@ -167,12 +178,18 @@ class Server(Equipment):
         if owner.actor is not None:
             self._displaced.append(owner)
             owner.actor.suspend(self)
+            if self.share is not None:
+                self.share.displace(owner)
             return owner
         if self._dispatcher.visits is not None:
             self._log_end(owner, None, 1)
         if owner.proc is not None and owner.proc.is_alive:
             owner.proc.interrupt(Preempted(by and by.proc, owner.usage_since, self))  # type: ignore[arg-type]
         return owner
+
+    def lose_unit(self, ticket: Any) -> None:
+        """Another user of the shared resource takes it."""
+        self._displace(ticket.holder, None)
 
     def _befall(self, victim: Request, fate: Fate) -> None:
         if (actor := victim.actor) is None:
@@ -186,6 +203,9 @@ class Server(Equipment):
 
     def forget(self, actor: Actor) -> None:
         """End a displaced owner's claim."""
+        for request in self._displaced if self.share is not None else ():
+            if request.actor is actor:
+                self.share.delist(request)
         self._displaced = [each for each in self._displaced if each.actor is not actor]
         if self._dispatcher.visits is not None:
             self._log_end(actor, actor, 1)
@@ -220,17 +240,27 @@ class Server(Equipment):
         raise Stop(f"the process gives back {self}, which it does not own")
 
     def _pass_on(self) -> None:
-        line = self.queue
         if not self._available:
             if self._owner is None and self._exempt and not self._outages:
                 self._hand_to_exempt()
-        elif not self._dispatcher.hands_over:
+        elif self.share is not None or not self._dispatcher.hands_over:
             if self._owner is None:
                 self._dispatcher.restarts = True
             self.offer()
-        elif self._owner is not None:
-            pass
-        elif line.entries and _PENDING in line.lanes and (first := line.front(_PENDING)):
+        elif self._owner is None:
+            self._hand_on()
+
+    def serve_next(self, free: int) -> None:
+        if self._owner is not None:
+            return
+        if self._dispatcher.hands_over:
+            self._hand_on()
+        else:
+            self._invite_all()
+
+    def _hand_on(self) -> None:
+        line = self.queue
+        if line.entries and _PENDING in line.lanes and (first := line.front(_PENDING)):
             self._serve(first[2])
         elif self._displaced:
             self._restore(self._displaced[-1])
@@ -238,8 +268,14 @@ class Server(Equipment):
             self._serve(line.front(_DELAYED)[2])
 
     def offer(self) -> None:
-        if not self._available:
-            return
+        if self.share is not None:
+            if self._owner is not None and not self._dispatcher.hands_over:
+                self._invite_all()
+            self.share.keep_only(self._occupancy.content)
+        elif self._available:
+            self._invite_all()
+
+    def _invite_all(self) -> None:
         if self._owner is None and self._displaced:
             self._restore(self._displaced[-1])
         for lane in reversed(_LANES) if self.queue else ():

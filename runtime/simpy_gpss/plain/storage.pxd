@@ -8,6 +8,7 @@ cdef class Units(Equipment):
     cdef _occupy(self, request)
     cdef _give_back(self, units, request)
     cdef _pass_on(self)
+    cdef bint _serve_first(self, free) except -1
 
 cdef class Amounts(Units):
     cdef object _loans

@@ -47,6 +47,8 @@ class Units(Equipment):
         self.largest_capacity = max(self.largest_capacity, self._units)
 
     def _resize(self, units: int) -> None:
+        if units != self._units:
+            self._check_unshared("given another capacity")
         self._downtime.resize(self._units - units, self._elapsed(), self._available, self.env.now)
         self._units = units
         self._change()
@@ -58,15 +60,15 @@ class Units(Equipment):
 
     @property
     def remaining(self) -> int:
-        return max(self._units - self.content, 0)
+        return max(self._units - self.content - self._held_elsewhere(), 0)
 
     @property
     def empty(self) -> bool:
-        return self.content == 0
+        return self.content + self._held_elsewhere() == 0
 
     @property
     def full(self) -> bool:
-        return self.content >= self._units
+        return self.content + self._held_elsewhere() >= self._units
 
     def fits(self, units: float = 1) -> bool:
         """Whether a request would be granted now."""
@@ -92,7 +94,9 @@ class Units(Equipment):
         return settle(request) if self.ask(request) else request
 
     def ask(self, request: Request) -> bool:
-        if not self._available or self._occupancy.content + request.amount > self._units:
+        is_shared = self.share is not None
+        free = self._room_for(request) if is_shared else self._units - self._occupancy.content
+        if not self._available or request.amount > free:
             return self._refuse(request, request.amount, -request.precedence)
         if request.actor is not None and request.actor.on_admission:
             request.actor.admit()
@@ -107,13 +111,19 @@ class Units(Equipment):
             self._change()
         if self._dispatcher.visits is not None:
             self._log_start(request, request.actor, request.amount)
+        if self.share is not None:
+            self.share.take(request, request.amount)
 
     def _give_back(self, units: int, request: Request | None) -> None:
         dispatcher, occupancy = self._dispatcher, self._occupancy
-        if not 0 <= units <= occupancy.content:
+        present = units
+        if self.share is not None:
+            leaver = dispatcher.roster.own(self.env.active_process) or (request and request.proc)
+            present = self.share.leave(leaver, units)
+        if not 0 <= present <= occupancy.content:
             raise Stop(f"{units} units leave {self}, which has {occupancy.content} in use")
         dispatcher.restarts = True
-        occupancy.remove(units, self.env._now)
+        occupancy.remove(present, self.env._now)
         if self.watchers or not self._is_used:
             self._change()
         if dispatcher.visits is not None:
@@ -122,16 +132,58 @@ class Units(Equipment):
         self._pass_on()
 
     def _pass_on(self) -> None:
-        line = self.queue
-        while line.entries and self._available:
-            free = self._units - self._occupancy.content
-            fitting = [line.front(units) for units in line.lanes if units <= free or not units]
-            first = min(filter(None, fitting), default=None)
-            if first is None or not self._serve(first[2]):
+        if self.share is not None:
+            self.share.keep_only(self._occupancy.content)
+            return
+        while self.queue.entries and self._available:
+            if not self._serve_first(self._units - self._occupancy.content):
                 return
 
+    def _serve_first(self, free: int) -> bool:
+        line = self.queue
+        fitting = [line.front(units) for units in line.lanes if units <= free or not units]
+        first = min(filter(None, fitting), default=None)
+        return first is not None and self._serve(first[2])
+
+    # Sharing
+
+    def share_through(self, share: object, capacity: int) -> None:
+        super().share_through(share, capacity)
+        self.largest_capacity = capacity
+
+    @property
+    def is_defined(self) -> bool:
+        return self.largest_capacity != UNLIMITED
+
+    def serve_next(self, free: int) -> None:
+        self._serve_first(free)
+
+    def lose_unit(self, ticket: Any) -> None:
+        """Another user of the shared resource takes it, and its holder's delay stands still."""
+        self.share.displace_unit(ticket)
+        self._occupancy.remove(1, self.env._now)
+        self.min = min(self.min, self._occupancy.content)
+        self._change()
+        ticket.holder.actor.suspend(self)
+
+    def regain_unit(self) -> None:
+        self._occupancy.add(1, self.env._now)
+        self._occupancy.take_back_entry()
+        self._change()
+
+    def resume_holder(self, request: Request) -> None:
+        assert request.actor is not None
+        request.actor.unsuspend(self)
+
+    def forget(self, actor: object) -> None:
+        """A displaced holder ends. Its units stay in use, as any that it has not given back."""
+
     def row(self) -> Row:
-        own = self._figures("remaining min") | {"delayed": len(self.queue)}
+        own = {
+            "remaining": max(self._units - self._occupancy.content, 0),
+            "min": self.min,
+            "delayed": len(self.queue),
+        }
         return {"capacity": self._units} | super().row() | own
 
 
