@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import Any
+from weakref import WeakMethod
 
 import simpy
 from simpy.events import NORMAL, EventPriority
@@ -40,15 +41,17 @@ class Sharing:
 
     def step_aside_after(self, finished: simpy.Event) -> None:
         """A model at rest would block the others for ever, unless it restarts in that instant."""
+
+        def await_end_of_instant(finished: simpy.Event) -> None:
+            last = finished.env.event()
+            last.callbacks.append(lambda _: (method := step_aside()) and method())
+            schedule(last, _LAST)
+
         if self._shares:
-            finished.callbacks.append(self._await_end_of_instant)
+            step_aside = WeakMethod(self._step_aside)  # the environment may never move again
+            finished.callbacks.append(await_end_of_instant)
 
-    def _await_end_of_instant(self, finished: simpy.Event) -> None:
-        last = finished.env.event()
-        last.callbacks.append(self._step_aside)
-        schedule(last, _LAST)
-
-    def _step_aside(self, _event: simpy.Event) -> None:
+    def _step_aside(self) -> None:
         if not self._scheduler.running:
             for share in self._shares:
                 share.step_aside()

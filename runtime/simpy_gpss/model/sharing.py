@@ -274,6 +274,7 @@ class Share:
     def enlist(self, holder: object, units: int, pends: bool = False) -> None:
         """It has been refused. A PREEMPT without PR `pends`: it goes ahead of its equals."""
         if (ticket := self._tickets.get(holder)) is None:
+            self.equipment.use()  # others may hold it before the model ever has
             self._line_up(
                 holder, Ticket(self, holder, units, pends), PENDING if pends else ORDINARY
             )

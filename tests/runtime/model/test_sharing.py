@@ -492,6 +492,31 @@ def test_the_resource_keeps_no_model_alive(plain, ask):
     assert (lathe.count, len(lathe.queue)) == (0, 0)
 
 
+def test_a_cleared_model_is_free_at_once():
+    env = simpy.Environment()
+    lathe = simpy.Resource(env)
+    deck = "GENERATE 1 | SEIZE LATHE | ADVANCE 10 | RELEASE LATHE | TERMINATE 1"
+    model = model_class(deck)(env, resources={"LATHE": lathe})
+    model.run(3)
+    model.clear()
+    gone = weakref.ref(model)
+    del model
+    gc.collect()
+    assert gone() is None
+
+
+def test_a_model_that_only_the_resource_knows_lives_on(plain):
+    env, log = simpy.Environment(), []
+    lathe = simpy.Resource(env)
+    use(env, lathe, 0, 7, [])
+    use(env, lathe, 8, 1, log)
+    job(plain, ask="GATE NU LATHE | SEIZE LATHE")(env, resources={"LATHE": lathe}).start()
+    env.run(3)
+    gc.collect()
+    env.run(30)
+    assert log == [17]
+
+
 @pytest.mark.parametrize("dialect", ["world", "h"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_long_line_takes_no_more_calls_for_each_customer(plain, dialect, kind):
