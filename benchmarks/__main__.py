@@ -17,6 +17,7 @@ NAMES = (
     "memory",
     "visits",
     "waiting",
+    "sharing",
     "overload",
     "startup",
     "workers",

@@ -1,7 +1,7 @@
-"""The translated workshop inside a hand-written SimPy program.
+"""A plant in which two translated workshops share one lathe. Times are minutes from 06:00.
 
-Lorries fill a `simpy.Store`, a dispatcher feeds the workshop from it, and breakdowns compete
-with the orders for the lathe.
+Nobody works at night, and the lathe breaks down at any hour. A repair and a night may overlap: the
+lathe runs again when both are over, and the order that was on it then finishes its turning.
 """
 
 import random
@@ -10,40 +10,57 @@ import simpy
 
 from workshop import Workshop
 
+HOUR = 60
+DAY = 24 * HOUR
+WORKING_DAY = 16 * HOUR
+STOP = -100  # in SimPy's order, so ahead of any order's priority
 
-def lorries(env, yard, rng):
+
+def stop(env, lathe, end):
+    """Take the lathe from whoever has it. Behind another stop, only the rest of this one counts."""
+    with lathe.request(priority=STOP) as request:
+        yield request
+        yield env.timeout(max(end - env.now, 0))
+
+
+def nights(env, lathe, shops):
+    north, south = (shop.storages["FITTERS"] for shop in shops)
     while True:
-        for _ in range(rng.randint(3, 6)):
-            yield yard.put(env.now)
-        yield env.timeout(60)
+        yield env.timeout(WORKING_DAY)
+        env.process(stop(env, lathe, env.now + DAY - WORKING_DAY))
+        with north.outage(), south.outage():  # fitters who are at work finish their order
+            yield env.timeout(DAY - WORKING_DAY)
 
 
-def dispatcher(env, yard, shop):
+def breakdowns(env, lathe, failures):
+    for start, length in failures:
+        yield env.timeout(start - env.now)
+        env.process(stop(env, lathe, start + length))
+
+
+def random_failures(rng):
+    """The start of each breakdown, and the length of its repair."""
+    start = 0
     while True:
-        delivered = yield yard.get()
-        shop.inject("ORDER", parameters={"DELIVERED": delivered})
-        yield env.timeout(5)
+        start += rng.expovariate(1 / (10 * HOUR))
+        yield start, rng.uniform(0.5 * HOUR, 3 * HOUR)
 
 
-def breakdowns(env, lathe, rng):
-    while True:
-        yield env.timeout(rng.expovariate(1 / 300))
-        with lathe.request(priority=1) as repair:  # ahead of the waiting orders
-            yield repair
-            yield env.timeout(25)
-
-
-def main():
-    env, rng = simpy.Environment(), random.Random(1)
-    yard = simpy.Store(env)
-    shop = Workshop(env, seed=1, room=6)
-    shop.sources["ORDER"].enabled = False  # the dispatcher feeds the arrivals
-    env.process(lorries(env, yard, rng))
-    env.process(dispatcher(env, yard, shop))
-    env.process(breakdowns(env, shop.facilities["LATHE"], rng))
-    env.run(until=shop.start(200))
-    print(shop.results().report())
+def simulate(days, failures, models=(Workshop, Workshop)):
+    env = simpy.Environment()
+    lathe = simpy.PreemptiveResource(env)
+    shops = [model(env, seed, resources={"LATHE": lathe}) for seed, model in enumerate(models, 1)]
+    env.process(nights(env, lathe, shops))
+    env.process(breakdowns(env, lathe, failures))
+    for shop in shops:
+        shop.start()
+    env.run(until=days * DAY)
+    return [shop.results() for shop in shops]
 
 
 if __name__ == "__main__":
-    main()
+    both = simulate(days=5, failures=random_failures(random.Random(1)))
+    for name, results in zip(("North", "South"), both, strict=True):
+        finished = results.tables["count"]["STAY"]
+        share = results.facilities.utilization["LATHE"]
+        print(f"{name}: {finished} orders finished, with {share:.1%} of the lathe's time")

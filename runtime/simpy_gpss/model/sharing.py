@@ -149,7 +149,7 @@ class Arbiter:
         request = self.queue.first_of_host()
         if request is None or not request.preempt or self.free() > 0:
             return False
-        victim = max(reversed(self.resource.users), key=attrgetter("key"))
+        victim = max(self.resource.users, key=attrgetter("key"))  # as `_do_put` would choose
         if isinstance(victim, Ticket):
             if victim.priority <= request.priority:
                 return False

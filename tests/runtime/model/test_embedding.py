@@ -55,7 +55,7 @@ def end_time(model, label, **keywords):
 
 def test_sample_program_runs():
     done = subprocess.run([sys.executable, SAMPLES / "factory.py"], capture_output=True, check=True)
-    assert b"TERMINATE          200" in done.stdout
+    assert done.stdout.count(b"orders finished") == 2
 
 
 def test_starts_in_a_running_environment_and_rests_between_starts():

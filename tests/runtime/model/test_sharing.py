@@ -4,6 +4,7 @@ import cProfile
 import gc
 import pstats
 import random
+import runpy
 import weakref
 from functools import cache
 from itertools import product
@@ -13,7 +14,7 @@ import simpy
 
 from simpy_gpss import Model, ParameterError, SimulationError
 from simpy_gpss.core.errors import Stop
-from support import model_class
+from support import SAMPLES, model_class
 
 DIALECTS = ("world", "classic", "h")
 KINDS = (simpy.Resource, simpy.PriorityResource, simpy.PreemptiveResource)
@@ -379,6 +380,26 @@ def test_clear_ends_the_claims_of_the_displaced():
     assert not any(resource.queue for resource in resources.values())
 
 
+def test_the_factory_stops_for_the_union_of_nights_and_repairs(monkeypatch):
+    monkeypatch.syspath_prepend(SAMPLES)
+    simulate = runpy.run_path(SAMPLES / "factory.py")["simulate"]
+    exact, plain = (
+        runpy.run_path(SAMPLES / f)["Workshop"] for f in ("workshop.py", "plain/workshop.py")
+    )
+    # By day, into the first night, within it, and out of it: 180 minutes beside two nights of 480.
+    failures = [(100, 60), (900, 120), (1100, 30), (1400, 100)]
+    used = [
+        [
+            results.facilities.utilization["LATHE"] * 2880
+            for results in simulate(2, failures, models)
+        ]
+        for models in ((exact, exact), (exact, plain), (plain, plain))
+    ]
+    # Two workshops overload the lathe, so it idles only until the first order, at 8 to 16.
+    assert 1740 - 16 <= sum(used[0]) <= 1740 - 8
+    assert used[1:] == [pytest.approx(used[0])] * 2
+
+
 def random_deck(rng):
     def times(mean):
         return f"{mean},{mean - 1}"
@@ -394,6 +415,9 @@ def random_deck(rng):
                     ["PREEMPT LATHE", delay, "RETURN LATHE"],
                     ["PREEMPT LATHE,PR", delay, "RETURN LATHE"],
                     [f"ENTER POOL,{units}", delay, f"LEAVE POOL,{units}"],
+                    ["ENTER POOL", "SEIZE LATHE", delay, "RELEASE LATHE", "LEAVE POOL"],
+                    ["ENTER POOL", "SEIZE LATHE", "RELEASE LATHE", "LEAVE POOL"],
+                    [f"TRANSFER BOTH,A{n}{m}X,B{n}{m}X", f"A{n}{m}X PREEMPT LATHE", delay, "RETURN LATHE", "TERMINATE 1", f"B{n}{m}X ENTER POOL,3", delay, "LEAVE POOL,3"],
                     ["GATE NU LATHE", "ENTER POOL", delay, "LEAVE POOL"],
                     ["GATE SNF POOL", "SEIZE MILL", delay, "RELEASE MILL"],
                     [f"QUEUE L{n}{m}X", "SEIZE MILL", "SEIZE LATHE", f"DEPART L{n}{m}X", delay, "RELEASE LATHE", "RELEASE MILL"],
