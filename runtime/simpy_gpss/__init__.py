@@ -29,6 +29,7 @@ _HOMES = {
     "kernel.user_chain": "Chain",
     "model.base": "AnyModel",
     "model.matrix_values": "MatrixValues WholeMatrixValues load_matrix",
+    "model.recorded": "RecordedColumn",
     "randomness.lookups": "Lookup",
     "randomness.streams": "Stream",
     "results": "Results",
@@ -67,6 +68,7 @@ if TYPE_CHECKING:
     from .kernel.user_chain import Chain
     from .model.base import AnyModel
     from .model.matrix_values import MatrixValues, WholeMatrixValues, load_matrix
+    from .model.recorded import RecordedColumn
     from .randomness.lookups import Lookup
     from .randomness.streams import Stream
     from .results import Results
@@ -108,6 +110,7 @@ __all__ = [
     "Model",
     "ParameterError",
     "Queue",
+    "RecordedColumn",
     "Results",
     "Savevalue",
     "SimulationError",

@@ -13,7 +13,8 @@ from ..core.arithmetic import as_time
 from ..kernel.lines import Waiter
 from ..kernel.mover import Mover
 from ..kernel.scheduler import Host, Scheduler
-from .stepping import INTERRUPTS, RunWatch, timeout_at, withdraw
+from ..model.timing import timeout_at
+from .stepping import INTERRUPTS, RunWatch, withdraw
 
 
 class Alarm(Host):

@@ -10,7 +10,6 @@ from typing import Any
 import simpy
 from simpy.events import URGENT, EventPriority
 
-from ..core.arithmetic import as_time
 from ..core.errors import SimulationError
 
 INTERRUPTS = (KeyboardInterrupt, SystemExit)
@@ -92,15 +91,6 @@ class RunWatch:
 def schedule(event: simpy.Event, priority: EventPriority, delay: float = 0) -> None:
     event._ok, event._value = True, None
     event.env.schedule(event, priority, delay)
-
-
-def timeout_at(env: simpy.Environment, time: float) -> simpy.Event:
-    """At this very time, which the present plus a delay can miss by a rounding."""
-    timeout = env.timeout(as_time(delay := max(time - env.now, 0.0)))
-    if delay and env.now + delay != time:
-        env._queue[:] = [(time, *e[1:]) if e[3] is timeout else e for e in env._queue]
-        heapify(env._queue)
-    return timeout
 
 
 def withdraw(env: simpy.Environment, events: Collection[simpy.Event]) -> None:

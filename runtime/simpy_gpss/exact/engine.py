@@ -34,6 +34,7 @@ from ..kernel.stores import Function, Matrix, Savevalue, Switch, Variable
 from ..kernel.user_chain import Chain
 from ..model.engine import Engine, Origin
 from ..model.entities import Entities
+from ..model.recorded import RecordedArrivals, read_arrivals
 from ..results import Results
 from ..results.visits import Parameter, Visits
 from .block_calls import Interceptor, Stated
@@ -225,8 +226,10 @@ class KernelEngine(Engine):
         if not self.alarm.is_awaited():
             return
         if self.env.peek() == inf:
-            raise self.diagnosis.deadlock()
-        if self._watch is None or self._watch.processed:
+            if not self.ends_with_recorded(self.population.all()):
+                raise self.diagnosis.deadlock()
+            self.scheduler.rest()
+        elif self._watch is None or self._watch.processed:
             self._watch = self.env.timeout(self.env.peek() - self.env.now)
             self._watch.callbacks.append(self._look_again)
 
@@ -253,22 +256,26 @@ class KernelEngine(Engine):
             with self.callers_code():
                 cut_off = self.runs.drive(finished, max(horizon - self.scheduler.now, 0))
         except EmptySchedule:
-            raise self.diagnosis.deadlock() from None
+            if not self.ends_with_recorded(self.population.all()):
+                raise self.diagnosis.deadlock() from None
+            cut_off = False
         finally:
             self.scheduler.rest()
         self.warn_of_circular_wait()
         return cut_off
 
-    def take_after(self, other: Any) -> None:
-        super().take_after(other)
-        for own, source in zip(self.layout.all_sources, other.layout.all_sources, strict=False):
-            own.enabled = source.enabled
+    def all_sources(self) -> Sequence[Source]:
+        return self.layout.all_sources
+
+    def _read_arrivals(self, source: Source, frame: Any) -> RecordedArrivals:
+        return read_arrivals(frame, type(self.model), self.layout.label_of(source), self.now)
 
     def origins(self) -> Sequence[Origin]:
         for source in self.layout.standing_sources():
             if source.origin is None:
                 name = str(self.layout.standing.get(source.at) or f"block {source.at}")
-                source.origin = Origin(name, is_limited=source.limit is not None)
+                is_limited = source.limit is not None or source.recorded is not None
+                source.origin = Origin(name, is_limited)
             source.origin.has_ended = source.coming is None
         return [source.origin for source in self.layout.standing_sources()]
 
@@ -288,6 +295,7 @@ class KernelEngine(Engine):
         sleeper.sleep_until(time)
 
     def add_source(self, source: Source) -> None:
+        source.read_arrivals = self._read_arrivals
         self.layout.all_sources.append(source)
         if self.has_started and self.scheduler.running:
             self.scheduler.sync()

@@ -10,6 +10,7 @@ from ..core.errors import Stop
 from ..kernel.counts import Counts
 from ..kernel.signals import Segment
 from ..kernel.source import Source
+from ..model.recorded import Sources
 
 
 class Layout:
@@ -36,12 +37,12 @@ class Layout:
             if source.revision == (block.revision if block else 0):
                 yield source
 
-    def sources(self) -> Mapping[str, Source]:
-        def name(source: Source) -> str:
-            block = self.standing.get(source.at)
-            return (block.label if block else "") or f"GENERATE_{source.at}"
+    def label_of(self, source: Source) -> str:
+        block = self.standing.get(source.at)
+        return (block.label if block else "") or f"GENERATE_{source.at}"
 
-        return _AnyCase((name(source), source) for source in self.standing_sources())
+    def sources(self) -> Mapping[str, Source]:
+        return Sources((self.label_of(source), source) for source in self.standing_sources())
 
     def method_at(self, number: float) -> Segment:
         block = self._counts.find(number).row
@@ -66,10 +67,3 @@ class Layout:
             f"no method starts at {label}. These labels start one: {known}. "
             f"`gpss2simpy translate --entry {label}` adds one"
         )
-
-
-class _AnyCase(dict[str, Source]):
-    def __missing__(self, key: str) -> Source:
-        if str(key).upper() not in self:
-            raise KeyError(f"no GENERATE {key}; the model has: {', '.join(self)}")
-        return self[key.upper()]

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from ..core.arithmetic import Value, truncated, whole
 from ..core.errors import Stop, blame
+from ..model.recorded import RecordedArrivals
 from ..randomness.delays import draw_delay
 from .mover import Errand, Mover, Population
 from .signals import Segment, check_segment
@@ -87,12 +88,17 @@ class Source(Errand):
         self.revision = 0
         """That of its row in the table of blocks."""
         self._enabled = True
+        self.recorded: RecordedArrivals | None = None
+        self.read_arrivals: Any = None
+        """Checks a table for `feed`. The model's engine supplies it."""
         self.clear()
 
     def clear(self) -> None:
         if self._timetable is not None:
             self._timetable.rewind()
-        self._primed = False
+        if self.recorded is not None:
+            self.recorded.rewind()
+        self._primed = self._is_resumed = False
         self.origin: Any = None
         """Its `Origin`, while a warm-up watches it."""
         self._created = 0
@@ -112,7 +118,7 @@ class Source(Errand):
 
     @property
     def enabled(self) -> bool:
-        """Set this to False to feed the arrivals yourself, with `Model.inject`."""
+        """Set this to False to have no arrivals from it."""
         return self._enabled
 
     @enabled.setter
@@ -128,12 +134,24 @@ class Source(Errand):
             if self._timetable is not None:
                 self._timetable.put_back()
         elif enabled and self._primed and self._stalled is None:
+            self._is_resumed = True
             was_acting = self._scheduler.set_acting(True)
             try:
                 self._schedule(False)
             finally:
                 self._scheduler.set_acting(was_acting)
             self._scheduler.kick()
+
+    def feed(self, frame: Any) -> None:
+        """Replace its arrivals with a table's rows: `time`, perhaps `priority`, and parameters."""
+        self._scheduler.sync()
+        self.play(self.read_arrivals(self, frame))
+
+    def play(self, recorded: RecordedArrivals) -> None:
+        """As `feed`, with rows that have been checked."""
+        was_enabled, self.enabled = self._enabled, False
+        self.recorded, self._stalled = recorded, None
+        self.enabled = was_enabled
 
     def prime(self) -> None:
         if not self._primed:
@@ -142,6 +160,9 @@ class Source(Errand):
 
     def _schedule(self, is_first: bool) -> None:
         if not self._enabled:
+            return
+        if self.recorded is not None:
+            self._schedule_recorded()
             return
         scheduler, limit = self._scheduler, self._limit
         try:
@@ -166,17 +187,32 @@ class Source(Errand):
         except Exception as error:
             blame(error, self.at)
             raise
-        if is_first and not delay:
+        if (is_first or self._is_resumed) and not delay:
             delay = scheduler.dialect.earliest_arrival
         self._created += 1
-        if time < 0.0:
-            time = scheduler.now + delay
+        self._is_resumed = False
+        self._send(xact, scheduler.now + delay if time < 0.0 else time)
+
+    def _schedule_recorded(self) -> None:
+        recorded: Any = self.recorded
+        recorded.skip_to(self._scheduler.now)
+        if (row := recorded.coming()) is None:
+            return
+        try:
+            priority = _value_of(self._priority) if row.priority is None else row.priority
+            self.coming = xact = self._population.create(truncated(priority or 0))
+        except Exception as error:
+            blame(error, self.at)
+            raise
+        self._send(xact, float(row.time))
+
+    def _send(self, xact: Mover, time: float) -> None:
         xact.await_arrival(self, self.at, time)
-        if time > scheduler.now:
-            scheduler.delay(xact, time)
+        if time > self._scheduler.now:
+            self._scheduler.delay(xact, time)
         else:
             self._population.watchdog.check_progress(1)
-            scheduler.behind(xact)
+            self._scheduler.behind(xact)
 
     def perform(self, xact: Mover) -> Any:
         self.coming = None
@@ -184,7 +220,11 @@ class Source(Errand):
             self.origin.arrivals += 1
             xact.come_from(self.origin)
         xact.enter_block(self.at)
-        if self._stalls:
+        if self.recorded is not None:  # no refusal holds up a time that was recorded
+            for key, value in self.recorded.take(xact.number).parameters.items():
+                xact.give_parameter(key, value)
+            self._schedule(False)
+        elif self._stalls:
             self._stalled = xact
             xact.in_block.call_on_leave(self._left)
         else:

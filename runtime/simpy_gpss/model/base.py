@@ -12,6 +12,7 @@ from math import inf
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
 import numpy as np
@@ -35,6 +36,7 @@ from ..results.visits import Visits
 from .engine import Engine
 from .entities import Named, Values
 from .parameters import declared_by, keywords_for
+from .recorded import RecordedColumn
 from .running import PilotRunner, Runner
 from .sharing import equipment_for
 from .warming import WarmUp
@@ -68,6 +70,8 @@ class AnyModel:
     runtime_format: ClassVar[int] = FORMAT
     folder: ClassVar[Path | None] = None
     """Where the deck's data files are. By default, beside the generated file."""
+    arrival_parameters: ClassVar[Mapping[str, Sequence[RecordedColumn]]] = MappingProxyType({})
+    """By GENERATE, the parameters that `feed` can give to its arrivals."""
     _includes: ClassVar[Collection[str]] = ()
     _arguments: tuple[tuple[Any, ...], dict[str, Any]]
     _seed_shift = 0

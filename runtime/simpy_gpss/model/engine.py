@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from math import inf
@@ -26,6 +26,7 @@ from ..randomness.streams import NamedGenerators, Streams
 from ..results import Recording, Results
 from ..results.visits import Visits
 from .entities import Entities
+from .recorded import RecordedArrivals
 
 
 def home_of(model_class: Any) -> Path | None:
@@ -73,6 +74,8 @@ class Engine(ABC):
         self.wipes = 0
         """How many RESETs and CLEARs there have been."""
         self.has_started = False
+        self.has_run_out = False
+        """Whether the latest START has ended because the recorded arrivals had all left."""
         self._callers_error: Exception | None = None
 
     def journal(self, line: str) -> None:
@@ -109,7 +112,7 @@ class Engine(ABC):
             raise SimulationError(f"the termination count must be positive, not {count}")
         if self.has_started and self.since(0) == 0 and self.dialect.resets_at_time_zero:
             self.reset()
-        self.has_started = True
+        self.has_started, self.has_run_out = True, False
         return self.open(count if count == inf else whole(count), floor)
 
     @abstractmethod
@@ -123,6 +126,24 @@ class Engine(ABC):
 
     @abstractmethod
     def _step_until(self, count: float, floor: float, horizon: float) -> bool: ...
+
+    @abstractmethod
+    def all_sources(self) -> Sequence[Any]:
+        """The GENERATEs, each with `enabled`, `recorded` and `play`."""
+
+    def ends_with_recorded(self, transactions: Iterable[Any]) -> bool:
+        """Whether a run in which nothing is left to happen ends normally.
+
+        It does so once: a further START with no further arrival would measure nothing.
+        """
+        fed = [source.recorded for source in self.all_sources() if source.recorded is not None]
+        live = {number for each in transactions for number in (each.number, each.assembly_set)}
+        have_left = all(recorded.numbers.isdisjoint(live) for recorded in fed)
+        if have_left and not all(recorded.has_ended_run for recorded in fed):
+            self.has_run_out = True
+            for recorded in fed:
+                recorded.has_ended_run = True
+        return self.has_run_out
 
     @abstractmethod
     def prime(self) -> None:
@@ -160,6 +181,10 @@ class Engine(ABC):
         """Get what the owner of another model of this class has set since it was made."""
         self.files.folders, self.externals = other.files.folders, other.externals
         self.console.listen_for(other.console)
+        for mine, source in zip(self.all_sources(), other.all_sources(), strict=False):
+            mine.enabled = source.enabled
+            if source.recorded is not None:
+                mine.play(RecordedArrivals(source.recorded.rows))
         for kind in ("savevalues", "switches"):
             for cell in other.entities.sections[kind].all:
                 own = self.entities.sections[kind].handle(cell.name or cell.number)

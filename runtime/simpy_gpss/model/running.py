@@ -68,7 +68,7 @@ class Runner:
                 self._warm_up(count)
         while 0 < snap < count < inf:
             self._simulate(count, floor=count - snap, report=True)
-            if (count := self._engine.count) <= 0:
+            if (count := self._engine.count) <= 0 or self._engine.has_run_out:
                 return self.results()
         return self._simulate(count, floor=0, report=report)
 
@@ -85,6 +85,8 @@ class Runner:
             self._warming.run(self._warmup, self._advance_through)
         else:
             self._advance_through(self._warmup)
+        if self._engine.has_run_out:
+            raise SimulationError("the recorded arrivals have all left within the warm-up")
         self._engine.reset()
         self._warm = self._engine.snapshot()
 
@@ -108,7 +110,8 @@ class Runner:
             warming, self._warming = self._warming, None
             warming.check()
         report = report or self.overrides_np
-        results = self._take_results((report and self._engine.count <= floor) or cut_off)
+        has_ended = self._engine.count <= floor or self._engine.has_run_out
+        results = self._take_results((report and has_ended) or cut_off)
         if cut_off:
             raise Halt
         return results

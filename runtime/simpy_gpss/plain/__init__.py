@@ -8,9 +8,11 @@ from .equipment import AnyRequest, Request, release
 from .facility import Facility
 from .groups import Group
 from .model import Model
+from .sources import UNSET
 from .storage import Pool, Storage
 
 __all__ = [
+    "UNSET",
     "Actor",
     "AnyRequest",
     "Chain",

@@ -359,6 +359,19 @@ class Actor(simpy.Process):
         if self.facilities_owned and not dialect.may_end_owning:
             raise Stop(f"the process {self.name} ends while it owns a facility; release that first")
 
+    def cancel(self) -> None:
+        """End a source in the middle of its wait, as if its next arrival had never been due."""
+        if self.is_asleep:
+            self._freeze()
+            self.dispatcher.sweeper.sweep_front()
+        elif self in self.dispatcher.starting:
+            self.dispatcher.starting.remove(self)
+        else:
+            self._stop_listening()
+        self._generator.close()
+        self._ok, self._value, self._target, self.callbacks = True, None, None, None  # type: ignore[assignment]
+        self.dispatcher.roster.dismiss(self)
+
     def meet_clear(self) -> None:
         """A CLEAR ends it, or empties the entities that a guest holds or waits for."""
         if not self.outlasts_clear:
@@ -562,6 +575,6 @@ class HoldUp(Wait):
     """A source's wait until its arrival has been let in, as in a scan."""
 
     def __call__(self) -> None:
+        settle(self)
         if self.actor is not None and self.actor.target is self:
-            settle(self)
             self.actor.step_in()

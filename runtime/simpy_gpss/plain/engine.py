@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from math import inf
 from typing import Any, NamedTuple, TypeGuard
 
 import simpy
+from simpy.core import StopSimulation
 
 from ..core.arithmetic import as_time
 from ..core.errors import Deadlock, ParameterError, SimulationError, Stop
@@ -17,9 +19,11 @@ from ..core.visit_log import VisitLog
 from ..model.engine import Engine, Origin
 from ..model.entities import Entities
 from ..model.owners_code import failing_line, shown_name
+from ..model.recorded import Sources
+from ..model.timing import timeout_at
 from ..results import Results
 from ..results.visits import Parameter, Visits
-from .actor import Actor, Process, running_methods
+from .actor import Actor, running_methods
 from .chains import Chain
 from .dispatcher import Dispatcher
 from .entities import Counter, Entity, Formula, Matrix, Occupied, Queue, Savevalue, Switch, Table
@@ -28,6 +32,7 @@ from .facility import Facility
 from .groups import Group
 from .sharing import PlainShare
 from .simpy_parts import due_times, run_until
+from .sources import UNSET, Schedule, Source
 from .storage import Storage
 
 _KINDS: dict[str, Any] = {
@@ -72,8 +77,11 @@ class PlainEngine(Engine):
         self.visits = Visits(self)
         self._unseen: dict[Parameter, bool] = {}
         """For each parameter that the visits ask for, whether no process has had it."""
-        self._sources: list[tuple[Callable[[], Process], str, Counter | None]] = []
+        self._sources: list[Source] = []
         """They start anew after each CLEAR."""
+        self._from_begin: list[Source] = []
+        """Those of them that a CLEAR drops, since `begin` adds them again."""
+        self._watch: simpy.Event | None = None
 
     @property
     def now(self) -> float:
@@ -108,29 +116,57 @@ class PlainEngine(Engine):
         dispatcher.mark()
         lasting = len(self._sources)
         yield
-        del self._sources[lasting:]  # `begin` adds its own again
+        self._from_begin += self._sources[lasting:]
         known = len(dispatcher.starting)
         dispatcher.collect()
         for process in [*dispatcher.starting][known:] if dispatcher.is_format_2 else ():
             process.become_source(process.name)
 
-    def add_source(
-        self, arrivals: Callable[[], Process], name: str, counter: Counter | None
-    ) -> None:
-        if self.dispatcher.is_format_2:  # its sources start in the order of the file
-            self.env.process(arrivals())
-        else:
-            self._sources.append((arrivals, name, counter))
-            self._start_source(arrivals, name, counter)
+    # Sources
 
-    def _start_source(
-        self, arrivals: Callable[[], Process], name: str, counter: Counter | None
-    ) -> None:
-        source = Actor.create(self.dispatcher, arrivals(), None)
-        source.become_source(name)
-        source.counter = counter
-        self.dispatcher.starting.append(source)
-        self.dispatcher.kick()
+    def add_source(self, schedule: Schedule, label: str) -> None:
+        if self.dispatcher.is_format_2:  # its sources start in the order of the file
+            self.env.process(schedule.arrivals())
+            return
+        wish, taken = (label or schedule.name).upper(), {each.label for each in self._sources}
+        label = next(
+            each for n in itertools.count(1) if (each := wish + f"_{n}" * (n > 1)) not in taken
+        )
+        self._sources.append(
+            source := Source(self.dispatcher, label, schedule, self._watch_for_end)
+        )
+        source.begin()
+
+    def all_sources(self) -> Sequence[Source]:
+        return self._sources
+
+    def sources(self) -> Mapping[str, Source]:
+        if self.dispatcher.is_format_2:
+            raise ParameterError(
+                "this file does not name its sources, since an earlier release wrote it;"
+                " translate the deck again"
+            )
+        return Sources((source.label, source) for source in self._sources)
+
+    def _watch_for_end(self) -> None:
+        """End `env.run(model.start(n))` when the recorded arrivals have left and nobody can act."""
+        self._look_at(self.env.now)
+
+    def _look_at(self, time: float) -> None:
+        self._watch = timeout_at(self.env, time)
+        # A bound method would look like the wait of one of the model's processes.
+        self._watch.callbacks.append(partial(self._look_for_end))
+
+    def _look_for_end(self, watch: simpy.Event) -> None:
+        finished = self.roster.finished
+        is_awaited = finished is not None and StopSimulation.callback in finished.callbacks
+        if watch is not self._watch or finished is None or not is_awaited:
+            return
+        if self.env.peek() < inf:
+            self._look_at(self.env.peek())
+        elif self.ends_with_recorded(self.roster.live):
+            self.roster.finished = None
+            finished.succeed()
 
     def explain(self, error: BaseException) -> SimulationError:
         while type(error.__cause__) is type(error):  # SimPy raises a copy
@@ -151,6 +187,8 @@ class PlainEngine(Engine):
         self.roster.finished = finished = self.env.event()
         self.prime()
         self.dispatcher.kick()
+        if any(source.recorded for source in self._sources):
+            self._watch_for_end()
         return finished
 
     def prime(self) -> None:
@@ -168,6 +206,8 @@ class PlainEngine(Engine):
                 run_until(self.env, finished, self.dispatcher.epoch + horizon, self.limits)
         self.roster.finished = None
         if not finished.processed and horizon == inf:
+            if self.ends_with_recorded(self.roster.live):
+                return False
             cause = f"nothing is left to happen, and the termination count is {self.roster.count:g}"
             raise Deadlock(cause + self._describe_waits(), clock=as_time(self.now))
         return not finished.processed
@@ -221,8 +261,10 @@ class PlainEngine(Engine):
         self.entities.clear(spared, keep_values)
         for counter in self.counters:
             counter.clear()
+        self._sources = [source for source in self._sources if source not in self._from_begin]
+        self._from_begin = []
         for source in self._sources:
-            self._start_source(*source)
+            source.begin()
         for guest in guests:
             guest.meet_clear()
         for host in hosts:  # or it would wait for ever, in a line that is gone
@@ -276,7 +318,7 @@ def _look_up(
     spellings = (own, parameter) if own else (parameter, name, f"{name}_", f"_{name}")
     for scope in scopes:
         for each in spellings:
-            if each in scope and not _is_record(value := scope[each]):
+            if each in scope and not _is_record(value := scope[each]) and value is not UNSET:
                 # A variable may hold an entity in place of its number.
                 return value.number if isinstance(value, Entity) else value
     return None

@@ -28,9 +28,15 @@ from .facility import Facility
 from .groups import Group
 from .roster import Carried
 from .simpy_parts import settle
+from .sources import Schedule, Source
 from .storage import Pool, Storage
 
 T = TypeVar("T")
+
+
+def _name(method: object) -> str:
+    name = getattr(method, "__name__", "")
+    return name if name.isidentifier() else "generate"
 
 
 class _Timeout(simpy.Timeout):
@@ -50,6 +56,8 @@ class Model(AnyModel):
     """The active process, with its `priority` and `number`."""
     p = Part[Carried]("_roster", lambda roster: roster.caller().p)
     """The active process's parameters, where local variables will not do."""
+    sources = Part[Mapping[str, Source]]("_engine", lambda engine: engine.sources())
+    """The GENERATE blocks by label; one without a label is `GENERATE_` and its number."""
     facility: Callable[..., Facility]
     storage: Callable[..., Storage]
     queue: Callable[..., Queue]
@@ -96,13 +104,25 @@ class Model(AnyModel):
     # Starting and ending processes
 
     def add_source(
-        self, arrivals: Callable[[], Process], of: Method, *, counter: Counter | None = None
+        self,
+        arrivals: Callable[[], Process],
+        of: Method,
+        *,
+        counter: Counter | None = None,
+        priority: float | Callable[[], float] = 0,
+        bounded: bool = False,
+        label: str = "",
     ) -> None:
         """GENERATE: `arrivals` waits for each arrival in turn, and starts the method `of` for it.
 
-        It starts anew after a CLEAR. Each arrival is counted in at `counter`.
+        It starts anew after a CLEAR and when it is switched on again; `bounded` forbids the second,
+        for a limit or a first time. Each arrival is counted in at `counter`. A `priority` that is a
+        function serves only `feed`. `label` is its key in `sources`, by default the name of `of`.
         """
-        self._engine.add_source(arrivals, of.__name__, counter)
+        resumed = None if bounded else arrivals
+        self._engine.add_source(
+            Schedule(arrivals, of, _name(of), priority, counter, resumed), label
+        )
 
     def arrive(self, method: Method, *arguments: Any) -> simpy.Process:
         """As `env.process`, but also for a method that never waits."""
@@ -120,10 +140,16 @@ class Model(AnyModel):
         return copy
 
     def populate(
-        self, method: Method, count: float = 1, *, at: float = 0, priority: float = 0
+        self,
+        method: Method,
+        count: float = 1,
+        *,
+        at: float = 0,
+        priority: float = 0,
+        label: str = "",
     ) -> None:
         """Start `count` processes one after another, at the beginning of the run or at a clock time."""
-        self._start_source(method, 0, at, count, priority)
+        self._start_source(method, 0, at, count, priority, 0, label)
 
     def every(
         self,
@@ -134,12 +160,13 @@ class Model(AnyModel):
         limit: float = inf,
         priority: float = 0,
         terminate: float = 0,
+        label: str = "",
     ) -> None:
         """Start a process after each `gap`, which may be a function that draws it, `limit` times.
 
         `first` replaces the first gap. Each process ends with `self.terminate(terminate)`.
         """
-        self._start_source(method, gap, first, limit, priority, terminate)
+        self._start_source(method, gap, first, limit, priority, terminate, label)
 
     def end_after(
         self,
@@ -149,14 +176,16 @@ class Model(AnyModel):
         count: float = 1,
         priority: float = 0,
         limit: float = inf,
+        label: str = "",
     ) -> None:
         """The deck's timer: after each `length`, up to `limit` times, call `then` and terminate `count`."""
 
-        def timer() -> None:
+        def timer(**arguments: Value) -> None:
             if then is not None:
-                then()
+                then(**arguments)
 
-        self._start_source(timer, length, 0, limit, priority, count)
+        timer.__name__ = _name(then or timer)
+        self._start_source(timer, length, 0, limit, priority, count, label)
 
     def _start_source(
         self,
@@ -165,28 +194,32 @@ class Model(AnyModel):
         first: float,
         limit: float,
         priority: float,
-        count: float = 0,
+        count: float,
+        label: str,
     ) -> None:
         draw = gap if callable(gap) else lambda: gap
 
-        def action() -> Process:
-            yield from performing(method)
+        def counted(**arguments: Value) -> Process:
+            yield from performing(partial(method, **arguments))
             self._roster.count_down(count)
 
-        def arrivals() -> Process:
-            source, made = self._roster.caller(), 0
-            source.priority = priority
-            source.origin.is_limited = limit < inf
+        def arrivals(is_resumed: bool = False) -> Process:
+            origin = self._roster.caller().origin
+            origin.is_limited = limit < inf
+            made = before = origin.arrivals
+            offset = 0 if is_resumed else first
             while made + 1 <= limit:
                 yield self.env.timeout(
-                    draw() if made else first or draw() or self.dialect.earliest_arrival
+                    draw() if made > before else offset or draw() or self.dialect.earliest_arrival
                 )
-                self.env.process(action() if count else performing(method))
+                self.env.process(counted() if count else performing(method))
                 made += 1
             if made and self.dialect.draws_past_limit:
                 draw()
 
-        self._engine.add_source(arrivals, method.__name__, None)
+        started, resumed = counted if count else method, partial(arrivals, is_resumed=True)
+        schedule = Schedule(arrivals, started, _name(method), priority, None, resumed)
+        self._engine.add_source(schedule, label)
 
     def admission(self) -> simpy.Event:
         """For a source: fires when the arrival that it has just started is first let in."""

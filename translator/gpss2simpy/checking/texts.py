@@ -27,6 +27,8 @@ def text_holders(program: Program) -> set[str]:
         if isinstance(instruction.details, Procedure):
             roots += [e for s in instruction.details.statements() for e in plus.expressions(s)]
         for call in (n for root in roots for n in nodes.walk(root) if isinstance(n, nodes.Call)):
+            if call.name in LIBRARY and {*map(_source, call.arguments)} == {"parameter", _TEXT}:
+                feeds[_TEXT].add("parameter")  # a recorded arrival may bring what it is compared to
             for callee in program.definitions["procedure"].get(call.name, ()):
                 for name, argument in zip(callee.details.parameters, call.arguments, strict=False):
                     feeds[_source(argument)].add(name)

@@ -7,12 +7,15 @@ from pathlib import PurePath
 from types import MappingProxyType
 
 from ...checking.program import Instruction, Program
+from ...checking.references import Use
+from ...flow.unset import read_before_set
 from ...python.code import Compound, Item, Remark, Simple, call, has_code, literal, returns
 from ...python.identifiers import class_name
+from ...syntax.nodes import Number
 from ..card_expressions import expressions_for
 from ..commands import Commands
 from ..control import ControlProgram
-from ..expressions import MODEL, Expressions, deferred
+from ..expressions import FLOW, MODEL, Expressions, deferred
 from ..file import (
     Translation,
     annotate_early_uses,
@@ -22,6 +25,7 @@ from ..file import (
     procedure_numbers,
     translation,
 )
+from ..recorded import arrival_parameters, column
 from .flows import ExactFlows
 
 
@@ -53,6 +57,7 @@ def _members(
 
     members: list[Item] = [
         *class_attributes(expressions),
+        *_arrival_parameters(expressions),
         Compound(f"def {call('setup', 'self', *commands.signature())} -> None", setup),
         *commands.methods,
         *methods,
@@ -69,6 +74,24 @@ def _members(
         f"blocks = ({', '.join(rows)}{',' * bool(rows)})", Remark(program.deck.closing_comments)
     )
     return [*members, table]
+
+
+def _arrival_parameters(expressions: Expressions) -> list[Item]:
+    program = expressions.program
+
+    def key(use: Use) -> str | None:
+        if (name := program.key(use.node)) is None:
+            return None
+        if program.is_user_variable(str(name)) and not program.cards:
+            return literal(name)  # the runtime knows the number that EQU gives it
+        number = program.constant(use.node)
+        node = use.node if number is None else Number(int(number))
+        return expressions.parameter(node, FLOW, use.family or "P")
+
+    found = read_before_set(program).items()
+    return arrival_parameters(
+        {block: [column(expressions, use, key(use)) for use in uses] for block, uses in found}
+    )
 
 
 def _integrate(commands: ExactCommands, command: Instruction) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...checking.program import Instruction
 from . import resource_blocks, routing_blocks, set_blocks  # noqa: F401  they register their emitters
+from .arguments import Arguments
 from .blocks import EMITTERS
 from .conditions import drop_idle_tests
 from .counting import Counting
@@ -34,6 +35,7 @@ class Flows:
         self.sources: dict[int, Source] = {}
         """By the step at which their processes begin."""
         self.timers: dict[int, Timer] = {}
+        self.arguments = Arguments(expressions)
         for block in program.blocks:
             with refusals.within(block):
                 if block.revision or block.name not in (*EMITTERS, "GENERATE"):
@@ -61,6 +63,8 @@ class Flows:
         for step in graph.values():
             if isinstance(step.purpose, Arrive):
                 unset = {name for name in needs[step.ways[0]] if variables[name].is_decks}
+                unset -= {*filter(self.arguments.is_never_set, unset)}
+                step.purpose.arguments = frozenset(self.arguments.among({*variables}))
                 expressions.carry(
                     {n for n in unset if not (starts_at_zero and variables[n].initial)}
                 )

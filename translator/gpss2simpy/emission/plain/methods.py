@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -15,9 +16,11 @@ from ...python.code import (
     bodies,
     call,
     has_code,
+    literal,
     method_name,
     returning,
 )
+from ..recorded import source_label
 from .commenting import with_questions_answered, without_stray_comments
 from .expressions import PlainExpressions
 from .flattening import flatten
@@ -123,8 +126,12 @@ class Methods:
         return [call("plain.follow", flow) if head in self._circling else flow]
 
     def _launch(self, head: int) -> str:
+        """A source's own arrivals leave the method's arguments at their defaults."""
+        if not self._waits(head):
+            return call("self.arrive", self.method(head))
+        flow = call(self.method(head))
         return call(
-            "self.env.process" if self._waits(head) else "self.arrive", *self.flow(head, {})
+            "self.env.process", call("plain.follow", flow) if head in self._circling else flow
         )
 
     def continuation(self, head: int, has_more: bool) -> list[Item]:
@@ -140,15 +147,17 @@ class Methods:
 
     def starts(self) -> tuple[list[Item], list[Item]]:
         """The statements that set the model going, and all methods of the blocks."""
-        starts: list[Item] = []
+        starts: list[Simple] = []
         methods: list[Item] = []
         flows: dict[int, Compound] = {}
+        started: list[tuple[Simple, Source, int]] = []
         for entry in sorted({*self._trees, *self._alike}):
             source, head = self._flows.sources.get(entry), self._alike.get(entry, entry)
             if source is not None and (text := self._in_one_call(source, head)):
                 starts.append(
                     Simple(text, replace(source.remark(), above=source.block.source.above))
                 )
+                started.append((starts[-1], source, head))
                 if head in self._flows.timers and not self._graph[head].ways:
                     continue
             elif source is not None:
@@ -157,9 +166,10 @@ class Methods:
                 heading = f"def {name}(self) -> plain.Process"
                 methods.append(Compound(heading, source.body(self._launch(head)), remark))
                 text = call(
-                    "self.add_source", f"self.{name}", self.method(head), counter=source.counter
+                    "self.add_source", f"self.{name}", self.method(head), **source.keywords()
                 )
                 starts.append(Simple(text, Remark(origins=remark.origins)))
+                started.append((starts[-1], source, head))
             if head == entry:
                 flows[head] = self._method(head)
                 methods.append(flows[head])
@@ -167,8 +177,9 @@ class Methods:
         roll_up_tests(methods, self._expressions)
         returning_nothing = [body for head, body in flows.items() if head not in self._circling]
         shared = NearCopies(self._expressions, returning_nothing).merge()
-        firsts = [flows[head] for head in sorted(flows.keys() & self._alike.values())]
-        users = users_by_word(starts + methods)
+        heads = sorted(flows.keys() & self._alike.values())
+        firsts = [flows[head] for head in heads if not self._needs[head]]
+        users = users_by_word([*starts, *methods])
         gone = {id(method) for method in firsts if without_forwarder(method, users)}
         methods = [each for each in methods if id(each) not in gone]
         for own in returning_nothing:
@@ -178,9 +189,26 @@ class Methods:
         with_questions_answered([*methods, *shared], self._expressions.failures)
         for method in (*methods, *shared):
             name_inner_requests([method], {*tokens_of([method])})
+        for head in heads:
+            self._give_defaults(flows[head], head)
+        for start, source, head in started:
+            self._flows.arguments.taken[source.block.number] = self._needs[head]
+            self._label(start, source, head in flows and self.method(head))
         onward = {id(body) for head, body in flows.items() if head not in self._alike}
         methods.sort(key=lambda method: id(method) in onward)
-        return starts, _callers_first([*methods, *shared])
+        return [*starts], _callers_first([*methods, *shared])
+
+    def _give_defaults(self, method: Compound, head: int) -> None:
+        for name in self._needs[head]:
+            default = self._flows.arguments.default(name)
+            method.heading = re.sub(rf"\b{name}: [^,)]+", rf"\g<0> = {default}", method.heading)
+
+    def _label(self, start: Simple, source: Source, method: str | bool) -> None:
+        """Add the source's key in `sources`, unless the name of its method gives that."""
+        label = source_label(source.block)
+        is_given = method and f"SELF.{label}" == str(method).upper()
+        if not (is_given and re.search(rf"(\(|, ){method}[,)]", start.text)):
+            start.text = f"{start.text.removesuffix(')')}, label={literal(label)})"
 
     def _in_one_call(self, source: Source, head: int) -> str:
         """The call that starts a source which needs no method for its arrivals, or else ""."""

@@ -125,6 +125,7 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     members: list[Item] = [
         *class_attributes(expressions),
         *_deck_names(commands, methods),
+        *flows.arguments.statement(),
         Compound(
             f"def {call('setup', 'self', *commands.signature())} -> None",
             setup + starts,

@@ -108,8 +108,16 @@ class Source:
                     Remark(beside="no other arrives until this one is let in"),
                 )
             )
-        before = [self._prioritized()] if self.priority and self.has_fixed_priority else []
-        return before + self._arrivals(arrival) + self._last_draw()
+        return self._arrivals(arrival) + self._last_draw()
+
+    def keywords(self) -> dict[str, object]:
+        """What `add_source` must be told, to feed it or switch it on again."""
+        is_computed = self.priority is not None and not self.has_fixed_priority
+        return {
+            "counter": self.counter,
+            "priority": deferred(self.priority) if self.priority and is_computed else self.priority,
+            "bounded": self.has_offset or self.limit is not None,
+        }
 
     def _arrivals(self, arrival: list[Item]) -> list[Item]:
         interval, first, limit = self.interval or 0, self.first, self.limit

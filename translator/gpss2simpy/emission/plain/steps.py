@@ -17,8 +17,12 @@ STRIDE = 2**20
 """A block's steps are numbered from this times its number, which keeps the deck's order."""
 
 
+@dataclass
 class Arrive:
     """A process begins, and sets the variables that it will read."""
+
+    arguments: frozenset[str] = frozenset()
+    """Those that it takes as arguments, since a recorded arrival may bring them."""
 
 
 @dataclass
@@ -226,7 +230,7 @@ class Graph(dict[int, Step]):
             found = step.reads.union(*(needed[way] - step.writes for way in step.ways))
             found |= step.adds if adding_reads else set()
             if isinstance(step.purpose, Arrive):
-                found = set()
+                found &= step.purpose.arguments
             if isinstance(step.purpose, Start):
                 found |= {n for n in needed[step.purpose.head] if variables[n].key}
             if found != needed[number]:

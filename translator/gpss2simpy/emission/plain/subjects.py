@@ -8,6 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 from ...checking.program import Instruction, Key, Program
 from ...checking.references import uses_of
 from ...checking.varying import calls_out, parts
+from ...flow.unset import read_before_set
 from ...language.snas import CLASSES, STATES
 from ...language.verbs import ENTITY_KINDS
 from ...syntax import nodes
@@ -66,6 +67,12 @@ class Subjects:
                 operands = use.instruction.operands.values()
                 if use.role == "parameter" and any(use.node is node for node in operands):
                     self.setters.setdefault(self.key(use.node), []).append(use.instruction)
+        self.unset = read_before_set(program)
+        """By GENERATE, the parameters that recorded arrivals can bring, with any value."""
+        for generate, uses in self.unset.items():
+            keys = {self.key(use.node) for use in uses}
+            for key in self.setters.keys() if None in keys else self.setters.keys() & keys:
+                self.setters[key].append(generate)
         users = [block for block in program.blocks if "storage" in block]
         several = [self.of(b) for b in users if b.get("units") not in (None, nodes.Number(1))]
         computed = [each for block in users if (each := self.of(block)).is_computed]

@@ -245,6 +245,7 @@ def without_forwarder(method: Compound, users: dict[str, list[Item]]) -> bool:
     flow = call(onward[1], *(f"{each}={given[each]}" if given else each for each in arguments))
     for item in users[name]:
         if isinstance(item, Simple):
-            other = onward[1] if item.text.startswith("self.add_source") else f"lambda: {flow}"
+            is_bare = item.text.startswith("self.add_source") and not arguments
+            other = onward[1] if is_bare else f"lambda: {flow}"
             item.text = re.sub(rf"{name}\b", other, item.text.replace(f"{name}()", flow))
     return True

@@ -12,6 +12,7 @@ from itertools import groupby
 from math import ceil, inf
 
 from simpy_gpss import AnyModel, ParameterError, SimulationError
+from simpy_gpss.model.recorded import ANY_NUMBERED, PRIORITY
 
 from ...checking.ending import has_own_run, with_start
 from ...checking.program import Program
@@ -30,6 +31,7 @@ OWN_BUDGET, OTHER_BUDGET = 100_000, 10_000
 _STEPS_PER_ENTRY = 20  # a waiting TEST is a step at each new try
 _SHORTER_TRIES = 3
 _MOST_SHOWN = 6
+_MOST_FED = 3
 
 
 class NotProved(DeckError):
@@ -44,9 +46,12 @@ class Passed:
     """Whether the deck's own run was followed to its end."""
     unreached: list[int]
     """The lines of the blocks that no run has entered."""
+    needs_feeding: bool = False
+    """Whether the deck runs only with recorded arrivals."""
 
     def __str__(self) -> str:
         own = "as the deck runs" if self.is_whole else "the first part of each START"
+        own = "with made-up recorded arrivals" if self.needs_feeding else own
         others = ", with other seeds" + " and with capacities cut" * self.has_cut_capacities
         text = f"identical to the exact model in a check of {self.runs} runs: {own}{others}."
         lines = f"line{'s' * (len(self.unreached) > 1)} {_ranges(self.unreached)}"
@@ -80,7 +85,10 @@ def verify(checked: Checked, source: str) -> Passed:
     pair = _Pair(checked, source)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)  # they are for the user's own run
-        runs = [(each, pair.compare(each)) for each in _scenarios(checked.program, pair.plain)]
+        scenarios = [*_scenarios(checked.program, pair.plain)]
+        if columns := _recorded_columns(pair.plain):
+            scenarios = pair.with_recorded(scenarios, columns)
+        runs = [(each, pair.compare(each)) for each in scenarios]
     entered = {
         row["number"]
         for _, run in runs
@@ -93,7 +101,16 @@ def verify(checked: Checked, source: str) -> Passed:
     }
     held = [scenario for scenario, run in runs if run.reports]
     is_whole = runs[0][1].first_cut is None and runs[0][1].error is None
-    return Passed(len(held), any(each.parameters for each in held), is_whole, sorted(lines))
+    is_cut, is_fed = any(each.parameters for each in held), bool(scenarios[0].fed)
+    return Passed(len(held), is_cut, is_whole, sorted(lines), is_fed)
+
+
+def _recorded_columns(model: type[AnyModel]) -> dict[str, list[str]]:
+    named = {
+        label: [each.name for each in columns if each.name not in (PRIORITY, ANY_NUMBERED)]
+        for label, columns in model.arrival_parameters.items()
+    }
+    return {label: names for label, names in named.items() if names}
 
 
 def _scenarios(program: Program, model: type[AnyModel]) -> Iterator[Scenario]:
@@ -122,6 +139,21 @@ class _Pair:
         self._steps_left -= 1
         if self._steps_left < 0:
             raise Spent
+
+    def with_recorded(
+        self, scenarios: list[Scenario], columns: dict[str, list[str]]
+    ) -> list[Scenario]:
+        """One more that is fed; or all of them fed, if the deck stops at a parameter without that."""
+
+        def error(scenario: Scenario) -> SimulationError | None:
+            short = scenario._replace(budget=OTHER_BUDGET)
+            return probe(self._subject.model, short, self._has_start).error
+
+        fed = scenarios[0]._replace(fed=_MOST_FED, columns=columns)
+        if "is read before it is set" not in str(error(scenarios[0])):
+            return [*scenarios, fed._replace(seed=6, budget=OTHER_BUDGET)]
+        most = 1 if error(fed) else _MOST_FED
+        return [each._replace(fed=most, columns=columns) for each in scenarios]
 
     def compare(self, scenario: Scenario) -> Run:
         """Returns the exact run. An overload costs the plain model more, and then both run less far."""
@@ -171,6 +203,7 @@ class _Pair:
     def _refusal(self, scenario: Scenario, cause: str, found: list[str]) -> NotProved:
         settings = [f"--seed {scenario.seed}"] * (scenario.seed is not None)
         settings += (f"--set {name}={value}" for name, value in scenario.parameters.items())
+        settings += ["recorded arrivals"] * bool(scenario.fed)
         head = f"with {' '.join(settings)} " * bool(settings) + f"the plain model {cause}"
         more = [f"and {len(found) - _MOST_SHOWN} more figures"] * (len(found) > _MOST_SHOWN)
         lines = (head, *found[:_MOST_SHOWN], *more, ADVICE)

@@ -8,7 +8,10 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import accumulate
 from math import inf
+from random import Random
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from simpy_gpss import AnyModel, Limits, Results, SimulationError, Value
@@ -21,6 +24,7 @@ _FIRST_SLICE = 45 / 2**15  # no round time, and yet a large clock takes it witho
 _GROWTH, _NEVER = 1.5, 1e13
 _MOST_STARTS, _LEAST_SHARE = 100, 100
 _LIMITS = Limits(steps=1_000_000, transactions=200_000)
+_FED_ROWS, _GAPS = 300, (0, 1, 2, 5, 20, 100)
 _TYPED = "3\n" * 200
 
 
@@ -29,6 +33,10 @@ class Scenario(NamedTuple):
     parameters: Mapping[str, Value]
     budget: int
     """Block entries for its first START; each later one gets fewer."""
+    fed: int = 0
+    """If not 0, the `columns` are fed with values from 1 to this."""
+    columns: Mapping[str, list[str]] = MappingProxyType({})
+    """By GENERATE, the parameters that recorded arrivals can bring."""
 
 
 @dataclass
@@ -84,12 +92,28 @@ def _perform(
                 limits=_LIMITS,
                 journal=run.printed.append,
             )
+            if scenario.fed:
+                _feed(model, scenario)
             model.on_report = run.reports.append
             run.reports.append(AnyModel.run(model))
             run.printed += engine_of(model).files.written()
     except SimulationError as error:
         run.error = error
     return run
+
+
+def _feed(model: Any, scenario: Scenario) -> None:
+    """Made-up arrivals, some at one time, with small values that can also number an entity."""
+    for label, names in scenario.columns.items():
+        random = Random(label)
+        gaps = (random.choice(_GAPS) for _ in range(_FED_ROWS))
+        values = {
+            f"P${name}" if name in ("TIME", "PRIORITY") else name: [
+                random.randint(1, scenario.fed) for _ in range(_FED_ROWS)
+            ]
+            for name in names
+        }
+        model.sources[label].feed({"time": [*accumulate(gaps)], **values})
 
 
 @contextmanager
