@@ -26,7 +26,6 @@ class Cnc(Model):
     def commands(self, count: int = 500) -> None:
         self.simulate(count)  # one batch
 
-    # dialect: classic
     blocks = (
         Block(1, "GENERATE", 4),
         Block(2, "SEIZE", 5, method=blanks_arrive),
@@ -39,4 +38,4 @@ class Cnc(Model):
 if __name__ == "__main__":
     Cnc.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 0da7c62762df
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 654e148ca189

@@ -26,7 +26,7 @@ class ByFunction(plain.Model):
         ])  # fmt: skip
         self.gaps = self.table("GAPS", 50, 50, 12)
         self.last = self.savevalue("LAST")
-        self.add_source(self.record_gaps_arrivals, self.record_gaps)
+        self.add_source(self.record_gaps_arrivals, self.record_gaps, label="GENERATE_1")
 
     def gap(self) -> Value:  # the time since the last arrival
         return self.clock - self.last.value
@@ -48,4 +48,4 @@ class ByFunction(plain.Model):
 if __name__ == "__main__":
     ByFunction.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: c62d5cbdd956
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 13f8f0b57992

@@ -21,7 +21,7 @@ class ByVariable(plain.Model):
         self.gaps = self.table("GAPS", 50, 50, 12)
         self.rn1 = self.rn(1)
         self.last = self.savevalue("LAST")
-        self.add_source(self.record_gaps_arrivals, self.record_gaps)
+        self.add_source(self.record_gaps_arrivals, self.record_gaps, label="GENERATE_1")
 
     def tarr(self) -> Value:
         return whole(-100 * math.log(1 - self.rn1.per_mille() / 1000))
@@ -46,4 +46,4 @@ class ByVariable(plain.Model):
 if __name__ == "__main__":
     ByVariable.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 82a88d939848
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: fc77df417e50

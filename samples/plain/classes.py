@@ -29,7 +29,7 @@ class Classes(plain.Model):
         ])  # fmt: skip
         # the mean delay of each class
         self.mean = self.listed("MEAN", None, [(1, 70), (2, 80), (3, 90)])
-        self.add_source(self.job_arrivals, self.job)
+        self.add_source(self.job_arrivals, self.job, label="GENERATE_1")
 
     def job_arrivals(self) -> plain.Process:
         while True:
@@ -49,4 +49,4 @@ class Classes(plain.Model):
 if __name__ == "__main__":
     Classes.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: db97b3dedd79
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: b0b033d0c6b2

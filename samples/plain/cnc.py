@@ -20,7 +20,7 @@ class Cnc(plain.Model):
         self.work_function = self.discrete("WORK", self.rn(1), [(0.65, 50), (1, 30)])
         self.rn1 = self.rn(1)
         self.cnc: simpy.Resource = self.facility("CNC")
-        self.add_source(self.blanks_arrivals, self.blanks)
+        self.add_source(self.blanks_arrivals, self.blanks, label="GENERATE_1")
 
     def blanks_arrivals(self) -> plain.Process:
         while True:
@@ -36,10 +36,8 @@ class Cnc(plain.Model):
     def commands(self, count: int = 500) -> None:
         self.simulate(count)  # one batch
 
-    # dialect: classic
-
 
 if __name__ == "__main__":
     Cnc.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 31daab47f99d
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: ed2d5f2e2bac

@@ -27,7 +27,9 @@ class ExpLine(plain.Model):
         ])  # fmt: skip
         self.line = self.queue("LINE")
         self.server: simpy.Resource = self.facility("SERVER")
-        self.add_source(self.multiplied_first_arrivals, self.multiplied_first)
+        self.add_source(
+            self.multiplied_first_arrivals, self.multiplied_first, label="GENERATE_1"
+        )
 
     def multiplied_first_arrivals(self) -> plain.Process:
         while True:
@@ -49,4 +51,4 @@ class ExpLine(plain.Model):
 if __name__ == "__main__":
     ExpLine.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: e6485ab1c439
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: d0dd06c9e5c5

@@ -21,7 +21,7 @@ class Kat(plain.Model):
             (0.15, 2), (0.35, 5), (0.6, 8), (0.82, 9), (1, 12),
         ])  # fmt: skip
         self.draws = self.table("DRAWS", 1, 1, 13)  # one class for each whole number
-        self.every(1, self.each_period, terminate=1)
+        self.every(1, self.each_period, terminate=1, label="GENERATE_1")
 
     def each_period(self) -> None:
         self.draws.record(self.kat())  # one draw
@@ -33,4 +33,4 @@ class Kat(plain.Model):
 if __name__ == "__main__":
     Kat.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: 2a6854331052
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 9109b19d008e

@@ -20,8 +20,8 @@ class Schedulers(plain.Model):
     def setup(self) -> None:
         self.desk: simpy.Resource = self.facility("DESK", number=1)
         self.served = self.savevalue("SERVED", number=1)
-        self.populate(self.desk_job, at=1)
-        self.add_source(self.visitors_arrivals, self.visitors)
+        self.populate(self.desk_job, at=1, label="GENERATE_1")
+        self.add_source(self.visitors_arrivals, self.visitors, label="GENERATE_9")
 
     def desk_job(self) -> plain.Process:
         with self.desk.request() as request:
@@ -51,4 +51,4 @@ class Schedulers(plain.Model):
 if __name__ == "__main__":
     Schedulers.main()
 
-# Written by gpss2simpy. While this checksum holds, it may be overwritten: b7deffcb4835
+# Written by gpss2simpy. While this checksum holds, it may be overwritten: 95968350e598
