@@ -31,7 +31,8 @@ OWN_BUDGET, OTHER_BUDGET = 100_000, 10_000
 _STEPS_PER_ENTRY = 20  # a waiting TEST is a step at each new try
 _SHORTER_TRIES = 3
 _MOST_SHOWN = 6
-_MOST_FED = 3
+_MANY, _FEW = 20, 3
+"""The largest values to feed. A deck that numbers entities with them may take only few."""
 
 
 class NotProved(DeckError):
@@ -149,10 +150,10 @@ class _Pair:
             short = scenario._replace(budget=OTHER_BUDGET)
             return probe(self._subject.model, short, self._has_start).error
 
-        fed = scenarios[0]._replace(fed=_MOST_FED, columns=columns)
+        fed = scenarios[0]._replace(fed=_FEW, columns=columns)
         if "is read before it is set" not in str(error(scenarios[0])):
             return [*scenarios, fed._replace(seed=6, budget=OTHER_BUDGET)]
-        most = 1 if error(fed) else _MOST_FED
+        most = next((n for n in (_MANY, _FEW) if not error(fed._replace(fed=n))), 1)
         return [each._replace(fed=most, columns=columns) for each in scenarios]
 
     def compare(self, scenario: Scenario) -> Run:
