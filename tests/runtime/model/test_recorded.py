@@ -190,6 +190,19 @@ def test_other_ways_to_read_it(kind, service):
     check_till(fed(kind(before + TILL.replace("ADVANCE P$Items", service))()).run())
 
 
+def test_typed_parameters(kind):
+    deck = " GENERATE 5 |  ADVANCE PH1 |  ADVANCE PL1 |  TERMINATE 1 |  START 9"
+    frame = {"time": [1], "ph1": [2], "pl1": [0.5]}
+    assert fed(kind(deck, "h")(), frame, "generate_1").run().clock == 3.5
+    with pytest.raises(ParameterError, match="whole number"):
+        fed(kind(deck, "h")(), {**frame, "ph1": [0.5]}, "generate_1")
+
+
+def test_a_parameter_whose_number_is_computed(kind):
+    model = kind(TILL.replace("ADVANCE P$Items", "ASSIGN 1,2 | ADVANCE P*1"))()
+    check_till(fed(model, {"time": ROWS["time"], 2: ROWS["items"]}).run())
+
+
 def test_strings(kind):
     deck = TILL.replace(
         "ADVANCE", 'TEST E (StringCompare(P$Pay,"cash")),0,Card | ADVANCE 1 | Card ADVANCE'

@@ -33,7 +33,8 @@ def column(expressions: Expressions, use: Use, key: str | None, argument: str = 
         return "" if is_mixed else call("RecordedColumn", literal(ANY_NUMBERED), holds)
     is_told = key == literal(name)
     if isinstance(name, int):
-        name = f"{family if is_mixed and not is_told else 'P'}{name}"
+        is_typed = family in ("PH", "PF", "PB", "PL")
+        name, is_told = f"{family if is_typed else 'P'}{name}", is_told and not is_typed
     elif key.startswith(('"P', "'P")) and not is_told:  # one of several types with this name
         name, is_told = key[1:-1], True
     own = None if is_told else key

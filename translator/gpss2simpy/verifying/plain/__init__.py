@@ -31,6 +31,7 @@ OWN_BUDGET, OTHER_BUDGET = 100_000, 10_000
 _STEPS_PER_ENTRY = 20  # a waiting TEST is a step at each new try
 _SHORTER_TRIES = 3
 _MOST_SHOWN = 6
+_NUMBERED = 12
 _MANY, _FEW = 20, 3
 """The largest values to feed. A deck that numbers entities with them may take only few."""
 
@@ -107,10 +108,13 @@ def verify(checked: Checked, source: str) -> Passed:
 
 
 def _recorded_columns(model: type[AnyModel]) -> dict[str, list[str]]:
-    named = {
-        label: [each.name for each in columns if each.name not in (PRIORITY, ANY_NUMBERED)]
-        for label, columns in model.arrival_parameters.items()
-    }
+    named = {}
+    for label, columns in model.arrival_parameters.items():
+        names = [each.name for each in columns]
+        if ANY_NUMBERED in names:
+            keys = {each.key for each in columns}
+            names += (f"P{n}" for n in range(1, _NUMBERED + 1) if n not in keys)
+        named[label] = [*dict.fromkeys(n for n in names if n not in (PRIORITY, ANY_NUMBERED))]
     return {label: names for label, names in named.items() if names}
 
 
