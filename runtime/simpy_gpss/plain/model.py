@@ -204,9 +204,9 @@ class Model(AnyModel):
             self._roster.count_down(count)
 
         def arrivals(is_resumed: bool = False) -> Process:
-            origin = self._roster.caller().origin
-            origin.is_limited = limit < inf
-            made = before = origin.arrivals
+            source = self._roster.caller()
+            source.priority, source.origin.is_limited = priority, limit < inf
+            made = before = source.origin.arrivals
             offset = 0 if is_resumed else first
             while made + 1 <= limit:
                 yield self.env.timeout(

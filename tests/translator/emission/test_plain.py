@@ -53,7 +53,7 @@ DECKS = {
     ),
     "timer": (
         f"GENERATE 7,6 | {SERVE} | TERMINATE | GENERATE 480 | TERMINATE 1 | START 3",
-        "self.end_after(480)",
+        "self.end_after(480, label=",
     ),
     "timer that sums up": (
         (
@@ -64,7 +64,7 @@ DECKS = {
     ),
     "priorities": (
         f"GENERATE 16,6,,,2 | TRANSFER ,In | GENERATE 13,6 | In {SERVE} | {END}",
-        "self.process.priority = 2",
+        "priority=2",
     ),
     "waiting test": (
         (
