@@ -237,8 +237,8 @@ def test_in_replications(kind):
             self.sources["shopper"].feed(ROWS)
 
     check_till(Recorded().run())
-    runs = simpy_gpss.replicate(Recorded, 2, jobs=1).runs
-    assert [*runs["clock"]] == [21, 21]
+    runs = simpy_gpss.replicate(Recorded, 2, jobs=1, only="LINE.mean_time").runs
+    assert [*runs["value"]] == [7 / 4, 7 / 4]
 
 
 SHOP = (

@@ -143,7 +143,7 @@ def test_sources_without_chance_need_no_method():
     source = written(
         f"{once} | GENERATE 25 | SAVEVALUE Months+,1 | TERMINATE | GENERATE 7,6 | {END}"
     )
-    assert "at=40)" in source
+    assert "at=40, label=" in source
     assert "self.every(25, " in source
 
 
@@ -216,7 +216,7 @@ def test_like_tests_in_a_row_become_a_loop():
 def test_a_bounded_source_is_one_line(dialect):
     deck = f"GENERATE 9,4,30,5 | ADVANCE 3,2 | TERMINATE | GENERATE 7,6 | {END}"
     assert agree(deck, dialect)
-    assert "first=30, limit=5" in plain_source(deck, dialect)
+    assert "first=30, limit=5" in " ".join(plain_source(deck, dialect).split())
 
 
 def test_text_that_looks_like_a_stand_in_stays_text():
