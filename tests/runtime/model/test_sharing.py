@@ -6,6 +6,7 @@ import pstats
 import random
 import runpy
 import weakref
+from contextlib import suppress
 from functools import cache
 from itertools import product
 
@@ -494,6 +495,55 @@ def test_alone_a_deck_that_preempts_gives_the_unshared_figures(plain, dialect, s
     kind, env = built(random_deck(random.Random(seed)), dialect, plain), simpy.Environment()
     resources = {"LATHE": simpy.PreemptiveResource(env), "POOL": simpy.PreemptiveResource(env, 4)}
     assert kind(env, resources=resources).run(300).report() == kind().run(300).report()
+
+
+RUSH = (
+    "POOL STORAGE 4 | GENERATE 4,3,,20 | SEIZE LATHE | ADVANCE 3,2 | RELEASE LATHE | TRANSFER ,FIT"
+    " | GENERATE 7,6,,20,1 | PREEMPT LATHE | ADVANCE 2,1 | RETURN LATHE | GATE SNF POOL | ENTER POOL"
+    " | ADVANCE 2,1 | LEAVE POOL | TERMINATE 1"
+    " | GENERATE 9,8,,20,2 | PREEMPT LATHE,PR | ADVANCE 2,1 | RETURN LATHE"
+    " | FIT ENTER POOL,3 | ADVANCE 2,1 | LEAVE POOL,3 | TERMINATE 1 | START 60"
+)
+
+
+@pytest.mark.parametrize("seed", range(SCENARIOS))
+def test_among_ties_and_preemptions_everyone_finishes(seed):
+    env, rng = simpy.Environment(), random.Random(seed)
+    resources = {"LATHE": simpy.PreemptiveResource(env), "POOL": simpy.PreemptiveResource(env, 4)}
+    for resource, _ in product(resources.values(), range(40)):
+        hold_for = rng.randrange(200), rng.randrange(4)
+        env.process(stop(env, resource, *hold_for, rng.randint(-3, 0)))
+    kinds = [(rng.choice(DIALECTS), rng.random() < 0.5) for _ in range(3)]
+    ends = [
+        built(RUSH, *kind)(env, seed + n + 1, resources=resources).start(60)
+        for n, kind in enumerate(kinds)
+    ]
+    while env.peek() < 10_000:
+        env.step()
+        assert all(resource.count <= resource.capacity for resource in resources.values())
+    assert all(end.processed for end in ends)
+    assert not any(resource.users or resource.queue for resource in resources.values())
+
+
+def stop(env, resource, at, time, priority):
+    yield env.timeout(at)
+    with resource.request(priority) as request, suppress(simpy.Interrupt):
+        yield request
+        yield env.timeout(time)
+
+
+@pytest.mark.parametrize("dialect", ["world", "h"])
+def test_a_removed_owner_leaves_the_queue(plain, dialect):
+    deck = (
+        "GENERATE ,,1,1 | SEIZE LATHE | ADVANCE 10 | RELEASE LATHE | TERMINATE"
+        " | AWAY SAVEVALUE REST,P1 | TERMINATE"
+        " | GENERATE ,,4,1,1 | PREEMPT LATHE,PR,AWAY,1,RE | ADVANCE 2 | RETURN LATHE | TERMINATE 1"
+    )
+    env = simpy.Environment()
+    lathe = simpy.PreemptiveResource(env)
+    model = built(deck, dialect, plain)(env, resources={"LATHE": lathe})
+    assert (end_of(model), model.savevalues["REST"]) == (6, 7)
+    assert (lathe.count, len(lathe.queue)) == (0, 0)
 
 
 # Cost
