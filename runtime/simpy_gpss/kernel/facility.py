@@ -344,10 +344,10 @@ class Facility(Equipment):
         first = line.pop()
         if type(first) is Outsider:
             self._force_to(first)
-            return
-        if self.share is not None:
-            self.share.invite(first)
-        self.scheduler.retry(first)
+        else:
+            if self.share is not None:
+                self.share.invite(first)
+            self.scheduler.retry(first)
 
     def row(self) -> Row:
         row = Equipment.row(self)
