@@ -125,6 +125,7 @@ def test_an_outage_that_waits_for_ever_is_not_ended_by_the_collector(build):
             yield model.env.event()
 
     model.env.process(ruin())
+    model.start()
     model.env.run(1)
     gc.collect()
     assert not lathe.available
@@ -185,9 +186,9 @@ def test_an_owners_own_outage_does_not_freeze_it_and_ends_at_a_clear(mender):
     assert end_of(model) == 11
 
 
-def test_what_is_shared_has_no_outage():
+def test_what_is_shared_has_no_outage(plain):
     env = simpy.Environment()
-    model = model_class(JOB)(env, resources={"LATHE": simpy.Resource(env)})
+    model = model_class(JOB, plain=plain)(env, resources={"LATHE": simpy.Resource(env)})
     with pytest.raises(Exception, match="PreemptiveResource"), model.lathe.outage():
         pass
     assert model.lathe.available
