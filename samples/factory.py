@@ -28,7 +28,10 @@ def nights(env, lathe, shops):
     while True:
         yield env.timeout(WORKING_DAY)
         env.process(stop(env, lathe, env.now + DAY - WORKING_DAY))
-        with north.outage(), south.outage():  # fitters who are at work finish their order
+        with (
+            north.outage(),
+            south.outage(),
+        ):  # fitters who are at work finish their order
             yield env.timeout(DAY - WORKING_DAY)
 
 
@@ -49,7 +52,10 @@ def random_failures(rng):
 def simulate(days, failures, models=(Workshop, Workshop)):
     env = simpy.Environment()
     lathe = simpy.PreemptiveResource(env)
-    shops = [model(env, seed, resources={"LATHE": lathe}) for seed, model in enumerate(models, 1)]
+    shops = [
+        model(env, seed, resources={"LATHE": lathe})
+        for seed, model in enumerate(models, 1)
+    ]
     env.process(nights(env, lathe, shops))
     env.process(breakdowns(env, lathe, failures))
     for shop in shops:
@@ -63,4 +69,6 @@ if __name__ == "__main__":
     for name, results in zip(("North", "South"), both, strict=True):
         finished = results.tables["count"]["STAY"]
         share = results.facilities.utilization["LATHE"]
-        print(f"{name}: {finished} orders finished, with {share:.1%} of the lathe's time")
+        print(
+            f"{name}: {finished} orders finished, with {share:.1%} of the lathe's time"
+        )
