@@ -11,8 +11,7 @@ from simpy_gpss.io.files import write_whole
 from simpy_gpss.model.base import AnyModel
 from simpy_gpss.model.quiet import quiet_model
 
-from ..models.loading import execute_plain
-from ..models.subjects import DeckSubject, PlainSubject, RunStopped, Subject, locating
+from ..models.subjects import DeckSubject, RunStopped, Subject, locating
 from ..problems import DeckError
 from .common import (
     add_force_option,
@@ -30,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_model_argument(parser)
     meaning = "default: the model's file name with .html"
     add("-o", "--output", type=Path, metavar="PAGE", help=meaning)
-    add("--plain", action="store_true", help="show and run the deck's plain SimPy")
+    add("--plain", action="store_true", help="show the deck's plain SimPy")
     add_force_option(parser)
     script.add_model_options(parser)
 
@@ -47,7 +46,6 @@ def run(arguments: argparse.Namespace) -> int:
             raise ParameterError(f"--plain is for a deck, and {arguments.deck} is Python already")
         written = plain_aloud(subject.checked, arguments.start)
         sources = page.side_by_side(subject.checked, written.source, written.counterparts())
-        subject = PlainSubject(execute_plain(written.source), subject.file)
     with locating(subject):
         model = quiet_model(subject.model, every_start=True, **script.model_settings(arguments))
     render = page.prepare(subject, model, sources)

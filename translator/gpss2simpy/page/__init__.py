@@ -67,17 +67,17 @@ def prepare(
 ) -> Callable[[Runs, str], str]:
     """Call it before the run. The result makes the page from the figures and any trouble.
 
-    `with_deck` is for a plain model that has just been translated.
+    `with_deck` has a deck's plain Python, to be shown with the exact run, which it equals.
     """
     if isinstance(subject, PlainSubject):
-        shown = with_deck or Sources([], list(python_rows(subject.sources, {})), {}, {})
+        shown = Sources([], list(python_rows(subject.sources, {})), {}, {})
         return partial(_render, subject.file, lambda results: (shown, None))
     assert isinstance(model, Model)
     model.history.start()
     if isinstance(subject, ExactSubject):
         return partial(_render, subject.file, PythonView(subject, model).parts)
     checked, program = subject.checked, subject.checked.program
-    sources = side_by_side(checked, checked.python(), checked.counterparts())
+    sources = with_deck or side_by_side(checked, checked.python(), checked.counterparts())
     return partial(
         _render, subject.file, lambda results: (sources, draw(program, results, sources.ids))
     )

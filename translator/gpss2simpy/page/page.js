@@ -11,13 +11,17 @@ function counterparts(element, selector = "[data-links]") {
 
 // Choosing
 
-// scrollIntoView would move the whole page as well.
+const LEAST_ROOM = 80; // pixels of a pane that are worth scrolling in
+
+// Into the part of the pane that the window shows. scrollIntoView would move the whole page.
 function reveal(element, scroller) {
   const box = element.getBoundingClientRect();
-  const view = scroller.getBoundingClientRect();
-  if (box.top < view.top || box.bottom > view.top + scroller.clientHeight) {
-    scroller.scrollTop += box.top - view.top - view.height / 3;
-  }
+  const pane = scroller.getBoundingClientRect();
+  let top = scroller.querySelector(".heading")?.getBoundingClientRect().bottom ?? pane.top;
+  let bottom = pane.top + scroller.clientHeight;
+  const seen = [Math.max(top, 0), Math.min(bottom, document.documentElement.clientHeight)];
+  if (seen[1] - seen[0] >= LEAST_ROOM) [top, bottom] = seen;
+  if (box.top < top || box.bottom > bottom) scroller.scrollTop += box.top - top - (bottom - top) / 3;
 }
 
 // By as little as possible, and only if the window can hold them all.
@@ -29,18 +33,29 @@ function bringIntoWindow(elements) {
   if (bottom - top <= height) window.scrollBy(0, top < 0 ? top : Math.max(bottom - height, 0));
 }
 
-function choose(chosen) {
-  for (const element of all(".chosen")) element.classList.remove("chosen");
-  for (const element of [chosen, ...counterparts(chosen)]) element.classList.add("chosen");
-  const shown = [chosen];
+// Gives a deck line, Python line or block, and its counterparts, the class `style`, which all others
+// lose, and keeps one in each pane in view. Returns those. With null it only takes the marks off.
+function mark(element, style = "chosen", movesWindow = true) {
+  for (const other of all(`.${style}`)) other.classList.remove(style);
+  if (!element) return [];
+  const marked = [element, ...counterparts(element)];
+  for (const other of marked) other.classList.add(style);
+  const shown = [];
   for (const scroller of all(".scroller")) {
-    const item = scroller.contains(chosen) ? chosen : scroller.querySelector(".chosen");
+    const item = marked.find((other) => scroller.contains(other));
     if (!item) continue;
-    makeTabStop(item, scroller);
-    if (item !== chosen) reveal(item, scroller);
-    if (item.matches(".line")) shown.push(item);
+    reveal(item, scroller);
+    shown.push(item);
   }
-  if (!chosen.matches("figure")) bringIntoWindow(shown);
+  const headings = shown.flatMap((item) => all(".heading", item.closest(".scroller")));
+  if (movesWindow && shown.length) bringIntoWindow([...shown, ...headings]);
+  return shown;
+}
+
+function choose(chosen) {
+  for (const item of mark(chosen, "chosen", !chosen.matches("figure"))) {
+    makeTabStop(item, item.closest(".scroller"));
+  }
 }
 
 function showPlot(line) {
@@ -49,8 +64,6 @@ function showPlot(line) {
 
 function showJam() {
   const block = document.querySelector(".crowded");
-  reveal(block, block.closest(".scroller"));
-  bringIntoWindow([block]);
   block.focus({ preventScroll: true });
   choose(block);
 }
@@ -85,8 +98,6 @@ document.addEventListener("keydown", (event) => {
     const index = items.indexOf(item) + STEPS[event.key];
     const next = items[Math.max(0, Math.min(index, items.length - 1))];
     next.focus({ preventScroll: true });
-    reveal(next, scroller);
-    bringIntoWindow([next]);
     choose(next);
   }
 });
@@ -127,7 +138,7 @@ const runs = all("template").map((template) => [...template.content.children]);
 runs.push(all("#headline, #figures, #report-text"));
 
 document.querySelector("#runs select")?.addEventListener("change", ({ target: select }) => {
-  for (const element of all(".chosen")) element.classList.remove("chosen");
+  mark(null);
   for (const part of runs[select.selectedIndex]) document.getElementById(part.id).replaceWith(part);
   equip();
 });

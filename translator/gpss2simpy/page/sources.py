@@ -54,7 +54,8 @@ class Sources(NamedTuple):
 
 def side_by_side(checked: Checked, source: str, found: dict[Line, set[int]]) -> Sources:
     """`found` has, for each deck line, its line numbers in the source."""
-    ids = {line: f"s{index}" for index, line in enumerate(found)}
+    blocks = (block.source.line for block in checked.program.all_blocks())
+    ids = {line: f"s{index}" for index, line in enumerate(dict.fromkeys([*found, *blocks]))}
     links: dict[int, list[str]] = defaultdict(list)
     for line, numbers in _worth_showing(found, source).items():
         for number in numbers:
