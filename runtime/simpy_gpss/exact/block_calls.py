@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from ..bridge.process import Transaction
 from ..core.blocks import Block
@@ -193,28 +193,51 @@ Hook = Callable[[Any, str, int], object]
 """Is given a transaction, a block's method and its `at`. A true result puts the block off."""
 
 
+class Attendant(Protocol):
+    """Hears of each call of a block, with or without a number, and changes nothing."""
+
+    def before_call(self) -> None: ...
+
+    def after_call(self, xact: Any, answer: object) -> None: ...
+
+
 class Interceptor:
     """Hears of each call of a numbered block before it acts. Without a hook it costs nothing."""
 
     def __init__(self, population: Population) -> None:
         self._population = population
         self.hooks: list[Hook] = []
+        self.attendant: Attendant | None = None
 
     def use(self, hook: Hook, on: bool = True) -> None:
         if (hook in self.hooks) != on:
             self.hooks = [other for other in self.hooks if other != hook] + [hook] * on
-            self._population.become(_Intercepted if self.hooks else Transaction)
+            self._choose_class()
+
+    def attend(self, attendant: Attendant | None) -> None:
+        if attendant is not self.attendant:
+            self.attendant = attendant
+            self._choose_class()
+
+    def _choose_class(self) -> None:
+        self._population.become(_Intercepted if self.hooks or self.attendant else Transaction)
 
 
 def _intercepted(name: str) -> Callable[..., Any]:
     method = getattr(Transaction, name)
 
     def block(xact: Transaction, /, *operands: Any, **keywords: Any) -> Any:
+        interceptor = xact._population.outside.interceptor
         if at := keywords.get("at"):
-            for hook in xact._population.outside.interceptor.hooks:
+            for hook in interceptor.hooks:
                 if hook(xact, name, at):
                     return xact.put_off(partial(block, xact, *operands, **keywords), at)
-        return method(xact, *operands, **keywords)
+        if (attendant := interceptor.attendant) is None:
+            return method(xact, *operands, **keywords)
+        attendant.before_call()
+        answer = method(xact, *operands, **keywords)
+        attendant.after_call(xact, answer)
+        return answer
 
     return block
 

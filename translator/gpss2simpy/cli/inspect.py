@@ -1,4 +1,4 @@
-"""Run a model, and write one page with its Python, a diagram of its blocks, and plots."""
+"""Run a model, and write one page with its Python, a diagram of its blocks, a replay and plots."""
 
 from __future__ import annotations
 
@@ -23,6 +23,23 @@ from .common import (
     say,
 )
 
+_STEPS, _MOST_STEPS = 5_000, 100_000
+
+
+def _replay_start(text: str) -> float:
+    value = script.parse_value(text)
+    if not isinstance(value, int | float) or value < 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is no clock time; give a number from 0")
+    return value
+
+
+def _replay_steps(text: str) -> int:
+    if (steps := script.whole_number(0)(text)) > _MOST_STEPS:
+        raise argparse.ArgumentTypeError(
+            f"a replay has at most {_MOST_STEPS} steps; --replay-from chooses where they begin"
+        )
+    return steps
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -30,6 +47,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     meaning = "default: the model's file name with .html"
     add("-o", "--output", type=Path, metavar="PAGE", help=meaning)
     add("--plain", action="store_true", help="show the deck's plain SimPy")
+    meaning = "begin the replay at this clock time (default: 0)"
+    add("--replay-from", type=_replay_start, default=0, metavar="T", help=meaning)
+    meaning = f"block entries to replay, from 0 to {_MOST_STEPS} (default: {_STEPS})"
+    add("--replay-steps", type=_replay_steps, default=_STEPS, metavar="N", help=meaning)
     add_force_option(parser)
     script.add_model_options(parser)
 
@@ -50,6 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
         model = quiet_model(subject.model, every_start=True, **script.model_settings(arguments))
     render = page.prepare(subject, model, sources)
     runs = page.Runs()
+    runs.record(model, arguments.replay_from, arguments.replay_steps)
     model.on_report = runs.add
     results, trouble, status = _run(subject, model, arguments)
     runs.end_with(results)

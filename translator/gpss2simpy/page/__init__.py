@@ -15,12 +15,14 @@ from markupsafe import Markup
 
 from simpy_gpss import Model, Results
 from simpy_gpss.core.strings import printable
-from simpy_gpss.model.base import AnyModel
+from simpy_gpss.exact.engine import KernelEngine
+from simpy_gpss.model.base import AnyModel, engine_of
 
 from ..models.subjects import ExactSubject, PlainSubject, Subject
 from .charts import ChartGroup, chart_groups
 from .diagram import Diagram, draw
 from .python_view import PythonView, python_rows
+from .recorder import Recorder
 from .sources import Sources, side_by_side
 
 __all__ = ["Runs", "is_own", "prepare", "side_by_side"]
@@ -39,6 +41,12 @@ class Runs:
     def __init__(self) -> None:
         self.kept: dict[int, Results] = {}
         self.count = 0
+        self.recorder: Recorder | None = None
+
+    def record(self, model: AnyModel, start: float, steps: int) -> None:
+        """Keep a stretch of the run for the replay, if the model has blocks."""
+        if isinstance(engine := engine_of(model), KernelEngine):
+            self.recorder = Recorder(engine, start, steps, lambda: self.count + 1)
 
     def add(self, results: Results) -> None:
         if self.count >= _MOST_RUNS:
@@ -93,15 +101,17 @@ def _render(
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
-    script = _asset("page.js")
+    environment.loader = jinja2.FunctionLoader(_asset)
+    script = _asset("page.js") + _asset("replay.js")
     return environment.from_string(_asset("page.html")).render(
         mark=Markup(_MARK),
-        style=Markup(_asset("page.css")),
+        style=Markup(_asset("page.css") + _asset("replay.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         name=printable(PurePath(file).name),
         runs=shown,
         trouble=trouble,
+        replay=runs.recorder and runs.recorder.recording(),
         sources=sources,
     )
 
