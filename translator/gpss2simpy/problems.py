@@ -24,7 +24,8 @@ class Line:
     text: str = ""
     within: tuple[Path, ...] = ()
     """The INCLUDE files that lead to it."""
-    macro_depth: int = 0
+    macro_calls: tuple[Line, ...] = ()
+    """The MACRO statements that lead to it."""
     typed: bool = False
     """Whether it is given as a command, after the deck's blocks are loaded."""
 
@@ -128,7 +129,9 @@ class Problems(list[Problem]):
                 return
 
     def in_order(self) -> list[Problem]:
-        return sorted(dict.fromkeys(self), key=lambda p: (p.line.file, p.line.number, p.column))
+        # Calls of a macro with the same arguments have one mistake.
+        once = {replace(p, line=replace(p.line, macro_calls=())): p for p in self}
+        return sorted(once.values(), key=lambda p: (p.line.file, p.line.number, p.column))
 
     @property
     def has_errors(self) -> bool:

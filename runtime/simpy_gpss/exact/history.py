@@ -54,6 +54,9 @@ class History:
         self._balances: dict[int, float] = defaultdict(float)
         for block in self._counts.blocks:
             self._balances[block.number] = -block.residents * now
+        self._visitors: dict[int, int] = {}
+        """For each block, the number of the first transaction to enter or leave it."""
+        self._shared = {block.number for block in self._counts.blocks if block.residents > 1}
 
     def _entities(self) -> list[Occupied]:
         return [*self._watched["queues"], *self._watched["chains"]]
@@ -64,6 +67,9 @@ class History:
             self._catch_up(now)
         self._balances[left] += now
         self._balances[entered] -= now
+        for at in (left, entered):
+            if self._visitors.setdefault(at, xact.number) != xact.number:
+                self._shared.add(at)
         if xact in self._waits:
             self._end_wait(xact)
 
@@ -137,6 +143,7 @@ class History:
             {kind: {name: maxima(e) for name, e in used[kind].items()} for kind in used},
             residents,
             self._waiting(residents, now),
+            frozenset(residents.keys() - self._shared),
         )
 
     def _mean(self, area: float, now: float) -> float:

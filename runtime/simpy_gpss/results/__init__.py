@@ -60,6 +60,8 @@ class Recording:
 
     That is the one that refuses them, or their own, such as a LINK; -1 stands for a preemption.
     """
+    lone: frozenset[int]
+    """The blocks that one and the same transaction has had to itself."""
 
 
 @dataclass(frozen=True, repr=False)

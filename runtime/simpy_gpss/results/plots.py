@@ -17,6 +17,7 @@ _COLOR, _PALE = "#2f6db5", "#a9c4e6"
 MOST_BARS = 40
 _MOST_LINES = 10  # the colours repeat after that
 _MOST_TICK_LETTERS = 40
+_LONGEST_NAME = 16
 
 
 def new_axes() -> Axes:
@@ -34,8 +35,8 @@ def _label(ax: Axes, title: str, x: str, y: str = "") -> Axes:
 
 
 def _first_left(xs: list[float]) -> float:
-    """The first step reaches left without end. It gets the mean width, but RN begins at 0."""
-    if xs[0] > 0 and xs[-1] <= 1:
+    """The first step reaches left without end. It gets the mean width, but RN and counts begin at 0."""
+    if xs[0] == 0 or (xs[0] > 0 and xs[-1] <= 1):
         return 0
     return xs[0] - ((xs[-1] - xs[0]) / (len(xs) - 1) if len(xs) > 1 else 1)
 
@@ -54,6 +55,7 @@ def function(row: Row, ax: Axes) -> Axes:
         ax.plot(xs, ys, "o", color=_COLOR, markersize=4)
     computed = sum(not isinstance(y, int | float) for _, y in row["points"])
     missing = f" ({computed} of its values are no constant)" if computed else ""
+    _space_ticks(ax)
     return _label(ax, f"Function {row['name']}{missing}", "argument", "value")
 
 
@@ -71,13 +73,27 @@ def table(row: Row, ax: Axes) -> Axes:
             if None in (classes[index]["low"], classes[index]["high"]):
                 style = {"facecolor": "white", "edgecolor": _COLOR, "hatch": "///"}
                 ax.bar(lefts[index], frequencies[index], width, align="edge", **style)  # type: ignore[arg-type]
+    _space_ticks(ax)
     return _label(ax, f"Table {row['name']}, mean {row['mean']:.4g}", "value", "frequency")
+
+
+def _shortened(name: object) -> str:
+    """In the middle, since long names tend to differ at their ends."""
+    text, half = printable(str(name)), _LONGEST_NAME // 2
+    return text if len(text) <= _LONGEST_NAME else f"{text[: half - 1]}…{text[-half:]}"
+
+
+def _space_ticks(ax: Axes) -> None:
+    """matplotlib allows for labels of some four digits along x; longer ones get fewer ticks."""
+    digits = max(len(f"{tick:.7g}") for tick in ax.get_xticks())
+    if digits > 4:
+        ax.locator_params(axis="x", nbins=4)
 
 
 def utilization(rows: list[Row], ax: Axes) -> Axes:
     shown = sorted(rows, key=lambda row: -row["utilization"])[:MOST_BARS]
     bars = ax.barh(range(len(shown)), [row["utilization"] for row in shown], 0.6, color=_COLOR)
-    ax.set_yticks(range(len(shown)), [str(row["name"]) for row in shown], parse_math=False)
+    ax.set_yticks(range(len(shown)), [_shortened(row["name"]) for row in shown], parse_math=False)
     ax.bar_label(bars, fmt="%.3f", padding=3)
     ax.set(xlim=(0, 1.12), ylim=(max(len(shown), 1) - 0.4, -0.6))
     part = f", the busiest {len(shown)} of {len(rows)}" if len(shown) < len(rows) else ""
@@ -92,6 +108,7 @@ def length(title: str, edges: list[float], means: list[float], maxima: list[int]
     ax.set_ylim(0, 1.2 * max(*maxima, 1))
     ax.locator_params(axis="y", integer=True)
     ax.legend(loc="upper left", ncols=2, frameon=False, borderaxespad=0)
+    _space_ticks(ax)
     return _label(ax, title, f"clock, in intervals of {edges[1] - edges[0]:.3g}", "content")
 
 

@@ -192,7 +192,7 @@ def test_the_jam_is_found_after_a_delay(show):
         ("ADVANCE 1 | ENTER Bay | TERMINATE | Bay STORAGE 2", "2 ADVANCE.*storage Bay"),
         ("ADVANCE 1 | TEST G X1,5 | TERMINATE", "2 ADVANCE.*TEST G X1,5 to hold"),
         ("LINK Shelf,FIFO", "2 LINK.*user chain Shelf"),
-        ("ADVANCE 50 | TERMINATE", "hardly wait"),
+        ("ADVANCE 50 | TERMINATE", "do not pile up"),
     ],
 )
 def test_headline_names_what_is_waited_for(cli, blocks, words):

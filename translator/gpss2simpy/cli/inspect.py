@@ -7,6 +7,7 @@ from pathlib import Path
 
 from simpy_gpss import ParameterError, Results
 from simpy_gpss.cli import script
+from simpy_gpss.core.strings import printable
 from simpy_gpss.io.files import write_whole
 from simpy_gpss.model.base import AnyModel
 from simpy_gpss.model.quiet import quiet_model
@@ -77,9 +78,18 @@ def run(arguments: argparse.Namespace) -> int:
     runs.end_with(results)
     if trouble:
         say(trouble)
-    write_whole(output, render(runs, trouble).encode(errors="replace"))
+    write_whole(output, render(runs, trouble, _settings(arguments)).encode(errors="replace"))
     say(f"wrote {output}")
     return status
+
+
+def _settings(arguments: argparse.Namespace) -> str:
+    """The options by which the run differs from the text that the page shows."""
+    words = [f"--set {name}={value}" for name, value in arguments.set]
+    for option in ("start", "until", "seed"):
+        if (value := getattr(arguments, option)) is not None:
+            words.append(f"--{option} {value:.15g}" if option == "until" else f"--{option} {value}")
+    return printable(" ".join(words))
 
 
 def _run(

@@ -72,13 +72,14 @@ class _Shown(NamedTuple):
 
 def prepare(
     subject: Subject, model: AnyModel, with_deck: Sources | None = None
-) -> Callable[[Runs, str], str]:
-    """Call it before the run. The result makes the page from the figures and any trouble.
+) -> Callable[[Runs, str, str], str]:
+    """Call it before the run. The result makes the page from the figures, any trouble, and
+    the options that changed the model.
 
     `with_deck` has a deck's plain Python, to be shown with the exact run, which it equals.
     """
     if isinstance(subject, PlainSubject):
-        shown = Sources([], list(python_rows(subject.sources, {})), {}, {})
+        shown = Sources([], list(python_rows(subject.sources, {})), {})
         return partial(_render, subject.file, lambda results: (shown, None))
     assert isinstance(model, Model)
     model.history.start()
@@ -92,12 +93,16 @@ def prepare(
 
 
 def _render(
-    file: str, parts: Callable[[Results], tuple[Sources, Diagram | None]], runs: Runs, trouble: str
+    file: str,
+    parts: Callable[[Results], tuple[Sources, Diagram | None]],
+    runs: Runs,
+    trouble: str,
+    settings: str,
 ) -> str:
     shown = []
     for number, results in runs.kept.items():
         sources, diagram = parts(results)
-        shown.append(_Shown(number, results, diagram, chart_groups(results, sources.plots)))
+        shown.append(_Shown(number, results, diagram, chart_groups(results, sources.plot_link)))
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
@@ -112,6 +117,7 @@ def _render(
         runs=shown,
         trouble=trouble,
         replay=runs.recorder and runs.recorder.recording(),
+        settings=settings,
         sources=sources,
     )
 

@@ -35,14 +35,16 @@ class ChartGroup(NamedTuple):
     left_out: int
 
 
-def chart_groups(results: Results, links: dict[tuple[str, str], str]) -> list[ChartGroup]:
-    """`links` are `Sources.plots`. A plot that would be empty, as no time has passed, is left out."""
+def chart_groups(results: Results, link: Callable[[str, Row], str]) -> list[ChartGroup]:
+    """`link` is `Sources.plot_link`. A plot that would be empty, as no time has passed, is left out."""
     rows, has_run = results.rows, results.clock > results.start_time
 
     def group(kind: str, plot: Callable[..., object], shown: list[Row]) -> ChartGroup:
-        names = [str(row["name"]) for row in shown[:MOST_OF_A_KIND]]
-        charts = [Chart(_svg(partial(plot, name)), links.get((kind, name), "")) for name in names]
-        return ChartGroup(kind, charts, len(shown) - len(names))
+        charts = [
+            Chart(_svg(partial(plot, str(row["name"]))), link(kind, row))
+            for row in shown[:MOST_OF_A_KIND]
+        ]
+        return ChartGroup(kind, charts, len(shown) - len(charts))
 
     def fullest(kind: str) -> list[Row]:
         recorded = rows.get(kind, []) if has_run and results.history else []

@@ -1,4 +1,4 @@
-"""The block diagram: one column in the deck's order, jumps beside it, and where most wait."""
+"""The block diagram: one column in the deck's order, and jumps beside it."""
 
 from __future__ import annotations
 
@@ -8,37 +8,15 @@ from typing import NamedTuple
 from simpy_gpss import Results
 from simpy_gpss.core import Row
 from simpy_gpss.core.strings import printable
-from simpy_gpss.kernel.counts import PREEMPTED
 
 from ..checking.program import Instruction, Program
 from ..checking.successors import falls_through, jumps_of
 from ..problems import Line
 from ..syntax.nodes import Sna
+from .headline import Jam, find_jam
 
 PITCH, HEIGHT, GAP = 34, 22, 16
 _LANES, _LANE_WIDTH = 14, 8
-_NOTABLE = 0.05  # waiting transactions, on average
-_AWAITED = {
-    "SEIZE": "facility {first}",
-    "PREEMPT": "facility {first}",
-    "ENTER": "storage {first}",
-    "LINK": "an UNLINK from user chain {first}",
-    "TEST": "{caption} to hold",
-    "GATE": "{caption} to open",
-    "TRANSFER": "an open way out of {caption}",
-    "ASSEMBLE": "their relatives",
-    "GATHER": "their relatives",
-    "MATCH": "their relatives",
-}
-
-
-class Jam(NamedTuple):
-    row: Row
-    mean: float
-    awaited: str
-    """Empty if that is something of the owner's, such as a SimPy event."""
-    share: float
-    """Of the waiting there, the part that is for `awaited`."""
 
 
 class DiagramBlock(NamedTuple):
@@ -51,6 +29,8 @@ class DiagramBlock(NamedTuple):
     row: Row
     falls_through: bool
     link: str
+    entity: str
+    """Its first operand."""
 
 
 class Box(NamedTuple):
@@ -94,7 +74,8 @@ def draw(program: Program, results: Results, ids: dict[Line, str]) -> Diagram:
         at, following = places[block.source], program.block(block.number + 1)
         goes_on = following is not None and following.name != "GENERATE" and _goes_on(block)
         link = ids.get(block.source.line, "")
-        steps.append(DiagramBlock(at, block.source.label, _caption(block), row, goes_on, link))
+        label, entity = block.source.label, "".join(f.text for f in block.source.fields[:1])
+        steps.append(DiagramBlock(at, label, _caption(block), row, goes_on, link, entity))
     jumps = {
         (block.number - 1, target - 1)
         for block in program.blocks
@@ -146,8 +127,7 @@ def lay_out(steps: list[DiagramBlock], ways: set[tuple[int, int]], results: Resu
         top += PITCH
     jumps = _in_lanes({(boxes[start].top, boxes[end].top) for start, end in ways})
     margin = max((jump.reach for jump in jumps), default=0) + 4
-    jam = _find_jam({step.at: step for step in steps}, results.history.waiting)
-    return Diagram(boxes, jumps, max(top, 0), margin, jam)
+    return Diagram(boxes, jumps, max(top, 0), margin, find_jam(steps, results.history))
 
 
 def _caption(block: Instruction) -> str:
@@ -173,20 +153,3 @@ def _in_lanes(spans: set[tuple[int, int]]) -> list[JumpArrow]:
             JumpArrow(start + HEIGHT * 3 // 4, end + HEIGHT // 4, (lane + 2) * _LANE_WIDTH)
         )
     return jumps
-
-
-def _find_jam(blocks: dict[int, DiagramBlock], waiting: dict[int, dict[int, float]]) -> Jam | None:
-    """Where most transactions wait, and for what. Blocks are numbered as in the recording."""
-    means = {at: sum(waiting.get(at, {}).values()) for at in blocks}
-    at = max(means, key=means.__getitem__, default=None)
-    if at is None or means[at] < _NOTABLE:
-        return None
-    cause = max(waiting[at], key=waiting[at].__getitem__)
-    awaited = "the end of a preemption" if cause == PREEMPTED else ""
-    if holder := blocks.get(cause):
-        first = holder.caption.partition(" ")[2].partition(",")[0]
-        words = _AWAITED.get(holder.row["verb"], "")
-        awaited = printable(words.format(first=first, caption=holder.caption))
-        if awaited and cause != at:
-            awaited += f" in block {holder.row['number']}"
-    return Jam(blocks[at].row, means[at], awaited, waiting[at][cause] / means[at])

@@ -2,11 +2,12 @@
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const linksOf = (element) => element.dataset.links.split(" ").filter(Boolean);
+const PLOT = "figure[data-links]";
 const itemsOf = (scroller) => all("[data-links]", scroller);
 
-function counterparts(element, selector = "[data-links]") {
+function counterparts(element, selector = "[data-links]", root = document) {
   const wanted = new Set(linksOf(element));
-  return all(selector).filter((other) => linksOf(other).some((link) => wanted.has(link)));
+  return all(selector, root).filter((other) => linksOf(other).some((link) => wanted.has(link)));
 }
 
 // Choosing
@@ -53,17 +54,36 @@ function mark(element, style = "chosen", movesWindow = true) {
 }
 
 function choose(chosen) {
+  for (const line of all(".codeless")) line.classList.remove("codeless");
+  if (!counterparts(chosen, "#python [data-links]").length) {
+    for (const line of counterparts(chosen, "#deck [data-links]")) line.classList.add("codeless");
+  }
   for (const item of mark(chosen, "chosen", !chosen.matches("figure"))) {
     makeTabStop(item, item.closest(".scroller"));
   }
 }
 
+// A definition that does not hold in the START on show has its plot in another.
 function showPlot(line) {
-  counterparts(line, "figure[data-links]")[0]?.scrollIntoView({ block: "center" });
+  const index = runWithPlot(line);
+  if (index < 0) return;
+  if (!counterparts(line, PLOT).length) {
+    const select = document.querySelector("#runs select");
+    select.selectedIndex = index;
+    select.dispatchEvent(new Event("change", { bubbles: true }));
+    choose(line);
+  }
+  counterparts(line, PLOT)[0].scrollIntoView({ block: "center" });
 }
 
+function runWithPlot(line) {
+  return runs.findLastIndex((parts) => parts.some((part) => counterparts(line, PLOT, part).length));
+}
+
+// Each time, the next of its blocks.
 function showJam() {
-  const block = document.querySelector(".crowded");
+  const crowded = all(".crowded");
+  const block = crowded[(crowded.findIndex((each) => each.matches(".chosen")) + 1) % crowded.length];
   block.focus({ preventScroll: true });
   choose(block);
 }
@@ -125,17 +145,16 @@ function equip() {
     const first = scroller.querySelector(".chosen, .crowded") ?? items[0];
     makeTabStop(first ?? scroller, scroller);
   }
-  for (const link of all(".to-plot")) link.remove();
-  for (const figure of all("figure[data-links]")) {
-    for (const line of counterparts(figure, "#deck [data-links]")) {
-      const link = { className: "to-plot", href: "#charts", tabIndex: -1, ariaLabel: "its plot" };
-      line.append(Object.assign(document.createElement("a"), link));
-    }
-  }
 }
 
 const runs = all("template").map((template) => [...template.content.children]);
 runs.push(all("#headline, #figures, #report-text"));
+
+const plots = runs.flat().flatMap((part) => all(PLOT, part));
+for (const line of new Set(plots.flatMap((plot) => counterparts(plot, "#deck [data-links]")))) {
+  const link = { className: "to-plot", href: "#charts", tabIndex: -1, ariaLabel: "its plot" };
+  line.append(Object.assign(document.createElement("a"), link));
+}
 
 document.querySelector("#runs select")?.addEventListener("change", ({ target: select }) => {
   mark(null);

@@ -55,12 +55,15 @@ class PythonView:
             for source, call in calls:
                 for line in range(call.lineno, (call.end_lineno or call.lineno) + 1):
                     links[source.file, line].append(f"b{number}")
-            caption = f"{row['verb']} {_operands(calls[0][1]) if calls else ''}".rstrip()
+            operands = _operands(calls[0][1]) if calls else []
+            caption, entity = f"{row['verb']} {','.join(operands)}".rstrip(), "".join(operands[:1])
             goes_on = (index, index + 1) in ways
-            steps.append(DiagramBlock(number, row["label"], caption, row, goes_on, f"b{number}"))
+            steps.append(
+                DiagramBlock(number, row["label"], caption, row, goes_on, f"b{number}", entity)
+            )
         python = list(python_rows(self._subject.sources, links))
         jumps = {(start, end) for start, end in ways if end != start + 1}
-        return Sources(self._deck, python, {}, {}), lay_out(steps, jumps, results)
+        return Sources(self._deck, python, {}), lay_out(steps, jumps, results)
 
     def _numbers(self, results: Results) -> list[int]:
         """Each row's `at`. A report does not count the blocks that a later revision inserts."""
@@ -91,9 +94,9 @@ def python_rows(
             yield SourceRow(number, spans, " ".join(links.get((source.file, number), ())))
 
 
-def _operands(call: ast.Call) -> str:
+def _operands(call: ast.Call) -> list[str]:
     given = [*call.args, *(keyword for keyword in call.keywords if keyword.arg != "at")]
-    return ",".join(ast.unparse(node).replace("self.", "") for node in given)
+    return [ast.unparse(node).replace("self.", "") for node in given]
 
 
 def _deck_beside(model: type[Model]) -> Checked | None:

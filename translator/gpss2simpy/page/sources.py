@@ -13,11 +13,15 @@ from typing import NamedTuple
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token, is_token_subtype
 
+from simpy_gpss.core import Row
 from simpy_gpss.core.strings import printable
 
+from ..checking.program import Program
 from ..pipeline import Checked
 from ..problems import Line
 from ..reading.statement import Statement
+from .definitions import defining_lines
+from .folded import with_folded
 
 _PYTHON_STYLES = {
     Token.Comment: "comment",
@@ -48,30 +52,30 @@ class Sources(NamedTuple):
     deck: list[SourceRow]
     python: list[SourceRow]
     ids: dict[Line, str]
-    plots: dict[tuple[str, str], str]
-    """By section and name, the ids of the lines that define a function or a table."""
+    program: Program | None = None
+
+    def plot_link(self, section: str, row: Row) -> str:
+        """The ids of the lines that define this function or table."""
+        if self.program is None or section not in ("functions", "tables"):
+            return ""
+        lines = defining_lines(self.program, section, row)
+        return " ".join(self.ids[line] for line in lines if line in self.ids)
 
 
 def side_by_side(checked: Checked, source: str, found: dict[Line, set[int]]) -> Sources:
     """`found` has, for each deck line, its line numbers in the source."""
+    found = _worth_showing(with_folded(checked.program, found, source), source)
     blocks = (block.source.line for block in checked.program.all_blocks())
     ids = {line: f"s{index}" for index, line in enumerate(dict.fromkeys([*found, *blocks]))}
     links: dict[int, list[str]] = defaultdict(list)
-    for line, numbers in _worth_showing(found, source).items():
+    for line, numbers in found.items():
         for number in numbers:
             links[number].append(ids[line])
     python = [
         SourceRow(number, spans, " ".join(links[number]))
         for number, spans in enumerate(python_lines(source), start=1)
     ]
-    plots = {
-        (f"{kind}s", str(key)): " ".join(
-            ids[c.source.line] for c in commands if c.source.line in ids
-        )
-        for kind in ("function", "table")
-        for key, commands in checked.program.definitions[kind].items()
-    }
-    return Sources(list(deck_rows(checked, ids)), python, ids, plots)
+    return Sources(list(deck_rows(checked, ids)), python, ids, checked.program)
 
 
 def deck_rows(checked: Checked, ids: dict[Line, str]) -> Iterator[SourceRow]:
@@ -80,8 +84,10 @@ def deck_rows(checked: Checked, ids: dict[Line, str]) -> Iterator[SourceRow]:
     by_place = {(s.line.file, s.line.number): s for s in statements}
     links: dict[tuple[str, int], list[str]] = defaultdict(list)
     for line, link in ids.items():
-        links[line.file, line.number].append(link)
-    file, lines = checked.program.deck.file, (*(s.line for s in statements), *ids)
+        for each in (line, *line.macro_calls):
+            links[each.file, each.number].append(link)
+    file, lines = checked.program.deck.file, [*(s.line for s in statements), *ids]
+    lines += [call for line in ids for call in line.macro_calls]
     others = {(line.file, line.number): line for line in lines if line.file != file}
     for line in (*checked.lines, *(others[place] for place in sorted(others))):
         if line.file != file:
@@ -123,7 +129,7 @@ def _joined(spans: list[Span]) -> list[Span]:
 
 
 def _worth_showing(found: dict[Line, set[int]], source: str) -> dict[Line, set[int]]:
-    """A value also leads to its parameter's default, and a VARIABLE only to its formula."""
+    """A value also leads to its parameter's default, and a registration yields to the code."""
     defaults: dict[int, set[int]] = defaultdict(set)
     registrations = set[int]()
     for node in ast.walk(ast.parse(source)):
@@ -133,7 +139,7 @@ def _worth_showing(found: dict[Line, set[int]], source: str) -> dict[Line, set[i
                 for name in ast.walk(node):
                     if isinstance(name, ast.Name) and name.id in declared:
                         defaults[name.lineno].add(declared[name.id])
-            case ast.Expr(ast.Call(ast.Attribute(attr="variable"))):
+            case ast.Expr(ast.Call(ast.Attribute(attr="variable" | "add_source"))):
                 registrations.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
     return {
         line: (numbers - registrations or numbers).union(*(defaults[n] for n in numbers))

@@ -333,11 +333,14 @@ def _heading(keyword: str, tests: list[If]) -> tuple[str, Remark]:
     if not others:
         return f"{keyword} {first.condition}", first.remark
     terms = [f"{'and ' * (test is not first)}{test.condition.within(Level.AND)}" for test in tests]
+    origins = [line for test in tests for line in test.remark.origins]
     if not any(prose(test.remark.lines()) for test in others):
-        return f"{keyword} {' '.join(terms)}", Remark(first.remark.above, first.remark.beside)
+        return f"{keyword} {' '.join(terms)}", Remark(
+            first.remark.above, first.remark.beside, origins
+        )
     remarks = [Remark(beside=first.remark.beside), *(test.remark for test in others)]
     lines = (line for pair in zip(terms, remarks, strict=True) for line in _commented(*pair, 1))
-    return "\n".join([f"{keyword} (", *lines, ")"]), Remark(first.remark.above)
+    return "\n".join([f"{keyword} (", *lines, ")"]), Remark(first.remark.above, "", origins)
 
 
 def _commented(text: str, remark: Remark, depth: int) -> Iterator[str]:

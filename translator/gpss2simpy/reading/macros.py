@@ -34,11 +34,12 @@ class Macros:
         if (body := self._bodies.get(call.label)) is None:
             hint = nearest(call.label, self._bodies)
             raise Mistake(f"no STARTMACRO above defines {call.label}{hint}")
-        if call.line.macro_depth >= MAX_MACRO_DEPTH:
+        if len(call.line.macro_calls) >= MAX_MACRO_DEPTH:
             message = f"macros call each other deeper than the limit of {MAX_MACRO_DEPTH}"
             raise DeckError([PastLimit(call.line, message)])
         given = dict(zip(ascii_uppercase, (field.text for field in call.fields), strict=False))
-        lines = []
+        # Without their own calls, since hashing a line would go through them again at each depth.
+        lines, calls = [], (*call.line.macro_calls, replace(call.line, macro_calls=()))
         for line in body:
             self._lines += 1
             self._size += len(line.text) + sum(
@@ -48,5 +49,5 @@ class Macros:
                 limits = f"{MAX_MACRO_LINES:,} lines or {MAX_BYTES:,} characters"
                 raise DeckError([PastLimit(call.line, f"macros expand past the limit of {limits}")])
             text = _ARGUMENT.sub(lambda argument: given.get(argument[1], ""), line.text)
-            lines.append(replace(line, text=text, macro_depth=call.line.macro_depth + 1))
+            lines.append(replace(line, text=text, macro_calls=calls))
         return lines
