@@ -104,7 +104,7 @@ def test_inspect_shows_the_plain_python_beside_the_deck():
     turning = next(line for line in deck.splitlines() if "; turning" in line)
     link = turning.partition('data-links="')[2].partition('"')[0]
     assert any(f'"{link}"' in line and "timeout" in line for line in python.splitlines())
-    assert 'id="blocks"' not in page
+    assert 'id="blocks"' in page
 
 
 def test_inspect_takes_the_file():

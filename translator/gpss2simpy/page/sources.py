@@ -64,7 +64,7 @@ class Sources(NamedTuple):
 
 def side_by_side(checked: Checked, source: str, found: dict[Line, set[int]]) -> Sources:
     """`found` has, for each deck line, its line numbers in the source."""
-    found = _worth_showing(with_folded(checked.program, found, source), source)
+    found = with_folded(checked.program, _worth_showing(found, source), source)
     blocks = (block.source.line for block in checked.program.all_blocks())
     ids = {line: f"s{index}" for index, line in enumerate(dict.fromkeys([*found, *blocks]))}
     links: dict[int, list[str]] = defaultdict(list)
@@ -131,7 +131,7 @@ def _joined(spans: list[Span]) -> list[Span]:
 def _worth_showing(found: dict[Line, set[int]], source: str) -> dict[Line, set[int]]:
     """A value also leads to its parameter's default, and a registration yields to the code."""
     defaults: dict[int, set[int]] = defaultdict(set)
-    registrations = set[int]()
+    registrations, numberings = set[int](), set[int]()
     for node in ast.walk(ast.parse(source)):
         match node:
             case ast.FunctionDef("setup" | "commands", ast.arguments(args=[_, *parameters])):
@@ -141,7 +141,11 @@ def _worth_showing(found: dict[Line, set[int]], source: str) -> dict[Line, set[i
                         defaults[name.lineno].add(declared[name.id])
             case ast.Expr(ast.Call(ast.Attribute(attr="variable" | "add_source"))):
                 registrations.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
+            case ast.Expr(ast.Call(ast.Attribute(attr="named"))):
+                numberings.add(node.lineno)
     return {
-        line: (numbers - registrations or numbers).union(*(defaults[n] for n in numbers))
+        line: ((numbers - registrations or numbers) - numberings).union(
+            *(defaults[n] for n in numbers)
+        )
         for line, numbers in found.items()
     }

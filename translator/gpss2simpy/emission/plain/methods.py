@@ -20,6 +20,7 @@ from ...python.code import (
     method_name,
     returning,
 )
+from ..commands import trace
 from ..recorded import source_label
 from .commenting import with_questions_answered, without_stray_comments
 from .expressions import PlainExpressions
@@ -165,6 +166,7 @@ class Methods:
                 remark = Remark(source.block.source.above, "", source.remark().origins)
                 heading = f"def {name}(self) -> plain.Process"
                 methods.append(Compound(heading, source.body(self._launch(head)), remark))
+                trace(methods[-1:], remark.origins)
                 text = call(
                     "self.add_source", f"self.{name}", self.method(head), **source.keywords()
                 )
