@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -20,6 +21,8 @@ from simpy_gpss.results.plots import MOST_BARS
 MOST_OF_A_KIND = 40
 _WIDTH, _HEIGHT = 4.2, 2.7  # inches
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+_POLYGON = re.compile(r'<path d="((?:[ML] [-\d.]+ [-\d.]+\s+)+)(z?)\s*"')
+_FONTS = re.compile(r'(<text style="[^"]*font-family: )[^;"]*')
 
 Plot = Callable[[Axes], object]
 
@@ -75,4 +78,21 @@ def _svg(plot: Plot, height: float = _HEIGHT) -> Markup:
         figure = Figure((_WIDTH, height), layout="constrained")
         plot(figure.subplots())
         figure.savefig(text, format="svg", metadata=_NO_METADATA)
-    return Markup("<svg" + text.getvalue().partition("<svg")[2])
+    svg = _POLYGON.sub(_shortened_path, text.getvalue().partition("<svg")[2])
+    return Markup("<svg" + _FONTS.sub(r"\1'DejaVu Sans', Verdana, sans-serif", svg))
+
+
+def _shortened_path(path: re.Match[str]) -> str:
+    """In relative steps of a tenth of a point, a queue's stairs take an eighth of the bytes."""
+    steps, x, y = [], 0, 0
+    for command, *point in re.findall(r"([ML]) (\S+) (\S+)", path[1]):
+        to_x, to_y = (round(10 * float(coordinate)) for coordinate in point)
+        across, down = f"{(to_x - x) / 10:g}", f"{(to_y - y) / 10:g}"
+        if command == "M":
+            steps.append(f"M{to_x / 10:g} {to_y / 10:g}")
+        elif to_x != x:
+            steps.append(f"h{across}" if to_y == y else f"l{across} {down}")
+        elif to_y != y:
+            steps.append(f"v{down}")
+        x, y = to_x, to_y
+    return f'<path d="{"".join(steps)}{path[2]}"'

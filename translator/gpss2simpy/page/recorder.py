@@ -205,7 +205,7 @@ class Recorder:
         engine, self._changes = self._engine, {}
         is_fresh = self._wipes != engine.wipes
         opening = self._start_anew() if is_fresh else []
-        verbs = {row.verb for _, at in entries if (row := engine.counts.blocks[at].row)}
+        verbs = {self._where.verb(at) for _, at in entries}
         self._set("clock", engine.now)
         self._set("run", self._run_number())
         victims = self._note_entities(is_fresh or not verbs.isdisjoint(_WRITING_CELLS))
@@ -245,9 +245,7 @@ class Recorder:
     # Words
 
     def _block(self, at: int) -> str:
-        blocks = self._engine.counts.blocks
-        row = blocks[at].row if at < len(blocks) else None
-        return f"block {self._engine.layout.location(at)}" + (f" ({row.verb})" if row else "")
+        return f"block {self._engine.layout.location(at)} ({self._where.verb(at) or 'Python'})"
 
     def _is_held_up(self, xact: Any) -> bool:
         scheduler = self._engine.scheduler
@@ -262,9 +260,8 @@ class Recorder:
             outcome = f" and stays until {xact.line_key:.10g}"
         elif self._is_held_up(xact):
             outcome = f" and waits for {_text(xact.describe_wait())}"
-        if xact is not self._mover:
-            return f"Transaction {xact.number} is let into {self._block(at)}{outcome}."
-        return f"Transaction {xact.number} enters {self._block(at)}{outcome}."
+        moves = "enters" if xact is self._mover else "is let into"
+        return f"Transaction {xact.number} {moves} {self._block(at)}{outcome}."
 
     # The state
 
@@ -318,9 +315,9 @@ class Recorder:
         title = ""
         if waiting in (self._where.current, self._where.future):
             title = f"{waiting.name} events"
-        elif head and not (wait := head[0].describe_wait()).startswith("an UNLINK"):
+        elif head and not self._where.is_linked(head[0]):  # a user chain knows its own order
             place = "" if waiting.line else f"in {self._block(head[0].at)}, "
-            title = f"{place}for {_text(wait)}"
+            title = f"{place}for {_text(head[0].describe_wait())}"
         listed = [title, len(waiting.transactions), [xact.number for xact in head]]
         self._set(f"chain {waiting.name}", listed if title else None)
 
@@ -335,6 +332,7 @@ class Recorder:
             "at": xact.at,
             "priority": xact.priority,
             "chain": filed.waiting.name if filed else "",
+            "linked": _text(xact.describe_wait()) if self._where.is_linked(xact) else "",
             "due": xact.line_key if xact.waits_in is self._engine.scheduler.future else None,
             "parameters": [[_text(str(key)), _shown(value)] for key, value in parameters],
             "more": max(len(xact.p) - _MOST_PARAMETERS, 0),

@@ -88,8 +88,8 @@ function startReplay(steps) {
       const isFollowed = state.get(`xact ${followed()}`)?.at === Number(at);
       const token = makeShape(blockAt(at), "g", { class: isFollowed ? "token followed" : "token" });
       const width = 10 + 7 * String(count).length;
-      makeShape(token, "rect", { x: 349 - width, y: 3, width, height: 16, rx: 8 });
-      makeShape(token, "text", { x: 344, y: 15, "text-anchor": "end" }).textContent = count;
+      makeShape(token, "rect", { x: 114 - width, y: 3, width, height: 16, rx: 8 });
+      makeShape(token, "text", { x: 109, y: 15, "text-anchor": "end" }).textContent = count;
     }
   }
 
@@ -100,6 +100,7 @@ function startReplay(steps) {
     const chain = state.get(`chain ${xact.chain}`)?.[0];
     const facts = [xact.at ? `in block ${blockName(xact.at)}` : "about to arrive", `priority ${xact.priority}`];
     if (xact.due !== null) facts.push(`due at ${time(xact.due)}`);
+    else if (xact.linked) facts.push(`waits for ${xact.linked}`);
     else if (chain && xact.chain !== "current") facts.push(`waits ${chain}`);
     const parameters = xact.parameters.map(([name, value]) => `${name} = ${value}`);
     if (xact.more) parameters.push(`and ${xact.more} more`);

@@ -37,7 +37,7 @@ class _Filed(NamedTuple):
     ticket: Ticket
 
 
-def _remove(ordered: list[Any], item: object) -> None:
+def _remove(ordered: list[Any], item: Any) -> None:
     del ordered[bisect_left(ordered, item)]
 
 
@@ -59,7 +59,8 @@ class Whereabouts:
         """Whoever reads these three empties them."""
         self._active: Any = None
         self._ending: Any = None
-        for xact in engine.population.all():
+        # In this order each is filed at the end of its line.
+        for xact in sorted(engine.population.all(), key=lambda x: self._place_of(x)[1] or (0, 0)):
             self._file(xact)
 
     def update(self, suspects: Iterable[Any], ending: object = None) -> None:
@@ -105,9 +106,15 @@ class Whereabouts:
         return (waiter.at, waiter.bound_for, bool(waiter.suspended_by)), None
 
     def _asks_for_equipment(self, xact: Any) -> bool:
+        return self.verb(xact.bound_for) in _ASKING_FOR_EQUIPMENT and xact.has_waited_here
+
+    def is_linked(self, xact: Any) -> bool:
+        is_shelved = xact.waits_in is not None and not isinstance(xact.waits_in, Line)
+        return is_shelved and self.verb(xact.at) == "LINK" and not xact.has_waited_here
+
+    def verb(self, at: int) -> str:
         blocks = self._engine.counts.blocks
-        row = blocks[xact.bound_for].row if xact.bound_for < len(blocks) else None
-        return row is not None and row.verb in _ASKING_FOR_EQUIPMENT and xact.has_waited_here
+        return row.verb if at < len(blocks) and (row := blocks[at].row) else ""
 
     def has_ended(self, xact: Any) -> bool:
         return xact is self._ending or xact.has_ended
@@ -129,7 +136,8 @@ class Whereabouts:
             return
         if key not in self.waits:
             self.waits[key] = Waiting(key, f"wait {next(self._serials)}")
-        waiting, ticket = self.waits[key], (*(rank or (0, 0)), next(self._serials), waiter)
+        waiting, (line_key, order) = self.waits[key], rank or (0, 0)
+        ticket: Ticket = (line_key, order, next(self._serials), waiter)
         self.filed[waiter] = _Filed(waiting, ticket)
         self.changed.add(waiting)
         insort(waiting.tickets, ticket)
