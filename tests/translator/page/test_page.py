@@ -230,7 +230,7 @@ def test_a_narrow_window_shows_both_counterparts(show, width, height):
 
 
 def test_each_pane_is_one_tab_stop_with_arrows_inside(show):
-    page = show(LONG)
+    page = show(LONG, "--replay-steps", "0")
     stops = []
     for _ in range(6):
         page.keyboard.press("Tab")

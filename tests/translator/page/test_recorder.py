@@ -45,6 +45,7 @@ def test_random_deck_is_recorded_as_step_finds_it(deck, dialect, seed):
     model_type = model_class(deck(rng), dialect)
     model, runs = model_type(), Runs()
     runs.record(model, 0, 600)
+    model.on_report = runs.add
     assert outcome(model) == outcome(model_type())
     recorded = [state for state in states(runs.recorder.recording()) if state["run"] == 1][:-5]
     for step in rng.sample(range(len(recorded)), min(len(recorded), 10)):

@@ -198,6 +198,29 @@ def test_controls_and_marks_are_in_view_together(replay, width):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+def test_tab_reaches_every_control(replay):
+    page, stops = replay(f"{DESK} | START 1"), set()
+    for _ in range(14):
+        page.keyboard.press("Tab")
+        stops.add(page.evaluate("document.activeElement.id"))
+    assert stops >= {part.get_attribute("id") for part in page.locator("#replay :enabled").all()}
+
+
+def test_edited_python_is_replayed_with_its_own_block(browser, tmp_path):  # noqa: F811
+    deck, python, file = (tmp_path / f"desk.{end}" for end in ("gps", "py", "html"))
+    deck.write_text(indented(f"{DESK} | START 2"))
+    assert perform(["translate", str(deck), "-o", str(python)]) == 0
+    seize = "yield xact.seize("
+    python.write_text(python.read_text().replace(seize, f"yield xact.advance(3)\n        {seize}"))
+    assert perform(["inspect", str(python), "-o", str(file)]) == 0
+    page = browser.new_page()
+    page.goto(file.as_uri())
+    page.wait_for_selector(".block.playing")
+    go(page, 3)
+    assert text(page, "#python .playing") == "yield xact.advance(3)"
+    assert text(page, "#sentence").endswith("(ADVANCE) and stays until 13.")
+
+
 def test_several_starts(replay):
     page = replay(f"{DESK} | START 1 | RESET | START 1 | CLEAR | START 1")
     seen = []

@@ -64,7 +64,7 @@ function startReplay(steps) {
       const due = state.get(`xact ${number}`)?.due ?? null;
       const title = `Follow transaction ${number}${due === null ? "" : `, due at ${time(due)}`}`;
       const className = number === followed() ? "followed" : "";
-      return make("button", { value: number, title, className }, number);
+      return make("button", { value: number, title, className, tabIndex: -1 }, number);
     });
     return count > head.length ? [...buttons, `… ${count} in all`] : buttons;
   }
@@ -226,7 +226,7 @@ function startReplay(steps) {
   // The page opens with the figures of the last START, wherever the replay begins.
   seek(0);
   showState();
-  mark(blockAt(steps[0].at), "playing", false);
+  if (!document.querySelector(".chosen")) mark(blockAt(steps[0].at), "playing", false);
 }
 
 const recording = document.querySelector("#replay")?.dataset.recording;
