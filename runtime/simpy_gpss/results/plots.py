@@ -109,7 +109,8 @@ def length(title: str, edges: list[float], means: list[float], maxima: list[int]
     ax.locator_params(axis="y", integer=True)
     ax.legend(loc="upper left", ncols=2, frameon=False, borderaxespad=0)
     _space_ticks(ax)
-    return _label(ax, title, f"clock, in intervals of {edges[1] - edges[0]:.3g}", "content")
+    interval = float(f"{edges[1] - edges[0]:.3g}")
+    return _label(ax, title, f"clock, in intervals of {interval:g}", "content")
 
 
 def intervals(

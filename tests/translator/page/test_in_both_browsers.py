@@ -132,12 +132,31 @@ def test_folded_lines_lead_to_their_plain_code(show):
     )
     assert "self.env.process(" in python_of(page, 3)
     assert "add_source" not in python_of(page, 3)
-    expected = {2: "bay", 5: "self.room()", 10: "desk", 12: "> 0", 13: "> 0", 21: "while", 23: "end_after"}
+    expected = {
+        2: "bay",
+        5: "self.room()",
+        10: "desk",
+        12: "> 0",
+        13: "> 0",
+        21: "while",
+        23: "end_after",
+    }
     for number, code in expected.items():
         assert code in python_of(page, number), number
     assert not python_of(page, 17)
     assert "no code" in each(page, line(17), "getComputedStyle(e, '::after').content")[0]
     assert "TERMINATE" in texts(page, ".block.chosen")[0]
+
+
+def test_merged_lines_lead_to_their_plain_code(show):
+    page = show(
+        "GENERATE 9,2 | MARK Came | SEIZE Desk | TRANSFER .3,,Long | ADVANCE 2 | RELEASE Desk"
+        " | TERMINATE | Long ADVANCE 5 | SAVEVALUE 1,MP$Came | RELEASE Desk | TERMINATE"
+        f" | {TIMER}",
+        "--plain",
+    )
+    assert "self.clock" in python_of(page, 2)
+    assert all("desk" in python_of(page, number) for number in (6, 10))
 
 
 @pytest.mark.parametrize("options", [(), ("--plain",)])

@@ -15,7 +15,7 @@ from ..syntax.nodes import Sna
 def with_folded(program: Program, found: dict[Line, set[int]], source: str) -> dict[Line, set[int]]:
     """`found` has, for each deck line, its line numbers in `source`."""
     lines = defaultdict(set, {line: {*numbers} for line, numbers in found.items()})
-    jumps = _Jumps(source, set().union(*found.values()))
+    jumps, texts = _Jumps(source, set().union(*found.values())), source.split("\n")
     for block in program.blocks:
         own = lines[block.source.line]
         following = program.block(block.number + 1) if falls_through(block) else None
@@ -25,6 +25,10 @@ def with_folded(program: Program, found: dict[Line, set[int]], source: str) -> d
                 continue
             if block.keyword("mode") in ("BOTH", "ALL") and other.name in ("TEST", "GATE"):
                 lines[other.source.line] |= own  # the choice of a way asks its question
+            elif other.name == "MARK" and block.verb.creates:
+                lines[other.source.line] |= {n for n in own if "= self.clock" in texts[n - 1]}
+            elif twin := _twin(other, [following, *targets], program, found):
+                lines[other.source.line] |= found[twin.source.line]
             elif other.verb.transfers or other.verb.ends:
                 lines[other.source.line] |= jumps.after(own)
     for block in program.blocks:
@@ -35,6 +39,21 @@ def with_folded(program: Program, found: dict[Line, set[int]], source: str) -> d
             if not found.get(formula.source.line):
                 lines[formula.source.line] |= lines[user.source.line]
     return {line: numbers for line, numbers in lines.items() if numbers}
+
+
+def _twin(
+    block: Instruction,
+    ways: list[Instruction | None],
+    program: Program,
+    found: dict[Line, set[int]],
+) -> Instruction | None:
+    """The like block of another branch, where the two end in one statement."""
+    if block.name in ("RELEASE", "RETURN", "LEAVE", "DEPART"):
+        ways = [*sorted(program.blocks, key=lambda other: abs(other.number - block.number))]
+    elif not (block.verb.ends and "count" in block):
+        return None
+    like = (w for w in ways if w and (w.name, w.operands) == (block.name, block.operands))
+    return next((other for other in like if found.get(other.source.line)), None)
 
 
 def _timer_end(program: Program, generate: Instruction) -> Instruction | None:

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from simpy_gpss.core import Row
 from simpy_gpss.core.strings import printable
 from simpy_gpss.kernel.counts import PREEMPTED
 from simpy_gpss.results import Recording
-
-if TYPE_CHECKING:
-    from .diagram import DiagramBlock
 
 _NOTABLE = 0.05  # waiting transactions, on average
 _ROUNDING = 1e-9
@@ -26,6 +23,19 @@ _AWAITED = {
 }
 
 
+class _Block(Protocol):
+    """What the headline needs of a `DiagramBlock`."""
+
+    @property
+    def at(self) -> int: ...
+    @property
+    def row(self) -> Row: ...
+    @property
+    def caption(self) -> str: ...
+    @property
+    def entity(self) -> str: ...
+
+
 class Jam(NamedTuple):
     rows: list[Row]
     """The blocks in which they wait, the fullest first."""
@@ -35,8 +45,8 @@ class Jam(NamedTuple):
 
 
 class _Wait(NamedTuple):
-    block: DiagramBlock
-    holder: DiagramBlock | None
+    block: _Block
+    holder: _Block | None
     """The block that holds them up. None stands for a preemption."""
     mean: float
 
@@ -61,7 +71,7 @@ class _Wait(NamedTuple):
         return self.block.at in recording.lone and not competes
 
 
-def find_jam(steps: Iterable[DiagramBlock], recording: Recording) -> Jam | None:
+def find_jam(steps: Iterable[_Block], recording: Recording) -> Jam | None:
     blocks = {step.at: step for step in steps}
     by_cause: dict[str | int, list[_Wait]] = defaultdict(list)
     for at, block in blocks.items():
