@@ -259,7 +259,7 @@ def test_run_that_stops_is_replayed_up_to_its_error(browser, tmp_path):  # noqa:
 def test_page_of_a_large_deck_with_long_lines_is_small(replay, tmp_path):
     station = "QUEUE {0} | SEIZE {0} | DEPART {0} | ADVANCE 9,8 | RELEASE {0} | ASSIGN {0},AC1"
     stations = " | ".join(station.format(number) for number in range(1, 34))
-    deck = f"GENERATE 0.1,0.1 | {stations} | TERMINATE 1 | START 20"
+    deck = f"GENERATE 0.1,0.1 | {stations} | TERMINATE 1" + " | START 20" * 6
     page = replay(deck, "--replay-from", "300")
     assert page.get_attribute("#slider", "max") == "5000"
     assert max(count for count, _ in page.evaluate(SHOWN)["chains"].values()) > 2000

@@ -29,6 +29,10 @@ __all__ = ["Runs", "is_own", "prepare", "side_by_side"]
 
 _MARK = '<meta name="generator" content="gpss2simpy">'
 _MOST_RUNS = 12
+_BYTES_OF_RUNS, _BYTES_PER_BLOCK = (
+    1_600_000,
+    800,
+)  # the replay and the sources take the rest of 3 MB
 
 
 def _asset(name: str) -> str:
@@ -92,6 +96,23 @@ def prepare(
     )
 
 
+def _within_budget(
+    parts: Callable[[Results], tuple[Sources, Diagram | None]], runs: Runs
+) -> tuple[Sources, list[_Shown]]:
+    """The last START, after as many of the first as leave the page small."""
+    *earlier, last = runs.kept
+    shown, room = list[_Shown](), _BYTES_OF_RUNS
+    for number in (last, *earlier):
+        sources, diagram = parts(results := runs.kept[number])
+        groups = chart_groups(results, sources.plot_link)
+        room -= sum(len(chart.svg) for group in groups for chart in group.charts)
+        room -= _BYTES_PER_BLOCK * len(results.rows.get("blocks", ()))
+        if room < 0 and shown:
+            break
+        shown.append(_Shown(number, results, diagram, groups))
+    return sources, [*shown[1:], shown[0]]
+
+
 def _render(
     file: str,
     parts: Callable[[Results], tuple[Sources, Diagram | None]],
@@ -99,10 +120,7 @@ def _render(
     trouble: str,
     settings: str,
 ) -> str:
-    shown = []
-    for number, results in runs.kept.items():
-        sources, diagram = parts(results)
-        shown.append(_Shown(number, results, diagram, chart_groups(results, sources.plot_link)))
+    sources, shown = _within_budget(parts, runs)
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
