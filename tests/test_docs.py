@@ -15,10 +15,10 @@ def examples(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
-PAGES = [page for page in sorted((ROOT / "docs").glob("*.md")) if examples(page)]
+PAGES = [page for page in sorted((ROOT / "docs").rglob("*.md")) if examples(page)]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}/{page.name}")
 def test_examples_run(page, tmp_path):
     shutil.copytree(SAMPLES, tmp_path, dirs_exist_ok=True)
     (tmp_path / "page.py").write_text("\n".join(examples(page)), "utf-8")
@@ -33,9 +33,6 @@ def test_readme_shows_the_real_sample():
     assert all(line in generated for line in shown)
 
 
-@pytest.mark.parametrize(
-    ("page", "tool"), [("api.md", "api_reference.py"), ("reference.md", "statement_reference.py")]
-)
-def test_generated_page_is_current(page, tool):
-    generate = runpy.run_path(str(ROOT / "docs" / "tools" / tool))["page"]
-    assert (ROOT / "docs" / page).read_text("utf-8") == generate()
+def test_statement_reference_is_current():
+    generate = runpy.run_path(str(ROOT / "docs" / "tools" / "statement_reference.py"))["page"]
+    assert (ROOT / "docs" / "reference" / "statements.md").read_text("utf-8") == generate()

@@ -1,4 +1,4 @@
-"""The reference page: `python docs/tools/statement_reference.py > docs/reference.md`."""
+"""The reference page: `python docs/tools/statement_reference.py > docs/reference/statements.md`."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _INTRODUCTION = """\
 Generated from the translator's own tables by `python docs/tools/statement_reference.py`.
 
 **Confirmed** names the programs for which a real report of a deck with this statement is
-reproduced to its last digit. It does not cover every operand; [Fidelity](fidelity.md) has the
+reproduced to its last digit. It does not cover every operand; [Fidelity](../about/fidelity.md) has the
 details. An empty cell means that the statement follows the manual and is tested by its rule
 only. Operands in brackets may be left out, and `±` takes a `+` or `-` after the operand.
 """
