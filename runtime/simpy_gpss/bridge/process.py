@@ -71,9 +71,9 @@ def _deliver(event: simpy.Event, xact: Transaction) -> None:
 
 
 class Transaction(transaction.Transaction, simpy.Process):
-    """A `simpy.Process` that moves through the methods of a model, with one method for each block.
+    """A GPSS transaction, and a `simpy.Process` that moves through the methods of a model.
 
-    It has no SimPy state until someone asks for it.
+    It has one method for each block, whose keyword `at` is the block's number in the deck.
     """
 
     _callbacks: Any = _UNASKED
@@ -81,10 +81,12 @@ class Transaction(transaction.Transaction, simpy.Process):
 
     @property
     def env(self) -> simpy.Environment:  # type: ignore[override]
+        """The SimPy environment of the transaction's model."""
         return self._population.outside.alarm.share()  # type: ignore[no-any-return]
 
     @property
     def callbacks(self) -> Any:
+        """The functions that SimPy calls when the transaction ends."""
         if self._callbacks is _UNASKED:
             self._callbacks = [] if self.is_alive else None
             self.expect_end()
@@ -104,11 +106,12 @@ class Transaction(transaction.Transaction, simpy.Process):
 
     @property
     def name(self) -> str:
+        """The transaction's name as a SimPy process, such as "transaction 7"."""
         return f"transaction {self.number}"
 
     @property
     def target(self) -> Any:
-        """The SimPy event that it waits for, if any."""
+        """The SimPy event that the transaction waits for, or None."""
         return self.waits_in.event if isinstance(self.waits_in, _EventWait) else None
 
     def announce_end(self) -> None:
@@ -118,7 +121,7 @@ class Transaction(transaction.Transaction, simpy.Process):
             self._callbacks = None
 
     def fail_with(self, failure: BaseException) -> bool:
-        """True if a process waits for it, and so gets the failure; then it leaves the model."""
+        """Pass an error to the processes that wait for this one. False if there are none."""
         is_awaited = self.is_alive and bool(self.callbacks)
         self._failure = failure
         if is_awaited:
@@ -138,7 +141,7 @@ class Transaction(transaction.Transaction, simpy.Process):
         return REST
 
     def interrupt(self, cause: Value = None) -> None:
-        """Raise `simpy.Interrupt` in its code, wherever it waits."""
+        """Raise `simpy.Interrupt` in the transaction's code, wherever it waits."""
         if not self.is_alive:
             raise RuntimeError(f"{self} has terminated and cannot be interrupted.")
         if self is self.env.active_process:

@@ -41,7 +41,7 @@ class Claim(Request):
             scheduler.visits.give_up(self.holder, scheduler.look())
 
     def let_go(self) -> bool:
-        """Returns whether it held the resource."""
+        """Withdraw the request, and return whether it held the resource."""
         self.cancel()
         held, self.holding = self.holding, False
         return held
@@ -80,7 +80,10 @@ def _check_requestable(equipment: Facility | Storage) -> None:
 
 
 class Facility(facility.Facility, simpy.Resource):
-    """Transactions SEIZE it; other processes `request()` it, and both count in its statistics."""
+    """A FACILITY of an exact model, and a `simpy.Resource` with one place.
+
+    Transactions SEIZE it and other processes `request()` it. Both count in its statistics.
+    """
 
     _capacity = 1
 
@@ -90,6 +93,7 @@ class Facility(facility.Facility, simpy.Resource):
 
     @property
     def env(self) -> simpy.Environment:
+        """The SimPy environment of the entity's model."""
         return self._alarm.share()
 
     _env = env
@@ -110,6 +114,7 @@ class Facility(facility.Facility, simpy.Resource):
         return claim
 
     def release(self, request: Claim) -> simpy.Event:  # type: ignore[override]
+        """Give back the facility that `request` holds, or withdraw a request that still waits."""
         self.scheduler.sync()
         is_current = request in self.users
         request.let_go()
@@ -129,16 +134,19 @@ class Facility(facility.Facility, simpy.Resource):
 
     @property
     def users(self) -> list[Any]:  # type: ignore[override]
+        """A list of the request that holds the facility; empty if it is idle."""
         return [] if self.owner is None else [self._request_of(self.owner)]
 
     @property
     def count(self) -> int:
+        """The number of the facility's users, which is 0 or 1."""
         if self.scheduler.recording:  # a waiting condition of the owner's
             self.scheduler.note(self)
         return int(self.owner is not None)
 
     @property
     def queue(self) -> list[Any]:  # type: ignore[override]
+        """The requests that wait for the facility, in the order in which they would get it."""
         waiting = self.waiting()
         for gone in self.views.keys() - {*waiting, self.owner}:
             del self.views[gone]
@@ -148,7 +156,10 @@ class Facility(facility.Facility, simpy.Resource):
 
 
 class Storage(storage.Storage):
-    """Transactions ENTER it; other processes `request(units)`, and both count alike."""
+    """A STORAGE of an exact model: a number of like units.
+
+    Transactions ENTER it and other processes `request(units)`. Both count in its statistics.
+    """
 
     def __init__(self, alarm: Alarm, scheduler: Scheduler, name: str, number: int) -> None:
         super().__init__(scheduler, name, number)
@@ -156,10 +167,11 @@ class Storage(storage.Storage):
 
     @property
     def env(self) -> simpy.Environment:
+        """The SimPy environment of the entity's model."""
         return self._alarm.share()
 
     def request(self, units: int = 1, priority: int = 0) -> Claim:
-        """Ask for units. Use the result in `with`, or give it to `release`."""
+        """Ask for units of the storage. Use the request in `with`, or give it to `release`."""
         _check_requestable(self)
         self.scheduler.sync()
         if not 0 <= units <= self.largest_capacity:
@@ -169,6 +181,7 @@ class Storage(storage.Storage):
         return claim
 
     def release(self, request: Claim) -> simpy.Event:
+        """Give back the units that `request` holds, or withdraw a request that still waits."""
         self.scheduler.sync()
         if request.let_go():
             self.give_back_claimed(request.holder, request.units)

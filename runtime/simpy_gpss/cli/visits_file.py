@@ -14,7 +14,7 @@ _HEADER = ",".join(COLUMNS).encode()
 
 
 def _check_replaceable(path: Path) -> None:
-    """Only earlier visits are, and so never a deck, a model or their data."""
+    """Refuse to replace any file but one of earlier visits: never a deck, a model or their data."""
     if not path.exists():
         return
     if not path.is_file():

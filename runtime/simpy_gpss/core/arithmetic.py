@@ -13,7 +13,7 @@ Value: TypeAlias = Any
 """A GPSS value: a number, a string, or None for UNSPECIFIED."""
 
 Truncated: TypeAlias = Annotated[float, "truncated"]
-"""A parameter whose fraction the model drops, although the deck gives it one."""
+"""The type of a parameter whose fraction the model drops, although the deck gives it one."""
 
 EXACT = 2**53
 _NUMERIC_PREFIX = re.compile(r"\s*[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
@@ -31,21 +31,21 @@ def truncated(value: float) -> float:
 
 
 def whole(value: float) -> int:
-    """`truncated`, as an integer. An integer stays exact, however large."""
+    """Return a number without its fraction, as GPSS truncates it: `100 * 2.3` gives 230."""
     if type(value) is int:
         return value
     return native.integer(truncated(value))
 
 
 def quotient(dividend: float, divisor: float) -> int:
-    """Whole-number division that cuts toward zero."""
+    """Divide whole numbers as GPSS does, cutting the result toward zero."""
     dividend, divisor = whole(dividend), whole(divisor)
     size = abs(dividend) // abs(divisor)
     return size if (dividend < 0) == (divisor < 0) else -size
 
 
 def remainder(dividend: float, modulus: float) -> int:
-    """GPSS's `@`: what `quotient` leaves over."""
+    """Return the remainder of GPSS's `@`, which has the sign of the dividend."""
     dividend, modulus = whole(dividend), whole(modulus)
     if modulus <= 0:
         raise Stop(f"the modulus of @ must be positive, not {modulus}")
@@ -53,14 +53,14 @@ def remainder(dividend: float, modulus: float) -> int:
 
 
 def power(base: float, exponent: float) -> float:
-    """GPSS's `^`. Unlike `**` it has no complex results and no unbounded integers."""
+    """Raise to a power as GPSS's `^` does, with no complex results and no unbounded integers."""
     result = math.pow(base, exponent)
     exact = isinstance(base, int) and isinstance(exponent, int) and exponent >= 0
     return int(result) if exact and abs(result) < EXACT else result
 
 
 def bounded(value: Value) -> Value:
-    """A value fit to store: a huge integer turns real, and an overflow stops the run."""
+    """Return a value fit to store: a huge integer turns real, and an overflow stops the run."""
     is_number = type(value) is int or type(value) is float  # quicker than a failing isinstance
     if not is_number and (value is None or isinstance(value, str)):
         return value
@@ -72,7 +72,7 @@ def bounded(value: Value) -> Value:
 
 
 def number(value: Value) -> Value:
-    """A value used as a number. A string gives its numeric prefix, or 0."""
+    """Return a value as a number. A string gives its numeric prefix, or 0."""
     if type(value) is int or not isinstance(value, str):
         return value
     prefix = _NUMERIC_PREFIX.match(value)
@@ -83,13 +83,13 @@ def number(value: Value) -> Value:
 
 
 def ratio(total: float, count: float) -> float:
-    """A quotient that is 0 where the divisor is, as in every GPSS report."""
+    """Divide `total` by `count`, but return 0 if `count` is 0, as every GPSS report does."""
     total, count = total * 1.0, count * 1.0  # reals in either build
     return total / count if count else 0.0
 
 
 def probability(value: float) -> float:
-    """A computed operand A of TRANSFER: a fraction, or from 1 upward parts per thousand."""
+    """Return the probability that TRANSFER's operand A means: from 1 it is per thousand."""
     is_fraction = value < 1 or (value == 1 and isinstance(value, float))
     return value if is_fraction else value / 1000
 

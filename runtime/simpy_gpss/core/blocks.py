@@ -7,20 +7,24 @@ from typing import Any, NamedTuple
 
 
 class Block(NamedTuple):
-    """One row of a generated class's `blocks`."""
+    """The description of one GPSS block, as a row of a generated class's `blocks`."""
 
     number: int
+    """The block's number, which its statement gives as `at`."""
     verb: str
+    """The block's verb, such as "SEIZE"."""
     line: int
+    """The block's line in the deck."""
     label: str = ""
+    """The block's label, if it has one."""
     method: Callable[..., Any] | None = None
     """The method that starts at this block, if one does."""
     file: str = ""
     """The INCLUDE file that `line` counts in."""
     revision: int = 0
-    """From which `Model.revise` on it stands, in place of any earlier row of its number."""
+    """The `Model.revise` from which the row holds, in place of any earlier row of its number."""
     python_line: int = 0
-    """For a block of the owner's, which has no deck line, its line in `file`."""
+    """The line in `file` of a block that was added in Python, and so has no deck line."""
 
     def __str__(self) -> str:
         if self.python_line:

@@ -22,14 +22,17 @@ def _numbered(number: float, kind: str) -> int:
 
 
 def halfword(number: float) -> int:
+    """Return the key of GPSS/H's halfword savevalue, matrix or parameter with this number."""
     return _numbered(number, "halfword")
 
 
 def byte(number: float) -> int:
+    """Return the key of GPSS/H's byte savevalue, matrix or parameter with this number."""
     return _numbered(number, "byte")
 
 
 def floating(number: float) -> int:
+    """Return the key of GPSS/H's floating savevalue, matrix or parameter with this number."""
     return _numbered(number, "floating")
 
 

@@ -10,7 +10,7 @@ STREAM_USES = ("generate", "advance", "transfer", "ties")
 
 @dataclass(frozen=True)
 class Dialect:
-    """One field for each rule that differs. Code asks for a rule, never for the name."""
+    """A dialect of GPSS, with one field for each rule in which the dialects differ."""
 
     name: str
     title: str
@@ -114,14 +114,16 @@ class Dialect:
 
     @property
     def streams(self) -> dict[str, int]:
+        """The number of the random stream for each of generate, advance, transfer and ties."""
         return {use: getattr(self, f"{use}_stream") for use in STREAM_USES}
 
     def with_streams(self, **streams: int) -> Dialect:
-        """World's settings, such as `with_streams(advance=2, ties=0)`."""
+        """Return the dialect with other random streams, as in `with_streams(advance=2, ties=0)`."""
         return replace(self, **{f"{use}_stream": n for use, n in streams.items()})  # type: ignore[arg-type]
 
 
 CLASSIC = Dialect("classic", "classic GPSS", needs_ordered_line_numbers=True)
+"""Textbook GPSS, with a whole-number clock and no vendor's random numbers."""
 PC = Dialect(
     "pc",
     "GPSS/PC",
@@ -131,6 +133,7 @@ PC = Dialect(
     ties_stream=1,
     cuts_off_utilization=True,
 )
+"""Minuteman's GPSS/PC."""
 WORLD = Dialect(
     "world",
     "GPSS World",
@@ -146,6 +149,7 @@ WORLD = Dialect(
     primes_at_clear=True,
     keeps_last_active=True,
 )
+"""Minuteman's GPSS World."""
 H = Dialect(
     "h",
     "GPSS/H",
@@ -180,6 +184,7 @@ H = Dialect(
     start_has_snap=True,
     layout="listing",
 )
+"""Wolverine's GPSS/H."""
 IBM = replace(
     H,
     name="ibm",
@@ -189,5 +194,6 @@ IBM = replace(
     earliest_arrival=1,
     cuts_off_figures=True,
 )
+"""IBM's GPSS, on card decks with a whole-number clock."""
 
 BY_NAME = {dialect.name: dialect for dialect in (CLASSIC, WORLD, PC, H, IBM)}

@@ -22,21 +22,29 @@ class MissingYield(Slip):
 
 @dataclass(eq=False, repr=False)
 class SimulationError(Exception):
-    """The run stopped. The attributes are None where they do not apply."""
+    """The error that stops a run, with its place. An attribute that does not apply is None."""
 
     cause: str
+    """What went wrong, without the place."""
     _: KW_ONLY
     clock: float | None = None
+    """The model's clock when the run stopped."""
     block: int | None = None
+    """The number of the block at which the run stopped."""
     verb: str | None = None
+    """That block's verb, such as "SEIZE"."""
     line: int | None = None
+    """That block's line in the deck."""
     file: str | None = None
+    """The INCLUDE file that `line` counts in, if it is not the deck itself."""
     transaction: int | None = None
+    """The number of the transaction that was moving."""
     python_file: str | None = None
+    """The Python file of `python_line`."""
     python_line: int | None = None
-    """Where the cause is a line of the owner's, not a block of the deck."""
+    """The failing line, where the cause is in Python code and not in a block of the deck."""
     after: str | None = None
-    """The block before that line."""
+    """The last block that the transaction entered before `python_line`."""
 
     def __post_init__(self) -> None:
         super().__init__(self.cause)
@@ -60,7 +68,7 @@ class SimulationError(Exception):
 
 
 class Deadlock(SimulationError):
-    """Nothing can move any more, and the termination count has not run out."""
+    """The error of a run in which nothing can move before the termination count is used up."""
 
 
 class ParameterError(TypeError, ValueError):
@@ -76,7 +84,7 @@ class EditError(ValueError):
 
 
 class FormatError(ImportError):
-    """A generated file needs a newer runtime."""
+    """A generated file needs a newer release of the runtime than the one that is installed."""
 
 
 class NotInstalled(ImportError):

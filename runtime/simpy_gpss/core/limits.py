@@ -12,17 +12,21 @@ UNLIMITED = 2**31 - 1
 
 @dataclass(frozen=True)
 class Limits:
-    """Pass as `Model(limits=Limits(...))`, or use `--limit NAME=N`."""
+    """The bounds that stop a runaway model with an error.
+
+    Change them with `Model(limits=Limits(steps=...))`, or with `--limit NAME=N`.
+    """
 
     steps: int = 5_000_000
-    """Block entries, or rounds of PLUS loops, while the clock stands still."""
+    """The most block entries, or rounds of PLUS loops, while the clock stands still."""
     transactions: int = 500_000
-    """Transactions alive at once."""
+    """The most transactions that may be alive at once."""
     cells: int = 10_000_000
-    """Cells of all matrices, arrays and tables together."""
+    """The most cells of all matrices, arrays and tables together."""
     entities: int = 1_000_000
-    """Entities of one kind."""
+    """The most entities of one kind."""
 
     def check(self, name: str, amount: float, what: str) -> None:
+        """Stop the run if `amount` is above the limit `name`. `what` begins the message."""
         if amount > (limit := getattr(self, name)):
             raise Stop(f"{what}: the limit is {limit:,}; raise it with --limit {name}=N")

@@ -52,7 +52,7 @@ class Occupancy:
 
 
 class Downtime:
-    """Of a facility or storage. Each `area` is that under the content, up to `now`."""
+    """The time that a facility or storage is unavailable. An `area` is that under its content."""
 
     def __init__(self, now: float) -> None:
         self._time = self._area = self._area_at_switch = 0.0

@@ -17,7 +17,7 @@ LEDGER = "standalone.json"
 
 
 def checksum(data: bytes) -> str:
-    """Line endings aside, which version control may change."""
+    """A file's SHA-256 without regard to line endings, which version control may change."""
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 

@@ -45,6 +45,7 @@ def counted(text: str) -> str:
 
 
 def string(value: Value) -> str:
+    """Return a value as text, as GPSS World writes it."""
     if value is None:
         return "UNSPECIFIED"
     if isinstance(value, str):
@@ -59,74 +60,88 @@ def _room(length: float) -> int:
 
 
 def catenate(*parts: Value) -> str:
+    """Join values into one string."""
     texts = [string(part) for part in parts]
     _room(sum(map(len, texts)))
     return counted("".join(texts))
 
 
 def place(insert: Value, source: Value, start: float) -> str:
-    """`source`, overwritten by `insert` from `start` on."""
+    """Return `source`, overwritten by `insert` from the position `start` on."""
     offset = whole(start) - 1
     text, base = string(insert)[max(-offset, 0) :], string(source).ljust(_room(offset))
     return catenate(base[: _room(offset)], text, base[_room(offset) + len(text) :])
 
 
 def align(insert: Value, source: Value, end: float) -> str:
-    """`source`, overwritten by `insert` up to `end`."""
+    """Return `source`, overwritten by `insert` so that this ends at the position `end`."""
     return place(insert, source, whole(end) - len(string(insert)) + 1)
 
 
 def copies(source: Value, count: float) -> str:
+    """Return a string repeated `count` times."""
     _room(len(string(source)) * count)
     return counted(string(source) * _room(count))
 
 
 def datatype(value: Value) -> str:
+    """Return a value's type: "INTEGER", "REAL", "STRING" or "UNSPECIFIED"."""
     names = {float: "REAL", type(None): "UNSPECIFIED"}
     return "STRING" if isinstance(value, str) else names.get(type(value), "INTEGER")
 
 
 def find(needle: Value, source: Value) -> int:
+    """Return the position of `needle` in `source`, or 0 if it is not there."""
     return string(source).find(string(needle)) + 1
 
 
 def substring(source: Value, start: float, count: float) -> str:
+    """Return `count` characters of a string, from the position `start` on."""
     return counted(string(source)[max(whole(start) - 1, 0) :][: max(whole(count), 0)])
 
 
 def left(source: Value, count: float) -> str:
+    """Return the first `count` characters of a string."""
     return substring(source, 1, count)
 
 
 def right(source: Value, count: float) -> str:
+    """Return the last `count` characters of a string."""
     return counted(string(source)[-whole(count) :]) if count >= 1 else ""
 
 
 def length(source: Value) -> int:
+    """Return the number of characters in a string."""
     return len(string(source))
 
 
 def lowercase(source: Value) -> str:
+    """Return a string in lower case."""
     return counted(string(source).lower())
 
 
 def uppercase(source: Value) -> str:
+    """Return a string in upper case."""
     return counted(string(source).upper())
 
 
 def trim(source: Value) -> str:
+    """Return a string without the blanks and tabs at its ends."""
     return counted(string(source).strip(" \t"))
 
 
 def value(source: Value) -> float:
+    """Return the number that a string begins with, or 0."""
     return float(number(source))
 
 
 def compare(first: Value, second: Value) -> int:
+    """Return -1, 0 or 1 as `first` sorts before, with or after `second`."""
     return (string(first) > string(second)) - (string(first) < string(second))
 
 
 def word(source: Value, position: float) -> str:
+    """Return the word at this position of a string, or an empty string."""
     words = string(source).split()
     return counted(words[whole(position) - 1]) if 1 <= whole(position) <= len(words) else ""
 

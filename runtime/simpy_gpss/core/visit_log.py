@@ -10,7 +10,7 @@ from typing import Any
 
 
 class Visit:
-    """It holds numbers only, so that the garbage collector need not follow the compiled form."""
+    """One stay at an entity. It holds only numbers, so the garbage collector can skip it."""
 
     __slots__ = (
         "counts",
@@ -88,7 +88,7 @@ class _Site:
 
 
 class VisitLog:
-    """A visitor has its transaction's number, or 0 if it is none."""
+    """The visits of one run. A visitor has its transaction's number, or 0 if it is none."""
 
     def __init__(
         self,
@@ -134,12 +134,12 @@ class VisitLog:
             self.values.pop(visit.step, None)
 
     def ask(self, entity: object, visitor: object, number: int, units: int, now: float) -> None:
-        """It has been refused, perhaps not for the first time."""
+        """Open the visit of a visitor who has been refused, unless it is open already."""
         if units and visitor not in self._asking:
             self._asking[visitor] = self._open(self._site(entity), visitor, number, now)
 
     def give_up(self, visitor: object, now: float) -> None:
-        """Nothing happens if it was not waiting."""
+        """End a visitor's wait without a stay, if it was waiting."""
         visit = self._asking.pop(visitor, None)
         if visit is not None:
             self._close(visit, now)

@@ -20,7 +20,7 @@ _DELAYING = ("ADVANCE", "EXECUTE")
 
 
 class History:
-    """`model.history`: call `start()` before the run. A RESET or CLEAR begins it anew.
+    """The recorder of lengths over time, as `model.history` gives it. RESET and CLEAR restart it.
 
     It notes the area under each length at equal steps, and doubles the step when it is full.
     """
@@ -34,6 +34,7 @@ class History:
         """For each that is refused or preempted, its block and the cause."""
 
     def start(self) -> None:
+        """Record the lengths of queues and user chains from now on, for `Results.plot_queue`."""
         self._on = True
         self._counts.follow(self._moved, self._waited)
         self.restart()

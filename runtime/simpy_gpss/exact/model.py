@@ -40,13 +40,16 @@ T = TypeVar("T")
 
 
 class Model(AnyModel):
-    """A GPSS model with one statement for each block."""
+    """The base class of an exact model, which has one Python statement for each GPSS block."""
 
     blocks: ClassVar[Sequence[Block]] = ()
+    """The table of the deck's blocks, with the number, verb, line and label of each."""
     _stated: ClassVar[Stated] = Stated()
 
     trace = Part[Trace]("_engine.trace")
+    """The recorder of block entries. Call `trace.start()` before the run."""
     history = Part[History]("_engine.history")
+    """The recorder of queue and chain lengths for plots. Call `history.start()` before the run."""
     facility: Callable[..., Facility]
     storage: Callable[..., Storage]
     queue: Callable[..., Queue]
@@ -89,7 +92,7 @@ class Model(AnyModel):
     def inject(
         self, label: str, priority: int = 0, parameters: Mapping[Any, Value] | None = None
     ) -> Transaction:
-        """Send a new transaction to a label. Yield the result to wait for its end."""
+        """Send a new transaction to a label, and return it. Yield it to wait for its end."""
         return self._engine.inject(label, priority, parameters or {})
 
     @property
@@ -98,7 +101,10 @@ class Model(AnyModel):
         return self._engine.layout.sources()
 
     def transactions(self) -> pd.DataFrame:
-        """Each live transaction by number: `block`, `verb`, `priority`, `waits_for` and `held_by`."""
+        """Return a DataFrame of the live transactions, indexed by their numbers.
+
+        Its columns are `block`, `verb`, `priority`, `waits_for` and `held_by`.
+        """
         import pandas as pd
 
         with self._engine.callers_code():
@@ -142,7 +148,12 @@ class Model(AnyModel):
         *,
         number: int = 0,
     ) -> Table:
-        """With classes, TABLE of a value or QTABLE of a queue's waits; without, a look-up."""
+        """Return the table with this name or number. `classes` defines it, as TABLE does.
+
+        `of` is the function whose value is tabulated, or for a QTABLE the queue whose waits are.
+        `first` is the upper limit of the first class, and `width` that of each further class's
+        range.
+        """
         if isinstance(of, Queue) and of.scheduler is not self._scheduler:
             raise of.foreign_use()
         table: Table = self._entities.table(key, of, first, width, classes, number)
@@ -161,10 +172,10 @@ class Model(AnyModel):
         stalls: bool = False,
         at: int = 0,
     ) -> Source:
-        """GENERATE: send transactions to a method.
+        """GENERATE: send new transactions to the method `to`, and return their source.
 
-        `times` gives the clock time of each arrival, in place of an interval. `stalls` is for a
-        scan, where the next block can refuse them: that holds up the arrivals.
+        `times` gives the clock time of each arrival, in place of an interval. With `stalls`, as in
+        GPSS/H, a transaction that the next block refuses holds up the later arrivals.
         """
         if times is not None and (interval, spread, first) != (None, None, None):
             raise ParameterError("give either the times of arrival or an interval")
@@ -178,7 +189,7 @@ class Model(AnyModel):
         return source
 
     def size_parameters(self, size: str, *names: str) -> None:
-        """Declare these parameters, or all, as "halfword" or "byte"."""
+        """Declare the named parameters, or all parameters, as "halfword" or "byte"."""
         self._scheduler.sizes.declare(size, names)
 
     # Names, and operands that are computed
@@ -191,11 +202,11 @@ class Model(AnyModel):
         return super().rng(name)
 
     def block(self, number: float) -> Segment:
-        """The method that starts at a computed block number."""
+        """Return the method that starts at the block with this number."""
         return self._engine.layout.method_at(number)
 
     def undefined_label(self, label: str) -> Segment:
-        """A destination that the deck never defines: it stops the transaction that is sent there."""
+        """Return a stand-in for an undefined label, which stops the run if it is reached."""
 
         def nowhere(xact: Transaction) -> None:
             raise Stop(f"no block has the label {label}")
@@ -205,16 +216,16 @@ class Model(AnyModel):
     # SNAs of the model as a whole
 
     def entries(self, block: Key) -> int:
-        """The SNA N: how many have entered the block with this label or number."""
+        """The SNA N: how many transactions have entered the block with this label or number."""
         return self._counts.read(block).entries
 
     def residents(self, block: Key) -> int:
-        """The SNA W: how many are in the block with this label or number."""
+        """The SNA W: how many transactions are in the block with this label or number."""
         return self._counts.read(block).residents
 
     @property
     def termination_count(self) -> float:
-        """The SNA TG1."""
+        """The SNA TG1: what is left of the termination count."""
         for block in self.blocks if self._scheduler.recording else ():
             if block.verb == "TERMINATE":
                 self._counts.read(block.number)
@@ -227,8 +238,10 @@ class Model(AnyModel):
         return self._scheduler.limits.transactions - self._engine.population.size
 
     # Decks read it so often that a Python getter would cost several per cent.
-    xact: Transaction = property(attrgetter("_scheduler.asked_for"))  # type: ignore[assignment]
-    """The active transaction, for variables, functions and procedures."""
+    xact: Transaction = property(  # type: ignore[assignment]
+        attrgetter("_scheduler.asked_for"),
+        doc="The active transaction, for variables, functions and procedures.",
+    )
 
     # PLUS
 
@@ -247,10 +260,13 @@ class Model(AnyModel):
         self._engine.integrator.add(Integral(attribute, rate, thresholds))
 
     def integration(self, attribute: str, on: bool = True) -> None:
-        """INTEGRATION."""
+        """INTEGRATION: switch the integration of a user variable on or off."""
         self._engine.integrator.switch(attribute, on)
 
     def each_pass(self, condition: T) -> T:
-        """Mark a waiting condition that no entity's change announces: it is retried on each pass."""
+        """Return `condition`, and have the wait that tests it retried on each pass of the scan.
+
+        This is for conditions whose change no entity announces, such as one on an ampervariable.
+        """
         self._scheduler.note_time(self._scheduler.passes)
         return condition

@@ -33,7 +33,7 @@ def checked_edits(model_class: type, rows: Sequence[Block]) -> Stated:
 
 
 class OwnBlocks:
-    """They are numbered after the deck's: in the order of the source, then as the run meets them."""
+    """The blocks added in Python. They follow the deck's, by source order and then as met."""
 
     def __init__(
         self, stated: Stated, deck: Sequence[Block], counts: Counts, interceptor: Interceptor

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class TraceRecord(NamedTuple):
+    """One entry of a transaction into a block, with the block's label and deck line."""
+
     clock: float
     transaction: int
     block: int
@@ -31,7 +33,10 @@ class TraceRecord(NamedTuple):
 
 
 class Trace:
-    """`model.trace`: call `start()`, run, then iterate over it or take `to_frame()`."""
+    """The recorder of block entries, as `model.trace` gives it.
+
+    Call `start()` and run the model, then iterate over the trace or take `to_frame()`.
+    """
 
     def __init__(
         self, scheduler: Scheduler, counts: Counts, journal: Callable[[str], object]
@@ -43,11 +48,12 @@ class Trace:
         self._sink: Callable[[TraceRecord], object] = self.records.append
 
     def start(self, sink: Callable[[TraceRecord], object] | None = None) -> None:
-        """Record from now on. A `sink` gets each record instead, and nothing is kept."""
+        """Record each block entry from now on, or pass it to `sink` and keep nothing."""
         self._sink = sink or self.records.append
         self._counts.observe(self._observe)
 
     def stop(self) -> None:
+        """Stop recording block entries, and keep the records so far."""
         self._counts.observe(self._observe, on=False)
 
     def _observe(self, xact: Mover, at: int) -> None:
@@ -73,6 +79,7 @@ class Trace:
         return len(self.records)
 
     def to_frame(self) -> pd.DataFrame:
+        """Return the recorded block entries as a DataFrame."""
         import pandas as pd
 
         return pd.DataFrame(self.records, columns=TraceRecord._fields)

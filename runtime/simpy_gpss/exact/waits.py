@@ -14,7 +14,7 @@ _SHOWN = 6
 
 
 class Waits:
-    """The state of one moment."""
+    """Who waits for what, and who holds it, at one moment."""
 
     def __init__(self, population: Population, entities: Entities) -> None:
         self._live = population.all()

@@ -45,7 +45,7 @@ class Failure(NamedTuple):
 
 
 class Experiment:
-    """What `replicate` returns."""
+    """The figures of a model's replications, as `replicate` returns them."""
 
     def __init__(
         self,
@@ -57,18 +57,22 @@ class Experiment:
         precision: float | None = None,
     ) -> None:
         self.confidence = confidence
+        """The confidence level of the intervals, such as 0.95."""
         self.interrupted = interrupted
+        """Whether Ctrl-C has cut the experiment short."""
         self.precision = precision
+        """The half-width that was asked for, as a share of the mean, or None."""
         self.n = replications[-1].number
-        """The replications of each design, with those that failed."""
+        """The number of replications of each design, including those that failed."""
         taken = {*_RUN_COLUMNS, *_SUMMARY_COLUMNS}
         self.varied = [f"{name}_" if name in taken else name for name in replications[0].scenario]
-        """The columns that hold the parameters that were varied."""
+        """The names of the columns that hold the varied parameters."""
         self._parameters = list(replications[0].scenario)
         self._plan = replications[0].plan
         self._only = only
         self._scenarios: dict[Design, dict[int, tuple[int, Measured]]] = {}
         self.failures: list[Failure] = []
+        """The runs that have no figures, each with its seed and the cause."""
         keys: dict[Key, None] = {}
         for index, run in enumerate(replications):
             runs = self._scenarios.setdefault(tuple(run.scenario.values()), {})
@@ -109,7 +113,7 @@ class Experiment:
 
     @cached_property
     def runs(self) -> pd.DataFrame:
-        """One row for each figure of each run."""
+        """A DataFrame with one row for each figure of each run."""
         import pandas as pd
 
         rows = (
@@ -122,7 +126,7 @@ class Experiment:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """For each figure its mean, and the Student-t interval from `low` to `high`."""
+        """A DataFrame of each figure's mean, and its Student-t interval from `low` to `high`."""
         return self._summarize((design, self._table(design)) for design in self._scenarios)
 
     def _summarize(self, tables: Iterator[tuple[Design, NDArray[np.float64]]]) -> pd.DataFrame:
@@ -137,10 +141,10 @@ class Experiment:
         return pd.DataFrame(rows, columns=[*self.varied, *_SUMMARY_COLUMNS])
 
     def difference(self, design: Mapping[str, Value]) -> pd.DataFrame:
-        """Each other design minus this one, paired by seed, with the columns of `summary`.
+        """Return each other design minus `design`, paired by seed, with the columns of `summary`.
 
-        A varied parameter that `design` leaves out is the same on both sides of each pair, and
-        a design that has no such partner gets no rows.
+        A varied parameter that `design` leaves out is the same on both sides of each pair, and a
+        design that has no such partner gets no rows.
         """
         base = {self._position(name): value for name, value in design.items()}
         if not base or len(base) < len(design):
@@ -175,7 +179,7 @@ class Experiment:
         return self._parameters.index(keyword)
 
     def plot(self, figure: str, against: str | None = None, ax: Axes | None = None) -> Axes:
-        """One figure's intervals against a varied parameter, by default the first.
+        """Plot one figure's intervals against a varied parameter, by default the first.
 
         `figure` is a pattern as for `only`. Each setting of the other parameters gets a line.
         Designs that are no grid, and would need many lines, are drawn as points.
@@ -220,7 +224,10 @@ class Experiment:
 
     @property
     def precision_reached(self) -> bool | None:
-        """None if no precision was asked for. The runs that are left after a failure are biased."""
+        """Whether every interval is as narrow as `precision` asks; None if none was asked for.
+
+        It is False after any failed run, because the runs that are left are biased.
+        """
         return None if self.precision is None else not (self.failures or self.imprecise)
 
 

@@ -37,18 +37,20 @@ _CONTENTS = {
 
 @dataclass(frozen=True, eq=False)
 class WarmupAdvice:
-    """What `suggest_warmup` returns."""
+    """A suggested warm-up time and the pilot runs behind it, as `suggest_warmup` returns them."""
 
     time: float | None
-    """For `warmup_time`. None if the model does not settle."""
+    """The suggested `warmup_time`, or None if the model does not settle."""
     length: float
-    """Of each pilot run."""
+    """The length of each pilot run, in the model's unit of time."""
     pilots: int
+    """The number of pilot runs."""
     content: Series
     """The mean content of all queues, chains, storages and facilities in equal intervals."""
 
     @property
     def settles(self) -> bool:
+        """Whether the model reached a steady state within the pilot runs."""
         return self.time is not None
 
     def __str__(self) -> str:
@@ -60,7 +62,7 @@ class WarmupAdvice:
         return f"Suggested: --warmup-time {self.time:.12g}, by MSER-5 on {basis}."
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        """The content over time, with the warm-up shaded. It needs matplotlib."""
+        """Plot the content over time with the warm-up shaded, on `ax` or on a new figure."""
         ax = ax or plots.new_axes()
         ax.stairs(self.content, np.linspace(0, self.length, len(self.content) + 1), baseline=None)
         if self.time:

@@ -57,7 +57,7 @@ def choose(
 
 
 def wait_for_answer(population: Population, xact: Mover, question: Question, failure: int) -> Any:
-    """The question's conditions have just failed."""
+    """Make a transaction wait on a question whose conditions have just failed."""
     reads, is_open = population.scheduler.reads, _note_failure(population, xact, question, failure)
     if question.is_audited and not (reads or question.has_deadline or xact.member_of):
         xact.head_for(question.at)
@@ -138,7 +138,7 @@ def _last_before(chain: RetryChain, precedence: float, behind: Crowd | None) -> 
 
 
 def test_again(xact: Mover) -> None:
-    """One of its own attributes has been changed."""
+    """Wake a waiting transaction, one of whose own attributes has been changed."""
     if isinstance(xact.next_errand, Question):
         crowd = _question_of(xact).crowd
         crowd.wake_up()
@@ -236,7 +236,7 @@ def _is_same(one: Any, other: Any) -> bool:
 
 
 class Crowd(Waiter):
-    """It is on the retry chain of all that its condition has read, and awake on the current chain."""
+    """Transactions that wait on one condition, and are woken and tested as one."""
 
     __slots__ = ("_last_rank", "_population", "_scheduler", "is_open", "members", "reads")
 
@@ -261,7 +261,7 @@ class Crowd(Waiter):
         return self.members.first  # type: ignore[return-value]
 
     def count_in(self, xact: Mover) -> None:
-        """It has been put among the members."""
+        """Note a transaction that has just been put among the members."""
         _question_of(xact).crowd = self
         self._last_rank = max(self._last_rank, xact.line_order)
 
@@ -271,7 +271,7 @@ class Crowd(Waiter):
         self.count_in(xact)
 
     def fall_asleep(self, reads: list[RetryChain], is_open: bool) -> None:
-        """Its condition has just failed."""
+        """Wait on the chains that the crowd's condition has read as it failed."""
         self.is_open = is_open
         if reads is not self.reads and reads != self.reads:
             self.listen_to(reads)
@@ -300,7 +300,7 @@ class Crowd(Waiter):
         self.close_ranks()
 
     def close_ranks(self) -> None:
-        """A member has left."""
+        """Dissolve the crowd if its last member has left."""
         if self.members.first is None:
             self.listen_to([])
             self.members = _NOBODY  # its own line refers back to it
@@ -372,7 +372,7 @@ class Crowd(Waiter):
         self._scheduler.put_back(self)
 
     def keep_turn(self) -> None:
-        """It was in a crowd whose turn has come."""
+        """Give this new crowd the turn of the one that it has split from."""
         if not self._scheduler.scans:
             self.scan_rank = -self._scheduler.next_serial()
         self._queue_for_next()

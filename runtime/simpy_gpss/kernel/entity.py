@@ -11,7 +11,7 @@ from .scheduler import Scheduler
 
 
 class Entity(RetryChain):
-    """A handle. It gets its number, and a row in the report, when the model first uses it."""
+    """The base of all entities. Each gets its number, and a row in the report, on first use."""
 
     __slots__ = ("_is_heeded", "_number", "name", "scheduler", "used")
 
@@ -23,6 +23,7 @@ class Entity(RetryChain):
         self.name = name
         self._number = number
         self.used = False
+        """Whether the model has used the entity, which then has a row in the report."""
         self._is_heeded = True
         """Whether `changed` may have anything to do."""
 
@@ -34,7 +35,7 @@ class Entity(RetryChain):
 
     @property
     def number(self) -> int:
-        """0 for a name that has none yet."""
+        """The entity's number; 0 for a named entity that has not been given one yet."""
         if not self._number and self.scheduler.acting:
             self._number = self.scheduler.names.number(self.name)
         return self._number or self.scheduler.names.numbers.get(self.name, 0)
@@ -76,11 +77,11 @@ class Entity(RetryChain):
             self._is_heeded = False
 
     def is_freed_by_holders_only(self) -> bool:
-        """As far as the run so far shows."""
+        """Whether only its holders can end a wait for the entity, as far as the run has shown."""
         return True
 
     def forget(self, xact: Waiter) -> None:
-        """A transaction that has a claim here, or is a member, ends."""
+        """Drop the claim or the membership of a transaction that ends."""
 
     def reset(self) -> None:
         """RESET: restart the statistics."""
@@ -121,6 +122,7 @@ class Occupied(Entity):
 
     @property
     def content(self) -> int:
+        """The present content, in units or transactions: the SNA Q, S, F or CH."""
         self._read()
         return self.occupancy.content + self._held_elsewhere()
 
@@ -129,21 +131,25 @@ class Occupied(Entity):
 
     @property
     def entries(self) -> int:
+        """The number of entries since the last RESET: the SNA QC, SC, FC or CC."""
         self._read()
         return self.occupancy.entries
 
     @property
     def max(self) -> int:
+        """The greatest content since the last RESET: the SNA QM, SM or CM."""
         self._read()
         return self.occupancy.max
 
     @property
     def mean_content(self) -> float:
+        """The content averaged over the time since the last RESET: the SNA QA, SA or CA."""
         self._read()
         return self._mean_content()
 
     @property
     def mean_time(self) -> float:
+        """The mean length of a stay, unfinished ones included: the SNA QT, ST, FT or CT."""
         self._read()
         return ratio(self._area(), self.occupancy.entries)
 

@@ -77,7 +77,7 @@ class Equipment(Occupied):
         return self.share.held_elsewhere(self.scheduler.recording)  # type: ignore[no-any-return]
 
     def is_watched(self) -> bool:
-        """Whether a condition waits on it."""
+        """Whether a waiting condition depends on this entity."""
         return bool(self.waiters)
 
     def ask_for(self, xact: Mover, units: int, at: int) -> Signal:
@@ -107,7 +107,7 @@ class Equipment(Occupied):
         self.pass_on()
 
     def serve_next(self, free: int) -> None:
-        """On its turn at a shared resource, admit or invite the foremost that `free` units do for."""
+        """Use a turn at a shared resource for the foremost waiter who fits in `free` units."""
         raise NotImplementedError
 
     def clear(self) -> None:
@@ -140,7 +140,10 @@ class Equipment(Occupied):
         self.close_down()
 
     def outage(self) -> Outage:
-        """Unavailable for the length of a `with` block, and until all other outages have ended."""
+        """Return a context manager that keeps the facility or storage unavailable.
+
+        Outages may overlap, and it is available again when the last of them has ended.
+        """
         return Outage(self)
 
     def begin_outage(self, outage: Outage) -> None:
@@ -173,7 +176,10 @@ class Equipment(Occupied):
 
     @property
     def available(self) -> bool:
-        """Setting it is FAVAIL or SAVAIL, or FUNAVAIL or SUNAVAIL without further operands."""
+        """Whether the facility or storage is available: the SNA FV or SV.
+
+        Setting it acts as FAVAIL or SAVAIL, or as FUNAVAIL or SUNAVAIL without further operands.
+        """
         self._read()
         return self.is_available
 
@@ -187,7 +193,7 @@ class Equipment(Occupied):
 
     @property
     def utilization(self) -> float:
-        """A fraction. The SNAs FR and SR are 1000 times this."""
+        """The share of the capacity in use since the last RESET; FR and SR are 1000 times this."""
         self._read()
         mean_content = self._mean_content()
         elapsed = self.scheduler.now - self.scheduler.reset_at

@@ -74,11 +74,13 @@ class Facility(Equipment):
 
     @property
     def busy(self) -> bool:
+        """The SNA F: whether the facility is in use."""
         self._read()
         return self.owner is not None or self._held_elsewhere() > 0
 
     @property
     def preempted(self) -> bool:
+        """The SNA FI: whether the facility's owner has taken it by preemption."""
         self._read()
         return self.owner is not None and self._by_preempt
 
@@ -227,7 +229,7 @@ class Facility(Equipment):
         return victim
 
     def lose_unit(self, _ticket: object) -> None:
-        """Another user of the shared resource takes it."""
+        """Displace the owner, because another user of the shared resource takes the facility."""
         self.displace_owner(None)
 
     def forget(self, xact: Waiter) -> None:

@@ -12,7 +12,7 @@ from .scheduler import Scheduler
 
 
 class Group(Entity):
-    """Its members keep the order in which they joined."""
+    """A group of transactions or of numbers, whose members keep the order in which they joined."""
 
     kind = "group"
 
@@ -29,6 +29,7 @@ class Group(Entity):
 
     @property
     def size(self) -> int:
+        """The number of the group's members."""
         self._read()
         return len(self._members)
 
@@ -37,6 +38,7 @@ class Group(Entity):
         self.changed()
 
     def discard(self, member: Any) -> bool:
+        """Take one member out of the group. Returns False if it was no member."""
         self.use()
         if member not in self._members:
             return False
@@ -48,7 +50,7 @@ class Group(Entity):
         self.discard(xact)
 
     def choose(self, count: float | None, criterion: dict[str, Criterion]) -> list[Any]:
-        """`count` members that pass, or all."""
+        """Return `count` of the group's members that meet the criterion, or all that do."""
         self.use()
         return chosen(self._members, count, criterion)
 

@@ -191,7 +191,7 @@ class Population:
 
 
 class Mover(Holder):
-    """Its code is a generator that yields blocks. `Population.create` makes one."""
+    """A transaction without its blocks. Its code is a generator; `Population.create` makes one."""
 
     __slots__ = (
         "_answer",
@@ -278,34 +278,37 @@ class Mover(Holder):
 
     @property
     def at(self) -> int:
-        """The block that it is in; 0 before the first."""
+        """The number of the block that the transaction is in; 0 before its first."""
         return self.in_block.number
 
     @property
     def bound_for(self) -> int:
-        """The block that it will try next, as far as is known."""
+        """The number of the block that the transaction will try next, as far as is known."""
         return self._bound_for if self.has_waited_here else self.at + 1
 
     @property
     def has_waited_here(self) -> bool:
+        """Whether the transaction has had to wait in its present block."""
         return self._waited_in == self.in_block.number
 
     @property
     def is_testing(self) -> bool:
-        """Whether a condition that it would wait on is being evaluated."""
+        """Whether a condition that the transaction would wait on is being evaluated."""
         return self._scheduler.recording
 
     @property
     def has_ended(self) -> bool:
+        """Whether the transaction has left the model."""
         return self.waits_in is _ENDED
 
     @property
     def priority(self) -> int:
-        """The SNA PR."""
+        """The SNA PR: the transaction's priority, of which the higher goes first."""
         return int(self.precedence)
 
     @property
     def mark_time(self) -> float:
+        """The clock at the transaction's arrival, or at its latest MARK."""
         return as_time(self._mark_time)
 
     @mark_time.setter
@@ -314,12 +317,12 @@ class Mover(Holder):
 
     @property
     def age(self) -> float:
-        """The SNA M1: the time since its mark."""
+        """The SNA M1: the time since the transaction's arrival, or since its latest MARK."""
         return self._scheduler.since(self._mark_time)
 
     @property
     def p(self) -> Parameters:
-        """Its parameters, by name or number."""
+        """The transaction's parameters, by name or number."""
         return self.own_parameters()  # type: ignore[no-any-return]
 
     def own_parameters(self) -> Any:
@@ -344,7 +347,7 @@ class Mover(Holder):
             self._scheduler.sizes.check_parameter(key, value)
 
     def give_parameter(self, parameter: Any, value: Value) -> None:
-        """From outside, and so of any type."""
+        """Set a parameter from outside the model, to a value of any type."""
         parameters = self.own_parameters()
         parameters[self.parameter_key(parameters.key(parameter))] = value
 
@@ -506,7 +509,7 @@ class Mover(Holder):
     def inherit(
         self, block: BlockCount, assembly_set: int, mark_time: float, is_traced: bool
     ) -> None:
-        """Become a copy."""
+        """Make this new transaction a copy, in its parent's block and assembly set."""
         if block.watched:
             self._population.counts.tell(self, self.in_block, block, False)
         block.exits -= 1  # it is there without having entered
@@ -518,7 +521,7 @@ class Mover(Holder):
     # The host's part, which the bridge overrides
 
     def wait_for(self, event: object) -> Signal:
-        """Its code has yielded something that is no block."""
+        """Wait for a SimPy event, which the transaction's code has yielded in place of a block."""
         raise NotImplementedError
 
     def announce_end(self) -> None:
@@ -533,7 +536,7 @@ class Mover(Holder):
         place.hold(self)
 
     def be_refused(self, at: int, line: Line, key: float, errand: Errand | None) -> Signal:
-        """It waits behind its equals, or in a scan with the rank that it has."""
+        """Wait in a line: behind equals, or in a scan with the transaction's present rank."""
         scheduler = self._scheduler
         line.add(self, key, self.scan_rank if scheduler.scans else scheduler.next_serial())
         self.next_errand = errand
@@ -599,7 +602,7 @@ class Mover(Holder):
         return as_time(self._time_left) if self._time_left >= 0 else None
 
     def leave_place(self) -> None:
-        """Stop waiting, and drop what it was about to do."""
+        """End the transaction's wait, and drop what it was about to do."""
         errand, self.next_errand = self.next_errand, None
         self._time_left = -1.0
         self.kept_operands = None
@@ -711,7 +714,7 @@ class Mover(Holder):
             self.announce_end()
 
     def delete(self) -> None:
-        """Its code is unwound, so that a `with request()` in it lets go."""
+        """End the transaction and unwind its code, so that a `with request()` in it lets go."""
         self.leave_place()
         generator, self._generator = self._generator, None
         if generator is not None and not generator.gi_running:

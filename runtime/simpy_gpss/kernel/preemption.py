@@ -81,7 +81,7 @@ def treat_owner(facility: Facility, mode: Mode, to: Segment | None, time_left_in
 
 
 def treat_victims(facility: Facility, victims: list[Mover], mode: Mode, to: Segment | None) -> None:
-    """Its operands E and F."""
+    """Apply FUNAVAIL's operands E and F to the displaced owners."""
     for victim in victims:
         if mode == "CO":
             facility.exempt.add(victim)
@@ -89,7 +89,7 @@ def treat_victims(facility: Facility, victims: list[Mover], mode: Mode, to: Segm
 
 
 def treat_waiters(facility: Facility, mode: Mode, to: Segment | None) -> None:
-    """Its operands G and H. The host's processes keep their place."""
+    """Apply FUNAVAIL's operands G and H to the waiting transactions."""
     for line in (facility.pending, facility.contending, facility.delayed) if mode else ():
         for waiter in line.in_order():
             if mode == "CO":

@@ -45,7 +45,7 @@ class Host:
         raise NotImplementedError
 
     def kick(self) -> None:
-        """Call back within this instant."""
+        """Arrange for `Scheduler.act` to be called at the present time."""
         raise NotImplementedError
 
     def rest(self) -> None:
@@ -170,14 +170,14 @@ class Scheduler:
         return self.now
 
     def sync(self) -> float:
-        """Whoever changes a model from outside starts here."""
+        """Bring the clock and the integrated variables up to date, before a change from outside."""
         self.look()
         if not self._is_moving and self.continuous is not None:
             self.continuous.catch_up()
         return self.now
 
     def since(self, time: float) -> float:
-        """For the SNAs that read the clock."""
+        """The time that has passed since `time`, for the SNAs that read the clock."""
         if self.recording:
             self.note_time(self.clock)
         return as_time((self.now if self._is_moving else self.look()) - time)
@@ -227,7 +227,7 @@ class Scheduler:
         self._host.rest()
 
     def halt(self) -> None:
-        """The same after an error, when nobody is to think that the run has ended."""
+        """Freeze the run after an error, without announcing that it has ended."""
         self.running = False
 
     def kick(self) -> None:
@@ -235,7 +235,7 @@ class Scheduler:
             self._host.kick()
 
     def set_acting(self, acting: bool) -> bool:
-        """Returns what it was."""
+        """Say whether the model's own code runs, and return the setting from before."""
         before, self.acting = self.acting, acting
         return before
 
@@ -267,7 +267,7 @@ class Scheduler:
                 self.reads.append(chain)
 
     def note_time(self, chain: RetryChain) -> None:
-        """The same for `clock` and `passes`."""
+        """Note that the condition under test has read the chain `clock` or `passes`."""
         if self.recording:
             self.note(chain)
             self._is_heeded = True
@@ -341,7 +341,7 @@ class Scheduler:
             self.kick()
 
     def give_way(self, waiter: Waiter) -> None:
-        """BUFFER."""
+        """BUFFER: put the active transaction back, and restart the scan."""
         self._restarts = True
         self.retry(waiter)
 

@@ -55,7 +55,7 @@ class Timetable:
 
 
 class Source(Errand):
-    """A GENERATE block. It always has its next transaction waiting on the future chain."""
+    """A GENERATE, as `model.sources` gives it. It can be switched off, or fed recorded arrivals."""
 
     def __init__(
         self,
@@ -108,17 +108,17 @@ class Source(Errand):
 
     @property
     def interval(self) -> Value:
-        """Operand A."""
+        """The GENERATE's operand A: the mean time between arrivals, or a function that gives it."""
         return self._interval
 
     @property
     def limit(self) -> Value:
-        """Operand D."""
+        """The GENERATE's operand D: the most transactions that it creates, or None."""
         return self._limit
 
     @property
     def enabled(self) -> bool:
-        """Set this to False to have no arrivals from it."""
+        """Whether the source creates arrivals. Set it to False to stop them."""
         return self._enabled
 
     @enabled.setter
@@ -143,12 +143,16 @@ class Source(Errand):
             self._scheduler.kick()
 
     def feed(self, frame: Any) -> None:
-        """Replace its arrivals with a table's rows: `time`, perhaps `priority`, and parameters."""
+        """Replace the source's arrivals with the rows of a table.
+
+        The table is a DataFrame, a dict of columns or a list of dicts. It has the column `time`,
+        perhaps `priority`, and one for each parameter that the arrivals bring.
+        """
         self._scheduler.sync()
         self.play(self.read_arrivals(self, frame))
 
     def play(self, recorded: RecordedArrivals) -> None:
-        """As `feed`, with rows that have been checked."""
+        """Replace the source's arrivals with rows that have been checked already."""
         was_enabled, self.enabled = self._enabled, False
         self.recorded, self._stalled = recorded, None
         self.enabled = was_enabled

@@ -14,6 +14,8 @@ from .scheduler import Scheduler
 
 
 class Table(Entity):
+    """A TABLE or QTABLE: a histogram of values, with their count, mean and standard deviation."""
+
     kind = "table"
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
@@ -44,35 +46,42 @@ class Table(Entity):
         self._histogram = Histogram(self, self._first, self._width, self.classes)
 
     def tabulate(self, weight: float) -> None:
+        """TABULATE: record the value of the function that the table was defined with."""
         if self._argument is None:
             raise Stop(f"{self} has no argument to tabulate")
         self.record(native.real(self._argument()), weight)
 
     def record(self, value: float, weight: float = 1) -> None:
+        """Add a value to the table, counted `weight` times."""
         self._histogram.add(value, weight)
         if self._is_heeded:
             self.changed()
 
     @property
     def first(self) -> float:
+        """The upper limit of the table's first class."""
         return self._histogram.first()
 
     @property
     def width(self) -> float:
+        """The width of the table's classes."""
         return self._histogram.width()
 
     @property
     def count(self) -> float:
+        """The SNA TC: the number of values recorded, by their weights."""
         self._read()
         return self._histogram.count()
 
     @property
     def mean(self) -> float:
+        """The SNA TB: the mean of the values recorded."""
         self._read()
         return self._histogram.mean()
 
     @property
     def std(self) -> float:
+        """The SNA TD: the standard deviation of the values recorded."""
         self._read()
         return self._histogram.std()
 
@@ -81,6 +90,8 @@ class Table(Entity):
 
 
 class Queue(Occupied):
+    """A QUEUE, which only measures: the waiting is done at a resource, or for a condition."""
+
     kind = "queue"
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
@@ -122,11 +133,13 @@ class Queue(Occupied):
 
     @property
     def zero_entries(self) -> int:
+        """The SNA QZ: the number of entries that left the queue without waiting."""
         self._read()
         return self._zero_entries
 
     @property
     def mean_nonzero_time(self) -> float:
+        """The SNA QX: the mean time in the queue of the entries that had to wait."""
         self._read()
         return ratio(self._area(), self.occupancy.entries - self._zero_entries)
 

@@ -36,6 +36,7 @@ class Storage(Equipment):
         self._units = self.largest_capacity = UNLIMITED
         """One who asks for more than the largest is in error; for less, it may wait for a rise."""
         self.is_defined = self._is_left_for_others = False
+        """Whether a STORAGE statement or a shared resource has set the storage's capacity."""
         self._lines: dict[int, Line] = {}
         """Waiters by the units they want, so that a LEAVE need not pass those that cannot fit."""
         self._claimed = self._min = 0
@@ -54,7 +55,7 @@ class Storage(Equipment):
         self._min = self.occupancy.content
 
     def define(self, capacity: float) -> None:
-        """STORAGE. As in the vendors' reports, the utilisation is then of this capacity alone."""
+        """STORAGE: set the capacity. As the vendors do, measure utilization against it alone."""
         self._resize(checked_capacity(self, capacity, 1))
         self._downtime.forget_capacities()
         self.largest_capacity = self._units
@@ -62,7 +63,10 @@ class Storage(Equipment):
 
     @property
     def capacity(self) -> int:
-        """It may be set, to 0 too. The utilisation is then of the capacity's mean over time."""
+        """The storage's number of units, which may be set during a run, even to 0.
+
+        The utilization is then measured against the capacity's mean over time.
+        """
         if self.scheduler.recording:
             self.scheduler.note(self)
         return self._units
@@ -88,21 +92,24 @@ class Storage(Equipment):
 
     @property
     def remaining(self) -> int:
+        """The SNA R: the number of the storage's units that are free."""
         self._read()
         return max(self._units - self.occupancy.content - self._held_elsewhere(), 0)
 
     @property
     def empty(self) -> bool:
+        """The SNA SE: whether none of the storage's units is in use."""
         self._read()
         return self.occupancy.content + self._held_elsewhere() == 0
 
     @property
     def full(self) -> bool:
+        """The SNA SF: whether all of the storage's units are in use."""
         self._read()
         return self.occupancy.content + self._held_elsewhere() >= self._units
 
     def fits(self, units: float = 1) -> bool:
-        """Whether an ENTER would succeed now."""
+        """Whether the storage could grant this many units now."""
         return self.remaining >= whole(units) and self.is_available
 
     def ask_for(self, xact: Mover, units: int, at: int) -> Signal:
@@ -185,7 +192,7 @@ class Storage(Equipment):
         self._serve(free)
 
     def lose_unit(self, ticket: Any) -> None:
-        """Another user of the shared resource takes it, and its holder's delay stands still."""
+        """Give up a unit to another user of the shared resource, and suspend its holder."""
         victim: Mover = ticket.holder
         self.share.displace_unit(ticket)
         self.occupancy.remove(1, self.scheduler.now)

@@ -39,6 +39,7 @@ class Cell(Store):
 
     @property
     def value(self) -> Value:
+        """The stored value. Setting it wakes those who wait on a condition that reads it."""
         if self.scheduler.recording or not self.used or not self.scheduler.acting:
             self._read()
         if self._value is None:
@@ -56,6 +57,8 @@ class Cell(Store):
 
 
 class Savevalue(Cell):
+    """A SAVEVALUE: a `value` that is reported, and that conditions can wait on."""
+
     kind = "savevalue"
 
     def clear(self) -> None:
@@ -70,6 +73,8 @@ class Savevalue(Cell):
 
 
 class Switch(Cell):
+    """A logic switch: a `value` of True or False that conditions can wait on."""
+
     kind = "logic switch"
 
     def clear(self) -> None:
@@ -82,13 +87,14 @@ class Switch(Cell):
 
 
 class Matrix(Store):
-    """Cells are numbered from 1: `matrix[2, 3]`. Subscripts that are left out count as 1."""
+    """A MATRIX, whose cells are numbered from 1: `matrix[2, 3]`. Omitted subscripts count as 1."""
 
     kind = "matrix"
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
         Store.__init__(self, scheduler, name, number)
         self.shape: tuple[int, ...] = ()
+        """The number of cells in each of the matrix's dimensions."""
         self._grid = Grid(self, (), 0)
 
     def define(self, shape: tuple[int, ...]) -> None:
@@ -100,6 +106,7 @@ class Matrix(Store):
         self.fill(0)
 
     def fill(self, value: Value) -> None:
+        """Set every cell of the matrix to this value."""
         self._grid = Grid(self, self.shape, value)
         self.wake()
 
@@ -119,7 +126,7 @@ class Matrix(Store):
         self.store(subscripts, value)
 
     def cells(self, *, but: Value) -> Iterator[tuple[tuple[int, ...], Value]]:
-        """Subscripts and value of each cell that does not hold `but`."""
+        """Iterate over the subscripts and value of each cell that does not hold `but`."""
         return iter(self._grid.cells(but).items())
 
     def row(self) -> Row:

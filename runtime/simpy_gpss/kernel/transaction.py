@@ -38,7 +38,7 @@ _CHAIN_KEYS: dict[str, Callable[[Any], Value]] = {
 # Each block itself checks that its entity is this model's: one shared check would meet several
 # classes, and cost the uncompiled build three per cent.
 class Transaction(Mover):
-    """Each block takes `at`, its number in the model's table of blocks."""
+    """A transaction's blocks. Each takes `at`, its number in the model's table of blocks."""
 
     __slots__ = ()
 
@@ -46,11 +46,11 @@ class Transaction(Mover):
     """The block that the present EXECUTE has computed."""
 
     def since(self, time: float) -> Value:
-        """The SNA MP: how long ago that was."""
+        """The SNA MP: the time that has passed since the clock read `time`."""
         return self._scheduler.since(time)
 
     def evaluate(self, expression: Callable[[], Value]) -> Value:
-        """A variable or function as this transaction sees it, while another is active."""
+        """Evaluate a variable or function for this transaction, while another is active."""
         self._scheduler.note_personal()
         active = self._scheduler.stand_in(self)
         try:
@@ -79,7 +79,7 @@ class Transaction(Mover):
         return REST
 
     def terminate(self, count: Value = 0, *, at: int = 0) -> Next:
-        """TERMINATE: end, and lower the termination count. Return its result."""
+        """TERMINATE: end the transaction, and lower the termination count. Use it with `return`."""
         self.enter_block(at)
         lowering = native.real(count)
         if lowering < 0.0:
@@ -94,12 +94,12 @@ class Transaction(Mover):
         return None
 
     def transfer(self, to: Segment | None = None, *, at: int = 0) -> Next:
-        """An unconditional TRANSFER. The jump itself is Python's."""
+        """TRANSFER without a condition: count the entry, and return the method `to`."""
         self.enter_fork(at)
         return to
 
     def chance(self, probability: float, *, at: int = 0) -> bool:
-        """A fractional TRANSFER: true with this probability."""
+        """TRANSFER with a fraction: return True with this probability."""
         self.enter_fork(at)
         if not 0.0 <= probability <= 1.0:
             raise Stop(f"a probability cannot be {probability:g}")
@@ -115,24 +115,24 @@ class Transaction(Mover):
         return self._answer  # type: ignore[no-any-return]
 
     def subroutine(self, to: Segment, parameter: Any, *, at: int) -> Next:
-        """TRANSFER SBR: note this block's number in a parameter."""
+        """TRANSFER SBR: note this block's number in a parameter, and return the method `to`."""
         self.enter_fork(at)
         self.set_parameter(parameter, at)
         return to
 
     def was_delayed(self, *, at: int = 0) -> bool:
-        """TRANSFER SIM: whether a block has refused it since the last such question."""
+        """TRANSFER SIM: whether a block has refused the transaction since it last asked this."""
         self.enter_fork(at)
         delayed, self._was_delayed = self._was_delayed, False
         return delayed
 
     def transfer_both(self, first: Condition, second: Condition, *, at: int = 0) -> Any:
-        """TRANSFER BOTH: wait until one way is open. Answers whether that is the first."""
+        """TRANSFER BOTH: wait until either condition holds. The answer is True for the first."""
         self.enter_fork(at)
         return choose(self._population, self, (first, second), _BOTH_WAYS)
 
     def transfer_all(self, ways: Mapping[Segment, Condition], *, at: int = 0) -> Any:
-        """TRANSFER ALL: wait until one way is open. Answers the method of the first."""
+        """TRANSFER ALL: wait until a condition holds. The answer is the first such way's method."""
         self.enter_fork(at)
         if not ways:
             raise Stop("transfer_all needs at least one way")
@@ -144,14 +144,14 @@ class Transaction(Mover):
         return operand
 
     def kept(self, evaluate: Callable[[], Value]) -> Value:
-        """The operand that a TRANSFER has just kept; for one that came another way, a new one."""
+        """Return the operand that a TRANSFER has just kept, or else evaluate a new one."""
         if not self.kept_operands:
             return evaluate()
         operand, self.kept_operands = self.kept_operands[0], self.kept_operands[1:]
         return operand
 
     def cannot_execute(self, *, at: int = 0) -> Next:
-        """EXECUTE with a computed operand that leads to no block whose action it can take."""
+        """Stop the run at an EXECUTE whose operand leads to no block that it can perform."""
         raise Stop(f"block {self.executing} cannot be executed")
 
     def displace(
@@ -169,19 +169,20 @@ class Transaction(Mover):
         return True
 
     def test(self, condition: Value, *, at: int = 0) -> bool:
-        """A TEST with an exit."""
+        """TEST with an exit: return whether the condition holds."""
         self.enter_fork(at)
         return condition if type(condition) is bool else truth(condition)
 
     def gate(self, condition: Value, *, at: int = 0) -> bool:
-        """A GATE with an exit."""
+        """GATE with an exit: return whether the condition holds."""
         self.enter_fork(at)
         return condition if type(condition) is bool else truth(condition)
 
     def wait_until(self, condition: Condition, *, within: Value = None, at: int = 0) -> Any:
-        """A TEST or GATE without an exit. It tests again when an entity that it read changes.
+        """TEST or GATE without an exit: wait until `condition()` is true.
 
-        With `within` it gives up after that time, and answers whether it got in.
+        The condition is tested again when an entity that it has read changes. With `within` the
+        transaction gives up after that time, and the answer is whether it got in.
         """
         signal, outcome = None, HOLDS
         if self._cleared_in == self.in_block.number:
@@ -197,14 +198,14 @@ class Transaction(Mover):
         return signal if within is None else self.answer_within(signal, within)
 
     def loop(self, parameter: Any, *, at: int = 0) -> bool:
-        """LOOP: count a parameter down; true while it stays positive."""
+        """LOOP: lower a parameter by 1, and return whether it is still positive."""
         self.enter_fork(at)
         left = self.own_parameters()[parameter] - 1
         self.set_parameter(parameter, left)
         return bool(left > 0)
 
     def set_priority(self, priority: float, *, buffer: bool = False, at: int = 0) -> Signal:
-        """PRIORITY."""
+        """PRIORITY: change the transaction's priority. With `buffer`, a BUFFER follows."""
         self.enter_fork(at)
         self.precedence = truncated(priority)
         self.scan_rank = self._scheduler.next_serial()
@@ -215,7 +216,7 @@ class Transaction(Mover):
         return REST
 
     def buffer(self, *, at: int = 0) -> Signal:
-        """BUFFER: let the others that can move now go first."""
+        """BUFFER: let the other transactions that can move now go first."""
         self.enter_fork(at)
         self._scheduler.give_way(self)
         return REST
@@ -233,7 +234,7 @@ class Transaction(Mover):
         return signal if within is None else self.answer_within(signal, within)
 
     def release(self, facility: Facility, *, at: int = 0) -> Signal:
-        """RELEASE or RETURN."""
+        """RELEASE or RETURN: give the facility back."""
         if facility.scheduler is not self._scheduler:
             raise facility.foreign_use()
         self.enter_block(at)
@@ -269,7 +270,7 @@ class Transaction(Mover):
         return signal if within is None else self.answer_within(signal, within)
 
     def leave(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
-        """LEAVE: give units back. Any transaction may."""
+        """LEAVE: give units back to the storage. The transaction need not have taken them."""
         if storage.scheduler is not self._scheduler:
             raise storage.foreign_use()
         self.enter_block(at)
@@ -277,7 +278,7 @@ class Transaction(Mover):
         return None
 
     def make_available(self, resource: Equipment, *, at: int = 0) -> Signal:
-        """FAVAIL or SAVAIL."""
+        """FAVAIL or SAVAIL: make a facility or storage available again."""
         if resource.scheduler is not self._scheduler:
             raise resource.foreign_use()
         self.enter_fork(at)
@@ -297,10 +298,11 @@ class Transaction(Mover):
         waiting_to: Segment | None = None,
         at: int = 0,
     ) -> Signal:
-        """FUNAVAIL or SUNAVAIL.
+        """FUNAVAIL or SUNAVAIL: make a facility or storage unavailable.
 
         A facility's owner, those preempted there and those waiting for it are each frozen, unless
-        they COntinue or are REmoved. The caller's own processes keep their hold and their place.
+        their mode is "CO" to continue or "RE" to be removed. Your own SimPy processes keep their
+        hold and their place.
         """
         if resource.scheduler is not self._scheduler:
             raise resource.foreign_use()
@@ -320,7 +322,7 @@ class Transaction(Mover):
     # Values and statistics
 
     def assign(self, parameter: Any, value: Value, *, at: int = 0) -> Signal:
-        """ASSIGN."""
+        """ASSIGN: set a parameter of the transaction."""
         self.enter_block(at)
         self.set_parameter(parameter, value)
         return None
@@ -332,7 +334,7 @@ class Transaction(Mover):
         return None
 
     def subtract(self, target: Any, amount: Value, *, at: int = 0) -> Signal:
-        """ASSIGN or SAVEVALUE with `-`."""
+        """ASSIGN or SAVEVALUE with `-`: subtract from a parameter or a savevalue."""
         self.enter_block(at)
         self._increase(target, -amount)
         return None
@@ -348,7 +350,7 @@ class Transaction(Mover):
             self.set_parameter(key, number(_held(self.own_parameters(), key, 0)) + amount)
 
     def mark(self, parameter: Any = None, *, at: int = 0) -> Signal:
-        """MARK: restart its age, or note the clock in a parameter."""
+        """MARK: restart the transaction's age, or note the clock in a parameter."""
         self.enter_block(at)
         if parameter is None:
             self._mark_time = self._scheduler.now
@@ -357,7 +359,7 @@ class Transaction(Mover):
         return None
 
     def save(self, savevalue: Savevalue, value: Value, *, at: int = 0) -> Signal:
-        """SAVEVALUE."""
+        """SAVEVALUE: store a value in a savevalue."""
         if savevalue.scheduler is not self._scheduler:
             raise savevalue.foreign_use()
         self.enter_block(at)
@@ -367,7 +369,7 @@ class Transaction(Mover):
     def save_cell(
         self, matrix: Matrix, row: Value, column: Value, value: Value, *, at: int = 0
     ) -> Signal:
-        """MSAVEVALUE."""
+        """MSAVEVALUE: store a value in a cell of a matrix."""
         if matrix.scheduler is not self._scheduler:
             raise matrix.foreign_use()
         self.enter_block(at)
@@ -377,7 +379,7 @@ class Transaction(Mover):
     def add_to_cell(
         self, matrix: Matrix, row: Value, column: Value, amount: Value, *, at: int = 0
     ) -> Signal:
-        """MSAVEVALUE with `+` or `-`."""
+        """MSAVEVALUE with `+` or `-`: add an amount to a cell of a matrix."""
         if matrix.scheduler is not self._scheduler:
             raise matrix.foreign_use()
         self.enter_block(at)
@@ -386,7 +388,7 @@ class Transaction(Mover):
         return None
 
     def set_switch(self, switch: Switch, *, at: int = 0) -> Signal:
-        """LOGIC S."""
+        """LOGIC S: turn a logic switch on."""
         if switch.scheduler is not self._scheduler:
             raise switch.foreign_use()
         self.enter_block(at)
@@ -394,7 +396,7 @@ class Transaction(Mover):
         return None
 
     def reset_switch(self, switch: Switch, *, at: int = 0) -> Signal:
-        """LOGIC R."""
+        """LOGIC R: turn a logic switch off."""
         if switch.scheduler is not self._scheduler:
             raise switch.foreign_use()
         self.enter_block(at)
@@ -402,7 +404,7 @@ class Transaction(Mover):
         return None
 
     def invert_switch(self, switch: Switch, *, at: int = 0) -> Signal:
-        """LOGIC I."""
+        """LOGIC I: turn a logic switch on if it is off, and off if it is on."""
         if switch.scheduler is not self._scheduler:
             raise switch.foreign_use()
         self.enter_block(at)
@@ -434,7 +436,7 @@ class Transaction(Mover):
         return None
 
     def tabulate(self, table: Table, weight: float = 1, *, at: int = 0) -> Signal:
-        """TABULATE."""
+        """TABULATE: record the present value of the table's argument."""
         if table.scheduler is not self._scheduler:
             raise table.foreign_use()
         self.enter_block(at)
@@ -444,7 +446,7 @@ class Transaction(Mover):
     def count(
         self, parameter: Any, first: Value, last: Value, *, at: int = 0, **criterion: Criterion
     ) -> Signal:
-        """COUNT: store how many of the entities `first` to `last` pass; see `select`."""
+        """COUNT: store how many of the entities `first` to `last` meet a criterion of `select`."""
         self.enter_fork(at)
         self.set_parameter(parameter, len(passing(self._span(first, last), inf, criterion)))
         return None
@@ -459,7 +461,9 @@ class Transaction(Mover):
         at: int = 0,
         **criterion: Criterion,
     ) -> bool:
-        """SELECT: store the first entity that passes, else `otherwise` unless that is None.
+        """SELECT: store the number of the first entity that meets the criterion.
+
+        If none does, it stores `otherwise`, unless that is None, and returns False.
 
         The criterion takes an entity's number: `where` is a test, `least` or `most` a value.
         """
@@ -545,11 +549,11 @@ class Transaction(Mover):
         return match_in(self.in_block, self, self._population.counts.find(conjugate))
 
     def relative_waits_in(self, block: Value) -> bool:
-        """GATE M."""
+        """GATE M: whether a member of the transaction's assembly set waits in this block."""
         return self.assembly_set in self._population.counts.read(block).meetings
 
     def relative_in(self, block: Value) -> bool:
-        """The SNA MB."""
+        """The SNA MB: whether another member of the transaction's assembly set is in this block."""
         return has_relative_in(self._population, self._population.counts.read(block), self)
 
     # User chains
@@ -564,7 +568,7 @@ class Transaction(Mover):
         unless_idle: Segment | None = None,
         at: int = 0,
     ) -> Next:
-        """LINK: wait on a user chain. Return its result.
+        """LINK: wait on a user chain until an UNLINK. Use it with `return`.
 
         `ascending` names a parameter to sort by; `descending` computes a member's value. With
         `unless_idle`, the first comer goes there instead, until an UNLINK finds the chain empty.
@@ -618,7 +622,7 @@ class Transaction(Mover):
     # Groups. A criterion is as for `select`, but takes a member. "PR" stands for the priority.
 
     def join(self, group: Group, value: Value = None, *, at: int = 0) -> Signal:
-        """JOIN: add the transaction, or a number."""
+        """JOIN: add the transaction to a group, or the number `value` to a numeric group."""
         if group.scheduler is not self._scheduler:
             raise group.foreign_use()
         self.enter_fork(at)
@@ -628,14 +632,14 @@ class Transaction(Mover):
         return None
 
     def examine(self, group: Group, value: Value = None, *, at: int = 0) -> bool:
-        """EXAMINE: whether the transaction, or a number, is a member."""
+        """EXAMINE: whether the transaction, or the number `value`, is a member of the group."""
         if group.scheduler is not self._scheduler:
             raise group.foreign_use()
         self.enter_fork(at)
         return (self if value is None else value) in group
 
     def remove(self, group: Group, value: Value = None, *, at: int = 0) -> bool:
-        """REMOVE the transaction, or a number. False if it was no member."""
+        """REMOVE: take the transaction, or `value`, out of a group. False if it was no member."""
         if group.scheduler is not self._scheduler:
             raise group.foreign_use()
         self.enter_fork(at)
@@ -644,7 +648,10 @@ class Transaction(Mover):
     def remove_members(
         self, group: Group, count: Value = None, *, at: int = 0, **criterion: Criterion
     ) -> bool:
-        """REMOVE `count` members that pass, or all. False if there were too few."""
+        """REMOVE: take `count` members that meet the criterion, or all, out of a group.
+
+        Returns False if there were too few. The criterion is as for `select`, but takes a member.
+        """
         if group.scheduler is not self._scheduler:
             raise group.foreign_use()
         self.enter_fork(at)
@@ -663,7 +670,10 @@ class Transaction(Mover):
         at: int = 0,
         **criterion: Criterion,
     ) -> bool:
-        """ALTER `count` members that pass, or all. False if there were too few."""
+        """ALTER: set a parameter, or "PR", of `count` members that meet the criterion, or of all.
+
+        Returns False if there were too few.
+        """
         if group.scheduler is not self._scheduler:
             raise group.foreign_use()
         self.enter_fork(at)
@@ -686,7 +696,10 @@ class Transaction(Mover):
         at: int = 0,
         **criterion: Criterion,
     ) -> bool:
-        """SCAN: copy an attribute of the first member that passes. False if none does."""
+        """SCAN: copy a parameter, or "PR", of the first member that meets the criterion.
+
+        The value goes to the parameter `into`. Returns False if no member meets the criterion.
+        """
         if group.scheduler is not self._scheduler:
             raise group.foreign_use()
         self.enter_fork(at)
@@ -707,14 +720,17 @@ class Transaction(Mover):
         return ONWARD if self._population.yields_all else None
 
     def plus(self, value: Value, parameter: Any = None, *, at: int = 0) -> Signal:
-        """PLUS: an expression evaluated for its effect, or into a parameter."""
+        """PLUS: count the entry, and store the expression's value if a parameter is given."""
         self.enter_fork(at)
         if parameter is not None:
             self.set_parameter(parameter, value)
         return None
 
     def trace(self, on: bool = True, *, at: int = 0) -> Signal:
-        """TRACE or UNTRACE: journal its further block entries, and those of its copies."""
+        """TRACE or UNTRACE: start or stop journalling the block entries of this transaction.
+
+        Its later copies inherit the setting.
+        """
         self.enter_fork(at)
         self.is_traced = on
         self._population.outside.trace.journal_marked()
@@ -726,12 +742,12 @@ class Transaction(Mover):
         return self.put_off(None, block) if is_stop else None
 
     def open(self, file: Value, stream: Value = 1, *, at: int = 0) -> bool:
-        """OPEN. Like the other blocks on data streams, it is false on an error."""
+        """OPEN: open a file as a data stream. Returns False on an error."""
         self.enter_fork(at)
         return not self._population.outside.files.open(stream, file)
 
     def close(self, parameter: Any = None, stream: Value = 1, *, at: int = 0) -> bool:
-        """CLOSE: write the file, and store the stream's first error code."""
+        """CLOSE: write the stream's file, and store its error code. Returns False on an error."""
         self.enter_fork(at)
         code = self._population.outside.files.close(stream)
         if parameter is not None:
@@ -739,7 +755,7 @@ class Transaction(Mover):
         return not code
 
     def read(self, parameter: Any, stream: Value = 1, *, at: int = 0) -> bool:
-        """READ. Also false at the end of the data."""
+        """READ: store the stream's next line in a parameter. Returns False if there is none."""
         self.enter_fork(at)
         line = self._population.outside.files.next_line(stream)
         if line is not None:
@@ -747,12 +763,12 @@ class Transaction(Mover):
         return line is not None
 
     def write(self, line: Value, stream: Value = 1, *, insert: bool = True, at: int = 0) -> bool:
-        """WRITE."""
+        """WRITE: insert a line into a data stream, or replace one. Returns False on an error."""
         self.enter_fork(at)
         return not self._population.outside.files.write(stream, line, insert)
 
     def seek(self, position: Value, stream: Value = 1, *, at: int = 0) -> Signal:
-        """SEEK."""
+        """SEEK: move a data stream to the line with this number."""
         self.enter_fork(at)
         self._population.outside.files.seek(stream, position)
         return None

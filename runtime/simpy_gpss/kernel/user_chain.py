@@ -28,6 +28,8 @@ class _Shelf(Place):
 
 
 class Chain(Occupied):
+    """A user chain, on which LINK sets transactions aside until an UNLINK sends them on."""
+
     kind = "user chain"
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
@@ -51,7 +53,7 @@ class Chain(Occupied):
         return f"an UNLINK from {self}"
 
     def set_indicator(self) -> bool:
-        """Returns whether it was off."""
+        """Set the link indicator, and return whether it was off."""
         was_off, self._indicator = not self._indicator, True
         return was_off
 
@@ -113,7 +115,7 @@ class Chain(Occupied):
         return taken
 
     def drop(self, leaving: list[Any], from_back: bool) -> None:
-        """They are given in the order in which a search from that end meets them."""
+        """Remove members, given in the order in which a search from that end meets them."""
         runs = self._runs
         run = len(runs) - 1 if from_back else 0
         position = 0  # how many members at that end of the run stay

@@ -57,21 +57,27 @@ class Part(Generic[T]):
 
 
 class AnyModel:
-    """An exact or a plain model in a SimPy environment.
+    """The base class of exact and plain models, which holds what both have in common.
 
-    Without a `seed`, a vendor's dialect uses that vendor's random numbers. `resources` puts the
-    caller's own SimPy resources behind facilities and storages, by name. Other keywords are the
-    parameters of `setup`; one that is annotated `int` takes no fraction.
+    A model runs in the SimPy environment `env`, or in one of its own. Without a `seed`, a vendor's
+    dialect uses that vendor's random numbers. `resources` puts your own SimPy resources behind
+    facilities and storages, by name. Other keywords are the parameters of `setup`; one that is
+    annotated `int` takes no fraction.
+
+    A method such as `facility` takes a name or a number as its `key`, and returns the same entity
+    for the same key. Its keyword `number` gives a named entity a fixed number.
     """
 
     dialect: ClassVar[dialects.Dialect] = dialects.CLASSIC
+    """The dialect of GPSS whose rules the model follows."""
     deck: ClassVar[str] = ""
     """The name of the deck's file."""
     runtime_format: ClassVar[int] = FORMAT
+    """The format of generated files that the model's class is written in."""
     folder: ClassVar[Path | None] = None
-    """Where the deck's data files are. By default, beside the generated file."""
+    """The folder of the deck's data files; by default, that of the generated file."""
     arrival_parameters: ClassVar[Mapping[str, Sequence[RecordedColumn]]] = MappingProxyType({})
-    """By GENERATE, the parameters that `feed` can give to its arrivals."""
+    """For each GENERATE's label, the parameters that `feed` can give to its arrivals."""
     _includes: ClassVar[Collection[str]] = ()
     _arguments: tuple[tuple[Any, ...], dict[str, Any]]
     _seed_shift = 0
@@ -83,21 +89,35 @@ class AnyModel:
             """The environment that was given, or else the model's own."""
 
     facilities = Part[Named[Any]]("_entities.facilities", Named)
+    """The model's facilities, by name or number."""
     storages = Part[Named[Any]]("_entities.storages", Named)
+    """The model's storages, by name or number."""
     queues = Part[Named[Any]]("_entities.queues", Named)
+    """The model's queues, by name or number."""
     tables = Part[Named[Any]]("_entities.tables", Named)
+    """The model's tables, by name or number."""
     chains = Part[Named[Any]]("_entities.chains", Named)
+    """The model's user chains, by name or number."""
     matrices = Part[Named[Any]]("_entities.matrices", Named)
+    """The model's matrices, by name or number."""
     groups = Part[Named[Any]]("_entities.groups", Named)
+    """The model's groups of transactions, by name or number."""
     numeric_groups = Part[Named[Any]]("_entities.numeric_groups", Named)
+    """The model's groups of numbers, by name or number."""
     functions = Part[Named[Any]]("_entities.functions", Named)
+    """The model's FUNCTIONs, by name or number."""
     variables = Part[Named[Any]]("_entities.variables", Named)
+    """The model's VARIABLEs, by name or number."""
     savevalues = Part[Values]("_entities.savevalues", Values)
+    """The savevalues' values, by name or number. Setting one wakes those who wait on it."""
     switches = Part[Values]("_entities.switches", Values)
+    """The logic switches' states, by name or number. Setting one wakes those who wait on it."""
     visits = Part[Visits]("_engine.visits")
+    """The recorder of each stay at an entity. Call `visits.start()` before the run."""
     files = Part[DataStreams]("_engine.files")
+    """The model's data streams, which OPEN, READ and WRITE use."""
     record = Part[Record]("_engine.console.record")
-    """The values of the present GETLIST."""
+    """The reader of the values of the present GETLIST."""
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -122,10 +142,11 @@ class AnyModel:
                 raise ParameterError("resources= takes a mapping, such as {'LATHE': resource}")
             parameters["resources"], resources = resources, None  # the deck's own parameter
         self.journal: Callable[[str], object] = print
-        """Gets each line that the deck itself prints."""
+        """The function that gets each line that the deck itself prints."""
         self.reports: list[Results] = []
         """The results of each START without NP, and of each REPORT."""
         self.on_report: Callable[[Results], object] = self.reports.append
+        """The function that gets the results of each report. By default it adds to `reports`."""
 
         seed = None if seed is None else checked_seed(seed)
         if self._seed_shift:
@@ -168,7 +189,7 @@ class AnyModel:
 
     @classmethod
     def parameters(cls) -> dict[str, Value]:
-        """The keywords that the model takes, with their defaults."""
+        """Return the keywords that the model takes, with their defaults."""
         return {name: parameter.default for name, parameter in declared_by(cls).items()}
 
     @classmethod
@@ -178,7 +199,7 @@ class AnyModel:
 
     @classmethod
     def main(cls) -> None:
-        """Run as a script, with the options of `gpss2simpy run`."""
+        """Run the model as a script, with the options of `gpss2simpy run`."""
         from ..cli.script import main
 
         main(cls)
@@ -240,19 +261,22 @@ class AnyModel:
         return twin
 
     def start(self, count: float = inf) -> simpy.Event:
-        """Let the model move. The event fires when terminations have used up `count`."""
+        """Let the model move whenever its environment runs.
+
+        The event that is returned fires when terminations have used up `count`.
+        """
         return self._engine.start(count)
 
     def results(self) -> Results:
-        """The figures as they stand. Taking them does not disturb the run."""
+        """Return a copy of the figures as they stand, without disturbing the run."""
         return self._runner.results()
 
     def progress(self) -> Status:
-        """A description of how far `run` has come, how much is done, and of how much if known."""
+        """Return a description of where `run` is, the amount done, and the total if known."""
         return self._runner.status()
 
     def rehearse(self, *, every_start: bool = False) -> None:
-        """Keep the run to itself: it prints nothing, and the files that it writes stay in memory.
+        """Make the model quiet: it prints nothing, and the files that it writes stay in memory.
 
         With `every_start`, `on_report` also hears of a START with NP.
         """
@@ -290,11 +314,11 @@ class AnyModel:
         self._engine.prime()
 
     def report(self) -> None:
-        """REPORT."""
+        """REPORT: take the results as they stand, and pass them to `on_report`."""
         self._runner.report()
 
     def resume(self) -> None:
-        """CONTINUE."""
+        """CONTINUE: go on with an unfinished START, or report if none is unfinished."""
         self._runner.resume()
 
     def halt(self, code: Value = 0) -> Value:
@@ -302,7 +326,7 @@ class AnyModel:
         raise Halt
 
     def show(self, value: Value) -> None:
-        """SHOW."""
+        """SHOW: write a value to the journal."""
         self.journal(string(value))
 
     def rmult(self, *seeds: float | None) -> None:
@@ -312,45 +336,45 @@ class AnyModel:
     # Entities. Each method takes a name or a number, and gives the same entity for the same key.
 
     def facility(self, key: Key, *, number: int = 0) -> Any:
-        """A facility, made if need be. `number` fixes the number of a name."""
+        """Return the facility with this name or number, creating it on first use."""
         return self._entities.facilities.handle(key, number)
 
     def queue(self, key: Key, *, number: int = 0) -> Any:
-        """A queue."""
+        """Return the queue with this name or number, creating it on first use."""
         return self._entities.queues.handle(key, number)
 
     def chain(self, key: Key, *, number: int = 0) -> Any:
-        """A user chain."""
+        """Return the user chain with this name or number, creating it on first use."""
         return self._entities.chains.handle(key, number)
 
     def group(self, key: Key, *, number: int = 0) -> Any:
-        """A group of transactions."""
+        """Return the group of transactions with this name or number, creating it on first use."""
         return self._entities.groups.handle(key, number)
 
     def numeric_group(self, key: Key, *, number: int = 0) -> Any:
-        """A group of numbers."""
+        """Return the group of numbers with this name or number, creating it on first use."""
         return self._entities.numeric_groups.handle(key, number)
 
     def savevalue(self, key: Key, initial: Value = _KEEP, *, number: int = 0) -> Any:
-        """A savevalue; with a value, INITIAL."""
+        """Return the savevalue with this name or number. `initial` sets it, as INITIAL does."""
         savevalue = self._entities.savevalues.handle(key, number)
         if initial is not _KEEP:
             savevalue.value = initial
         return savevalue
 
     def switch(self, key: Key, initial: Value = _KEEP, *, number: int = 0) -> Any:
-        """A logic switch; with a value, INITIAL."""
+        """Return the logic switch with this name or number. `initial` sets it, as INITIAL does."""
         switch = self._entities.switches.handle(key, number)
         if initial is not _KEEP:
             switch.value = initial
         return switch
 
     def storage(self, key: Key, capacity: float | None = None, *, number: int = 0) -> Any:
-        """With a capacity, STORAGE; without, a look-up."""
+        """Return the storage with this name or number. A `capacity` defines it, as STORAGE does."""
         return self._entities.storage(key, capacity, number)
 
     def matrix(self, key: Key, *shape: float, number: int = 0) -> Any:
-        """With a shape, MATRIX; without, a look-up."""
+        """Return the matrix with this name or number. A `shape` defines it, as MATRIX does."""
         return self._entities.matrix(key, shape, number)
 
     # Functions. One that is defined with None for its argument is called with the argument.
@@ -358,19 +382,28 @@ class AnyModel:
     def discrete(
         self, key: Key, argument: Argument | None, points: Points, *, number: int = 0
     ) -> Function:
-        """A D or E function: the y of the first point whose x is not below the argument."""
+        """Define a D or E function, and return it as a callable.
+
+        Its value is the y of the first point whose x is not below the argument.
+        """
         return self._entities.function(key, number, "discrete", argument, points)
 
     def continuous(
         self, key: Key, argument: Argument | None, points: Points, *, number: int = 0
     ) -> Function:
-        """A C function: linear between its points, level beyond them."""
+        """Define a C function, and return it as a callable.
+
+        Its value is linear between the points, and level beyond them.
+        """
         return self._entities.function(key, number, "continuous", argument, points)
 
     def listed(
         self, key: Key, argument: Argument | None, points: Points, *, number: int = 0
     ) -> Function:
-        """An L or M function: the y at the position that the argument gives."""
+        """Define an L or M function, and return it as a callable.
+
+        Its value is the y at the position that the argument gives, counted from 1.
+        """
         return self._entities.function(key, number, "listed", argument, points)
 
     def variable(self, key: Key, method: Function, *, number: int = 0) -> None:
@@ -380,46 +413,49 @@ class AnyModel:
     # Names, and operands that are computed
 
     def equ(self, name: str, value: Value) -> Value:
-        """EQU. Entities of this name get the value as their number."""
+        """EQU: give a name a value, and return that. Entities of this name get it as number."""
         self._engine.names.equate(name.upper(), value)
         return value
 
     def named(self, name: str) -> int:
-        """The number that a label or an entity's name stands for when used as a value."""
+        """Return the number that a label or an entity's name stands for when used as a value."""
         return self._engine.names.number(name)
 
     def parameter(self, number: float) -> str | int:
-        """The key in `xact.p` of the parameter with a computed number."""
+        """Return the key in `xact.p` of the parameter with a computed number."""
         key = whole(number)
         return self._engine.names.by_number.get(key, key)
 
     def fn(self, key: Key, *arguments: Value) -> Value:
-        """The value of the function that a computed operand selects."""
+        """The SNA FN: evaluate the function with this name or number."""
         return self._entities.functions.defined(key).evaluate(*arguments)
 
     def v(self, key: Key, *arguments: Value) -> Value:
-        """The value of the variable that a computed operand selects."""
+        """The SNA V: evaluate the variable with this name or number."""
         return self._entities.variables.defined(key).evaluate(*arguments)
 
     def rn(self, number: float) -> Stream:
-        """The random stream RNj."""
+        """Return the random stream with this number, which a deck calls RN1, RN2 and so on."""
         return self._streams[number]  # type: ignore[index]
 
     def rng(self, name: str) -> np.random.Generator:
-        """Random numbers for your own code, which follow the model's seed. Each name has its own."""
+        """Return a NumPy generator for your own code, which follows the model's seed.
+
+        Each `name` has a generator of its own, independent of the deck's streams.
+        """
         return self._engine.generators[str(name)]
 
     def undefined(self, name: str, meant: str = "") -> Value:
-        """A name in an expression that the deck never defines."""
+        """Stop the run, because an expression uses a name that the deck never defines."""
         hint = f"; did you mean {meant}?" if meant else ""
         raise Stop(f"{name} has no value: no EQU defines it{hint}")
 
     def unspecified(self, name: str) -> Value:
-        """A temporary in an expression that its procedure never sets."""
+        """Stop the run, because an expression uses a temporary that its procedure never sets."""
         raise Stop(f"the temporary {name} is UNSPECIFIED")
 
     def undefined_procedure(self, name: str) -> Value:
-        """A call of a procedure that the deck never defines."""
+        """Stop the run, because the deck calls a procedure that it never defines."""
         raise Stop(f"there is no procedure {name}")
 
     # The clock
@@ -437,16 +473,16 @@ class AnyModel:
     # PLUS
 
     def repeat(self, condition: Value = True) -> bool:
-        """The condition of a loop, which counts against `Limits.steps`."""
+        """Return whether a loop's condition holds, and count the round against `Limits.steps`."""
         self._engine.check_progress(2)
         return bool(condition)
 
     def temporary_matrix(self, *shape: float) -> Any:
-        """TEMPORARY MATRIX."""
+        """TEMPORARY MATRIX: return a new matrix that has no row in the report."""
         return self._entities.unlisted_matrix("TEMPORARY", shape, is_kept=False)
 
     def external(self, name: Value, *arguments: Value) -> Value:
-        """Call what `register` has supplied."""
+        """Call the external routine that `register` has supplied under this name."""
         if (function := self._engine.externals.get(string(name).upper())) is None:
             hint = f"supply it in Python with model.register({string(name)!r}, function)"
             raise Stop(f"the deck calls the external routine {string(name)}; {hint}")
@@ -454,7 +490,7 @@ class AnyModel:
         return 0 if result is None else result
 
     def anova(self, matrix: Any, replicate_dimension: float, interactions: float) -> float:
-        """Print the analysis of variance, and return its standard error."""
+        """ANOVA: print the analysis of variance of a matrix, and return its standard error."""
         from ..procedures.anova import analyze
 
         analysis = analyze(matrix, whole(replicate_dimension), whole(interactions))
@@ -468,13 +504,13 @@ class AnyModel:
     # GPSS/H's control language
 
     def array(self, size: float, initial: Value = 0) -> Any:
-        """An ampervariable with subscripts from 1."""
+        """Return a new array of ampervariables, with subscripts from 1 to `size`."""
         array = self._entities.unlisted_matrix("of ampervariables", (size,), is_kept=True)
         array.fill(initial)
         return array
 
     def counting(self, first: float, last: float, step: float = 1) -> Iterator[Value]:
-        """The values of a DO loop, `last` included."""
+        """Yield the values of a DO loop, from `first` to `last` inclusive."""
         if not step:
             raise Stop("the step of a DO loop cannot be 0")
         while self.repeat(first <= last if step > 0 else first >= last):
@@ -482,15 +518,15 @@ class AnyModel:
             first += step
 
     def put_picture(self, picture: Sequence[str], *values: Value, file: str = "") -> None:
-        """PUTPIC."""
+        """PUTPIC: fill the picture's fields with values, and write it to a file or the journal."""
         self._engine.console.put_picture(picture, values, file)
 
     def put_string(self, text: str, *, file: str = "") -> None:
-        """PUTSTRING."""
+        """PUTSTRING: write a line of text to a file or the journal."""
         self._engine.console.put_string(text, file)
 
     def get_list(self, file: str = "", *, may_end: bool = False, may_fail: bool = False) -> None:
-        """Begin a GETLIST, whose values `record` gives. Without a file it reads standard input."""
+        """GETLIST: begin to read from a file or standard input. `record` then gives the values."""
         self._engine.console.get_list(file, may_end, may_fail)
 
 

@@ -49,7 +49,7 @@ class Origin:
 
 
 class Engine(ABC):
-    """It has the parts that do not depend on how transactions move."""
+    """The parts of a model's state that do not depend on how its transactions move."""
 
     env: simpy.Environment
     names: Names

@@ -14,8 +14,9 @@ from ..core.errors import ParameterError, SimulationError
 
 Cell: TypeAlias = tuple[int, ...]
 MatrixValues: TypeAlias = Sequence[Sequence[Value]] | Mapping[tuple[int, int], Value] | None
-"""All rows, or some cells by row and column. None stands for the deck's own values."""
+"""The type of a matrix parameter: all rows, some cells by row and column, or None."""
 WholeMatrixValues: TypeAlias = Annotated[MatrixValues, "whole"]
+"""The type of a matrix parameter whose cells take whole numbers only."""
 
 _CELL_KEYWORD = re.compile(r"(.+)_([0-9]{1,9})_([0-9]{1,9})")
 
@@ -53,7 +54,7 @@ def by_cell(name: str, values: Value) -> dict[Cell, Value]:
 def load_matrix(
     matrix: Matrix, name: str, values: MatrixValues, single: Mapping[str, Value]
 ) -> None:
-    """Store the parameter `name`, and then those of the `single` cells that belong to it."""
+    """Fill a matrix from the parameter `name`, then from keywords for `single` cells of it."""
     cells = {} if values is None else by_cell(name, values)
     rows, columns = matrix.shape[:2]
     size = f"{matrix} is {rows} × {columns}"

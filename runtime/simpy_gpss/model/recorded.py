@@ -21,13 +21,13 @@ class RecordedColumn(NamedTuple):
     """A parameter that a GENERATE's arrivals may read before it is set, so that `feed` can give it."""
 
     name: str
-    """As in the deck, such as "ITEMS" or "P2"."""
+    """The parameter's name in the deck, such as "ITEMS" or "P2"."""
     holds: type = float
-    """`int` for whole numbers, `float` for any number, and `str` for text too."""
+    """The column's type: `int` for whole numbers, `float` for any number, `str` for text too."""
     key: str | int | None = None
-    """Its key among the transaction's parameters, if that is not its name or its number."""
+    """The key among the transaction's parameters, if that is not the name or the number."""
     argument: str = ""
-    """In a plain model, the keyword under which the arrival's method takes it."""
+    """In a plain model, the keyword under which the arrival's method takes the value."""
 
 
 class Arrival(NamedTuple):

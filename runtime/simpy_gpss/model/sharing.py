@@ -272,7 +272,7 @@ class Share:
     # Waiting
 
     def enlist(self, holder: object, units: int, pends: bool = False) -> None:
-        """It has been refused. A PREEMPT without PR `pends`: it goes ahead of its equals."""
+        """Queue a refused holder. A PREEMPT without PR `pends`: it goes ahead of its equals."""
         if (ticket := self._tickets.get(holder)) is None:
             self.equipment.use()  # others may hold it before the model ever has
             self._line_up(
@@ -305,7 +305,7 @@ class Share:
             self._turn, self._is_serving = None, False
 
     def invite(self, holder: object) -> None:
-        """It is about to ask again."""
+        """Keep the units free for a holder that is about to ask again."""
         self._give_turn_to(holder)
         self._tickets[holder].is_invited = True
 
@@ -348,7 +348,7 @@ class Share:
                 self._users.remove(ticket)
 
     def lose(self, ticket: Ticket) -> None:
-        """Another user takes this unit."""
+        """Give up a unit that another user of the resource takes."""
         self.catch_up()
         self.equipment.lose_unit(ticket)
 

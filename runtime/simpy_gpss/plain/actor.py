@@ -21,9 +21,9 @@ from .simpy_parts import failure, parts_of, process_now, settle
 from .timeouts import SHORT, Postponement, note_due_times, time_left
 
 Process: TypeAlias = Generator[simpy.Event, Any, Any]
-"""What a generator method of a plain model returns."""
+"""The return type of a generator method of a plain model."""
 Function: TypeAlias = Callable[..., Value]
-"""A FUNCTION of the deck."""
+"""The type of a FUNCTION of the deck, which is called for its value."""
 Method: TypeAlias = Callable[..., Process | None]
 
 
@@ -34,7 +34,7 @@ def follow(process: Process | None) -> Process:
 
 
 def countdown(count: Value) -> Iterator[Value]:
-    """The values of a LOOP's parameter: the first, and then those that are positive."""
+    """Yield the values of a LOOP's parameter: `count`, then 1 less while that is positive."""
     yield count
     while (count := count - 1) > 0:
         yield count
@@ -58,7 +58,7 @@ def running_methods(model: object) -> Iterator[Mapping[Any, object]]:
 
 
 def _paused_methods(flow: object) -> list[Mapping[Any, object]]:
-    """The same for a generator that waits."""
+    """The local variables of a waiting generator, from its innermost method outwards."""
     if not inspect.isgenerator(flow):
         return []
     return [*_paused_methods(flow.gi_yieldfrom), inspect.getgeneratorlocals(flow)]
@@ -99,7 +99,7 @@ class Wait(Turn):
             self.env.schedule(self)
 
     def grant_in_turn(self, value: object = None) -> None:
-        """The same from its own turn, which the waiter takes over."""
+        """Let the waiter go on at once, in the turn that this event has."""
         actor = self.actor
         if actor is not None and actor.target is self and len(self.callbacks) == 1:
             settle(self, value)
@@ -125,7 +125,10 @@ class Pause(Wait):
 
 
 class Actor(simpy.Process):
-    """`self.process` in a plain model. A process that the model starts becomes one."""
+    """A `simpy.Process` that belongs to a plain model, as `self.process` gives it.
+
+    Each process that the model starts becomes one, and stands for a GPSS transaction.
+    """
 
     dispatcher: Dispatcher
     joined: dict[object, float]
@@ -140,11 +143,11 @@ class Actor(simpy.Process):
     """Who has started it with `env.process`, unless that is a source."""
     outlasts_clear = False
     number = 0
-    """The SNA XN1. A source keeps that of its next arrival."""
+    """The SNA XN1: the process's transaction number. A source keeps that of its next arrival."""
     assembly_set = 0
-    """The SNA A1, which its copies inherit."""
+    """The SNA A1: the number of the process's assembly set, which its copies inherit."""
     mark_time: float = 0
-    """The clock at its arrival. The SNA M1 is the time since then."""
+    """The clock at the process's arrival. The SNA M1 is the time since then."""
     own_priority = precedence = 0.0
     """They differ while it waits for an event that states a priority."""
     rank = 0
@@ -164,7 +167,7 @@ class Actor(simpy.Process):
     _frozen: tuple[str, float, Any] | None = None
     """What a preemption holds up: "delay", "new delay" or "turn", a time and the event's value."""
     _stopped: tuple[Postponement, ...] = ()
-    """The same for the timeouts in a condition."""
+    """The timeouts in a condition that a preemption holds up."""
     _helpers: tuple[Actor, ...] = ()
     """The processes that stand still with it."""
     _interrupts: tuple[object, ...] = ()
@@ -183,7 +186,7 @@ class Actor(simpy.Process):
         self.dispatcher.roster.origins.append(self.origin)
 
     def copy(self, flow: Process, priority: float | None = None) -> Actor:
-        """A new process with its priority and parameters, behind the others of that priority."""
+        """Start a process with this one's priority and parameters, behind its equals."""
         actor = Actor.create(self.dispatcher, flow, self)
         actor.mark_time, actor.called_by = self.mark_time, None
         actor.precedence = self.own_priority if priority is None else priority
@@ -215,12 +218,16 @@ class Actor(simpy.Process):
 
     @cached_property
     def p(self) -> Carried:
-        """Its parameters by name or number, where others read them or a local variable will not do."""
+        """The process's parameters by name or number, for values that other processes read."""
         return self.dispatcher.roster.parameters()  # type: ignore[return-value]
 
     @property
     def priority(self) -> int:
-        """The higher goes first. Timeouts, requests, waits and new processes take it from here."""
+        """The process's GPSS priority, of which the higher goes first. It may be set.
+
+        The process's timeouts, requests and waits take it from here, as do the processes that it
+        starts.
+        """
         return int(self.own_priority)
 
     @priority.setter
@@ -234,13 +241,13 @@ class Actor(simpy.Process):
         self.change_priority(priority)
 
     def change_priority(self, priority: float) -> None:
-        """From outside, which leaves it its place in whichever line it is."""
+        """Set the priority from outside, which leaves the process its place in any line."""
         self.own_priority = self.precedence = whole(priority)
         if isinstance(self._target, Wait):
             self._target.precedence = self.precedence
 
     def evaluate(self, expression: Callable[[], Value]) -> Value:
-        """A variable or function as this process sees it, while another is active."""
+        """Evaluate a variable or function for this process, while another is active."""
         with self._standing_in():
             return expression()
 
@@ -255,6 +262,7 @@ class Actor(simpy.Process):
 
     @property
     def is_asleep(self) -> bool:
+        """Whether the process waits for a timeout that is running."""
         waits = not self.is_ready and self._frozen is None and self is not self.env.active_process
         return waits and isinstance(self._target, Timeout)
 
@@ -310,7 +318,7 @@ class Actor(simpy.Process):
             event = self._target
 
     def put_off(self, timeout: Any) -> None:
-        """It is displaced, so this delay begins only when it has its facility back."""
+        """Postpone a delay until this displaced process has its facility back."""
         left, now = time_left(timeout), self.env.now
         is_new = left == now + timeout._delay - now
         self._desert(timeout, "new delay", timeout._delay if is_new else left)
@@ -321,7 +329,7 @@ class Actor(simpy.Process):
             self._break_in(cause)
 
     def admit(self) -> None:
-        """Its request or condition lets it in."""
+        """Perform the actions that were put off until a request or condition let the process in."""
         actions, self.on_admission = self.on_admission, ()
         for action in actions:
             action()
@@ -403,7 +411,7 @@ class Actor(simpy.Process):
         self._frozen = None
 
     def interrupt(self, cause: Value = None) -> None:
-        """Raise `simpy.Interrupt` in its code. As in SimPy, it first gets what is on its way."""
+        """Raise `simpy.Interrupt` in the process, after any event that is already on its way."""
         if not self.is_alive:
             raise RuntimeError(f"{self} has terminated and cannot be interrupted.")
         if self is self.env.active_process:
@@ -422,7 +430,7 @@ class Actor(simpy.Process):
         self.dispatcher.behind(self)
 
     def divert(self, method: Method, time_left_in: Value = None, *, at_once: bool = False) -> None:
-        """Drop what it is doing, and go on in `method`. It keeps what it holds."""
+        """Make the process drop what it is doing and go on in `method`. It keeps what it holds."""
         if time_left_in is not None:
             self.p[time_left_in] = self.time_left()
         self.kept = self.variables_for_visits()
@@ -448,7 +456,7 @@ class Actor(simpy.Process):
     # Preemption
 
     def time_left(self) -> float:
-        """The rest of its delay; 0 if it is in none."""
+        """Return the rest of the process's present delay; 0 if it is in none."""
         if self.is_asleep:
             return as_time(time_left(self._target))
         return as_time(self._frozen[1]) if self._frozen and self._frozen[0] == "delay" else 0
@@ -462,7 +470,7 @@ class Actor(simpy.Process):
         self.dispatcher.sweeper.desert(timeout)
 
     def suspend(self, facility: object) -> None:
-        """It has been displaced, so its delays stand still."""
+        """Stop the process's delays, because it has been displaced from a facility."""
         self.suspended_by += (facility,)
         if self.is_asleep:
             self._freeze()

@@ -58,10 +58,12 @@ class Chain(Occupied):
         front: bool = False,
         priority: float | None = None,
     ) -> simpy.Event:
-        """Wait at the end, at the front, or behind those whose key is not greater.
+        """LINK: return an event that fires when another process unlinks this one.
 
-        `key` is a value, or a function of a member. A member is the process, unless one is given.
-        The event's value is the `way` of the `unlink`. A process that stops waiting leaves.
+        The process waits at the end, at the `front`, or behind those whose `key` is not greater.
+        `key` is a value, or a function of a member. The member is the process, unless one is given.
+        The event's value is the `way` of the `unlink`. A process that stops waiting leaves the
+        chain.
         """
         dispatcher, links = self._dispatcher, self._links
         link = _Link(dispatcher, dispatcher.roster.caller(), priority)
@@ -93,7 +95,11 @@ class Chain(Occupied):
         back: bool = False,
         where: Callable[[Any], object] | None = None,
     ) -> bool:
-        """Wake `count` members, or all. False if there were too few."""
+        """UNLINK: wake `count` members of the chain, or all. Returns False if there were too few.
+
+        `where` is a test of a member, `back` starts at the end, and `way` is the value that each
+        member's `link` event gets.
+        """
         limit = inf if count is None else whole(count)
         if limit < 0:
             raise Stop(f"{limit} transactions cannot be unlinked")
@@ -197,15 +203,19 @@ class Family:
         return settle(Wait(self._dispatcher, self._dispatcher.roster.caller(), priority), value)
 
     def assemble(self, place: str, count: float, priority: float | None = None) -> simpy.Event:
-        """The first gets True when `count` have come. The others get False at once."""
+        """ASSEMBLE: return an event that tells whether the process survives the meeting.
+
+        The first at `place` gets True when `count` relatives have come; the others get False at
+        once.
+        """
         return self._meet(place, count, priority, all_stay=False)
 
     def gather(self, place: str, count: float, priority: float | None = None) -> simpy.Event:
-        """All go on when `count` have come."""
+        """GATHER: return an event that fires when `count` relatives have come to `place`."""
         return self._meet(place, count, priority, all_stay=True)
 
     def match(self, place: str, conjugate: str, priority: float | None = None) -> simpy.Event:
-        """Go on together with a relative at the other place."""
+        """MATCH: return an event that fires when a relative is at the place `conjugate`."""
         dispatcher, key = self._dispatcher, (self._key, place)
         if (meeting := dispatcher.meetings.get((self._key, conjugate))) is None:
             meeting = dispatcher.meetings.get(key) or Meeting(dispatcher, key, 1)

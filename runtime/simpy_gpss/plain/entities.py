@@ -21,7 +21,7 @@ from .conditions import Change
 from .dispatcher import Dispatcher, Watched
 
 Place: TypeAlias = float
-"""What `Queue.join` gives: the time of joining."""
+"""The type of what `Queue.join` returns: the time of joining."""
 _OWN: Any = object()
 
 
@@ -32,7 +32,7 @@ class _HostsPlace(float):
 
 
 class Entity(Watched):
-    """It gets its number, and a row in the report, when the model first uses it."""
+    """The base of all entities. Each gets its number, and a row in the report, on first use."""
 
     kind = "entity"
 
@@ -54,11 +54,12 @@ class Entity(Watched):
 
     @property
     def used(self) -> bool:
+        """Whether the model has used the entity, which then has a row in the report."""
         return self._is_used or self._dispatcher.is_format_2
 
     @property
     def number(self) -> int:
-        """0 for a name that has none yet."""
+        """The entity's number; 0 for a named entity that has not been given one yet."""
         names = self._dispatcher.names
         if not self._number and self._dispatcher.acting:
             self._number = names.number(self.name)
@@ -96,6 +97,7 @@ class Entity(Watched):
         return sum(watcher.count_waiting() for watcher in self.watchers)
 
     def count_waiting(self) -> int:
+        """Count the processes that wait at the entity, or on a condition that reads it."""
         return self.count_watchers()
 
     def reset(self) -> None:
@@ -141,26 +143,31 @@ class Occupied(Entity):
 
     @property
     def content(self) -> int:
+        """The present content, in units or transactions: the SNA Q, S, F or CH."""
         self._read()
         return self._occupancy.content
 
     @property
     def entries(self) -> int:
+        """The number of entries since the last RESET: the SNA QC, SC, FC or CC."""
         self._read()
         return self._occupancy.entries
 
     @property
     def max(self) -> int:
+        """The greatest content since the last RESET: the SNA QM, SM or CM."""
         self._read()
         return self._occupancy.max
 
     @property
     def mean_content(self) -> float:
+        """The content averaged over the time since the last RESET: the SNA QA, SA or CA."""
         self._read()
         return ratio(self._area(), self._elapsed())
 
     @property
     def mean_time(self) -> float:
+        """The mean length of a stay, unfinished ones included: the SNA QT, ST, FT or CT."""
         self._read()
         return ratio(self._area(), self._occupancy.entries)
 
@@ -172,7 +179,7 @@ class Occupied(Entity):
 
 
 class Queue(Occupied):
-    """It only measures: the waiting is done at a resource, or for a condition."""
+    """A QUEUE, which only measures: the waiting is done at a resource, or for a condition."""
 
     kind = "queue"
 
@@ -189,11 +196,11 @@ class Queue(Occupied):
         self._zero_entries = 0
 
     def waiting(self, units: float = 1) -> Stay:
-        """For `with`: the process is in the queue until it leaves that block, in whichever way."""
+        """Return a context manager that keeps the process in the queue until the block is left."""
         return Stay(self, units)
 
     def join(self, units: float = 1) -> Place:
-        """QUEUE: begin a measured wait."""
+        """QUEUE: begin a measured wait, and return the place that `depart` can take."""
         dispatcher, now = self._dispatcher, self.env._now
         if (count := 1 if units == 1 else count_of(units)) < 1:
             raise Stop(f"{count} units cannot join {self}")
@@ -241,11 +248,13 @@ class Queue(Occupied):
 
     @property
     def zero_entries(self) -> int:
+        """The SNA QZ: the number of entries that left the queue without waiting."""
         self._read()
         return self._zero_entries
 
     @property
     def mean_nonzero_time(self) -> float:
+        """The SNA QX: the mean time in the queue of the entries that had to wait."""
         self._read()
         return ratio(self._area(), self._occupancy.entries - self._zero_entries)
 
@@ -271,6 +280,8 @@ class Stay:
 
 
 class Table(Entity):
+    """A TABLE or QTABLE: a histogram of values, with their count, mean and standard deviation."""
+
     kind = "table"
 
     def __init__(self, dispatcher: Dispatcher, name: str, number: int) -> None:
@@ -298,13 +309,13 @@ class Table(Entity):
         self._histogram = Histogram(self, self._first, self._width, self.classes)
 
     def tabulate(self, weight: float = 1) -> None:
-        """Record the value of the function that the table was defined with."""
+        """TABULATE: record the value of the function that the table was defined with."""
         if self._argument is None:
             raise Stop(f"{self} has no argument to tabulate")
         self.record(self._argument(), weight)
 
     def record(self, value: float, weight: float = 1) -> None:
-        """TABULATE."""
+        """Add a value to the table, counted `weight` times."""
         self._histogram.add(value, weight)
         self._dispatcher.count_change()
         if self.watchers or not self._is_used:
@@ -312,16 +323,19 @@ class Table(Entity):
 
     @property
     def count(self) -> float:
+        """The SNA TC: the number of values recorded, by their weights."""
         self._read()
         return self._histogram.count()
 
     @property
     def mean(self) -> float:
+        """The SNA TB: the mean of the values recorded."""
         self._read()
         return self._histogram.mean()
 
     @property
     def std(self) -> float:
+        """The SNA TD: the standard deviation of the values recorded."""
         self._read()
         return self._histogram.std()
 
@@ -339,7 +353,7 @@ class Store(Entity):
 
 
 class Savevalue(Store):
-    """A `value` that is reported, and that conditions can wait on."""
+    """A SAVEVALUE: a `value` that is reported, and that conditions can wait on."""
 
     kind = "savevalue"
 
@@ -348,6 +362,7 @@ class Savevalue(Store):
 
     @property
     def value(self) -> Value:
+        """The stored value. Setting it wakes those who wait on a condition that reads it."""
         self._read()
         if self._value is None:
             raise Stop(f"{self} is UNSPECIFIED")
@@ -367,6 +382,8 @@ class Savevalue(Store):
 
 
 class Switch(Savevalue):
+    """A logic switch: a `value` of True or False that conditions can wait on."""
+
     kind = "logic switch"
 
     def clear(self) -> None:
@@ -397,6 +414,7 @@ class Counter(Savevalue):
 
     @property
     def residents(self) -> int:
+        """The SNA W: the number of processes that are counted in here now."""
         self._read()
         return len(self.members)
 
@@ -415,10 +433,11 @@ class Counter(Savevalue):
 
 
 class Matrix(Store):
-    """Cells are numbered from 1: `matrix[2, 3]`."""
+    """A MATRIX, whose cells are numbered from 1: `matrix[2, 3]`. Omitted subscripts count as 1."""
 
     kind = "matrix"
     shape: tuple[int, ...] = ()
+    """The number of cells in each of the matrix's dimensions."""
 
     def define(self, shape: tuple[int, ...]) -> None:
         self.shape = shape
@@ -429,6 +448,7 @@ class Matrix(Store):
         self.fill(0)
 
     def fill(self, value: Value) -> None:
+        """Set every cell of the matrix to this value."""
         self._grid = Grid(self, self.shape, value)
         self.wake()
 
@@ -441,7 +461,7 @@ class Matrix(Store):
         self._stored(value)
 
     def cells(self, *, but: Value) -> Any:
-        """Subscripts and value of each cell that does not hold `but`."""
+        """Iterate over the subscripts and value of each cell that does not hold `but`."""
         return iter(self._grid.cells(but).items())
 
     def row(self) -> Row:

@@ -25,11 +25,11 @@ from .entities import Occupied
 from .simpy_parts import settle
 
 AnyRequest: TypeAlias = Any
-"""A request of ours or of a stock resource, which type checkers take for different things."""
+"""The type of a request for either a GPSS entity or one of SimPy's own resources."""
 
 
 class Request(Wait, resource.Request):
-    """For a facility, or for units of a storage. The end of its `with` block gives it back."""
+    """A request for a facility or a storage's units. The end of its `with` block gives it back."""
 
     resource: Any
     amount = 1
@@ -53,12 +53,12 @@ class Request(Wait, resource.Request):
 
     @property
     def standing(self) -> float:
-        """What counts in a preemption: the priority that it was given, or else its process's now."""
+        """The priority that counts in a preemption: the request's own, or else its process's."""
         return (self if self._has_own_priority else self.actor or self).precedence
 
     @property
     def priority(self) -> float:
-        """As in SimPy, the lower goes first."""
+        """The request's priority in SimPy's order, in which the lower goes first."""
         return -self.precedence
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
@@ -66,6 +66,7 @@ class Request(Wait, resource.Request):
             self.resource.finish(self)
 
     def cancel(self) -> None:
+        """Withdraw the request, if it still waits."""
         self.resource.withdraw(self)
 
     abandon = cancel
@@ -152,15 +153,20 @@ class Equipment(Occupied):
 
     @property
     def capacity(self) -> int:
+        """The number of units, which for a facility is 1."""
         return self._units
 
     @property
     def utilization(self) -> float:
+        """The share of the capacity in use since the last RESET; FR and SR are 1000 times this."""
         return ratio(self.mean_content, self._downtime.mean_capacity(self._units, self._elapsed()))
 
     @property
     def available(self) -> bool:
-        """Setting it is FAVAIL or SAVAIL, or FUNAVAIL or SUNAVAIL without further operands."""
+        """Whether the facility or storage is available: the SNA FV or SV.
+
+        Setting it acts as FAVAIL or SAVAIL, or as FUNAVAIL or SUNAVAIL without further operands.
+        """
         self._read()
         return self._available
 
@@ -188,7 +194,10 @@ class Equipment(Occupied):
         self._switch()
 
     def outage(self) -> Outage:
-        """Unavailable for the length of a `with` block, and until all other outages have ended."""
+        """Return a context manager that keeps the facility or storage unavailable.
+
+        Outages may overlap, and it is available again when the last of them has ended.
+        """
         return Outage(self)
 
     def begin_outage(self, outage: Outage) -> None:
@@ -231,18 +240,18 @@ class Equipment(Occupied):
         return self.share.room()  # type: ignore[no-any-return]
 
     def is_watched(self) -> bool:
-        """Whether a condition waits on it."""
+        """Whether a waiting condition depends on this entity."""
         return bool(self.watchers)
 
     @property
     def changed(self) -> simpy.Event:
-        """An event that fires at its next change, or at one in what others hold of it."""
+        """An event that fires at the entity's next change, or at one in what others hold of it."""
         if self.share is not None:
             self.share.watch()
         return Change.of(self._dispatcher, self)
 
     def serve_next(self, free: int) -> None:
-        """On its turn at a shared resource, admit or invite the foremost that `free` units do for."""
+        """Use a turn at a shared resource for the foremost waiter who fits in `free` units."""
         raise NotImplementedError
 
     # Asking
@@ -327,20 +336,28 @@ class Held(simpy.Resource):
 
     @property
     def count(self) -> int:
+        """The number of units in use."""
         return self.content  # type: ignore[attr-defined, no-any-return]
 
     @property
     def put_queue(self) -> Line:  # type: ignore[override]
+        """The requests that wait, under SimPy's other name for `queue`."""
         return self.queue  # type: ignore[return-value]
 
     def release(self, request: Any = None) -> simpy.Event:  # type: ignore[override]
-        """Give back a request: without one the process's own or else, of a storage, the oldest."""
+        """Give back what a request holds.
+
+        Without `request` it is the active process's own or else, at a storage, the oldest.
+        """
         self.finish(request or self.request_of(self.env.active_process))
         return settle(self.env.event())
 
 
 def release(resource: simpy.Resource) -> None:
-    """Give back the active process's own request or else, but for a facility, the oldest."""
+    """Give back a resource without naming the request, as RELEASE and LEAVE do.
+
+    It ends the active process's own request or else, except at a facility, the oldest.
+    """
     if isinstance(resource, Held):
         resource.release()
     elif resource.users:

@@ -41,26 +41,32 @@ class Server(Equipment):
 
     @property
     def users(self) -> list[Request]:
+        """A list of the request that holds the facility; empty if it is idle."""
         return [] if self._owner is None else [self._owner]
 
     @property
     def busy(self) -> bool:
+        """The SNA F: whether the facility is in use."""
         self._read()
         return self._owner is not None or self._held_elsewhere() > 0
 
     @property
     def free(self) -> bool:
-        """Whether a request would be granted now."""
+        """Whether a request for the facility would be granted now."""
         self._read()
         return self._owner is None and self._available and not self._held_elsewhere()
 
     @property
     def preempted(self) -> bool:
+        """The SNA FI: whether the facility's owner has taken it by preemption."""
         self._read()
         return self._owner is not None and self._owner.preempts
 
     def can_be_preempted(self, *, by_priority: bool = False) -> bool:
-        """Whether the process would get it now with `interrupt=True`, or with `by_priority=True`."""
+        """Whether the active process could preempt the facility now, as `request` would.
+
+        That is with `interrupt=True`, or with `preempt=True` if `by_priority` is given.
+        """
         self._read()
         mode = "priority" if by_priority else "interrupt"
         return self._yields_to(mode, self._dispatcher.roster.caller().own_priority)
@@ -78,7 +84,9 @@ class Server(Equipment):
         time_left_in: Value = None,
         remove: bool = False,
     ) -> Request:
-        """SEIZE, with the process's priority. Of a `priority` given here, the lower goes first.
+        """SEIZE or PREEMPT: return a request for the facility, to yield inside a `with` block.
+
+        The request has the process's priority. Of a `priority` given here, the lower goes first.
 
         `preempt` displaces the owner, unless that has preempted too and would not go behind this
         request; with `by_priority` it displaces only an owner who would. `interrupt` is PREEMPT
@@ -188,7 +196,7 @@ class Server(Equipment):
         return owner
 
     def lose_unit(self, ticket: Any) -> None:
-        """Another user of the shared resource takes it."""
+        """Displace the owner, because another user of the shared resource takes the facility."""
         self._displace(ticket.holder, None)
 
     def _befall(self, victim: Request, fate: Fate) -> None:
@@ -308,7 +316,7 @@ class Server(Equipment):
         return self._dispatcher.roster.own(owner.proc)  # type: ignore[no-any-return]
 
     def close(self) -> None:
-        """Make it unavailable, but let its owner finish."""
+        """Make the facility unavailable, but let its owner finish."""
         self.close_down(owner="continue")
 
     def close_down(
@@ -322,9 +330,11 @@ class Server(Equipment):
         waiting: Treatment = "freeze",
         waiting_to: Method | None = None,
     ) -> None:
-        """FUNAVAIL: say what becomes of its owner, of those preempted here and of those who wait.
+        """FUNAVAIL: make the facility unavailable, and say what becomes of its users.
 
-        Each `…_to` is a method for them to go on in. The host's processes keep hold and place.
+        For the `owner`, those `preempted` here and those `waiting`, choose "freeze", "continue" or
+        "remove". `owner_to`, `preempted_to` and `waiting_to` are methods for them to go on in.
+        Processes from outside the model keep their hold and their place.
         """
         if self._is_closed:
             return

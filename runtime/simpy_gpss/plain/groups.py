@@ -13,9 +13,10 @@ from .entities import Entity
 
 
 class Group(Entity):
-    """Its members keep the order in which they joined. A process leaves when it ends.
+    """A group of processes or of numbers, whose members keep the order in which they joined.
 
-    A criterion takes a member: `where` is a test, `least` or `most` a value.
+    A process leaves when it ends. A criterion is a function of a member: `where` is a test, and
+    `least` or `most` a value to compare.
     """
 
     kind = "group"
@@ -29,18 +30,19 @@ class Group(Entity):
 
     @property
     def size(self) -> int:
+        """The number of the group's members."""
         self._read()
         return len(self._members)
 
     def add(self, member: Any) -> None:
-        """JOIN."""
+        """JOIN: add a process or a number to the group."""
         self._members[member] = None
         self._change()
         if isinstance(member, Actor) and self not in member.groups:
             member.groups += (self,)
 
     def discard(self, member: Any) -> bool:
-        """REMOVE one member. False if it was none."""
+        """Take one member out of the group. Returns False if it was no member."""
         self.use()
         if member not in self._members:
             return False
@@ -51,16 +53,16 @@ class Group(Entity):
     forget = discard
 
     def choose(self, count: float | None = None, **criterion: Criterion) -> list[Any]:
-        """`count` members that pass, or all."""
+        """Return `count` of the group's members that meet the criterion, or all that do."""
         self.use()
         return chosen(self._members, count, criterion)
 
     def first(self, **criterion: Criterion) -> Any:
-        """SCAN: the first member that passes, or None."""
+        """SCAN: return the first member that meets the criterion, or None."""
         return next(iter(self.choose(1, **criterion)), None)
 
     def remove(self, count: float | None = None, **criterion: Criterion) -> bool:
-        """REMOVE `count` members that pass, or all. False if there were too few."""
+        """REMOVE: take out `count` members that meet the criterion, or all. False if too few do."""
         members = self.choose(count, **criterion)
         for member in members:
             self.discard(member)
@@ -69,7 +71,10 @@ class Group(Entity):
     def alter(
         self, attribute: Value, value: Value, count: float | None = None, **criterion: Criterion
     ) -> bool:
-        """ALTER a parameter, or "PR", of `count` members that pass. False if there were too few."""
+        """ALTER: set a parameter, or "PR", of `count` members that meet the criterion, or of all.
+
+        Returns False if there were too few.
+        """
         members: list[Actor] = self.choose(count, **criterion)
         for member in members:
             if attribute == "PR":

@@ -44,14 +44,16 @@ class _Timeout(simpy.Timeout):
 
 
 class Model(AnyModel):
-    """SimPy processes that keep GPSS's statistics, and its order within an instant.
+    """The base class of a plain model, which is written as ordinary SimPy processes.
 
-    Its processes are its sources, and all that those start.
+    It keeps GPSS's statistics, and GPSS's order within an instant. The model's processes are its
+    sources, and all processes that those start.
     """
 
     deck_names: ClassVar[Mapping[str, str]] = MappingProxyType({})
-    """What the Python calls the deck's "X1" or "P2", so that `--set` and visits take either name."""
+    """The Python names of the deck's "X1" or "P2", so that `--set` and visits take either name."""
     env: simpy.Environment
+    """The SimPy environment that was given, or else the model's own."""
     process = Part[Actor]("_roster", lambda roster: roster.caller())
     """The active process, with its `priority` and `number`."""
     p = Part[Carried]("_roster", lambda roster: roster.caller().p)
@@ -83,7 +85,7 @@ class Model(AnyModel):
             self.begin()
 
     def begin(self) -> None:
-        """Called after `setup` and after each `clear`. A `clear` ends the processes that it starts."""
+        """Override this to start processes after `setup`, and again after each `clear`."""
 
     def clear(self, *spared: object, keep_values: bool = False) -> None:
         super().clear(*spared, keep_values=keep_values)
@@ -125,7 +127,7 @@ class Model(AnyModel):
         )
 
     def arrive(self, method: Method, *arguments: Any) -> simpy.Process:
-        """As `env.process`, but also for a method that never waits."""
+        """Start a process that runs `method(*arguments)`, even if that method never waits."""
         return self.env.process(performing(method, *arguments))
 
     def split(self, method: Process | Method, /, *arguments: Any, **for_visits: Value) -> Actor:
@@ -162,7 +164,9 @@ class Model(AnyModel):
         terminate: float = 0,
         label: str = "",
     ) -> None:
-        """Start a process after each `gap`, which may be a function that draws it, `limit` times.
+        """Start a process of `method` after each `gap`, up to `limit` times.
+
+        `gap` is a number, or a function that draws one.
 
         `first` replaces the first gap. Each process ends with `self.terminate(terminate)`.
         """
@@ -178,7 +182,10 @@ class Model(AnyModel):
         limit: float = inf,
         label: str = "",
     ) -> None:
-        """The deck's timer: after each `length`, up to `limit` times, call `then` and terminate `count`."""
+        """Add a timer that lowers the termination count by `count` after each `length` of time.
+
+        It first calls `then`, if that is given, and it rings up to `limit` times.
+        """
 
         def timer(**arguments: Value) -> None:
             if then is not None:
@@ -222,7 +229,7 @@ class Model(AnyModel):
         self._engine.add_source(schedule, label)
 
     def admission(self) -> simpy.Event:
-        """For a source: fires when the arrival that it has just started is first let in."""
+        """Return an event that fires when the source's latest arrival is first let in."""
         dispatcher = self._dispatcher
         dispatcher.collect()
         if not dispatcher.starting:
@@ -232,7 +239,7 @@ class Model(AnyModel):
         return hold_up
 
     def tag_visits(self, **values: Value) -> None:
-        """Give the process values that a log of visits can record, as it can its local variables."""
+        """Give the active process named values, which recorded visits can take as columns."""
         self.p.tag(values)
 
     def keep_for_visits(self) -> None:
@@ -241,12 +248,12 @@ class Model(AnyModel):
         actor.kept = actor.variables_for_visits()
 
     def terminate(self, count: float = 1) -> None:
-        """Lower the termination count. At 0 the run ends as soon as this process pauses."""
+        """Lower the termination count. At 0 the run ends as soon as the active process pauses."""
         self._roster.count_down(count)
 
     @property
     def termination_count(self) -> float:
-        """The SNA TG1."""
+        """The SNA TG1: what is left of the termination count."""
         return self._engine.read_count()
 
     free_memory = Part[int](
@@ -260,7 +267,7 @@ class Model(AnyModel):
         return self._find(number) is not None
 
     def transaction(self, number: float) -> Actor:
-        """The live process with this number."""
+        """Return the live process with this transaction number."""
         if (actor := self._find(number)) is None:
             raise Stop(f"there is no transaction {whole(number)}")
         return actor
@@ -281,15 +288,19 @@ class Model(AnyModel):
     # Waiting
 
     def until(self, condition: Callable[[], object], *, polls: bool = True) -> simpy.Event:
-        """Wait until the condition holds. The event's value is what it then gave.
+        """Return an event that fires when `condition()` is true, with that result as its value.
 
-        It is tested again when an entity or `clock` changes that it has read. One that reads
-        neither is tested at each instant of the model, unless `polls` is off.
+        The condition is tested again when an entity that it has read changes, or `clock` if it has
+        read that. A condition that reads neither is tested at each instant of the model, unless
+        `polls` is off.
         """
         return Until(self._dispatcher, condition, polls)
 
     def each_pass(self, condition: T) -> T:
-        """Mark a waiting condition that no entity's change announces: it is retried on each pass."""
+        """Return `condition`, and have the wait that tests it retried on each pass of the scan.
+
+        This is for conditions whose change no entity announces, such as one on an ampervariable.
+        """
         if self._dispatcher.reads is not None:
             self._dispatcher.reads.append(self._dispatcher.passes)
         return condition
@@ -299,16 +310,16 @@ class Model(AnyModel):
         self._dispatcher.passes.wake()
 
     def higher_first(self) -> simpy.Event:
-        """Yield it to let a process of higher priority move that this one has just woken."""
+        """Return an event to yield, so that a woken process of higher priority moves first."""
         return settle(Wait(self._dispatcher, self._roster.caller(), None))
 
     def others_first(self) -> simpy.Event:
-        """BUFFER: yield it to let all move who can now, down to this process's priority."""
+        """BUFFER: return an event to yield, so that others of no lower priority go first."""
         actor: Actor = self._roster.caller()
         return actor.give_way()
 
     def was_delayed(self) -> bool:
-        """TRANSFER SIM: whether the process has been refused since it last asked this."""
+        """TRANSFER SIM: whether the active process has been refused since it last asked this."""
         actor: Actor = self._roster.caller()
         delayed, actor.was_delayed = actor.was_delayed, False
         return delayed
@@ -319,18 +330,21 @@ class Model(AnyModel):
     """The active process and its relatives, for `assemble`, `gather` and `match`."""
 
     def around(self, stream: Stream, mean: Value, spread: Value, *, closed: bool = False) -> float:
-        """A delay of mean ± spread. `closed` is for ADVANCE, which in World can reach its end."""
+        """Draw a delay of mean ± spread. With `closed`, draw it as ADVANCE does, not GENERATE."""
         return draw_delay(stream, self.dialect.whole_numbers, mean, spread, closed)
 
     # Entities
 
     def pool(self, key: Key, capacity: float | None = None, *, number: int = 0) -> Pool:
-        """As `storage`, for one of which several units are taken at once."""
+        """Return a storage as a `simpy.Container`, for taking several units at once.
+
+        A `capacity` defines it, as STORAGE does.
+        """
         pool: Pool = self._entities.storage(key, capacity, number, partial(Pool, self._dispatcher))
         return pool
 
     def queue_range(self, first: float, last: float) -> list[Queue]:
-        """The queues with the numbers from `first` to `last`. Each gets its row in the report."""
+        """Return the queues numbered `first` to `last`, and give each a row in the report."""
         queues = [self.queue(number) for number in range(whole(first), whole(last) + 1)]
         for queue in queues:
             queue.use()
@@ -347,12 +361,20 @@ class Model(AnyModel):
         of: Callable[[], Value] | None = None,
         number: int = 0,
     ) -> Table:
-        """With classes, TABLE, or QTABLE of a queue's waits; without, a look-up."""
+        """Return the table with this name or number. `classes` defines it, as TABLE does.
+
+        `first` is the upper limit of the first class, and `width` the width of the others. With
+        `queue` it is a QTABLE of that queue's waits. `of` is the function whose value `tabulate`
+        records.
+        """
         table: Table = self._entities.table(key, queue or of, first, width, classes, number)
         return table
 
     def counter(self, *, resets: bool = True) -> Counter:
-        """A value without a row in the report. CLEAR zeroes it, and RESET restarts it if `resets`."""
+        """Return a new counter, which has no row in the report.
+
+        CLEAR zeroes it, and RESET restarts it if `resets` is true.
+        """
         self._engine.counters.append(counter := Counter(self._dispatcher, resets))
         return counter
 
@@ -378,11 +400,11 @@ class Model(AnyModel):
 
     @property
     def tick(self) -> simpy.Event:
-        """Fires when the model's clock next moves, before the events of that instant."""
+        """An event that fires when the model's clock next moves, before those of that instant."""
         return Change.of(self._dispatcher, self._dispatcher.clock)
 
     def timeout(self, delay: float, priority: float = 0) -> simpy.Timeout:
-        """A timeout that has a priority of its own."""
+        """Return a SimPy timeout that has a GPSS priority of its own."""
         timeout = _Timeout(self.env, delay)
         timeout.precedence = priority
         self._roster.join_as_guest()
@@ -391,12 +413,12 @@ class Model(AnyModel):
         return timeout
 
     def work(self, delay: float, priority: float = 0) -> Process:
-        """The same as a generator. Like any timeout, it stands still while the process is displaced."""
+        """Wait for `delay`, with `yield from`. The time stands still during a preemption."""
         if delay:
             yield Model.timeout(self, delay, priority)
 
     def try_work(self, delay: float, priority: float = 0) -> Process:
-        """A delay that ends when the process is displaced. Returns the time left then, else None."""
+        """Wait for `delay`, or until a preemption. Returns the time left then, else None."""
         actor: Actor = self._roster.caller()
         if actor.was_displaced:
             actor.was_displaced = False
@@ -408,6 +430,6 @@ class Model(AnyModel):
             actor.gives_up = False
 
     def start_behind(self, flow: Process, priority: float = 0) -> simpy.Process:
-        """As `split`, with a priority for the new process's first turn."""
+        """Start a relative of the active process, with a priority for its first turn."""
         actor: Actor = self._roster.caller()
         return actor.copy(flow, priority)

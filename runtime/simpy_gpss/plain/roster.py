@@ -36,7 +36,7 @@ class Carried(Parameters):
 
 
 class Roster:
-    """Its sources, all that those start, and guests: processes of the owner's that ask to be one."""
+    """A model's processes: its sources, all that those start, and guests that the owner started."""
 
     def __init__(self, dispatcher: Any, actor_class: type) -> None:
         self._dispatcher, self._env, self._actor_class = dispatcher, dispatcher.env, actor_class
@@ -133,12 +133,12 @@ class Roster:
         return guest
 
     def join_as_guest(self) -> None:
-        """The same for a process that may as well be another model's, or for none."""
+        """Adopt the active process as a guest, if there is one and no model has it."""
         if (process := self._env.active_process) is not None and type(process) is simpy.Process:
             self.caller()
 
     def claim(self, process: Any) -> Any:
-        """The same as `own`, but it also adopts a method of the model that the host has started."""
+        """Return the process if it is this model's; adopt one that runs a model's method."""
         if type(process) is not simpy.Process:
             return self.own(process)
         frame = frame_of(process)

@@ -18,7 +18,7 @@ from .entities import Counter
 
 
 class Unset:
-    """The default of an argument that only recorded arrivals give. Any use of it stops the run."""
+    """The type of `UNSET`."""
 
     def __repr__(self) -> str:
         return "plain.UNSET"
@@ -33,6 +33,7 @@ class Unset:
 
 
 UNSET: Any = Unset()
+"""The default of an argument that only recorded arrivals give. Any use of it stops the run."""
 
 
 @dataclass
@@ -49,7 +50,7 @@ class Schedule:
 
 
 class Source:
-    """A GENERATE. One process at a time starts its arrivals."""
+    """A GENERATE, as `model.sources` gives it. It can be switched off, or fed recorded arrivals."""
 
     def __init__(
         self, dispatcher: Dispatcher, label: str, schedule: Schedule, on_end: Callable[[], None]
@@ -60,7 +61,7 @@ class Source:
         self._enabled = True
 
     def begin(self) -> None:
-        """At clock 0: after `setup`, and after each CLEAR."""
+        """Start the source at clock 0: after `setup`, and after each CLEAR."""
         if self.recorded is not None:
             self.recorded.rewind()
         self._origin = Origin(f"the process {self._schedule.name}")
@@ -72,7 +73,7 @@ class Source:
 
     @property
     def enabled(self) -> bool:
-        """Set this to False to have no arrivals from it."""
+        """Whether the source creates arrivals. Set it to False to stop them."""
         return self._enabled
 
     @enabled.setter
@@ -88,13 +89,17 @@ class Source:
         self._restart()
 
     def feed(self, frame: Any) -> None:
-        """Replace its arrivals with a table's rows: `time`, perhaps `priority`, and parameters."""
+        """Replace the source's arrivals with the rows of a table.
+
+        The table is a DataFrame, a dict of columns or a list of dicts. It has the column `time`,
+        perhaps `priority`, and one for each parameter that the arrivals bring.
+        """
         dispatcher, priority = self._dispatcher, self._schedule.priority
         only = None if callable(priority) else whole(priority)
         self.play(read_arrivals(frame, type(dispatcher.model), self.label, dispatcher.now, only))
 
     def play(self, recorded: RecordedArrivals) -> None:
-        """As `feed`, with rows that have been checked."""
+        """Replace the source's arrivals with rows that have been checked already."""
         self.recorded = recorded
         self._restart()
 

@@ -19,7 +19,7 @@ from .simpy_parts import settle
 
 
 class Units(Equipment):
-    """Those whose amount fits go past those whose amount does not."""
+    """A storage's units. A request whose amount fits goes past those whose amount does not."""
 
     kind = "storage"
 
@@ -29,14 +29,17 @@ class Units(Equipment):
         """One who asks for more than the largest is in error; for less, it may wait for a rise."""
 
     def define(self, capacity: float) -> None:
-        """STORAGE. As in the vendors' reports, the utilisation is then of this capacity alone."""
+        """STORAGE: set the capacity. As the vendors do, measure utilization against it alone."""
         self._resize(checked_capacity(self, capacity, 1))
         self._downtime.forget_capacities()
         self.largest_capacity = self._units
 
     @property
     def capacity(self) -> int:
-        """It may be set, to 0 too. The utilisation is then of the capacity's mean over time."""
+        """The storage's number of units, which may be set during a run, even to 0.
+
+        The utilization is then measured against the capacity's mean over time.
+        """
         if self._dispatcher.reads is not None:
             self._dispatcher.reads.append(self)
         return self._units
@@ -60,26 +63,30 @@ class Units(Equipment):
 
     @property
     def remaining(self) -> int:
+        """The SNA R: the number of the storage's units that are free."""
         return max(self._units - self.content - self._held_elsewhere(), 0)
 
     @property
     def empty(self) -> bool:
+        """The SNA SE: whether none of the storage's units is in use."""
         return self.content + self._held_elsewhere() == 0
 
     @property
     def full(self) -> bool:
+        """The SNA SF: whether all of the storage's units are in use."""
         return self.content + self._held_elsewhere() >= self._units
 
     def fits(self, units: float = 1) -> bool:
-        """Whether a request would be granted now."""
+        """Whether the storage could grant this many units now."""
         return self.remaining >= whole(units) and self._available
 
     def request(
         self, amount: float | None = None, /, priority: float | None = None, *, units: float = 1
     ) -> Request:
-        """ENTER, as `request(2)` or `request(units=2)`, or for one unit.
+        """ENTER: return a request for units of the storage, to yield inside a `with` block.
 
-        It has the process's priority. Of a `priority` given here, the lower goes first.
+        It is for one unit, or for more as in `request(2)` or `request(units=2)`. The request has
+        the process's priority. Of a `priority` given here, the lower goes first.
         """
         if amount is not None and self._dispatcher.is_format_2:
             priority = amount  # which is the first argument in those files
@@ -153,13 +160,14 @@ class Units(Equipment):
 
     @property
     def is_defined(self) -> bool:
+        """Whether a STORAGE statement or a shared resource has set the storage's capacity."""
         return self.largest_capacity != UNLIMITED
 
     def serve_next(self, free: int) -> None:
         self._serve_first(free)
 
     def lose_unit(self, ticket: Any) -> None:
-        """Another user of the shared resource takes it, and its holder's delay stands still."""
+        """Give up a unit to another user of the shared resource, and suspend its holder."""
         self.share.displace_unit(ticket)
         self._occupancy.remove(1, self.env._now)
         self.min = min(self.min, self._occupancy.content)
@@ -256,18 +264,20 @@ class Amounts(Units):
 
 
 class Pool(Amounts, simpy.Container):
-    """A storage of which several units are taken at once. `level` is the free units."""
+    """A STORAGE as a `simpy.Container`, for taking several units at once."""
 
     @property
     def level(self) -> int:
+        """The number of the pool's units that are free."""
         return self.remaining
 
     @property
     def get_queue(self) -> Line:  # type: ignore[override]
+        """The requests that wait for units of the pool."""
         return self.queue  # type: ignore[no-any-return]
 
     def get(self, amount: float = 1, priority: float | None = None) -> Request:  # type: ignore[override]
-        """ENTER: take a whole number of units."""
+        """ENTER: return an event that fires when a whole number of units has been taken."""
         request = Request(self, self._dispatcher, priority)
         request.amount = units = self._whole(amount)
         if not 0 <= units <= self.largest_capacity:
@@ -275,12 +285,12 @@ class Pool(Amounts, simpy.Container):
         return settle(request) if self.ask(request) else request
 
     def put(self, amount: float = 1) -> simpy.Event:  # type: ignore[override]
-        """LEAVE: give units back. Any process may."""
+        """LEAVE: give units back to the pool. The process need not have taken them."""
         self._leave(self._whole(amount))
         return settle(self.env.event())
 
     def release(self, request: Request) -> simpy.Event:
-        """Give back what `request` has taken."""
+        """Give back the units that a `request()` has taken from the pool."""
         if not request.comes_back:
             raise Stop(f"the units of a get() go back to {self} with put(), not with release()")
         self.finish(request)
@@ -301,6 +311,7 @@ class Places(Units):
 
     @property
     def users(self) -> list[Request]:
+        """The requests that hold units of the storage."""
         return [request for requests in self._held.values() for request in requests]
 
     def _occupy(self, request: Request) -> None:

@@ -16,6 +16,7 @@ from ..core.errors import Stop
 from .streams import Stream
 
 Lookup: TypeAlias = Callable[[], Value]
+"""The type of a FUNCTION of the deck, which is called without arguments for its value."""
 Argument: TypeAlias = Stream | Lookup
 Points: TypeAlias = Sequence[tuple[float, Value]]
 Shape: TypeAlias = Literal["discrete", "continuous", "listed"]

@@ -28,36 +28,38 @@ _WOLVERINE_SPACING = 100_000
 
 
 class Stream(Distributions):
-    """RNj. `fraction()` gives a number from [0, 1); the distributions are methods."""
+    """A numbered stream of random numbers, such as RN1, with a method for each distribution."""
 
     def __init__(self, number: int, generator: Generator, spare_normals: list[float]) -> None:
         super().__init__(generator, spare_normals)
         self.number = number
 
     def fraction(self) -> float:
+        """Draw a number from 0 up to, but not including, 1."""
         return self.generator.fraction()
 
     def closed_fraction(self) -> float:
-        """The fraction of an ADVANCE, which in World can be exactly 1."""
+        """Draw a fraction as ADVANCE does, which in GPSS World can be exactly 1."""
         return self.generator.closed_fraction()
 
     def closed_uniform(self, low: float, high: float) -> float:
-        """As `uniform`, with the fraction of an ADVANCE."""
+        """Draw uniformly from `low` to `high` as ADVANCE does, which in World can give `high`."""
         return low + (high - low) * self.generator.closed_fraction()
 
     def below(self, count: int) -> int:
-        """One of 0 … count - 1."""
+        """Draw a whole number from 0 to `count - 1`."""
         return self.generator.below(whole(count))
 
     def between(self, low: int, high: int) -> int:
-        """One of the whole numbers low … high."""
+        """Draw a whole number from `low` to `high` inclusive."""
         return low + self.generator.below(whole(high - low + 1))
 
     def chance(self, probability: float) -> bool:
+        """Return True with this probability, drawn as a fractional TRANSFER draws it."""
         return self.generator.chance(float(probability))  # a real in either build
 
     def per_mille(self) -> int:
-        """The SNA RNj: a whole number from 0 to 999."""
+        """The SNA RN: draw a whole number from 0 to 999."""
         return self.generator.below(1000)
 
 

@@ -47,6 +47,8 @@ class _Section:
 
 @dataclass(frozen=True)
 class Recording:
+    """How queues, chains and blocks filled over time, as `Results.history` holds it."""
+
     edges: list[float]
     """The clock times between which `lengths` are averaged."""
     lengths: dict[str, dict[str, list[float]]]
@@ -66,39 +68,60 @@ class Recording:
 
 @dataclass(frozen=True, repr=False)
 class Results:
-    """A copy of the figures at one moment. Each section is a DataFrame, indexed by name."""
+    """A copy of a model's figures at one moment, as `run` and `results` return it.
+
+    Each section, such as `facilities`, is a DataFrame that is indexed by name or number.
+    """
 
     model: str
+    """The name of the model's class."""
     dialect: Dialect
+    """The model's dialect, which decides the layout of the report."""
     start_time: float
     """The clock at the last RESET or CLEAR."""
     clock: float
+    """The clock at which the figures were taken."""
     rows: dict[str, list[Row]] = field(default_factory=dict)
-    """The same figures as plain data, by section."""
+    """All figures as lists of dicts, by section, which need no pandas."""
     history: Recording | None = None
-    """What was recorded after `model.history.start()`."""
+    """The lengths over time that `model.history.start()` has recorded, or None."""
     visit_record: VisitRecord | None = None
+    """The raw record from which `visits` is made, or None."""
 
     facilities = _Section(
         "entries utilization mean_time available owner pending interrupted retry delayed"
     )
+    """A DataFrame of each facility's entries, utilization, mean holding time and state."""
     storages = _Section(f"capacity remaining utilization {_OCCUPANCY} min available delayed")
+    """A DataFrame of each storage's capacity, utilization, contents and mean holding time."""
     queues = _Section(f"{_OCCUPANCY} zero_entries mean_nonzero_time")
+    """A DataFrame of each queue's entries, contents and mean waiting times."""
     tables = _Section("count mean std retry")
+    """A DataFrame of each table's count, mean and standard deviation. See also `histogram`."""
     chains = _Section(_OCCUPANCY)
+    """A DataFrame of each user chain's entries, contents and mean waiting time."""
     groups = _Section("size retry")
+    """A DataFrame of the size of each group of transactions."""
     numeric_groups = _Section("size retry")
+    """A DataFrame of the size of each group of numbers."""
     savevalues = _Section("value retry")
+    """A DataFrame of each savevalue's value, and after a warm-up its `growth` since then."""
     switches = _Section("value retry")
+    """A DataFrame of each logic switch's state, as 0 or 1."""
     streams = _Section("antithetic initial count uniformity")
+    """A DataFrame of the use of each of GPSS/H's random streams."""
     names = _Section("value")
+    """A DataFrame of the value of each of the deck's names; empty for a plain model."""
     blocks = _Section("label verb line python_line entries current retry", index="number")
+    """A DataFrame of each block's total and current counts; empty for a plain model."""
     current_events = _Section("priority time assembly_set current next parameters", "number")
+    """A DataFrame of the transactions on the current events chain; empty for a plain model."""
     future_events = _Section("priority time assembly_set current next parameters", "number")
+    """A DataFrame of the transactions on the future events chain; empty for a plain model."""
 
     @property
     def visits(self) -> pd.DataFrame:
-        """A row for each stay at an entity. It needs `model.visits.start()` before the run."""
+        """A DataFrame of each stay at an entity. Call `model.visits.start()` before the run."""
         if self.visit_record is None:
             raise ValueError("no visits were recorded; call model.visits.start() before the run")
         return self.visit_record.frame()
@@ -111,7 +134,7 @@ class Results:
         raise KeyError(f"{name} is not among the {section}: {known}")
 
     def histogram(self, table: str | int) -> pd.DataFrame:
-        """A table's classes, from the first filled one to the last; an open end is NaN."""
+        """Return a table's classes from the first filled one to the last; an open end is NaN."""
         with needed_for("a DataFrame", "pandas"):
             import pandas as pd
 
@@ -120,7 +143,7 @@ class Results:
         return frame.astype({"low": float, "high": float})
 
     def cells(self, matrix: str | int) -> pd.DataFrame:
-        """The cells of a matrix that are not zero, indexed by their subscripts."""
+        """Return the cells of a matrix that are not zero, indexed by their subscripts."""
         import numpy as np
 
         with needed_for("a DataFrame", "pandas"):
@@ -133,28 +156,30 @@ class Results:
         return pd.DataFrame({"value": [value for _, value in cells.items()]}, index=index)
 
     def plot_function(self, name: str | int, ax: Axes | None = None) -> Axes:
-        """A FUNCTION, as steps or segments. Each plot draws on `ax`, or on a new figure."""
+        """Plot a FUNCTION as steps or segments, on `ax` or on a new figure."""
         from . import plots
 
         return plots.function(self._row("functions", name), ax or plots.new_axes())
 
     def plot_table(self, name: str | int, ax: Axes | None = None) -> Axes:
+        """Plot a table as a histogram, on `ax` or on a new figure."""
         from . import plots
 
         return plots.table(self._row("tables", name), ax or plots.new_axes())
 
     def plot_utilization(self, ax: Axes | None = None) -> Axes:
+        """Plot each facility's and storage's utilization as a bar, on `ax` or on a new figure."""
         from . import plots
 
         equipment = self.rows["facilities"] + self.rows["storages"]
         return plots.utilization(equipment, ax or plots.new_axes())
 
     def plot_queue(self, name: str | int, ax: Axes | None = None) -> Axes:
-        """A queue's mean and maximum in each interval. It needs `model.history.start()` before the run."""
+        """Plot a queue's length over time. Call `model.history.start()` before the run."""
         return self._plot_length("queues", "Queue", name, ax)
 
     def plot_chain(self, name: str | int, ax: Axes | None = None) -> Axes:
-        """The same for a user chain."""
+        """Plot a user chain's length over time. Call `model.history.start()` before the run."""
         return self._plot_length("chains", "User chain", name, ax)
 
     def _plot_length(self, section: str, kind: str, name: str | int, ax: Axes | None) -> Axes:
@@ -168,13 +193,13 @@ class Results:
         return plots.length(title, self.history.edges, means, maxima, ax or plots.new_axes())
 
     def report(self) -> str:
-        """The standard report, in the dialect's layout."""
+        """Return the standard report as text, in the dialect's layout."""
         text = io.StringIO()
         self.write_report(text)
         return text.getvalue()
 
     def write_report(self, file: TextIO) -> None:
-        """The same line by line, so that the text of a large matrix is never in memory."""
+        """Write the standard report to a file, line by line."""
         from .layouts import report_lines
 
         file.writelines(f"{line}\n" for line in report_lines(self))

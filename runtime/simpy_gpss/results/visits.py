@@ -94,7 +94,7 @@ def _cells(
 
 
 class Visits:
-    """`model.visits`. Only `start` is for the model's user."""
+    """The recorder of each stay at an entity, as `model.visits` gives it."""
 
     def __init__(self, model: Visited) -> None:
         self._model = model
@@ -156,7 +156,7 @@ class Visits:
             self._log.forget_transactions()
 
     def record(self) -> VisitRecord | None:
-        """For results that are taken now."""
+        """Return the visits so far, for results that are taken now."""
         self._renew_file()
         if (log := self._log) is None or self._file is not None:
             return None

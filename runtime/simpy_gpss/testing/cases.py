@@ -26,10 +26,12 @@ Rows: TypeAlias = dict[tuple[int, str, str], Row]
 
 
 class Origin(StrEnum):
+    """Where a case's stored figures come from."""
+
     REAL_REPORT = "real_report"
-    """As the old simulator printed them."""
+    """The figures are those that the old simulator printed."""
     BASELINE = "baseline"
-    """A run of the model itself. It shows a change, and confirms nothing."""
+    """The figures are from a run of the model itself, so they show a change but confirm nothing."""
 
 
 class UnreadableFigures(ValueError):
@@ -38,21 +40,27 @@ class UnreadableFigures(ValueError):
 
 @dataclass
 class Case:
+    """One set of stored figures, to which a test of a migrated project holds a model."""
+
     model: str
-    """`package.module:Class`"""
+    """The model's class, as `package.module:Class`."""
     origin: Origin
+    """Whether the figures come from a real report or from a run of the model."""
     start: int | None
     """The count for `run`, where it is not the model's own."""
     rows: Rows = field(repr=False)
+    """The stored figures, by the number of the report, the section and the name."""
     report: str = ""
     """The real report's file in the archive."""
 
     @property
     def module(self) -> str:
+        """The name of the model's module within its package."""
         return self.model.partition(":")[0].rpartition(".")[2]
 
     @property
     def name(self) -> str:
+        """The case's name, as pytest shows it."""
         parts = (self.module, self.origin, self.report or self.start)
         return "-".join(str(part) for part in parts if part)
 
@@ -72,6 +80,7 @@ def _storable(value: Value) -> Value:
 
 
 def read_cases(path: Path) -> list[Case]:
+    """Read the cases in one of a migrated project's files under `tests/figures`."""
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] == FORMAT:

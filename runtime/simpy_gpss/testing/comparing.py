@@ -21,7 +21,7 @@ _LAST_SHOWN = ("blocks", "current_events", "future_events", "parameters")
 
 
 def differences(case: Case) -> str:
-    """Run the model. Returns the rows that differ, old against new, or nothing."""
+    """Run a case's model, and describe the rows that differ from the stored ones, if any."""
     return differences_from(case, reports_now(case))
 
 
