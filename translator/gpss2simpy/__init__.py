@@ -1,6 +1,7 @@
 """Translate GPSS decks into SimPy code.
 
-The translator is imported on first use, so that the command can first take care of Ctrl-C.
+`translate` gives a deck's Python source, `load` gives its model class, and `compare` checks a model
+against a report of the old simulator.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from .verifying.plain import NotProved
     from .verifying.verdict import Verdict
 else:
-
+    # The translator is imported on first use, so that the command can first take care of Ctrl-C.
     def __getattr__(name):
         if name == "NotProved":
             from .verifying.plain import NotProved
@@ -44,12 +45,17 @@ def translate(
     start: int | None = None,
     **options: Any,
 ) -> str:
-    """The Python source for a deck. `name` is its file name, which also names the class.
+    """Translate the text of a GPSS deck, and return the source of a Python module.
 
-    `start` supplies or replaces the last START's count. With `plain` it is plain SimPy, which is
-    first run against the exact model. Raises DeckError, of the kind NotProved if the two disagree.
-    Each note on the deck is a DeckWarning. The other keywords are the fields of
+    `dialect` is "classic", "world", "pc", "h" or "ibm"; by default the deck decides. `name` is the
+    deck's file name, which appears in messages and names the model class. `start` supplies or
+    replaces the termination count of the last START. The other keywords are the fields of
     `gpss2simpy.options.Options`.
+
+    With `plain`, the source is plain SimPy, and is first run against the exact model.
+
+    Raises `DeckError` if the deck cannot be translated, and its subclass `NotProved` if the plain
+    model fails that check. Each note on the deck is issued as a `DeckWarning`.
     """
     from .options import Options
     from .pipeline import check_text
@@ -75,10 +81,17 @@ def compare(
     limits: Limits | None = None,
     **options: Any,
 ) -> Verdict:
-    """Run a model class, a deck or `model.py[:Class]`, and hold it against an old report's file.
+    """Run a model, compare its figures with a report of the old simulator, and return a `Verdict`.
 
-    The result's `identical` is the answer. Without a START or `start`, the count is the report's.
-    The other keywords are those of `load`. Raises DeckError, or SimulationError if the run stops.
+    `model` is a model class, the path of a deck, or the path of a Python file such as "model.py" or
+    "model.py:Class". `report` is the path of a GPSS World or GPSS/PC report, or a GPSS/H listing.
+    A deck is read in the report's dialect, unless `dialect` is given.
+
+    The run ends at the termination count `start` or the clock time `until`. Without these and
+    without a START, the count is taken from the report. `seed`, `parameters` and `limits` are
+    passed to the model, and the other keywords are those of `load`.
+
+    Raises `DeckError` if a file cannot be used, and `SimulationError` if an error stops the run.
     """
     from pathlib import Path
 
@@ -103,7 +116,14 @@ def compare(
 
 
 def load(path: str | PathLike[str], dialect: str | None = None, **options: Any) -> type[Model]:
-    """The model class for a deck file. Raises DeckError; each note is a DeckWarning."""
+    """Translate the GPSS deck in the file `path`, and return its model class. No file is written.
+
+    `dialect` is "classic", "world", "pc", "h" or "ibm"; by default the deck decides. The other
+    keywords are the fields of `gpss2simpy.options.Options`.
+
+    Raises `DeckError` if the deck cannot be translated. Each note on the deck is issued as a
+    `DeckWarning`.
+    """
     from .models.subjects import DeckSubject
     from .options import Options
     from .pipeline import check_file

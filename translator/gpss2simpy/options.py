@@ -9,22 +9,26 @@ from os import PathLike
 
 @dataclass(frozen=True)
 class Options:
+    """How a deck is read. `translate`, `load` and `compare` take these fields as keywords."""
+
     dialect: str | None = None
+    """The deck's dialect: "classic", "world", "pc", "h" or "ibm". By default the deck decides."""
     encoding: str | None = None
+    """The text encoding of the deck's file, such as "cp1251". By default it is detected."""
     entries: Sequence[str] = ()
-    """Labels or block numbers at which a method must start."""
+    """Labels or block numbers at which a method must start, so that `inject` can reach them."""
     commands: Sequence[str] = ()
     """Statements to add after the deck, as typed into World's command window."""
     streams: Mapping[str, int] = field(default_factory=dict)
-    """World's settings: the stream for `generate`, `advance`, `transfer` and `ties`."""
+    """GPSS World's choice of random stream, by use: "generate", "advance", "transfer" or "ties"."""
     star_multiplies: bool = False
-    """World's setting that swaps `*` and `#`."""
+    """Whether `*` multiplies and `#` marks indirection, as a setting of GPSS World allows."""
     allow: Sequence[str | PathLike[str]] = ()
-    """Further folders that INCLUDE may read."""
+    """Folders that INCLUDE may read, besides the deck's own and the working folder."""
     start: int | None = None
-    """The count to write into the model, in place of the last START's or of a missing one."""
+    """The termination count, in place of that of the last START or of a missing one."""
     class_name: str = ""
-    """By default it comes from the deck's file name."""
+    """The name of the model class. By default it comes from the deck's file name."""
 
 
 # Far above real decks; past them a deck is refused at once.

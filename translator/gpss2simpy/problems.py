@@ -17,32 +17,42 @@ _MAX_CANDIDATES = 2000
 
 @dataclass(frozen=True)
 class Line:
-    """One line of a deck. Number 0 stands for the file as a whole."""
+    """One line of a deck, or of another file that a `Problem` is about."""
 
     file: str
+    """The name of the line's file."""
     number: int
+    """The line's number, counted from 1. Number 0 stands for the file as a whole."""
     text: str = ""
+    """The line's text."""
     within: tuple[Path, ...] = ()
-    """The INCLUDE files that lead to it."""
+    """The INCLUDE files that lead to the line."""
     macro_calls: tuple[Line, ...] = ()
-    """The MACRO statements that lead to it."""
+    """The MACRO statements that lead to the line."""
     typed: bool = False
-    """Whether it is given as a command, after the deck's blocks are loaded."""
+    """Whether the line is given as a command, after the deck's blocks are loaded."""
 
     @property
     def indent(self) -> int:
+        """The number of blanks before the line's first word."""
         return len(self.text) - len(self.text.lstrip())
 
 
 @dataclass(frozen=True)
 class Problem:
+    """One error in a deck, or one note on it, with its place."""
+
     line: Line
+    """The line that the problem is on, with its `file`, `number` and `text`."""
     message: str
+    """The problem in words, without its place."""
     column: int = 0
-    """Counted from 0."""
+    """The column at which the problem begins, counted from 0."""
     fatal: bool = True
+    """True for an error, which prevents translation, and False for a note."""
 
     def render(self, with_column: bool = False) -> str:
+        """Return the problem as printed: its place and message, then the line with a caret."""
         line = self.line
         place = f"{line.file}:{line.number}" if line.number else line.file
         if with_column and line.number:
@@ -63,12 +73,15 @@ class PastLimit(Problem):
 
 
 class DeckError(Exception):
-    """The deck cannot be translated. `problems` has every cause that was found."""
+    """Raised when a deck cannot be translated or run, or a report or model file cannot be read."""
+
+    problems: list[Problem]
+    """Every error and note that was found. The exception's text shows only the errors."""
 
     dialect = ""
-    """The dialect that the deck was read as, if it came to that."""
+    """The dialect that the deck was read as; empty if reading failed before one was chosen."""
     guess = ""
-    """Why, if that dialect was a guess."""
+    """Why that dialect was chosen, if it was a guess; otherwise empty."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = list(problems)
@@ -80,6 +93,9 @@ class DeckError(Exception):
 
 class DeckWarning(UserWarning):
     """A note on a deck that was translated all the same, such as the guess of its dialect."""
+
+    problem: Problem
+    """The note, with its line."""
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
@@ -114,7 +130,12 @@ class Problems(list[Problem]):
         self.append(kind(line, message, line.indent if column is None else column))
         self._errors += 1
         if self._errors >= MAX_PROBLEMS:
-            self.append(Problem(Line(line.file, line.number), "too many mistakes to go on"))
+            self.append(
+                Problem(
+                    Line(line.file, line.number),
+                    "too many mistakes to go on; correct those above first",
+                )
+            )
             raise DeckError(self)
 
     def note(

@@ -1,4 +1,4 @@
-"""Report every problem in decks, in Python files that are named, or in the .gps, .gpss and .gpsx files under folders."""
+"""List every error and note in decks or in models' Python files, without running them."""
 
 from __future__ import annotations
 
@@ -21,7 +21,8 @@ from .common import deck_options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("decks", nargs="+", type=Path, metavar="MODEL_OR_FOLDER")
+    meaning = "a deck, a model's Python file, or a folder to search for .gps, .gpss and .gpsx files"
+    parser.add_argument("decks", nargs="+", type=Path, metavar="MODEL_OR_FOLDER", help=meaning)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -65,7 +66,10 @@ def _decks(paths: list[Path], options: Options) -> Iterator[Path]:
 
 def _check(path: Path, options: Options) -> tuple[str, str, list[Problem]]:
     if path.is_dir():
-        message = f"there is no {', '.join(DECK_SUFFIXES[:-1])} or {DECK_SUFFIXES[-1]} file in this folder"
+        message = (
+            f"there is no {', '.join(DECK_SUFFIXES[:-1])} or {DECK_SUFFIXES[-1]} file in this "
+            "folder; name the decks themselves"
+        )
         return "", "", [Problem(Line(str(path), 0), message)]
     try:
         if name := python_name(path):

@@ -45,13 +45,18 @@ def needs_extra(extra: str, feature: str) -> Iterator[None]:
 
 
 def add_force_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--force", action="store_true", help="overwrite an edited or foreign file")
+    meaning = "overwrite the output even if it was edited, or gpss2simpy did not write it"
+    parser.add_argument("--force", action="store_true", help=meaning)
+
+
+def add_format_option(parser: argparse.ArgumentParser) -> None:
+    meaning = "print text for people or JSON for programs; default: text"
+    choices = ["text", "json"]
+    parser.add_argument("--format", type=str.lower, choices=choices, default="text", help=meaning)
 
 
 def add_standalone_option(parser: argparse.ArgumentParser) -> None:
-    meaning = (
-        "with --plain: also write the part of the runtime that is needed beside simpy and numpy"
-    )
+    meaning = "with --plain: also copy the runtime, so that the model runs without gpss2simpy"
     parser.add_argument("--standalone", action="store_true", help=meaning)
 
 
@@ -82,26 +87,35 @@ def _encoding(name: str) -> str:
     try:
         b"\0\0\0\0".decode(name, errors="replace")
     except (LookupError, ValueError):
-        raise argparse.ArgumentTypeError(f"{name!r} is no text encoding") from None
+        raise argparse.ArgumentTypeError(
+            f"{name!r} is no text encoding, such as utf-8 or cp1251"
+        ) from None
     return codecs.lookup(name).name
 
 
 def _stream(text: str) -> tuple[str, int]:
     use, number = assignment(text.lower())
     if use not in dialects.STREAM_USES:
-        raise argparse.ArgumentTypeError(f"the uses are: {', '.join(dialects.STREAM_USES)}")
+        raise argparse.ArgumentTypeError(
+            f"{use!r} is no use of a stream; the uses are: {', '.join(dialects.STREAM_USES)}"
+        )
     return use, whole_number(0 if use == "ties" else 1)(number)
 
 
 def add_deck_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading the deck")
     add = group.add_argument
-    add("--dialect", type=str.lower, choices=list(dialects.BY_NAME), help="default: from the deck")
-    add("--encoding", type=_encoding, help="default: detected")
-    meaning = f"World's setting of the stream for {', '.join(dialects.STREAM_USES)}; ties=0 is none"
+    meaning = "the GPSS that the deck was written for; default: worked out from the deck"
+    add("--dialect", type=str.lower, choices=list(dialects.BY_NAME), help=meaning)
+    add("--encoding", type=_encoding, help="the text encoding, such as cp1251; default: detected")
+    meaning = (
+        f"draw from random stream N for a use ({', '.join(dialects.STREAM_USES)}), as in GPSS "
+        "World's settings; ties=0 turns random tie-breaking off"
+    )
     add_repeatable(group, "--stream", "USE=N", meaning, _stream)
-    add("--star-multiplies", action="store_true", help="World's setting that swaps * and #")
-    add_repeatable(group, "--command", "TEXT", "a command to follow the deck, as typed into World")
+    meaning = "read * as multiplication and # as indirection, as a setting of GPSS World does"
+    add("--star-multiplies", action="store_true", help=meaning)
+    add_repeatable(group, "--command", "TEXT", "add a command after the deck, such as 'START 100'")
     add_allow_option(parser)
 
 
@@ -118,7 +132,8 @@ def deck_options(arguments: argparse.Namespace) -> Options:
 
 
 def add_model_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("deck", type=Path, metavar="MODEL", help="a deck, or model.py[:Class]")
+    meaning = "a GPSS deck, or a model's Python file as model.py or model.py:Class"
+    parser.add_argument("deck", type=Path, metavar="MODEL", help=meaning)
 
 
 def read_subject(arguments: argparse.Namespace, options: Options | None = None) -> Subject:

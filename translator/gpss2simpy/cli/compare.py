@@ -1,4 +1,4 @@
-"""Run a model, and hold its figures against the old simulator's reports."""
+"""Run a model, and compare its figures with the reports that the old simulator printed."""
 
 from __future__ import annotations
 
@@ -21,7 +21,15 @@ from ..verifying.old_report import OldReport
 from ..verifying.origin import read_reports, termination_count
 from ..verifying.spread import CONFIDENCE, FEWEST_REPLICATIONS, is_random, spreads
 from ..verifying.verdict import Judge, Verdict, read_for, with_commands
-from .common import add_model_argument, aligned, deck_options, figure, read_subject, say
+from .common import (
+    add_format_option,
+    add_model_argument,
+    aligned,
+    deck_options,
+    figure,
+    read_subject,
+    say,
+)
 from .replicate import add_worker_options, experiment_for
 
 _MOST_ABREAST = 5
@@ -38,9 +46,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     meaning = "in place of a report: a figure as it was printed, such as LINE.mean_time=4.21"
     script.add_repeatable(parser, "--expect", "NAME=VALUE", meaning, _typed_figure)
     script.add_model_options(parser)
-    meaning = "replications where the figures differ; default 30, and 0 for none"
+    meaning = (
+        "if figures differ, run this many replications to see whether another seed explains it; "
+        "default 30, and 0 for none"
+    )
     add("-n", type=script.whole_number(0), default=30, help=meaning)
-    add("--format", type=str.lower, choices=["text", "json"], default="text")
+    add_format_option(parser)
     add_worker_options(parser)
 
 
@@ -53,7 +64,9 @@ def _typed_figure(text: str) -> tuple[str, str]:
 
 def run(arguments: argparse.Namespace) -> int:
     if 0 < arguments.n < FEWEST_REPLICATIONS:
-        arguments.parser.error(f"a spread needs at least {FEWEST_REPLICATIONS} replications")
+        arguments.parser.error(
+            f"a spread needs at least {FEWEST_REPLICATIONS} replications; raise -n, or give -n 0"
+        )
     if bool(arguments.reports) == bool(arguments.expect):
         arguments.parser.error("give either old reports, or figures with --expect NAME=VALUE")
     paths, options = arguments.reports, deck_options(arguments)

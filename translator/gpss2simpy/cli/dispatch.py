@@ -25,7 +25,9 @@ _COMMANDS = (migrate, check, translate, run, compare, inspect, replicate, warmup
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="gpss2simpy", description="GPSS decks as SimPy code.")
+    parser = argparse.ArgumentParser(
+        prog="gpss2simpy", description="Turn GPSS models (decks) into SimPy code."
+    )
     add_version_option(parser)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in _COMMANDS:
@@ -69,7 +71,7 @@ def _expand_wildcards(arguments: argparse.Namespace) -> None:
                 count = len(others) + 1
                 arguments.parser.error(f"{given[name]} matches {count} files; give one {name}")
             if name == "deck" and first != given[name] and python_name(first):
-                cause = "Python is run only where it is named in full"
+                cause = "Python is run only where it is named in full; give that name"
                 arguments.parser.error(f"{given[name]} matches {first}, but {cause}")
             given[name] = first
 

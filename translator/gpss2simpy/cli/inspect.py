@@ -1,4 +1,4 @@
-"""Run a model, and write one page with its Python, a diagram of its blocks, a replay and plots."""
+"""Run a model, and write an HTML page with its Python, a block diagram, a replay and plots."""
 
 from __future__ import annotations
 
@@ -45,12 +45,16 @@ def _replay_steps(text: str) -> int:
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_model_argument(parser)
-    meaning = "default: the model's file name with .html"
+    meaning = "the HTML file to write; default: the model's file name with .html"
     add("-o", "--output", type=Path, metavar="PAGE", help=meaning)
-    add("--plain", action="store_true", help="show the deck's plain SimPy")
+    add(
+        "--plain",
+        action="store_true",
+        help="show the deck's plain SimPy in place of the exact model",
+    )
     meaning = "begin the replay at this clock time (default: 0)"
     add("--replay-from", type=_replay_start, default=0, metavar="T", help=meaning)
-    meaning = f"block entries to replay, from 0 to {_MOST_STEPS} (default: {_STEPS})"
+    meaning = f"how many block entries to replay, from 0 to {_MOST_STEPS} (default: {_STEPS})"
     add("--replay-steps", type=_replay_steps, default=_STEPS, metavar="N", help=meaning)
     add_force_option(parser)
     script.add_model_options(parser)
@@ -65,7 +69,9 @@ def run(arguments: argparse.Namespace) -> int:
     sources = None
     if arguments.plain:
         if not isinstance(subject, DeckSubject):
-            raise ParameterError(f"--plain is for a deck, and {arguments.deck} is Python already")
+            raise ParameterError(
+                f"--plain is for a deck, and {arguments.deck} is Python already; drop --plain"
+            )
         written = plain_aloud(subject.checked, arguments.start)
         sources = page.side_by_side(subject.checked, written.source, written.counterparts())
     with locating(subject):

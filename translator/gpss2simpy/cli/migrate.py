@@ -12,18 +12,31 @@ from ..migrating.decisions import TIME_LIMIT, Decisions
 from ..migrating.findings import Migration
 from ..migrating.folder import DECISIONS, ProjectFolder
 from ..migrating.naming import visible
-from .common import CommandError, add_standalone_option, aligned, check_standalone
+from .common import (
+    CommandError,
+    add_format_option,
+    add_standalone_option,
+    aligned,
+    check_standalone,
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("archive", type=Path, metavar="ARCHIVE", help="a folder, which is only read")
-    add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="for the project")
-    add("--plain", action="store_true", help="write plain SimPy where that passes its check")
+    add(
+        "archive",
+        type=Path,
+        metavar="ARCHIVE",
+        help="the folder of decks and reports; it is only read",
+    )
+    meaning = "the folder in which to write or update the project"
+    add("-o", "--output", type=Path, required=True, metavar="FOLDER", help=meaning)
+    meaning = "write plain SimPy for each deck where that gives the exact model's figures"
+    add("--plain", action="store_true", help=meaning)
     add_standalone_option(parser)
-    add("--format", type=str.lower, choices=["text", "json"], default="text")
-    add("--jobs", type=whole_number(1), metavar="N", help="default: one for each core")
-    meaning = f"seconds for each run of a deck; default {TIME_LIMIT:g}"
+    add_format_option(parser)
+    add("--jobs", type=whole_number(1), metavar="N", help="worker processes; default: one per core")
+    meaning = f"stop any run of a deck after this many seconds; default {TIME_LIMIT:g}"
     add("--time-limit", type=clock_time, metavar="S", help=meaning)
     parser.epilog = f"The options are kept in FOLDER/{DECISIONS}, and hold for later runs."
 
@@ -50,7 +63,9 @@ def run(arguments: argparse.Namespace) -> int:
             'a line such as start = 1, or commands = ["START 20,NP", "RESET"]'
         )
     if not archive.is_dir():
-        raise CommandError(f"{archive}: there is no such folder")
+        raise CommandError(
+            f"{archive}: there is no such folder; give the folder that holds the decks"
+        )
     folder = ProjectFolder(output, archive)
     former = {} if (output / DECISIONS).exists() else former_options(folder)
     if not former and not (output / DECISIONS).exists():

@@ -58,19 +58,21 @@ def _fraction(text: str) -> float:
 
 def add_worker_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--jobs", type=script.whole_number(1), metavar="J", help="default: one for each core")
+    meaning = "the number of worker processes; default: one per core"
+    add("--jobs", type=script.whole_number(1), metavar="J", help=meaning)
     add("--scheduler", metavar="ADDRESS", help="replicate on the workers of this Dask scheduler")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_model_argument(parser)
-    add("-n", type=script.whole_number(1), help=f"replications; default {_DEFAULT_N}")
+    add("-n", type=script.whole_number(1), help=f"how many runs to make; default {_DEFAULT_N}")
     meaning = (
         "try each of these values of a parameter, with the same seeds, and compare with the first"
     )
     script.add_repeatable(parser, "--vary", "NAME=A,B", meaning, _values)
-    add("--confidence", type=_fraction, default=0.95, metavar="C", help="default: 0.95")
+    meaning = "the confidence level of the intervals; default 0.95"
+    add("--confidence", type=_fraction, default=0.95, metavar="C", help=meaning)
     meaning = "keep the figures that match, such as LINE.mean_time, queues or '*.utilization'"
     script.add_repeatable(parser, "--only", "PATTERN", meaning)
     meaning = "add replications until each interval's half-width is at most this share of its mean"
@@ -89,9 +91,11 @@ def run(arguments: argparse.Namespace) -> int:
     subject = read_subject(arguments)
     subject.check_runnable(arguments.start, arguments.until, arguments.warmup)
     if len(vary := dict(arguments.vary)) < len(arguments.vary):
-        raise ParameterError("--vary names one parameter twice")
+        raise ParameterError("--vary names one parameter twice; list all its values in one --vary")
     if arguments.differences and not vary:
-        raise ParameterError("--differences needs --vary")
+        raise ParameterError(
+            "--differences needs --vary NAME=A,B, which gives it values to compare"
+        )
     arguments.n = arguments.n or min(_DEFAULT_N, arguments.max_n or _DEFAULT_N)
     for name, _ in (*arguments.vary, *arguments.set):
         if isinstance(subject, DeckSubject) and (line := _set_again(subject.checked.program, name)):

@@ -1,4 +1,4 @@
-"""Print a native or Studio deck, a report or a document as plain text."""
+"""Print the plain text of a GPSS World or GPSS Studio file, a report or a document."""
 
 from __future__ import annotations
 
@@ -21,8 +21,10 @@ _NAMING_FILES = ("INCLUDE", "OPEN", "FILEDEF")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("deck", type=Path, metavar="FILE", help="notes.md#2 is the second deck of a document")
-    add("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    meaning = "the file to read; notes.md#2 means the second deck in that document"
+    add("deck", type=Path, metavar="FILE", help=meaning)
+    meaning = "the text file to write; default: standard output"
+    add("-o", "--output", type=Path, metavar="FILE", help=meaning)
     add_force_option(parser)
 
 

@@ -1,4 +1,4 @@
-"""Write a deck as Python."""
+"""Translate a GPSS deck into a Python file."""
 
 from __future__ import annotations
 
@@ -35,15 +35,21 @@ from .common import (
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("deck", type=Path)
-    add("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    add("deck", type=Path, help="the file with the GPSS model")
+    meaning = "the Python file to write; default: standard output"
+    add("-o", "--output", type=Path, metavar="FILE", help=meaning)
     add_force_option(parser)
-    add("--plain", action="store_true", help="write plain SimPy, checked against the exact model")
+    meaning = "write ordinary SimPy, checked against the exact model, which has a line per block"
+    add("--plain", action="store_true", help=meaning)
     add_standalone_option(parser)
     add_start_option(parser)
-    meaning = "take dialect and count from an old report, and write only a model that reproduces it"
+    meaning = (
+        "take the dialect and the START count from this old report, and write the model only if "
+        "it reproduces the report"
+    )
     add("--report", type=Path, metavar="OLD", help=meaning)
-    add_repeatable(parser, "--entry", "LABEL", "start a method here, so that `inject` can reach it")
+    meaning = "begin a method at this block, so that Python code can `inject` transactions there"
+    add_repeatable(parser, "--entry", "LABEL", meaning)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -80,7 +86,9 @@ def _write_runtime(output: Path, source: str) -> None:
     if model.stem == copy.path.name or (model.exists() and not model.is_file()):
         raise CommandError(f"{output}: this cannot be a standalone model; choose another name")
     if not os.access(model if model.exists() else model.parent, os.W_OK):
-        raise CommandError(f"{output}: it is write-protected, or has no folder")
+        raise CommandError(
+            f"{output}: it is write-protected, or has no folder; choose another place"
+        )
     copy.write()
     needs = "simpy, numpy and, for ANOVA, scipy" if "anova" in parts else "simpy and numpy"
     say(printable(f"{copy.path}: {copy.size()}; the model needs this folder, {needs}"))

@@ -17,8 +17,9 @@ _PICTURES = (".png", ".svg", ".pdf")
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_model_argument(parser)
-    add("-n", type=script.whole_number(1), default=10, help="pilot runs; default 10")
-    add("--plot", type=Path, metavar="FILE", help=f"draw the content: {', '.join(_PICTURES)}")
+    add("-n", type=script.whole_number(1), default=10, help="the number of pilot runs; default 10")
+    meaning = f"plot the model's content over time into this file ({', '.join(_PICTURES)})"
+    add("--plot", type=Path, metavar="FILE", help=meaning)
     add_force_option(parser)
     script.add_model_options(parser)
 

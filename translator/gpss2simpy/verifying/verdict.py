@@ -31,49 +31,58 @@ Perform = Callable[[AnyModel, int | None, float | None], Results]
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """What `gpss2simpy.compare` returns. As text, it is the command's last lines."""
+    """The result of `gpss2simpy.compare`: how a run's figures compare with an old report's.
+
+    A verdict is true if it is `identical`. Its text is the last lines that the command prints.
+    """
 
     comparisons: list[Comparison]
-    """One for each report in the old file."""
+    """The old and new figures side by side, for each report in the old file."""
     reports: list[Results]
     """The reports of the new run."""
     start: int | None = None
-    """The count that was given, or taken from the old report."""
+    """The termination count that was given, or taken from the old report."""
     is_excerpt: bool = False
+    """Whether the old report is only an excerpt, which lacks the clock and may lack any row."""
     foreign: str = ""
-    """How the old report shows that it is another deck's. The model is then not run."""
+    """Why the old report must be another deck's, or empty. If it is, the model is not run."""
     commands: Commands = ()
-    """Those that the reports show to have been typed after the deck, if more than one START."""
+    """The commands, such as RESET and START, that the reports show were typed after the deck."""
     gap: str = ""
-    """Why the run that printed the old report cannot be worked out."""
+    """Why the run that printed the old report cannot be worked out, or empty."""
     is_typed: bool = False
-    """The old figures were given one by one."""
+    """Whether the old figures were given one by one, with `--expect`."""
 
     @property
     def figures(self) -> int:
+        """The number of figures that were compared."""
         return sum(comparison.figures for comparison in self.comparisons)
 
     @property
     def differences(self) -> int:
+        """The number of compared figures that differ."""
         return sum(comparison.differences for comparison in self.comparisons)
 
     @property
     def agrees(self) -> bool:
+        """Whether a report was compared, and none of its figures differs."""
         return bool(self.comparisons) and not self.differences
 
     @property
     def inconclusive(self) -> bool:
-        """Nothing differs, but other versions of the deck may have this clock and these counts."""
+        """Whether the figures agree but prove little, since the report shows no entity's."""
         has_entities = any(each.entities for each in self.comparisons)
         confirms_one = any(each.has_entity_figures for each in self.comparisons)
         return self.agrees and has_entities and not confirms_one
 
     @property
     def identical(self) -> bool:
+        """Whether the run reproduces the old report: it `agrees`, and is not `inconclusive`."""
         return self.agrees and not self.inconclusive
 
     @property
     def not_compared(self) -> list[str]:
+        """The parts of a report that only one side has, and that were therefore not compared."""
         parts = (part for each in self.comparisons for part in (*each.lacking, *each.left_out))
         return list(dict.fromkeys(parts))
 

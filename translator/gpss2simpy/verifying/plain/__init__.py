@@ -37,7 +37,7 @@ _MANY, _FEW = 20, 3
 
 
 class NotProved(DeckError):
-    """The deck has a plain form, but that has not passed the check against the exact model."""
+    """Raised when a deck's plain model fails its check against the deck's exact model."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,10 @@ def checked_plain(checked: Checked, start: int | None = None) -> PlainFile:
     Raises DeckError for a statement with no plain form, and NotProved if the figures differ.
     """
     if checked.options.entries:
-        raise ParameterError("--entry is for the exact output; a plain model has no `inject`")
+        raise ParameterError(
+            "--entry is for the exact output; "
+            "a plain model has no `inject`, so drop --entry or --plain"
+        )
     checked = replace(checked, program=with_start(checked.program, start))
     written = emit(checked.program)
     verdict = verify(checked, written.source)
