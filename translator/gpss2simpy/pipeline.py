@@ -129,7 +129,10 @@ def _check_lines(lines: list[Line], options: Options, native: bool) -> Checked:
         error.dialect, error.guess = dialect.name, choice.notice() if choice.reason else ""
         raise
     if options.class_name and not is_class_name(options.class_name):
-        raise ParameterError(f"{options.class_name!r} cannot be the name of a model's class")
+        raise ParameterError(
+            f"{options.class_name!r} cannot be the name of a model's class; "
+            "choose an identifier that Python and simpy_gpss do not use"
+        )
     program = replace(with_start(program, options.start), class_name=options.class_name)
     notes = [n for n in problems.in_order() if not (options.start and isinstance(n, MissingStart))]
     return Checked(program, choice, notes, lines, options)

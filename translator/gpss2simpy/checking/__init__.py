@@ -36,7 +36,9 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
         if statement.label and not statement.verb:  # spare it a second message at each use
             program.labels.setdefault(statement.label, min(len(program.blocks), 1))
     if not deck.statements:
-        problems.error(deck.last_line, "the deck has no statements")
+        problems.error(
+            deck.last_line, "the deck has no statements: it is empty, or all of it is comments"
+        )
     program.settle_constants()
 
     sound = [i for i in instructions if (i.number or not i.verb.is_block) and not i.source.broken]

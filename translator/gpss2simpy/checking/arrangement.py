@@ -111,7 +111,9 @@ class Arrangement:
         if number != block.number:
             versions = self._program.blocks[number - 1].versions()
             first = next(other for other in versions if other.source.label == label)
-            self._refuse(block, f"the label {label} is already on {_line(first)}")
+            self._refuse(
+                block, f"the label {label} is already on {_line(first)}; rename one of them"
+            )
 
     def _refuse(self, instruction: Instruction, message: str) -> None:
         self._problems.error(instruction.source.line, message)

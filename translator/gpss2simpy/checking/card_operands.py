@@ -101,7 +101,10 @@ class CardOperandParser(OperandParser):
             raise Mistake("EQU with entity classes takes a name before it, and a whole number")
         for field in fields[1:]:
             if field.text.upper() not in EQU_CLASSES:
-                raise field.mistake(f"the entity classes are {' '.join(EQU_CLASSES)}")
+                raise field.mistake(
+                    f"{field.text} is no class for EQU; "
+                    f"the entity classes are {' '.join(EQU_CLASSES)}"
+                )
         kinds = [EQU_CLASSES[field.text.upper()] for field in fields[1:]]
         verb = replace(
             VERBS["EQU"], name="EQU of entities", operands=(), defines="numbering", presets=False

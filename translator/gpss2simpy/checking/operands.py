@@ -32,9 +32,16 @@ class OperandParser:
         reader = Reader()
         statements, problems = reader.read([line]).statements, reader.problems
         if problems or len(statements) != 1:
-            raise Mistake(problems[0].message if problems else "there is no command")
+            raise Mistake(
+                problems[0].message
+                if problems
+                else "there is no command; the string must hold exactly one"
+            )
         if statements[0].traits.defines == "procedure" or statements[0].verb == "INCLUDE":
-            raise Mistake(f"{statements[0].verb} cannot be translated here")
+            raise Mistake(
+                f"{statements[0].verb} cannot be translated here; "
+                "write it as a statement of the deck"
+            )
         return self.parse(statements[0])
 
     def parse(self, statement: Statement) -> Instruction:
@@ -113,7 +120,9 @@ class OperandParser:
     def _parse_points(self, function: Instruction) -> None:
         shape_field, points = function.fields["shape"], function.source.points
         if (shape := _SHAPE.fullmatch(latin(shape_field.text))) is None:
-            raise shape_field.mistake("this must be C, D, E, L or M and the number of points")
+            raise shape_field.mistake(
+                "this must be C, D, E, L or M and the number of points, as in D3"
+            )
         function.operands["shape"] = Keyword(shape[1])
         for position, point in enumerate(points, start=1):
             while len(point) > 2 and not point[-1].text:
@@ -124,7 +133,10 @@ class OperandParser:
             x = self.expression(point[0]) if point[0].text else Number(position)
             function.points.append((x, self.expression(point[1])))
         if len(points) != int(shape[2]) or not points:
-            counts = f"announces {int(shape[2])} points and has {len(points)}"
+            counts = (
+                f"announces {int(shape[2])} points and has {len(points)}; "
+                "correct the number or the points"
+            )
             raise shape_field.mistake(f"function {function.key} {counts}")
 
 

@@ -92,7 +92,7 @@ def parse_procedure(
 
 def _check_statements(procedure: Procedure) -> None:
     if len(set(procedure.parameters)) < len(procedure.parameters):
-        raise Mistake("two arguments have the same name")
+        raise Mistake("two arguments have the same name; rename one")
     procedure.locals += procedure.parameters
     labels = [s.label for s in procedure.statements() if isinstance(s, plus.Labelled)]
     around = {procedure.body: (0, 0)}  # how many statements enclose each, and how many loops
@@ -109,11 +109,17 @@ def _check_statements(procedure: Procedure) -> None:
                 procedure.locals += names
                 procedure.matrices.update(names if shape else ())
             case plus.Jump(_, label) if label not in labels:
-                raise procedure.mistake(statement, f"the procedure has no label {label}")
+                raise procedure.mistake(
+                    statement, f"the procedure has no label {label} for this GOTO to go to"
+                )
             case plus.Labelled(_, label) if labels.count(label) > 1:
-                raise procedure.mistake(statement, f"the label {label} is used twice")
+                raise procedure.mistake(statement, f"the label {label} is used twice; rename one")
             case plus.Assign(_, nodes.Sna(family, _, ())):
-                raise procedure.mistake(statement, f"{family} is an SNA, which PLUS can only read")
+                raise procedure.mistake(
+                    statement,
+                    f"{family} is an SNA, which PLUS can only read; "
+                    "assign to a variable of another name",
+                )
 
 
 def _is_do_command(call: Expression) -> bool:
@@ -153,7 +159,9 @@ def _issue(
         line = procedure.source.body_lines[statement.row]
         command = parse_command(replace(line, text=text, typed=True))
         if holes and (command.verb.defines == "variable" or HOLE.search(_lazy_text(command))):
-            raise Mistake("a formula cannot have a computed part")
+            raise Mistake(
+                "a formula cannot have a computed part; let it read a user variable, and set that"
+            )
     except Mistake as mistake:
         raise procedure.mistake(statement, f"in DoCommand: {mistake}") from None
     command.operands = {name: _fill_strings(value) for name, value in command.operands.items()}

@@ -86,7 +86,7 @@ class ReferenceChecker:
         if use.role in ("number", "value", "term", "stream"):
             return self._value(use, node.name) if isinstance(node, nodes.Name) else ""
         if isinstance(node, nodes.String):
-            return f"a string cannot name a {use.role}"
+            return f"a string cannot name a {use.role}; write a name without quotes, or a number"
         if (key := program.key(node)) is None:
             return ""
         if isinstance(key, int) and key < 1:
@@ -94,7 +94,7 @@ class ReferenceChecker:
         unlimited = use.role == "storage" and not program.dialect.needs_storage_definition
         if use.role in NEED_DEFINITION and not unlimited and not program.defining(use.role, key):
             hint = _suggest(str(key), program.definitions[use.role])
-            return f"{use.role} {key} is not defined by any {use.role.upper()}{hint}"
+            return f"{use.role} {key} is not defined by any {use.role.upper()}{hint or '; add one'}"
         return ""
 
     def _block(self, use: Use) -> str:
@@ -166,11 +166,15 @@ class ReferenceChecker:
                 return self._call(use, name, arguments)
             case nodes.Ampervariable(name, index):
                 if not (declared := self.program.definitions["ampervariable"].get(name)):
-                    return f"{name} is not declared{_suggest(name, self.program.definitions['ampervariable'])}"
+                    hint = _suggest(name, self.program.definitions["ampervariable"])
+                    return f"{name} is not declared{hint or ' by any INTEGER, REAL, CHAR or VCHAR'}"
                 if ("size" in declared[0]) != (index is not None):
                     return f"{name} {'takes no' if index else 'needs a'} subscript"
             case nodes.Relative() if not use.instruction.number:
-                return "only a block can use a relative address"
+                return (
+                    "only a block can use a relative address; "
+                    "in a command, give a label or a number"
+                )
         return ""
 
     def _call(self, use: Use, name: str, arguments: Sequence[Expression]) -> str:
@@ -184,7 +188,7 @@ class ReferenceChecker:
         elif name in LIBRARY:
             is_system = LIBRARY[name].family in ("data stream", "experiment", "query")
             if is_system and not self.program.dialect.has_system_procedures:
-                return f"{name} is not part of {self.program.dialect.title}"
+                return f"{name} is not part of {self.program.dialect.title}; try --dialect world"
             letters = LIBRARY[name].arguments
             wanted, open_ended = len(letters.rstrip("*")), letters.endswith("*")
         else:

@@ -33,7 +33,10 @@ def check_revisions(program: Program, problems: Problems) -> None:
         else:
             cause = _against_generate(block, program)
         if cause:
-            problems.error(block.source.line, f"this block cannot change between runs: {cause}")
+            problems.error(
+                block.source.line,
+                f"this block cannot change between runs: {cause}; make each run a deck of its own",
+            )
         elif block.revision not in cleared and (cause := _against_waiting(block, program)):
             problems.error(block.source.line, f"this change needs a CLEAR before START: {cause}")
     _check_labels(program, len(revisions), problems)
@@ -51,7 +54,10 @@ def _check_commands(program: Program, problems: Problems) -> set[int]:
         if command.verb is REVISE:
             waiting = command
             if depth or jumps:
-                cause = "a block cannot be replaced inside DO or IF, or among labelled commands"
+                cause = (
+                    "a block cannot be replaced inside DO or IF, or among labelled commands; "
+                    "move it out, or make each run a deck of its own"
+                )
                 problems.error(command.source.line, cause)
         elif command.verb.clears:
             is_empty |= not depth or _runs_next(command, program)
@@ -120,7 +126,10 @@ def _check_labels(program: Program, last: int, problems: Problems) -> None:
                 if target and target.revision:
                     standing = map(target.as_of, range(block.revision, end))
                     if not all(other and other.source.label == label for other in standing):
-                        message = f"in one of the runs, no block has the label {label}"
+                        message = (
+                            f"in one of the runs, no block has the label {label}; "
+                            "add it before that run"
+                        )
                         problems.error(use.line, message, use.column)
 
 
@@ -135,7 +144,8 @@ def _check_block_numbers(program: Program, problems: Problems) -> None:
             problems.error(
                 inserted.source.line,
                 "this block cannot be inserted between runs: it shifts the block numbers, "
-                f"on which line {instruction.source.line.number} depends",
+                f"on which line {instruction.source.line.number} depends; "
+                "make each run a deck of its own",
             )
             return
 

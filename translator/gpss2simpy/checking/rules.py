@@ -76,7 +76,11 @@ def generate(block: Instruction, program: Program, problems: Problems) -> None:
     for operand, value in block.operands.items():
         for node in walk(value):
             if isinstance(node, Sna) and node.entity == "parameter":
-                raise block.mistake(operand, "GENERATE cannot read a parameter")
+                raise block.mistake(
+                    operand,
+                    "GENERATE cannot read a parameter, since its transaction does not exist yet; "
+                    "use a savevalue",
+                )
 
 
 @rule("TRANSFER")
@@ -85,9 +89,9 @@ def transfer(block: Instruction, program: Program, problems: Problems) -> None:
     if isinstance(mode, Name) and mode.name in program.labels and "b" not in block:
         raise block.mistake("mode", f"an unconditional TRANSFER begins with a comma: ,{mode.name}")
     if mode is None and "b" not in block:
-        raise Mistake("TRANSFER needs a destination")
+        raise Mistake("TRANSFER needs a destination, as in TRANSFER ,Next")
     if mode is not None and not isinstance(mode, Keyword) and not ("b" in block or "c" in block):
-        raise Mistake("a fractional TRANSFER needs a destination")
+        raise Mistake("a fractional TRANSFER needs a destination, as in TRANSFER .3,,Next")
     if isinstance(mode, Number):
         top = 1000 if isinstance(mode.value, int) else 1
         if not 0 <= mode.value <= top:
@@ -98,7 +102,11 @@ def transfer(block: Instruction, program: Program, problems: Problems) -> None:
         if not first or not last or step is None:
             return
         if step < 1 or last < first or (last - first) % step:
-            raise block.mistake("c", f"steps of {step:g} do not lead from block {first} to {last}")
+            raise block.mistake(
+                "c",
+                f"steps of {step:g} do not lead from block {first} to {last}; "
+                "correct operand B, C or D",
+            )
 
 
 @rule("SELECT", "COUNT")
@@ -109,7 +117,9 @@ def search(block: Instruction, program: Program, problems: Problems) -> None:
     if operator in RELATIONS and "reference" not in block:
         raise Mistake(f"{block.name} {operator} needs operand D, the value to compare with")
     if "class" in block and CLASSES[block.keyword("class")].entity == "matrix":
-        raise block.mistake("class", "a matrix cannot be searched")
+        raise block.mistake(
+            "class", "a matrix cannot be searched by SELECT or COUNT; give a class such as Q or X"
+        )
 
 
 @rule("PREEMPT")
@@ -128,7 +138,10 @@ def unlink(block: Instruction, program: Program, problems: Problems) -> None:
 def match(block: Instruction, program: Program, problems: Problems) -> None:
     other = program.destination(block, "conjugate")
     if other is not None and other.name != "MATCH" and not other.source.broken:
-        raise block.mistake("conjugate", f"this is a {other.name} block, not a MATCH")
+        raise block.mistake(
+            "conjugate",
+            f"this is a {other.name} block, not a MATCH; name the other MATCH of the pair",
+        )
 
 
 @rule("FUNCTION")
@@ -138,22 +151,31 @@ def function(command: Instruction, program: Program, problems: Problems) -> None
     for index, (x, y) in enumerate(command.points):
         x_field, y_field = fields[index]
         if shape in "LM" and xs[index] != index + 1:
-            raise x_field.mistake(f"x must count 1, 2, 3 …; {index + 1} is due")
+            raise x_field.mistake(
+                f"x must count 1, 2, 3 …; {index + 1} is due here, in a function of type L or M"
+            )
         if isinstance(x, String):
             raise x_field.mistake("the x of a function must be a number")
         if shape == "C" and program.constant(y) is None:
             raise y_field.mistake("the y of a C function must be a number")
         if shape in "DL" and any(isinstance(node, Sna | Call) for node in walk(y)):
             other = {"D": "E", "L": "M"}[shape]
-            raise y_field.mistake(f"only a function of type {other} computes its y")
+            raise y_field.mistake(
+                f"only a function of type {other} computes its y; "
+                "change the type, or give a constant"
+            )
     for (left, right), point in zip(pairwise(xs), fields[1:], strict=True):
         if left is not None and right is not None and right < left:
-            raise point[0].mistake(f"x values are out of order: {right:g} follows {left:g}")
+            raise point[0].mistake(
+                f"x values are out of order: {right:g} follows {left:g}; "
+                "list the points by rising x"
+            )
     if not is_random(command):
         return
     if shape in "LM":
         raise command.mistake(
-            "argument", f"a function of type {shape} cannot have RN as its argument"
+            "argument",
+            f"a function of type {shape} cannot have RN as its argument; use type D or E",
         )
     first, last = xs[0] or 0, 1 if xs[-1] is None else xs[-1]
     if first < 0 or last > 1:
@@ -201,7 +223,9 @@ def sizes(command: Instruction, program: Program, problems: Problems) -> None:
 @rule("EQU", "SYN")
 def equ(command: Instruction, program: Program, problems: Problems) -> None:
     if command.source.label in program.labels and not program.dialect.equ_may_name_label:
-        raise Mistake(f"{command.source.label} labels a block, so EQU cannot change it")
+        raise Mistake(
+            f"{command.source.label} labels a block, so EQU cannot change it; rename one of them"
+        )
     if isinstance(command.key, int):
         raise Mistake("EQU needs a name before it, not a number")
     formula = ungrouped(command["formula"])
@@ -223,7 +247,9 @@ def members(block: Instruction, program: Program, problems: Problems) -> None:
     if "tested" not in block and ("reference" in block or block.source.operator in EXTREMES):
         raise Mistake(f"{block.name} needs the parameter, or PR, that it is to test")
     if "number" in block and ("count" in block or "tested" in block):
-        raise block.mistake("number", "REMOVE takes either a number or a choice of transactions")
+        raise block.mistake(
+            "number", "REMOVE takes either a number or a choice of transactions, not both"
+        )
     if block.name == "SCAN" and ("attribute" in block) != ("parameter" in block):
         raise Mistake("SCAN needs both operand D, what to copy, and operand E, where to")
 
@@ -232,13 +258,17 @@ def members(block: Instruction, program: Program, problems: Problems) -> None:
 def execute(block: Instruction, program: Program, problems: Problems) -> None:
     other = program.destination(block, "target")
     if other is not None and (other.verb.borrows or other.verb.creates):
-        raise block.mistake("target", f"a block of type {other.name} cannot be executed")
+        raise block.mistake(
+            "target", f"a block of type {other.name} cannot be executed; name another block"
+        )
 
 
 @rule("INTEGRATION")
 def integration(block: Instruction, program: Program, problems: Problems) -> None:
     if (name := block.fields["variable"].text.upper()) not in program.definitions["integral"]:
-        raise block.mistake("variable", f"no INTEGRATE defines {name}")
+        raise block.mistake(
+            "variable", f"no INTEGRATE defines {name}; add one, or correct the name"
+        )
 
 
 @rule("INTEGRATE")
@@ -280,20 +310,24 @@ def let(instruction: Instruction, program: Program, problems: Problems) -> None:
             return
         case Sna("P" | "PH" | "PF" | "PB" | "PL" | "PR") if instruction.verb.is_block:
             return
-    raise instruction.mistake("target", f"{instruction.name} cannot set this")
+    raise instruction.mistake(
+        "target",
+        f"{instruction.name} cannot set this; it sets an ampervariable, a savevalue or a matrix's "
+        "cell, and BLET also a parameter or PR",
+    )
 
 
 @rule("DO")
 def do(command: Instruction, program: Program, problems: Problems) -> None:
     if not isinstance(counter := command["target"], Ampervariable) or counter.index is not None:
-        raise command.mistake("target", "DO counts with a plain ampervariable")
+        raise command.mistake("target", "DO counts with a plain ampervariable, as in DO &I=1,10")
 
 
 @rule("GETLIST", "BGETLIST")
 def getlist(instruction: Instruction, program: Program, problems: Problems) -> None:
     targets = list(instruction.details.values())
     if not targets or not all(isinstance(target, Ampervariable) for target in targets):
-        raise Mistake(f"{instruction.name} reads into ampervariables")
+        raise Mistake(f"{instruction.name} reads into ampervariables only; list them, as in &A,&B")
     labels = program.labels if instruction.verb.is_block else program.control_labels()
     for option in ("END", "ERR"):
         if (label := instruction.details.options.get(option)) and label not in labels:
@@ -311,7 +345,10 @@ def goto(command: Instruction, program: Program, problems: Problems) -> None:
 def reset(command: Instruction, program: Program, problems: Problems) -> None:
     rest = command.source.unmarked
     if rest and looks_like_sna(re.split(r"[\s,-]", rest.text)[0]):
-        raise Mistake("a RESET that spares entities is not supported", rest.column)
+        raise Mistake(
+            "a RESET that spares entities is not supported; remove the list to reset them all",
+            rest.column,
+        )
 
 
 @rule("JOB")
@@ -330,4 +367,7 @@ def matrix(command: Instruction, program: Program, problems: Problems) -> None:
 def declaration(command: Instruction, program: Program, problems: Problems) -> None:
     first = program.definitions["ampervariable"][command.key][0]
     if first is not command:
-        raise Mistake(f"{command.key} is already declared on line {first.source.line.number}")
+        raise Mistake(
+            f"{command.key} is already declared on line {first.source.line.number}; "
+            "remove or rename one"
+        )

@@ -36,7 +36,10 @@ def check_whole_deck(program: Program, problems: Problems) -> None:
     shows = any(c.name not in ("INITIAL", "RMULT", "END") and not c.verb.defines for c in after)
     for command in () if shows else after:
         if command.name in ("INITIAL", "RMULT") and not command.source.line.typed:
-            problems.note(command.source.line, f"{command.name} after the last START has no effect")
+            problems.note(
+                command.source.line,
+                f"{command.name} after the last START has no effect; move it up",
+            )
 
 
 def _check_for_title(program: Program, problems: Problems) -> None:
@@ -100,7 +103,11 @@ def _check_destinations(program: Program, problems: Problems) -> None:
                 target = program.destination(block, operand.name)
                 if target is not None and target.verb.creates:
                     column = block.fields[operand.name].column
-                    problems.error(block.source.line, "no transaction may enter a GENERATE", column)
+                    problems.error(
+                        block.source.line,
+                        "no transaction may enter a GENERATE; send it to the block after that",
+                        column,
+                    )
 
 
 def check_control_structure(program: Program, problems: Problems) -> None:
@@ -110,7 +117,10 @@ def check_control_structure(program: Program, problems: Problems) -> None:
         name, line = command.name, command.source.line
         if label := program.control_label(command):
             if label in labels or name in ("ELSE", "ELSEIF"):
-                problems.error(line, f"the label {label} is used twice, or stands on an ELSE")
+                problems.error(
+                    line,
+                    f"the label {label} is used twice, or stands on an ELSE; rename or move it",
+                )
             labels.add(label)
         if command.verb.nesting > 0:
             open_.append((command, name))
@@ -120,10 +130,16 @@ def check_control_structure(program: Program, problems: Problems) -> None:
         elif name in _OPENERS:
             is_open = open_ and open_[-1][0].name == _OPENERS[name]
             if not is_open or (open_[-1][1] == "ELSE" and name != "ENDIF"):
-                problems.error(line, f"this {name} belongs to no {_OPENERS[name]}")
+                problems.error(
+                    line,
+                    f"this {name} belongs to no {_OPENERS[name]}; "
+                    "add that above, or remove this line",
+                )
             elif command.verb.nesting < 0:
                 open_.pop()
             else:
                 open_[-1] = (open_[-1][0], name)
     for command, _ in open_:
-        problems.error(command.source.line, f"this {command.name} has no END{command.name}")
+        problems.error(
+            command.source.line, f"this {command.name} has no END{command.name}; add one below"
+        )

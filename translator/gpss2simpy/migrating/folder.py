@@ -70,15 +70,19 @@ class ProjectFolder:
         self._earlier: dict[str, str] = {}
         self._ledger: dict[str, str] = {}
         if self._root == self._archive:
-            raise FolderError(f"{folder}: this is the archive, which is only read")
+            raise FolderError(
+                f"{folder}: this is the archive, which is only read; choose another folder"
+            )
         if self._root.exists() and not self._root.is_dir():
-            raise FolderError(f"{folder}: this is no folder")
+            raise FolderError(f"{folder}: this is no folder; give a folder for the project")
         for name in filter(self._is_blocked, (LEDGER, DECISIONS)):
-            raise FolderError(f"{folder / name}: this is no ordinary file")
+            raise FolderError(f"{folder / name}: this is no ordinary file; move it away")
         if (self._root / LEDGER).exists():
             self._read_ledger(folder / LEDGER)
         elif self._root.is_relative_to(self._archive) and not self._is_unused():
-            raise FolderError(f"{folder}: this is part of the archive, which is only read")
+            raise FolderError(
+                f"{folder}: this is part of the archive, which is only read; choose another folder"
+            )
         if self.is_from_0_2:
             self._adopt_accepted()
 
@@ -214,7 +218,9 @@ class ProjectFolder:
         """It has a ledger of its own. Raises CopyError."""
         copy = RuntimeCopy(self._root, {"testing", *parts})
         if self._archive.is_relative_to(copy.path):
-            raise FolderError(f"{copy.path}: this holds the archive, which is only read")
+            raise FolderError(
+                f"{copy.path}: this holds the archive, which is only read; choose another folder"
+            )
         return copy
 
     def keep(self, name: str) -> None:

@@ -48,7 +48,10 @@ def check_python(name: PythonName) -> tuple[str, int, list[Problem]]:
     classes = [node for node in ast.walk(source.tree) if isinstance(node, ast.ClassDef)]
     chosen = [node for node in classes if name.class_name in ("", node.name)]
     if not any(node.bases for node in chosen):
-        message = f"this file defines no model class {name.class_name}".rstrip()
+        message = (
+            f"this file defines no model class {name.class_name}".rstrip()
+            + "; give a translated model"
+        )
         return "", 0, [Problem(Line(str(name.path), 0), message)]
     problems = [*_lost_words(source), *_Mixups(source).problems(), *_repeats(source, chosen)]
     dialect = getattr(_setting(source.tree, "dialect"), "attr", "").lower()
@@ -118,7 +121,10 @@ class _Mixups:
             case ast.Yield(ast.expr() as value) if self._is_function(value):
                 yield f"`{ast.unparse(value)}` is yielded; to go on in a method, `return` it"
             case ast.Yield(ast.Attribute(ast.Name(owner), name)) if owner in transactions:
-                yield f"`{owner}.{name}` is yielded, which is no call of a block"
+                yield (
+                    f"`{owner}.{name}` is yielded, which is no call of a block; "
+                    "call it, or remove the `yield`"
+                )
             case ast.Yield(ast.Call(args=[_, *_]) as call) if block(call) == "transfer":
                 yield "a transfer to a method is yielded; `return` it"
             case ast.Yield(ast.expr() as value) if self._is_generator(value):
@@ -144,12 +150,18 @@ class _Mixups:
         text = ast.unparse(operand)
         is_lazy = self._is_function(operand) or self._is_generator(operand)
         if is_function_due and (_is_value(operand) or self._is_generator(operand)):
-            yield f"`{block}` needs a function here, not the value of `{text}`"
+            yield (
+                f"`{block}` needs a function here, not the value of `{text}`; "
+                "pass a `lambda`, or a method uncalled"
+            )
         elif is_function_due and isinstance(operand, ast.Lambda):
             if block in WAITING and self._is_function(operand.body):
                 yield f"`{text}` gives a function, which would always count as true; call it"
         elif not is_function_due and block != "generate" and is_lazy:
-            yield f"`{block}` needs a value here, and `{text}` is a function or a generator"
+            yield (
+                f"`{block}` needs a value here, and `{text}` is a function or a generator; "
+                "pass its result"
+            )
 
     def _is_function(self, node: ast.expr) -> bool:
         match node:
@@ -186,7 +198,10 @@ def _lost_words(source: PythonSource) -> Iterator[Problem]:
     for function in functions:
         transactions = _transactions(function)
         for request in _unawaited_requests(function) if is_plain else ():
-            message = "this request is never yielded: the process would not wait for its turn"
+            message = (
+                "this request is never yielded: the process would not wait for its turn; "
+                "`yield` it inside the `with`"
+            )
             yield source.problem(request.lineno, message)
         for call in _dropped_calls(function):
             assert isinstance(call.func, ast.Attribute)

@@ -114,7 +114,10 @@ class CardReader(Reader):
         start = len(code) - len(code[end:].lstrip())
         while verb.operands and (continued := _CONTINUED.match(code, start)):
             if not self.pending:
-                raise Mistake("a line that ends in _ needs a next one")
+                raise Mistake(
+                    "a line that ends in _ needs a next one to continue on; "
+                    "add that, or remove the _"
+                )
             if len(code) > MAX_LINE:
                 raise LimitMistake(
                     f"the continued line is past the limit of {MAX_LINE:,} characters"
@@ -139,7 +142,10 @@ class CardReader(Reader):
         if counts and not re.fullmatch(r"[1-9][0-9]{0,4}", counts[0]):
             raise Mistake("LINES takes a positive whole number")
         if (count := int(counts[0]) if counts else 1) > len(self.pending):
-            raise Mistake(f"the picture of {count} lines goes past the end of the deck")
+            raise Mistake(
+                f"the picture of {count} lines goes past the end of the deck; "
+                "add its lines, or lower LINES"
+            )
         statement.body = [self.pending.popleft() for _ in range(count)]
 
     def add(self, statement: Statement) -> None:
@@ -182,7 +188,7 @@ class CardReader(Reader):
         numbers = range(int(first), int(last) + 1)
         self._in_ranges += len(numbers)
         if not numbers:
-            raise field.mistake("ranges must ascend")
+            raise field.mistake("ranges must ascend; write the lower number first, as in X1-X3")
         if self._in_ranges > _MOST_IN_RANGES:
             raise LimitMistake(
                 f"ranges are past the limit of {_MOST_IN_RANGES:,} members", field.column
@@ -193,7 +199,7 @@ class CardReader(Reader):
 
 def _declaration(statement: Statement, field: Field) -> Statement:
     if (declared := _DECLARED.fullmatch(field.text)) is None:
-        raise field.mistake("this must be &NAME or &NAME(size)")
+        raise field.mistake("this must be &NAME or &NAME(size), to declare an ampervariable")
     length = re.search(r"(?i)CHAR\*(\d+)", statement.line.text)
     sizes = (declared[2] or "", length[1] if length else "")
     return replace(

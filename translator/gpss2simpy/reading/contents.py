@@ -47,7 +47,11 @@ class Contents:
         try:
             found = find("\n".join(line.text for line in self.lines) + "\n")
         except RecursionError:
-            raise refuse(self.file, "this document nests too deeply to be read", 0) from None
+            raise refuse(
+                self.file,
+                "this document nests too deeply to be read; copy the deck into a text file",
+                0,
+            ) from None
         listings = []
         for first, text, language in found:
             lines = [
@@ -76,7 +80,11 @@ class Contents:
             return self.lines
         decks = self.listed_decks
         if not decks and (heading := report_heading(self.lines)):
-            raise refuse(self.file, "this document holds a report, but no deck", heading.number)
+            raise refuse(
+                self.file,
+                "this document holds a report, but no deck; give the deck that printed it",
+                heading.number,
+            )
         if not decks:
             needs = "fenced or listed code with a GENERATE, and a TERMINATE or a START"
             raise refuse(self.file, f"this document holds no deck, which is {needs}", 0)

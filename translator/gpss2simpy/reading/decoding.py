@@ -87,19 +87,31 @@ def _from_rtf(rtf: bytes, path: Path, encoding: str | None) -> str:
     try:
         return _paired(rtf_to_text(source, encoding or "cp1251", "replace"))
     except (LookupError, ValueError, OverflowError):
-        raise refuse(path, "the formatted text in this file is damaged") from None
+        raise refuse(
+            path, "the formatted text in this file is damaged; save it anew, or save its text"
+        ) from None
 
 
 def _from_studio(xml: str, path: Path) -> str:
     """A .gpsx file has an element for each line, in order; its `Id` is no line number."""
     if "<!DOCTYPE" in xml:  # only there can entities be declared, which may expand without bound
-        raise refuse(path, "this XML has a DOCTYPE, which a GPSS Studio model never has", 0)
+        raise refuse(
+            path,
+            "this XML has a DOCTYPE, which a GPSS Studio model never has; "
+            "give a deck or a .gpsx file",
+            0,
+        )
     try:
         root = ElementTree.fromstring(xml.lstrip("\ufeff \t\r\n"))
     except ElementTree.ParseError as error:
         raise refuse(path, f"the XML in this file is damaged: {error}", 0) from None
     if root.tag.rpartition("}")[2] != "ExtendedGpssModel":
-        raise refuse(path, "this XML is no GPSS Studio model: it lacks <ExtendedGpssModel>", 0)
+        raise refuse(
+            path,
+            "this XML is no GPSS Studio model: it lacks <ExtendedGpssModel>; "
+            "give a deck or a .gpsx file",
+            0,
+        )
     return "\n".join("".join(line.itertext()) for line in root.iterfind(".//{*}Line"))
 
 

@@ -62,7 +62,9 @@ def scan(
         if char in "\"'":
             close = code.find(char, position + 1)
             if close < 0:
-                raise Mistake(f"this {char} is never closed", position)
+                raise Mistake(
+                    f"this {char} is never closed; close it, or put ; before a comment", position
+                )
             position = close
         elif char == ";":
             break

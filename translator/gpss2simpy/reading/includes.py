@@ -66,7 +66,7 @@ class Includes:
         if not path.exists():
             raise Mistake(f"there is no file {name} beside the deck or in the working folder")
         if path in chain:
-            raise Mistake(f"{name} includes itself")
+            raise Mistake(f"{name} includes itself; remove this INCLUDE")
         if len(chain) > MAX_INCLUDE_DEPTH:
             raise LimitMistake(f"INCLUDE nests deeper than the limit of {MAX_INCLUDE_DEPTH} files")
         if path not in self._texts:

@@ -220,14 +220,14 @@ class Reader:
         self, statement: Statement, code: str, first: str, second: str, end: int
     ) -> Mistake:
         if _POINTS.match(code) and not first[:1].isalpha():
-            return Mistake("these function points follow no FUNCTION")
+            return Mistake("these function points follow no FUNCTION; put them right below theirs")
         if suggestion := nearest(latin(first), self.own_verbs):
             return Mistake(f"{first} is no GPSS verb{suggestion}")
         statement.label = first.upper()
         if suggestion := nearest(latin(second), self.own_verbs):
             return Mistake(f"{second} is no GPSS verb{suggestion}", end - len(second))
         if self.verb(word_at(code, end)[0]):
-            return Mistake(f"a label is one word, not {first} {second}")
+            return Mistake(f"a label is one word, not {first} {second}; join the words with _")
         words = f"neither {first} nor {second} is a" if second else f"{first or code.strip()} is no"
         return Mistake(f"{words} GPSS verb; a comment line begins with * or ;")
 

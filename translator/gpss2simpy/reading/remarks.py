@@ -261,7 +261,7 @@ def _stray_operands(statement: Statement, rest: str, names: DeckWords) -> str:
     if not words:
         return ""
     if verb.formula and rest[0] in "-*" and (words[0] in values or looks_like_sna(words[0])):
-        return "the expression seems to go on here"
+        return "the expression seems to go on here, and then needs parentheses around it"
     called = set(_CALLED.findall(rest.upper())) & set(LIBRARY)
     known = (NUMBER.fullmatch(w) or looks_like_sna(w) or w in labels or w in called for w in words)
     goes_on = rest[0] in "+#@^" and (NUMBER.fullmatch(words[0]) or words[0] in values)

@@ -48,7 +48,7 @@ class ExpressionBuilder(Transformer[Token, Any]):
         if token.isdigit() and len(token) <= _MAX_DIGITS:
             return nodes.Number(int(token))
         if not math.isfinite(float(token)):
-            raise Mistake("this number is too large")
+            raise Mistake("this number is too large; the largest is about 1e308")
         return nodes.Number(float(token))
 
     def string(self, token: Token) -> nodes.String:
@@ -64,7 +64,10 @@ class ExpressionBuilder(Transformer[Token, Any]):
         if sna and self.cards and sna[1] == "K" and sna[2]:
             return self.number(sna[2])
         if "$" in word:
-            raise Mistake(f"{word.partition('$')[0]} is no SNA class")
+            raise Mistake(
+                f"{word.partition('$')[0]} is no SNA class; "
+                "before $ stands a class such as Q, X or FN"
+            )
         return nodes.Name(word)
 
     def _sna(
@@ -108,7 +111,7 @@ class ExpressionBuilder(Transformer[Token, Any]):
                 return nodes.Sna(family, of, arguments)
             case nodes.Ampervariable(name), (index,):
                 return nodes.Ampervariable(name, index)
-        raise Mistake("parentheses cannot follow here")
+        raise Mistake("parentheses cannot follow here; put an operator before them")
 
     def cell(self, matrix: Token, subscripts: tuple[Expression, ...]) -> nodes.Sna:
         return nodes.Sna("MX", nodes.Name(matrix.upper()), subscripts)
@@ -176,7 +179,11 @@ def check_depth(expression: Expression) -> Expression:
 def describe(error: UnexpectedInput, text: str) -> str:
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         unclosed = text.count("(") > text.count(")")
-        return "a ) is missing" if unclosed else "something is missing at the end"
+        return (
+            "a ) is missing"
+            if unclosed
+            else "something is missing at the end of this expression or statement"
+        )
     found = error.token if isinstance(error, UnexpectedToken) else text[error.pos_in_stream or 0]
     if found == "\ufffd":
         return "a character here could not be decoded; name the file's encoding with --encoding"

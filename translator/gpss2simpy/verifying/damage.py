@@ -17,7 +17,10 @@ _LONGEST_ROW = 400
 
 
 def damaged(line: Line, section: str, how: str = "is cut off or damaged") -> DeckError:
-    return DeckError([Problem(line, f"this row of the report's {section.replace('_', ' ')} {how}")])
+    advice = "copy the report again, whole and unwrapped"
+    return DeckError(
+        [Problem(line, f"this row of the report's {section.replace('_', ' ')} {how}; {advice}")]
+    )
 
 
 def width_of(lines: list[Line]) -> int:

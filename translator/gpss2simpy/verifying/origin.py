@@ -37,13 +37,21 @@ def reports_in(contents: Contents) -> list[OldReport]:
         reports = read_listings(lines) or reports
     if not reports:
         expected = "the headings of GPSS World or GPSS/PC, and GPSS/H's RELATIVE CLOCK line"
-        raise refuse(str(path), f"this is no report: it lacks {expected}", 0)
+        raise refuse(
+            str(path),
+            f"this is no report: it lacks {expected}; "
+            "give the old simulator's output, or type figures with --expect",
+            0,
+        )
     for report in reports:
         # World can be set not to print its blocks, but a report of the clock alone proves nothing.
         is_listing = report.dialect.layout == "listing"
         has_figures = report.block_count if is_listing else report.sections - {"clock"}
         if not has_figures or not (report.is_excerpt or ("clock", "") in report.rows):
-            message = "the figures after this line are missing, or cannot be read"
+            message = (
+                "the figures after this line are missing, or cannot be read; "
+                "copy the report again, whole"
+            )
             raise refuse(str(path), message, report.line.number)
     return reports
 

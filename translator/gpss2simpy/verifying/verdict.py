@@ -70,7 +70,7 @@ class Verdict:
 
     @property
     def inconclusive(self) -> bool:
-        """Whether the figures agree but prove little, since the report shows no entity's."""
+        """Whether the figures agree but prove little, since the report shows no entities."""
         has_entities = any(each.entities for each in self.comparisons)
         confirms_one = any(each.has_entity_figures for each in self.comparisons)
         return self.agrees and has_entities and not confirms_one
