@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -86,11 +87,21 @@ def _serve(parent: int, prepare: Callable[[], object] | None) -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive one that is killed."""
 
     def watch() -> None:
-        while os.getppid() == parent or os.name != "posix":
-            time.sleep(1)
+        _wait_for_end_of(parent)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
     if prepare is not None:
         prepare()
+
+
+def _wait_for_end_of(parent: int) -> None:
+    if os.name == "nt":  # there `getppid` goes on naming a parent that has ended
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+    else:
+        while os.getppid() == parent:
+            time.sleep(1)

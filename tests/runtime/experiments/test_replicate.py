@@ -13,6 +13,7 @@ from math import sqrt
 from multiprocessing import get_context
 from pathlib import Path
 
+import psutil
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -145,6 +146,7 @@ def test_run_that_kills_its_process_loses_no_others():
     assert list(figure(experiment.summary, "clock", "time").n) == [2, 2]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 @pytest.mark.parametrize("where", ["jobs=1", "executor=pool"])
 def test_ctrl_c_keeps_the_finished_runs(tmp_path, where):
     (tmp_path / "main.py").write_text(
@@ -176,6 +178,24 @@ def test_ctrl_c_keeps_the_finished_runs(tmp_path, where):
         out, err = process.communicate(timeout=60)
     assert out == "True {1} ['interrupted', 'interrupted']\n"
     assert "Traceback" not in err
+
+
+def test_worker_does_not_outlive_a_killed_parent():
+    code = (
+        "import os, time\n"
+        "from simpy_gpss.experiments.workers import Workers\n"
+        "pool = Workers(1)\n"
+        "print(os.getpid(), pool.submit(os.getpid).result(), flush=True)\n"
+        "pool.submit(time.sleep, 600).result()\n"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as process:
+        parent, worker = (psutil.Process(int(pid)) for pid in process.stdout.readline().split())
+        parent.kill()
+        try:
+            process.communicate(timeout=60)  # the pipe stays open while the worker lives
+        except subprocess.TimeoutExpired:
+            worker.kill()
+            raise
 
 
 def test_replications_read_data_files_and_write_none(cli):

@@ -1,7 +1,6 @@
 """`check`, and runs that cannot end well."""
 
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -101,9 +100,10 @@ def test_pile_up_stops_at_its_limit(cli):
     assert "pile up in block 2 (QUEUE, line 2): the limit is 500" in err
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 def test_long_run_shows_a_bar_and_ctrl_c_prints_the_report(tmp_path):
     (tmp_path / "long.gps").write_text(cards("GENERATE 1 | TERMINATE 1 | START 2000000000"))
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     process = subprocess.Popen(
         [sys.executable, "-m", "gpss2simpy", "run", tmp_path / "long.gps"],
         stdout=subprocess.PIPE,

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -34,10 +35,11 @@ def python(*arguments, cwd=None, env=None):
 def bare(tmp_path_factory):
     """Runs Python without its site-packages."""
     site = tmp_path_factory.mktemp("site")
+    link = os.symlink if os.name == "posix" else shutil.copytree
     for name in ("simpy", "numpy"):
         for path in Path(find_spec(name).origin).parent.parent.glob(f"{name}*"):
             if not path.name.startswith("simpy_gpss"):
-                (site / path.name).symlink_to(path)
+                link(path, site / path.name)
     env = os.environ | {"PYTHONPATH": str(site)}
     return lambda *arguments, cwd=None: python("-S", *arguments, cwd=cwd, env=env)
 
