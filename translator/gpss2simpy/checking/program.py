@@ -184,15 +184,19 @@ class Program:
         same = (name for name in self.definitions["name"] if name in defined)
         return next((defined[n] for n in same if self.constant(Name(str(n))) == number), [])
 
+    def candidates(self, kind: str, key: Key | None) -> list[Instruction]:
+        """The definitions that a key may mean: all of its kind, if the run computes the key."""
+        if key is not None:
+            return self.defining(kind, key)
+        return [each for versions in self.definitions[kind].values() for each in versions]
+
     def formulas_of(self, node: Expression) -> list[Instruction]:
         """The definitions that an EQU name, or the SNA of a function or variable, may read."""
         if isinstance(node, Name):
             return self.definitions["name"].get(node.name, [])
         if not isinstance(node, Sna) or (kind := node.entity) not in FORMULA_KINDS:
             return []
-        if (key := self.key(node.of)) is not None:
-            return self.defining(kind, key)
-        return [each for versions in self.definitions[kind].values() for each in versions]
+        return self.candidates(kind, self.key(node.of))
 
     def constant(self, expression: Expression | None) -> float | None:
         """An operand's value, if it is a number or follows from EQU names as the deck sets them."""

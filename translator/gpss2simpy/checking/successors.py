@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container
 
 from ..language.verbs import Role
+from ..syntax.nodes import Binary, Expression, Sna
 from .program import Instruction, Program
 
 
@@ -12,6 +13,15 @@ def jumps_of(block: Instruction, program: Program) -> list[int | None]:
     """The blocks that its operands lead to; None for one that the run computes."""
     ways = [o.name for o in block.verb.operands if o.role is Role.BLOCK and o.name in block]
     return [program.target(block[way], block) for way in ways]
+
+
+def transfer_index(block: Instruction) -> Expression:
+    """The block number that a TRANSFER FN or P computes."""
+    if "function" in block:
+        node = Sna("FN", block["function"])
+    else:
+        node = Sna(block.cell_types.get("parameter", "P"), block["parameter"])
+    return Binary("+", node, block["offset"]) if "offset" in block else node
 
 
 def asked_blocks(program: Program) -> Container[int]:

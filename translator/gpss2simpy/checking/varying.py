@@ -40,6 +40,17 @@ def _is_computed_formula(program: Program, node: Expression) -> bool:
     return isinstance(node, Sna) and node.entity in FORMULA_KINDS and program.key(node.of) is None
 
 
+def draws(program: Program, roots: Iterable[Expression]) -> bool:
+    """Whether evaluating these expressions may take a random number."""
+    return any(may_draw(program, node) for node in parts(program, roots))
+
+
+def is_unsteady(program: Program, roots: Iterable[Expression]) -> bool:
+    """Whether these expressions may draw or run a procedure, so that their order counts."""
+    roots = list(roots)
+    return draws(program, roots) or calls_out(program, roots)
+
+
 def may_draw(program: Program, node: Expression) -> bool:
     """Whether this part of an expression may itself take a random number."""
     if isinstance(node, nodes.Call):

@@ -19,6 +19,7 @@ from ..models.source import python_name
 from ..models.subjects import DeckSubject, Subject, open_subject
 from ..options import Options
 from ..pipeline import Checked
+from ..reading.decoding import is_encoding
 from ..reading.documents import file_and_number
 
 if TYPE_CHECKING:
@@ -84,12 +85,8 @@ def guard_output(
 
 
 def _encoding(name: str) -> str:
-    try:
-        b"\0\0\0\0".decode(name, errors="replace")
-    except (LookupError, ValueError):
-        raise argparse.ArgumentTypeError(
-            f"{name!r} is no text encoding, such as utf-8 or cp1251"
-        ) from None
+    if not is_encoding(name):
+        raise argparse.ArgumentTypeError(f"{name!r} is no text encoding, such as utf-8 or cp1251")
     return codecs.lookup(name).name
 
 

@@ -10,7 +10,7 @@ from ..language.snas import STATES
 from ..python.code import Code, call, negated, numeral
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from .expressions import RELATIONS, Expressions, Scope
+from .expressions import EXTREMES, RELATIONS, Expressions, Scope
 
 
 def delay(block: Instruction, expressions: Expressions, scope: Scope) -> list[Code]:
@@ -47,6 +47,18 @@ def stored_value(expressions: Expressions, block: Instruction, operand: str, sco
         value, operand, block.cell_types.get(operand, ""), block[operand], scope
     )
     return expressions.numeric(value) if block.sign else value
+
+
+def member_criterion(
+    expressions: Expressions, block: Instruction, scope: Scope, tested: Code
+) -> dict[str, str]:
+    """The keyword by which ALTER, REMOVE or SCAN chooses members. `tested` reads a `member`."""
+    test, operator = expressions.numeric(tested), block.source.operator or "E"
+    if operator in RELATIONS:
+        given = block.get("reference")
+        reference = numeral(0) if given is None else expressions.value(given, scope)
+        test = expressions.compare(test, RELATIONS[operator], reference)
+    return {EXTREMES.get(operator, "where"): f"lambda member: {test}"}
 
 
 def criterion(

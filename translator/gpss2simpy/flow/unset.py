@@ -98,7 +98,7 @@ class _Liveness:
         program, found = self._program, set[Cell]()
         pending, seen = [block], {block}
         if calls_out(program, block.expressions()):
-            pending += (p for each in program.definitions["procedure"].values() for p in each)
+            pending += program.candidates("procedure", None)
         while pending:
             stored = self._stored(instruction := pending.pop())
             for use in uses_of(instruction):
@@ -115,9 +115,7 @@ class _Liveness:
         is_tabulated = kind == "table" and use.instruction.name == "TABULATE"
         if kind not in ("function", "variable") and not is_tabulated:
             return ()
-        if (key := program.key(use.node)) is not None:
-            return program.defining(kind, key)
-        return [each for versions in program.definitions[kind].values() for each in versions]
+        return program.candidates(kind, program.key(use.node))
 
     def _ways(self, block: Instruction) -> Iterator[tuple[int, Instruction]]:
         """Where a transaction can go from it, and the block whose parameter it gets on the way."""

@@ -17,6 +17,7 @@ from simpy_gpss import dialects
 
 from ..options import Options
 from ..problems import nearest
+from ..reading.decoding import is_encoding
 from .folder import DECISIONS, FolderError
 from .naming import is_module_name, visible
 
@@ -39,14 +40,6 @@ def _is_lines(value: object) -> bool:
     return isinstance(value, list) and all(map(is_line, value))
 
 
-def _is_encoding(value: Any) -> bool:
-    try:
-        b"\0\0\0\0".decode(value, errors="replace")
-    except (LookupError, ValueError, TypeError):
-        return False
-    return True
-
-
 def _is_streams(value: object) -> bool:
     return isinstance(value, dict) and all(
         use in dialects.STREAM_USES and _is_count(n, use != "ties") for use, n in value.items()
@@ -66,7 +59,7 @@ _OPTIONS: dict[str, _Rule] = {
     "standalone": _SWITCH,
     "dialect": _DIALECT,
     "time_limit": (lambda value: type(value) in (int, float) and 0 < value < inf, "above 0"),
-    "encoding": (_is_encoding, "the name of a text encoding"),
+    "encoding": (is_encoding, "the name of a text encoding"),
     "streams": (_is_streams, f"a table with streams for {', '.join(dialects.STREAM_USES)}"),
     "star_multiplies": _SWITCH,
     "allow": (_is_lines, "a list of folders"),

@@ -26,7 +26,7 @@ def write_project(migration: Migration, history: History) -> None:
     """The migration learns what was written, and what was kept."""
     folder, standalone = history.folder, history.decisions.standalone
     migration.package = folder.package
-    parts = {part for each in migration.conversions for part in parts_for(each.source)}
+    parts = (part for each in migration.conversions for part in parts_for(each.source))
     copy = folder.runtime_copy(parts) if standalone else None
     for conversion in migration.conversions:
         history.decisions.record(conversion.claim.key, _decided(conversion))

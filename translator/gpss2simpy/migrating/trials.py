@@ -73,7 +73,7 @@ def shapes_of(path: str, options: Options, dialects: list[str]) -> dict[str, Sha
         with suppress(DeckError):
             subject = DeckSubject(check_file(path, replace(options, dialect=dialect)))
             program = subject.checked.program
-            starts = [command for command in program.commands if command.verb.starts]
+            starts = program.starts()
             revisions = tuple(map(tuple, subject.outlines()))
             own_count = None
             if starts == [measured_start(program)]:

@@ -48,7 +48,7 @@ def python_line(file: str, number: int) -> Line:
 
 
 def at_indent(line: Line, message: str, *, fatal: bool = True) -> Problem:
-    return Problem(line, message, len(line.text) - len(line.text.lstrip()), fatal)
+    return Problem(line, message, line.indent, fatal)
 
 
 def syntax_problem(error: SyntaxError, file: str) -> Problem:

@@ -29,10 +29,8 @@ __all__ = ["Runs", "is_own", "prepare", "side_by_side"]
 
 _MARK = '<meta name="generator" content="gpss2simpy">'
 _MOST_RUNS = 12
-_BYTES_OF_RUNS, _BYTES_PER_BLOCK = (
-    1_600_000,
-    800,
-)  # the replay and the sources take the rest of 3 MB
+_BYTES_OF_RUNS = 1_600_000  # the replay and the sources take the rest of 3 MB
+_BYTES_PER_BLOCK = 800
 
 
 def _asset(name: str) -> str:

@@ -280,6 +280,11 @@ def descend(items: list[Item]) -> Iterator[Item]:
             yield from descend(body)
 
 
+def nested_bodies(items: list[Item]) -> list[list[Item]]:
+    """The bodies of these statements, and of all within them."""
+    return [body for item in descend(items) for body in bodies(item)]
+
+
 def returns(items: list[Item]) -> bool:
     return any(isinstance(i, Simple) and isinstance(i.text, Return) for i in descend(items))
 

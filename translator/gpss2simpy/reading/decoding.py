@@ -29,6 +29,14 @@ def refuse(file: str | Path, message: str, line: int = 1) -> DeckError:
     return DeckError([Problem(Line(str(file), line), message)])
 
 
+def is_encoding(name: object) -> bool:
+    try:
+        b"\0\0\0\0".decode(str(name), errors="replace")
+    except (LookupError, ValueError):
+        return False
+    return isinstance(name, str)
+
+
 def read_text(path: Path, encoding: str | None = None, limit: int = MAX_BYTES) -> tuple[str, bool]:
     """A file's text, and whether GPSS World or GPSS Studio saved it."""
     size = MAX_DOCUMENT if is_binary_document(path) else limit

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Protocol
 
 from ...checking.program import Instruction, Program
-from ...checking.varying import calls_out, may_draw, parts
+from ...checking.varying import calls_out, draws
 from ...flow.targets import Targets
 from ...language.kinds import Kind
 from ...python.code import Code, call, literal
@@ -84,11 +84,8 @@ class BlockContext:
     def is_drawn_once(self, operand: str) -> bool:
         """Whether a TRANSFER may ask this block first, and would draw its operand again."""
         node = self.block.get(operand)
-        return (
-            node is not None
-            and self.flows.is_asked(self.block.number)
-            and any(may_draw(self.program, part) for part in parts(self.program, [node]))
-        )
+        is_asked = self.flows.is_asked(self.block.number)
+        return node is not None and is_asked and draws(self.program, [node])
 
     def to_ask(self, operand: str, code: object) -> object:
         return call("xact.keep", code) if self.is_drawn_once(operand) else code

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ...checking.varying import calls_out, may_draw, parts
+from ...checking.successors import transfer_index
+from ...checking.varying import is_unsteady
 from ...language.kinds import Kind
 from ...language.snas import ATOMS, CLASSES, STATES
 from ...python.code import Code, call, negated
@@ -134,11 +135,7 @@ def _jump(context: BlockContext, node: Expression) -> Step:
 
 
 def _indexed(context: BlockContext) -> Step:
-    block = context.block
-    by_function = "function" in block
-    family = "FN" if by_function else block.cell_types.get("parameter", "P")
-    node: Expression = nodes.Sna(family, block["function" if by_function else "parameter"])
-    return _jump(context, nodes.Binary("+", node, block["offset"]) if "offset" in block else node)
+    return _jump(context, transfer_index(context.block))
 
 
 def _subroutine(context: BlockContext) -> Step:
@@ -190,9 +187,7 @@ def _answers_alike_twice(context: BlockContext, way: Target) -> bool:
     """Whether a block that admits a transaction when asked will do so again as it enters."""
     program = context.program
     block = program.block(way) if isinstance(way, int) else None
-    operands = list(block.expressions()) if block else []
-    draws = any(may_draw(program, part) for part in parts(program, operands))
-    return not (draws or calls_out(program, operands) or (block and block.revision))
+    return block is None or not (block.revision or is_unsteady(program, block.expressions()))
 
 
 def _all(context: BlockContext) -> Step:

@@ -7,7 +7,7 @@ from ...problems import DeckError, PastLimit
 from ...python.code import Code, call, comparison, literal, numeral
 from ...python.steps import Branch, Do, Node, Step, Target
 from ...syntax import nodes
-from ..expressions import EXTREMES, RELATIONS
+from ..operands import member_criterion
 from .block_context import EMITTERS, BlockContext, emits
 
 _MOST_EXECUTED = 20_000  # copies of blocks, over all EXECUTEs with a computed operand
@@ -133,17 +133,10 @@ def _criterion(context: BlockContext) -> dict[str, str]:
     block, expressions = context.block, context.expressions
     if "tested" not in block:
         return {}
-    text = (
-        "member.priority" if block.keyword("tested") else f"member.p[{context.parameter('tested')}]"
-    )
-    test = expressions.numeric(
-        Code(text, Kind.WHOLE if block.keyword("tested") else expressions.stored("parameter"))
-    )
-    operator = block.source.operator or "E"
-    if operator in RELATIONS:
-        reference = context.value("reference") if "reference" in block else numeral(0)
-        test = expressions.compare(test, RELATIONS[operator], reference)
-    return {EXTREMES.get(operator, "where"): f"lambda member: {test}"}
+    tested = Code("member.priority", Kind.WHOLE)
+    if not block.keyword("tested"):
+        tested = Code(f"member.p[{context.parameter('tested')}]", expressions.stored("parameter"))
+    return member_criterion(expressions, block, context.scope, tested)
 
 
 def _count(context: BlockContext) -> Code | None:

@@ -151,9 +151,7 @@ def queue(writer: Writer) -> None:
 
 def tabulated(program: Program, block: Instruction) -> set[nodes.Expression]:
     """The arguments of the tables that a TABULATE may mean."""
-    key = program.key(block["table"])
-    every = [table for versions in program.definitions["table"].values() for table in versions]
-    tables = every if key is None else program.defining("table", key)
+    tables = program.candidates("table", program.key(block["table"]))
     return {table["argument"] for table in tables if "argument" in table}
 
 

@@ -113,8 +113,7 @@ def _result_type(expressions: PlainExpressions, variable: Instruction) -> str:
         return "bool" if variable.verb.holds is Kind.TRUTH else "float"
     early = {  # `setup` may annotate these as Value
         node.entity
-        for versions in program.definitions["function"].values()
-        for function in versions
+        for function in program.candidates("function", None)
         for root in list(function.expressions())[is_random(function) :]
         for node in nodes.walk(root)
         if isinstance(node, nodes.Sna)

@@ -351,8 +351,7 @@ class PlainExpressions(Expressions):
     def _needs(self, kind: str, node: Expression, scope: Scope) -> set[str]:
         """The local variables to call a formula with. Where it has no single form, it takes none."""
         key = self.static_key(node, scope)
-        every = (each for named in self.program.definitions[kind].values() for each in named)
-        found = self.program.defining(kind, key) if key is not None else list(every)
+        found = self.program.candidates(kind, key)
         needs: set[str] = set()
         for definition in found:
             if key is not None or self._formulas.get(definition, True):

@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from ...checking.program import Program
-from ...flow.graph import Choice, GoTo, Perform
+from ...flow.graph import GoTo
 from ...python.code import (
     Compound,
     Item,
@@ -31,7 +31,7 @@ from .method_names import MethodNames
 from .near_copies import NearCopies
 from .rolling import roll_up_stages, roll_up_tests
 from .sources import Source
-from .statements import BARE_RETURN, Method, walk
+from .statements import BARE_RETURN, Method, steps_in, walk
 from .steps import Start
 from .structuring import structured
 from .tidying import (
@@ -103,9 +103,7 @@ class Methods:
         self._generators |= self._circling
 
     def _waits(self, head: int) -> bool:
-        steps = (
-            self._graph[p.node] for p in walk(self._trees[head]) if isinstance(p, Perform | Choice)
-        )
+        steps = steps_in(self._graph, self._trees[head])
         delegates = (self._leads_to[head] - self._circling) & self._generators
         return bool(delegates) or any(step.waits for step in steps)
 

@@ -20,6 +20,7 @@ from ...python.code import (
     call,
     descend,
     method_name,
+    nested_bodies,
     returning,
     set_text,
     text_of,
@@ -79,7 +80,7 @@ class _Run:
 
 def _statements(method: Compound) -> Iterator[_Run]:
     """Each `with` or loop, together with the joining of a queue just before it."""
-    for items in (body for item in descend([method]) for body in bodies(item)):
+    for items in nested_bodies([method]):
         for index, item in enumerate(items):
             if isinstance(item, Compound):
                 first = index - (index > 0 and text_of(items[index - 1]).endswith(".join()"))
@@ -88,7 +89,7 @@ def _statements(method: Compound) -> Iterator[_Run]:
 
 def _choices(method: Compound) -> Iterator[_Run]:
     """Each wait, with the `if` after it that only chooses a value."""
-    for items in (body for item in descend([method]) for body in bodies(item)):
+    for items in nested_bodies([method]):
         for wait, test in pairwise(items):
             ways = [assigned(way) if length(way) == 1 else set() for way in bodies(test)]
             is_choice = isinstance(test, If) and len(ways[0]) == 1 and ways[0] == ways[1]

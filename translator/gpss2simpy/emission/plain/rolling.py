@@ -23,6 +23,7 @@ from ...python.code import (
     comment,
     descend,
     method_name,
+    nested_bodies,
     packed,
     set_text,
     text_of,
@@ -67,7 +68,7 @@ def roll_up_tests(methods: list[Item], expressions: PlainExpressions) -> None:
         acts = any(_ACTING.search(text_of(each)) for each in descend([item]))
         return likeness.shape([item]) if isinstance(item, If) and not acts else id(item)
 
-    for items in [body for item in descend(methods) for body in bodies(item)]:
+    for items in nested_bodies(methods):
         items[:] = [
             each
             for _, like in groupby(items, shape)
@@ -219,7 +220,7 @@ def roll_up_stages(methods: list[Compound], expressions: PlainExpressions) -> No
 
     for method in methods:
         taken = locals_read([method])
-        for items in [body for item in descend([method]) for body in bodies(item)]:
+        for items in nested_bodies([method]):
             items[:] = [
                 each
                 for name, like in groupby(items, callee)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...checking.program import Instruction
-from ...checking.varying import calls_out, may_draw, parts
+from ...checking.successors import transfer_index
+from ...checking.varying import calls_out, is_unsteady, parts
 from ...language.kinds import Kind
 from ...language.snas import STATES
 from ...python.code import (
@@ -54,12 +55,6 @@ def _admission(writer: Writer, block: Instruction) -> Code:
     if not block.verb.has_condition:
         return has_room(writer, block)
     return writer.expressions.waiting(_condition(writer, block), [*block.expressions()])
-
-
-def _is_unsteady(writer: Writer, block: Instruction) -> bool:
-    program = writer.program
-    draws = any(may_draw(program, node) for node in parts(program, block.expressions()))
-    return draws or calls_out(program, block.expressions())
 
 
 def _until(writer: Writer, condition: Code, blocks: list[Instruction], into: str = "") -> None:
@@ -117,7 +112,7 @@ def transfer(writer: Writer) -> None:
             writer.store(WAY, drawn, has_effect=True)
             writer.choose({number: numeral(index) for index, number in enumerate(span)})
         case "FN" | "P":
-            writer.jump(writer.successors.index(block))
+            writer.jump(transfer_index(block))
         case "SBR":
             writer.assign(writer.expressions.label(block.number))
             writer.jump(block["b"])
@@ -145,7 +140,8 @@ def _first_open(writer: Writer, span: list[int]) -> None:
         if block is None or not may_refuse(block):
             break
         asked.append(block)
-    if any(_is_unsteady(writer, block) and not block.verb.has_condition for block in asked):
+    unsteady = [block for block in asked if is_unsteady(writer.program, block.expressions())]
+    if any(not block.verb.has_condition for block in unsteady):
         raise NoPlainForm("a TRANSFER that tries a facility or storage with a random operand")
     tests = [_admission(writer, block) for block in asked]
     needed, ways = set(writer.expressions.usage.variables), span[: len(asked) + 1]
@@ -160,7 +156,7 @@ def _first_open(writer: Writer, span: list[int]) -> None:
             number += 1
         writer.go(number)
 
-    if writer.closing or any(_is_unsteady(writer, block) for block in asked):
+    if writer.closing or unsteady:
         # Each is evaluated once, and the answer holds although others move before it is used.
         chain = "".join(f"{n} if {test} else " for n, test in enumerate(tests, start=1))
         answer = Code(chain + str(len(ways) if always_goes_on else 0), level=Level.OR)

@@ -9,7 +9,8 @@ from ...language.kinds import Kind
 from ...language.snas import CLASSES
 from ...python.code import Code, Level, call, literal, minus, negated, numeral
 from ...syntax import nodes
-from ..expressions import EXTREMES, RELATIONS, Scope
+from ..expressions import RELATIONS, Scope
+from ..operands import member_criterion
 from .blocks import emits
 from .expressions import MEMBER, PROCESS
 from .refusal import NoPlainForm
@@ -197,11 +198,7 @@ def _criterion(writer: Writer) -> dict[str, str]:
     block, expressions = writer.block, writer.expressions
     if "tested" not in block:
         return {}
-    test, operator = expressions.numeric(_of_member(writer, "tested")), block.source.operator or "E"
-    if operator in RELATIONS:
-        reference = writer.value("reference") if "reference" in block else numeral(0)
-        test = expressions.compare(test, RELATIONS[operator], reference)
-    return {EXTREMES.get(operator, "where"): f"lambda {MEMBER}: {test}"}
+    return member_criterion(expressions, block, writer.scope, _of_member(writer, "tested"))
 
 
 @emits("JOIN", "EXAMINE", "REMOVE")

@@ -54,6 +54,10 @@ def walk(parts: list[Part]) -> Iterator[Part]:
             yield from walk(part.body)
 
 
+def steps_in(graph: Graph, parts: list[Part]) -> list[Step]:
+    return [graph[part.node] for part in walk(parts) if isinstance(part, Perform | Choice)]
+
+
 def _jumps(parts: list[Part]) -> Iterator[Part]:
     """The `break`s and `continue`s of the loop around these."""
     for part in parts:
@@ -93,9 +97,7 @@ class Method:
         return self._sequence(parts)
 
     def _steps(self, parts: list[Part]) -> list[Step]:
-        return [
-            self._graph[part.node] for part in walk(parts) if isinstance(part, Perform | Choice)
-        ]
+        return steps_in(self._graph, parts)
 
     def _purpose(self, part: Part) -> object:
         return self._graph[part.node].purpose if isinstance(part, Perform | Choice) else None

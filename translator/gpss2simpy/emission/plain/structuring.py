@@ -10,7 +10,7 @@ from ...flow.graph import Choice, Part, Perform
 from ...flow.structure import MAX_DEPTH, structure
 from ...python.code import Code, comparison, integer, numeral
 from .conditions import inline_tested, join_tests
-from .statements import walk
+from .statements import steps_in, walk
 from .steps import Arrive, Graph, Step, Store
 from .variables import REQUEST_TYPE, Variables
 
@@ -37,7 +37,7 @@ def _trees(graph: Graph, entries: set[int]) -> dict[int, list[Part]]:
 
 
 def _size(graph: Graph, parts: list[Part]) -> int:
-    steps = (graph[part.node] for part in walk(parts) if isinstance(part, Perform | Choice))
+    steps = steps_in(graph, parts)
     return len([*walk(parts)]) + sum(len(step.remark.origins[1:]) for step in steps)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from ...checking.program import Instruction, Program
+from ...checking.successors import transfer_index
 from ...flow.targets import Targets
 from ...syntax import nodes
 from ...syntax.nodes import Expression
@@ -56,14 +57,6 @@ class Successors:
             return None
         return [first, last] if is_both else list(range(first, last + 1, int(step.value)))
 
-    def index(self, block: Instruction) -> Expression:
-        """What a TRANSFER FN or P computes."""
-        if "function" in block:
-            node = nodes.Sna("FN", block["function"])
-        else:
-            node = nodes.Sna(block.cell_types.get("parameter", "P"), block["parameter"])
-        return nodes.Binary("+", node, block["offset"]) if "offset" in block else node
-
     def from_chain(self, block: Instruction) -> list[int]:
         """Where the UNLINKs send the members of its chain."""
         chain = self._subjects.of(block)
@@ -114,7 +107,7 @@ class Successors:
             case "BOTH" | "ALL" | "PICK":
                 return self.span(block) or []
             case "FN" | "P":
-                return self.to(self.index(block), block)
+                return self.to(transfer_index(block), block)
         is_jump = "mode" not in block or block.keyword("mode") == "SBR"
         return self.to(block.get("b"), block) + ([] if is_jump else self.to(block.get("c"), block))
 

@@ -21,6 +21,7 @@ from ...python.code import (
     joined,
     method_name,
     negated,
+    nested_bodies,
     set_text,
     text_of,
 )
@@ -126,7 +127,7 @@ def _common_ending(choice: If) -> Simple | None:
 
 
 def without_else_after_return(items: list[Item]) -> None:
-    for body in [body for item in descend(items) for body in bodies(item)][::-1]:
+    for body in nested_bodies(items)[::-1]:
         for index, item in reversed([*enumerate(body)]):
             match item:
                 case If(then=[*_, Simple(Return())], otherwise=[Simple(), *_] as rest):
@@ -190,7 +191,7 @@ def with_chances_as_two_ways(body: list[Item]) -> None:
 
 def with_short_retests(body: list[Item]) -> None:
     """A test that repeats the first terms of the wait before it need not read all of them again."""
-    for items in [body, *(each for item in descend(body) for each in bodies(item))]:
+    for items in [body, *nested_bodies(body)]:
         for wait, test in pairwise(items):
             terms = re.fullmatch(r"all\(\[([\w., ]+)\]\)", text_of(test))
             if (

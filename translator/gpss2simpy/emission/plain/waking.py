@@ -73,6 +73,6 @@ class Waking:
         return woken
 
     def _evaluated(self, block: Instruction) -> list[nodes.Expression]:
-        tables = self._program.definitions["table"].values() if block.name == "TABULATE" else ()
-        arguments = (table.get("argument") for versions in tables for table in versions)
+        tables = self._program.candidates("table", None) if block.name == "TABULATE" else ()
+        arguments = (table.get("argument") for table in tables)
         return [*block.expressions(), *filter(None, arguments)]

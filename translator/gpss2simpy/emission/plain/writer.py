@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ...checking.program import Instruction, Program
-from ...checking.varying import calls_out, may_draw, parts
+from ...checking.varying import calls_out, is_unsteady
 from ...language.kinds import Kind
 from ...python.code import (
     Code,
@@ -114,9 +114,7 @@ class Writer:
 
     def is_unsteady(self, *operands: str) -> bool:
         """Whether evaluating these may draw a number or call a procedure, so that order counts."""
-        roots = [self.block[operand] for operand in operands if operand in self.block]
-        draws = any(may_draw(self.program, node) for node in parts(self.program, roots))
-        return draws or calls_out(self.program, roots)
+        return is_unsteady(self.program, filter(None, map(self.block.get, operands)))
 
     def is_settled(self, operand: str) -> bool:
         """Whether it is written out or is a parameter, so that no other statement can alter it."""
