@@ -7,6 +7,7 @@ from typing import Any
 import simpy
 from simpy.resources.resource import Preempted, Request
 
+from ..core import broken_rules
 from ..core.arithmetic import whole
 from ..kernel import facility, storage
 from ..kernel.lines import Place
@@ -175,7 +176,7 @@ class Storage(storage.Storage):
         _check_requestable(self)
         self.scheduler.sync()
         if not 0 <= units <= self.largest_capacity:
-            raise ValueError(f"{self} has {self.capacity} units, and {units} are requested")
+            raise broken_rules.request_beyond_capacity(self, self.capacity, units)
         claim = Claim(self, priority, whole(units))
         self.line_up(claim.holder, claim.units)
         return claim

@@ -32,7 +32,7 @@ _LIMITS = [limit.name for limit in fields(Limits)]
 def whole_number(least: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
         if not text.isdecimal() or int(text) < least:
-            raise argparse.ArgumentTypeError(f"{text!r} is no whole number from {least}")
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of at least {least}")
         return int(text)
 
     return parse
@@ -41,7 +41,7 @@ def whole_number(least: int) -> Callable[[str], int]:
 def clock_time(text: str) -> float:
     value = parse_value(text)
     if isinstance(value, str) or value <= 0:
-        raise argparse.ArgumentTypeError(f"{text!r} is no positive number")
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number")
     return value  # type: ignore[no-any-return]
 
 
@@ -65,7 +65,9 @@ def assignment(text: str) -> tuple[str, str]:
 def _limit(text: str) -> tuple[str, int]:
     name, value = assignment(text)
     if name not in _LIMITS:
-        raise argparse.ArgumentTypeError(f"the limits are: {', '.join(_LIMITS)}")
+        raise argparse.ArgumentTypeError(
+            f"there is no limit {name!r}; the limits are: {', '.join(_LIMITS)}"
+        )
     return name, whole_number(1)(value)
 
 
@@ -87,7 +89,7 @@ def add_repeatable(
 
 
 def add_start_option(parser: argparse.ArgumentParser) -> None:
-    meaning = "count for the last START, or for one more if there is none or it is a warm-up"
+    meaning = "termination count of the last START; adds a START if the deck has none to measure"
     parser.add_argument("--start", type=whole_number(1), metavar="N", help=meaning)
 
 
@@ -95,7 +97,12 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_start_option(parser)
     add("--until", type=clock_time, metavar="T", help="stop just before this clock time")
-    add("--seed", type=whole_number(0), metavar="N", help="use independent PCG64 streams")
+    add(
+        "--seed",
+        type=whole_number(0),
+        metavar="N",
+        help="seed for PCG64 random numbers, in place of the dialect's",
+    )
     settable = "an EQU name, a capacity or an INITIAL value"
     add_repeatable(parser, "--set", "NAME=VALUE", f"change {settable}", assignment)
     add_repeatable(parser, "--limit", "NAME=N", f"change a limit: {', '.join(_LIMITS)}", _limit)
@@ -105,7 +112,13 @@ def add_warmup_and_format(parser: argparse.ArgumentParser) -> None:
     warmup = parser.add_mutually_exclusive_group().add_argument
     meaning = "first run to this termination count, then RESET"
     warmup("--warmup", type=whole_number(0), default=0, metavar="N", help=meaning)
-    warmup("--warmup-time", type=clock_time, default=0, metavar="T", help="the same, to this time")
+    warmup(
+        "--warmup-time",
+        type=clock_time,
+        default=0,
+        metavar="T",
+        help="first run to this clock time, then RESET",
+    )
     parser.add_argument("--format", type=str.lower, choices=["text", "json", "csv"], default="text")
 
 
@@ -159,7 +172,10 @@ def run(model_class: type[AnyModel], options: argparse.Namespace) -> int:
         model.journal = printed.append
     if options.trace:
         if (trace := getattr(engine_of(model), "trace", None)) is None:
-            raise ParameterError("--trace lists block entries, and a plain model has no blocks")
+            raise ParameterError(
+                "--trace lists block entries, and a plain model has no blocks; trace the exact"
+                " model"
+            )
         trace.start(lambda record: print(record, file=sys.stderr))
     engine, announce = engine_of(model), model.on_report
     reported_at: list[object] = []

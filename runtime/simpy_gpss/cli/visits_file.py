@@ -22,7 +22,7 @@ def _check_replaceable(path: Path) -> None:
     with path.open("rb") as file:
         if file.read(len(_HEADER)) not in (b"", _HEADER):
             raise ParameterError(
-                f"{path}: not overwritten, because it is no file of visits; choose another name"
+                f"{path}: not overwritten, because it is not a file of visits; choose another name"
             )
 
 

@@ -67,7 +67,7 @@ def bounded(value: Value) -> Value:
     if -9007199254740992.0 < native.real(value) < 9007199254740992.0:  # 2^53
         return value
     if not math.isfinite(value):
-        raise Stop("arithmetic overflow")
+        raise Stop("arithmetic overflow: a result is too large for a real number")
     return float(value)
 
 

@@ -17,7 +17,7 @@ _LIMITS = {"halfword": 2**15, "byte": 2**7}
 
 def _numbered(number: float, kind: str) -> int:
     if not 1 <= whole(number) < SPAN:
-        raise Stop(f"there is no {kind} cell {whole(number)}")
+        raise Stop(f"there is no {kind} cell {whole(number)}; numbers run from 1 to {SPAN - 1:,}")
     return TYPES.index(kind) * SPAN + whole(number)
 
 

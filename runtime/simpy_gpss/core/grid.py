@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import ItemsView, Iterator, Mapping, Sequence
 from math import prod
 
+from . import broken_rules
 from .arithmetic import Value, bounded, whole
 from .errors import Stop
 
@@ -42,13 +43,14 @@ class Grid:
     def _lacks(self, given: tuple[Value, ...]) -> Stop:
         indices = (*[whole(index) for index in given], *[1] * (len(self._shape) - len(given)))
         return Stop(
-            f"{self._matrix} is {' × '.join(map(str, self._shape))} and has no cell {indices}"
+            f"{self._matrix} is {' × '.join(map(str, self._shape))} and has no cell {indices};"
+            " subscripts run from 1 to those sizes"
         )
 
     def get(self, subscripts: Value) -> Value:
         value = self._cells[self._offset(subscripts)]
         if value is None:
-            raise Stop(f"cell {subscripts} of {self._matrix} is UNSPECIFIED")
+            raise broken_rules.unspecified(f"cell {subscripts} of {self._matrix}")
         return value
 
     def store(self, subscripts: Value, value: Value) -> None:

@@ -41,7 +41,7 @@ class Histogram:
         elif -inf < position < inf:
             index = 0 if position <= 0.0 else self._classes - 1
         else:
-            raise Stop(f"{self._table} cannot record {value}")
+            raise Stop(f"{self._table} cannot record {value}; its argument must be a finite number")
         if self._count == 0.0:
             self._origin = value
         offset = value - self._origin

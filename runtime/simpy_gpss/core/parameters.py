@@ -29,7 +29,9 @@ class Parameters(dict[Any, Value]):
             return self[self.key(given)]
         if self.start_at_zero:
             return 0
-        raise Stop(f"parameter {given} is read before it is set")
+        raise Stop(
+            f"parameter {given} is read before it is set; ASSIGN it on every way that leads here"
+        )
 
     def __contains__(self, given: object) -> bool:
         return super().__contains__(self.key(given))

@@ -72,7 +72,10 @@ class Registry:
     def defined(self, key: Key) -> Any:
         entity = self.find(key)
         if entity is None:
-            raise Stop(f"{self.kind} {self._canonical(key)} is not defined")
+            raise Stop(
+                f"{self.kind} {self._canonical(key)} is not defined; define it before it is used,"
+                " or correct the name or number"
+            )
         return entity
 
     def handle(self, key: Key, number: int = 0, make: Make | None = None) -> Any:
@@ -92,7 +95,7 @@ class Registry:
         kind = self.kind
         if not isinstance(key, str) and key < 1:
             raise Stop(f"there is no {kind} {key}; numbers start at 1")
-        self._limits.check("entities", len(self.all) + 1, f"too many of kind {kind}")
+        self._limits.check("entities", len(self.all) + 1, f"too many of kind {kind} are in use")
         name, number = (key, 0) if isinstance(key, str) else ("", int(key))
         self._index[key] = entity = make(name, number)
         entity.reset()

@@ -52,7 +52,7 @@ def passing(candidates: Iterable[Any], limit: float, criterion: dict[str, Criter
 def chosen(members: Collection[Any], count: Value, criterion: dict[str, Criterion]) -> list[Any]:
     """`count` of a group's members that pass, or all."""
     if count is not None and count < 0:
-        raise Stop(f"the count cannot be {count}")
+        raise Stop(f"the count cannot be {count}; give a number of members from 0, or ALL")
     return passing(members, len(members) if count is None else whole(count), criterion)
 
 

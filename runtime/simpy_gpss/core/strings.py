@@ -39,7 +39,8 @@ def counted(text: str) -> str:
         gc.collect()  # a finished model may still hold its strings
         if _Counted.tally.characters + len(text) > MAX_TOTAL:
             raise Stop(
-                f"the stored strings together are past the limit of {MAX_TOTAL:,} characters"
+                f"the stored strings together are past the limit of {MAX_TOTAL:,} characters; keep"
+                " fewer or shorter ones"
             )
     return _Counted(text)
 
@@ -55,7 +56,10 @@ def string(value: Value) -> str:
 
 def _room(length: float) -> int:
     if length > MAX_LENGTH:
-        raise Stop(f"a string would be longer than the limit of {MAX_LENGTH:,} characters")
+        raise Stop(
+            f"a string would be longer than the limit of {MAX_LENGTH:,} characters; look for a"
+            " loop that keeps adding to it"
+        )
     return max(whole(length), 0)
 
 

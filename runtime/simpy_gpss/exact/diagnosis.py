@@ -89,20 +89,24 @@ class Diagnosis:
             case Stop():
                 return str(error)
             case ZeroDivisionError():
-                return "division by zero"
+                return (
+                    "division by zero; test the divisor first, since counts and averages start at 0"
+                )
             case OverflowError():
-                return "arithmetic overflow"
+                return "arithmetic overflow: a result is too large for a real number"
             case RecursionError():
                 return (
                     "circular evaluation: a variable, function or procedure uses itself, or they"
                     " nest deeper than Python allows"
                 )
             case ValueError() if str(error).startswith(_MATHS_ERRORS):
-                return "a maths function got an argument outside its domain"
+                return (
+                    "a maths function got an argument outside its domain, as in LOG(0) or SQR(-1)"
+                )
             case UnboundLocalError():
                 return f"a temporary is read before it is set: {error}"
             case AttributeError() if error.obj is self._model:
-                return f"{str(error.name).upper()} is used before it is defined"
+                return f"{str(error.name).upper()} is used before it is defined; define it earlier"
         return f"{type(error).__name__}: {error}"
 
     def deadlock(self) -> Deadlock:
@@ -117,7 +121,8 @@ class Diagnosis:
             firsts.setdefault(wait, xact.number)
         left = f"the termination count is still {scheduler.count:g}"
         if not waits:
-            return Deadlock(f"no transactions are left, and {left}", clock=clock)
+            advice = "lower the count of START, or check the operands of TERMINATE and GENERATE"
+            return Deadlock(f"no transactions are left, and {left}; {advice}", clock=clock)
         lines = [f"deadlock: every transaction waits, and {left}"]
         for (at, awaited), count in waits.most_common(_SHOWN_WAITS):
             who = f"transaction {firsts[at, awaited]}" + (f" and {count - 1} more" * (count > 1))

@@ -332,7 +332,7 @@ class KernelEngine(Engine):
     def clear(self, spared: tuple[Any, ...], keep_values: bool) -> None:
         scheduler = self.scheduler
         if scheduler.active is not None:
-            raise Stop("a transaction cannot CLEAR its own model")
+            raise Stop("a transaction cannot CLEAR its own model; call clear() between runs")
         scheduler.sync()
         self.visits.restart()
         self.pauses.place = ""

@@ -58,7 +58,10 @@ class Integrator:
 
     def switch(self, attribute: str, on: bool) -> None:
         if attribute not in self.integrals:
-            raise Stop(f"no INTEGRATE defines {attribute.upper()}")
+            raise Stop(
+                f"no INTEGRATE defines {attribute.upper()}, so its integration cannot be switched"
+                " on or off"
+            )
         self.integrals[attribute].on = on
 
     def restart(self) -> None:
@@ -121,7 +124,7 @@ class Integrator:
         def rates(time: float, values: Sequence[float]) -> list[float]:
             nonlocal steps
             steps += _STEPS_PER_RATE
-            scheduler.limits.check("steps", steps, "the integration reaches no event")
+            scheduler.limits.check("steps", steps, "the integration reaches no event or threshold")
             scheduler.pretend(float(time))
             vars(self._model).update(zip(before, map(float, values), strict=True))
             return [integral.rate() for integral in active]
@@ -138,7 +141,10 @@ class Integrator:
             rates, (self._time, until), start, events=events, rtol=TOLERANCE, atol=TOLERANCE
         )
         if not solution.success:
-            raise Stop(f"the integration failed: {solution.message}")
+            raise Stop(
+                f"the integration failed: {solution.message} Check that each INTEGRATE's rate"
+                " stays finite"
+            )
         time, values = float(solution.t[-1]), solution.y[:, -1].tolist()
         crossed = [
             event.segment

@@ -47,7 +47,10 @@ class Layout:
     def method_at(self, number: float) -> Segment:
         block = self._counts.find(number).row
         if block is not None and block.verb == "GENERATE":
-            raise Stop(f"a transaction tries to enter {block}")
+            raise Stop(
+                f"a transaction tries to enter {block}; nothing may lead into a GENERATE, so end"
+                " the blocks before it with a TERMINATE or TRANSFER"
+            )
         if block is None or block.method is None:
             hint = "translate the deck with --entry and the block's label or number"
             raise Stop(f"no method starts at {block or number}; {hint}")

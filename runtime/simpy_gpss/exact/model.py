@@ -12,6 +12,7 @@ import simpy
 
 from ..bridge.process import Transaction
 from ..bridge.resources import Facility, Storage
+from ..core import broken_rules
 from ..core.arithmetic import EXACT, Value, whole
 from ..core.blocks import Block
 from ..core.errors import ParameterError, Stop
@@ -209,7 +210,7 @@ class Model(AnyModel):
         """Return a stand-in for an undefined label, which stops the run if it is reached."""
 
         def nowhere(xact: Transaction) -> None:
-            raise Stop(f"no block has the label {label}")
+            raise Stop(f"no block has the label {label}; add the label, or correct its spelling")
 
         return nowhere
 
@@ -252,7 +253,7 @@ class Model(AnyModel):
     def transaction(self, number: float) -> Any:
         """The live transaction with this number."""
         if (xact := self._engine.population.find(whole(number))) is None:
-            raise Stop(f"there is no transaction {whole(number)}")
+            raise broken_rules.no_transaction(whole(number))
         return xact
 
     def integrate(self, attribute: str, rate: Callable[[], float], *thresholds: Threshold) -> None:

@@ -76,7 +76,9 @@ class OwnBlocks:
     def number_of_caller(self) -> int:
         """The block of the line that is calling the runtime."""
         if (frame := _caller()) is None:
-            raise Stop("a block must be called from a model's code")
+            raise Stop(
+                "a block must be called from a model's code, not passed to SimPy as a callback"
+            )
         call = self._call_in(frame)
         if call.site not in self._by_site:
             number = len(self._counts.blocks)

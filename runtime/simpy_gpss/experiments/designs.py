@@ -33,7 +33,10 @@ def scenarios_of(
     """All have the same keywords in the same order, and no two are alike."""
     rows = [{}] if designs is None else _rows(model, designs)
     if twice := sorted(rows[0].keys() & fixed.keys()):
-        raise ParameterError(f"parameter {twice[0]} is given twice")
+        raise ParameterError(
+            f"parameter {twice[0]} is given twice; give it in only one of parameters, vary and"
+            " designs"
+        )
     grid: dict[str, list[Value]] = {}
     for name, given in vary.items():
         is_list = isinstance(given, Iterable) and not isinstance(given, str)
@@ -41,10 +44,16 @@ def scenarios_of(
             raise ParameterError(f"give a list of values to vary {name} over")
         (keyword,) = {word for value in values for word in keywords_for(model, {name: value})}
         if keyword in grid or keyword in fixed or keyword in rows[0]:
-            raise ParameterError(f"parameter {name} is given twice")
+            raise ParameterError(
+                f"parameter {name} is given twice; give it in only one of parameters, vary and"
+                " designs"
+            )
         grid[keyword] = values
     if (runs := n * len(rows) * prod(map(len, grid.values()))) > MOST_RUNS:
-        raise ParameterError(f"these are {runs:,} runs, and the limit is {MOST_RUNS:,}")
+        raise ParameterError(
+            f"these are {runs:,} runs, and the limit is {MOST_RUNS:,}; use fewer replications or"
+            " designs"
+        )
     combinations = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     return [row | combination for row in rows for combination in combinations]
 
@@ -52,7 +61,7 @@ def scenarios_of(
 def _rows(model: type[AnyModel], designs: Any) -> list[Scenario]:
     if hasattr(designs, "columns"):
         if twice := [*designs.columns[designs.columns.duplicated()]]:
-            raise ParameterError(f"designs has the column {twice[0]} twice")
+            raise ParameterError(f"designs has the column {twice[0]} twice; drop one")
         labelled = list(zip(designs.index, designs.to_dict("records"), strict=False))
     else:
         labelled = list(enumerate(designs if isinstance(designs, Iterable) else [designs]))

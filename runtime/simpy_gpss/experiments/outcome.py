@@ -185,11 +185,15 @@ class Experiment:
         Designs that are no grid, and would need many lines, are drawn as points.
         """
         if not self.varied:
-            raise ParameterError("no parameter was varied, so there is nothing to plot against")
+            raise ParameterError(
+                "no parameter was varied, so there is nothing to plot against; give replicate"
+                " `vary` or `designs`"
+            )
         key, *others = found = _matching(self._keys, figure)
         if others:
             raise ParameterError(
-                f"{figure!r} is several figures: {listed([k.dotted for k in found])}"
+                f"{figure!r} is several figures: {listed([k.dotted for k in found])}; name one of"
+                " them"
             )
         position, column = self._position(against or self.varied[0]), self._keys.index(key)
         lines: dict[str, dict[Value, tuple[float, float]]] = {}

@@ -132,5 +132,8 @@ def _content(model: AnyModel, start: int | None, length: float) -> Series:
     if len(areas) <= intervals:
         raise SimulationError("the pilot run ended early; does the deck CLEAR before its START?")
     if not has_entities:
-        raise SimulationError("the model uses no queue, chain, storage or facility to watch")
+        raise SimulationError(
+            "the model uses no queue, chain, storage or facility to watch, so no warm-up can be"
+            " suggested; choose its length yourself"
+        )
     return np.diff(areas) * intervals / length

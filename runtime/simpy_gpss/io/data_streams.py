@@ -52,7 +52,8 @@ class Text:
         self.size += size
         if self.size > MAX_BYTES or lines > MAX_LINES:
             raise Stop(
-                f"a data file is past the limit of {MAX_BYTES:,} bytes or {MAX_LINES:,} lines"
+                f"a data file is past the limit of {MAX_BYTES:,} bytes or {MAX_LINES:,} lines;"
+                " split the data over several files"
             )
 
     def next_line(self) -> str | None:
@@ -82,7 +83,10 @@ class Text:
         except OSError as error:
             raise Stop(f"{self.path.name} cannot be written: {error.strerror}") from None
         except UnicodeError:
-            raise Stop(f"{self.path.name} is in {self.encoding}, which lacks a letter") from None
+            raise Stop(
+                f"{self.path.name} is in {self.encoding}, which lacks a letter that the deck"
+                " writes; save the file as UTF-8"
+            ) from None
 
 
 class DataStreams:
@@ -119,7 +123,9 @@ class DataStreams:
         if (text := self._unsaved.get(path) or next(opened, None)) is not None:
             return replace(text, position=1)
         if not path.parent.is_dir():
-            raise Stop(f"{path.name} cannot be opened: there is no folder {path.parent}")
+            raise Stop(
+                f"{path.name} cannot be opened: there is no folder {path.parent}; create it first"
+            )
         return Text(path, decks=self._decks).load()
 
     def close(self, stream: float) -> int:
@@ -166,7 +172,7 @@ class DataStreams:
             path = self.folders().find(self.paths.get(name, name))
             if path not in self._named:
                 if not fresh and not path.exists():
-                    raise Stop(f"there is no file {path.name} to read")
+                    raise Stop(f"there is no file {path.name} to read; put it in the deck's folder")
                 text = Text(path, decks=self._decks)
                 self._named[path] = text if fresh else text.load()
                 self._read.add(None if fresh else path)

@@ -110,14 +110,22 @@ class Folders:
             path = next((place for place in places if place.exists()), places[0]).resolve()
             is_special = path.exists() and not path.is_file()
         except (OSError, ValueError, RuntimeError):
-            raise Stop(f"{name[:80]!r} cannot be the name of a file") from None
+            raise Stop(
+                f"{name[:80]!r} cannot be the name of a file; correct it in the deck"
+            ) from None
         inside = [path.relative_to(f) for f in self.allowed if path.is_relative_to(f)]
         if not inside or (PureWindowsPath(name).drive and not written.is_absolute()):
-            raise Stop(f"{name} is outside the deck's folder and the working folder; see --allow")
+            raise Stop(
+                f"{name} is outside the deck's folder and the working folder; move it there, or"
+                " name its folder with --allow"
+            )
         if all(any(part.startswith(".") for part in relative.parts) for relative in inside):
-            raise Stop(f"{name} is hidden, and a deck cannot reach hidden files")
+            raise Stop(
+                f"{name} is hidden, and a deck cannot reach hidden files; use a name that does not"
+                " begin with a dot"
+            )
         if is_special:
-            raise Stop(f"{name} is no ordinary file")
+            raise Stop(f"{name} is no ordinary file; name a file, not a folder or a device")
         return path
 
 
@@ -127,9 +135,12 @@ def check_writable(path: Path, decks: Container[str]) -> None:
         path.exists() and os.name == "posix" and path.stat().st_mode & 0o111 and _is_script(path)
     )
     if path.suffix.lower() in _RUNNABLE or is_program:
-        raise Stop(f"a deck cannot write {path.name}, which could be run as a program")
+        raise Stop(
+            f"a deck cannot write {path.name}, which could be run as a program; choose another"
+            " name, such as one that ends in .txt"
+        )
     if path.exists() and (path.suffix.lower() in _DECKS or path.name.lower() in decks):
-        raise Stop(f"a deck cannot overwrite the deck {path.name}")
+        raise Stop(f"a deck cannot overwrite the deck {path.name}; write to another file")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise Stop(f"{path.name} cannot be written: it is write-protected, or has no folder")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..core import broken_rules
 from ..core.errors import Stop
 from .counts import BlockCount
 from .lines import Place, Waiter
@@ -50,7 +51,7 @@ def _meeting(block: BlockCount, xact: Mover, count: int) -> Meeting | None:
     meeting: Meeting | None = block.meetings.get(xact.assembly_set)
     if meeting is None:
         if count < 1:
-            raise Stop(f"the count must be positive, not {count}")
+            raise broken_rules.too_few_relatives(count)
         if count == 1:
             return None
         meeting = Meeting(block, xact.assembly_set, count)
@@ -84,7 +85,7 @@ def gather_in(block: BlockCount, xact: Mover, count: int) -> Signal:
 
 def match_in(block: BlockCount, xact: Mover, conjugate: BlockCount) -> Signal:
     if conjugate.row is None or conjugate.row.verb != "MATCH":
-        raise Stop(f"{conjugate} is no MATCH block")
+        raise Stop(f"{conjugate} is no MATCH block; operand A of MATCH must name one")
     meeting: Meeting | None = conjugate.meetings.get(xact.assembly_set)
     if meeting is None:
         meeting = block.meetings.get(xact.assembly_set) or Meeting(block, xact.assembly_set, 1)

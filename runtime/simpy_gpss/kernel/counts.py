@@ -110,7 +110,10 @@ class Counts:
         if isinstance(block, str):
             number = self._labels.get(block) or self._labels.get(block.upper())
             if number is None:
-                raise Stop(f"there is no block with the label {block}")
+                raise Stop(
+                    f"there is no block with the label {block}; add the label, or correct its"
+                    " spelling"
+                )
         else:
             number = whole(block)
         if not 1 <= number < len(self.blocks) or self.blocks[number].row is None:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any
 from weakref import WeakSet
 
-from ..core import Row
-from ..core.errors import Stop
+from ..core import Row, broken_rules
 from ..core.outage import Outage
 from .equipment import Equipment
 from .lines import Line, Waiter
@@ -136,7 +135,7 @@ class Facility(Equipment):
     def check_no_claim_of(self, xact: Mover) -> None:
         # An owner that FUNAVAIL has sent away may line up again.
         if self.owner is xact or (self.is_available and xact.is_suspended_by(self)):
-            raise Stop(f"the transaction asks for {self}, which it has already taken")
+            raise broken_rules.already_taken("transaction", self)
 
     def break_in(self, outsider: Outsider) -> None:
         """As a PREEMPT in interrupt mode, but a higher priority displaces a preemptor too."""
@@ -169,7 +168,7 @@ class Facility(Equipment):
         elif self._relieved is not None and xact in self._relieved:
             self._relieved.remove(xact)
         else:
-            raise Stop(f"the transaction gives back {self}, which it does not own")
+            raise broken_rules.not_owned("transaction", self)
 
     def take_from(self, holder: Holder) -> None:
         """An outsider gives it back, for itself or for a transaction."""

@@ -8,7 +8,7 @@ from math import inf
 from types import GeneratorType
 from typing import Any
 
-from ..core import native
+from ..core import broken_rules, native
 from ..core.arithmetic import Value, as_time, bounded
 from ..core.errors import MissingYield, Stop
 from ..core.parameters import Parameters, parameters_for
@@ -20,7 +20,9 @@ from .scheduler import Action, Scheduler
 from .signals import END, ONWARD, REST, Next, Redirect, Segment, Signal, check_segment
 
 _CHECK_MASK = CHECK_EVERY - 1
-_MISSING_RETURN = "the transaction goes on after its end: a `return` is missing"
+_MISSING_RETURN = (
+    "the transaction goes on after its end: a `return` is missing before `xact.terminate`"
+)
 _MOST_STORAGES = 15  # a producer enters without end, and others leave for it
 _PAUSE = -inf  # the key of a STEP's or a STOP's turn, which comes at once in any dialect
 _ENDED = Place("nothing: it has ended")
@@ -231,7 +233,9 @@ class Mover(Holder):
     _joined_at: float
 
     def __init__(self) -> None:
-        raise TypeError("a transaction comes from `generate`, `split` or `inject`")
+        raise TypeError(
+            "a transaction cannot be made directly; it comes from `generate`, `split` or `inject`"
+        )
 
     def come_to_life(self, population: Population, number: int, priority: float) -> None:
         self.take_ticket(priority)
@@ -337,7 +341,7 @@ class Mover(Holder):
                 parameter = parameter.upper()
                 self._scheduler.names.number(parameter)
         elif parameter < 1:
-            raise Stop(f"there is no parameter {parameter}; numbers start at 1")
+            raise broken_rules.no_parameter(parameter)
         return parameter
 
     def set_parameter(self, parameter: Any, value: Value) -> None:
@@ -562,7 +566,7 @@ class Mover(Holder):
     def answer_within(self, signal: Signal, within: float) -> Any:
         """True if the block has let it in; else the answer comes after its wait."""
         if not within >= 0:
-            raise Stop(f"within= cannot be {within:g}")
+            raise Stop(f"within= cannot be {within:g}; give a time from 0")
         if signal is None:
             return True
         # It comes last in its instant, so what is freed just then is still taken.
@@ -694,7 +698,10 @@ class Mover(Holder):
 
     def check_may_end(self) -> None:
         if self.suspended_by and not self._scheduler.dialect.may_end_preempted:
-            raise Stop(f"the transaction ends while preempted at {self.suspended_by[0]}")
+            raise Stop(
+                f"the transaction ends while preempted at {self.suspended_by[0]}; let it give that"
+                " facility back first"
+            )
         if self.facilities_owned and not self._scheduler.dialect.may_end_owning:
             raise Stop("the transaction ends while it owns a facility; RELEASE that first")
 

@@ -294,7 +294,10 @@ class Scheduler:
         if self.active is not None:
             return self.active
         if self.last_active is None or self.running or not self.dialect.keeps_last_active:
-            raise Stop("an attribute of a transaction is read while none is active")
+            raise Stop(
+                "an attribute of a transaction is read while none is active; read it only in a"
+                " block, not in a command or a GENERATE's operand"
+            )
         return self.last_active
 
     def stand_in(self, waiter: Waiter | None) -> Waiter | None:

@@ -47,7 +47,8 @@ class Timetable:
             before, time = self._last or 0, float(next(self._unread))
             if not (before if was_off else max(before, now)) <= time < inf:
                 raise Stop(
-                    f"the times of arrival must not go back: {time:g} follows {max(before, now):g}"
+                    f"the times of arrival must not go back: {time:g} follows"
+                    f" {max(before, now):g}; sort them"
                 )
             self._last = time
             if time >= now:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..core import Row, native
+from ..core import Row, broken_rules, native
 from ..core.arithmetic import Value, ratio
-from ..core.errors import Stop
 from ..core.histogram import Histogram
 from .entity import Entity, Occupied
 from .mover import Mover
@@ -48,7 +47,7 @@ class Table(Entity):
     def tabulate(self, weight: float) -> None:
         """TABULATE: record the value of the function that the table was defined with."""
         if self._argument is None:
-            raise Stop(f"{self} has no argument to tabulate")
+            raise broken_rules.nothing_to_tabulate(self)
         self.record(native.real(self._argument()), weight)
 
     def record(self, value: float, weight: float = 1) -> None:
@@ -105,7 +104,7 @@ class Queue(Occupied):
 
     def take_in(self, xact: Mover, units: int) -> None:
         if units < 1:
-            raise Stop(f"{units} units cannot join {self}")
+            raise broken_rules.too_few_join(self, units)
         self.occupancy.add(units, self.scheduler.now)
         if self._is_heeded:
             self.changed()
@@ -115,7 +114,7 @@ class Queue(Occupied):
     def let_out(self, xact: Mover, units: int, joined_at: float) -> None:
         """`joined_at` is infinite for one that has never joined."""
         if not 0 <= units <= self.occupancy.content:
-            raise Stop(f"{units} cannot depart from {self}, which holds {self.occupancy.content}")
+            raise broken_rules.too_many_depart(self, units, self.occupancy.content)
         self.occupancy.remove(units, self.scheduler.now)
         if self._is_heeded:
             self.changed()

@@ -5,9 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from ..core import Row
+from ..core import Row, broken_rules
 from ..core.arithmetic import whole
-from ..core.errors import Stop
 from ..core.limits import UNLIMITED
 from ..core.occupancy import checked_capacity
 from .equipment import Equipment
@@ -114,7 +113,7 @@ class Storage(Equipment):
 
     def ask_for(self, xact: Mover, units: int, at: int) -> Signal:
         if not 0 <= units <= self.largest_capacity:
-            raise Stop(f"{self} has {self._units} units, and {units} are asked for")
+            raise broken_rules.beyond_capacity(self, self._units, units)
         free = self._units - self.occupancy.content if self.share is None else self.share.room()
         if units > free or not self.is_available:
             return self._refuse(xact, units, at, self._line(units))
@@ -158,7 +157,7 @@ class Storage(Equipment):
     def give_back(self, holder: Holder, parent: int, units: int) -> None:
         present = units if self.share is None else self.share.leave(holder, units)
         if not 0 <= present <= self.occupancy.content:
-            raise Stop(f"{units} units leave {self}, which has {self.occupancy.content} in use")
+            raise broken_rules.too_many_leave(self, units, self.occupancy.content)
         self.scheduler.restart_scan()
         self.occupancy.remove(present, self.scheduler.now)
         if self._is_heeded:

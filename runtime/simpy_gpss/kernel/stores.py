@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from ..core import Row
+from ..core import Row, broken_rules
 from ..core.arithmetic import Value, bounded, number
 from ..core.cell_types import SPAN
-from ..core.errors import Stop
 from ..core.grid import Grid
 from ..core.selection import truth
 from .entity import Entity
@@ -43,7 +42,7 @@ class Cell(Store):
         if self.scheduler.recording or not self.used or not self.scheduler.acting:
             self._read()
         if self._value is None:
-            raise Stop(f"{self} is UNSPECIFIED")
+            raise broken_rules.unspecified(self)
         return self._value
 
     @value.setter

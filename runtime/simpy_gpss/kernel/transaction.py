@@ -8,7 +8,7 @@ from functools import partial
 from math import inf
 from typing import Any, Literal
 
-from ..core import native
+from ..core import broken_rules, native
 from ..core.arithmetic import Value, as_time, number, truncated, whole
 from ..core.errors import Stop
 from ..core.selection import Criterion, is_enough, passing, truth
@@ -83,7 +83,7 @@ class Transaction(Mover):
         self.enter_block(at)
         lowering = native.real(count)
         if lowering < 0.0:
-            raise Stop(f"the termination count cannot be lowered by {count:g}")
+            raise broken_rules.negative_termination(count)
         if self.facilities_owned or self.suspended_by:
             self.check_may_end()
         self.finish()
@@ -102,7 +102,9 @@ class Transaction(Mover):
         """TRANSFER with a fraction: return True with this probability."""
         self.enter_fork(at)
         if not 0.0 <= probability <= 1.0:
-            raise Stop(f"a probability cannot be {probability:g}")
+            raise Stop(
+                f"a probability cannot be {probability:g}; give TRANSFER a fraction from 0 to 1"
+            )
         return self._population.transfer_stream.generator.chance(float(probability))
 
     def pick(self, first: Value, last: Value, *, at: int = 0) -> int:
@@ -110,7 +112,9 @@ class Transaction(Mover):
         self.enter_fork(at)
         low, high = count_of(first), count_of(last)
         if high < low:
-            raise Stop(f"there are no blocks from {low} to {high} to pick")
+            raise Stop(
+                f"there are no blocks from {low} to {high} to pick; give the earlier block first"
+            )
         self._answer = low + self._population.transfer_stream.generator.below(high - low + 1)
         return self._answer  # type: ignore[no-any-return]
 
@@ -135,7 +139,10 @@ class Transaction(Mover):
         """TRANSFER ALL: wait until a condition holds. The answer is the first such way's method."""
         self.enter_fork(at)
         if not ways:
-            raise Stop("transfer_all needs at least one way")
+            raise Stop(
+                "transfer_all needs at least one way; give it a dict of methods and their"
+                " conditions"
+            )
         return choose(self._population, self, tuple(ways.values()), tuple(ways))
 
     def keep(self, operand: Value) -> Value:
@@ -152,7 +159,7 @@ class Transaction(Mover):
 
     def cannot_execute(self, *, at: int = 0) -> Next:
         """Stop the run at an EXECUTE whose operand leads to no block that it can perform."""
-        raise Stop(f"block {self.executing} cannot be executed")
+        raise Stop(f"block {self.executing} cannot be executed; check the operand of EXECUTE")
 
     def displace(
         self, number: Value, to: Segment, time_left_in: Any = None, *, at: int = 0
@@ -476,9 +483,11 @@ class Transaction(Mover):
     def _span(self, first: Value, last: Value) -> Any:
         low, high = whole(first), whole(last)
         if high < low:
-            raise Stop(f"there are no entities from {low} to {high}")
+            raise Stop(f"there are no entities from {low} to {high}; give the lower number first")
         if high - low >= self._scheduler.limits.entities:
-            self._scheduler.limits.check("entities", high - low + 1, "too many to examine")
+            self._scheduler.limits.check(
+                "entities", high - low + 1, "too many to examine in one COUNT or SELECT"
+            )
         return range(low, high + 1)
 
     # Assembly sets
@@ -500,7 +509,9 @@ class Transaction(Mover):
     def _send_copies(self, count: Any, to: Any, serial: Any, route: Any) -> None:
         population = self._population
         if count < 0:
-            raise Stop(f"a transaction cannot be split into {count} copies")
+            raise Stop(
+                f"a transaction cannot be split into {count} copies; give SPLIT a count from 0"
+            )
         population.check_room(count)
         if serial is not None:
             serial = self.parameter_key(serial)
@@ -607,7 +618,7 @@ class Transaction(Mover):
         self.enter_fork(at)
         limit: float = inf if count is None else truncated(count)
         if limit < 0:
-            raise Stop(f"{limit:g} transactions cannot be unlinked")
+            raise broken_rules.negative_unlink(limit)
         taken = chain.take(limit, back, where)
         if not taken:
             return False

@@ -172,7 +172,9 @@ class AnyModel:
         try:
             self.setup(**keywords)
         except Halt:
-            raise Stop("a definition cannot end the run") from None
+            raise Stop(
+                "a definition cannot end the run; move HALT or EXIT among the commands"
+            ) from None
 
     def _make_engine(
         self, env: simpy.Environment | None, seed: int | None, limits: Limits
@@ -452,11 +454,11 @@ class AnyModel:
 
     def unspecified(self, name: str) -> Value:
         """Stop the run, because an expression uses a temporary that its procedure never sets."""
-        raise Stop(f"the temporary {name} is UNSPECIFIED")
+        raise Stop(f"the temporary {name} is UNSPECIFIED; give it a value before it is read")
 
     def undefined_procedure(self, name: str) -> Value:
         """Stop the run, because the deck calls a procedure that it never defines."""
-        raise Stop(f"there is no procedure {name}")
+        raise Stop(f"there is no procedure {name}; define it with PROCEDURE, or correct the name")
 
     # The clock
 
@@ -512,7 +514,7 @@ class AnyModel:
     def counting(self, first: float, last: float, step: float = 1) -> Iterator[Value]:
         """Yield the values of a DO loop, from `first` to `last` inclusive."""
         if not step:
-            raise Stop("the step of a DO loop cannot be 0")
+            raise Stop("the step of a DO loop cannot be 0; give a positive or a negative step")
         while self.repeat(first <= last if step > 0 else first >= last):
             yield first
             first += step

@@ -109,7 +109,9 @@ class Engine(ABC):
     def start(self, count: float, floor: float = 0) -> simpy.Event:
         """Let the model move. The event fires when the count has fallen to `floor`."""
         if count < 1:
-            raise SimulationError(f"the termination count must be positive, not {count}")
+            raise SimulationError(
+                f"the termination count must be positive, not {count}; give START a count from 1"
+            )
         if self.has_started and self.since(0) == 0 and self.dialect.resets_at_time_zero:
             self.reset()
         self.has_started, self.has_run_out = True, False

@@ -63,7 +63,9 @@ def load_matrix(
     for keyword, value in single.items():
         owner, cell = cell_named(keyword)
         if not owner:
-            raise UnfitValues(f"unknown parameter {keyword}")
+            raise UnfitValues(
+                f"unknown parameter {keyword}; a matrix's cell is named as in {name}_1_1"
+            )
         if owner == name:
             if isinstance(value, str) and not isinstance(cells.get(cell), str):
                 raise UnfitValues(f"parameter {keyword} takes a number, not {value!r}")
@@ -72,7 +74,10 @@ def load_matrix(
         match cell:
             case (row, column) if row in range(1, rows + 1) and column in range(1, columns + 1):
                 if not isinstance(value, Real | str):
-                    raise UnfitValues(f"cell {cell} of parameter {name} cannot be {value!r}")
+                    raise UnfitValues(
+                        f"cell {cell} of parameter {name} cannot be {value!r}; give a number or a"
+                        " string"
+                    )
                 matrix[cell] = value
             case _:
                 raise UnfitValues(f"parameter {name} has no cell {cell}: {size}")

@@ -115,10 +115,13 @@ class _Table:
         self.columns: dict[Hashable, list[Any]] = dict(pairs)
         self.headings = {_name(heading): heading for heading in self.columns}
         if len(self.headings) < len(pairs):
-            raise self.error(f"two columns have one name, among {[name for name, _ in pairs]}")
+            raise self.error(
+                f"two columns have one name, among {[name for name, _ in pairs]}; drop or rename"
+                " one"
+            )
         lengths = {len(values) for _, values in pairs}
         if len(lengths) > 1:
-            raise self.error("the columns differ in length")
+            raise self.error("the columns differ in length; give each a value for every row")
         if not any(lengths):
             raise self.error("the table has no rows; to have no arrivals, set `enabled = False`")
         self._rows = [*frame.index] if hasattr(frame, "columns") else range(max(lengths))
@@ -188,11 +191,15 @@ def _times(table: _Table, now: float, holds: type) -> list[float]:
     times = table.values(heading, holds)
     for index, time in enumerate(times):
         if time < 0:
-            raise table.error(f"time is {time}, but the clock starts at 0", index)
+            raise table.error(f"time is {time}, but the clock starts at 0; shift the times", index)
         if index and time < times[index - 1]:
             raise table.error(f"time {time} follows {times[index - 1]}; sort the rows", index)
         if time < now:
-            raise table.error(f"time {time} has passed, since the clock is at {now:g}", index)
+            raise table.error(
+                f"time {time} has passed, since the clock is at {now:g}; drop the row, or feed the"
+                " table before the run",
+                index,
+            )
     return times
 
 

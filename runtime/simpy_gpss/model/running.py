@@ -86,7 +86,10 @@ class Runner:
         else:
             self._advance_through(self._warmup)
         if self._engine.has_run_out:
-            raise SimulationError("the recorded arrivals have all left within the warm-up")
+            raise SimulationError(
+                "the recorded arrivals have all left within the warm-up; shorten it, or feed more"
+                " arrivals"
+            )
         self._engine.reset()
         self._warm = self._engine.snapshot()
 
@@ -94,7 +97,10 @@ class Runner:
         count, time = warmup
         cut_off = self._advance(count or inf, 0, min(time or inf, self._horizon))
         if cut_off and (not time or time >= self._horizon):
-            raise SimulationError(f"the run ends at clock {self._horizon:g}, within its warm-up")
+            raise SimulationError(
+                f"the run ends at clock {self._horizon:g}, within its warm-up; shorten the"
+                " warm-up, or raise --until"
+            )
 
     def _simulate(self, count: float, floor: float, report: bool) -> Results:
         cut_off = self._advance(count, floor, self._horizon)
@@ -104,7 +110,8 @@ class Runner:
             and self._engine.now <= self._warm.clock
         ):
             raise SimulationError(
-                "the run ends as soon as its warm-up does, so no time is measured"
+                "the run ends as soon as its warm-up does, so no time is measured; shorten the"
+                " warm-up, or raise START"
             )
         if self._warming is not None and not floor:
             warming, self._warming = self._warming, None

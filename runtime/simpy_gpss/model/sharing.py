@@ -208,7 +208,8 @@ class Share:
     def refusal(self, attempt: str) -> Stop:
         return Stop(
             f"{self.equipment} is shared through resources=, so it cannot be {attempt}:"
-            " its other users would know nothing of that"
+            " its other users would know nothing of that; leave it out of resources=, or do"
+            " without that change"
         )
 
     def refusal_of_outage(self) -> Stop:
@@ -436,7 +437,9 @@ def equipment_for(entities: Entities, key: Key, resource: Any) -> Any:
     """The facility or storage of this name, if the resource can stand behind it."""
     facility, storage = entities.facilities.find(key), entities.storages.find(key)
     if facility is not None and storage is not None:
-        raise ParameterError(f"resources= names {key}, which is both a facility and a storage")
+        raise ParameterError(
+            f"resources= names {key}, which is both a facility and a storage; rename one of them"
+        )
     if (equipment := facility or storage) is None:
         known = ", ".join(map(str, [*Named(entities.facilities), *Named(entities.storages)]))
         raise ParameterError(
@@ -448,15 +451,18 @@ def equipment_for(entities: Entities, key: Key, resource: Any) -> Any:
     elif not isinstance(resource, simpy.Resource):
         cause = f"must be a simpy.Resource or a subclass, not {type(resource).__name__}"
     elif type(resource.queue) not in (list, SortedQueue, SharedQueue):
-        cause = "has a queue class of its own, whose order the models could not keep"
+        cause = "has a queue class of its own, whose order the models could not keep; use SimPy's"
     elif resource._env is not equipment.env:
         cause = "is in another environment; give the model the same `env`"
     elif equipment.share is not None:
-        cause = "is given twice"
+        cause = "is given twice, under two of its names or numbers; drop one"
     elif resource.capacity == inf or resource.capacity % 1:
         cause = f"needs a whole capacity, not {resource.capacity}"
     elif resource.capacity != equipment.capacity and (storage is None or storage.is_defined):
-        cause = f"has capacity {resource.capacity}, but the model's is {equipment.capacity}"
+        cause = (
+            f"has capacity {resource.capacity}, but the model's is {equipment.capacity};"
+            " make them equal"
+        )
     else:
         return equipment
     raise ParameterError(f"in resources=, the resource for {equipment} {cause}")

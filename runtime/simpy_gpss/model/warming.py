@@ -86,8 +86,8 @@ class Warming:
         self._timers = [own for own, role in roles.items() if role is Role.TIMER]
         if self._count == 1 and warmup.time and not self._timers:
             raise SimulationError(
-                "a warm-up cannot restart what ends this run: it ends at its first termination, so"
-                f" nothing would be left to measure; {_REMEDY}, or raise START"
+                "this run ends at its first termination, so a warm-up would leave nothing to"
+                f" measure; {_REMEDY}, or raise START"
             )
         # One that ticks many times may do the model's work, and so goes on.
         seen = self._seen

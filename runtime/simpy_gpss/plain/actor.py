@@ -363,7 +363,10 @@ class Actor(simpy.Process):
             return
         lost = [each for each in self.suspended_by if not isinstance(each, Actor)]
         if lost and not dialect.may_end_preempted:
-            raise Stop(f"the process {self.name} ends while preempted at {lost[0]}")
+            raise Stop(
+                f"the process {self.name} ends while preempted at {lost[0]}; let it give that"
+                " facility back first"
+            )
         if self.facilities_owned and not dialect.may_end_owning:
             raise Stop(f"the process {self.name} ends while it owns a facility; release that first")
 

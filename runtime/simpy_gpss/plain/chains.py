@@ -10,8 +10,8 @@ from typing import Any
 
 import simpy
 
+from ..core import broken_rules
 from ..core.arithmetic import Value, whole
-from ..core.errors import Stop
 from ..core.selection import is_enough, passing
 from ..model.base import AnyModel, engine_of
 from .actor import Actor, Wait
@@ -102,7 +102,7 @@ class Chain(Occupied):
         """
         limit = inf if count is None else whole(count)
         if limit < 0:
-            raise Stop(f"{limit} transactions cannot be unlinked")
+            raise broken_rules.negative_unlink(limit)
         if not self._links:
             self._is_claimed = False
         test: dict[str, Any] = {} if where is None else {"where": lambda link: where(link.member)}
@@ -183,7 +183,7 @@ class Family:
         dispatcher = self._dispatcher
         if (meeting := dispatcher.meetings.get((self._key, place))) is None:
             if whole(count) < 1:
-                raise Stop(f"the count must be positive, not {whole(count)}")
+                raise broken_rules.too_few_relatives(whole(count))
             if whole(count) == 1:
                 return self._answer(True, priority)
             meeting = Meeting(dispatcher, (self._key, place), whole(count))

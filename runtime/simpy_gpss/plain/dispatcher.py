@@ -216,7 +216,9 @@ class Dispatcher:
         if isinstance(event, Turn):
             actor.precedence = event.precedence if event.actor is actor else actor.precedence
         elif not isinstance(event, simpy.Event):
-            message = f"the process has yielded {event!r}, which is no event; `yield from` a method"
+            message = (
+                f"the process has yielded {event!r}, which is no event; `yield from` runs a method"
+            )
             actor.go_on_with(failure(self.env, Stop(message)))
             return False
         elif event.callbacks is None and type(event) is self._actor_class:  # as at an ASSEMBLE

@@ -209,7 +209,8 @@ class PlainEngine(Engine):
             if self.ends_with_recorded(self.roster.live):
                 return False
             cause = f"nothing is left to happen, and the termination count is {self.roster.count:g}"
-            raise Deadlock(cause + self._describe_waits(), clock=as_time(self.now))
+            cause += self._describe_waits() or "; lower the count of START, or add a timer"
+            raise Deadlock(cause, clock=as_time(self.now))
         return not finished.processed
 
     def _describe_waits(self) -> str:
@@ -248,7 +249,7 @@ class PlainEngine(Engine):
                 " given an `env`; use the model's own, or make a new model for each run"
             )
         if self.env.active_process is not None:
-            raise Stop("a process cannot CLEAR its own model")
+            raise Stop("a process cannot CLEAR its own model; call clear() between runs")
         self.wipes, self.roster.finished = self.wipes + 1, None
         self.visits.restart()
         self.entities.drop_own_outages()

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import simpy
 
-from ..core import Row
+from ..core import Row, broken_rules
 from ..core.arithmetic import Value, bounded, ratio
 from ..core.cell_types import SPAN
 from ..core.errors import Stop
@@ -203,7 +203,7 @@ class Queue(Occupied):
         """QUEUE: begin a measured wait, and return the place that `depart` can take."""
         dispatcher, now = self._dispatcher, self.env._now
         if (count := 1 if units == 1 else count_of(units)) < 1:
-            raise Stop(f"{count} units cannot join {self}")
+            raise broken_rules.too_few_join(self, count)
         self._occupancy.add(count, now)
         dispatcher.count_change()
         if self.watchers or not self._is_used:
@@ -230,7 +230,7 @@ class Queue(Occupied):
         if type(place) is _HostsPlace and place.era is not self._era:
             return  # the CLEAR has taken it out
         if not 0 <= count <= self._occupancy.content:
-            raise Stop(f"{count} cannot depart from {self}, which holds {self._occupancy.content}")
+            raise broken_rules.too_many_depart(self, count, self._occupancy.content)
         self._occupancy.remove(count, now)
         if self.watchers or not self._is_used:
             self._change()
@@ -311,7 +311,7 @@ class Table(Entity):
     def tabulate(self, weight: float = 1) -> None:
         """TABULATE: record the value of the function that the table was defined with."""
         if self._argument is None:
-            raise Stop(f"{self} has no argument to tabulate")
+            raise broken_rules.nothing_to_tabulate(self)
         self.record(self._argument(), weight)
 
     def record(self, value: float, weight: float = 1) -> None:
@@ -365,7 +365,7 @@ class Savevalue(Store):
         """The stored value. Setting it wakes those who wait on a condition that reads it."""
         self._read()
         if self._value is None:
-            raise Stop(f"{self} is UNSPECIFIED")
+            raise broken_rules.unspecified(self)
         return self._value
 
     @value.setter

@@ -364,4 +364,7 @@ def release(resource: simpy.Resource) -> None:
         own = (each for each in resource.users if each.proc is each.env.active_process)
         resource.release(next(own, resource.users[0]))
     else:
-        raise Stop("a resource that nobody holds is given back")
+        raise Stop(
+            "a resource that nobody holds is given back; check that every way here requests it"
+            " first"
+        )

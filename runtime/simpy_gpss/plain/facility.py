@@ -6,9 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from simpy.resources.resource import Preempted
 
-from ..core import Row
+from ..core import Row, broken_rules
 from ..core.arithmetic import Value
-from ..core.errors import Stop
 from ..core.outage import Outage
 from .actor import Actor, Method
 from .equipment import Equipment, Held, Request
@@ -112,7 +111,7 @@ class Server(Equipment):
             # An owner that an outage has sent away may line up again.
             is_displaced = actor is not None and self._available and self in actor.suspended_by
             if is_displaced or (owner and owner.proc is request.proc is not None):
-                raise Stop(f"the process asks for {self}, which it has already taken")
+                raise broken_rules.already_taken("process", self)
             if not (request.mode and self._yields_to(request.mode, request.precedence)):
                 return self._line_up(request)
         if actor is not None and actor.on_admission:
@@ -245,7 +244,7 @@ class Server(Equipment):
         for request in (*self.users, *self._displaced):
             if request.proc is process:
                 return request
-        raise Stop(f"the process gives back {self}, which it does not own")
+        raise broken_rules.not_owned("process", self)
 
     def _pass_on(self) -> None:
         if not self._available:

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, TypeVar
 
 import simpy
 
+from ..core import broken_rules
 from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
 from ..core.limits import Limits
@@ -233,7 +234,7 @@ class Model(AnyModel):
         dispatcher = self._dispatcher
         dispatcher.collect()
         if not dispatcher.starting:
-            raise Stop("admission() must follow the start of an arrival")
+            raise Stop("admission() must follow the start of an arrival; call `env.process` first")
         hold_up = HoldUp(dispatcher, dispatcher.roster.caller(), None)
         dispatcher.starting[-1].on_admission += (hold_up,)
         return hold_up
@@ -269,7 +270,7 @@ class Model(AnyModel):
     def transaction(self, number: float) -> Actor:
         """Return the live process with this transaction number."""
         if (actor := self._find(number)) is None:
-            raise Stop(f"there is no transaction {whole(number)}")
+            raise broken_rules.no_transaction(whole(number))
         return actor
 
     def _find(self, number: float) -> Actor | None:

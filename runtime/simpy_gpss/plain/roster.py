@@ -8,6 +8,7 @@ from typing import Any
 
 import simpy
 
+from ..core import broken_rules
 from ..core.arithmetic import Value, bounded, number, whole
 from ..core.errors import Stop
 from ..core.parameters import Parameters, parameters_for
@@ -23,7 +24,7 @@ class Carried(Parameters):
         if isinstance(key := self.key(given), str):
             self.names.number(key)
         elif key < 1:
-            raise Stop(f"there is no parameter {key}; numbers start at 1")
+            raise broken_rules.no_parameter(key)
         super().__setitem__(key, bounded(value))
 
     def tag(self, values: dict[str, Value]) -> None:
@@ -81,7 +82,9 @@ class Roster:
         if process.number:
             self.by_number[process.number] = process
         if len(self.live) > self._most_live:
-            self._dispatcher.limits.check("transactions", len(self.live), "processes pile up")
+            self._dispatcher.limits.check(
+                "transactions", len(self.live), "processes pile up, arriving faster than they end"
+            )
         return process
 
     def dismiss(self, actor: Any) -> None:
@@ -101,7 +104,7 @@ class Roster:
     def count_down(self, count: float) -> None:
         """TERMINATE. At the floor the run ends, before anyone else moves."""
         if count < 0:
-            raise Stop(f"the termination count cannot be lowered by {count:g}")
+            raise broken_rules.negative_termination(count)
         if not (count := whole(count)):
             return
         actor = self._dispatcher.active
@@ -121,12 +124,18 @@ class Roster:
         """The active process. One that the owner has started becomes a guest by asking."""
         if (process := self._env._active_proc) is None:
             if self.last_active is None or not self._dispatcher.dialect.keeps_last_active:
-                raise Stop("an attribute of a process is read while none is active")
+                raise Stop(
+                    "an attribute of a process is read while none is active; read it only inside"
+                    " a process"
+                )
             return self.last_active
         if self.own(process):
             return process
         if type(process) is not simpy.Process:
-            raise Stop("a process of one model cannot wait or act as one of another")
+            raise Stop(
+                "a process of one model cannot wait or act as one of another; start a process in"
+                " each model, and let them share a simpy.Resource or an event"
+            )
         guest = self.adopt(process, None)
         guest.outlasts_clear = True
         guest.callbacks.append(self.dismiss)

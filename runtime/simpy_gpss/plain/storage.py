@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import simpy
 
-from ..core import Row
+from ..core import Row, broken_rules
 from ..core.arithmetic import whole
 from ..core.errors import Stop
 from ..core.limits import UNLIMITED
@@ -96,7 +96,7 @@ class Units(Equipment):
         request.comes_back = True
         if units != 1:
             if not 0 <= units <= self.largest_capacity:
-                raise ValueError(f"{self} has {self._units} units, and {units} are requested")
+                raise broken_rules.request_beyond_capacity(self, self._units, units)
             request.amount = whole(units)
         return settle(request) if self.ask(request) else request
 
@@ -128,7 +128,7 @@ class Units(Equipment):
             leaver = dispatcher.roster.own(self.env.active_process) or (request and request.proc)
             present = self.share.leave(leaver, units)
         if not 0 <= present <= occupancy.content:
-            raise Stop(f"{units} units leave {self}, which has {occupancy.content} in use")
+            raise broken_rules.too_many_leave(self, units, occupancy.content)
         dispatcher.restarts = True
         occupancy.remove(present, self.env._now)
         if self.watchers or not self._is_used:
@@ -281,7 +281,7 @@ class Pool(Amounts, simpy.Container):
         request = Request(self, self._dispatcher, priority)
         request.amount = units = self._whole(amount)
         if not 0 <= units <= self.largest_capacity:
-            raise Stop(f"{self} has {self.capacity} units, and {units} are asked for")
+            raise broken_rules.beyond_capacity(self, self.capacity, units)
         return settle(request) if self.ask(request) else request
 
     def put(self, amount: float = 1) -> simpy.Event:  # type: ignore[override]
@@ -298,7 +298,10 @@ class Pool(Amounts, simpy.Container):
 
     def _whole(self, amount: float) -> int:
         if (units := count_of(amount)) != amount and not self._dispatcher.is_format_2:
-            raise Stop(f"{self} has whole units only, so it cannot take or give {amount:g}")
+            raise Stop(
+                f"{self} has whole units only, so it cannot take or give {amount:g}; round the"
+                " amount"
+            )
         return units
 
 
@@ -330,7 +333,7 @@ class Places(Units):
 
     def request_of(self, process: object) -> Request:
         if not self._held:
-            raise Stop(f"1 units leave {self}, which has 0 in use")
+            raise broken_rules.too_many_leave(self, 1, 0)
         if own := self._held.get(process):
             return own[0]
         # The host's processes give back their own, so theirs are the last choice.

@@ -65,7 +65,10 @@ def analyze(matrix: Any, replicate_dimension: int, interactions: int) -> Anova:
         raise Stop(f"ANOVA takes a dimension of {matrix} or 0, and an interaction limit of 1 to 3")
     cells = dict(matrix.cells(but=None))
     if len(cells) < 2:
-        raise Stop(f"{matrix} has too few results for ANOVA")
+        raise Stop(
+            f"{matrix} has too few results for ANOVA; it needs at least 2 cells that are not"
+            " UNSPECIFIED"
+        )
     levels, values = np.array(list(cells)), np.array([float(number(v)) for v in cells.values()])
     factors = [d for d in range(len(matrix.shape)) if d + 1 != replicate_dimension]
     design, rank, residuals = np.ones((len(values), 1)), 1, values - values.mean()
@@ -73,7 +76,10 @@ def analyze(matrix: Any, replicate_dimension: int, interactions: int) -> Anova:
     for term in (c for size in range(1, interactions + 1) for c in combinations(factors, size)):
         which = np.unique(levels[:, term], axis=0, return_inverse=True)[1].ravel()
         if len(values) * (design.shape[1] + which.max()) > _MAX_DESIGN:
-            raise Stop(f"{matrix} has too many results for ANOVA")
+            raise Stop(
+                f"{matrix} has too many results for ANOVA; lower the interaction limit, or use"
+                " fewer levels"
+            )
         design = np.hstack([design, which[:, None] == np.arange(which.max() + 1)])
         weights, _, new_rank, _ = np.linalg.lstsq(design, values, rcond=None)
         left = values - design @ weights

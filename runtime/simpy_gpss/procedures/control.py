@@ -34,7 +34,9 @@ def fill_picture(picture: Iterable[str], values: Iterable[Value]) -> list[str]:
 
     lines = [_FIELD.sub(fill, line).rstrip() for line in picture]
     if left:
-        raise Stop(f"the picture has no field for {len(left)} of its values")
+        raise Stop(
+            f"the picture has no field for {len(left)} of its values; add a run of * for each"
+        )
     return lines
 
 
@@ -58,7 +60,9 @@ class Record:
             elif self._may_end:
                 self.ended = True
             else:
-                raise Stop("GETLIST has reached the end of its data")
+                raise Stop(
+                    "GETLIST has reached the end of its data; supply more, or give it END=label"
+                )
         return present if self.ended or self.failed else self._words.popleft()
 
     def real(self, present: Value = 0) -> Value:
@@ -67,7 +71,10 @@ class Record:
         if _NUMBER.fullmatch(word):
             return number(word)
         if not self._may_fail:
-            raise Stop(f"GETLIST needs a number, and found {word!r}")
+            raise Stop(
+                f"GETLIST needs a number, and found {word!r}; correct the data, or give it"
+                " ERR=label"
+            )
         self.failed = True
         return present
 

@@ -16,7 +16,7 @@ _WIDEST = 2.0**53
 def count_of(value: float) -> int:
     """An operand that counts units or transactions."""
     if not -_WIDEST <= value <= _WIDEST:
-        raise Stop(f"a count cannot be {value:g}")
+        raise Stop(f"a count cannot be {value:g}; it must lie within ±2^53")
     count = native.small_integer(value)
     return count if count == value else native.small_integer(truncated(value))
 
@@ -41,4 +41,4 @@ def draw_delay(stream: Stream, whole_numbers: bool, mean: Any, spread: Any, clos
     if spread is not None and spread > mean:
         hint = "a decimal fraction takes a point, not a comma"
         raise Stop(f"negative delay: the spread {spread:g} exceeds the mean {mean:g} ({hint})")
-    raise Stop(f"a delay cannot be {delay:g}")
+    raise Stop(f"a delay cannot be {delay:g}; it must be finite and not negative")

@@ -122,7 +122,11 @@ class Distributions:
 
     def beta(self, low: float, high: float, shape1: float, shape2: float) -> float:
         """Draw from the beta distribution, stretched from `low` to `high`."""
-        _require(low < high and shape1 > 0 and shape2 > 0, "BETA", "min < max and shapes > 0")
+        _require(
+            low < high and shape1 > 0 and shape2 > 0,
+            "BETA",
+            "min must be below max, and both shapes positive",
+        )
         return low + (high - low) * self._beta(shape1, shape2)
 
     def binomial(self, trials: float, probability: float) -> int:

@@ -168,7 +168,10 @@ def _listed(name: str, read: Lookup, ys: list[Value]) -> Lookup:
     def value() -> Value:
         position = whole(read())
         if not 1 <= position <= len(ys):
-            raise Stop(f"function {name} has positions 1 to {len(ys)}, not {position}")
+            raise Stop(
+                f"function {name} has positions 1 to {len(ys)}, not {position}; add points, or"
+                " keep its argument in that range"
+            )
         return ys[position - 1]
 
     return value

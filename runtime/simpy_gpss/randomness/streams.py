@@ -111,7 +111,9 @@ class Streams(dict[int, Stream]):
 
     def reseed(self, number: int, rmult: int) -> None:
         if rmult % MODULUS == 0 or (rmult < 0 and self._kind == "minuteman"):
-            raise Stop(f"{rmult} cannot seed stream {number}")
+            raise Stop(
+                f"{rmult} cannot seed stream {number}; give RMULT a seed from 1 to {MODULUS - 1:,}"
+            )
         self[number].generator = self._generator(number, rmult)
 
 

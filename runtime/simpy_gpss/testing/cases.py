@@ -95,8 +95,12 @@ def read_cases(path: Path) -> list[Case]:
                 for case in stored["cases"]
             ]
     except (ValueError, KeyError, TypeError) as error:
-        raise UnreadableFigures(f"{path}: the stored figures are damaged: {error!r}") from None
-    raise UnreadableFigures(f"{path}: format {stored['format']!r} needs a later gpss2simpy")
+        raise UnreadableFigures(
+            f"{path}: the stored figures are damaged: {error!r}; restore the file"
+        ) from None
+    raise UnreadableFigures(
+        f"{path}: format {stored['format']!r} needs a later gpss2simpy; upgrade it"
+    )
 
 
 def text_of(cases: list[Case]) -> str:

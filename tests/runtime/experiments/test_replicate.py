@@ -129,7 +129,8 @@ def test_failed_runs_lose_no_others(cli):
     assert outcome.status == 1
     assert {(run["gap"], run["replication"]) for run in data["runs"]} == {(1, 1), (1, 2)}
     for failure in data["failures"]:
-        assert f"(seed {failure['seed']}, gap=0): division by zero (block 2" in outcome.err
+        assert f"(seed {failure['seed']}, gap=0): division by zero" in outcome.err
+        assert "(block 2 ADVANCE" in outcome.err
     assert len(data["failures"]) == 2
 
 

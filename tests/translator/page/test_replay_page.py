@@ -271,7 +271,7 @@ def test_page_of_a_large_deck_with_long_lines_is_small(replay, tmp_path):
     [
         ("--replay-from=-1", "no clock time"),
         ("--replay-from=nan", "no clock time"),
-        ("--replay-steps=1.5", "no whole number"),
+        ("--replay-steps=1.5", "not a whole number"),
         ("--replay-steps=100001", "at most 100000"),
     ],
 )
