@@ -83,7 +83,7 @@ class CardOperandParser(OperandParser):
         return self.expression(field)
 
     def _clear(self, statement: Statement, fields: list[Field]) -> Instruction:
-        """Its operands are the savevalues and matrices that it spares."""
+        """A CLEAR, whose operands are the savevalues and matrices that it spares."""
         named = {f"spared {n}": field for n, field in enumerate(fields)}
         spared = tuple(Operand(name, Role.VALUE, optional=True) for name in named)
         command = Instruction(statement, replace(statement.traits, operands=spared), fields=named)

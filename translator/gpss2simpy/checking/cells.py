@@ -38,7 +38,7 @@ def writes(instruction: Instruction) -> Iterator[tuple[str, Expression, Expressi
 
 
 def identity(node: Expression, program: Program) -> Key | None:
-    """The same for a number and a name that EQU gives it; None if only the run can tell."""
+    """A cell's key, alike for a number and its EQU name; None if only the run can tell."""
     if isinstance(node, Name) and HOLE.match(node.name):
         return None
     number = program.constant(node)

@@ -164,7 +164,7 @@ def measured_start(program: Program) -> Instruction | None:
 
 
 def with_start(program: Program, start: int | None) -> Program:
-    """As if the deck's measured START had this count, or the deck ended with such a START."""
+    """The program with this count in its measured START, or with such a START added."""
     if start is None:
         return program
     if not isinstance(start, int) or start < 1:

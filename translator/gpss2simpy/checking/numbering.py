@@ -32,7 +32,7 @@ class Numbering:
         self._untyped: list[tuple[Key, Use]] = []
         self._seen: dict[tuple[str, str], dict[Key, None]] = defaultdict(dict)
         self.numbers: dict[tuple[str, str, Key], int] = {}
-        """By kind, type and key."""
+        """The number of each entity or cell, by kind, type and key."""
         cell_types = (pair for i in instructions for pair in i.cell_types.items())
         declared = {family[1] for name, family in cell_types if name.startswith("declared")}
         self.usual_parameter_type = declared.pop() if len(declared) == 1 else "H"

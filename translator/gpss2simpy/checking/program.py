@@ -93,7 +93,7 @@ class Program:
     deck: Deck
     dialect: Dialect
     blocks: list[Instruction] = field(default_factory=list)
-    """As they stand at the end of the deck."""
+    """The blocks as they stand at the end of the deck."""
     commands: list[Instruction] = field(default_factory=list)
     labels: dict[str, int] = field(default_factory=dict)
     definitions: dict[str, dict[Key, list[Instruction]]] = field(
@@ -111,7 +111,7 @@ class Program:
     undefined_times: dict[str, str] = field(default_factory=dict)
     """Names without a value that a delay would take as its time, and what may have been meant."""
     class_name: str = ""
-    """If the user has chosen one."""
+    """The name of the model's class, if the user has chosen one."""
     text_holders: set[str] = field(default_factory=set)
     _constants: dict[str, float | None] = field(default_factory=dict)
 
@@ -123,7 +123,7 @@ class Program:
         return self.blocks[number - 1] if 1 <= number <= len(self.blocks) else None
 
     def all_blocks(self) -> Iterator[Instruction]:
-        """With those that are replaced between runs."""
+        """The blocks, including those that are replaced between runs."""
         for block in self.blocks:
             yield from block.versions()
 

@@ -32,11 +32,11 @@ class Use:
 
     @property
     def names_entity(self) -> bool:
-        """Or a parameter."""
+        """Whether the expression names an entity or a parameter."""
         return self.role not in ("number", "value", "term", "keyword", "class", "block")
 
     def walk(self) -> Iterator[Use]:
-        """It, and the uses within it."""
+        """This use, and the uses within it."""
         return nodes.preorder(self, Use._parts)
 
     def _parts(self) -> list[Use]:

@@ -19,7 +19,7 @@ _PREFIXES = {"parameter": "P$", "savevalue": "X$", "variable": "V$", "function":
 
 
 def undefined_times(program: Program) -> dict[str, str]:
-    """Each such name, and what may have been meant."""
+    """Each name without a value that a delay reads, and what may have been meant."""
     spellings = {
         str(key): f"{prefix}{key}"
         for kind, prefix in _PREFIXES.items()

@@ -11,7 +11,7 @@ from .program import FORMULA_KINDS, Instruction, Program
 
 
 def parts(program: Program, roots: Iterable[Expression]) -> Iterator[Expression]:
-    """All within these expressions, and within the functions and variables that they read."""
+    """The nodes of these expressions, and of the functions and variables that they read."""
     pending, seen = list(roots), set[Instruction]()
     while pending:
         for node in nodes.walk(pending.pop()):

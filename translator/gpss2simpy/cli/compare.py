@@ -98,7 +98,7 @@ def _print_several(
     judged: list[tuple[Path, list[OldReport], Verdict]],
     arguments: argparse.Namespace,
 ) -> None:
-    """In the order of the run. Only the first report that differs gets replications."""
+    """Print the reports in the run's order. Only the first that differs gets replications."""
     judged.sort(key=lambda each: min((c.report for c in each[2].comparisons), default=inf))
     _tell_of_run(subject, [verdict for *_, verdict in judged], arguments)
     spreads_left = arguments.n > 0

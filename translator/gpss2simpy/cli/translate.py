@@ -98,7 +98,7 @@ def _write_runtime(output: Path, source: str) -> None:
 
 
 def _proved_options(arguments: argparse.Namespace, given: Options) -> Options:
-    """Those with which `compare` finds the deck identical to the report."""
+    """The options with which `compare` finds the deck identical to the report."""
     olds, options = read_for(arguments.deck, arguments.report, given)
     subject = open_subject(arguments.deck, options)
     with locating(subject):

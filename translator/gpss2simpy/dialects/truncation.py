@@ -42,9 +42,9 @@ class _Fraction(Enum):
 
     KEPT = auto()
     DROPPED = auto()
-    """In whole numbers only."""
+    """Dropped in a dialect of whole numbers only."""
     ALWAYS_DROPPED = auto()
-    """In both readings, as in an entity's number."""
+    """Dropped in both readings, as in an entity's number."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class _Use:
     node: Expression
     fraction: _Fraction
     arithmetic: tuple[str, str] = ("operand", "operand")
-    """That of `Scope`, in whole and in real numbers."""
+    """The `Scope.arithmetic` in whole and in real numbers."""
 
 
 class Truncation:
@@ -101,7 +101,7 @@ class Truncation:
                     yield _doubt(*found, instruction.source.line, harmed)
 
     def _operands(self, instruction: Instruction) -> Iterator[tuple[_Use, bool]]:
-        """Each with whether it is a time. Variables, functions and names count where they are read."""
+        """Each operand, and whether it is a time. Formulas and names count where they are read."""
         if instruction.verb.defines in ("variable", "function", "name"):
             return
         operands = dict(instruction.operands)

@@ -25,7 +25,7 @@ _NEARBY = 6
 
 
 def arrival_names(program: Program) -> dict[int, str]:
-    """By the GENERATE's number. None of them takes the name of anything else in the deck."""
+    """A method's name for each GENERATE's number. None takes another name of the deck."""
     keys = chain(*program.used.values(), *program.definitions.values(), program.labels)
     taken = {base_name(str(key)) for key in keys}
     wishes = {

@@ -66,7 +66,7 @@ def trace(items: list[Item], origins: list[Line]) -> None:
 
 class Commands:
     emitters: ClassVar[Mapping[str, Callable[[Any, Instruction], str | list[Item]]]] = EMITTERS
-    """By verb. A target replaces some with `{**Commands.emitters, verb: emitter}`, and adds INTEGRATE."""
+    """The emitter of each verb. A target replaces some, and adds that of INTEGRATE."""
 
     def __init__(self, program: Program, expressions: Expressions) -> None:
         self.program = program

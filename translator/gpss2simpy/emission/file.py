@@ -19,7 +19,7 @@ from .expressions import Expressions
 
 class Translation(NamedTuple):
     draft: list[str]
-    """Its lines still know the deck lines that they come from."""
+    """The unformatted lines, which still know the deck lines that they come from."""
     source: str
 
 
@@ -42,7 +42,7 @@ def opening_docstring(program: Program, *paragraphs: list[str]) -> str:
 
 @contextmanager
 def opening_set_aside(program: Program) -> Iterator[None]:
-    """Meanwhile the first statement lacks the comments that go into the docstring."""
+    """For a time, take from the first statement the comments that go into the docstring."""
     first = program.deck.statements[0]
     heading, first.above = first.above, split_opening(first.above)[1]
     try:
@@ -72,7 +72,7 @@ _NOT_HANDLES = ("function", "variable")
 
 
 def procedure_numbers(program: Program) -> list[Item]:
-    """They shift the numbers of all other names, which a report prints and a deck can read."""
+    """Number the procedures' names first, as World does, since that shifts all other names."""
     return [
         Simple(call("self.named", literal(name)), Remark(beside="World numbers procedures first"))
         for name in program.definitions["procedure"]

@@ -20,10 +20,10 @@ _SPARSE = 4
 @dataclass
 class MatrixLiteral:
     target: nodes.Sna
-    """That of its first INITIAL."""
+    """The target of the matrix's first INITIAL."""
     cells: dict[Cell, Instruction]
     shape: Cell
-    """Empty if only the cells that are set may be listed."""
+    """Rows and columns; empty if only the cells that are set may be listed."""
 
     def in_signature(self, values: dict[Cell, Code]) -> str:
         """The rows as a default value, if they are constants that fit on a line each."""

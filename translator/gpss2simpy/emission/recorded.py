@@ -17,7 +17,7 @@ _HOLDS = {Kind.ANY: "str", Kind.NUMBER: None}
 
 
 def source_label(generate: Instruction) -> str:
-    """Its key in `model.sources`."""
+    """A GENERATE's key in `model.sources`."""
     return generate.source.label or f"GENERATE_{generate.number}"
 
 

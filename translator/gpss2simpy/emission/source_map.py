@@ -40,7 +40,7 @@ def _statements(root: ast.AST) -> Iterator[ast.stmt]:
 
 
 def _own_lines(node: ast.stmt | ast.expr) -> range:
-    """Without those of the statements inside it."""
+    """A node's line numbers, without those of the statements inside it."""
     if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Try):
         return range(node.lineno, node.lineno + 1)
     heading = getattr(node, "test", None) or getattr(node, "iter", None) or node

@@ -9,7 +9,7 @@ from typing import Protocol, TypeAlias
 
 class Vertex(Protocol):
     def targets(self) -> Sequence[object]:
-        """None, one, or those for true and for false. Any but an `int` leaves the graph."""
+        """The next nodes: none, one, or for true and false. Any but an `int` leaves the graph."""
 
     def is_counted(self) -> bool:
         """A LOOP, which stays inside the method around it."""

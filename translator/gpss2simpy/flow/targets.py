@@ -13,7 +13,7 @@ from ..syntax import nodes
 from ..syntax.nodes import Expression
 
 Values = frozenset[float] | None
-"""None stands for any value."""
+"""The values that an expression can take; None stands for any value."""
 _MOST_COMBINATIONS = 10_000
 _MOST_STEPS = 40
 

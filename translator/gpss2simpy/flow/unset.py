@@ -24,7 +24,7 @@ _UPDATING = ("LOOP", "INDEX")
 
 
 def read_before_set(program: Program) -> dict[Instruction, list[Use]]:
-    """By GENERATE, one use of each such parameter. Those that have none are left out."""
+    """By GENERATE, one use of each parameter that may be read before it is set, if any."""
     return _Liveness(program).at_sources()
 
 
@@ -94,7 +94,7 @@ class _Liveness:
         return {cell for cell in cells if cell[1] is not None}
 
     def _reads(self, block: Instruction) -> set[Cell]:
-        """With what the variables, functions, tables and procedures read that it evaluates."""
+        """The parameters that a block reads, also through formulas, tables and procedures."""
         program, found = self._program, set[Cell]()
         pending, seen = [block], {block}
         if calls_out(program, block.expressions()):

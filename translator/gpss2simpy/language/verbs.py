@@ -75,49 +75,49 @@ class Verb:
     """Transactions begin here, and none may enter."""
     ends: bool = False
     transfers: bool = False
-    """It does nothing but choose the next block, in one of `TRANSFER_MODES`."""
+    """The block does nothing but choose the next block, in one of `TRANSFER_MODES`."""
     exits: bool = False
     """As a rule a transaction does not go on to the next block."""
     delays: bool = False
-    """Its first operands are a mean time and a spread."""
+    """The block's first operands are a mean time and a spread."""
     waits: bool = False
     """A transaction may give up its turn in it."""
     wakes: bool = False
-    """It changes an entity, for which another transaction may be waiting."""
+    """The block changes an entity, for which another transaction may be waiting."""
     may_refuse: bool = False
     has_condition: bool = False
-    """It refuses while its condition fails, unless it has an exit."""
+    """The block refuses while its condition fails, unless it has an exit."""
     counts_down: bool = False
     borrows: bool = False
-    """It does what another block does."""
+    """The block does what another block does."""
     makes_arrivals: bool = False
 
     # What a command does
     runs: bool = False
     starts: bool = False
-    """It runs until a termination count is used up."""
+    """The command runs until a termination count is used up."""
     pauses: bool = False
-    """It can end a run before that."""
+    """The command can end a run before that."""
     clears: bool = False
     prepares: bool = False
-    """It may stand between two runs without showing anything."""
+    """The command may stand between two runs without showing anything."""
     declares: bool = False
-    """It defines no entity, yet belongs with the definitions."""
+    """The command defines no entity, yet belongs with the definitions."""
     initializes: bool = False
-    """It gives a savevalue, matrix or switch a value."""
+    """The command gives a savevalue, matrix or switch a value."""
     presets: bool = False
-    """Its value can be a parameter of the model."""
+    """The command's value can be a parameter of the model."""
     nesting: int = 0
     """1 if it opens a DO or IF, -1 if it closes one."""
     drives_window: bool = False
     holds: Kind | None = None
     """The kind of value of the variable or ampervariable, if the verb settles it."""
     keeps_fraction: bool = False
-    """Its formula is truncated only at the end, if at all."""
+    """The variable's formula is truncated only at the end, if at all."""
 
     # How it is written
     assigns: bool = False
-    """Its first operand is `target=value`."""
+    """The statement's first operand is `target=value`."""
     has_io_list: bool = False
     has_picture: bool = False
     has_points: bool = False

@@ -197,7 +197,7 @@ def _evidence(match: Match, module: Setting) -> FittingReport:
 
 
 def _reproduced(path: str, verdict: Verdict, start: int | None) -> FittingReport:
-    """It has the old figures under the run's names, without the report's counts of its own rows."""
+    """A reproduced report's figures under the run's names, without its counts of its own rows."""
     found: Rows = {}
     for comparison in verdict.comparisons:
         rows = printed_rows(verdict.reports[comparison.report])

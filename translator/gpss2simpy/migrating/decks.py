@@ -49,7 +49,7 @@ class ArchiveWorkers:
         return [future.result() for future in futures]
 
     def run(self, function: Callable[..., _R], *arguments: object, at_least: float = 0) -> _R:
-        """Call it in this thread's process, within the time limit. Raises WorkerLost."""
+        """Call a function in this thread's process, within the time limit. Raises WorkerLost."""
         try:
             return self.pool.call(partial(function, *arguments), max(self.time_limit, at_least))
         except WorkerLost as lost:
@@ -60,7 +60,7 @@ class ArchiveWorkers:
             raise WorkerLost(f"gpss2simpy failed on it: {type(error).__name__}: {error}") from error
 
     def read(self, function: Callable[..., _R], *arguments: object) -> _R:
-        """The same for work that always ends, which a short limit is not meant to cut off."""
+        """Like `run`, for work that always ends, which a short limit is not meant to cut off."""
         return self.run(function, *arguments, at_least=_READING_SECONDS)
 
 
@@ -96,10 +96,10 @@ class Setting(NamedTuple):
 @dataclass(eq=False)
 class ArchivedDeck:
     files: list[DeckFile]
-    """Its copies. The first is the one that is translated."""
+    """The deck's copies. The first is the one that is translated."""
     names: ModuleNames
     options: Options
-    """Their `commands` and `start` are those that migration.toml gives this deck."""
+    """The options, with the `commands` and `start` that migration.toml gives this deck."""
     claim: Claim = field(default_factory=Claim)
     shapes: dict[str, Shape] = field(default_factory=dict)
     trials: dict[Setting, Trial] = field(default_factory=dict)

@@ -45,7 +45,7 @@ def series_would_lose_a_test(deck: ArchivedDeck, reproduced: Collection[str]) ->
 def _stored(
     workers: ArchiveWorkers, deck: ArchivedDeck, setting: Setting, fresh: list[FittingReport]
 ) -> Iterator[FittingReport]:
-    """Those that the archive no longer shows, held against the deck as it is now."""
+    """The stored reports that the archive no longer shows, held against the deck as it is now."""
     count = deck.attempt(workers, setting).count
     former_count = deck.claim.record.count if deck.claim.record else None
     known = {case.report for case in deck.claim.stored}
@@ -73,7 +73,7 @@ def _stored(
 
 
 def _ending_at(number: int, rows: Rows) -> Rows:
-    """With the run's reports renumbered, unless the first of them would have no place."""
+    """The rows with their reports renumbered to end at `number`, if the first has a place."""
     numbers = [key[0] for key in rows] or [number]
     shift = number - max(numbers)
     if min(numbers) + shift < 1:

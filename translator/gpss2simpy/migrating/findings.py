@@ -31,17 +31,17 @@ class Claim:
     """A deck's place in the project."""
 
     key: str = ""
-    """That of its table in migration.toml."""
+    """The key of the deck's table in migration.toml."""
     decision: Decision = field(default_factory=Decision)
     modules: list[str] = field(default_factory=list)
-    """Its names at the last migration. The owner may have changed them since."""
+    """The module's names at the last migration. The owner may have changed them since."""
     record: Record | None = None
     stored: list[Case] = field(default_factory=list)
     is_edited: bool = False
     is_found: bool = False
     moved_from: str = ""
     former_dialect: str | None = None
-    """That of its module from release 0.2.0, which may have been given as an option."""
+    """The dialect of its module from release 0.2.0, which may have been given as an option."""
 
 
 @dataclass
@@ -51,7 +51,7 @@ class FittingReport:
     report: str
     is_identical: bool
     verdict: str
-    """As `compare` words it."""
+    """The verdict as `compare` words it."""
     start: int | None
     """The count for `run`, where it is not the module's own."""
     printed: Rows = field(default_factory=dict)
@@ -61,11 +61,11 @@ class FittingReport:
     number: int | None = None
     """If it is identical: the last report of the run that it confirms, from 1."""
     stored: bool = False
-    """Its figures are from the project's tests, and stay there even if they no longer hold."""
+    """Whether the figures are from the project's tests, where they stay even if they fail."""
     is_inconclusive: bool = False
     """Nothing differs, but it has no entity's figures."""
     lacks_earlier: bool = False
-    """It follows a RESET, and the report before that is missing."""
+    """Whether the report follows a RESET, and the report before that is missing."""
 
     @property
     def is_lost(self) -> bool:
@@ -80,14 +80,14 @@ class Conversion:
     copies: list[str] = field(default_factory=list)
     """Other files with the same deck."""
     module: str = ""
-    """Its name within the package; empty if there is no source."""
+    """The module's name within the package; empty if there is no source."""
     class_name: str = ""
     source: str = ""
     dialect: str = ""
     commands: tuple[str, ...] = ()
     """What follows the deck in the module."""
     count: int | None = None
-    """That of the module's last START."""
+    """The count of the module's last START."""
     worked_out: dict[str, object] = field(default_factory=dict)
     """The lines that the deck's table in migration.toml gains, or with None loses."""
     claim: Claim = field(default_factory=Claim)
@@ -134,7 +134,7 @@ class Migration:
     unmatched: dict[str, str]
     """The reports that fit no deck, each with the reason."""
     links: list[str] = field(default_factory=list)
-    """Those that lead out of the archive, and were not followed."""
+    """The links that lead out of the archive, and were not followed."""
 
     # Writing the project fills in the rest.
     package: str = ""

@@ -30,12 +30,12 @@ class Record:
     """What the ledger knows of a module's deck."""
 
     deck: str
-    """Its key in migration.toml."""
+    """The deck's key in migration.toml."""
     signs: list[str] = field(default_factory=list)
     """Checksums by which it is known again if it moves."""
     copies: list[str] = field(default_factory=list)
     count: int | None = None
-    """The module's own."""
+    """The module's own termination count."""
     made_from: list[str] = field(default_factory=list)
     """Marks of the deck, its data and its table when the module was written."""
     seen: list[str] = field(default_factory=list)
@@ -58,9 +58,9 @@ class ProjectFolder:
         self._root, self._archive = folder.resolve(), archive.resolve()
         self.package = package_name(self._archive.name)
         self.archive_name = ""
-        """At the last migration."""
+        """The archive's name at the last migration."""
         self.records: dict[str, Record] = {}
-        """By module."""
+        """By module, what the ledger knows of its deck."""
         self.is_from_0_2 = False
         self.adopted: set[str] = set()
         """The files of figures that `accept` has written, in a project of release 0.2.0."""
@@ -87,7 +87,7 @@ class ProjectFolder:
             self._adopt_accepted()
 
     def _is_unused(self) -> bool:
-        """But for what a migration leaves that is killed before it has a ledger."""
+        """Whether the folder holds only what a migration leaves if killed before its ledger."""
         names = {path.name for path in self._root.glob("*")} - {DECISIONS}
         is_scratch = re.compile(r"\.[0-9a-f]{16}\.tmp").fullmatch
         return all(map(is_scratch, names)) or any(self._root.glob(f"{self.package}/**/*.py"))
@@ -127,7 +127,7 @@ class ProjectFolder:
         return path.stem if is_ours and path.stem != "__init__" else ""
 
     def modules(self) -> list[str]:
-        """Those for which a migration has written a file."""
+        """The modules for which a migration has written a file."""
         return sorted(set(map(self._module_of, self._earlier | self._ledger)) - {""})
 
     def files_of(self, module: str) -> list[str]:
@@ -136,7 +136,7 @@ class ProjectFolder:
         return [name for name in names if self._module_of(name) == module]
 
     def file_of(self, module: str) -> str:
-        """Its source's file, if there is one."""
+        """The file of a module's source, if there is one."""
         return next((n for n in self.module_files(module) if (self._root / n).is_file()), "")
 
     def source(self, module: str) -> str:
@@ -159,13 +159,13 @@ class ProjectFolder:
             raise FolderError(f"{error}; restore the file, or delete it") from None
 
     def names_in_package(self) -> set[str]:
-        """Also the owner's own modules, which no deck may hide."""
+        """The package's module names, with the owner's own, which no deck may hide."""
         return {path.stem for path in self._root.glob(f"{self.package}/*") if self._earlier}
 
     # Files
 
     def _is_blocked(self, name: str) -> bool:
-        """By a link, by the archive, or by a file where a folder must be, or the reverse."""
+        """Whether a link, the archive, or a file or folder of the wrong kind is in the way."""
         path = self._root / name
         above = [self._root / parent for parent in PurePosixPath(name).parents]
         return (
@@ -210,12 +210,12 @@ class ProjectFolder:
         self._ledger[name] = new
 
     def read(self, name: str) -> bytes:
-        """Nothing, if there is no such file."""
+        """A file's bytes, or none if there is no such file."""
         path = self._root / name
         return path.read_bytes() if path.is_file() else b""
 
     def runtime_copy(self, parts: Iterable[str]) -> RuntimeCopy:
-        """It has a ledger of its own. Raises CopyError."""
+        """The project's copy of the runtime, which has its own ledger. Raises CopyError."""
         copy = RuntimeCopy(self._root, {"testing", *parts})
         if self._archive.is_relative_to(copy.path):
             raise FolderError(

@@ -43,7 +43,7 @@ def former_options(folder: ProjectFolder) -> dict[str, object]:
 
 
 def _records_of_0_2(folder: ProjectFolder) -> dict[str, Record]:
-    """Only its summary has the decks' paths. Without that, a module tells its deck's file name."""
+    """The records of a 0.2.0 project, from its summary's paths or else each module's `deck`."""
 
     def unescaped(cell: str) -> str:
         return html.unescape(re.sub(r"\\(.)", r"\1", cell))
@@ -65,7 +65,7 @@ class History:
     folder: ProjectFolder
     decisions: Decisions
     claims: dict[str, Claim] = field(default_factory=dict)
-    """By the deck's key in migration.toml."""
+    """The claims, by the deck's key in migration.toml."""
 
     def __post_init__(self) -> None:
         if self.folder.is_from_0_2:
@@ -138,13 +138,13 @@ class History:
         return {by_key[place].path: self.claims[key] for key, place in places.items()}
 
     def _key_when_gone(self, key: str) -> str:
-        """For a listing whose number has passed to another."""
+        """The key for a listing whose number has passed to another."""
         while key in self.claims:
             key += " (gone)"
         return key
 
     def _moves(self, records: dict[str, Record], signs: dict[str, list[str]]) -> dict[str, str]:
-        """For the decks that are not as they were. Content counts for more than a path."""
+        """The new keys of the decks that have moved. Content counts for more than a path."""
         free = [key for key in signs if key in records or key not in self.claims]
 
         def same(old: str, new: str, sign: int) -> bool:

@@ -131,7 +131,7 @@ def are_related(report: ReportFile, deck: ArchivedDeck) -> bool:
 
 
 def distance(report: ReportFile, deck: ArchivedDeck) -> tuple[int, bool, int, str]:
-    """By folder and then by name, for the nearest copy."""
+    """How far a report is from a deck's nearest copy, by folder and then by name."""
     folders, stem, words = _place(report.path)
     distances = []
     for own_folders, own_stem, own_words in (_place(file.path) for file in deck.files):

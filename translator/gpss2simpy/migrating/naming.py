@@ -25,7 +25,7 @@ class ModuleNames(NamedTuple):
 
 
 def visible(text: str) -> str:
-    """With escapes for control characters, and for the bytes of a name that are no text."""
+    """The text with escapes for control characters, and for a name's bytes that are no text."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 

@@ -35,7 +35,7 @@ class Match:
     deck: ArchivedDeck
     setting: Setting
     verdict: verdict.Verdict | None
-    """None if the run gave no figures."""
+    """The verdict; None if the run gave no figures."""
     gap: str = ""
     """Which earlier report it lacks, if it follows a RESET."""
 
@@ -67,14 +67,14 @@ class _ReportFamily:
 
     @cached_property
     def own_runs(self) -> FigureIndex:
-        """For use once the runnable decks have been run with their own counts."""
+        """An index of the runnable decks' runs with their own counts, once those are done."""
         runs = ((deck, run) for deck in self.runnable for run in deck.trials[self.own].reports)
         return FigureIndex(runs, self.searches[0].report.olds[-1])
 
 
 @dataclass(eq=False)
 class _Search:
-    """For the deck of one report."""
+    """The search for the deck of one report."""
 
     report: ReportFile
     family: _ReportFamily
@@ -84,7 +84,7 @@ class _Search:
     _counts: dict[Revisions, int] = field(default_factory=dict)
 
     def typed(self, deck: ArchivedDeck) -> Setting:
-        """With the count that the report shows, if it does and that is not the deck's own."""
+        """The setting with the report's count, if it shows one that is not the deck's own."""
         shape = deck.shapes[self.report.dialect]
         if shape.revisions not in self._counts:
             last = self.report.olds[-1]
@@ -108,7 +108,7 @@ class _Search:
 
 
 class _SeriesSearch:
-    """For the commands with which one deck printed several reports of a family."""
+    """The search for the commands with which one deck printed several reports of a family."""
 
     def __init__(self, deck: ArchivedDeck, searches: list[_Search]) -> None:
         self.deck, self.searches = deck, searches
@@ -227,7 +227,7 @@ class Pairing:
         return {search: search.nearest(decks) for search, decks in hopes.items()}
 
     def _try_series(self) -> None:
-        """With the decks near an open report, and those that printed one which it may follow."""
+        """Try series on the decks near an open report, and those that printed one it may follow."""
         by_deck: dict[ArchivedDeck, list[_SeriesSearch]] = defaultdict(list)
         for family in self._families:
             timed = [s for s in family.searches if all(map(is_timed, s.report.olds))]
@@ -256,7 +256,7 @@ class Pairing:
             series.claim()
 
     def _may_own(self, deck: ArchivedDeck, search: _Search) -> bool:
-        """For want of figures that prove it. A folder with decks of its own keeps its reports."""
+        """Whether a deck lies near enough to own a report. A folder with decks keeps its own."""
         if dirname(search.report.path) in self._deck_folders:
             return distance(search.report, deck)[0] <= 1
         return are_related(search.report, deck)

@@ -60,7 +60,7 @@ def _decided(conversion: Conversion) -> dict[str, object]:
 
 
 def _note_dependencies(migration: Migration, folder: ProjectFolder) -> None:
-    """By the files, since a module may be from an earlier migration."""
+    """Work out the dependencies from the files, since a module may be from an earlier migration."""
     modules = [module for module in folder.modules() if folder.file_of(module)]
     for each in migration.conversions:
         each.keeps_dependency = bool(each.file) and not folder.is_plain(each.module)
@@ -77,7 +77,7 @@ def _note_dependencies(migration: Migration, folder: ProjectFolder) -> None:
 
 
 def _write_deck(conversion: Conversion, archive: Path, folder: ProjectFolder) -> set[str]:
-    """Returns the modules whose other files are no longer needed."""
+    """Write a deck's files, and return the modules whose other files are no longer needed."""
     claim = conversion.claim
     module = claim.decision.module
     record = replace(claim.record or Record(""), deck=claim.key)
@@ -183,7 +183,7 @@ def _note_changes(
 
 
 def _has_left_its_baseline(conversion: Conversion, folder: ProjectFolder) -> bool:
-    """For a module of release 0.2.0, of whose deck nothing else is known."""
+    """Whether a 0.2.0 module's deck now gives other figures; nothing else is known of it."""
     if figures_file(conversion.module) in folder.adopted:
         return False
     now = baseline_rows(conversion.baseline)

@@ -49,7 +49,7 @@ class ReportFile:
 class DeckFile:
     path: str
     fingerprint: str
-    """The same for copies."""
+    """A checksum that a deck shares with its copies."""
     is_native: bool = False
     declared: str = ""
     is_whole: bool = False
@@ -144,7 +144,7 @@ def _as_deck(
 
 
 def _essence(statement: Statement) -> object:
-    """All that may bear on its meaning."""
+    """All that may bear on a statement's meaning."""
     if statement.broken:
         return statement.line.text.strip()
     return (

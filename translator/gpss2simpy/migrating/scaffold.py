@@ -113,7 +113,7 @@ def test_figures(case):
 
 
 def package_name(archive_name: str) -> str:
-    """In ASCII, as a distribution's name must be. The ending keeps it from hiding a library."""
+    """A package's name, in ASCII for installers. Its ending keeps it from hiding a library."""
     letters = unicodedata.normalize("NFKD", archive_name).encode("ascii", "ignore").decode()
     stem = "_".join(re.findall("[a-z0-9]+", letters.lower()))[:_LONGEST_STEM]
     stem = stem.removesuffix("models").strip("_")
@@ -121,13 +121,13 @@ def package_name(archive_name: str) -> str:
 
 
 def _requirement(name: str) -> str:
-    """With the versions that gpss2simpy itself admits."""
+    """A requirement with the versions that gpss2simpy itself admits."""
     ours = requires("gpss2simpy") or ()
     return next((each for each in ours if re.match(rf"{name}[<>=]", each)), name)
 
 
 def without_gpss2simpy(pyproject: bytes) -> bytes:
-    """For an edited pyproject.toml from release 0.2.0, which asked an index for that name."""
+    """Drop gpss2simpy from an edited 0.2.0 pyproject.toml, which asked an index for that name."""
     try:
         document = tomlkit.parse(pyproject.decode())
     except (TOMLKitError, UnicodeError):

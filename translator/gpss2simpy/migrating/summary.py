@@ -56,7 +56,7 @@ def tally(migration: Migration) -> str:
 
 
 def needs(migration: Migration) -> str:
-    """For a standalone project."""
+    """The sentence that says what a standalone project depends on."""
     if exact := sum(conversion.keeps_dependency for conversion in migration.conversions):
         return f"The project keeps the dependency on gpss2simpy, for {exact} of its modules."
     return f"The project is standalone, and needs only: {', '.join(migration.dependencies)}."

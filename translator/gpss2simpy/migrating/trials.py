@@ -41,7 +41,7 @@ class Shape(NamedTuple):
     revisions: Revisions
     has_own_run: bool
     own_count: float | None
-    """That of its only START, unless that is a warm-up."""
+    """The count of the deck's only START, unless that is a warm-up."""
 
 
 @dataclass
@@ -59,7 +59,7 @@ class Trial:
     answer: str = ""
     """The line of migration.toml that would remove the cause."""
     count: int | None = None
-    """That of the START which `run(count)` replaces."""
+    """The count of the START which `run(count)` replaces."""
     notes: list[str] = field(default_factory=list)
     outputs: list[str] = field(default_factory=list)
     """The names of the files that the run wrote without reading them."""
@@ -67,7 +67,7 @@ class Trial:
 
 
 def shapes_of(path: str, options: Options, dialects: list[str]) -> dict[str, Shape]:
-    """For each of the dialects in which the deck has no mistake."""
+    """The deck's shape in each of the dialects in which it has no mistake."""
     shapes = {}
     for dialect in dialects:
         with suppress(DeckError):
@@ -145,7 +145,7 @@ class _NotedFolders(Folders):
 
 
 def run(path: str, options: Options) -> Trial:
-    """For a deck that `translate` accepts."""
+    """Translate and run a deck that `translate` accepts."""
     trial, subject = translate(path, options), DeckSubject(_checked(path, options))
     folders = _NotedFolders(path, options)
     trial.data_files = folders.files
@@ -194,7 +194,7 @@ def clocks_at(path: str, options: Options, counts: list[int]) -> dict[int, float
 
 class Plain(NamedTuple):
     source: str
-    """Empty if there is no plain form."""
+    """The plain source; empty if there is no plain form."""
     verdict: str
     runs: dict[int | None, list[Results]]
 

@@ -24,7 +24,7 @@ _SIGNS = re.compile(
 
 
 def suspects(archive: Path, skip: Path | None) -> Iterator[str]:
-    """In a fixed order, relative to the archive. Both paths are resolved ones."""
+    """The files that may matter, sorted and relative to the archive. Give resolved paths."""
     for path in _entries(archive, skip):
         if path.is_symlink() and not _stays_inside(path, archive, skip):
             continue

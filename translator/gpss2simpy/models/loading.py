@@ -32,7 +32,7 @@ def execute(source: str) -> type[Model]:
 def execute_plain(
     source: str, tree: ast.Module | None = None, names: Mapping[str, object] | None = None
 ) -> type[plain.Model]:
-    """The same for plain text. A `tree` runs in its place, and can use `names`."""
+    """Run plain text, and return its class. A `tree` runs in its place, and can use `names`."""
     return _run_text(plain.Model, source, tree, names or {})
 
 

@@ -232,7 +232,7 @@ def _lost_words(source: PythonSource) -> Iterator[Problem]:
 
 
 def _unawaited_requests(function: ast.FunctionDef) -> Iterator[ast.expr]:
-    """Those of `with` statements that do not mention them again."""
+    """The requests of `with` statements that do not mention them again."""
     for node in _own_nodes(function):
         for item in node.items if isinstance(node, ast.With) else ():
             call, name = item.context_expr, getattr(item.optional_vars, "id", None)
@@ -272,7 +272,7 @@ def _yields(function: ast.FunctionDef) -> bool:
 
 
 def _own_nodes(function: ast.AST) -> Iterator[ast.AST]:
-    """Without those of the functions inside it."""
+    """A function's nodes, without those of the functions inside it."""
     stack = list(ast.iter_child_nodes(function))
     while stack:
         yield (node := stack.pop())

@@ -41,7 +41,7 @@ def parts_for(source: str) -> set[str]:
 
 
 def runtime_files(parts: Iterable[str] = ()) -> dict[str, bytes]:
-    """By path within the package. They are the `.py` files, also in a compiled installation."""
+    """The copy's files by path: the `.py` files, also in a compiled installation."""
     wanted = [*_ALWAYS, *(_PARTS[part] for part in parts)]
     left_out, files = {*_PARTS.values()} - {*wanted}, {}
     while wanted:
@@ -58,7 +58,7 @@ def runtime_files(parts: Iterable[str] = ()) -> dict[str, bytes]:
 
 
 def _imports(node: ast.AST, package: str) -> Iterator[str]:
-    """All that may be one of our modules, which import each other by relative names."""
+    """The imports that may be our modules, which import each other by relative names."""
     match node:
         case ast.ImportFrom(module, names, level) if level:
             home = resolve_name("." * level + (module or ""), package)
@@ -128,7 +128,7 @@ class RuntimeCopy:
         return self._found(name) not in (None, self._written.get(name), self._sums.get(name))
 
     def write(self) -> None:
-        """If this is cut short, the next call completes it."""
+        """Write the copy. If that is cut short, the next call completes it."""
         self.path.mkdir(exist_ok=True)
         if not self._written:
             self._write_ledger()  # first, or the folder would then count as a stranger's

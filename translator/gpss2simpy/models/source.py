@@ -25,7 +25,7 @@ class PythonName(NamedTuple):
 
 
 def python_name(given: str | PathLike[str]) -> PythonName | None:
-    """None for a deck. Only a colon after `.py` divides, so a drive letter's does not."""
+    """A Python file's path and class, or None for a deck. Only a colon after `.py` divides."""
     found = _NAME.fullmatch(fspath(given))
     return PythonName(Path(found[1]), found[2] or "") if found else None
 
@@ -57,7 +57,7 @@ def syntax_problem(error: SyntaxError, file: str) -> Problem:
 
 
 def read_source(path: Path) -> tuple[PythonSource, CodeType]:
-    """Raises DeckError if the file is missing or is no Python."""
+    """A file's source and code. Raises DeckError if it is missing or is no Python."""
     file = str(path.absolute())
     try:
         text = decode_source(path.read_bytes())

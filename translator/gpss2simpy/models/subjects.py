@@ -36,7 +36,7 @@ class Outline(NamedTuple):
     verb: str
     label: str
     terminations: float | None
-    """By how much it lowers the termination count; None if that is computed."""
+    """By how much the block lowers the termination count; None if that is computed."""
 
 
 class DeckSubject:
@@ -176,7 +176,7 @@ class PlainSubject(PythonSubject[AnyModel]):
     _RUNS = ("simulate", "show")
 
     def termination_step(self) -> float | None:
-        """By how much it lowers the termination count, if that is always the same."""
+        """By how much the model lowers the termination count, if that is always the same."""
         return _one_count(self._calls_of("terminate", "end_after"), 1)
 
 

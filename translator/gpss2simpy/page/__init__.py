@@ -75,7 +75,7 @@ class _Shown(NamedTuple):
 def prepare(
     subject: Subject, model: AnyModel, with_deck: Sources | None = None
 ) -> Callable[[Runs, str, str], str]:
-    """Call it before the run. The result makes the page from the figures, any trouble, and
+    """Before the run, return the function that makes the page from the figures, any trouble, and
     the options that changed the model.
 
     `with_deck` has a deck's plain Python, to be shown with the exact run, which it equals.

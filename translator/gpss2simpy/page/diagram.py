@@ -23,14 +23,14 @@ class DiagramBlock(NamedTuple):
     """A block before it has a place on the page."""
 
     at: int
-    """Its number in the recording."""
+    """The block's number in the recording."""
     label: str
     caption: str
     row: Row
     falls_through: bool
     link: str
     entity: str
-    """Its first operand."""
+    """The block's first operand."""
 
 
 class Box(NamedTuple):
@@ -38,7 +38,7 @@ class Box(NamedTuple):
     top: int
     mean: float
     bar: float
-    """Its mean content as a share of the fullest block's."""
+    """The block's mean content as a share of the fullest block's."""
 
 
 class JumpArrow(NamedTuple):

@@ -95,7 +95,7 @@ class _Jumps:
                 self._follow(getattr(statement, "orelse", []), following)
 
     def after(self, lines: set[int]) -> set[int]:
-        """Those that can come next after the statements on these lines."""
+        """The lines of the jumps that can come next after the statements on these lines."""
         following = (each for line in lines for each in self._next[line])
         return {each.lineno for each in following if _only_leads(each)} - self._claimed
 

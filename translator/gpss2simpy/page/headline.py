@@ -41,7 +41,7 @@ class Jam(NamedTuple):
     """The blocks in which they wait, the fullest first."""
     mean: float
     awaited: str
-    """Empty if that is something of the owner's, such as a SimPy event."""
+    """What they wait for; empty if that is something of the owner's, such as a SimPy event."""
 
 
 class _Wait(NamedTuple):

@@ -78,7 +78,7 @@ def _savevalue(savevalue: Any) -> str:
 
 
 def _matrix(matrix: Any) -> str:
-    """Its first cells, row by row."""
+    """A matrix's first cells, row by row."""
     rows, columns = (*matrix.shape, 1, 1)[:2]
 
     def cell(row: int, column: int) -> str:
@@ -111,7 +111,7 @@ _WRITING_CELLS = ("MSAVEVALUE", "PLUS", "EXECUTE", "PYTHON")
 
 
 class Recorder:
-    """Make it before the run. `run_number` tells which set of figures the run is heading for."""
+    """Records a replay, if made before the run. `run_number` tells which START is under way."""
 
     def __init__(
         self, engine: KernelEngine, start: float, steps: int, run_number: Callable[[], int]
@@ -123,7 +123,7 @@ class Recorder:
         self._state: dict[str, object] = {}
         self._changes: dict[str, object] = {}
         self._entries: list[tuple[Any, int]] = []
-        """Those whose effects are not yet complete."""
+        """The block entries whose effects are not yet complete."""
         self._last: _Step | None = None
         """Held back, since a refusal may follow it."""
         self._suspects: list[Any] = []
@@ -175,7 +175,7 @@ class Recorder:
                 self._last.sentences.append(f"Then {refusal} and waits for {wait}.")
 
     def recording(self) -> Recording:
-        """Call it once, after the run."""
+        """Finish the recording and return it. Call this once, after the run."""
         self._take_steps()
         self._listen(False)
         self._write(None)
@@ -221,7 +221,7 @@ class Recorder:
             opening, remarks, self._changes = [], [], {}
 
     def _start_anew(self) -> list[str]:
-        """At the first step, and after a RESET or CLEAR."""
+        """Forget the state, at the first step and after a RESET or CLEAR."""
         engine, is_first = self._engine, self._wipes < 0
         self._wipes, self._where = engine.wipes, Whereabouts(engine)
         self._suspects, self._owners = [], {}
@@ -270,7 +270,7 @@ class Recorder:
         return (entity for entity in first if entity.used)
 
     def _note_entities(self, with_matrices: bool) -> list[Any]:
-        """Returns the transactions that have just been preempted."""
+        """Note the entities' states, and return the transactions that have just been preempted."""
         for section, state_of in _STATES.items():
             if section == "matrices" and not with_matrices:
                 continue

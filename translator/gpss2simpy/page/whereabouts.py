@@ -29,7 +29,7 @@ class Waiting:
         self.line = key if isinstance(key, Line) else None
         self.tickets: list[Ticket] = []
         self.transactions: list[Ticket] = []
-        """Without the kernel's own waiters, such as timers."""
+        """The tickets without the kernel's own waiters, such as timers."""
 
 
 class _Filed(NamedTuple):

@@ -46,7 +46,7 @@ class Code:
     method: str = ""
     """The method that it merely calls, if any."""
     constant: float | str | None = None
-    """Its value, if it is a number or a string written out."""
+    """The expression's value, if it is a number or a string written out."""
     holds_power: bool = False
     """Whether this base of a power has a `**` of its own."""
     nonzero: Code | None = None
@@ -70,7 +70,7 @@ def is_string(code: Code) -> bool:
 
 
 def integer(code: Code) -> int | None:
-    """Its value, if it is an integer written out."""
+    """The expression's value, if it is an integer written out."""
     return code.constant if isinstance(code.constant, int) else None
 
 
@@ -246,7 +246,7 @@ Item: TypeAlias = Simple | If | Compound
 
 
 def text_of(item: Item) -> str:
-    """Its own line: a statement, a heading or a condition."""
+    """An item's own line: a statement, a heading or a condition."""
     if isinstance(item, If):
         return item.condition.text
     return item.text if isinstance(item, Simple) else item.heading

@@ -146,7 +146,7 @@ class Identifiers:
         return self.parameters.claim(("spare", name, otherwise), *wishes)
 
     def own(self, thing: Hashable, *wishes: str) -> str:
-        """For something that has no name in the deck."""
+        """An attribute for something that has no name in the deck."""
         return self._attributes.claim(thing, *wishes)
 
     def helper(self, name: str) -> str:

@@ -40,7 +40,7 @@ class Contents:
 
     @cached_property
     def listings(self) -> list[tuple[list[Line], str]]:
-        """Each with its language. A report that follows a deck in one listing is set apart."""
+        """Each listing with its language. A report that follows a deck in one is set apart."""
         if not is_markup(self.file):
             return []
         find = latex_listings if self.file.suffix.lower() == ".tex" else markdown_listings
@@ -73,7 +73,7 @@ class Contents:
         ]
 
     def deck(self) -> list[Line]:
-        """Raises DeckError unless the file and the number name one deck."""
+        """The deck's lines. Raises DeckError unless the file and the number name one deck."""
         if is_binary_document(self.file):
             raise refuse(self.file, self.advice_on_deck(), 0)
         if not self.listings and self.number is None:
@@ -133,7 +133,7 @@ class Contents:
         ]
 
     def shows_a_deck(self) -> bool:
-        """For Word and PDF, where nothing marks a deck's first and last line."""
+        """Whether Word or PDF text seems to hold a deck, whose ends nothing marks there."""
         text = "\n".join(line.text[:200] for line in self.lines)
         return "TERMINATE" in text.upper() and _SOURCE.search(text) is not None
 

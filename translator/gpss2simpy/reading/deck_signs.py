@@ -46,7 +46,7 @@ def has_model(statements: list[Statement], is_native: bool) -> bool:
 
 
 def reads_as_deck(statements: list[Statement]) -> bool:
-    """For a file whose name says nothing: it has a deck's frame, and little that is no GPSS."""
+    """Whether a file whose name says nothing has a deck's frame, and little that is no GPSS."""
     strays = [s for s in statements if not s.verb]
     if any(_MARKUP.match(stray.line.text[:500]) for stray in strays):
         return False
@@ -73,7 +73,7 @@ def is_listed_deck(statements: list[Statement], language: str) -> bool:
 
 
 def _is_sentence(statement: Statement) -> bool:
-    """As `Use GENERATE to make arrivals`, where words run on after a verb of the frame."""
+    """Whether words run on after a verb of the frame, as in `Use GENERATE to make arrivals`."""
     if statement.verb not in _FRAME or len(statement.fields) != 1:
         return False
     (operand,) = statement.fields

@@ -64,7 +64,7 @@ def word_text(data: bytes) -> str:
 
 
 def _word_lines(parent: Any, depth: int = 0) -> Iterator[str]:
-    """By the XML, since `Paragraph.text` leaves out tracked insertions and text boxes."""
+    """The lines from the XML, since `Paragraph.text` omits tracked insertions and text boxes."""
     for element in parent.iterchildren("{*}*"):
         if element.tag.endswith("}p"):
             yield "".join(run.text for run in element.xpath(_WORD_RUNS % depth))

@@ -59,7 +59,7 @@ class Reader:
         return Deck(lines[0].file, self.statements, closing, last)
 
     def _take_line(self) -> Line:
-        """With a look at the two kinds of line that only GPSS/PC gives a meaning."""
+        """The next line, with a look at the two kinds of line that only GPSS/PC gives a meaning."""
         line = self.pending.popleft()
         comment = _NUMBERED_COMMENT.match(line.text)
         if comment and float(comment[1]) in self._block_numbers:
@@ -81,7 +81,7 @@ class Reader:
         return self.own_verbs.get(latin(word))
 
     def other_verb(self, line: Line, word: str) -> Verb | None:
-        """For a line with none of the layout's own verbs."""
+        """The verb of a line with none of the layout's own verbs."""
         return VERBS.get(latin(word))
 
     def line_number_end(self, code: str) -> int:

@@ -56,7 +56,7 @@ class Statement:
         return self.line_number is not None
 
     def given_fields(self) -> list[Field]:
-        """Without the empty ones at the end."""
+        """The fields, without the empty ones at the end."""
         return self.fields[: max((n for n, f in enumerate(self.fields, 1) if f.text), default=0)]
 
     def refuse(self, problems: Problems, mistake: Mistake, line: Line | None = None) -> None:

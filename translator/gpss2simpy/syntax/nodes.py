@@ -117,7 +117,7 @@ def children(node: Expression) -> tuple[Expression, ...]:
 
 
 def preorder(root: _Node, below: Callable[[_Node], Sequence[_Node]]) -> Iterator[_Node]:
-    """All of a tree, in the order of its text."""
+    """The nodes of a tree, in the order of its text."""
     stack = [root]
     while stack:
         yield (node := stack.pop())

@@ -27,7 +27,7 @@ _REPORTED = (
 )
 _ALWAYS_PRINTED = ("facilities", "queues", "storages", "tables", "chains", "savevalues")
 _ENTITIES = (*_ALWAYS_PRINTED, "groups", "numeric_groups", "switches")
-"""Without matrices, which most real reports leave out."""
+"""The sections of entities, without matrices, which most real reports leave out."""
 OF_ENTITIES = (*_ENTITIES, "classes", "cells")
 """The sections whose figures tell one version of a deck from another."""
 

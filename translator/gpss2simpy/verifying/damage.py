@@ -55,7 +55,7 @@ class DamageWatch:
     def __init__(self, width: int, is_row: Callable[[str], bool]) -> None:
         self._is_row = is_row
         self._width = width
-        """That of the file's longest line."""
+        """The length of the file's longest line."""
         self._pieces: deque[Line] = deque(maxlen=_MOST_PIECES)
         """The last row, and the lines after it that were none."""
         self._after_row = False

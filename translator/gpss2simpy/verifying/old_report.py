@@ -17,7 +17,7 @@ from simpy_gpss.results.printed import NUMBER, printed_rows, value_of
 from ..problems import Line
 
 NAME_LENGTH = 8
-"""In a listing."""
+"""How many characters of a name a listing prints."""
 
 
 @dataclass
@@ -25,10 +25,10 @@ class OldReport:
     dialect: Dialect
     line: Line
     is_excerpt: bool = False
-    """It lacks the clock, and may lack any other row."""
+    """Whether the report lacks the clock, and may lack any other row."""
     rows: dict[RowKey, dict[str, str]] = field(default_factory=dict)
     sections: set[str] = field(default_factory=set)
-    """Those in which a missing row means that there was none."""
+    """The sections in which a missing row means that there was none."""
     block_count: int = 0
     labels: dict[int, str] = field(default_factory=dict)
     verbs: dict[int, list[str]] = field(default_factory=dict)
@@ -59,7 +59,7 @@ def savevalue_name(kind: str, name: str) -> str:
 
 
 def rows_named_for(printer: Dialect, results: Results) -> dict[RowKey, Row]:
-    """As the readers name an old report's rows. Each has its name in the results as `source`."""
+    """A run's rows, named as an old report's are. Each has its name in the results as `source`."""
     rows = {
         (section, name.upper()): {**row, "source": name}
         for (section, name), row in printed_rows(results).items()

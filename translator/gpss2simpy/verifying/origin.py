@@ -91,7 +91,7 @@ def terminations_since_reset(report: OldReport, revisions: Sequence[Sequence[Out
 
 
 def terminations_in(results: Results, revisions: Sequence[Sequence[Outline]]) -> int:
-    """The same for a new run."""
+    """What a new run's TERMINATE entries have counted, or 0 if they do not settle it."""
     blocks = results.rows.get("blocks", ())
     return _counted({str(row["number"]): row["entries"] for row in blocks}, revisions)
 

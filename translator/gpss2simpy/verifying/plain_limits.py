@@ -13,7 +13,7 @@ from .old_report import OldReport, rows_named_for
 LACKING = ("blocks", "current_events", "future_events", "parameters", "names")
 """The sections that it does not have."""
 TRANSACTION_NUMBERS = ("owner", "seized_by", "preempted_by")
-"""It has None for these while a facility is held."""
+"""The figures that a plain model has as None while a facility is held."""
 _DECLARED = (
     *("name", "number", "source", "capacity", "remaining", "available", "availability"),
     *("percent_available", "width", "shape", "qtable"),
@@ -53,7 +53,7 @@ def _is_someone(figure: str, old: str, new: Row) -> bool:
 
 
 def outlines_from(old: OldReport, step: float | None) -> list[list[Outline]]:
-    """For the count. If only one TERMINATE was entered, it must be one that lowers it by `step`."""
+    """Outlines that give the count: if only one TERMINATE was entered, it lowers it by `step`."""
     numbers = range(1, max(old.verbs, default=0) + 1)
     entered = [
         number

@@ -54,7 +54,7 @@ class _Stop:
 
     commands: Commands
     results: Results | None
-    """None before the first START."""
+    """The last results; None before the first START."""
     reproduced: list[OldReport] = field(default_factory=list)
 
     @property
@@ -79,7 +79,7 @@ class Series:
         self._revisions, self._run = revisions, run
         self._stops: list[_Stop] = []
         self._commands: dict[int, Commands] = {}
-        """By the identity of a report: those that reproduce it, or else the likeliest."""
+        """By a report's identity, the commands that reproduce it, or else the likeliest."""
         self._tried: set[tuple[int, Commands]] = set()
         if not has_own_run:
             self._stops.append(_Stop((), None))
@@ -92,7 +92,7 @@ class Series:
 
     @property
     def commands(self) -> Commands:
-        """Those of the one run that reproduces the most reports."""
+        """The commands of the one run that reproduces the most reports."""
         return max(self._stops, key=self._reach).commands if self._stops else ()
 
     def join_sittings(self) -> None:
@@ -121,7 +121,7 @@ class Series:
         return _begins_with(commands, self._commands[id(old)])
 
     def commands_for(self, olds: Sequence[OldReport]) -> Commands | None:
-        """For the reports of one file: `commands`, unless they are from another sitting."""
+        """The commands for one file's reports: `commands`, unless they are from another sitting."""
         known = [self._commands[id(old)] for old in olds if id(old) in self._commands]
         if len(known) < len(olds):
             return None

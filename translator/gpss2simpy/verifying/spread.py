@@ -17,7 +17,7 @@ from .comparison import Comparison
 
 FEWEST_REPLICATIONS = 3
 CONFIDENCE = 0.99
-"""For all the figures together."""
+"""The confidence level, for all the figures together."""
 _COUNTS = ("entries", "zero_entries", "count")
 # Maxima and the state at the end are too far from normal for a t interval to hold them.
 _AVERAGES = ("time", "utilization", "mean_time", "mean_content", "mean", "std", "value")

@@ -13,7 +13,7 @@ from .comparison import Comparison, Pair, PairedRow
 
 
 def compare_typed(typed: Sequence[tuple[str, str]], results: Results, report: int) -> Comparison:
-    """Each is a name and a number's text. Raises ParameterError unless a name has one figure."""
+    """Compare named figures with a run's. Raises ParameterError unless each name has one."""
     rows = printed_rows(results)
     measured = list(measures(results))
     others = [Key(*key, figure) for key, row in rows.items() for figure in row]

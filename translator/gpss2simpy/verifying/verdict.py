@@ -134,7 +134,7 @@ def judge(
     until: float | None = None,
     **settings: Any,
 ) -> Verdict:
-    """For one old file. `settings` are those of `Judge`.
+    """The verdict on one old file. `settings` are those of `Judge`.
 
     Raises DeckError if the run cannot begin, and SimulationError if it stops.
     """

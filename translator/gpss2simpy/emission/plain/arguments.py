@@ -29,14 +29,14 @@ class Arguments:
         """By a GENERATE's number, the variables that its method takes."""
 
     def _key(self, use: Use) -> str | None:
-        """As `Variable.key` has it. None if a run or a parameter of the model decides it."""
+        """A parameter's `Variable.key`; None if a run or a parameter of the model decides it."""
         if (key := self._expressions.subjects.key(use.node)) is None:
             return None
         node = nodes.Number(key) if isinstance(key, int) else use.node
         return self._expressions.parameter(node, FLOW, use.family or "P")
 
     def among(self, variables: set[str]) -> set[str]:
-        """Those that a recorded arrival may bring."""
+        """Those of the variables that a recorded arrival may bring."""
         return {name for name in variables if self._expressions.variables[name].key in self._keys}
 
     def is_never_set(self, name: str) -> bool:

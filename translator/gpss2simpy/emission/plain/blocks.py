@@ -222,7 +222,7 @@ def _retest(writer: Writer) -> None:
 
 @emits("MOVE")
 def move(writer: Writer) -> None:
-    """It only animates."""
+    """MOVE only animates."""
     _retest(writer)
 
 

@@ -72,7 +72,7 @@ def _rmult(commands: PlainCommands, command: Instruction) -> str | list[Item]:
 
 
 def _table(commands: PlainCommands, command: Instruction) -> list[Item]:
-    """It knows its argument only where a TABULATE cannot say that."""
+    """A table knows its argument only where a TABULATE cannot say that."""
     expressions, program = commands.expressions, commands.program
     arguments = [str(commands.number(command, name)) for name in ("first", "width", "classes")]
     before: list[Item] = []
@@ -93,7 +93,7 @@ def _table(commands: PlainCommands, command: Instruction) -> list[Item]:
 
 
 def _function(commands: PlainCommands, command: Instruction) -> str:
-    """One whose argument reads local variables is given that where it is called."""
+    """A function whose argument reads local variables is given that where it is called."""
     expressions, kind = commands.plain, commands.plain.entity_functions.get(command.key)
 
     def entity(name: nodes.Expression) -> str:
@@ -192,7 +192,7 @@ class PlainCommands(Commands):
         self.plain = expressions
         self._refusals = refusals
         self.renamed: dict[str, str] = {}
-        """By the exact model's keyword, the better one."""
+        """By the exact model's keyword of `setup`, the better name that it has here."""
         is_seeded, is_seeded_late = expressions.meanings.seeding
         expressions.findings.numbers_matter |= is_seeded_late
         self.numbers_names = is_seeded or expressions.findings.numbers_matter

@@ -26,7 +26,7 @@ _REASONS = {
     r"self\.others_first\(\)": "The others that can move at this instant do so first.",
     _LISTS: "A list, unlike `and` or `or`, reads every term, so that each can wake a waiter.",
 }
-"""By the code that they explain, which gets them at its first use."""
+"""Comments, by the code that they explain, which gets them at its first use."""
 
 
 def without_stray_comments(items: list[Item]) -> None:
@@ -63,7 +63,7 @@ def with_questions_answered(methods: list[Item], failures: dict[Line, str]) -> N
 
 
 def with_reasons(members: list[Item]) -> None:
-    """Also, no body begins with an empty line."""
+    """Add the comments of `_REASONS`, and let no body begin with an empty line."""
     unsaid = dict(_REASONS)
     for item in descend(members):
         if (

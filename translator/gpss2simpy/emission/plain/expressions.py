@@ -76,7 +76,7 @@ class PlainExpressions(Expressions):
 
     @contextmanager
     def apart(self) -> Iterator[Usage]:
-        """For code that stands outside the present block."""
+        """A context for code that stands outside the present block."""
         outer = self.usage, self.priority
         self.usage, self.priority = Usage(), None
         try:
@@ -86,7 +86,7 @@ class PlainExpressions(Expressions):
 
     @contextmanager
     def detached(self) -> Iterator[None]:
-        """For code that cannot see a process's local variables, so that the process carries them."""
+        """A context for code that cannot see local variables, so that the process carries them."""
         with self.apart() as usage:
             yield
         self.carry(usage.variables)
@@ -97,7 +97,7 @@ class PlainExpressions(Expressions):
 
     @contextmanager
     def identifying(self) -> Iterator[None]:
-        """For code in which a name's number only tells one thing from another."""
+        """A context for code in which a name's number only tells one thing from another."""
         had_names = self.usage.has_names
         yield
         self.usage.has_names = had_names
@@ -110,7 +110,7 @@ class PlainExpressions(Expressions):
         return Code(place, kind)
 
     def parameter_key(self, node: Expression, scope: Scope = FLOW, family: str = "P") -> str:
-        """Its key in `self.p`, for a parameter that the process has to carry."""
+        """The key in `self.p` of a parameter that the process has to carry."""
         key = self._key(node, scope, family)
         self._carry_parameter(node, key)
         return key

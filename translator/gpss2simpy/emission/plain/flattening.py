@@ -32,7 +32,7 @@ _HOLD = re.compile(r"with self\.(\w+)\.request\(")
 
 
 def flatten(methods: list[Compound], expressions: PlainExpressions) -> list[Compound]:
-    """Returns the new methods. None of those given may return the next method."""
+    """Flatten methods that do not return the next one, and return the methods split off."""
     made: list[Compound] = []
     for method in methods:
         extraction = _Extraction(method, expressions)
@@ -109,7 +109,7 @@ class _Extraction:
         self.made.append(Compound(f"def {call(name, 'self', *given)} -> plain.Process", body))
 
     def deep_holds(self) -> None:
-        """Those within a branch, if the method is deep."""
+        """Move out the holds within a branch, if the method is deep."""
 
         def wish_for(item: Item) -> str:
             if not (hold := _HOLD.match(text_of(item))) or _depth([item]) < 2 or assigned([item]):
@@ -120,7 +120,7 @@ class _Extraction:
             self._move_inner(lambda outer: isinstance(outer, If), wish_for)
 
     def inner_loops(self) -> None:
-        """The long ones that hold a resource."""
+        """Move out the long inner loops that hold a resource."""
         answers = any(text_of(item).startswith("return ") for item in descend([self._method]))
 
         def wish_for(item: Item) -> str:
@@ -132,7 +132,7 @@ class _Extraction:
         self._move_inner(_is_endless, wish_for)
 
     def choices(self) -> None:
-        """Those of a long method that set one variable, on each way or as their last visit needs it."""
+        """Move out a long method's `if`s that set one variable, on each way or for a last visit."""
         method = self._method
         size = length(method.body)
         if size < _LONG_METHOD or {"while", "for"} & {*_keywords(method)}:

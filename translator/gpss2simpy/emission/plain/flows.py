@@ -33,7 +33,7 @@ class Flows:
         self._has_groups = any(block.name == "JOIN" for block in program.blocks)
         self.graph = self._bench.graph
         self.sources: dict[int, Source] = {}
-        """By the step at which their processes begin."""
+        """The sources, by the step at which their processes begin."""
         self.timers: dict[int, Timer] = {}
         self.arguments = Arguments(expressions)
         for block in program.blocks:
@@ -50,7 +50,7 @@ class Flows:
         return [block for block in self._program.blocks if block.number not in states]
 
     def carry_what_would_be_lost(self) -> None:
-        """That is what a diverted process still needs, and what may be read before it is set."""
+        """Let a process carry what it needs once diverted, and what it may read before setting."""
         graph, expressions = self.graph, self._bench.expressions
         needs = graph.needs(expressions.variables)
         for head in graph.mentioned:

@@ -23,7 +23,7 @@ ANY_PRIORITY = frozenset({-inf, inf})
 @dataclass(frozen=True)
 class State:
     priorities: frozenset[float]
-    """All that it may have. One that a run or a parameter decides counts as both infinities."""
+    """The priorities that it may have. One that is not constant counts as both infinities."""
     held: frozenset[Subject] = frozenset()
     """The facilities, storages and queues that it has entered on every way here."""
     owned: frozenset[Subject] = frozenset()
@@ -33,7 +33,7 @@ class State:
 
     @property
     def priority(self) -> int | None:
-        """None if it can have several."""
+        """The transaction's priority; None if it can have several."""
         return int(min(self.priorities)) if len(self.priorities) == 1 else None
 
     def met(self, other: State) -> State:
@@ -56,7 +56,7 @@ class Holdings:
         )
         self.entrances: dict[int, set[int]] = defaultdict(set)
         self.states = self._settle()
-        """On entering each block that can be reached."""
+        """The state on entering each block that can be reached."""
         self.priorities = frozenset().union(*(state.priorities for state in self.states.values()))
         self._left_for_others = {
             resource

@@ -14,7 +14,7 @@ from ...syntax import nodes
 from .expressions import PlainExpressions
 
 STAND_IN = "\x01"
-"""With a number it stands for a look-up or a delay. `literal` escapes it in a deck's text."""
+"""With a number, the token for a look-up or a delay. `literal` escapes it in a deck's text."""
 TOKEN = re.compile(
     r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x01\d+|self\.\w+|\.\w+|\d[\d.]*(?:e[-+]?\d+)?|\w+)"""
 )
@@ -72,7 +72,7 @@ def users_by_word(items: list[Item]) -> dict[str, list[Item]]:
 
 
 def length(items: list[Item]) -> int:
-    """In statements."""
+    """The number of statements, nested ones included."""
     return sum(bool(text_of(item)) for item in descend(items))
 
 
@@ -83,7 +83,7 @@ def assigned(items: list[Item], nested: bool = True) -> set[str]:
 
 
 def locals_read(items: list[Item]) -> set[str]:
-    """Their words, apart from keywords of calls and the requests of their own `with`s."""
+    """The words in these statements, but for keywords of calls and their own `with`s' requests."""
     texts = [re.sub(r"(?<=[( ])\w+=(?!=)", "", text_of(item)) for item in descend(items)]
     requests = {name for text in texts for name in re.findall(r" as (\w+)", text)}
     return {token for text in texts for token in TOKEN.findall(text)} - requests
@@ -94,7 +94,7 @@ class General(NamedTuple):
 
     body: list[Item]
     variables: dict[str, str]
-    """With their annotations."""
+    """The body's new variables, with their annotations."""
     values: list[list[str]]
     """For each copy, what those variables hold."""
     remarks: list[Remark]

@@ -18,7 +18,7 @@ _HELD = ("facility", "storage", "queue")
 
 
 class Meanings:
-    """None of it depends on `Findings`, so it holds for every writing of the deck."""
+    """What a deck's names stand for. It needs no `Findings`, so it holds for every writing."""
 
     def __init__(self, program: Program) -> None:
         self.subjects = subjects = Subjects(program)

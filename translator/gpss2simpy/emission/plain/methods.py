@@ -74,7 +74,7 @@ class Methods:
         }
         self._generators: set[int] = set()
         self._circling = set(self._trees)
-        """Those from which a process can go round among methods. They return the next one."""
+        """The methods from which a process can go round among methods. They return the next one."""
         self._sort_out()
 
     def _sources_alike(self) -> dict[int, int]:

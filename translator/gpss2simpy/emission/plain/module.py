@@ -61,7 +61,7 @@ _TYPES = {
 
 
 def emit(program: Program) -> Translation:
-    """Raises DeckError for the statements that have no plain form."""
+    """The program as a plain file. Raises DeckError for the statements that have no plain form."""
     name = program.class_name or class_name(PurePath(program.deck.file).stem)
     name += "Deck" * (name in (LABELS, RECORD_CLASS, "IntEnum", "NamedTuple", "ClassVar"))
     meanings, findings, before = Meanings(program), Findings(), None
@@ -151,7 +151,7 @@ def _place_in_setup(handle: Item) -> tuple[bool, int]:
 
 
 def _deck_names(commands: PlainCommands, methods: list[Item]) -> list[Item]:
-    """By these `--set` finds a renamed keyword, and a log of visits a renamed parameter."""
+    """`deck_names`, by which `--set` and a log of visits find what has been renamed."""
     names, words = dict(commands.renamed), {word.removeprefix(".") for word in tokens_of(methods)}
     if any(block.name in (*TAKING, "LINK") for block in commands.program.blocks):
         names |= sorted(
@@ -202,7 +202,7 @@ def _repacked(definition: str) -> str:
 
 
 def _annotate_stock_resources(setup: list[Item], expressions: PlainExpressions) -> None:
-    """Those of which the model asks only what SimPy's own can do, so that one may take their place."""
+    """Annotate as `simpy.Resource` each resource whose place such a one could take."""
     stock = {
         attribute
         for (kind, _), attribute in expressions.handles.items()

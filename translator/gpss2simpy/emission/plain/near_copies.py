@@ -164,7 +164,7 @@ class NearCopies:
         return len(shapes) > 1 and 1 in shapes.values()
 
     def _late_look_ups(self, run: _Run) -> tuple[tuple[int, str], ...]:
-        """Those after a wait or a test, with their places. As arguments they would come too soon."""
+        """The look-ups after a wait or a test, by place. As arguments they would come too soon."""
         early, late, is_late = set[str](), [], False
         for place, item in enumerate(descend(run.items)):
             text = text_of(item)
@@ -267,7 +267,7 @@ def _wishes(runs: list[_Run], tokens: list[str]) -> list[str]:
 
 
 def _given(general: General, values: list[str], read: list[str]) -> list[str]:
-    """With keywords, if bare numbers would not say what they are."""
+    """A call's arguments, with keywords if bare numbers would not say what they are."""
     numbers = [index for index, value in enumerate(values) if value[0].isdigit()]
     if not numbers or 0 < numbers[0] <= len(values) < _MANY_ARGUMENTS:
         return [*values, *read]

@@ -19,7 +19,7 @@ _LEAST_FIELDS = 3
 
 @dataclass
 class Record:
-    """It is empty if the deck has no such parameters."""
+    """The parameters that a deck only sets together; empty if it has none."""
 
     settings: list[dict[Key, Instruction]] = field(default_factory=list)
     """For each place that sets them, the ASSIGN of each parameter."""

@@ -10,11 +10,11 @@ from ...problems import DeckError, Line, Problem
 
 
 class NoPlainForm(Exception):
-    """Its text names what has none."""
+    """A statement has no plain form. The exception's text names the cause."""
 
 
 class Refusals:
-    """All of a deck's, so that they are told at once."""
+    """Collects a deck's statements without a plain form, so that all are told at once."""
 
     def __init__(self) -> None:
         self._found: dict[Line, Problem] = {}

@@ -99,7 +99,7 @@ class Source:
         return Simple(f"{PROCESS}.priority = {self.priority}")
 
     def body(self, launch: str) -> list[Item]:
-        """It draws the next interval before the new process moves, as GPSS does."""
+        """The source's method, which like GPSS draws the next interval before an arrival moves."""
         arrival: list[Item] = [Simple(launch)]
         if self.stalls:
             arrival.append(

@@ -32,7 +32,7 @@ from .writer import as_int
 
 BARE_RETURN = Return("return")
 MOST_NESTED = 8
-"""For `with`s, and for guards that become `else`s. Python takes 20 blocks and 100 indents."""
+"""How deep `with`s and added `else`s may nest. Python takes 20 blocks and 100 indents."""
 
 
 class Calls(Protocol):
@@ -181,7 +181,7 @@ class Method:
     # Variables
 
     def _declared(self, name: str) -> str:
-        """With its annotation, if this is the first of several values that it gets."""
+        """A variable's name, annotated if this is the first of several values that it gets."""
         is_first = name not in self._annotated and self._writes[name] > 1
         self._annotated.add(name)
         return f"{name}: {self._variables[name].annotation}" if is_first else name

@@ -22,7 +22,7 @@ class Arrive:
     """A process begins, and sets the variables that it will read."""
 
     arguments: frozenset[str] = frozenset()
-    """Those that it takes as arguments, since a recorded arrival may bring them."""
+    """The variables that it takes as arguments, since a recorded arrival may bring them."""
 
 
 @dataclass
@@ -122,7 +122,7 @@ class Step:
         return isinstance(self.purpose, Take) or any(".get(" in t or ".link(" in t for t in texts)
 
     def onward(self) -> list[int]:
-        """With where its copies start."""
+        """The steps that follow, including where a SPLIT's copies start."""
         return [*self.ways, self.purpose.head] if isinstance(self.purpose, Start) else self.ways
 
 
@@ -152,11 +152,11 @@ class Graph(dict[int, Step]):
         return found
 
     def may_visit_after(self, step: Step) -> bool:
-        """Ask only once the graph is final."""
+        """Whether a visit may be logged after this step. Ask only once the graph is final."""
         return any(map(self.may_visit_from, step.ways)) or bool(self.mentioned)
 
     def may_visit_from(self, number: int) -> bool:
-        """Ask only once the graph is final."""
+        """Whether a visit may be logged from this step on. Ask only once the graph is final."""
         return number in self._before_visits or any(
             n in self._before_visits for n in self.mentioned
         )
@@ -166,12 +166,12 @@ class Graph(dict[int, Step]):
 
     @cached_property
     def writes(self) -> Counter[str]:
-        """Ask only once the graph is final."""
+        """How many steps set each variable. Ask only once the graph is final."""
         return self.count_writes()
 
     @cached_property
     def ever_read(self) -> set[str]:
-        """Ask only once the graph is final."""
+        """The variables that any step reads. Ask only once the graph is final."""
         return {name for step in self.values() for name in step.reads | step.adds}
 
     @cached_property

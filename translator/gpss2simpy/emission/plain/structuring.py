@@ -148,7 +148,7 @@ def _repair_a_loop(graph: Graph, entries: set[int], heads: set[int], variables: 
 
 
 def _can_share_exit(graph: Graph, loop: int, exits: list[int], variables: Variables) -> bool:
-    """Not if one of them needs a variable, such as a request, that the others may leave unset."""
+    """Whether no exit needs a variable, such as a request, that the others may leave unset."""
     needs = graph.needs(variables)
     wanted = [needs[way] - needs[loop] for way in exits]
     return all(variables[name].initial for name in set.union(*wanted) - set.intersection(*wanted))

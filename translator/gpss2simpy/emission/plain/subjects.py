@@ -111,7 +111,7 @@ class Subjects:
         return frozenset(names if is_sure else ())
 
     def of(self, block: Instruction) -> Subject:
-        """That of a block's first operand."""
+        """The subject of a block's first operand."""
         operand = block.verb.operands[0]
         is_numeric = operand.entity == "group" and "number" in block
         return self.subject("numeric_group" if is_numeric else operand.entity, block[operand.name])

@@ -28,7 +28,7 @@ class Successors:
         return block is not None and not block.verb.creates
 
     def fixed(self, node: Expression | None, block: Instruction) -> int | None:
-        """None if the run computes it. One that is left out is the next block."""
+        """The block that an operand leads to, by default the next; None if the run computes it."""
         number = self._program.target(node, block)
         is_name = isinstance(node, nodes.Name) and not self._program.is_user_variable(node.name)
         return NOWHERE if number is None and is_name else number

@@ -34,7 +34,7 @@ _SHORT, _WAY = 2, 8  # statements
 
 
 def returning_none(body: list[Item]) -> list[Item]:
-    """For a method that elsewhere returns the next one."""
+    """Spell out `return None`, in a method that elsewhere returns the next one."""
     for item in descend(body):
         if isinstance(item, Simple) and item.text is BARE_RETURN:
             item.text = Return("return None")

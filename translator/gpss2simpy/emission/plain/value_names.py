@@ -116,7 +116,7 @@ def _origin(writer: Instruction) -> str:
 
 
 def entity_names(program: Program) -> dict[tuple[str, Key], str]:
-    """By kind and key, for those that have a number or a name such as VAR8."""
+    """By kind and key, a name for each entity that has only a number or a name such as VAR8."""
     mentions = _mentions(program)
     found = {
         (kind, key): next(filter(None, _wishes(program, kind, key, mentions[kind, key])), "")
@@ -134,7 +134,7 @@ def entity_names(program: Program) -> dict[tuple[str, Key], str]:
 class _Mention(NamedTuple):
     user: Instruction
     operand: str
-    """Empty in a function's points."""
+    """The operand's name; empty in a function's points."""
     root: Expression
     node: Expression
 

@@ -32,9 +32,9 @@ class Findings:
 class Variable(NamedTuple):
     annotation: str
     initial: str = ""
-    """Its value in a new transaction."""
+    """The variable's value in a new transaction."""
     key: str = ""
-    """Its key in `Findings`, if a copy inherits it."""
+    """The variable's key in `Findings`, if a copy inherits it."""
     is_decks: bool = False
 
 
@@ -59,7 +59,7 @@ class Variables(dict[str, Variable]):
         return name
 
     def parameter(self, key: str, written: str, wish: str = "") -> str:
-        """It may be named for what it holds, but never as another that the deck names."""
+        """A parameter's variable, named for what it holds but never as another of the deck's."""
         short = base_name(written)
         meaning = base_name(wish) if wish else self._meanings.get(short, short)
         wishes = [meaning] * (meaning not in self._named or meaning == short)
@@ -82,7 +82,7 @@ class Variables(dict[str, Variable]):
         return self._declare((resource, is_second), [wish], Variable(REQUEST_TYPE))
 
     def spare(self, wish: str, annotation: str = "Value", thing: Hashable = None) -> str:
-        """One that holds a value from one statement to another."""
+        """A variable that holds a value from one statement to another."""
         own = f"{wish}_2" if wish in self._named else wish  # or a visit would record it
         return self._declare(("spare", wish, thing), [own], Variable(annotation))
 

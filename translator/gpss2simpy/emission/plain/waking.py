@@ -13,7 +13,7 @@ _HANDING_OVER = ("RELEASE", "RETURN", "LEAVE", "FAVAIL", "SAVAIL", "FUNAVAIL", "
 _WAITING_THERE = ("SEIZE", "PREEMPT", "ENTER", "LINK")
 _READING = ("EXAMINE", "SCAN", "GATE")
 _ASKING = ("SEIZE", "PREEMPT", "ENTER", "ADVANCE", "GATHER", "MATCH", "ASSEMBLE", "BUFFER")
-"""They end in a `yield` of their own."""
+"""The blocks that end in a `yield` of their own."""
 
 
 class Waking:

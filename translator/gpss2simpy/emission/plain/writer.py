@@ -98,11 +98,11 @@ class Writer:
         return self.block.cell_types.get(operand, "P")
 
     def parameter(self, operand: str = "parameter") -> str:
-        """Where it is kept."""
+        """The variable or item in which the operand's parameter is kept."""
         return self.expressions.place(self.block[operand], self.scope, self._family(operand))
 
     def parameter_key(self, operand: str = "parameter") -> str | None:
-        """Its key, for a parameter that another process sets or reads."""
+        """The key of a parameter that another process sets or reads."""
         if operand not in self.block:
             return None
         return self.expressions.parameter_key(
@@ -331,7 +331,7 @@ def _increase(place: str, sign: str, value: Code) -> str:
 
 
 def as_int(code: Code, plus: int = 0) -> str:
-    """For `range`. Variables are annotated as floats."""
+    """A value as an integer for `range`, since variables are annotated as floats."""
     if is_literal(code):
         return str(int(float(code.text)) + plus)
     return call("whole", code) + (f" + {plus}" if plus else "")

@@ -151,7 +151,7 @@ class _Pair:
     def with_recorded(
         self, scenarios: list[Scenario], columns: dict[str, list[str]]
     ) -> list[Scenario]:
-        """One more that is fed; or all of them fed, if the deck stops at a parameter without that."""
+        """Add a scenario with recorded arrivals, or feed all if the deck stops without them."""
 
         def error(scenario: Scenario) -> SimulationError | None:
             short = scenario._replace(budget=OTHER_BUDGET)
@@ -164,7 +164,7 @@ class _Pair:
         return [each._replace(fed=most, columns=columns) for each in scenarios]
 
     def compare(self, scenario: Scenario) -> Run:
-        """Returns the exact run. An overload costs the plain model more, and then both run less far."""
+        """Run both models and return the exact run. Both go less far if the plain one is slow."""
         exact_class, has_start = self._subject.model, self._has_start
         for attempt in range(_SHORTER_TRIES + 1):
             shorter = scenario._replace(budget=scenario.budget // 4**attempt)

@@ -44,7 +44,7 @@ class Run:
     """What a model has shown, up to its end or its error."""
 
     reports: list[Results] = field(default_factory=list)
-    """One for each START, one for each REPORT, and the last state."""
+    """The results: one for each START, one for each REPORT, and the last state."""
     printed: list[str] = field(default_factory=list)
     horizons: list[float] = field(default_factory=list)
     """For each START, a clock time that it has not passed."""
