@@ -73,10 +73,13 @@ class PastLimit(Problem):
 
 
 class DeckError(Exception):
-    """Raised when a deck cannot be translated or run, or a report or model file cannot be read."""
+    """Raised when a deck cannot be translated or run, or a report or model file cannot be read.
+
+    Its `problems` has a `Problem` for every error and note that was found.
+    """
 
     problems: list[Problem]
-    """Every error and note that was found. The exception's text shows only the errors."""
+    """The errors and notes. The exception's text shows only the errors."""
 
     dialect = ""
     """The dialect that the deck was read as; empty if reading failed before one was chosen."""
