@@ -51,6 +51,8 @@ def _own_lines(node: ast.stmt | ast.expr) -> range:
 
 def _block_number(call: ast.Call) -> int:
     match call:
+        case ast.Call(func=ast.Attribute(attr="populate")):  # its `at` is a clock time
+            return 0
         case ast.Call(keywords=[*_, ast.keyword("at", ast.Constant(int(number)))]):
             return number
     return 0
