@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from os import PathLike
 
 import numpy as np
@@ -22,10 +23,10 @@ from ..model.engine import home_of
 from ..model.parameters import keywords_for
 from ..randomness.generators import DEFAULT_SEED, checked_seed
 from .designs import Designs, scenarios_of
-from .intervals import DEFAULT_MAX_N, LEAST_N, next_n
+from .intervals import DEFAULT_MAX_N, LEAST_N, next_n, student_t
 from .outcome import Experiment, Failure, listed
 from .portable import Portable
-from .replication import INTERRUPTED, Measure, Measured, Plan, Replication, run_all
+from .replication import INTERRUPTED, Measure, Measured, Plan, Replication, has_head_start, run_all
 from .workers import Workers
 
 __all__ = ["Experiment", "Failure", "replicate"]
@@ -87,7 +88,8 @@ def replicate(
     outcomes: dict[int, Measured | str] = {}
     done, interrupted = 0, False
     with ExitStack() as stack:
-        if executor is None and jobs == 1:  # as on a worker, a deck finds no keyboard
+        if (executor is None and jobs == 1) or has_head_start(executor):
+            # As on a worker, a deck finds no keyboard.
             stack.callback(setattr, sys, "stdin", sys.stdin)
             sys.stdin = io.StringIO()
         elif executor is None:
@@ -103,7 +105,8 @@ def replicate(
                 for scenario in scenarios
             ]
             try:
-                run_all(runs, executor, outcomes)
+                # Importing SciPy for the intervals takes as long as the workers take to start.
+                run_all(runs, executor, outcomes, partial(student_t, confidence, n))
             except KeyboardInterrupt:
                 outcomes = dict.fromkeys(range(len(runs)), INTERRUPTED) | outcomes
                 interrupted = True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from math import nan
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 Design = tuple[Value, ...]
 """A value for each varied parameter."""
+Row = tuple[Any, ...]
+"""A design, then a figure's key, then its interval."""
 
 _MOST_NAMED = 20
 _RUN_COLUMNS = ("replication", "seed", *Key._fields, "value")
@@ -127,17 +129,23 @@ class Experiment:
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A DataFrame of each figure's mean, and its Student-t interval from `low` to `high`."""
+        return self._frame(self.summary_rows())
+
+    def summary_rows(self) -> list[Row]:
+        """Return the rows of `summary` as tuples, which spares importing pandas."""
         return self._summarize((design, self._table(design)) for design in self._scenarios)
 
-    def _summarize(self, tables: Iterator[tuple[Design, NDArray[np.float64]]]) -> pd.DataFrame:
-        import pandas as pd
-
-        rows = (
+    def _summarize(self, tables: Iterator[tuple[Design, NDArray[np.float64]]]) -> list[Row]:
+        return [
             (*design, *key, *found)
             for design, table in tables
             for key, found in self._intervals(table)
             if found.n
-        )
+        ]
+
+    def _frame(self, rows: list[Row]) -> pd.DataFrame:
+        import pandas as pd
+
         return pd.DataFrame(rows, columns=[*self.varied, *_SUMMARY_COLUMNS])
 
     def difference(self, design: Mapping[str, Value]) -> pd.DataFrame:
@@ -146,6 +154,10 @@ class Experiment:
         A varied parameter that `design` leaves out is the same on both sides of each pair, and a
         design that has no such partner gets no rows.
         """
+        return self._frame(self.difference_rows(design))
+
+    def difference_rows(self, design: Mapping[str, Value]) -> list[Row]:
+        """Return the rows of `difference` as tuples, which spares importing pandas."""
         base = {self._position(name): value for name, value in design.items()}
         if not base or len(base) < len(design):
             raise ParameterError("give the design to compare with, naming each parameter once")

@@ -25,7 +25,7 @@ from ..model.quiet import quiet_model
 from ..results import Results
 from ..results.figures import Key, measures
 from .portable import ModuleWanted, Portable
-from .workers import POLL_SECONDS, WorkerLost
+from .workers import POLL_SECONDS, WorkerLost, Workers
 
 Measure = Callable[[Results], Mapping[str, Any]]
 OWN = "measure"
@@ -76,9 +76,15 @@ class _WithoutVisits(Results):
 
 
 def run_all(
-    runs: list[Replication], executor: Executor | None, outcomes: dict[int, Measured | str]
+    runs: list[Replication],
+    executor: Executor | None,
+    outcomes: dict[int, Measured | str],
+    meanwhile: Callable[[], object],
 ) -> None:
-    """Fill in the missing `outcomes`, by index. Without an executor, this thread does the runs."""
+    """Fill in the missing `outcomes`, by index. Without an executor, this thread does the runs.
+
+    It also does them during a head start. `meanwhile` is called before each wait for the executor.
+    """
     waiting = deque(range(len(outcomes), len(runs)))
     running: dict[Future[Any], int] = {}
     finished: SimpleQueue[Future[Any]] = SimpleQueue()
@@ -96,9 +102,14 @@ def run_all(
     try:
         while waiting or running:
             if not waiting or len(running) >= _MOST_SUBMITTED:
+                if has_head_start(executor) and (future := next(iter(running))).cancel():
+                    index = running.pop(future)
+                    settle(index, run_replication(runs[index]))
+                    continue
+                meanwhile()
                 with suppress(Empty):
-                    future = finished.get(timeout=POLL_SECONDS)
-                    settle(running.pop(future), _outcome(future))
+                    if (future := finished.get(timeout=POLL_SECONDS)) in running:
+                        settle(running.pop(future), _outcome(future))
                 continue
             index = waiting.popleft()
             if executor is None:
@@ -115,6 +126,10 @@ def run_all(
                 future.cancel()
             elif not isinstance(outcome := _outcome(future), ModuleWanted):
                 outcomes[index] = outcome
+
+
+def has_head_start(executor: Executor | None) -> bool:
+    return isinstance(executor, Workers) and executor.is_holding_back
 
 
 def _outcome(future: Future[Measured | str | ModuleWanted]) -> Measured | str | ModuleWanted:

@@ -28,19 +28,31 @@ class Workers(Executor):
     """Each thread feeds a process of its own, so that ending one loses no other's work.
 
     The processes are loky's, which need no `if __name__ == "__main__"` in the caller's script.
-    Each begins with `prepare`. Shutting down kills them.
+    Each begins with `prepare`. Shutting down kills them. None is started for the first
+    `head_start` seconds, in which the caller can cancel calls and make them itself.
     """
 
-    def __init__(self, jobs: int | None, prepare: Callable[[], object] | None = None) -> None:
+    def __init__(
+        self, jobs: int | None, prepare: Callable[[], object] | None = None, head_start: float = 0
+    ) -> None:
         import loky
 
-        self.threads = ThreadPoolExecutor(jobs or loky.cpu_count())
+        self._begin = time.monotonic() + head_start
+        self._closed = threading.Event()
+        self.threads = ThreadPoolExecutor(
+            jobs or loky.cpu_count(),
+            initializer=lambda: self._closed.wait(self._begin - time.monotonic()),
+        )
         self._new_process = partial(
             loky.ProcessPoolExecutor, 1, initializer=_serve, initargs=(os.getpid(), prepare)
         )
         self._processes: dict[int, Any] = {}
         self._lock = threading.Lock()
-        self._closed = False
+
+    @property
+    def is_holding_back(self) -> bool:
+        """Whether the caller's head start still lasts."""
+        return time.monotonic() < self._begin
 
     def submit(self, function: Callable[..., _R], /, *args: Any, **keywords: Any) -> Future[_R]:
         return self.threads.submit(self.call, partial(function, *args, **keywords))
@@ -64,7 +76,7 @@ class Workers(Executor):
 
     def _send(self, function: Callable[[], _R]) -> Future[_R]:
         with self._lock:
-            if self._closed:
+            if self._closed.is_set():
                 raise WorkerLost("it was interrupted")
             if (thread := threading.get_ident()) not in self._processes:
                 self._processes[thread] = self._new_process()
@@ -77,7 +89,7 @@ class Workers(Executor):
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
         with self._lock:
-            self._closed = True
+            self._closed.set()
         for thread in list(self._processes):
             self._kill(thread)
         self.threads.shutdown(wait, cancel_futures=cancel_futures)

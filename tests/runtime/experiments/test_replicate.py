@@ -18,6 +18,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from simpy_gpss import ParameterError, SimulationError, replicate
+from simpy_gpss.experiments.workers import Workers
 from support import MM1, SAMPLES, cards, model_class
 
 LINE = model_class(MM1)
@@ -268,3 +269,36 @@ def test_one_job_leaves_the_keyboard_alone_as_workers_do(monkeypatch):
     with pytest.warns(RuntimeWarning, match="1 of 1 runs"):
         here, there = (replicate(model, 1, jobs=jobs).failures for jobs in (1, 2))
     assert (here, sys.stdin.read()) == (there, "3\n")
+
+
+def test_caller_does_the_runs_during_its_head_start():
+    def process(results):
+        return {"pid": os.getpid()}
+
+    with Workers(2, head_start=600) as workers:
+        experiment = replicate(LINE, 3, start=5, measure=process, executor=workers)
+    assert list(figure(experiment.runs, "measure", "value").value) == [os.getpid()] * 3
+
+
+def test_workers_take_over_from_a_caller_that_is_still_in_a_run(tmp_path):
+    caller, taken = os.getpid(), tmp_path / "taken"
+
+    def wait_for_a_worker(results):
+        if os.getpid() != caller:
+            taken.touch()
+        while not taken.exists():
+            time.sleep(0.05)
+        return {"one": 1}
+
+    with Workers(1, head_start=0.5) as workers:
+        shared = replicate(LINE, 4, start=5, measure=wait_for_a_worker, executor=workers)
+    alone = replicate(LINE, 4, start=5, measure=wait_for_a_worker, jobs=1)
+    assert_frame_equal(shared.runs, alone.runs)
+
+
+def test_text_summary_does_not_wait_for_pandas():
+    command = ["-X", "importtime", "-m", "gpss2simpy", "replicate", SAMPLES / "workshop.gps"]
+    done = subprocess.run(
+        [sys.executable, *command, "-n", "2"], capture_output=True, text=True, check=True
+    )
+    assert "scipy" in done.stderr and "pandas" not in done.stderr

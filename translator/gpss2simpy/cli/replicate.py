@@ -17,11 +17,13 @@ from simpy_gpss.cli import script
 from simpy_gpss.core.strings import printable
 from simpy_gpss.experiments import missed_precision
 from simpy_gpss.experiments.intervals import DEFAULT_MAX_N
+from simpy_gpss.experiments.outcome import Row
 from simpy_gpss.experiments.replication import UNFINISHED
+from simpy_gpss.experiments.workers import Workers
 from simpy_gpss.model.base import AnyModel
 
 from ..checking.program import Program
-from ..models.subjects import DeckSubject, locating
+from ..models.subjects import DeckSubject, is_deck, locating
 from ..problems import Line, Problem
 from .common import (
     CommandError,
@@ -36,10 +38,9 @@ from .common import (
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    import pandas as pd
-
 _DEFAULT_N = 30
 _CONNECT_SECONDS = 10
+_HEAD_START_SECONDS = 0.3  # a smaller experiment is over before workers could start
 _MOST_UNFINISHED_SHOWN = 32
 
 
@@ -142,7 +143,7 @@ def _set_again(program: Program, name: str) -> Line | None:
 
 def experiment_for(model: type[AnyModel], arguments: argparse.Namespace, **more: Any) -> Experiment:
     """Replicate as the command line asks, and name the runs that have failed."""
-    with _executor(arguments.scheduler) as executor, warnings.catch_warnings():
+    with _executor(arguments) as executor, warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"\d+ of \d+ runs have no figures")
         warnings.filterwarnings("ignore", r"the precision \S+ was not reached")
         experiment = replicate(
@@ -165,10 +166,20 @@ def experiment_for(model: type[AnyModel], arguments: argparse.Namespace, **more:
 
 
 @contextmanager
-def _executor(address: str | None) -> Iterator[Executor | None]:
-    if address is None:
+def _executor(arguments: argparse.Namespace) -> Iterator[Executor | None]:
+    if arguments.scheduler is not None:
+        with _cluster(arguments.scheduler) as cluster:
+            yield cluster
+    elif arguments.jobs is None and is_deck(arguments.deck) and not arguments.limit:
+        # A deck within the usual limits cannot kill this process, as an owner's Python might.
+        with Workers(None, head_start=_HEAD_START_SECONDS) as workers:
+            yield workers
+    else:
         yield None
-        return
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
     with needs_extra("dask", "--scheduler"):
         from distributed import Client
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its errors are tracebacks
@@ -185,10 +196,10 @@ def _executor(address: str | None) -> Iterator[Executor | None]:
 
 
 def _print_text(experiment: Experiment, baseline: dict[str, Value]) -> None:
-    if experiment.summary.empty:
+    if not (summary := experiment.summary_rows()):
         return
-    _print_intervals(experiment.summary, experiment)
-    if baseline and not (differences := experiment.difference(baseline)).empty:
+    _print_intervals(summary, experiment)
+    if baseline and (differences := experiment.difference_rows(baseline)):
         settings = ", ".join(f"{name}={value}" for name, value in baseline.items())
         print(f"\nDifferences from {printable(settings)}, paired by seed:")
         _print_intervals(differences, experiment)
@@ -196,10 +207,10 @@ def _print_text(experiment: Experiment, baseline: dict[str, Value]) -> None:
         print(f"\nThe precision {experiment.precision:g} took {experiment.n} replications.")
 
 
-def _print_intervals(frame: pd.DataFrame, experiment: Experiment) -> None:
+def _print_intervals(found: list[Row], experiment: Experiment) -> None:
     varied, percent = experiment.varied, f"{100 * experiment.confidence:g}%"
     heading = [*varied, "section", "name", "figure", "n", "mean", "std", f"{percent} from", "to"]
-    rows = [[*row[:-4], *map(figure, row[-4:])] for row in frame.itertuples(index=False)]
+    rows = [[*row[:-4], *map(figure, row[-4:])] for row in found]
     print(*aligned([heading, *rows], names=len(varied) + 3), sep="\n")
 
 
