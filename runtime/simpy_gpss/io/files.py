@@ -134,7 +134,9 @@ def check_writable(path: Path, decks: Container[str]) -> None:
     is_program = (
         path.exists() and os.name == "posix" and path.stat().st_mode & 0o111 and _is_script(path)
     )
-    if path.suffix.lower() in _RUNNABLE or is_program:
+    # On Windows `a.py.` and `a.py::$DATA` are names of `a.py`.
+    suffix = Path(path.name.lower().removesuffix("::$data").rstrip(". ")).suffix
+    if suffix in _RUNNABLE or is_program:
         raise Stop(
             f"a deck cannot write {path.name}, which could be run as a program; choose another"
             " name, such as one that ends in .txt"

@@ -1,5 +1,6 @@
 """INCLUDE, data streams, and the limits on what a deck can reach."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -49,7 +50,10 @@ def test_failed_run_leaves_the_file_whole(cli):
 
 @pytest.mark.parametrize("way", ["absolute", "relative", "link"])
 def test_other_folders_need_allow(cli, outside, way):
-    Path("link.txt").symlink_to(outside)
+    if way == "link":
+        if os.name != "posix":
+            pytest.skip("symbolic links need a privilege on Windows")
+        Path("link.txt").symlink_to(outside)
     name = {
         "absolute": outside,
         "relative": f"..\\{outside.parent.name}\\secret.txt",
@@ -64,7 +68,9 @@ def test_other_folders_need_allow(cli, outside, way):
         assert "42" in cli("run", "deck.gps", "--allow", outside.parent).out
 
 
-@pytest.mark.parametrize("name", ["simpy.py", "site.PTH", ".profile", "deck.gps"])
+@pytest.mark.parametrize(
+    "name", ["simpy.py", "simpy.py.", "simpy.py::$DATA", "site.PTH", ".profile", "deck.gps"]
+)
 def test_deck_cannot_plant_code_or_destroy_a_deck(cli, name):
     deck = stream_deck(name, 'WRITE "x" | CLOSE')
     assert cli("run", "deck.gps", deck=deck).status == 1
