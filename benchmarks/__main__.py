@@ -20,6 +20,7 @@ NAMES = (
     "sharing",
     "overload",
     "startup",
+    "install",
     "workers",
     "translation",
     "migration",

@@ -30,14 +30,19 @@ COUNTS = {
 }
 
 
-def export_release(folder: Path) -> dict[str, str]:
-    """Returns an environment in which Python imports the release."""
-    archive = ["git", "archive", COMMIT, "translator", "runtime"]
+def export(commit: str, folder: Path) -> None:
+    """Write the files of a commit into `folder`."""
+    archive = ["git", "archive", commit]
     done = subprocess.run(archive, cwd=HERE.parent, stdout=subprocess.PIPE, check=False)
     if done.returncode:
-        raise SystemExit(f"this benchmark needs a clone that holds commit {COMMIT}")
+        raise SystemExit(f"this benchmark needs a clone that holds commit {commit}")
     with tarfile.open(fileobj=io.BytesIO(done.stdout)) as tar:
         tar.extractall(folder, filter="data")
+
+
+def export_release(folder: Path) -> dict[str, str]:
+    """Returns an environment in which Python imports the release."""
+    export(COMMIT, folder)
     paths = os.pathsep.join(str(folder / part) for part in ("translator", "runtime"))
     return {**os.environ, "PYTHONPATH": paths}
 
