@@ -14,7 +14,7 @@ END = "TERMINATE 1\nSTART 3\n"
 def plain(cli, tmp_path):
     def translate(deck):
         path = tmp_path / "deck.gps"
-        path.write_text(deck)
+        path.write_text(deck, "utf-8")
         return cli("translate", "--plain", "--dialect", "world", path).out
 
     return translate
@@ -81,7 +81,7 @@ def test_visits_find_a_renamed_parameter_by_its_number(plain, tmp_path):
         f"RELEASE Desk\nSAVEVALUE Last,P$Old_P2\n{END}"
     )
     assert "timeout(delay)" in text
-    (tmp_path / "deck.py").write_text(text)
+    (tmp_path / "deck.py").write_text(text, "utf-8")
     model = run_path(str(tmp_path / "deck.py"))["Deck"]()
     model.visits.start(parameters=[2, "old_p2"])
     visits = model.run().visits
