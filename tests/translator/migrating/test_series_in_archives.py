@@ -26,9 +26,8 @@ def migrate(cli):
 def held_to():
     """The reports whose `real_report` tests pass. No test may fail."""
     command = [sys.executable, "-m", "pytest", "-v", "-p", "no:cacheprovider"]
-    done = subprocess.run(
-        command, cwd="new", capture_output=True, text=True, env=os.environ, check=False
-    )
+    env = os.environ | {"PYTEST_ADDOPTS": ""}  # with workers, each test is listed twice
+    done = subprocess.run(command, cwd="new", capture_output=True, text=True, env=env, check=False)
     assert done.returncode == 0, done.stdout
     lines = (line for line in done.stdout.splitlines() if "-real_report-" in line)
     return sorted(line.partition("-real_report-")[2].partition("]")[0] for line in lines)
