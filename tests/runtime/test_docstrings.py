@@ -75,8 +75,8 @@ def documented():
 def text_of(value):
     """A class must have its own: neither its base's, nor the signature that a dataclass gets."""
     text = value.__doc__ if inspect.isclass(value) else inspect.getdoc(value)
-    # Cython puts a compiled class's signature first.
-    return inspect.cleandoc(re.sub(r"\A\w+\(.*\n*", "", text or ""))
+    # Cython puts the signature first in a compiled docstring.
+    return inspect.cleandoc(re.sub(r"\A[\w.]+\(.*\n*", "", text or ""))
 
 
 def is_sentence(text):
