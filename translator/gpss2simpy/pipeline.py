@@ -23,11 +23,11 @@ from .emission.file import Translation
 from .emission.source_map import counterparts
 from .language.verbs import VERBS
 from .options import MAX_BYTES, Options
-from .problems import DeckError, DeckWarning, Line, PastLimit, Problem, Problems, nearest
+from .problems import DeckError, DeckWarning, Line, PastLimit, Problem, Problems, nearest, refuse
 from .python.identifiers import is_class_name
 from .reading.cards import without_sequence_numbers
 from .reading.contents import read_contents
-from .reading.decoding import refuse, report_heading, split_lines
+from .reading.decoding import report_heading, split_lines
 from .reading.includes import Includes
 from .reading.layouts import Survey
 
@@ -92,12 +92,10 @@ def check_file(path: str | PathLike[str], options: Options) -> Checked:
     return checked
 
 
-def check_text(
-    text: str, options: Options, file: str = "deck.gps", native: bool = False
-) -> Checked:
+def check_text(text: str, options: Options, file: str = "deck.gps") -> Checked:
     if len(text) > MAX_BYTES:
         raise refuse(file, f"the deck is larger than the limit of {MAX_BYTES:,} characters")
-    return _check_lines(split_lines(text, file), options, native)
+    return _check_lines(split_lines(text, file), options, native=False)
 
 
 @_collector_paused()

@@ -94,6 +94,11 @@ class DeckError(Exception):
         return "\n".join(str(problem) for problem in self.problems if problem.fatal)
 
 
+def refuse(file: str | Path, message: str, line: int = 1) -> DeckError:
+    """The error for a file that cannot be used at all. Line 0 stands for the whole file."""
+    return DeckError([Problem(Line(str(file), line), message)])
+
+
 class DeckWarning(UserWarning):
     """A note on a deck that was translated all the same, such as the guess of its dialect."""
 
@@ -133,12 +138,8 @@ class Problems(list[Problem]):
         self.append(kind(line, message, line.indent if column is None else column))
         self._errors += 1
         if self._errors >= MAX_PROBLEMS:
-            self.append(
-                Problem(
-                    Line(line.file, line.number),
-                    "too many mistakes to go on; correct those above first",
-                )
-            )
+            advice = "too many mistakes to go on; correct those above first"
+            self.append(Problem(Line(line.file, line.number), advice))
             raise DeckError(self)
 
     def note(

@@ -4,7 +4,7 @@ import pytest
 
 from gpss2simpy import DeckError
 from gpss2simpy.options import Options
-from gpss2simpy.pipeline import check_text
+from gpss2simpy.pipeline import check_file, check_text
 from simpy_gpss import ParameterError
 from support import SAMPLES, cards, model_class, saved
 
@@ -14,8 +14,8 @@ CURVE = "Ramp FUNCTION RN1,C2 | 0,0/1,2"
 MEANS = "Mean FUNCTION P1,L3 | 1,70/2,{}/3,90"
 
 
-def choice(deck, native=False):
-    return check_text(cards(deck), Options(), native=native).choice
+def choice(deck):
+    return check_text(cards(deck), Options()).choice
 
 
 def question(deck):
@@ -180,8 +180,11 @@ def test_textbook_models_need_no_option(name):
     assert choice(deck).dialect == "classic"
 
 
-def test_native_file_is_world():
-    assert choice(f"{CURVE} | GENERATE 5,FN$Ramp | {END}", native=True).dialect == "world"
+def test_native_file_is_world(tmp_path):
+    lines = f"{CURVE} | GENERATE 5,FN$Ramp | {END}".replace(" | ", "</Line><Line>")
+    file = tmp_path / "deck.gpsx"
+    file.write_text(f"<ExtendedGpssModel><Line>{lines}</Line></ExtendedGpssModel>")
+    assert check_file(file, Options()).choice.dialect == "world"
 
 
 def test_option_overrules_comment_which_overrules_rules(cli):

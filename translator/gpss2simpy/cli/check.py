@@ -15,9 +15,9 @@ from ..models.source import python_name
 from ..models.subjects import refuse_deck_options
 from ..options import Options
 from ..pipeline import check_file
-from ..problems import DeckError, Line, Problem
+from ..problems import DeckError, Problem, refuse
 from ..reading.contents import each_deck
-from .common import deck_options
+from .arguments import deck_options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -65,13 +65,11 @@ def _decks(paths: list[Path], options: Options) -> Iterator[Path]:
 
 
 def _check(path: Path, options: Options) -> tuple[str, str, list[Problem]]:
-    if path.is_dir():
-        message = (
-            f"there is no {', '.join(DECK_SUFFIXES[:-1])} or {DECK_SUFFIXES[-1]} file in this "
-            "folder; name the decks themselves"
-        )
-        return "", "", [Problem(Line(str(path), 0), message)]
     try:
+        if path.is_dir():
+            suffixes = f"{', '.join(DECK_SUFFIXES[:-1])} or {DECK_SUFFIXES[-1]}"
+            message = f"there is no {suffixes} file in this folder; name the decks themselves"
+            raise refuse(path, message, 0)
         if name := python_name(path):
             dialect, blocks, problems = check_python(name)
             return dialect, str(blocks or ""), problems

@@ -21,15 +21,8 @@ from ..verifying.old_report import OldReport
 from ..verifying.origin import read_reports, termination_count
 from ..verifying.spread import CONFIDENCE, FEWEST_REPLICATIONS, is_random, spreads
 from ..verifying.verdict import Judge, Verdict, read_for, with_commands
-from .common import (
-    add_format_option,
-    add_model_argument,
-    aligned,
-    deck_options,
-    figure,
-    read_subject,
-    say,
-)
+from .arguments import add_format_option, add_model_argument, deck_options, read_subject
+from .output import aligned, figure, say
 from .replicate import add_worker_options, experiment_for
 
 _MOST_ABREAST = 5
@@ -134,17 +127,18 @@ def _print_figures(
         if reports > 1:
             print(f"Report {comparison.report + 1} of the run's {reports}\n")
         _print_side_by_side(comparison)
-    for index, comparison in enumerate(verdict.comparisons):
-        if comparison.differences:
-            if olds and not verdict.commands:
-                _print_other_count(olds[index], comparison, subject.outlines())
-            if with_spread and not verdict.gap:
-                if isinstance(subject, DeckSubject) and verdict.commands:
-                    subject = with_commands(subject, verdict.commands)
-                counted = argparse.Namespace(**vars(arguments) | {"start": verdict.start})
-                report = comparison.report if reports > 1 else None
-                _print_spread(comparison, subject.model, counted, report)
-            break
+    differing = [(n, each) for n, each in enumerate(verdict.comparisons) if each.differences]
+    if not differing:
+        return
+    index, comparison = differing[0]
+    if olds and not verdict.commands:
+        _print_other_count(olds[index], comparison, subject.outlines())
+    if with_spread and not verdict.gap:
+        if isinstance(subject, DeckSubject) and verdict.commands:
+            subject = with_commands(subject, verdict.commands)
+        counted = argparse.Namespace(**vars(arguments) | {"start": verdict.start})
+        report = comparison.report if reports > 1 else None
+        _print_spread(comparison, subject.model, counted, report)
 
 
 def _joined(paths: list[Path], data: list[dict[str, object]]) -> dict[str, object]:

@@ -18,7 +18,8 @@ from ..models.source import python_name
 from ..models.subjects import RunStopped
 from ..problems import DeckError
 from . import check, compare, inspect, migrate, replicate, run, text, translate, warmup
-from .common import CommandError, add_deck_options, say
+from .arguments import add_deck_options
+from .output import CommandError, say
 
 _COMMANDS = (migrate, check, translate, run, compare, inspect, replicate, warmup, text)
 """Each module has its command's name, and its docstring is the help."""

@@ -14,15 +14,8 @@ from simpy_gpss.model.quiet import quiet_model
 
 from ..models.subjects import DeckSubject, RunStopped, Subject, locating
 from ..problems import DeckError
-from .common import (
-    add_force_option,
-    add_model_argument,
-    guard_output,
-    needs_extra,
-    plain_aloud,
-    read_subject,
-    say,
-)
+from .arguments import add_force_option, add_model_argument, read_subject
+from .output import guard_output, needs_extra, plain_aloud, say
 
 _STEPS, _MOST_STEPS = 5_000, 100_000
 
@@ -47,11 +40,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_model_argument(parser)
     meaning = "the HTML file to write; default: the model's file name with .html"
     add("-o", "--output", type=Path, metavar="PAGE", help=meaning)
-    add(
-        "--plain",
-        action="store_true",
-        help="show the deck's plain SimPy in place of the exact model",
-    )
+    meaning = "show the deck's plain SimPy in place of the exact model"
+    add("--plain", action="store_true", help=meaning)
     meaning = "begin the replay at this clock time (default: 0)"
     add("--replay-from", type=_replay_start, default=0, metavar="T", help=meaning)
     meaning = f"how many block entries to replay, from 0 to {_MOST_STEPS} (default: {_STEPS})"

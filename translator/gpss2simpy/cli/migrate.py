@@ -12,23 +12,14 @@ from ..migrating.decisions import TIME_LIMIT, Decisions
 from ..migrating.findings import Migration
 from ..migrating.folder import DECISIONS, ProjectFolder
 from ..migrating.naming import visible
-from .common import (
-    CommandError,
-    add_format_option,
-    add_standalone_option,
-    aligned,
-    check_standalone,
-)
+from .arguments import add_format_option, add_standalone_option, check_standalone
+from .output import CommandError, aligned
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "archive",
-        type=Path,
-        metavar="ARCHIVE",
-        help="the folder of decks and reports; it is only read",
-    )
+    meaning = "the folder of decks and reports; it is only read"
+    add("archive", type=Path, metavar="ARCHIVE", help=meaning)
     meaning = "the folder in which to write or update the project"
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help=meaning)
     meaning = "write plain SimPy for each deck where that gives the exact model's figures"
@@ -67,8 +58,9 @@ def run(arguments: argparse.Namespace) -> int:
             f"{archive}: there is no such folder; give the folder that holds the decks"
         )
     folder = ProjectFolder(output, archive)
-    former = {} if (output / DECISIONS).exists() else former_options(folder)
-    if not former and not (output / DECISIONS).exists():
+    has_decisions = (output / DECISIONS).exists()
+    former = {} if has_decisions else former_options(folder)
+    if not (former or has_decisions):
         check_standalone(arguments)
     decisions = Decisions(output, former | _given(arguments))
     if decisions.standalone:

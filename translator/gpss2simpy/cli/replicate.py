@@ -25,15 +25,8 @@ from simpy_gpss.model.base import AnyModel
 from ..checking.program import Program
 from ..models.subjects import DeckSubject, is_deck, locating
 from ..problems import Line, Problem
-from .common import (
-    CommandError,
-    add_model_argument,
-    aligned,
-    figure,
-    needs_extra,
-    read_subject,
-    say,
-)
+from .arguments import add_model_argument, read_subject
+from .output import CommandError, aligned, figure, needs_extra, say
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -130,13 +123,13 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _set_again(program: Program, name: str) -> Line | None:
     """Where the deck changes a parameter between its STARTs."""
-    commands = list(dropwhile(lambda command: command.name != "START", program.commands))
-    while commands and commands[-1].name != "START":
+    commands = list(dropwhile(lambda command: not command.verb.starts, program.commands))
+    while commands and not commands[-1].verb.starts:
         commands.pop()
     for command in commands:
         target = getattr(command.get("target"), "of", None)
         subject = command.source.label or getattr(target, "name", "")
-        if command.name in ("EQU", "STORAGE", "INITIAL") and subject == name.upper():
+        if command.verb.presets and subject == name.upper():
             return command.source.line
     return None
 

@@ -7,7 +7,7 @@ import argparse
 from simpy_gpss.cli import script
 
 from ..models.subjects import locating
-from .common import add_model_argument, read_subject
+from .arguments import add_model_argument, read_subject
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from pathlib import Path
 
 from simpy_gpss.core.strings import printable
-from simpy_gpss.io.files import write_whole
 
 from ..dialects import declared
 from ..problems import Line
 from ..reading.contents import Contents, read_contents
 from ..reading.deck_signs import readings_of
 from ..reading.decoding import report_heading
-from .common import add_force_option, guard_output, say
+from .arguments import add_force_option
+from .output import guard_output, say_of, write_text
 
 _NAMING_FILES = ("INCLUDE", "OPEN", "FILEDEF")
 
@@ -40,25 +39,25 @@ def run(arguments: argparse.Namespace) -> int:
     text = "\n".join(rows) + "\n"
     if (output := arguments.output) is not None:
         guard_output(output, arguments, lambda old: old == text)
-        write_whole(output, text.encode())
-    elif sys.stdout.isatty():
-        print("\n".join(printable(row.expandtabs()) for row in rows))
-    else:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())  # UTF-8, whatever the locale is
+    write_text(text, output, _print_harmless)
     if output is None or output.resolve().parent != contents.file.resolve().parent:
         _tell_of_other_files(contents, lines)
     return 0
+
+
+def _print_harmless(text: str) -> None:
+    for row in text.removesuffix("\n").split("\n"):
+        print(printable(row.expandtabs()))
 
 
 def _wanted(contents: Contents) -> list[Line]:
     if contents.number is not None or len(contents.listed_decks) == 1:
         return contents.deck()
     if contents.listed_decks:
-        say(printable(f"{contents.file}: note: {contents.advice_on_choice()}"))
+        say_of(contents.file, f"note: {contents.advice_on_choice()}")
         return contents.lines
     if not any(line.text.strip() for line in contents.lines):
-        say(printable(f"{contents.file}: note: this file holds no text; pictures are not read"))
+        say_of(contents.file, "note: this file holds no text; pictures are not read")
     return contents.report_lines()
 
 
@@ -77,4 +76,4 @@ def _tell_of_other_files(contents: Contents, lines: list[Line]) -> None:
         return
     if any(s.verb in _NAMING_FILES and s.fields for s in readings_of(lines, None)[0]):
         advice = "the deck names other files, so keep its text in the same folder as they are"
-        say(printable(f"{contents.file}: note: {advice}"))
+        say_of(contents.file, f"note: {advice}")

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 from simpy_gpss.cli.script import add_repeatable, add_start_option, run_with_progress
-from simpy_gpss.core.strings import printable
-from simpy_gpss.io.files import write_whole
 
 from ..models.runtime_copy import RuntimeCopy, parts_for
 from ..models.source import python_name
@@ -20,17 +17,8 @@ from ..pipeline import check_file
 from ..python.formatting import is_untouched
 from ..reading.documents import file_and_number
 from ..verifying.verdict import judge, read_for
-from .common import (
-    CommandError,
-    add_force_option,
-    add_standalone_option,
-    check_standalone,
-    deck_options,
-    guard_output,
-    pass_on_notes,
-    plain_aloud,
-    say,
-)
+from .arguments import add_force_option, add_standalone_option, check_standalone, deck_options
+from .output import CommandError, guard_output, pass_on_notes, plain_aloud, say_of, write_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -69,13 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
     source = plain_aloud(checked, options.start).source if arguments.plain else checked.python()
     if arguments.standalone:
         _write_runtime(output, source)
-    if output is not None:
-        write_whole(output, source.encode())
-    elif sys.stdout.isatty():
-        _print_highlighted(source)
-    else:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(source.encode())  # Python source is UTF-8, whatever the locale is
+    write_text(source, output, _print_highlighted)
     return 0
 
 
@@ -91,10 +73,10 @@ def _write_runtime(output: Path, source: str) -> None:
         )
     copy.write()
     needs = "simpy, numpy and, for ANOVA, scipy" if "anova" in parts else "simpy and numpy"
-    say(printable(f"{copy.path}: {copy.size()}; the model needs this folder, {needs}"))
+    say_of(copy.path, f"{copy.size()}; the model needs this folder, {needs}")
     if copy.edited:
         kept = ", ".join(copy.edited)
-        say(printable(f"{copy.path}: your edits are kept, and were no part of the check: {kept}"))
+        say_of(copy.path, f"your edits are kept, and were no part of the check: {kept}")
 
 
 def _proved_options(arguments: argparse.Namespace, given: Options) -> Options:
@@ -106,7 +88,7 @@ def _proved_options(arguments: argparse.Namespace, given: Options) -> Options:
     if not verdict.identical:
         advice = "nothing is written; `gpss2simpy compare` shows the figures side by side"
         raise CommandError(f"{arguments.report}: {verdict}\n{advice}")
-    say(printable(f"{arguments.report}: {verdict}"))
+    say_of(arguments.report, verdict)
     commands = [*options.commands, *verdict.commands]
     return replace(options, start=options.start or verdict.start, commands=commands)
 

@@ -9,7 +9,8 @@ from simpy_gpss import ParameterError, suggest_warmup
 from simpy_gpss.cli import script
 
 from ..models.subjects import locating
-from .common import add_force_option, add_model_argument, guard_output, needs_extra, read_subject
+from .arguments import add_force_option, add_model_argument, read_subject
+from .output import guard_output, needs_extra
 
 _PICTURES = (".png", ".svg", ".pdf")
 

@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from ..problems import DeckError, Line, Problem
+from ..problems import DeckError, Line, Problem, refuse
 from .deck_signs import is_listed_deck, readings_of, soundest
-from .decoding import read_text, refuse, report_heading, split_lines
+from .decoding import read_text, report_heading, split_lines
 from .documents import (
     file_and_number,
     is_binary_document,
@@ -47,11 +47,8 @@ class Contents:
         try:
             found = find("\n".join(line.text for line in self.lines) + "\n")
         except RecursionError:
-            raise refuse(
-                self.file,
-                "this document nests too deeply to be read; copy the deck into a text file",
-                0,
-            ) from None
+            message = "this document nests too deeply to be read; copy the deck into a text file"
+            raise refuse(self.file, message, 0) from None
         listings = []
         for first, text, language in found:
             lines = [
@@ -80,11 +77,8 @@ class Contents:
             return self.lines
         decks = self.listed_decks
         if not decks and (heading := report_heading(self.lines)):
-            raise refuse(
-                self.file,
-                "this document holds a report, but no deck; give the deck that printed it",
-                heading.number,
-            )
+            message = "this document holds a report, but no deck; give the deck that printed it"
+            raise refuse(self.file, message, heading.number)
         if not decks:
             needs = "fenced or listed code with a GENERATE, and a TERMINATE or a START"
             raise refuse(self.file, f"this document holds no deck, which is {needs}", 0)

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from simpy_gpss.io.files import encoding_of
 
 from ..options import MAX_BYTES, MAX_DOCUMENT, MAX_LINES
-from ..problems import DeckError, Line, Problem
+from ..problems import Line, refuse
 from .documents import TooLarge, is_binary_document, pdf_text, word_text
 
 RTF = re.compile(rb"\{\\u?rtf")
@@ -23,10 +23,6 @@ _REPORT = re.compile(
     r"[ \t]*(GPSS World Simulation Report|START.TIME +END.TIME|RELATIVE CLOCK:|LINE# +STMT#)",
     re.IGNORECASE,
 )
-
-
-def refuse(file: str | Path, message: str, line: int = 1) -> DeckError:
-    return DeckError([Problem(Line(str(file), line), message)])
 
 
 def is_encoding(name: object) -> bool:
@@ -102,24 +98,17 @@ def _from_rtf(rtf: bytes, path: Path, encoding: str | None) -> str:
 
 def _from_studio(xml: str, path: Path) -> str:
     """A .gpsx file has an element for each line, in order; its `Id` is no line number."""
+    advice = "give a deck or a .gpsx file"
     if "<!DOCTYPE" in xml:  # only there can entities be declared, which may expand without bound
-        raise refuse(
-            path,
-            "this XML has a DOCTYPE, which a GPSS Studio model never has; "
-            "give a deck or a .gpsx file",
-            0,
-        )
+        cause = "this XML has a DOCTYPE, which a GPSS Studio model never has"
+        raise refuse(path, f"{cause}; {advice}", 0)
     try:
         root = ElementTree.fromstring(xml.lstrip("\ufeff \t\r\n"))
     except ElementTree.ParseError as error:
         raise refuse(path, f"the XML in this file is damaged: {error}", 0) from None
     if root.tag.rpartition("}")[2] != "ExtendedGpssModel":
-        raise refuse(
-            path,
-            "this XML is no GPSS Studio model: it lacks <ExtendedGpssModel>; "
-            "give a deck or a .gpsx file",
-            0,
-        )
+        cause = "this XML is no GPSS Studio model: it lacks <ExtendedGpssModel>"
+        raise refuse(path, f"{cause}; {advice}", 0)
     return "\n".join("".join(line.itertext()) for line in root.iterfind(".//{*}Line"))
 
 

@@ -10,8 +10,8 @@ from simpy_gpss.core.arithmetic import whole
 
 from ..language.verbs import VERBS
 from ..models.subjects import Outline
+from ..problems import refuse
 from ..reading.contents import Contents, read_contents
-from ..reading.decoding import refuse
 from .listing_reader import read_listings
 from .old_report import NAME_LENGTH, OldReport
 from .world_reader import read_world_reports

@@ -1,48 +1,18 @@
-"""What the subcommands share: options, reading the model, and output."""
+"""The arguments that the subcommands share, and the model that they name."""
 
 from __future__ import annotations
 
 import argparse
 import codecs
-import math
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from simpy_gpss import dialects
 from simpy_gpss.cli.script import add_allow_option, add_repeatable, assignment, whole_number
-from simpy_gpss.core.strings import printable
 
-from ..models.source import python_name
 from ..models.subjects import DeckSubject, Subject, open_subject
 from ..options import Options
-from ..pipeline import Checked
 from ..reading.decoding import is_encoding
-from ..reading.documents import file_and_number
-
-if TYPE_CHECKING:
-    from ..verifying.plain import PlainFile
-
-_WIDEST = 40  # one long string must not widen every row
-
-
-class CommandError(Exception):
-    """Ends the command with a message and exit status 1."""
-
-
-def say(message: object) -> None:
-    print(message, file=sys.stderr)
-
-
-@contextmanager
-def needs_extra(extra: str, feature: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        advice = f'in a clone of gpss2simpy, run: pip install ".[{extra}]"'
-        raise CommandError(f"{feature} needs the package {error.name}; {advice}") from None
+from .output import pass_on_notes
 
 
 def add_force_option(parser: argparse.ArgumentParser) -> None:
@@ -66,22 +36,6 @@ def check_standalone(arguments: argparse.Namespace) -> None:
         arguments.parser.error("--standalone needs --plain, since an exact model needs the kernel")
     if arguments.standalone and arguments.output is None:
         arguments.parser.error("--standalone needs -o FILE, beside which it writes the runtime")
-
-
-def guard_output(
-    output: Path, arguments: argparse.Namespace, is_own: Callable[[str], bool]
-) -> None:
-    """Refuse to overwrite the deck, and without --force anything that gpss2simpy did not write."""
-    python = python_name(arguments.deck)
-    source = python.path if python else file_and_number(arguments.deck)[0]
-    if output.exists() and output.samefile(source):
-        raise CommandError(
-            f"{output}: this is the {'model' if python else 'deck'} itself; choose another name"
-        )
-    guarded = output.is_file() and not arguments.force
-    if guarded and not is_own(output.read_text(encoding="utf-8", errors="replace")):
-        cause = "it was edited, or gpss2simpy did not write it"
-        raise CommandError(f"{output}: not overwritten, because {cause}; --force overwrites it")
 
 
 def _encoding(name: str) -> str:
@@ -138,35 +92,3 @@ def read_subject(arguments: argparse.Namespace, options: Options | None = None) 
     if isinstance(subject, DeckSubject):
         pass_on_notes(subject.checked)
     return subject
-
-
-def plain_aloud(checked: Checked, start: int | None) -> PlainFile:
-    from ..verifying.plain import checked_plain  # only --plain pays for importing it
-
-    written = checked_plain(checked, start)
-    say(printable(f"{checked.program.deck.file}: {written.verdict}"))
-    return written
-
-
-def pass_on_notes(checked: Checked, tell_of_start: bool = False) -> None:
-    for warning in checked.warnings(tell_of_start):
-        say(warning)
-
-
-def aligned(rows: Sequence[Sequence[object]], names: int) -> Iterator[str]:
-    """The first `names` columns go to the left, and the others to the right."""
-    texts = [[printable(str(cell)) for cell in row] for row in rows]
-    widths = [min(max(map(len, column)), _WIDEST) for column in zip(*texts, strict=True)]
-    for row in texts:
-        cells = zip(row, widths, strict=True)
-        yield "  ".join(
-            text.ljust(width) if index < names else text.rjust(width)
-            for index, (text, width) in enumerate(cells)
-        ).rstrip()
-
-
-def figure(value: float) -> str:
-    """Three decimals, as in a report, and more for a value that would vanish in them."""
-    if math.isnan(value):
-        return ""
-    return f"{value:.3f}" if abs(value) >= 0.001 or abs(value) < 1e-12 else f"{value:.1e}"
