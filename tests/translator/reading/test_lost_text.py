@@ -109,7 +109,16 @@ def meaning(deck, dialect):
     """All that the figures depend on."""
     program = check_text(deck, Options(dialect)).program
     return [
-        (i.name, i.source.label, i.source.operator, i.sign, i.operands, i.points, i.cell_types)
+        (
+            i.name,
+            i.source.label,
+            i.source.operator,
+            i.sign,
+            i.operands,
+            i.points,
+            i.cell_types,
+            i.declared_types,
+        )
         for i in (*program.blocks, *program.commands)
         if i.name != "SIMULATE"
     ]

@@ -26,8 +26,8 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
     """Report every mistake that can be found, then raise DeckError if there was one."""
     program = Program(deck, dialect)
     parser_class = CardOperandParser if program.cards else OperandParser
-    parser = parser_class(program, options.star_multiplies)
-    instructions = [_parse(s, parser, dialect, problems) for s in deck.statements if s.verb]
+    parser = parser_class(dialect, options.star_multiplies)
+    instructions = [_parse(s, parser, problems) for s in deck.statements if s.verb]
     Arrangement(program, problems).arrange(instructions)
     issued = [each for command in program.commands for each in command.issued()]
     for command in (*program.commands, *issued):
@@ -68,19 +68,14 @@ def check(deck: Deck, dialect: Dialect, options: Options, problems: Problems) ->
     return program
 
 
-def _parse(
-    source: Statement, parser: OperandParser, dialect: Dialect, problems: Problems
-) -> Instruction:
-    verb = source.traits
+def _parse(source: Statement, parser: OperandParser, problems: Problems) -> Instruction:
     try:
-        if dialect.name not in verb.dialects:
-            choice = f"--dialect {verb.dialects[0]}"
-            raise Mistake(f"{verb.name} is not part of {dialect.title}; try {choice}")
+        parser.check_verb(source.traits)
         if not source.broken:
             return parser.parse(source)
     except Mistake as mistake:
         source.refuse(problems, mistake)
-    return Instruction(source, verb)
+    return Instruction(source, source.traits)
 
 
 def _note_named(instruction: Instruction, program: Program) -> None:

@@ -51,7 +51,7 @@ class Arrangement:
             block.revision = self._open_revision(block)
         if earlier and earlier.revision == block.revision:
             message = f"this replaces the block on {_line(earlier)}, which never runs"
-            self._problems.note(block.source.line, message)
+            self._problems.note(block.line, message)
             block.replaces = earlier.replaces
         else:
             block.replaces = earlier
@@ -116,9 +116,9 @@ class Arrangement:
             )
 
     def _refuse(self, instruction: Instruction, message: str) -> None:
-        self._problems.error(instruction.source.line, message)
+        self._problems.error(instruction.line, message)
 
 
 def _line(block: Instruction) -> str:
-    line = block.source.line
+    line = block.line
     return f"line {line.number}" + f" of {line.file}" * bool(line.within)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ..language.verbs import EQU_CLASSES, VERBS, Operand, Role
+from ..language.verbs import DECLARING_PARAMETERS, EQU_CLASSES, STORES, VERBS, Operand, Role
 from ..problems import Mistake
 from ..reading.statement import Field, Statement
 from ..syntax import nodes
@@ -16,12 +16,7 @@ from .program import Instruction
 
 _TYPED_PARAMETER = re.compile(r"(\d+|\(.*\)|\w+(?=\$))\$?(P[HFBL])", re.IGNORECASE)
 _DECLARATION = re.compile(r"(\d+|\(.*\)|\w+\$)P([HFBL])", re.IGNORECASE)
-_TYPE_OPERANDS = {  # the operand that is typed, the letter of its SNAs, and the first place of a type
-    "ASSIGN": ("parameter", "P", 2),
-    "SAVEVALUE": ("savevalue", "X", 2),
-    "MSAVEVALUE": ("matrix", "M", 4),
-}
-_DECLARING = {"GENERATE": 5, "SPLIT": 3}  # where the declarations of parameters begin
+_SNA_LETTERS = {"parameter": "P", "savevalue": "X", "matrix": "M"}
 
 
 def _type_letter(text: str, letter: str) -> str:
@@ -31,7 +26,7 @@ def _type_letter(text: str, letter: str) -> str:
 
 
 class CardOperandParser(OperandParser):
-    def parse(self, statement: Statement) -> Instruction:
+    def as_written(self, statement: Statement) -> Instruction:
         fields, verb = statement.given_fields(), statement.verb
         if statement.traits.has_io_list:
             return parse_io_list(statement, self.expression)
@@ -41,38 +36,20 @@ class CardOperandParser(OperandParser):
             return self._clear(statement, fields)
         if verb == "EQU" and len(fields) > 1:
             return self._numbering(statement, fields)
-        types = self._take_types(statement, fields)
+        types, declared = _take_types(statement, fields), _take_declarations(statement, fields)
         if statement.traits.assigns and fields:
             fields[:1] = _split_assignment(fields[0])
         if verb == "TABLE" and len(fields) > 3:
             # W asks for weighted statistics, which are always kept.
             fields[3] = replace(fields[3], text=re.sub(r"(?i)^W(?=\d)", "", fields[3].text))
         statement.fields = fields
-        instruction = super().parse(statement)
+        instruction = super().as_written(statement)
         instruction.cell_types |= types
+        instruction.declared_types = declared
         if verb == "MSAVEVALUE":
             family = types.get("matrix", "MX")
             instruction.operands["matrix"] = nodes.typed_matrix(family, instruction["matrix"])
         return instruction
-
-    def _take_types(self, statement: Statement, fields: list[Field]) -> dict[str, str]:
-        verb = statement.verb
-        if verb in _TYPE_OPERANDS:
-            operand, letter, place = _TYPE_OPERANDS[verb]
-            if len(fields) > place and (kind := _type_letter(fields[-1].text, letter)):
-                fields.pop()
-                return {operand: letter + kind}
-        elif verb in _DECLARING:
-            declarations, fields[_DECLARING[verb] :] = fields[_DECLARING[verb] :], []
-            kinds = filter(None, map(_declared_type, declarations))
-            return {f"declared {kind}": f"P{kind}" for kind in kinds}
-        elif verb == "MATRIX" and fields:
-            if not (kind := _type_letter(fields[0].text or "X", "M")):
-                raise fields[0].mistake("the type of a matrix is MX, MH, MB or ML")
-            if kind != "F" and statement.label.isdigit():
-                statement.label = f"M{kind}{statement.label}"
-            return {"matrix": f"M{kind}"}
-        return {}
 
     def operand_value(self, instruction: Instruction, operand: Operand, field: Field) -> Expression:
         if operand.role is Role.PARAMETER and (typed := _TYPED_PARAMETER.fullmatch(field.text)):
@@ -109,7 +86,32 @@ class CardOperandParser(OperandParser):
         verb = replace(
             VERBS["EQU"], name="EQU of entities", operands=(), defines="numbering", presets=False
         )
-        return Instruction(statement, verb, details=(int(number[1]), kinds))
+        return Instruction(statement, verb, details=dict.fromkeys(kinds, int(number[1])))
+
+
+def _take_types(statement: Statement, fields: list[Field]) -> dict[str, str]:
+    """The `cell_types` that a field such as XH gives. A block's is removed from the fields."""
+    if operand := STORES.get(statement.verb):
+        letter, has_more = _SNA_LETTERS[operand], len(fields) > statement.traits.required
+        if has_more and (kind := _type_letter(fields[-1].text, letter)):
+            fields.pop()
+            return {operand: letter + kind}
+    elif statement.verb == "MATRIX" and fields:
+        if not (kind := _type_letter(fields[0].text or "X", "M")):
+            raise fields[0].mistake("the type of a matrix is MX, MH, MB or ML")
+        if kind != "F" and statement.label.isdigit():
+            statement.label = f"M{kind}{statement.label}"
+        return {"matrix": f"M{kind}"}
+    return {}
+
+
+def _take_declarations(statement: Statement, fields: list[Field]) -> set[str]:
+    """Remove the fields that declare parameters, and return the types of these."""
+    if statement.verb not in DECLARING_PARAMETERS:
+        return set()
+    first = len(statement.traits.operands)
+    declarations, fields[first:] = fields[first:], []
+    return set(filter(None, map(_declared_type, declarations)))
 
 
 def _declared_type(field: Field) -> str:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from ..language.verbs import STORES
 from ..problems import Problems, nearest
-from ..syntax.nodes import Expression, Name, Number, Sna
-from .procedures import HOLE
+from ..syntax.nodes import Expression, Number, Sna
+from .do_command import is_hole
 from .program import Instruction, Key, Program
 from .references import Use, uses_of
 
@@ -39,7 +39,7 @@ def writes(instruction: Instruction) -> Iterator[tuple[str, Expression, Expressi
 
 def identity(node: Expression, program: Program) -> Key | None:
     """A cell's key, alike for a number and its EQU name; None if only the run can tell."""
-    if isinstance(node, Name) and HOLE.match(node.name):
+    if is_hole(node):
         return None
     number = program.constant(node)
     return program.key(node) if number is None else int(number)
@@ -49,7 +49,7 @@ class StoredValues:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._values: dict[tuple[str, Key | None], list[Expression | None]] = defaultdict(list)
-        for instruction in (*program.all_blocks(), *program.all_commands()):
+        for instruction in program.all_instructions():
             for kind, cell, value in () if instruction.source.broken else writes(instruction):
                 self._values[kind, self._key(cell)].append(value)
 
@@ -85,7 +85,7 @@ def note_unwritten(program: Program, problems: Problems) -> None:
         for kind, node, _ in () if instruction.verb.counts_down else writes(instruction):
             written[kind][identity(node, program)] = program.key(node)
     unwritten: dict[tuple[str, Key], Use] = {}
-    for instruction in (*program.blocks, *program.commands):
+    for instruction in program.instructions():
         for use in uses_of(instruction):
             if use.role in CELL_KINDS and (key := identity(use.node, program)) is not None:
                 cells = written[use.role]

@@ -53,11 +53,11 @@ def _standing(block: Instruction, revision: int) -> Instruction:
 
 def _endless(program: Program, start: int | None) -> Problem | None:
     starts = program.starts()
-    line = starts[0].source.line if starts else program.deck.last_line
+    line = starts[0].line if starts else program.deck.last_line
     is_own = starts and (start is None or starts[0] is not measured_start(program))
     given = starts[0].get("count") if is_own else None
     count = given.value if isinstance(given, Number) else start or 0
-    sources = _sources(program)
+    sources = program.sources()
     if not _counting(_reachable(program, sources)):
         cause = "no transaction reaches a TERMINATE that lowers the count; add one"
     elif any("limit" not in s for s in sources) and count > (most := _most_terminations(program)):
@@ -65,10 +65,6 @@ def _endless(program: Program, start: int | None) -> Problem | None:
     else:
         return None
     return Problem(line, f"the model can never stop: {cause}, or run with --until T")
-
-
-def _sources(program: Program) -> list[Instruction]:
-    return [i for i in (*program.blocks, *program.commands) if i.verb.makes_arrivals]
 
 
 def _reachable(program: Program, sources: list[Instruction]) -> list[Instruction]:
@@ -96,7 +92,7 @@ def _counting(blocks: list[Instruction]) -> list[Expression]:
 
 def _most_terminations(program: Program) -> float:
     """How far the count can fall at most, as when one timer transaction ends the run."""
-    sources = _sources(program)
+    sources = program.sources()
     given = ((source, source.get("limit")) for source in sources)
     limits = {s: limit.value for s, limit in given if isinstance(limit, Number) and limit.value > 0}
     unlimited = [source for source in sources if source not in limits]
@@ -111,7 +107,7 @@ def _most_terminations(program: Program) -> float:
 
 def ends_by_timer(program: Program) -> bool:
     """Whether only transactions that are never served lower the count, while others arrive."""
-    paths = [_reachable(program, [source]) for source in _sources(program)]
+    paths = [_reachable(program, [source]) for source in program.sources()]
     counting = [blocks for blocks in paths if _counting(blocks)]
     is_served = any(block.name in _CUSTOMER_VERBS for blocks in counting for block in blocks)
     return 0 < len(counting) < len(paths) and not is_served
@@ -122,7 +118,7 @@ def check_runnable(
 ) -> None:
     """What bars a run from the command line, although a caller's program could use the model."""
     most = min(map(_most_terminations, _revisions(program))) if warmup else inf
-    limited = [source for source in _sources(program) if "limit" in source]
+    limited = [source for source in program.sources() if "limit" in source]
     serves = any(block.name in _CUSTOMER_VERBS for block in _reachable(program, limited))
     if warmup >= most and serves:  # a timer is restarted, but customers are used up
         message = (
@@ -154,8 +150,8 @@ def measured_start(program: Program) -> Instruction | None:
     if not starts:
         return None
     last = starts[-1]
-    after = program.commands[program.commands.index(last) + 1 :]
-    if any(command.verb.prepares and command.source.line.typed for command in after):
+    after = program.commands_after(last)
+    if any(command.verb.prepares and command.line.typed for command in after):
         return None
     if "print" not in last or any(command.verb.nesting for command in after):
         return last

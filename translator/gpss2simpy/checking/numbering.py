@@ -6,12 +6,14 @@ from collections import defaultdict
 from itertools import count
 
 from ..language.snas import CLASSES
+from ..language.verbs import NEED_DEFINITION
 from ..problems import Problems
 from ..syntax import nodes
+from .cells import CELL_KINDS
 from .program import Instruction, Key, Program
-from .references import NEED_DEFINITION, Use, uses_of
+from .references import Use, uses_of
 
-CELLS = ("parameter", "savevalue", "matrix")
+CELLS = (*CELL_KINDS, "matrix")
 
 
 def type_letter(family: str) -> str:
@@ -33,8 +35,7 @@ class Numbering:
         self._seen: dict[tuple[str, str], dict[Key, None]] = defaultdict(dict)
         self.numbers: dict[tuple[str, str, Key], int] = {}
         """The number of each entity or cell, by kind, type and key."""
-        cell_types = (pair for i in instructions for pair in i.cell_types.items())
-        declared = {family[1] for name, family in cell_types if name.startswith("declared")}
+        declared = {letter for i in instructions for letter in i.declared_types}
         self.usual_parameter_type = declared.pop() if len(declared) == 1 else "H"
         references = [reference for i in instructions for reference in self._references(i)]
         for kind, key, letter in references:
@@ -66,7 +67,7 @@ class Numbering:
             if not use.names_entity or use.role == "stream":
                 continue
             key, letter = self.program.key(use.node), ""
-            if use.role in CELLS[:2]:
+            if use.role in CELL_KINDS:
                 letter = type_letter(use.family or ("X" if use.role == "savevalue" else ""))
             if use.role == "parameter" and not letter and key is not None:
                 self._untyped.append((key, use))
@@ -86,10 +87,10 @@ class Numbering:
     def _assign(self) -> None:
         program = self.program
         fixed: dict[tuple[str, Key], int] = {
-            (kind, name): command.details[0]
+            (kind, name): number
             for name, commands in program.definitions["numbering"].items()
             for command in commands
-            for kind in command.details[1]
+            for kind, number in command.details.items()
         }
         for (kind, letter), keys in self._seen.items():
             given: dict[Key, int] = {}

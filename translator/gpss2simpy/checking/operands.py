@@ -6,7 +6,9 @@ import re
 from dataclasses import replace
 from string import ascii_uppercase
 
-from ..language.snas import CLASSES, STATES
+from simpy_gpss.core.dialects import Dialect
+
+from ..language.snas import BYTE_MATRIX, CLASSES, STATES
 from ..language.verbs import VERBS, Operand, Role, Verb, operands
 from ..problems import Line, Mistake, nearest
 from ..reading.fields import latin
@@ -16,40 +18,48 @@ from ..reading.statement import Field, Statement
 from ..syntax.nodes import Binary, Expression, Keyword, Number, Sna, String, Unary
 from ..syntax.parser import parse_expression, swap_star
 from .procedures import parse_procedure
-from .program import Instruction, Program
+from .program import Instruction
 
 DECIMAL_COMMA = "a decimal fraction takes a point, not a comma"
 _SHAPE = re.compile(r"([CDELM])([0-9]{1,7})")
+_MATRIX_FAMILIES = {"MH": "MH", "MB": BYTE_MATRIX, "ML": "ML"}
 
 
 class OperandParser:
-    def __init__(self, program: Program, star_multiplies: bool) -> None:
-        self.cards = program.cards
-        self.usual_order = not program.dialect.remainder_binds_loosely
-        self.star_multiplies = star_multiplies
+    def __init__(self, dialect: Dialect, star_multiplies: bool) -> None:
+        self._dialect = dialect
+        self._star_multiplies = star_multiplies
+
+    def check_verb(self, verb: Verb) -> None:
+        if self._dialect.name not in verb.dialects:
+            choice = f"--dialect {verb.dialects[0]}"
+            raise Mistake(f"{verb.name} is not part of {self._dialect.title}; try {choice}")
+
+    def parse(self, statement: Statement) -> Instruction:
+        instruction = self.as_written(statement)
+        is_typed_block = instruction.verb.is_block and statement.line.typed
+        return _as_command(instruction) if is_typed_block else instruction
 
     def _parse_issued(self, line: Line) -> Instruction:
         reader = Reader()
-        statements, problems = reader.read([line]).statements, reader.problems
-        if problems or len(statements) != 1:
-            raise Mistake(
-                problems[0].message
-                if problems
-                else "there is no command; the string must hold exactly one"
-            )
-        if statements[0].traits.defines == "procedure" or statements[0].verb == "INCLUDE":
-            raise Mistake(
-                f"{statements[0].verb} cannot be translated here; "
-                "write it as a statement of the deck"
-            )
+        statements = reader.read([line]).statements
+        if reader.problems:
+            raise Mistake(reader.problems[0].message)
+        if len(statements) != 1:
+            raise Mistake("there is no command; the string must hold exactly one")
+        verb = statements[0].traits
+        if verb.defines == "procedure" or verb.name == "INCLUDE":
+            advice = "write it as a statement of the deck"
+            raise Mistake(f"{verb.name} cannot be translated here; {advice}")
+        self.check_verb(verb)
         return self.parse(statements[0])
 
-    def parse(self, statement: Statement) -> Instruction:
+    def as_written(self, statement: Statement) -> Instruction:
         if statement.traits.defines == "procedure":
-            details = parse_procedure(statement, self.star_multiplies, self._parse_issued)
+            details = parse_procedure(statement, self._star_multiplies, self._parse_issued)
             return Instruction(statement, statement.traits, details=details)
         fields = statement.given_fields()
-        verb = self.form(statement, fields)
+        verb = _form(statement, fields)
         instruction = Instruction(statement, verb)
         if verb.operators and verb.needs_operator and not statement.operator:
             raise Mistake(
@@ -69,23 +79,7 @@ class OperandParser:
                 raise Mistake(f"{verb.name} needs operand {letter} ({operand.name})")
         if verb.has_points:
             self._parse_points(instruction)
-        return _as_command(instruction) if verb.is_block and statement.line.typed else instruction
-
-    def form(self, statement: Statement, fields: list[Field]) -> Verb:
-        """The verb, with the operands that its mode or operator selects."""
-        verb = statement.traits
-        if (
-            verb.transfers
-            and len(fields) > 2
-            and fields[0].text == "0"
-            and fields[1].text.isdigit()
-        ):
-            raise fields[0].mistake(f"{DECIMAL_COMMA}: write 0.{fields[1].text}")
-        if verb.name == "GATE" and statement.operator:
-            state = STATES.get(statement.operator)
-            role = CLASSES[state[0]].entity if state else "block"
-            return replace(verb, operands=operands(f"subject:{role} exit:block?"))
-        return form_of(verb, [field.text for field in fields])
+        return instruction
 
     def _parse_operand(self, instruction: Instruction, operand: Operand, field: Field) -> None:
         instruction.fields[operand.name] = field
@@ -111,8 +105,9 @@ class OperandParser:
 
     def expression(self, field: Field) -> Expression:
         try:
-            text = swap_star(field.text) if self.star_multiplies else field.text
-            return parse_expression(text, self.cards, self.usual_order)
+            text = swap_star(field.text) if self._star_multiplies else field.text
+            usual_order = not self._dialect.remainder_binds_loosely
+            return parse_expression(text, self._dialect.cards, usual_order)
         except Mistake as mistake:
             mistake.line, mistake.column = field.line, field.column + (mistake.column or 0)
             raise
@@ -133,11 +128,21 @@ class OperandParser:
             x = self.expression(point[0]) if point[0].text else Number(position)
             function.points.append((x, self.expression(point[1])))
         if len(points) != int(shape[2]) or not points:
-            counts = (
-                f"announces {int(shape[2])} points and has {len(points)}; "
-                "correct the number or the points"
-            )
-            raise shape_field.mistake(f"function {function.key} {counts}")
+            cause = f"announces {int(shape[2])} points and has {len(points)}"
+            advice = "correct the number or the points"
+            raise shape_field.mistake(f"function {function.key} {cause}; {advice}")
+
+
+def _form(statement: Statement, fields: list[Field]) -> Verb:
+    """The verb, with the operands that its mode or operator selects."""
+    verb, texts = statement.traits, [field.text for field in fields]
+    if verb.transfers and len(texts) > 2 and texts[0] == "0" and texts[1].isdigit():
+        raise fields[0].mistake(f"{DECIMAL_COMMA}: write 0.{texts[1]}")
+    if verb.name == "GATE" and statement.operator:
+        state = STATES.get(statement.operator)
+        role = CLASSES[state[0]].entity if state else "block"
+        return replace(verb, operands=operands(f"subject:{role} exit:block?"))
+    return form_of(verb, texts)
 
 
 def _as_command(block: Instruction) -> Instruction:
@@ -149,9 +154,11 @@ def _as_command(block: Instruction) -> Instruction:
         operator = block.source.operator
         value = Unary("~", target) if operator == "I" else Number(int(operator == "S"))
     elif block.name == "SAVEVALUE":
-        target, value = Sna("X", block["savevalue"]), block["value"]
+        target = Sna(block.cell_types.get("savevalue", "X"), block["savevalue"])
+        value = block["value"]
     elif block.name == "MSAVEVALUE":
-        target = Sna("MX", block["matrix"], (block["row"], block["column"]))
+        family = _MATRIX_FAMILIES.get(block.cell_types.get("matrix", ""), "MX")
+        target = Sna(family, block["matrix"], (block["row"], block["column"]))
         value = block["value"]
     else:
         raise Mistake("of the blocks, only SAVEVALUE, MSAVEVALUE and LOGIC can be commands")

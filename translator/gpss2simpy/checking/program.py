@@ -12,7 +12,7 @@ from simpy_gpss.core.arithmetic import whole
 from simpy_gpss.core.dialects import Dialect
 
 from ..language.verbs import Verb
-from ..problems import Mistake
+from ..problems import Line, Mistake
 from ..reading.statement import Deck, Field, Statement
 from ..syntax import nodes
 from ..syntax.nodes import Call, Expression, Name, Number, Sna, walk
@@ -35,6 +35,8 @@ class Instruction:
     points: list[tuple[Expression, Expression]] = field(default_factory=list)
     cell_types: dict[str, str] = field(default_factory=dict)
     """By operand, the type of parameter or savevalue that it names, such as PH."""
+    declared_types: set[str] = field(default_factory=set)
+    """The types of the parameters that a GENERATE or SPLIT declares, such as H."""
     details: Any = None
     """What a verb with a syntax of its own was parsed into."""
     revision: int = 0
@@ -55,6 +57,10 @@ class Instruction:
     @property
     def name(self) -> str:
         return self.verb.name
+
+    @property
+    def line(self) -> Line:
+        return self.source.line
 
     @property
     def key(self) -> Key:
@@ -79,6 +85,10 @@ class Instruction:
         yield from self.operands.values()
         for point in self.points:
             yield from point
+
+    def walk(self) -> Iterator[Expression]:
+        """Every node of its expressions."""
+        return (node for root in self.expressions() for node in walk(root))
 
     def issued(self) -> list[Instruction]:
         """The commands of a procedure's DoCommands."""
@@ -141,6 +151,19 @@ class Program:
             yield command
             yield from command.issued()
 
+    def instructions(self) -> list[Instruction]:
+        return [*self.blocks, *self.commands]
+
+    def all_instructions(self) -> list[Instruction]:
+        """The blocks and commands, including replaced blocks and the commands of procedures."""
+        return [*self.all_blocks(), *self.all_commands()]
+
+    def commands_after(self, command: Instruction) -> list[Instruction]:
+        return self.commands[self.commands.index(command) + 1 :]
+
+    def sources(self) -> list[Instruction]:
+        return [each for each in self.instructions() if each.verb.makes_arrivals]
+
     def starts(self) -> list[Instruction]:
         return [command for command in self.commands if command.verb.starts]
 
@@ -148,7 +171,7 @@ class Program:
     def formula_calls(self) -> list[Call]:
         """One call of each procedure that a variable or a function uses."""
         formulas = (c for c in self.all_commands() if c.verb.defines in FORMULA_KINDS)
-        found = (node for each in formulas for root in each.expressions() for node in walk(root))
+        found = (node for each in formulas for node in each.walk())
         return list({node.name: node for node in found if isinstance(node, Call)}.values())
 
     def control_label(self, command: Instruction) -> str:

@@ -7,14 +7,12 @@ from dataclasses import dataclass
 
 from ..language.library import LIBRARY
 from ..language.snas import looks_like_sna
-from ..language.verbs import Role
+from ..language.verbs import NEED_DEFINITION, Role
 from ..problems import Line, Problems, nearest
 from ..reading.fields import latin
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from .program import Instruction, Program
-
-NEED_DEFINITION = ("storage", "table", "matrix", "function", "variable")
 
 
 @dataclass(frozen=True)
@@ -171,10 +169,8 @@ class ReferenceChecker:
                 if ("size" in declared[0]) != (index is not None):
                     return f"{name} {'takes no' if index else 'needs a'} subscript"
             case nodes.Relative() if not use.instruction.number:
-                return (
-                    "only a block can use a relative address; "
-                    "in a command, give a label or a number"
-                )
+                advice = "in a command, give a label or a number"
+                return f"only a block can use a relative address; {advice}"
         return ""
 
     def _call(self, use: Use, name: str, arguments: Sequence[Expression]) -> str:

@@ -13,6 +13,7 @@ from .successors import asked_blocks, falls_through
 
 MAX_REVISIONS = 100
 _HOLDING = ("SEIZE", "ENTER", "PREEMPT", "ASSEMBLE", "GATHER", "MATCH", "LINK", "EXECUTE")
+_APART = "make each run a deck of its own"
 
 
 def check_revisions(program: Program, problems: Problems) -> None:
@@ -21,7 +22,7 @@ def check_revisions(program: Program, problems: Problems) -> None:
         return
     if len(revisions) > MAX_REVISIONS:
         message = f"blocks are changed between runs more than the limit of {MAX_REVISIONS} times"
-        problems.error(revisions[MAX_REVISIONS].source.line, message, kind=PastLimit)
+        problems.error(revisions[MAX_REVISIONS].line, message, kind=PastLimit)
         return
     cleared = _check_commands(program, problems)
     asked, borrowed = asked_blocks(program), _borrowed_blocks(program)
@@ -33,12 +34,9 @@ def check_revisions(program: Program, problems: Problems) -> None:
         else:
             cause = _against_generate(block, program)
         if cause:
-            problems.error(
-                block.source.line,
-                f"this block cannot change between runs: {cause}; make each run a deck of its own",
-            )
+            problems.error(block.line, f"this block cannot change between runs: {cause}; {_APART}")
         elif block.revision not in cleared and (cause := _against_waiting(block, program)):
-            problems.error(block.source.line, f"this change needs a CLEAR before START: {cause}")
+            problems.error(block.line, f"this change needs a CLEAR before START: {cause}")
     _check_labels(program, len(revisions), problems)
     _check_block_numbers(program, problems)
 
@@ -54,11 +52,8 @@ def _check_commands(program: Program, problems: Problems) -> set[int]:
         if command.verb is REVISE:
             waiting = command
             if depth or jumps:
-                cause = (
-                    "a block cannot be replaced inside DO or IF, or among labelled commands; "
-                    "move it out, or make each run a deck of its own"
-                )
-                problems.error(command.source.line, cause)
+                cause = "a block cannot be replaced inside DO or IF, or among labelled commands"
+                problems.error(command.line, f"{cause}; move it out, or {_APART}")
         elif command.verb.clears:
             is_empty |= not depth or _runs_next(command, program)
         elif command.verb.runs:
@@ -67,13 +62,13 @@ def _check_commands(program: Program, problems: Problems) -> set[int]:
             waiting, is_empty = None, False
     if waiting:
         cleared.add(waiting.revision)
-        problems.error(waiting.source.line, "no START follows this block; move it up, or add one")
+        problems.error(waiting.line, "no START follows this block; move it up, or add one")
     return cleared
 
 
 def _runs_next(clear: Instruction, program: Program) -> bool:
     """Whether a run follows in the same branch or loop."""
-    later = program.commands[program.commands.index(clear) :]
+    later = program.commands_after(clear)
     turns = (c for c in later if c.verb.runs or c.verb.nesting or c.name in ("ELSE", "ELSEIF"))
     return next((command.verb.runs for command in turns), False)
 
@@ -109,7 +104,7 @@ def _against_waiting(block: Instruction, program: Program) -> str:
         if old := program.blocks[number - 1].as_of(block.revision - 1):
             waits = old.verb.has_condition and "exit" not in old
             if waits or old.name in _HOLDING or old.keyword("mode") in ("BOTH", "ALL"):
-                return f"transactions may be waiting at {old.name} on line {old.source.line.number}"
+                return f"transactions may be waiting at {old.name} on line {old.line.number}"
             break
     return ""
 
@@ -126,11 +121,8 @@ def _check_labels(program: Program, last: int, problems: Problems) -> None:
                 if target and target.revision:
                     standing = map(target.as_of, range(block.revision, end))
                     if not all(other and other.source.label == label for other in standing):
-                        message = (
-                            f"in one of the runs, no block has the label {label}; "
-                            "add it before that run"
-                        )
-                        problems.error(use.line, message, use.column)
+                        cause = f"in one of the runs, no block has the label {label}"
+                        problems.error(use.line, f"{cause}; add it before that run", use.column)
 
 
 def _check_block_numbers(program: Program, problems: Problems) -> None:
@@ -142,10 +134,9 @@ def _check_block_numbers(program: Program, problems: Problems) -> None:
     for instruction in (*program.all_blocks(), *program.commands):
         if _counts_blocks(instruction, program):
             problems.error(
-                inserted.source.line,
+                inserted.line,
                 "this block cannot be inserted between runs: it shifts the block numbers, "
-                f"on which line {instruction.source.line.number} depends; "
-                "make each run a deck of its own",
+                f"on which line {instruction.line.number} depends; {_APART}",
             )
             return
 

@@ -35,7 +35,7 @@ def rule(*verbs: str) -> Callable[[Rule], Rule]:
 
 @rule("GENERATE", "ADVANCE")
 def delay(block: Instruction, program: Program, problems: Problems) -> None:
-    mean, spread, line = block.get("mean"), block.get("spread"), block.source.line
+    mean, spread, line = block.get("mean"), block.get("spread"), block.line
     for operand in ("mean", "spread"):
         value = block.get(operand)
         if isinstance(value, Number) and value.value < 0:
@@ -138,10 +138,8 @@ def unlink(block: Instruction, program: Program, problems: Problems) -> None:
 def match(block: Instruction, program: Program, problems: Problems) -> None:
     other = program.destination(block, "conjugate")
     if other is not None and other.name != "MATCH" and not other.source.broken:
-        raise block.mistake(
-            "conjugate",
-            f"this is a {other.name} block, not a MATCH; name the other MATCH of the pair",
-        )
+        message = f"this is a {other.name} block, not a MATCH; name the other MATCH of the pair"
+        raise block.mistake("conjugate", message)
 
 
 @rule("FUNCTION")
@@ -173,10 +171,8 @@ def function(command: Instruction, program: Program, problems: Problems) -> None
     if not is_random(command):
         return
     if shape in "LM":
-        raise command.mistake(
-            "argument",
-            f"a function of type {shape} cannot have RN as its argument; use type D or E",
-        )
+        message = f"a function of type {shape} cannot have RN as its argument; use type D or E"
+        raise command.mistake("argument", message)
     first, last = xs[0] or 0, 1 if xs[-1] is None else xs[-1]
     if first < 0 or last > 1:
         raise fields[-1][0].mistake("with RN as argument, x is a probability from 0 to 1")
@@ -190,7 +186,7 @@ def stored_fraction(instruction: Instruction, program: Program, problems: Proble
     value = instruction.get("value")
     if isinstance(value, Number) and value.value % 1 and program.dialect.whole_numbers:
         message = f"{value.value:g} is truncated: this dialect stores whole numbers"
-        problems.note(instruction.source.line, message)
+        problems.note(instruction.line, message)
 
 
 @rule("INITIAL")
@@ -298,9 +294,9 @@ def stop(command: Instruction, program: Program, problems: Problems) -> None:
 @rule("MOVE", "REPORT", *WINDOW_COMMANDS)
 def left_out(command: Instruction, program: Program, problems: Problems) -> None:
     if command.verb.drives_window:
-        problems.note(command.source.line, f"{command.name} only drives a window, and is left out")
+        problems.note(command.line, f"{command.name} only drives a window, and is left out")
     elif "file" in command:
-        problems.note(command.source.line, "reports go to standard output, not to this file")
+        problems.note(command.line, "reports go to standard output, not to this file")
 
 
 @rule("LET", "BLET")
@@ -353,7 +349,7 @@ def reset(command: Instruction, program: Program, problems: Problems) -> None:
 
 @rule("JOB")
 def job(command: Instruction, program: Program, problems: Problems) -> None:
-    if program.blocks and program.blocks[0].source.line.number < command.source.line.number:
+    if program.blocks and program.blocks[0].line.number < command.line.number:
         raise Mistake("JOB begins another model; put each in a file of its own")
 
 
@@ -368,6 +364,5 @@ def declaration(command: Instruction, program: Program, problems: Problems) -> N
     first = program.definitions["ampervariable"][command.key][0]
     if first is not command:
         raise Mistake(
-            f"{command.key} is already declared on line {first.source.line.number}; "
-            "remove or rename one"
+            f"{command.key} is already declared on line {first.line.number}; remove or rename one"
         )

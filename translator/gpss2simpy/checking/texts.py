@@ -20,7 +20,7 @@ _STORES = {**STORES, "ALTER": "parameter", "PLUS": "parameter"}
 def text_holders(program: Program) -> set[str]:
     """Kinds of entity in lower case, and names of variables and procedures in upper case."""
     feeds: dict[str, set[str]] = defaultdict(set)
-    for instruction in (*program.all_blocks(), *program.all_commands()):
+    for instruction in program.all_instructions():
         for holder, value in _stores(instruction):
             feeds[_source(value)].add(holder)
         roots = list(instruction.expressions())

@@ -43,7 +43,7 @@ def _parts_of_times(program: Program) -> Iterator[Expression]:
     ]
     stored = StoredValues(program)
     other_reads: Counter[Expression] = Counter()
-    for instruction in (*program.all_blocks(), *program.all_commands()):
+    for instruction in program.all_instructions():
         roots = [root for name, root in instruction.operands.items() if name != "target"]
         for root in (*roots, *(y for _, y in instruction.points)):
             other_reads.update(node for node in nodes.walk(root) if isinstance(node, nodes.Sna))

@@ -8,12 +8,13 @@ from itertools import takewhile
 from ..language.verbs import Role
 from ..problems import PastLimit, Problems
 from ..reading.statement import out_of_order
-from ..syntax.nodes import Name, walk
+from ..syntax.nodes import Name
 from .cells import note_unwritten
 from .ending import NO_START, MissingStart, has_own_run
 from .program import Instruction, Program
 
 MAX_CONTROL_DEPTH = 10
+_SETTING = ("INITIAL", "RMULT")
 _OPENERS = {"ENDDO": "DO", "ENDIF": "IF", "ELSE": "IF", "ELSEIF": "IF"}
 
 
@@ -24,22 +25,27 @@ def check_whole_deck(program: Program, problems: Problems) -> None:
     _note_changes_after_clear(program, problems)
     note_unwritten(program, problems)
     _move_leading_start(program)
+    _note_missing_parts(program, problems)
+    _note_changes_after_last_start(program, problems)
+
+
+def _note_missing_parts(program: Program, problems: Problems) -> None:
+    if not has_own_run(program):
+        problems.note(program.deck.last_line, NO_START, kind=MissingStart)
+    elif (starts := program.starts()) and not program.sources():
+        message = "the deck has no GENERATE, so nothing moves unless you inject it"
+        problems.note(starts[0].line, message)
+
+
+def _note_changes_after_last_start(program: Program, problems: Problems) -> None:
     starts = program.starts()
-    if not starts:
-        if not has_own_run(program):
-            problems.note(program.deck.last_line, NO_START, kind=MissingStart)
+    after = program.commands_after(starts[-1]) if starts else []
+    if not all(c.verb.defines or c.name in (*_SETTING, "END") for c in after):
         return
-    line = starts[0].source.line
-    if not any(s.verb.makes_arrivals for s in (*program.blocks, *program.commands)):
-        problems.note(line, "the deck has no GENERATE, so nothing moves unless you inject it")
-    after = program.commands[program.commands.index(starts[-1]) + 1 :]
-    shows = any(c.name not in ("INITIAL", "RMULT", "END") and not c.verb.defines for c in after)
-    for command in () if shows else after:
-        if command.name in ("INITIAL", "RMULT") and not command.source.line.typed:
-            problems.note(
-                command.source.line,
-                f"{command.name} after the last START has no effect; move it up",
-            )
+    for command in after:
+        if command.name in _SETTING and not command.line.typed:
+            message = f"{command.name} after the last START has no effect; move it up"
+            problems.note(command.line, message)
 
 
 def _check_for_title(program: Program, problems: Problems) -> None:
@@ -52,7 +58,7 @@ def _check_for_title(program: Program, problems: Problems) -> None:
         first, second = program.blocks[:2]
         runs_on = not (first.verb.creates or first.verb.exits)
         if runs_on and second.verb.creates and not first.source.broken:
-            problems.error(first.source.line, f"this {first.name} leads into a GENERATE; {hint}")
+            problems.error(first.line, f"this {first.name} leads into a GENERATE; {hint}")
 
 
 def _check_line_numbers(program: Program, problems: Problems) -> None:
@@ -71,15 +77,14 @@ def _check_line_numbers(program: Program, problems: Problems) -> None:
 def _note_changes_after_clear(program: Program, problems: Problems) -> None:
     if not program.dialect.primes_at_clear:
         return
-    roots = (root for b in program.blocks if b.verb.creates for root in b.expressions())
-    read = {node for root in roots for node in walk(root)}
+    read = {node for block in program.blocks if block.verb.creates for node in block.walk()}
     cleared = False
     for command in program.commands:
         cleared = command.verb.clears or (cleared and not command.verb.starts)
         changed = Name(command.source.label) if command.name == "EQU" else command.get("target")
         if cleared and changed in read:
             message = "World's CLEAR draws the first arrivals at once, before this change"
-            problems.note(command.source.line, f"{message}; make it before a CLEAR OFF")
+            problems.note(command.line, f"{message}; make it before a CLEAR OFF")
 
 
 def _move_leading_start(program: Program) -> None:
@@ -87,13 +92,14 @@ def _move_leading_start(program: Program) -> None:
     starts = program.starts()
     if len(starts) != 1 or not program.blocks:
         return
-    order, index = program.deck.statements.index, program.commands.index(starts[0])
-    defining = ("INITIAL", "RMULT", "SIMULATE", "END")
+    (start,), order = starts, program.deck.statements.index
+    after = program.commands_after(start)
     only_definitions = all(
-        c.verb.defines or c.name in defining for c in program.commands[index + 1 :]
+        c.verb.defines or c.name in (*_SETTING, "SIMULATE", "END") for c in after
     )
-    if only_definitions and order(starts[0].source) < order(program.blocks[0].source):
-        program.commands.append(program.commands.pop(index))
+    if only_definitions and order(start.source) < order(program.blocks[0].source):
+        program.commands.remove(start)
+        program.commands.append(start)
 
 
 def _check_destinations(program: Program, problems: Problems) -> None:
@@ -102,25 +108,19 @@ def _check_destinations(program: Program, problems: Problems) -> None:
             if operand.role is Role.BLOCK and not block.verb.borrows:
                 target = program.destination(block, operand.name)
                 if target is not None and target.verb.creates:
-                    column = block.fields[operand.name].column
-                    problems.error(
-                        block.source.line,
-                        "no transaction may enter a GENERATE; send it to the block after that",
-                        column,
-                    )
+                    message = "no transaction may enter a GENERATE; send it to the block after that"
+                    problems.error(block.line, message, block.fields[operand.name].column)
 
 
 def check_control_structure(program: Program, problems: Problems) -> None:
     open_: list[tuple[Instruction, str]] = []  # each DO or IF, with the last part of it seen
     labels = set()
     for command in program.commands:
-        name, line = command.name, command.source.line
+        name, line = command.name, command.line
         if label := program.control_label(command):
             if label in labels or name in ("ELSE", "ELSEIF"):
-                problems.error(
-                    line,
-                    f"the label {label} is used twice, or stands on an ELSE; rename or move it",
-                )
+                cause = f"the label {label} is used twice, or stands on an ELSE"
+                problems.error(line, f"{cause}; rename or move it")
             labels.add(label)
         if command.verb.nesting > 0:
             open_.append((command, name))
@@ -130,16 +130,11 @@ def check_control_structure(program: Program, problems: Problems) -> None:
         elif name in _OPENERS:
             is_open = open_ and open_[-1][0].name == _OPENERS[name]
             if not is_open or (open_[-1][1] == "ELSE" and name != "ENDIF"):
-                problems.error(
-                    line,
-                    f"this {name} belongs to no {_OPENERS[name]}; "
-                    "add that above, or remove this line",
-                )
+                cause = f"this {name} belongs to no {_OPENERS[name]}"
+                problems.error(line, f"{cause}; add that above, or remove this line")
             elif command.verb.nesting < 0:
                 open_.pop()
             else:
                 open_[-1] = (open_[-1][0], name)
     for command, _ in open_:
-        problems.error(
-            command.source.line, f"this {command.name} has no END{command.name}; add one below"
-        )
+        problems.error(command.line, f"this {command.name} has no END{command.name}; add one below")

@@ -130,7 +130,7 @@ def _set_again(program: Program, name: str) -> Line | None:
         target = getattr(command.get("target"), "of", None)
         subject = command.source.label or getattr(target, "name", "")
         if command.verb.presets and subject == name.upper():
-            return command.source.line
+            return command.line
     return None
 
 

@@ -73,24 +73,24 @@ def _operand_text(statement: Statement) -> str:
     return re.sub(r'"[^"]*"', "", ",".join(field.text for field in fields)).upper()
 
 
+def _called_families(text: str) -> set[str]:
+    return {LIBRARY[name].family for name in _CALL.findall(text) if name in LIBRARY}
+
+
 def _shows_h(statement: Statement) -> bool:
     text = _operand_text(statement)
-    if statement.verb in _H_VERBS or (
-        statement.verb == "STORAGE" and re.match(r"S[($\d]", text) and not statement.label
-    ):
-        return True
-    called = _CALL.findall(text)
-    return bool(_AMPERVARIABLE.search(text)) or any(
-        name in CLASSES or (name in LIBRARY and LIBRARY[name].family == _H_FAMILY)
-        for name in called
+    return bool(
+        statement.verb in _H_VERBS
+        or (statement.verb == "STORAGE" and not statement.label and re.match(r"S[($\d]", text))
+        or _AMPERVARIABLE.search(text)
+        or CLASSES.keys() & _CALL.findall(text)
+        or _H_FAMILY in _called_families(text)
     )
 
 
 def _shows_world(statement: Statement) -> bool:
-    if statement.traits.dialects == WORLD_ONLY:
-        return True
-    called = (LIBRARY.get(name) for name in _CALL.findall(_operand_text(statement)))
-    return any(builtin and builtin.family not in ("maths", _H_FAMILY) for builtin in called)
+    families = _called_families(_operand_text(statement)) - {"maths", _H_FAMILY}
+    return statement.traits.dialects == WORLD_ONLY or bool(families)
 
 
 def _has_fraction(statement: Statement, first: int, end: int) -> bool:

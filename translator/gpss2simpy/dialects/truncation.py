@@ -78,7 +78,7 @@ class Truncation:
                 around = "a mean that may be small" if least is None else f"{least:.3g}"
                 whole = f"this spread gives only whole times around {around}"
                 real = "any time between its ends, which makes for other waits"
-                return Doubt(block.source.line, whole, real)
+                return Doubt(block.line, whole, real)
         return None
 
     def _doubts(self) -> Iterator[Doubt]:
@@ -87,7 +87,7 @@ class Truncation:
             for use, is_time in self._operands(instruction):
                 if is_time and use.node in harmless_times:
                     continue
-                if (found := self._first_loss(use, instruction.source.line)) is None:
+                if (found := self._first_loss(use, instruction.line)) is None:
                     continue
                 pairs = list(
                     zip(self._whole.cases(use.node), self._real.cases(use.node), strict=False)
@@ -96,19 +96,19 @@ class Truncation:
                 harmed = [pair for pair in differing if not (is_time and _is_harmless(*pair))]
                 if is_time and not harmed and any(_is_harmless(*pair) for pair in pairs):
                     harmless_times.add(use.node)
-                    self.harmless = self.harmless or instruction.source.line
+                    self.harmless = self.harmless or instruction.line
                 else:
-                    yield _doubt(*found, instruction.source.line, harmed)
+                    yield _doubt(*found, instruction.line, harmed)
 
     def _operands(self, instruction: Instruction) -> Iterator[tuple[_Use, bool]]:
         """Each operand, and whether it is a time. Formulas and names count where they are read."""
         if instruction.verb.defines in ("variable", "function", "name"):
             return
         operands = dict(instruction.operands)
+        if "function" in operands:
+            operands["function"] = nodes.Sna("FN", operands["function"])
         for base, factor in (("mean", "spread"), ("value", "function")):
-            if factor == "function" and factor in operands:
-                operands[factor] = nodes.Sna("FN", operands[factor])
-            if factor in operands and nodes.is_function(operands[factor]) and base in operands:
+            if base in operands and nodes.is_function(operands.get(factor)):
                 operands[base] = nodes.Binary(TIMES_FUNCTION, operands[base], operands.pop(factor))
         if searched := instruction.keyword("class"):
             operands["class"] = nodes.Sna(searched, _COMPUTED)
@@ -147,15 +147,13 @@ class Truncation:
         return None
 
     def _as_it_acts(self, use: _Use) -> _Use:
-        node = use.node
-        if use.fraction is _Fraction.KEPT and isinstance(node, nodes.Sna):
-            is_spared = self._whole.expressions.keeps_fraction(node)
-            return use if is_spared else replace(use, fraction=_Fraction.DROPPED)
-        is_at_risk = use.fraction is _Fraction.DROPPED and isinstance(
-            node, nodes.Binary | nodes.Call
-        )
-        if is_at_risk and self._real.is_whole(node, use.arithmetic[1]):
-            return replace(use, fraction=_Fraction.KEPT)
+        match use.fraction, use.node:
+            case _Fraction.KEPT, nodes.Sna() as sna:
+                if not self._whole.expressions.keeps_fraction(sna):
+                    return replace(use, fraction=_Fraction.DROPPED)
+            case _Fraction.DROPPED, nodes.Binary() | nodes.Call():
+                if self._real.is_whole(use.node, use.arithmetic[1]):
+                    return replace(use, fraction=_Fraction.KEPT)
         return use
 
     def _makes_fraction(self, use: _Use) -> bool:
@@ -203,14 +201,14 @@ class Truncation:
         if definition.verb.defines == "function":
             yield from ((_Use(y, fraction), line) for _, y in definition.points)
             if not is_random(definition):
-                yield _Use(definition["argument"], _Fraction.DROPPED), definition.source.line
+                yield _Use(definition["argument"], _Fraction.DROPPED), definition.line
             return
         whole, real = (each.variable_arithmetic(definition) for each in (self._whole, self._real))
         if real == "stepwise":
             fraction = _Fraction.ALWAYS_DROPPED
         elif definition.verb.holds is Kind.TRUTH:
             fraction = _Fraction.DROPPED
-        yield _Use(definition["formula"], fraction, (whole, real)), definition.source.line
+        yield _Use(definition["formula"], fraction, (whole, real)), definition.line
 
 
 def _fraction_of_parts(use: _Use) -> _Fraction:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..checking.procedures import Issued, Procedure
+from ..checking.do_command import Issued
+from ..checking.procedures import Procedure
 from ..checking.program import Instruction
 from ..language.kinds import Kind
 from ..python.code import Code, Compound, If, Item, Remark, Simple, assignment, call, returning

@@ -17,6 +17,10 @@ RELATIONS = ("E", "NE", "G", "GE", "L", "LE")
 EXTREMES = ("MIN", "MAX")
 STORES = {"ASSIGN": "parameter", "SAVEVALUE": "savevalue", "MSAVEVALUE": "matrix"}
 """The blocks that store their operand `value`, and the operand that says where."""
+DECLARING_PARAMETERS = ("GENERATE", "SPLIT")
+"""On cards, declarations such as 3PH follow the operands of these blocks."""
+NEED_DEFINITION = ("storage", "table", "matrix", "function", "variable")
+"""The kinds of entity that do not come into being by use."""
 ENTITY_KINDS = (
     "facility",
     "storage",
