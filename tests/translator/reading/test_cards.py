@@ -142,6 +142,7 @@ def test_several_starts():
         ("       TERMINATE                1", "after column 25"),
         ("Key MARK | START 1 | Key MARK", "no START follows"),
         ("RESET F1,Q2", "not supported"),
+        ("OPERCOL * wide", "OPERCOL takes a column"),
         ("ADOPT 1", "not part of GPSS/H"),
     ],
 )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..language.verbs import CARD_VERBS, VERBS, Verb
 from ..options import MAX_LINE
 from ..problems import LimitMistake, Line, Mistake
-from .fields import latin, scan, straighten, word_at
+from .fields import latin, scan, skip_blanks, straighten, word_at
 from .lookalikes import is_quantity, split_operands
 from .macros import Macros
 from .reader import Reader
@@ -27,12 +27,9 @@ _MOST_IN_RANGES = 20_000
 
 def without_sequence_numbers(lines: list[Line]) -> list[Line] | None:
     """The cards up to column 72, if most of them are numbered in columns 73 to 80."""
-    filled = [line for line in lines if line.text.strip()]
-    numbered = sum(
-        bool(_SEQUENCE_NUMBER.fullmatch(ln.text.rstrip()[72:])) and len(ln.text.rstrip()) <= 80
-        for ln in filled
-    )
-    if 2 * numbered <= len(filled):
+    filled = [text for line in lines if (text := line.text.rstrip())]
+    numbered = [text for text in filled if len(text) <= 80 and _SEQUENCE_NUMBER.fullmatch(text, 72)]
+    if 2 * len(numbered) <= len(filled):
         return None
     return [replace(line, text=line.text[:72].rstrip()) for line in lines]
 
@@ -100,9 +97,10 @@ class CardReader(Reader):
         elif verb.has_picture:
             self._read_picture(statement)
         elif verb.name == "OPERCOL":
-            if not (re.fullmatch(r"\d\d", fields[0].text) and 10 <= int(fields[0].text) <= 60):
+            column = fields[0].text if fields else ""
+            if not (re.fullmatch(r"\d\d", column) and 10 <= int(column) <= 60):
                 raise Mistake("OPERCOL takes a column from 10 to 60")
-            self._opercol = int(fields[0].text)
+            self._opercol = int(column)
         for field in fields[1:]:
             if field.after_blank and re.match(r"[\d.]+$|\w+[$(]", field.text):
                 cause = "in this dialect a blank ends the operands"
@@ -111,13 +109,11 @@ class CardReader(Reader):
     def _join_continuations(self, statement: Statement, verb: Verb, code: str, end: int) -> str:
         if verb.operators and latin(word_at(code, end)[0]) in verb.operators:
             end = word_at(code, end)[1]
-        start = len(code) - len(code[end:].lstrip())
+        start = skip_blanks(code, end)
         while verb.operands and (continued := _CONTINUED.match(code, start)):
             if not self.pending:
-                raise Mistake(
-                    "a line that ends in _ needs a next one to continue on; "
-                    "add that, or remove the _"
-                )
+                cause = "a line that ends in _ needs a next one to continue on"
+                raise Mistake(f"{cause}; add that, or remove the _")
             if len(code) > MAX_LINE:
                 raise LimitMistake(
                     f"the continued line is past the limit of {MAX_LINE:,} characters"
@@ -142,10 +138,8 @@ class CardReader(Reader):
         if counts and not re.fullmatch(r"[1-9][0-9]{0,4}", counts[0]):
             raise Mistake("LINES takes a positive whole number")
         if (count := int(counts[0]) if counts else 1) > len(self.pending):
-            raise Mistake(
-                f"the picture of {count} lines goes past the end of the deck; "
-                "add its lines, or lower LINES"
-            )
+            cause = f"the picture of {count} lines goes past the end of the deck"
+            raise Mistake(f"{cause}; add its lines, or lower LINES")
         statement.body = [self.pending.popleft() for _ in range(count)]
 
     def add(self, statement: Statement) -> None:

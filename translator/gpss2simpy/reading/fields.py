@@ -17,6 +17,8 @@ _TYPOGRAPHIC_QUOTES = str.maketrans("“”„«»", '"""""')
 _STRING_OR_NOT = re.compile(r'("[^"]*")|[^"]+')
 _BLANKS = re.compile(r"\s*")
 _WORD = re.compile(r"\s*([^\s;(,\"']*)")
+NAME = re.compile(r"[^\W\d_]\w*")
+LINE_NUMBER = re.compile(r"\s*\d+(\.\d*)?(?=\s|$)")
 STAR_COMMENT = re.compile(r"\*(?![\w$+-])")
 """A star that begins no operand, as it does in `*3` and `*+2`."""
 _OPERATOR_CHARS = "+-*/#\\@^&|<>='"
@@ -35,6 +37,10 @@ def straighten(text: str) -> str:
 
 def latin(word: str) -> str:
     return word.upper().translate(LOOK_ALIKES)
+
+
+def can_be_label(word: str) -> bool:
+    return word.isdecimal() or NAME.fullmatch(word) is not None
 
 
 def skip_blanks(code: str, position: int) -> int:

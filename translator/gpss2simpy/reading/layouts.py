@@ -30,11 +30,8 @@ class Survey:
         reader, deck = self._read(dialect)
         if dialect.blocks_replaced_by == "line number":
             for line in reader.deletions:
-                reader.problems.error(
-                    line,
-                    "this would delete the block of that line number, as GPSS/PC does; "
-                    "remove this line, or renumber it",
-                )
+                cause = "this would delete the block of that line number, as GPSS/PC does"
+                reader.problems.error(line, f"{cause}; remove this line, or renumber it")
         if dialect.name == WORLD.name:
             part_at_blanks(deck.statements, reader.problems)
         settle_remarks(deck.statements, reader.problems, dialect.cards)

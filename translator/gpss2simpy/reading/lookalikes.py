@@ -7,18 +7,23 @@ from dataclasses import dataclass
 
 from ..language.library import LIBRARY
 from ..language.snas import CLASSES, looks_like_sna
-from ..language.verbs import CARD_VERBS, FREE_VERBS, TRANSFER_MODES, Operand, Role, Verb
+from ..language.verbs import (
+    CARD_VERBS,
+    FREE_VERBS,
+    NEED_DEFINITION,
+    TRANSFER_MODES,
+    Operand,
+    Role,
+    Verb,
+)
 from ..problems import Line, Mistake
-from .fields import STAR_COMMENT, latin, scan, word_at
+from .fields import LINE_NUMBER, NAME, STAR_COMMENT, can_be_label, latin, scan, word_at
 
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([Ee][-+]?\d+)?")
-_NAME = re.compile(r"[^\W\d_]\w*")
-_LINE_NUMBER = re.compile(r"\d+(\.\d*)?\s+")
 _CALL = re.compile(r"[-(]*([A-Z]+)\s*\(")
 _TERM = re.compile(r"[\w.$]+")
 _INDIRECT = re.compile(r"[A-Z]*\*[\w$+-]+")
 _APART = ("  ", "\t")
-_DEFINED_ENTITIES = ("storage", "table", "matrix", "function")
 
 
 @dataclass(frozen=True)
@@ -68,9 +73,9 @@ def fits(text: str, operand: Operand, names: DeckWords) -> bool:
         return operand.role is Role.CLASS and word in CLASSES
     if is_quantity(word) or _INDIRECT.fullmatch(word) or word in names.values:
         return True
-    if operand.role is Role.BLOCK or operand.entity in _DEFINED_ENTITIES:
+    if operand.role is Role.BLOCK or operand.entity in NEED_DEFINITION:
         return word in names.labels
-    if _NAME.fullmatch(word):
+    if NAME.fullmatch(word):
         return operand.role is not Role.NUMBER and word in names.mentioned
     if re.match(r"""(\w*\()*["']""", word):
         return operand.role is not Role.NUMBER
@@ -93,12 +98,12 @@ class Lookalike:
 
 def as_statement(text: str, names: DeckWords, numbered: bool) -> Lookalike | None:
     """The statement that the text would be on a line of its own, if it is a sound one."""
-    if numbered and (number := _LINE_NUMBER.match(text)):
+    if numbered and (number := LINE_NUMBER.match(text)):
         text = text[number.end() :]
     first, first_end = word_at(text, 0)
     second, second_end = word_at(text, first_end)
     readings = [("", first, first_end)]
-    if _NAME.fullmatch(first) or first.isdecimal():
+    if can_be_label(first):
         readings.append((first, second, second_end))
     for label, word, end in readings:
         verb = _verb(latin(word), names.cards)
@@ -160,12 +165,12 @@ def _may_be_new(text: str, operand: Operand, verb: Verb, remarked: bool) -> bool
     """A facility, say, needs no definition. With more words after it, an unknown name is prose."""
     if operand.role is Role.RAW:
         return verb.defines in ("function", "matrix") or (verb.required > 0 and not remarked)
-    if verb.required > 1 and not _NAME.fullmatch(text):
+    if verb.required > 1 and not NAME.fullmatch(text):
         return True
     if re.search(r"\w[\d_(]", text) and not remarked:
         return True  # no word of prose, even if the deck forgets to define it
     is_free = operand.role in (Role.ENTITY, Role.PARAMETER, Role.VALUE)
-    needs_definition = operand.entity in _DEFINED_ENTITIES
+    needs_definition = operand.entity in NEED_DEFINITION
     if not is_free or needs_definition or (remarked and verb.required < 2):
         return False
-    return bool(_NAME.fullmatch(text.rstrip("+-")))
+    return bool(NAME.fullmatch(text.rstrip("+-")))

@@ -8,12 +8,11 @@ from dataclasses import replace
 
 from ..options import MAX_LINE, MAX_PARENTHESES, MAX_PROCEDURE
 from ..problems import DeckError, LimitMistake, Line, Mistake, PastLimit
-from .fields import straighten
+from .fields import NAME, skip_blanks, straighten
 from .statement import Statement
 
 _TOKEN = re.compile(r'"(?:[^"]|"")*"|/\*|[;()]|(?<![\w$])(?:begin|end)\b', re.IGNORECASE)
 _ELSE = re.compile(r"\s*else\b", re.IGNORECASE)
-_NAME = re.compile(r"\s*([^\W\d_]\w*)")
 
 
 class ProcedureReader:
@@ -30,9 +29,9 @@ class ProcedureReader:
 
     def read(self, code: str, verb_end: int) -> None:
         statement = self.statement
-        if (name := _NAME.match(code, verb_end)) is None:
+        if (name := NAME.match(code, skip_blanks(code, verb_end))) is None:
             raise Mistake(f"{statement.verb} needs a name after it")
-        statement.label = name[1].upper()
+        statement.label = name[0].upper()
         self._take(statement.line, statement.verb.rjust(verb_end) + code[verb_end:])
         size = 0
         while not self.done or (self.pending and _ELSE.match(self.pending[0].text)):

@@ -11,15 +11,22 @@ from ..language.snas import looks_like_sna
 from ..language.verbs import FREE_VERBS, VERBS, Verb
 from ..options import MAX_LINE, MAX_LINES
 from ..problems import DeckError, LimitMistake, Line, Mistake, PastLimit, Problems, nearest
-from .fields import STAR_COMMENT, latin, scan, skip_blanks, straighten, word_at
+from .fields import (
+    LINE_NUMBER,
+    STAR_COMMENT,
+    can_be_label,
+    latin,
+    scan,
+    skip_blanks,
+    straighten,
+    word_at,
+)
 from .includes import Includes, spelled_out
 from .procedures import ProcedureReader
 from .statement import Deck, Field, Statement
 
 PRAGMA = re.compile(r"\s*(?:\d+\s+)?[*;]+\s*dialect\s*:\s*(\w+)\s*$", re.IGNORECASE)
-_LINE_NUMBER = re.compile(r"\s*\d+(\.\d*)?(?=\s|$)")
 _NUMBERED_COMMENT = re.compile(r"\s*(\d+(?:\.\d*)?)(?:\s*$|\s+[*;])")
-_NAME = re.compile(r"[^\W\d_]\w*|\d+")
 _WORD_ONLY = re.compile(r"[^\W\d]\w*[.,:!]?")
 _MENTION = re.compile(r"[,$](\w+)")
 _POINTS = re.compile(r"\s*[^\s,;]*\s*(\([^;]*\))?\s*,")
@@ -70,10 +77,8 @@ class Reader:
     def insert(self, lines: list[Line]) -> None:
         self._line_count += len(lines)
         if self._line_count > MAX_LINES:
-            message = (
-                f"with all that it includes, the deck is past the limit of {MAX_LINES:,} lines"
-            )
-            raise DeckError([PastLimit(lines[0], message)])
+            cause = f"the deck is past the limit of {MAX_LINES:,} lines"
+            raise DeckError([PastLimit(lines[0], f"with all that it includes, {cause}")])
         self._mentioned.update(_MENTION.findall("\n".join(line.text for line in lines).upper()))
         self.pending.extendleft(reversed(lines))
 
@@ -85,7 +90,7 @@ class Reader:
         return VERBS.get(latin(word))
 
     def line_number_end(self, code: str) -> int:
-        number = _LINE_NUMBER.match(code)
+        number = LINE_NUMBER.match(code)
         if number is None:
             return 0
         verb = self.verb(word_at(code, number.end())[0])
@@ -175,7 +180,7 @@ class Reader:
                 verb = self.other_verb(line, first)
             other = other or (None if verb else self.other_verb(line, second))
         if other and (verb is None or self.is_label(code, (first, second), second_end)):
-            if not _NAME.fullmatch(first):
+            if not can_be_label(first):
                 rule = "a letter, then letters, digits or _"
                 raise Mistake(f"{first} cannot be a label; a name is {rule}")
             statement.label, verb, end = first.upper(), other, second_end

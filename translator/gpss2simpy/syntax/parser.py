@@ -64,10 +64,8 @@ class ExpressionBuilder(Transformer[Token, Any]):
         if sna and self.cards and sna[1] == "K" and sna[2]:
             return self.number(sna[2])
         if "$" in word:
-            raise Mistake(
-                f"{word.partition('$')[0]} is no SNA class; "
-                "before $ stands a class such as Q, X or FN"
-            )
+            cause = f"{word.partition('$')[0]} is no SNA class"
+            raise Mistake(f"{cause}; before $ stands a class such as Q, X or FN")
         return nodes.Name(word)
 
     def _sna(
@@ -178,12 +176,9 @@ def check_depth(expression: Expression) -> Expression:
 
 def describe(error: UnexpectedInput, text: str) -> str:
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-        unclosed = text.count("(") > text.count(")")
-        return (
-            "a ) is missing"
-            if unclosed
-            else "something is missing at the end of this expression or statement"
-        )
+        if text.count("(") > text.count(")"):
+            return "a ) is missing"
+        return "something is missing at the end of this expression or statement"
     found = error.token if isinstance(error, UnexpectedToken) else text[error.pos_in_stream or 0]
     if found == "\ufffd":
         return "a character here could not be decoded; name the file's encoding with --encoding"
