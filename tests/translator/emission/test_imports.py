@@ -1,5 +1,5 @@
-from gpss2simpy.python.code import Compound, Remark, Simple, render
 from gpss2simpy.python.formatting import imports_for
+from gpss2simpy.python.statements import Compound, Remark, Simple, render
 
 
 def test_imports_are_grouped_and_sorted():

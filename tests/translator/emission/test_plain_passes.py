@@ -35,6 +35,9 @@ DECKS = {
         f"Way FUNCTION RN1,D2 | .5,One/1,Two | GENERATE 5,2 | {SERVE} | TRANSFER FN,Way"
         " | One TERMINATE | Two TERMINATE"
     ),
+    "a truth that is looked for in a group": (
+        "GENERATE 5,2 | JOIN Seen,0 | EXAMINE Seen,(RN1>500),Out | SAVEVALUE 1+,1 | Out TERMINATE"
+    ),
     "a drawn jump with one way": (
         "Way FUNCTION RN1,D2 | .5,One/1,One | GENERATE 5,2 | TRANSFER ,FN$Way"
         f" | One {SERVE} | TERMINATE"

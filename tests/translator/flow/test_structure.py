@@ -21,7 +21,8 @@ TRACE_LENGTH = 3000
 
 def trace(deck, structured):
     program = check_text(deck, Options("world")).program
-    model, records = execute(emit(program, structured=structured).source)(), []
+    entries = () if structured else range(1, len(program.blocks) + 1)
+    model, records = execute(emit(program, entries).source)(), []
 
     def keep(record):
         records.append(record)

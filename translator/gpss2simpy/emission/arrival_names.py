@@ -45,13 +45,9 @@ def _wishes(program: Program, generate: Instruction) -> Iterator[str]:
     for text in (generate.source.comment, *titles[-1:]):
         if _ABOUT_THE_DECK.search(text):
             continue
-        words = [
-            w
-            for w in re.findall(r"\w+", _HOW_OFTEN.sub("", text.lower()))
-            if not _FILLERS.fullmatch(w)
-        ]
-        words = [w for w in words if w.isalpha() and len(w) > 1][:_MOST_WORDS]
-        if words and (name := "_".join(words)).isascii() and len(name) < 30:
+        words = re.findall(r"\w+", _HOW_OFTEN.sub("", text.lower()))
+        words = [w for w in words if w.isalpha() and len(w) > 1 and not _FILLERS.fullmatch(w)]
+        if words and (name := "_".join(words[:_MOST_WORDS])).isascii() and len(name) < 30:
             yield name
             yield f"{name}_flow"
     for block in program.blocks[generate.number : generate.number + _NEARBY]:

@@ -10,7 +10,7 @@ from ..checking.program import Instruction, Key, Program
 from ..checking.varying import may_draw, parts
 from ..language.kinds import Kind
 from ..language.snas import CLASSES
-from ..python.code import Code, Level, call, comparison, is_literal, literal, numeral
+from ..python.code import Code, call, comparison, is_literal, literal, numeral
 from ..python.identifiers import Identifiers
 from ..syntax import nodes
 from ..syntax.nodes import Expression
@@ -70,9 +70,8 @@ class CardExpressions(Expressions):
         elif isinstance(key, str) and (computed or key in self.program.definitions["numbering"]):
             number = numbering.numbers["parameter", letter, key]
         elif isinstance(key, str):
-            return literal(
-                f"P{letter}${key}" if len(numbering.types["parameter", key]) > 1 else key
-            )
+            has_types = len(numbering.types["parameter", key]) > 1
+            return literal(f"P{letter}${key}" if has_types else key)
         return _in_range(letter, number) if mixed else str(number)
 
     def cell(self, family: str, node: Expression, scope: Scope) -> str:
@@ -105,10 +104,8 @@ class CardExpressions(Expressions):
 
     def sna(self, node: nodes.Sna, scope: Scope) -> Code:
         code = super().sna(node, scope)
-        if node.of is not None and node.family != "MP" and CLASSES[node.family].entity in CELLS:
-            return replace(
-                code, kind=self.cell_kind(CLASSES[node.family].entity, node.family, node.of, scope)
-            )
+        if node.of is not None and node.family != "MP" and node.entity in CELLS:
+            return replace(code, kind=self.cell_kind(node.entity, node.family, node.of, scope))
         return code
 
     def keeps_fraction(self, node: nodes.Sna) -> bool:
@@ -153,9 +150,8 @@ class CardExpressions(Expressions):
             return self.whole(code)
         if declaration.verb.holds is Kind.NUMBER:
             return self.numeric(code)
-        return Code(
-            call("strings.left", code, self.optional(declaration.get("length")) or 1), Kind.TEXT
-        )
+        length = self.optional(declaration.get("length")) or 1
+        return Code(call("strings.left", code, length), Kind.TEXT)
 
     def compare(self, left: Code, operator: str, right: Code) -> Code:
         if left.kind is Kind.TEXT and right.kind is Kind.TEXT:  # trailing blanks do not count
@@ -178,9 +174,8 @@ class CardExpressions(Expressions):
         """Whole by whole is whole, but in an FVARIABLE. Division by zero gives 0."""
         is_whole = scope.arithmetic != "real" and max(left.kind, right.kind) <= Kind.WHOLE
         if is_literal(right) and float(right.text):
-            return super().divide(
-                left, right, replace(scope, arithmetic="stepwise" if is_whole else "real")
-            )
+            arithmetic = "stepwise" if is_whole else "real"
+            return super().divide(left, right, replace(scope, arithmetic=arithmetic))
         code = Code(call("ratio", left, right))
         return self.whole(code) if is_whole else code
 
@@ -191,7 +186,7 @@ class CardExpressions(Expressions):
         )
         if not any(unannounced):
             return condition
-        return Code(call("self.each_pass", condition), Kind.TRUTH, Level.ATOM)
+        return Code(call("self.each_pass", condition), Kind.TRUTH)
 
 
 def expressions_for(program: Program) -> Expressions:

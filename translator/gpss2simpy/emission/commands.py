@@ -8,39 +8,40 @@ from itertools import takewhile
 from typing import Any, ClassVar
 
 from ..checking.ending import measured_start
-from ..checking.program import Instruction, Key, Program
+from ..checking.program import Instruction, Key
 from ..checking.rules import is_random
 from ..language.kinds import Kind
 from ..language.snas import CLASSES
 from ..language.verbs import WINDOW_COMMANDS
 from ..problems import Line
-from ..python.code import (
+from ..python.code import Code, Level, call, is_literal, literal
+from ..python.comments import prose
+from ..python.identifiers import base_name
+from ..python.statements import (
     Assignment,
-    Code,
     Compound,
+    Def,
     Item,
     Remark,
     Simple,
     assignment,
-    call,
-    descend,
-    is_literal,
-    literal,
-    packed_assignment,
+    has_code,
+    packed,
     returning,
+    returns,
+    trace,
 )
-from ..python.comments import prose
-from ..python.identifiers import base_name
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from .emitters import Emitters
 from .expressions import MODEL, Expressions, Scope, deferred
-from .matrix_literals import MatrixLiteral, matrix_literals
+from .initials import MatrixLiteral, initial_target, matrix_literals, sets_constant
 from .whole_names import holds_whole, whole_names
 
 Emitter = Callable[["Commands", Instruction], "str | list[Item]"]
 EMITTERS: Emitters[Emitter] = Emitters()
 emits = EMITTERS.emits
+_POINTS = "\0"  # `literal` escapes it in a deck's text
 _SHAPES = {"C": "continuous", "D": "discrete", "E": "discrete", "L": "listed", "M": "listed"}
 
 
@@ -58,25 +59,19 @@ def _origins(command: Instruction) -> list[Line]:
     return list(dict.fromkeys([source.line, *(field.line for field in fields), *picture]))
 
 
-def trace(items: list[Item], origins: list[Line]) -> None:
-    """Give these statements, and those inside them, an origin where they have none."""
-    for item in descend(items):
-        item.remark.origins = item.remark.origins or origins
-
-
 class Commands:
     emitters: ClassVar[Mapping[str, Callable[[Any, Instruction], str | list[Item]]]] = EMITTERS
     """The emitter of each verb. A target replaces some, and adds that of INTEGRATE."""
 
-    def __init__(self, program: Program, expressions: Expressions) -> None:
-        self.program = program
+    def __init__(self, expressions: Expressions) -> None:
+        self.program = expressions.program
         self.expressions = expressions
         self.identifiers = expressions.identifiers
         self.parameters: dict[str, str] = {}
-        """The keywords of `setup`, each with its declaration."""
+        """The keywords of `setup`, each with its annotation and default."""
         self._single_cells = ""
         """The name of the keywords that set one cell of a matrix each."""
-        self.methods: list[Item] = []
+        self.methods: list[Def] = []
         self.assigned: set[str] = set()
         """The attributes that `setup` has set."""
         self.in_setup = False
@@ -85,10 +80,11 @@ class Commands:
         self.held: dict[Instruction, str] = {}
         """The attributes in which `setup` keeps a parameter for an INITIAL that comes later."""
         self.scope = MODEL
-        self.measured_start = measured_start(program)
-        self.count_parameter = ""
+        self.measured_start = measured_start(self.program)
+        self.count_parameter: dict[str, str] = {}
+        self.early, self.late = self._split()
 
-    def split(self) -> tuple[list[Instruction], list[Instruction]]:
+    def _split(self) -> tuple[list[Instruction], list[Instruction]]:
         """What belongs in `setup`: all before the first action, and each first plain definition."""
         early: list[Instruction] = []
         late: list[Instruction] = []
@@ -97,9 +93,8 @@ class Commands:
             depth += command.verb.nesting
             declares = bool(command.verb.defines) or command.verb.declares
             declares &= not (command.source.line.typed or self.program.control_label(command))
-            (
-                early if (declares and not late) or self._can_move_up(command, depth) else late
-            ).append(command)
+            is_early = (declares and not late) or self._can_move_up(command, depth)
+            (early if is_early else late).append(command)
         return early, late
 
     def _can_move_up(self, command: Instruction, depth: int) -> bool:
@@ -120,7 +115,7 @@ class Commands:
             for node in nodes.walk(root)
         )
 
-    def setup(self, early: list[Instruction]) -> list[Item]:
+    def setup(self) -> list[Item]:
         """Where a value is set twice, the parameter is the one that the run starts with."""
 
         def subject(command: Instruction) -> object:
@@ -128,9 +123,9 @@ class Commands:
                 return command.name, command.get("target") or command.key
             return command
 
-        opening = list(takewhile(_is_preparation, self.split()[1]))
-        initials = [command for command in opening if _is_plain_initial(command)]
-        final = {subject(command): command for command in (*early, *initials)}
+        opening = list(takewhile(_is_preparation, self.late))
+        initials = list(filter(sets_constant, opening))
+        final = {subject(command): command for command in (*self.early, *initials)}
         wipes = [c for c in opening if c.verb.clears and _wipes_all(c)]
         order = {command: index for index, command in enumerate(self.program.commands)}
 
@@ -140,26 +135,24 @@ class Commands:
 
         items: list[Item] = []
         self.in_setup = True
-        literals = matrix_literals(self.expressions, early, opening, is_overridden)
-        for command in early:
+        literals = matrix_literals(self.program, self.early, opening, is_overridden)
+        for command in self.early:
             self._is_overridden = is_overridden(command)
             if command not in literals:
                 items += self.emit(command)
-            elif command is next(iter(literals[command].cells.values())):
+            elif command is literals[command].first:
                 items += self._load(literals[command])
         for command in initials:
             self._is_overridden = is_overridden(command)
             if (word := _initial_value(self, command)) in self.parameters:
                 self.held[command] = f"self.{self.identifiers.user_variable(f'initial {word}')}"
-                items.append(
-                    Simple(assignment(self.held[command], word), Remark(origins=_origins(command)))
-                )
+                remark = Remark(origins=_origins(command))
+                items.append(Simple(assignment(self.held[command], word), remark))
         self.in_setup = False
         return items
 
     def _load(self, matrix: MatrixLiteral) -> list[Item]:
-        expressions, family, of = self.expressions, matrix.target.family, matrix.target.of
-        assert of is not None
+        expressions, (family, of, _) = self.expressions, initial_target(matrix.first)
         self.scope = replace(MODEL, handles=False)
         values = {cell: _stored_value(self, command) for cell, command in matrix.cells.items()}
         key = expressions.static_key(of, MODEL)
@@ -168,7 +161,7 @@ class Commands:
         self._single_cells = self.identifiers.spare_parameter("cells", "single_cells")
         kind = "Whole" * holds_whole(expressions, "matrix", family, of) + "MatrixValues"
         default = matrix.in_signature(values)
-        self.parameters[word] = f"{word}: {kind} = {default or None}"
+        self.parameters[word] = f"{kind} = {default or None}"
         remark = Remark()
         for cell, command in matrix.cells.items():
             remark.above += prose(command.source.above)
@@ -182,18 +175,25 @@ class Commands:
         load.remark = fallback.remark
         return [Compound(f"if {word} is None", [fallback], remark), load]
 
-    def signature(self) -> list[str]:
-        rest = [f"**{self._single_cells}: Value"] if self._single_cells else []
-        return [*self.parameters.values(), *rest]
+    def signature(self) -> dict[str, str]:
+        """The parameters of `setup`."""
+        rest = {f"**{self._single_cells}": "Value"} if self._single_cells else {}
+        return self.parameters | rest
 
-    def actions(self, late: list[Instruction]) -> list[Item]:
+    def commands_method(self, actions: list[Item]) -> list[Item]:
+        """The method `commands`, or only the comments of these if they do nothing."""
+        if not has_code(actions):
+            return actions
+        result = "Value" if returns(actions) else "None"
+        return [Def("commands", self.count_parameter, result, actions)]
+
+    def actions(self) -> list[Item]:
         items: list[Item] = []
         primed = not self.program.dialect.primes_at_clear
-        for command in late:
+        for command in self.late:
             if command.source.line.typed and not primed:
-                items.append(
-                    Simple("self.prime()", Remark(beside="as World has, before you can type"))
-                )
+                remark = Remark(beside="as World has, before you can type")
+                items.append(Simple("self.prime()", remark))
             primed |= command.source.line.typed or command.verb.starts
             items += self.emit(command)
         return items
@@ -206,11 +206,12 @@ class Commands:
         trace([*items, *self.methods[known:]], _origins(command))
         return items
 
+    def exact(self, node: Expression) -> Code:
+        return self.expressions.exact(node, self.scope)
+
     def number(self, command: Instruction, operand: str) -> Code | None:
         node = command.get(operand)
-        if node is None:
-            return None
-        return self.expressions.numeric(self.expressions.exact(node, self.scope))
+        return None if node is None else self.expressions.numeric(self.exact(node))
 
     def keyword(
         self, thing: tuple[str, object], name: str, value: Code, whole: bool = False
@@ -231,9 +232,9 @@ class Commands:
         if value.constant is not None:
             number = "float" if not whole else "int" if value.kind <= Kind.WHOLE else "Truncated"
             kind = "Value" if value.kind is Kind.TEXT else number
-            self.parameters[word] = f"{word}: {kind} = {value}"
+            self.parameters[word] = f"{kind} = {value}"
             return word
-        self.parameters[word] = f"{word}: {'int | None' if whole else 'Value'} = None"
+        self.parameters[word] = f"{'int | None' if whole else 'Value'} = None"
         return f"{value} if {word} is None else {word}"
 
     def bind(self, kind: str, key: Key, text: str) -> Assignment:
@@ -246,11 +247,8 @@ class Commands:
     def define(
         self, kind: str, command: Instruction, *arguments: object, method: str = ""
     ) -> Assignment:
-        return self.bind(
-            kind,
-            command.key,
-            self.expressions.look_up(kind, command.key, *arguments, method=method),
-        )
+        text = self.expressions.look_up(kind, command.key, *arguments, method=method)
+        return self.bind(kind, command.key, text)
 
 
 @emits("SIMULATE", "END", "INCLUDE", *WINDOW_COMMANDS)
@@ -261,12 +259,9 @@ def nothing(commands: Commands, command: Instruction) -> str:
 @emits("EQU", "SYN")
 def equ(commands: Commands, command: Instruction) -> str:
     name = command.source.label
-    value = commands.keyword(
-        ("name", name), name, commands.expressions.exact(command["formula"], commands.scope)
-    )
-    return assignment(
-        commands.expressions.user_variable(name), call("self.equ", literal(name), value)
-    )
+    value = commands.keyword(("name", name), name, commands.exact(command["formula"]))
+    attribute = commands.expressions.user_variable(name)
+    return assignment(attribute, call("self.equ", literal(name), value))
 
 
 @emits("STORAGE")
@@ -295,11 +290,6 @@ def table(commands: Commands, command: Instruction) -> str:
     return commands.define("table", command, subject, *classes)
 
 
-@emits("FUNCTION")
-def function(commands: Commands, command: Instruction) -> str:
-    return define_function(commands, command)
-
-
 def define_function(
     commands: Commands,
     command: Instruction,
@@ -319,31 +309,34 @@ def define_function(
             return value_of(y)
         if command.keyword("shape") in "EM" and not isinstance(y, nodes.Number | nodes.String):
             return deferred(expressions.value(y, MODEL))
-        return expressions.exact(y, commands.scope)
+        return commands.exact(y)
 
     reads = frozenset(expressions.mentioned)
     expressions.handle("function", command.key)  # it is named before what its points mention
     expressions.mentioned.clear()
-    pairs = [f"({expressions.exact(x, commands.scope)}, {ordinate(y)})" for x, y in command.points]
+    pairs = [f"({commands.exact(x)}, {ordinate(y)})" for x, y in command.points]
     reads |= expressions.mentioned
     method = _SHAPES[command.keyword("shape")]
-    text = packed_assignment(
-        lambda points: commands.define("function", command, source, points, method=method), pairs
-    )
+    bare = commands.define("function", command, source, f"[{_POINTS}]", method=method)
+    opening, closing = bare.split(_POINTS)
+    whole = packed(opening, pairs, closing, depth=2)
+    text = assignment(bare.target, whole.removeprefix(f"{bare.target} = "))
     text.reads = reads
     return text
 
 
+emits("FUNCTION")(define_function)
+
+
 @emits("VARIABLE", "FVARIABLE", "BVARIABLE")
-def variable(commands: Commands, command: Instruction) -> list[Item]:
+def variable_method(commands: Commands, command: Instruction) -> list[Item]:
     expressions = commands.expressions
     versions = commands.program.definitions["variable"].get(command.key, [])
-    version = (
-        versions.index(command) if command in versions else len(versions) + len(commands.methods)
-    )
+    is_issued = command not in versions  # by a procedure
+    version = len(versions) + len(commands.methods) if is_issued else versions.index(command)
     name = commands.identifiers.entity("variable", command.key, version)
     body: list[Item] = [Simple(returning(expressions.formula(command)))]
-    commands.methods.append(Compound(f"def {name}(self) -> Value", body, remark_of(command)))
+    commands.methods.append(Def(name, {}, "Value", body, remark_of(command)))
     return [Simple(expressions.look_up("variable", command.key, f"self.{name}"))]
 
 
@@ -353,28 +346,13 @@ def _is_preparation(command: Instruction) -> bool:
     return bool(prepares) and not command.source.line.typed
 
 
-def _is_plain_initial(command: Instruction) -> bool:
-    value = command.get("value")
-    value = value.operand if isinstance(value, nodes.Unary) else value
-    return command.verb.initializes and isinstance(value, nodes.Number | nodes.String | None)
-
-
 def _wipes_all(clear: Instruction) -> bool:
     return not clear.operands or clear.keyword("values") == "ON"
 
 
-def _initial_target(command: Instruction) -> tuple[str, Expression, tuple[Expression, ...]]:
-    """The SNA class, the entity and its subscripts."""
-    target = command["target"]
-    if not isinstance(target, nodes.Sna):
-        return "MX", target, ()
-    assert target.of is not None
-    return target.family, target.of, target.subscripts
-
-
 def _stored_value(commands: Commands, command: Instruction) -> Code:
     expressions, scope = commands.expressions, commands.scope
-    family, of, _ = _initial_target(command)
+    family, of, _ = initial_target(command)
     value = Code("None", Kind.ANY)
     if not command.keyword("value"):
         value = expressions.exact(command.get("value") or nodes.Number(1), scope)
@@ -384,7 +362,7 @@ def _stored_value(commands: Commands, command: Instruction) -> Code:
 
 def _initial_value(commands: Commands, command: Instruction) -> str:
     expressions, scope = commands.expressions, commands.scope
-    family, of, subscripts = _initial_target(command)
+    family, of, subscripts = initial_target(command)
     kind, key = CLASSES[family].entity, expressions.static_key(of, scope)
     value = _stored_value(commands, command)
     indices = [expressions.number(index, scope) for index in subscripts]
@@ -398,17 +376,14 @@ def _initial_value(commands: Commands, command: Instruction) -> str:
 @emits("INITIAL")
 def initial(commands: Commands, command: Instruction) -> str:
     expressions, scope = commands.expressions, commands.scope
-    family, of, subscripts = _initial_target(command)
+    family, of, subscripts = initial_target(command)
     kind, key = CLASSES[family].entity, expressions.static_key(of, scope)
     indices = [expressions.number(index, scope) for index in subscripts]
     text = commands.held.get(command) or _initial_value(commands, command)
     if kind == "matrix":
         cells = expressions.cell(family, of, replace(scope, handles=True))
-        return (
-            f"{cells}[{', '.join(map(str, indices))}] = {text}"
-            if indices
-            else f"{cells}.fill({text})"
-        )
+        cell = ", ".join(map(str, indices))
+        return f"{cells}[{cell}] = {text}" if cell else f"{cells}.fill({text})"
     if key is None or not commands.in_setup:
         return f"{expressions.cell(family, of, scope)}.value = {text}"
     key = expressions.cell_key(family, key)
@@ -430,13 +405,9 @@ def start(commands: Commands, command: Instruction) -> str:
     text = count.text
     snap = commands.number(command, "snap") if commands.program.dialect.start_has_snap else None
     if command is commands.measured_start:
-        fixed = is_literal(count)
-        commands.count_parameter = (
-            f"count: {'int' if count.kind <= Kind.WHOLE else 'float'} = {count}"
-            if fixed
-            else "count: Value = None"
-        )
-        text = "count" if fixed else f"count or {count.within(3)}"
+        fixed, kind = is_literal(count), "int" if count.kind <= Kind.WHOLE else "float"
+        commands.count_parameter["count"] = f"{kind} = {count}" if fixed else "Value = None"
+        text = "count" if fixed else f"count or {count.within(Level.NOT)}"
     return call("self.simulate", text, report="False" if "print" in command else None, snap=snap)
 
 
@@ -457,12 +428,12 @@ def clear(commands: Commands, command: Instruction) -> str:
 
 @emits("SHOW")
 def show(commands: Commands, command: Instruction) -> str:
-    return call("self.show", commands.expressions.exact(command["formula"], commands.scope))
+    return call("self.show", commands.exact(command["formula"]))
 
 
 @emits("CONDUCT")
 def conduct(commands: Commands, command: Instruction) -> str:
-    return commands.expressions.exact(command["formula"], commands.scope).text
+    return commands.exact(command["formula"]).text
 
 
 @emits("REPORT")

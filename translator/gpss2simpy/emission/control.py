@@ -5,27 +5,11 @@ from __future__ import annotations
 from ..checking.io_lists import ImpliedLoop, IoList
 from ..checking.program import Instruction
 from ..language.kinds import Kind
-from ..language.snas import CLASSES
 from ..language.verbs import LISTING_CONTROLS, REVISE
-from ..python.code import (
-    Code,
-    Compound,
-    If,
-    Item,
-    Remark,
-    Simple,
-    assignment,
-    call,
-    descend,
-    integer,
-    is_literal,
-    is_string,
-    literal,
-    numeral,
-    returning,
-)
+from ..python.code import Code, call, integer, is_literal, is_string, literal, numeral
 from ..python.gotos import Goto, Label, Loop, without_gotos
 from ..python.identifiers import local_names
+from ..python.statements import Compound, If, Item, Remark, Simple, assignment, descend, returning
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 from .card_expressions import CardExpressions
@@ -38,19 +22,19 @@ _READERS = {Kind.WHOLE: "whole", Kind.NUMBER: "real", Kind.TEXT: "text"}
 emits(*LISTING_CONTROLS, "STARTMACRO", "MACRO", "HERE", "EQU of entities")(nothing)
 
 
-def card_expressions(expressions: Expressions) -> CardExpressions:
-    assert isinstance(expressions, CardExpressions)
-    return expressions
+def actions_of(commands: Commands) -> list[Item]:
+    """The body of the method `commands`."""
+    return _ControlProgram(commands).emit() if commands.program.cards else commands.actions()
 
 
-class ControlProgram:
-    """The body of `commands`, with DO as `for`, IF as `if`, and GOTO structured."""
+class _ControlProgram:
+    """Control statements with DO as `for`, IF as `if`, and GOTO structured."""
 
-    def __init__(self, commands: Commands, late: list[Instruction]) -> None:
+    def __init__(self, commands: Commands) -> None:
         self.commands = commands
         self.expressions = commands.expressions
-        self.upcoming = late[::-1]
-        self.has_jumps = any(map(commands.program.control_label, late))
+        self.upcoming = commands.late[::-1]
+        self.has_jumps = any(map(commands.program.control_label, commands.late))
 
     def emit(self) -> list[Item]:
         body = self._sequence()
@@ -72,9 +56,8 @@ class ControlProgram:
             elif command.name == "IF":
                 items += self._choice(command)
             elif command.name == "GOTO":
-                items.append(
-                    Goto("", remark_of(command), label=command.fields["label"].text.upper())
-                )
+                label = command.fields["label"].text.upper()
+                items.append(Goto("", remark_of(command), label))
             else:
                 items += self.commands.emit(command)
         return items
@@ -95,23 +78,14 @@ class ControlProgram:
             bounds = [expressions.whole(bound) for bound in bounds]
         body = self._sequence() + self._closing()
         if not self.has_jumps:
-            return [
-                Compound(
-                    f"for {counter} in {call('self.counting', *bounds)}", body, remark_of(command)
-                )
-            ]
+            heading = f"for {counter} in {call('self.counting', *bounds)}"
+            return [Compound(heading, body, remark_of(command))]
         first, last, step = [*bounds, numeral(1)][:3]
-        within = (
-            f"({counter} - ({last})) * ({step}) <= 0"
-            if integer(step) != 1
-            else f"{counter} <= {last}"
-        )
-        test = Code(call("self.repeat", within), Kind.TRUTH)
+        within = f"{counter} <= {last}"
+        if integer(step) != 1:
+            within = f"({counter} - ({last})) * ({step}) <= 0"
         body.append(Simple(f"{counter} = {counter} + ({step})"))
-        return [
-            Simple(f"{counter} = {first}", remark_of(command)),
-            Loop(f"while {test}", body, Remark(), test),
-        ]
+        return [Simple(f"{counter} = {first}", remark_of(command)), Loop(within, body, Remark())]
 
     def _choice(self, command: Instruction) -> list[Item]:
         items: list[Item] = []
@@ -143,34 +117,29 @@ def revise(commands: Commands, command: Instruction) -> str:
 
 @emits("FILEDEF")
 def filedef(commands: Commands, command: Instruction) -> str:
-    path = commands.expressions.exact(command["path"], commands.scope)
+    path = commands.exact(command["path"])
     return call("self.files.define", literal(command.source.label), path)
 
 
 def place_and_value(
-    expressions: CardExpressions, target: Expression, value: Code, scope: Scope
+    expressions: Expressions, target: Expression, value: Code, scope: Scope
 ) -> tuple[str, Code]:
-    """The place, and the value as that holds it."""
+    """The place that LET or GETLIST stores in, and the value as that holds it."""
+    assert isinstance(expressions, CardExpressions)
+    if isinstance(target, nodes.Sna):
+        if target.of is not None:
+            value = expressions.for_cell(value, target.entity, target.family, target.of, scope)
+        return expressions.sna(target, scope).text, value
     if isinstance(target, nodes.Ampervariable):
         value = expressions.for_ampervariable(value, target.name)
-    elif isinstance(target, nodes.Sna) and target.of is not None:
-        value = expressions.for_cell(
-            value, CLASSES[target.family].entity, target.family, target.of, scope
-        )
-    place = (
-        expressions.sna(target, scope)
-        if isinstance(target, nodes.Sna)
-        else expressions.exact(target, scope)
-    )
-    return place.text, value
+    return expressions.exact(target, scope).text, value
 
 
 @emits("LET")
 def let(commands: Commands, command: Instruction) -> str:
-    expressions, target = card_expressions(commands.expressions), command["target"]
-    place, value = place_and_value(
-        expressions, target, expressions.bounded(command["value"], commands.scope), commands.scope
-    )
+    expressions, target = commands.expressions, command["target"]
+    value = expressions.bounded(command["value"], commands.scope)
+    place, value = place_and_value(expressions, target, value, commands.scope)
     if isinstance(target, nodes.Ampervariable) and target.index is None and is_literal(value):
         return assignment(place, commands.keyword(("name", target.name), target.name, value))
     return assignment(place, value)
@@ -181,22 +150,18 @@ def _counting(expressions: Expressions, loop: ImpliedLoop, scope: Scope) -> str:
     return f"for {expressions.exact(loop.counter, scope)} in {call('self.counting', *bounds)}"
 
 
-def _printed(
-    expressions: Expressions, items: list[Expression | ImpliedLoop], scope: Scope
-) -> list[Code]:
-    return [
-        Code(
-            f"*[value {_counting(expressions, item, scope)} for value in [{', '.join(map(str, _printed(expressions, item.items, scope)))}]]"
-        )
-        if isinstance(item, ImpliedLoop)
-        else expressions.exact(item, scope)
-        for item in items
-    ]
+def _printed(expressions: Expressions, item: Expression | ImpliedLoop, scope: Scope) -> Code:
+    if not isinstance(item, ImpliedLoop):
+        return expressions.exact(item, scope)
+    rounds = _counting(expressions, item, scope)
+    values = ", ".join(_printed(expressions, each, scope).text for each in item.items)
+    return Code(f"*[value {rounds} for value in [{values}]]")
 
 
 def output(expressions: Expressions, instruction: Instruction, scope: Scope) -> str:
     details: IoList = instruction.details
-    values, file = _printed(expressions, details.items, scope), details.options.get("FILE")
+    values = [_printed(expressions, item, scope) for item in details.items]
+    file = details.options.get("FILE")
     if not instruction.verb.has_picture:
         is_text = len(values) == 1 and is_string(values[0])
         text = values[0] if is_text else call("strings.catenate", *values)
@@ -210,20 +175,17 @@ def put(commands: Commands, command: Instruction) -> str:
     return output(commands.expressions, command, commands.scope)
 
 
-def reading(expressions: CardExpressions, details: IoList, scope: Scope) -> list[Item]:
+def reading(expressions: Expressions, details: IoList, scope: Scope) -> list[Item]:
     options = details.options
     may_stop = "END" in options or "ERR" in options
 
     def read(item: Expression | ImpliedLoop) -> Item:
         if isinstance(item, ImpliedLoop):
-            return Compound(
-                _counting(expressions, item, scope), [read(inner) for inner in item.items]
-            )
+            return Compound(_counting(expressions, item, scope), [*map(read, item.items)])
         target = expressions.exact(item, scope)
-        value = Code(
-            call(f"self.record.{_READERS[target.kind]}", target if may_stop else None), target.kind
-        )
-        return Simple("{} = {}".format(*place_and_value(expressions, item, value, scope)))
+        text = call(f"self.record.{_READERS[target.kind]}", target if may_stop else None)
+        place, value = place_and_value(expressions, item, Code(text, target.kind), scope)
+        return Simple(f"{place} = {value}")
 
     file = literal(options["FILE"]) if "FILE" in options else None
     opening = call("self.get_list", file, may_end="END" in options, may_fail="ERR" in options)
@@ -241,8 +203,7 @@ def read_exits(details: IoList) -> list[tuple[Code, str]]:
 
 @emits("GETLIST")
 def getlist(commands: Commands, command: Instruction) -> list[Item]:
-    items = reading(card_expressions(commands.expressions), command.details, commands.scope)
+    items = reading(commands.expressions, command.details, commands.scope)
     items[0].remark = remark_of(command)
-    return items + [
-        If(test, [Goto("", label=label)]) for test, label in read_exits(command.details)
-    ]
+    exits = (If(test, [Goto("", label=label)]) for test, label in read_exits(command.details))
+    return [*items, *exits]

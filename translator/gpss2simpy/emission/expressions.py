@@ -64,6 +64,8 @@ class Scope:
 
 FLOW = Scope()
 MODEL = Scope("self.xact")
+MEMBER = "member"
+"""The `xact` of code that reads a member of a chain or group."""
 
 
 class Expressions:
@@ -81,8 +83,7 @@ class Expressions:
 
     def value(self, node: Expression, scope: Scope = FLOW) -> Code:
         """A value to store or compare, truncated if the dialect has whole numbers only."""
-        code = self.exact(node, scope)
-        return self.whole(code) if self.truncates and code.kind < Kind.TEXT else code
+        return self.truncated(self.exact(node, scope))
 
     def number(self, node: Expression, scope: Scope = FLOW) -> Code:
         return self.numeric(self.value(node, scope))
@@ -100,6 +101,9 @@ class Expressions:
         if is_literal(code):
             return self._literal(arithmetic.whole(float(code.text)))
         return Code(call("whole", code), Kind.WHOLE)
+
+    def truncated(self, code: Code) -> Code:
+        return self.whole(code) if self.truncates and code.kind < Kind.TEXT else code
 
     def truth(self, code: Code) -> Code:
         if code.kind is Kind.TRUTH:
@@ -121,11 +125,8 @@ class Expressions:
     def bounded(self, node: Expression, scope: Scope) -> Code:
         """A value for a plain assignment. Products could grow without end as Python's integers."""
         code = self.exact(node, scope)
-        return (
-            Code(call("bounded", code), code.kind)
-            if any(map(_can_grow, nodes.walk(node)))
-            else code
-        )
+        can_grow = any(map(_can_grow, nodes.walk(node)))
+        return Code(call("bounded", code), code.kind) if can_grow else code
 
     def waiting(self, condition: Code, roots: list[Expression]) -> Code:
         """A condition as a transaction waits on it."""
@@ -134,7 +135,7 @@ class Expressions:
     def scaled(self, factor: Code, function: Code) -> Code:
         """A × FN. The function keeps its fraction, and only the product is truncated."""
         product = self._arithmetic("*", self.numeric(factor), self.numeric(function), FLOW)
-        return self.whole(product) if self.truncates else product
+        return self.truncated(product)
 
     # Entities
 
@@ -179,7 +180,7 @@ class Expressions:
 
     def for_cell(self, code: Code, kind: str, family: str, node: Expression, scope: Scope) -> Code:
         """A value as a cell of this type holds it."""
-        return self.whole(code) if self.truncates and code.kind < Kind.TEXT else code
+        return self.truncated(code)
 
     def is_stepwise(self, variable: Instruction) -> bool:
         """VARIABLE truncates each step where the dialect truncates, FVARIABLE only the result."""
@@ -210,13 +211,20 @@ class Expressions:
             return call("self.parameter", self.number(node, scope))
         return literal(key)
 
+    def parameter_key(self, node: Expression, scope: Scope, family: str) -> str:
+        """The key of a parameter that the runtime or another transaction sets or reads."""
+        return self.parameter(node, scope, family)
+
+    def place(self, node: Expression, scope: Scope, family: str) -> str:
+        """Where a parameter is kept."""
+        return f"{scope.xact}.p[{self.parameter(node, scope, family)}]"
+
     def function(self, node: Expression, scope: Scope = FLOW) -> Code:
         """A function's value, before any truncation."""
         key = self.static_key(node, scope)
         if key is None:
-            return Code(
-                call("self.fn", self.number(node, scope)), self.stored("function", Kind.NUMBER)
-            )
+            kind = self.stored("function", Kind.NUMBER)
+            return Code(call("self.fn", self.number(node, scope)), kind)
         kinds = [self._function_kind(f) for f in self.program.defining("function", key)]
         return Code(f"{self.handle('function', key)}()", max(kinds, default=Kind.NUMBER))
 
@@ -268,10 +276,7 @@ class Expressions:
                 return self._literal((scope.block.number if scope.block else 0) + offset)
             case nodes.Sna():
                 code = self.sna(node, scope)
-                truncated = (
-                    self.truncates and code.kind < Kind.TEXT and not self.keeps_fraction(node)
-                )
-                return self.whole(code) if truncated else code
+                return code if self.keeps_fraction(node) else self.truncated(code)
             case nodes.Unary("~", operand):
                 return negated(self.numeric(self.exact(operand, scope)))
             case nodes.Unary(_, operand):
@@ -320,7 +325,7 @@ class Expressions:
             if family.entity in ("function", "variable"):
                 reader = self.function if family.entity == "function" else self.variable
                 code = reader(node.of, scope)
-                if scope.xact == "member":
+                if scope.xact == MEMBER:
                     code = Code(f"member.evaluate({deferred(code)})", code.kind)
                 return self.truth(code) if node.family == "BV" else code
             subject = self._subject(node, node.of, scope)
@@ -332,10 +337,9 @@ class Expressions:
         return negated(Code(text, kind)) if family.negated else Code(text, kind)
 
     def _subject(self, node: nodes.Sna, of: Expression, scope: Scope) -> str:
-        entity = CLASSES[node.family].entity
-        if entity == "parameter":
+        if node.entity == "parameter":
             return self.parameter(of, scope, node.family)
-        if entity != "block":
+        if node.entity != "block":
             return self.cell(node.family, of, scope)
         if isinstance(of, nodes.Name) and of.name not in scope.locals and node.family != "MB":
             is_label = of.name in self.program.labels or self.undefined_label(of)
@@ -368,10 +372,8 @@ class Expressions:
             return negated(arguments[0])
         if node.name == "ABS":
             kind = max(arguments[0].kind, Kind.COUNT)
-        return Code(
-            function.format(*arguments) if "{" in builtin.python else call(function, *arguments),
-            kind,
-        )
+        text = function.format(*arguments) if "{" in builtin.python else call(function, *arguments)
+        return Code(text, kind)
 
     def _argument(self, letter: str, node: Expression, scope: Scope) -> Code:
         if letter == "p":
@@ -399,11 +401,10 @@ class Expressions:
         if operator == "/":
             return self.divide(left, right, scope)
         if operator in "\\@":
-            if kind is Kind.COUNT and _is_positive_literal(right):
-                return _infix(left, "//" if operator == "\\" else "%", right, Level.PRODUCT, kind)
-            return Code(
-                call("quotient" if operator == "\\" else "remainder", left, right), Kind.WHOLE
-            )
+            symbol, function = ("%", "remainder") if operator == "@" else ("//", "quotient")
+            if kind is Kind.COUNT and (integer(right) or 0) > 0:
+                return _infix(left, symbol, right, Level.PRODUCT, kind)
+            return Code(call(function, left, right), Kind.WHOLE)
         if operator == "^":
             if integer(right) in (2, 3) and not left.holds_power:
                 return Code(f"{left.within(Level.ATOM)} ** {right}", kind, Level.POWER)
@@ -427,8 +428,9 @@ def _can_grow(node: Expression) -> bool:
     return node.operator == "^" or (node.operator == "*" and not has_constant)
 
 
-def _is_positive_literal(code: Code) -> bool:
-    return (integer(code) or 0) > 0
+def is_draw(node: Expression) -> bool:
+    """Whether it calls a distribution of the library, whose first argument is a stream."""
+    return isinstance(node, nodes.Call) and node.name in LIBRARY and LIBRARY[node.name].draws
 
 
 def deferred(code: Code) -> str:

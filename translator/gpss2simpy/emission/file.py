@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from simpy_gpss import FORMAT, dialects
 
-from ..checking.program import Program
-from ..python.code import Assignment, Item, Remark, Simple, assignment, call, literal, render
+from ..checking.program import FORMULA_KINDS, Program
+from ..python.code import call, literal
 from ..python.comments import docstring, split_opening
 from ..python.formatting import finish, imports_for
+from ..python.identifiers import class_name
+from ..python.statements import Compound, Item, Remark, Simple, assignment, assignments
 from .expressions import Expressions
 
 
@@ -23,21 +25,23 @@ class Translation(NamedTuple):
     source: str
 
 
-def translation(program: Program, items: list[Item], *paragraphs: list[str]) -> Translation:
-    """The file with these top-level statements. `paragraphs` end its docstring."""
-    return file_of(program, list(render(items)), *paragraphs)
+def model_class(name: str, base: str, members: list[Item]) -> list[Item]:
+    """The model's class, and the statement that runs it as a script."""
+    main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
+    return [Compound(f"class {name}({base})", members), main]
 
 
-def file_of(program: Program, draft: list[str], *paragraphs: list[str]) -> Translation:
-    code, about = "\n".join(draft), opening_docstring(program, *paragraphs)
-    return Translation(draft, finish(f"{about}\n\n{imports_for(code)}\n\n\n{code}\n"))
+def model_name(program: Program) -> str:
+    return program.class_name or class_name(PurePath(program.deck.file).stem)
 
 
-def opening_docstring(program: Program, *paragraphs: list[str]) -> str:
+def translation(program: Program, draft: list[str], *paragraphs: list[str]) -> Translation:
+    """The file with these lines of code, its imports, and a docstring that ends in `paragraphs`."""
     source = re.sub(r"[^\w .,()+=@-]", "_", PurePath(program.deck.file).name)
     opening, _ = split_opening(program.deck.statements[0].above)
     origin = f"Translated from {source} ({program.dialect.title})."
-    return docstring([*opening, [origin], *paragraphs])
+    code, about = "\n".join(draft), docstring([*opening, [origin], *paragraphs])
+    return Translation(draft, finish(f"{about}\n\n{imports_for(code)}\n\n\n{code}\n"))
 
 
 @contextmanager
@@ -51,7 +55,7 @@ def opening_set_aside(program: Program) -> Iterator[None]:
         first.above = heading
 
 
-def dialect_code(dialect: dialects.Dialect) -> str:
+def _dialect_code(dialect: dialects.Dialect) -> str:
     usual, name = dialects.BY_NAME[dialect.name].streams, f"dialects.{dialect.name.upper()}"
     changed = {use: str(number) for use, number in dialect.streams.items() if number != usual[use]}
     return call(f"{name}.with_streams", **changed) if changed else name
@@ -60,15 +64,11 @@ def dialect_code(dialect: dialects.Dialect) -> str:
 def class_attributes(expressions: Expressions) -> list[Item]:
     program, identifiers = expressions.program, expressions.identifiers
     return [
-        Simple(f"dialect = {dialect_code(program.dialect)}"),
+        Simple(f"dialect = {_dialect_code(program.dialect)}"),
         Simple(f"deck = {literal(PurePath(program.deck.file).name)}"),
         Simple(f"runtime_format = {FORMAT}"),
         *(Simple(f"{identifiers.user_variable(name)}: Value") for name in program.changing),
     ]
-
-
-_TYPES = {"function": "Lookup", "numeric_group": "Group"}
-_NOT_HANDLES = ("function", "variable")
 
 
 def procedure_numbers(program: Program) -> list[Item]:
@@ -79,22 +79,19 @@ def procedure_numbers(program: Program) -> list[Item]:
     ]
 
 
-def handles(program: Program, expressions: Expressions, assigned: set[str]) -> list[Item]:
+def handles(expressions: Expressions, assigned: set[str]) -> list[Item]:
+    """The attributes of the entities that no command defines."""
     return [
         Simple(assignment(attribute, expressions.look_up(kind, key)))
         for (kind, key), attribute in expressions.handles.items()
         if attribute not in assigned
-        and kind not in _NOT_HANDLES
-        and not program.defining(kind, key)
+        and kind not in FORMULA_KINDS
+        and not expressions.program.defining(kind, key)
     ]
 
 
-def _exact_type(kind: str) -> str:
-    return _TYPES.get(kind, kind.capitalize())
-
-
 def annotate_early_uses(
-    setup: list[Item], expressions: Expressions, type_of: Callable[[str], str] = _exact_type
+    setup: list[Item], expressions: Expressions, type_of: Callable[[str], str]
 ) -> None:
     """mypy cannot infer an attribute that a function's points use before it is set.
 
@@ -103,10 +100,9 @@ def annotate_early_uses(
     kinds = {attribute: kind for (kind, _), attribute in expressions.handles.items()}
     seen: set[str] = set()
     settled: set[str] = set()
-    for item in setup:
-        if isinstance(item, Simple) and isinstance(text := item.text, Assignment):
-            seen.update(text.reads)
-            if text.target in seen and text.target not in settled:
-                annotation = type_of(kinds.get(text.target, "value"))
-                item.text = f"{text.target}: {annotation} = {text.value}"
-            settled.add(text.target)
+    for item, text in assignments(setup):
+        seen.update(text.reads)
+        if text.target in seen and text.target not in settled:
+            annotation = type_of(kinds.get(text.target, "value"))
+            item.text = f"{text.target}: {annotation} = {text.value}"
+        settled.add(text.target)

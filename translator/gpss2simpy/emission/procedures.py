@@ -8,9 +8,10 @@ from ..checking.do_command import Issued
 from ..checking.procedures import Procedure
 from ..checking.program import Instruction
 from ..language.kinds import Kind
-from ..python.code import Code, Compound, If, Item, Remark, Simple, assignment, call, returning
+from ..python.code import Code, call
 from ..python.gotos import Goto, Label, Loop, without_gotos
 from ..python.identifiers import base_name, local_names
+from ..python.statements import Def, If, Item, Remark, Simple, assignment, returning
 from ..syntax import nodes, plus
 from .commands import Commands, emits
 from .expressions import MODEL
@@ -37,33 +38,30 @@ class _Method:
             )
             for name in self.procedure.locals
         }
-        self.scope = replace(
-            MODEL, locals=self.locals, matrices=self.procedure.matrices, in_expression=True
-        )
+        matrices = self.procedure.matrices
         self.assigned = set(self.procedure.targets())
         self.declared = set(self.procedure.parameters)
-        unset = self.locals.keys() - self.assigned - self.declared - self.procedure.matrices
-        self.scope = replace(self.scope, unset=unset)
+        unset = self.locals.keys() - self.assigned - self.declared - matrices
+        self.scope = replace(
+            MODEL, locals=self.locals, matrices=matrices, unset=unset, in_expression=True
+        )
         self.declarations: list[Item] = []
         self.next_row = 0
 
-    def emit(self) -> Item:
+    def emit(self) -> Def:
         procedure, comments = self.procedure, self.command.source.body_comments
         remark = self._remark(0)
         body = self._statement(procedure.body)
         if not _always_returns(procedure.body):
             body.append(Simple(returning(0)))
         body.append(Simple("", self._remark(len(comments) - 1)))
-        variables = [
-            code.text
-            for name, code in self.locals.items()
-            if name in self.assigned | procedure.matrices
-        ]
+        changing = self.assigned | procedure.matrices
+        variables = [code.text for name, code in self.locals.items() if name in changing]
         body = self.declarations + without_gotos(body, variables, self.names)
-        parameters = (f"{self.locals[name]}: Value" for name in procedure.parameters)
+        parameters = {self.locals[name].text: "Value" for name in procedure.parameters}
         name = self.expressions.identifiers.entity("procedure", self.command.key)
         remark.above[:0] = self.command.source.above
-        return Compound(f"def {call(name, 'self', *parameters)} -> Value", body, remark)
+        return Def(name, parameters, "Value", body, remark)
 
     def _remark(self, row: int) -> Remark:
         """The comments up to this row that have no place yet."""
@@ -83,18 +81,10 @@ class _Method:
         remark = self._remark(statement.row)
         match statement:
             case plus.Conditional(_, condition, then, otherwise):
-                first = self._statement(then)
-                return [
-                    If(
-                        self._test(condition),
-                        first,
-                        self._statement(otherwise) if otherwise else [],
-                        remark,
-                    )
-                ]
+                first, test = self._statement(then), self._test(condition)
+                return [If(test, first, self._statement(otherwise) if otherwise else [], remark)]
             case plus.Repetition(_, condition, body):
-                test = Code(call("self.repeat", self._test(condition)), Kind.TRUTH)
-                return [Loop(f"while {test}", self._statement(body), remark, test)]
+                return [Loop(self._test(condition), self._statement(body), remark)]
             case plus.Jump(_, label):
                 return [Goto("", remark, label=label)]
             case plus.Labelled(_, label, body):
@@ -104,14 +94,8 @@ class _Method:
             case plus.Temporaries():
                 return self._temporaries(statement, remark)
             case plus.Assign(_, target, value):
-                return [
-                    Simple(
-                        assignment(
-                            self._exact(target), self.expressions.bounded(value, self.scope)
-                        ),
-                        remark,
-                    )
-                ]
+                text = assignment(self._exact(target), self.expressions.bounded(value, self.scope))
+                return [Simple(text, remark)]
         if (issued := self.procedure.issued.get(statement)) is not None:
             return [Simple("", remark), *self._issue(issued)]
         assert isinstance(statement, plus.Invocation)
@@ -122,18 +106,13 @@ class _Method:
             if name not in self.declared:
                 self.declared.add(name)
                 gets_value = name in self.assigned or name in self.procedure.matrices
-                self.declarations.append(
-                    Simple(f"{self.locals[name]}: Value{'' if gets_value else ' = None'}")
-                )
+                default = "" if gets_value else " = None"
+                self.declarations.append(Simple(f"{self.locals[name]}: Value{default}"))
         if not statement.shape:
             return [Simple("", remark)]
         sizes = (self.expressions.number(size, self.scope) for size in statement.shape)
-        return [
-            Simple(
-                assignment(self.locals[statement.names[0]], call("self.temporary_matrix", *sizes)),
-                remark,
-            )
-        ]
+        text = assignment(self.locals[statement.names[0]], call("self.temporary_matrix", *sizes))
+        return [Simple(text, remark)]
 
     def _issue(self, issued: Issued) -> list[Item]:
         holes = {}

@@ -9,7 +9,8 @@ from simpy_gpss.model.recorded import ANY_NUMBERED
 from ..checking.program import Instruction
 from ..checking.references import Use
 from ..language.kinds import Kind
-from ..python.code import Item, Simple, call, literal
+from ..python.code import call, literal
+from ..python.statements import Item, Simple
 from .card_expressions import CardExpressions
 from .expressions import FLOW, Expressions
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from ..checking.program import Program
 from ..problems import Line
-from ..python.code import Traced
+from ..python.statements import Traced
 
 
 def counterparts(program: Program, draft: list[str], source: str) -> dict[Line, set[int]]:

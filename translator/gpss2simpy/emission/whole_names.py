@@ -6,12 +6,11 @@ from collections.abc import Iterator
 
 from ..checking.program import Instruction
 from ..language.kinds import Kind
-from ..language.library import LIBRARY
 from ..language.verbs import STORES, Role
 from ..python.code import Code
 from ..syntax import nodes
 from ..syntax.nodes import Expression
-from .expressions import MODEL, Expressions
+from .expressions import MODEL, Expressions, is_draw
 
 _COUNTS = {"capacity", "count", "units", "limit", "priority", "classes", "row", "column"}
 _COUNTS |= {"rows", "columns"}
@@ -59,7 +58,7 @@ def _truncated(instruction: Instruction, expressions: Expressions) -> Iterator[E
     if instruction.verb.defines == "name":
         return
     for node in (node for root in instruction.operands.values() for node in nodes.walk(root)):
-        if isinstance(node, nodes.Call) and node.name in LIBRARY and LIBRARY[node.name].draws:
+        if is_draw(node):
             yield from nodes.children(node)[:1]  # the number of a stream
     if kind := STORES.get(instruction.name):
         family = instruction.cell_types.get(kind, "")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeAlias
 
@@ -17,6 +17,16 @@ class Vertex(Protocol):
 
 def successors(vertex: Vertex) -> list[int]:
     return [target for target in vertex.targets() if isinstance(target, int)]
+
+
+def reached(starts: Iterable[int], onward: Callable[[int], Iterable[int]]) -> set[int]:
+    """The nodes to which `onward` leads from these in any number of steps, and they themselves."""
+    found, pending = set(), list(starts)
+    while pending:
+        if (number := pending.pop()) not in found:
+            found.add(number)
+            pending += onward(number)
+    return found
 
 
 @dataclass
@@ -53,3 +63,17 @@ class GoTo:
 
 
 Part: TypeAlias = Perform | Choice | Repeat | Break | Continue | GoTo
+
+
+def walk(parts: list[Part]) -> Iterator[Part]:
+    for part in parts:
+        yield part
+        if isinstance(part, Choice):
+            yield from walk(part.then + part.otherwise)
+        elif isinstance(part, Repeat):
+            yield from walk(part.body)
+
+
+def heads_reached(parts: list[Part]) -> set[int]:
+    """The methods in which these can go on."""
+    return {p.target for p in walk(parts) if isinstance(p, GoTo) and isinstance(p.target, int)}

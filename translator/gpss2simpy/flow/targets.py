@@ -7,15 +7,25 @@ from itertools import product
 from simpy_gpss.core.arithmetic import whole
 
 from ..checking.cells import StoredValues
-from ..checking.program import Program
+from ..checking.program import Instruction, Program
 from ..language.kinds import Kind
 from ..syntax import nodes
 from ..syntax.nodes import Expression
 
 Values = frozenset[float] | None
 """The values that an expression can take; None stands for any value."""
-_MOST_COMBINATIONS = 10_000
+_MOST_PAIRS = 10_000
 _MOST_STEPS = 40
+
+
+def span_of(program: Program, transfer: Instruction, at: int) -> range | None:
+    """The blocks from B to C of a TRANSFER ALL or PICK that acts at `at`, if the deck fixes them."""
+    first = program.target(transfer["b"], transfer) if "b" in transfer else at + 1
+    last = program.target(transfer["c"], transfer) if "c" in transfer else first
+    step = transfer.get("step") or nodes.Number(1)
+    if first is None or last is None or not isinstance(step, nodes.Number):
+        return None
+    return range(first, last + 1, int(step.value))
 
 
 class Targets:
@@ -52,11 +62,7 @@ class Targets:
                 return self.values(inner)
             case nodes.Binary("+" | "-" | "*" as operator, left, right):
                 firsts, seconds = self.values(left), self.values(right)
-                if (
-                    firsts is None
-                    or seconds is None
-                    or len(firsts) * len(seconds) > _MOST_COMBINATIONS
-                ):
+                if firsts is None or seconds is None or len(firsts) * len(seconds) > _MOST_PAIRS:
                     return None
                 pairs = product(firsts, seconds)
                 values = frozenset({"+": a + b, "-": a - b, "*": a * b}[operator] for a, b in pairs)

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from ..checking.cells import identity, writes
 from ..checking.program import Instruction, Key, Program
 from ..checking.references import Use, uses_of
-from ..checking.successors import falls_through
+from ..checking.successors import falls_through, transfer_index
 from ..checking.varying import calls_out
 from ..language.verbs import Role
 from ..syntax import nodes
@@ -153,12 +153,7 @@ class _Liveness:
         if mode in ("ALL", "PICK") and found:
             return [*range(min(found), max(found) + 1)]
         if mode in ("FN", "P"):
-            index: nodes.Expression = nodes.Sna(
-                mode, block["function" if mode == "FN" else "parameter"]
-            )
-            if "offset" in block:
-                index = nodes.Binary("+", index, block["offset"])
-            return self._targets.blocks(index)
+            return self._targets.blocks(transfer_index(block))
         return found
 
     def _to(self, node: nodes.Expression, block: Instruction) -> list[int]:

@@ -1,28 +1,18 @@
-"""Pieces of Python: expressions that know their precedence, and statements with their comments."""
+"""Python expressions that know their precedence, their kind of value and their opposite."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from math import copysign
 from operator import eq, ge, gt, le, lt, ne
-from typing import TypeAlias
-
-from simpy_gpss.core.strings import printable
 
 from ..language.kinds import Kind
-from ..problems import Line
-from .comments import prose, spaced, undecorated
 
-WIDTH = 88
-INDENT = "    "
-_DIRECTIVE = re.compile(
-    r"(?i)(^|#)(?=\s*(type\s*:|(noqa|fmt|ruff|mypy|pyright|ty|isort|flake8|pylint|yapf|pragma|nosec)\b)|!|\s*///)"
-)
 _COMPARE = {"==": eq, "!=": ne, "<": lt, ">=": ge, ">": gt, "<=": le}
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_OPPOSITES = {"==": "!=", "<": ">=", ">": "<=", "in": "not in", "is": "is not"}
+_OPPOSITES |= {opposite: operator for operator, opposite in _OPPOSITES.items()}
 
 
 class Level(IntEnum):
@@ -129,239 +119,8 @@ def call(function: str, *arguments: object, **keywords: object) -> str:
     return f"{function}({', '.join(given)})"
 
 
-def packed(opening: str, entries: Iterable[str], closing: str, depth: int = 2) -> str:
-    """A statement with a long list, which ruff would spread over a line for each entry."""
-    entries = list(entries)
-    room = WIDTH - (depth + 1) * len(INDENT)
-    if len(whole := f"{opening}{', '.join(entries)}{closing}") <= room + len(INDENT):
-        return whole
-    rows = (INDENT + row for row in wrapped(entries, room))
-    return "\n".join([opening, *rows, f"{closing}  # fmt: skip"])
-
-
-def packed_assignment(around: Callable[[str], Assignment], entries: list[str]) -> Assignment:
-    """As `packed`, for a list anywhere in an assignment of `setup`."""
-    room = WIDTH - 3 * len(INDENT)
-    if len(whole := around(f"[{', '.join(entries)}]")) <= room + len(INDENT):
-        return whole
-    spread = around("\n".join(["[", *(INDENT + row for row in wrapped(entries, room)), "]"]))
-    return assignment(spread.target, f"{spread.value}  # fmt: skip")
-
-
-def wrapped(entries: Iterable[str], room: int) -> list[str]:
-    """Lines of entries, each with a comma after it."""
-    rows = [""]
-    for entry in entries:
-        if rows[-1] and len(rows[-1]) + len(entry) + 1 > room:
-            rows.append("")
-        rows[-1] += f"{entry}, "
-    return [row.rstrip() for row in rows]
-
-
 def literal(value: object) -> str:
     if not isinstance(value, str):
         return repr(value)
     quoted = repr(value)
     return quoted if '"' in value or "'" in value else f'"{quoted[1:-1]}"'
-
-
-def comment(text: str) -> str:
-    """A comment that no tool takes for an instruction, and that stays on its line."""
-    text = printable(text.expandtabs(4)).rstrip()
-    text = _DIRECTIVE.sub(r"\1 > ", text.removeprefix(" "))
-    return f"# {text.removeprefix(' ') if text.startswith(' > ') else text}".rstrip()
-
-
-@dataclass
-class Remark:
-    above: list[str] = field(default_factory=list)
-    beside: str = ""
-    origins: list[Line] = field(default_factory=list)
-    """The deck lines of the command that the statement comes from."""
-
-    def lines(self) -> list[str]:
-        return [*self.above, *([self.beside] if self.beside else [])]
-
-
-class Return(str):
-    """The text of a `return` statement."""
-
-
-class BreakText(str):
-    """The text of a `break` statement."""
-
-
-class Assignment(str):
-    """The text of an assignment, with its parts."""
-
-    target: str
-    value: str
-    reads: frozenset[str] = frozenset()
-    """For a function, the attributes that its argument and points mention."""
-
-
-def returning(value: object) -> Return:
-    return Return(f"return {value}")
-
-
-def assignment(target: object, value: object) -> Assignment:
-    text = Assignment(f"{target} = {value}")
-    text.target, text.value = str(target), str(value)
-    return text
-
-
-@dataclass
-class Simple:
-    text: str
-    remark: Remark = field(default_factory=Remark)
-
-
-@dataclass
-class If:
-    condition: Code
-    then: list[Item]
-    otherwise: list[Item] = field(default_factory=list)
-    remark: Remark = field(default_factory=Remark)
-
-
-@dataclass
-class Compound:
-    """Any statement with a heading and a body: `def`, `for`, `try`."""
-
-    heading: str
-    body: list[Item]
-    remark: Remark = field(default_factory=Remark)
-
-
-class While(Compound):
-    @classmethod
-    def around(cls, body: list[Item]) -> While:
-        match body:
-            case [If(condition, [Simple(BreakText())], [], remark), *rest]:
-                return cls(f"while {negated(condition)}", rest, remark)
-        return cls("while True", body)
-
-
-Item: TypeAlias = Simple | If | Compound
-
-
-def text_of(item: Item) -> str:
-    """An item's own line: a statement, a heading or a condition."""
-    if isinstance(item, If):
-        return item.condition.text
-    return item.text if isinstance(item, Simple) else item.heading
-
-
-def method_name(method: Item) -> str:
-    return text_of(method).removeprefix("def ").partition("(")[0]
-
-
-def set_text(item: Item, text: str) -> None:
-    if text == text_of(item):
-        return
-    if isinstance(item, If):
-        item.condition = replace(item.condition, text=text, opposite=None)
-    elif isinstance(item, Simple):
-        item.text = text
-    else:
-        item.heading = text
-
-
-def bodies(item: Item) -> list[list[Item]]:
-    if isinstance(item, If):
-        return [item.then, item.otherwise]
-    return [item.body] if isinstance(item, Compound) else []
-
-
-def descend(items: list[Item]) -> Iterator[Item]:
-    for item in items:
-        yield item
-        for body in bodies(item):
-            yield from descend(body)
-
-
-def nested_bodies(items: list[Item]) -> list[list[Item]]:
-    """The bodies of these statements, and of all within them."""
-    return [body for item in descend(items) for body in bodies(item)]
-
-
-def returns(items: list[Item]) -> bool:
-    return any(isinstance(i, Simple) and isinstance(i.text, Return) for i in descend(items))
-
-
-def has_code(items: list[Item]) -> bool:
-    """Whether there is more than comments."""
-    return any(not isinstance(item, Simple) or item.text for item in items)
-
-
-class Traced(str):
-    """A rendered statement that remembers its `Remark.origins`."""
-
-    origins: list[Line]
-
-
-def render(items: Iterable[Item], depth: int = 0) -> Iterator[str]:
-    for item in items:
-        if isinstance(item, Simple):
-            yield from _commented(item.text, item.remark, depth)
-        elif isinstance(item, Compound):
-            yield from _suite(item.heading, item.body, item.remark, depth)
-        else:
-            yield from _conditional(item, "if", depth)
-
-
-def _suite(heading: str, body: list[Item], remark: Remark, depth: int) -> Iterator[str]:
-    yield from _commented(f"{heading}:", remark, depth)
-    yield from render(body if has_code(body) else [*body, Simple("pass")], depth + 1)
-
-
-def _conditional(item: If, keyword: str, depth: int) -> Iterator[str]:
-    tests = [item]
-    while not item.otherwise:
-        match item.then:
-            case [If(otherwise=[]) as inner]:
-                tests.append(item := inner)
-            case _:
-                break
-    heading, remark = _heading(keyword, tests)
-    yield from _suite(heading, item.then, remark, depth)
-    match item.otherwise:
-        case [If() as chained]:
-            yield from _conditional(chained, "elif", depth)
-        case [_, *_]:
-            yield from _suite("else", item.otherwise, Remark(), depth)
-
-
-def _heading(keyword: str, tests: list[If]) -> tuple[str, Remark]:
-    """Nested tests as one condition, in which each keeps its own comment."""
-    first, *others = tests
-    if not others:
-        return f"{keyword} {first.condition}", first.remark
-    terms = [f"{'and ' * (test is not first)}{test.condition.within(Level.AND)}" for test in tests]
-    origins = [line for test in tests for line in test.remark.origins]
-    if not any(prose(test.remark.lines()) for test in others):
-        return f"{keyword} {' '.join(terms)}", Remark(
-            first.remark.above, first.remark.beside, origins
-        )
-    remarks = [Remark(beside=first.remark.beside), *(test.remark for test in others)]
-    lines = (line for pair in zip(terms, remarks, strict=True) for line in _commented(*pair, 1))
-    return "\n".join([f"{keyword} (", *lines, ")"]), Remark(first.remark.above, "", origins)
-
-
-def _commented(text: str, remark: Remark, depth: int) -> Iterator[str]:
-    indent = INDENT * depth
-    words = undecorated(remark.beside).strip()
-    above, line = spaced(remark.above), indent + text.replace("\n", f"\n{indent}")
-    if words and text and "\n" not in text:
-        beside = f"{line}  {comment(words)}"
-        if len(beside) <= WIDTH:
-            words, line = "", beside
-    yield from (entry and indent + comment(entry) for entry in above)
-    if words:
-        yield indent + comment(words)
-    if text and remark.origins:
-        traced = Traced(line)
-        traced.origins = remark.origins
-        yield traced
-    elif text:
-        yield line

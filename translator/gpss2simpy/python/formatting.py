@@ -22,12 +22,7 @@ _STYLE_RULES = (
     "SIM117,SIM201,SIM202,SIM208,SIM210,SIM211,SIM220,SIM221,SIM222,SIM223"
 )
 """The rules that following a deck can offend. ruff's own choice changes between its releases."""
-
-
-_STANDARD = {
-    "math": "import math",
-    "IntEnum": "from enum import IntEnum",
-}
+_STANDARD = {"math": "import math", "IntEnum": "from enum import IntEnum"}
 _TYPING = ("ClassVar", "NamedTuple")
 _RUNTIME = {*IMPORTABLE, "plain"} - _STANDARD.keys()
 _KNOWN = {*_STANDARD, *_TYPING, "simpy", *_RUNTIME}

@@ -2,40 +2,44 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from ..flow.graph import successors
+from ..flow.graph import reached, successors
 from ..flow.structure import structure
-from .code import (
-    Assignment,
-    Code,
+from ..language.kinds import Kind
+from .code import Code, call
+from .identifiers import Namespace, base_name
+from .statements import (
     Compound,
     If,
     Item,
     Remark,
     Return,
     Simple,
+    assignments,
     descend,
     render,
     returning,
 )
-from .identifiers import Namespace, base_name
 from .steps import Branch, Do, Leave, Node, statements
 
 
-@dataclass
+@dataclass(eq=False)
 class Label(Simple):
     label: str = ""
 
 
-@dataclass
+@dataclass(eq=False)
 class Goto(Simple):
     label: str = ""
 
 
-@dataclass
 class Loop(Compound):
-    condition: Code = field(default_factory=lambda: Code("True"))
+    """A `while` that counts its rounds against the run's limit."""
+
+    def __init__(self, test: object, body: list[Item], remark: Remark) -> None:
+        self.condition = Code(call("self.repeat", test), Kind.TRUTH)
+        super().__init__(f"while {self.condition}", body, remark)
 
 
 def without_gotos(body: list[Item], variables: list[str], names: Namespace) -> list[Item]:
@@ -61,11 +65,7 @@ def without_gotos(body: list[Item], variables: list[str], names: Namespace) -> l
         return bodies[1]
     functions: list[Item] = []
     for number, items in bodies.items():
-        targets = {
-            i.text.target
-            for i in descend(items)
-            if isinstance(i, Simple) and isinstance(i.text, Assignment)
-        }
+        targets = {text.target for _, text in assignments(descend(items))}
         shared = [name for name in variables if name in targets]
         declaration = Simple(f"nonlocal {', '.join(shared)}" if shared else "")
         functions.append(Compound(f"def {part(number)}() -> Value", [declaration, *items]))
@@ -80,33 +80,25 @@ def without_gotos(body: list[Item], variables: list[str], names: Namespace) -> l
 
 class _Graph:
     def __init__(self, body: list[Item]) -> None:
-        items = list(descend(body))
-        self._numbers = {id(item): number for number, item in enumerate(items, start=1)}
-        self.labels = {i.label: self._numbers[id(i)] for i in items if isinstance(i, Label)}
+        self._numbers = {item: number for number, item in enumerate(descend(body), start=1)}
+        self.labels = {i.label: n for i, n in self._numbers.items() if isinstance(i, Label)}
         self.nodes: dict[int, Node] = {}
         self._link(body, 0)
-        reached, stack = set(), [1]
-        while stack:
-            if (number := stack.pop()) not in reached:
-                reached.add(number)
-                stack += successors(self.nodes[number])
-        self.nodes = {number: self.nodes[number] for number in sorted(reached)}
+        live = reached([1], lambda number: successors(self.nodes[number]))
+        self.nodes = {number: self.nodes[number] for number in sorted(live)}
 
     def _link(self, items: list[Item], following: int) -> int:
         """Add these items, and return the first one's node."""
         for item in reversed(items):
-            number = self._numbers[id(item)]
+            number = self._numbers[item]
             self.nodes[number] = Node(self._step(item, number, following), item.remark)
             following = number
         return following
 
     def _step(self, item: Item, number: int, following: int) -> Do | Branch | Leave:
         if isinstance(item, If):
-            return Branch(
-                item.condition,
-                self._link(item.then, following),
-                self._link(item.otherwise, following),
-            )
+            then, otherwise = (self._link(way, following) for way in (item.then, item.otherwise))
+            return Branch(item.condition, then, otherwise)
         if isinstance(item, Loop):
             return Branch(item.condition, self._link(item.body, number), following)
         if isinstance(item, Compound):  # a loop with no jump in it

@@ -149,9 +149,6 @@ class Identifiers:
         """An attribute for something that has no name in the deck."""
         return self._attributes.claim(thing, *wishes)
 
-    def helper(self, name: str) -> str:
-        return self._attributes.claim(("helper", name), name)
-
 
 def class_name(stem: str) -> str:
     words = re.findall(r"[^\W_]+", base_name(f"a_{stem}")[2:])

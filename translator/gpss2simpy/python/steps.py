@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TypeAlias
 
-from ..flow import graph
-from ..flow.graph import Choice, GoTo, Part, Perform, Repeat
-from .code import BreakText, Code, If, Item, Remark, Return, Simple, While, negated, returning
+from ..flow.graph import Break, Choice, GoTo, Part, Perform, Repeat
+from .code import Code, negated
+from .statements import BreakText, If, Item, Remark, Return, Simple, While, returning
 
 Target: TypeAlias = int | Code
 """A node, or an expression for a method that only the run can tell."""
@@ -93,7 +93,5 @@ def statements(
             case GoTo(code):
                 out.append(Simple(returning(code)))
             case _:
-                out.append(
-                    Simple(BreakText("break") if isinstance(part, graph.Break) else "continue")
-                )
+                out.append(Simple(BreakText("break") if isinstance(part, Break) else "continue"))
     return out

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cached_property
 from typing import Protocol
 
-from ...checking.program import Instruction, Program
+from ...checking.program import Instruction
 from ...checking.varying import calls_out, draws
 from ...flow.targets import Targets
 from ...language.kinds import Kind
 from ...python.code import Code, call, literal
-from ...python.steps import Branch, Do, Node, Step, Target
+from ...python.steps import Branch, Do, Leave, Node, Step, Target
 from ...syntax.nodes import Expression
 from ..emitters import Emitters
-from ..expressions import FLOW, Expressions, Scope
+from ..expressions import Expressions
+from ..operands import Operands
 
 Emitter = Callable[["BlockContext"], Step]
 EMITTERS: Emitters[Emitter] = Emitters()
@@ -25,7 +25,6 @@ emits = EMITTERS.emits
 class Routes(Protocol):
     """What an emitter may ask of `ExactFlows`, which calls it."""
 
-    program: Program
     expressions: Expressions
     watched: set[int]
     nodes: dict[int, Node]
@@ -42,44 +41,18 @@ class Routes(Protocol):
     def ways_helper(self) -> str: ...
 
 
-class BlockContext:
+class BlockContext(Operands):
     """`block` gives the action. `at` differs from its number only where EXECUTE borrows it."""
 
     def __init__(self, flows: Routes, block: Instruction, at: int) -> None:
-        self.flows = flows
-        self.program = flows.program
-        self.expressions = flows.expressions
-        self.block = block
-        self.at = at
-
-    @cached_property
-    def scope(self) -> Scope:
-        return replace(FLOW, block=self.block)
-
-    @cached_property
-    def member_scope(self) -> Scope:
-        return replace(self.scope, xact="member")
+        super().__init__(flows.expressions, block)
+        self.flows, self.at = flows, at
 
     @cached_property
     def calls_out(self) -> bool:
         return calls_out(self.program, self.block.expressions())
 
-    # Operands, each None if it is left out
-
-    def number(self, operand: str) -> Code | None:
-        return self.expressions.optional(self.block.get(operand), self.scope)
-
-    def value(self, operand: str) -> Code:
-        return self.expressions.value(self.block[operand], self.scope)
-
-    def entity(self, operand: str, kind: str = "") -> str:
-        return self.expressions.entity(kind or operand, self.block[operand], self.scope)
-
-    def parameter(self, operand: str = "parameter") -> str | None:
-        node = self.block.get(operand)
-        if node is None:
-            return None
-        return self.expressions.parameter(node, self.scope, self.block.cell_types.get(operand, "P"))
+    # Operands that a TRANSFER may evaluate first
 
     def is_drawn_once(self, operand: str) -> bool:
         """Whether a TRANSFER may ask this block first, and would draw its operand again."""
@@ -113,14 +86,20 @@ class BlockContext:
     def optional_method(self, operand: str) -> str | None:
         return self.method(operand) if operand in self.block else None
 
-    # Steps
+    def block_number(self, operand: str) -> object:
+        return self.program.target(self.block.get(operand), self.block) or self.number(operand)
+
+    # Steps, each of which calls a method of the transaction
 
     def call(self, method: str, *arguments: object, **keywords: object) -> str:
         return call(f"xact.{method}", *arguments, **keywords, at=self.at)
 
-    def do(self, text: str) -> Do:
+    def do(self, method: str, *arguments: object, **keywords: object) -> Do:
         """Each block is yielded, so that the run can pause there."""
-        return Do([f"yield {text}"], self.target())
+        return Do([f"yield {self.call(method, *arguments, **keywords)}"], self.target())
+
+    def leave(self, method: str, *arguments: object, **keywords: object) -> Leave:
+        return Leave([f"return {self.call(method, *arguments, **keywords)}"])
 
     def plain(self, lines: list[str], *, changes: bool = False) -> Do:
         """A block whose action is ordinary Python. One that it has woken takes over afterwards."""
@@ -133,6 +112,7 @@ class BlockContext:
         condition = Code(f"(yield {text})", Kind.TRUTH)
         return Branch(condition, when_true, when_false, counted=self.block.verb.counts_down)
 
-    def with_exit(self, text: str) -> Step:
+    def with_exit(self, method: str, *arguments: object, **keywords: object) -> Step:
         """A block that answers whether it succeeded, and else leaves by its `exit` operand."""
+        text = self.call(method, *arguments, **keywords)
         return self.branch(text, self.target(), self.target("exit"))

@@ -2,33 +2,22 @@
 
 from __future__ import annotations
 
-from ...language.snas import CLASSES
-from ...python.code import render
+from ...python.statements import render
 from ...python.steps import Branch, Do, Node, Step
 from ...syntax import nodes
-from ...syntax.nodes import Expression
-from ..control import card_expressions, output, place_and_value, read_exits, reading
+from ..control import output, place_and_value, read_exits, reading
 from .block_context import BlockContext, emits
-
-
-def _is_entity(target: Expression) -> bool:
-    if not isinstance(target, nodes.Sna) or target.of is None:
-        return False
-    return CLASSES[target.family].entity != "parameter"
 
 
 @emits("BLET")
 def blet(context: BlockContext) -> Step:
-    expressions, target = card_expressions(context.expressions), context.block["target"]
-    place, value = place_and_value(
-        expressions,
-        target,
-        expressions.bounded(context.block["value"], context.scope),
-        context.scope,
-    )
+    expressions, target = context.expressions, context.block["target"]
+    value = expressions.bounded(context.block["value"], context.scope)
+    place, value = place_and_value(expressions, target, value, context.scope)
     if target == nodes.Sna("PR"):
-        return context.do(context.call("set_priority", value))
-    return context.plain([f"{place} = {value}"], changes=_is_entity(target))
+        return context.do("set_priority", value)
+    is_entity = isinstance(target, nodes.Sna) and target.entity not in ("", "parameter")
+    return context.plain([f"{place} = {value}"], changes=is_entity)
 
 
 @emits("BPUTPIC", "BPUTSTRING")
@@ -38,11 +27,10 @@ def block_put(context: BlockContext) -> Step:
 
 @emits("BGETLIST")
 def block_getlist(context: BlockContext) -> Step:
-    items = reading(card_expressions(context.expressions), context.block.details, context.scope)
+    items = reading(context.expressions, context.block.details, context.scope)
     step = context.plain(["\n".join(render([item])) for item in items])
     then = step.then
     for test, label in read_exits(context.block.details):
-        then = context.flows.add_node(
-            Node(Branch(test, context.target_of(nodes.Name(label)), then))
-        )
+        branch = Branch(test, context.target_of(nodes.Name(label)), then)
+        then = context.flows.add_node(Node(branch))
     return Do(step.lines, then)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from ...python.code import Code, Level
+from ...python.code import Level
 from ...python.steps import Step
 from ...syntax import nodes
 from ..expressions import EXTREMES
-from ..operands import criterion, stored_value
 from .block_context import BlockContext, emits
 
 _SIGNED = {"+": "add", "-": "subtract"}
@@ -15,7 +14,7 @@ _SIGNED = {"+": "add", "-": "subtract"}
 @emits("SEIZE", "RELEASE", "RETURN")
 def facility(context: BlockContext) -> Step:
     method = "seize" if context.block.name == "SEIZE" else "release"
-    return context.do(context.call(method, _wanted(context, "facility")))
+    return context.do(method, _wanted(context, "facility"))
 
 
 def _wanted(context: BlockContext, operand: str) -> object:
@@ -25,99 +24,73 @@ def _wanted(context: BlockContext, operand: str) -> object:
 
 @emits("PREEMPT")
 def preempt(context: BlockContext) -> Step:
-    text = context.call(
+    return context.do(
         "preempt",
         _wanted(context, "facility"),
         by_priority="mode" in context.block,
         victim_to=context.optional_method("to"),
-        time_left_in=context.parameter(),
+        time_left_in=context.parameter_key(),
         remove="remove" in context.block,
     )
-    return context.do(text)
 
 
 @emits("ENTER", "LEAVE")
 def storage(context: BlockContext) -> Step:
-    text = context.call(
+    return context.do(
         context.block.name.lower(), _wanted(context, "storage"), _wanted(context, "units")
     )
-    return context.do(text)
 
 
 @emits("QUEUE", "DEPART")
 def queue(context: BlockContext) -> Step:
-    text = context.call(
-        context.block.name.lower(), context.entity("queue"), context.number("units")
-    )
-    return context.do(text)
+    return context.do(context.block.name.lower(), context.entity("queue"), context.number("units"))
 
 
 @emits("TABULATE")
 def tabulate(context: BlockContext) -> Step:
-    text = context.call("tabulate", context.entity("table"), context.number("weight"))
-    return context.do(text)
-
-
-def _stored_value(context: BlockContext, operand: str) -> Code:
-    return stored_value(context.expressions, context.block, operand, context.scope)
+    return context.do("tabulate", context.entity("table"), context.number("weight"))
 
 
 @emits("ASSIGN")
 def assign(context: BlockContext) -> Step:
     method = _SIGNED.get(context.block.sign, "assign")
-    return context.do(
-        context.call(method, context.parameter(), _stored_value(context, "parameter"))
-    )
+    return context.do(method, context.parameter_key(), context.stored_value("parameter"))
 
 
 @emits("SAVEVALUE")
 def savevalue(context: BlockContext) -> Step:
-    block = context.block
-    cell = context.expressions.cell(
-        block.cell_types.get("savevalue", "X"), block["savevalue"], context.scope
-    )
-    text = context.call(_SIGNED.get(block.sign, "save"), cell, _stored_value(context, "savevalue"))
-    return context.do(text)
+    method = _SIGNED.get(context.block.sign, "save")
+    return context.do(method, context.cell("savevalue"), context.stored_value("savevalue"))
 
 
 @emits("MSAVEVALUE")
 def matrix_cell(context: BlockContext) -> Step:
-    block, value = context.block, _stored_value(context, "matrix")
+    block, value = context.block, context.stored_value("matrix")
     amount = f"-{value.within(Level.POWER)}" if block.sign == "-" else value
-    matrix = context.expressions.cell(
-        block.cell_types.get("matrix", "MX"), block["matrix"], context.scope
-    )
-    place = (matrix, context.number("row"), context.number("column"))
-    return context.do(context.call("add_to_cell" if block.sign else "save_cell", *place, amount))
+    place = (context.cell("matrix"), context.number("row"), context.number("column"))
+    return context.do("add_to_cell" if block.sign else "save_cell", *place, amount)
 
 
 @emits("LOGIC")
 def logic(context: BlockContext) -> Step:
     method = {"S": "set_switch", "R": "reset_switch", "I": "invert_switch"}
-    text = context.call(method[context.block.source.operator], context.entity("switch"))
-    return context.do(text)
+    return context.do(method[context.block.source.operator], context.entity("switch"))
 
 
 @emits("MARK")
 def mark(context: BlockContext) -> Step:
-    block, clock = context.block, context.expressions.exact(nodes.Sna("AC1"))
-    if "parameter" in block:
-        family = block.cell_types.get("parameter", "")
-        held = context.expressions.for_cell(
-            clock, "parameter", family, block["parameter"], context.scope
-        )
-        if held != clock:
-            return context.do(context.call("assign", context.parameter(), held))
-    return context.do(context.call("mark", context.parameter()))
+    clock = context.expressions.exact(nodes.Sna("AC1"))
+    if "parameter" in context.block and (held := context.as_held("parameter", clock)) != clock:
+        return context.do("assign", context.parameter_key(), held)
+    return context.do("mark", context.parameter_key())
 
 
 @emits("SELECT", "COUNT")
 def search(context: BlockContext) -> Step:
-    block, expressions = context.block, context.expressions
-    operator, test = block.source.operator, criterion(expressions, block, context.scope)
-    asked = {EXTREMES.get(operator, "where"): f"lambda n: {test}"}
-    arguments = (context.parameter(), context.number("first"), context.number("last"))
+    block = context.block
+    asked = {EXTREMES.get(block.source.operator, "where"): f"lambda n: {context.criterion()}"}
+    arguments = (context.parameter_key(), context.number("first"), context.number("last"))
     if block.name == "COUNT":
-        return context.do(context.call("count", *arguments, **asked))
+        return context.do("count", *arguments, **asked)
     keeps = "None" if "exit" in block else None
-    return context.with_exit(context.call("select", *arguments, **asked, otherwise=keeps))
+    return context.with_exit("select", *arguments, **asked, otherwise=keeps)

@@ -10,21 +10,24 @@ from ...checking.successors import asked_blocks, jumps_of
 from ...flow.structure import structure
 from ...flow.targets import Targets
 from ...language.kinds import Kind
-from ...python.code import Code, Compound, Item, Remark, Simple, call, is_literal, literal
+from ...python.code import Code, call, is_literal, literal
+from ...python.statements import Def, Item, Remark, Simple
 from ...python.steps import Branch, Do, Node, Step, Target, statements
 from ...syntax import nodes
 from ...syntax.nodes import Expression
 from ..arrival_names import arrival_names
 from ..expressions import MODEL, Expressions, deferred
-from ..operands import delay
+from ..operands import Operands
 from . import card_blocks, entity_blocks, set_blocks, world_blocks  # noqa: F401  they register their emitters
 from .block_context import EMITTERS, BlockContext
 from .routing_blocks import ALWAYS, admission, names_xact
 
+_XACT = {"xact": "Transaction"}
+
 
 class ExactFlows:
-    def __init__(self, program: Program, expressions: Expressions, entries: Iterable[int]) -> None:
-        self.program = program
+    def __init__(self, expressions: Expressions, entries: Iterable[int]) -> None:
+        self.program = program = expressions.program
         self.expressions = expressions
         self.watched = _watched_blocks(program)
         self._arrival_names = arrival_names(program)
@@ -32,7 +35,7 @@ class ExactFlows:
         self.nodes: dict[int, Node] = {}
         self._all_entered = False
         self._computed: set[Expression] = set()
-        self._needs_ways = False
+        self._ways_name = ""
         self._asked = asked_blocks(program)
         self._conditions: dict[int, Item] = {}
         self._spare_number = len(program.blocks)
@@ -131,12 +134,11 @@ class ExactFlows:
         if number not in self._asked or not block.verb.has_condition or test is ALWAYS:
             return test
         # Written once, so that an edit changes both the block and the TRANSFER that asks it.
-        name = self.expressions.identifiers.helper(f"admits_{number}")
-        declared, given = (", xact: Transaction", "xact") if names_xact(context) else ("", "")
-        heading = f"def {name}(self{declared}) -> Value"
-        remark = Remark(origins=[block.source.line])
-        self._conditions[number] = Compound(heading, [Simple(f"return {test}", remark)])
-        return Code(f"self.{name}({given})", test.kind)
+        name = self.expressions.identifiers.own(("admits", number), f"admits_{number}")
+        parameters = _XACT if names_xact(context) else {}
+        answer = Simple(f"return {test}", Remark(origins=[block.source.line]))
+        self._conditions[number] = Def(name, parameters, "Value", [answer])
+        return Code(call(f"self.{name}", *parameters), test.kind)
 
     def _may_refuse(self, number: int) -> bool:
         block = self.program.block(number)
@@ -146,8 +148,8 @@ class ExactFlows:
         )
 
     def ways_helper(self) -> str:
-        self._needs_ways = True
-        return f"self.{self.expressions.identifiers.helper('ways')}"
+        self._ways_name = self.expressions.identifiers.own("ways", "ways")
+        return f"self.{self._ways_name}"
 
     # Output
 
@@ -168,11 +170,9 @@ class ExactFlows:
 
         target = self.jump_to(block.number + 1)
         to = self.entry(target) if isinstance(target, int) else f"lambda xact: {target}"
-        times = map(lazy, delay(block, self.expressions, MODEL))
-        keywords = {
-            operand: lazy(self.expressions.optional(block.get(operand), MODEL))
-            for operand in ("first", "limit", "priority")
-        }
+        operands = Operands(self.expressions, block, MODEL)
+        times = map(lazy, operands.delay())
+        keywords = {name: lazy(operands.number(name)) for name in ("first", "limit", "priority")}
         stalls = self.program.dialect.arrivals_stall and self._may_refuse(block.number + 1)
         text = call("self.generate", to, *times, **keywords, stalls=stalls, at=block.number)
         if block.revision:
@@ -180,10 +180,9 @@ class ExactFlows:
         above = [] if isinstance(target, int) and not block.replaces else block.source.above
         return Simple(text, Remark(above, _labelled(block)))
 
-    def methods(self, structured: bool = True) -> list[Item]:
+    def methods(self) -> list[Item]:
         self.nodes = dict(sorted(self.nodes.items()))
-        heads = self.heads if structured else set(self.nodes)
-        bodies = structure(self.nodes, heads)
+        bodies = structure(self.nodes, self.heads)
         self.heads = set(bodies)
         for block in self.program.blocks:
             if block.number in self.nodes and not block.revision:
@@ -195,23 +194,20 @@ class ExactFlows:
             body = statements(parts, self.nodes, self._method)
             before = self.program.block(head - 1)
             above = before.versions()[0].source.above if before and before.verb.creates else []
-            heading = f"def {self._name(head)}(self, xact: Transaction) -> Flow"
-            methods.append(
-                Compound(heading, body, Remark(above if self.program.block(head) else []))
-            )
-        ways = [self._ways()] if self._needs_ways else []
+            remark = Remark(above if self.program.block(head) else [])
+            methods.append(Def(self._name(head), _XACT, "Flow", body, remark))
+        ways = [self._ways()] if self._ways_name else []
         return [*methods, *(self._conditions[n] for n in sorted(self._conditions)), *ways]
 
     def _ways(self) -> Item:
         tests = ((block.number, self.admission(block.number)) for block in self.program.blocks)
         listed = ", ".join(f"{n}: {deferred(test)}" for n, test in tests if test is not ALWAYS)
-        name = self.expressions.identifiers.helper("ways")
         body: list[Item] = [
             Simple('"""For each of these blocks, its method and whether it would admit `xact`."""'),
             Simple(f"tests: Value = {{{listed}}}"),
             Simple("return {self.block(n): tests.get(whole(n), lambda: True) for n in numbers}"),
         ]
-        return Compound(f"def {name}(self, xact: Transaction, numbers: Value) -> Value", body)
+        return Def(self._ways_name, {**_XACT, "numbers": "Value"}, "Value", body)
 
     def table(self) -> list[str]:
         rows = []

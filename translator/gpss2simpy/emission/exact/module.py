@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from pathlib import PurePath
 from types import MappingProxyType
 
 from ...checking.program import Instruction, Program
 from ...checking.references import Use
 from ...flow.unset import read_before_set
-from ...python.code import Compound, Item, Remark, Simple, call, has_code, literal, returns
-from ...python.identifiers import class_name
+from ...python.code import call, literal
+from ...python.statements import Def, Item, Remark, Simple, render
 from ...syntax.nodes import Number
 from ..card_expressions import expressions_for
 from ..commands import Commands
-from ..control import ControlProgram
+from ..control import actions_of
 from ..expressions import FLOW, MODEL, Expressions, deferred
 from ..file import (
     Translation,
     annotate_early_uses,
     class_attributes,
     handles,
+    model_class,
+    model_name,
     opening_set_aside,
     procedure_numbers,
     translation,
@@ -28,52 +29,33 @@ from ..file import (
 from ..recorded import arrival_parameters, column
 from .flows import ExactFlows
 
+_TYPES = {"function": "Lookup", "numeric_group": "Group"}
 
-def emit(program: Program, entries: Iterable[int] = (), structured: bool = True) -> Translation:
-    """`structured=False` gives each block its own method, for testing the structuring."""
-    name = program.class_name or class_name(PurePath(program.deck.file).stem)
-    expressions = expressions_for(program)
+
+def emit(program: Program, entries: Iterable[int] = ()) -> Translation:
+    """The program as an exact file, in which each block of `entries` starts a method."""
     with opening_set_aside(program):
-        members = _members(program, expressions, list(entries), structured)
-    main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
-    return translation(program, [Compound(f"class {name}(Model)", members), main])
+        members = _members(ExactFlows(expressions_for(program), entries))
+    return translation(program, [*render(model_class(model_name(program), "Model", members))])
 
 
-def _members(
-    program: Program, expressions: Expressions, entries: list[int], structured: bool
-) -> list[Item]:
-    flows = ExactFlows(program, expressions, entries)
-    commands = ExactCommands(flows)
-    early, late = commands.split()
-    setup = [
-        *procedure_numbers(program),
-        *map(Simple, expressions.preamble()),
-        *commands.setup(early),
-    ]
-    actions = ControlProgram(commands, late).emit() if program.cards else commands.actions(late)
-    methods = flows.methods(structured)
-    setup += handles(program, expressions, commands.assigned) + flows.generates
-    annotate_early_uses(setup, expressions)
-
-    members: list[Item] = [
+def _members(flows: ExactFlows) -> list[Item]:
+    program, expressions, commands = flows.program, flows.expressions, ExactCommands(flows)
+    setup = [*procedure_numbers(program), *map(Simple, expressions.preamble()), *commands.setup()]
+    actions, methods = actions_of(commands), flows.methods()
+    setup += handles(expressions, commands.assigned) + flows.generates
+    annotate_early_uses(setup, expressions, lambda kind: _TYPES.get(kind, kind.capitalize()))
+    rows = flows.table()
+    table = f"blocks = ({', '.join(rows)}{',' * bool(rows)})"
+    return [
         *class_attributes(expressions),
         *_arrival_parameters(expressions),
-        Compound(f"def {call('setup', 'self', *commands.signature())} -> None", setup),
+        Def("setup", commands.signature(), "None", setup),
         *commands.methods,
         *methods,
+        *commands.commands_method(actions),
+        Simple(table, Remark(program.deck.closing_comments)),
     ]
-    if has_code(actions):
-        heading = call("commands", "self", commands.count_parameter or None)
-        members.append(
-            Compound(f"def {heading} -> {'Value' if returns(actions) else 'None'}", actions)
-        )
-    else:
-        members += actions
-    rows = flows.table()
-    table = Simple(
-        f"blocks = ({', '.join(rows)}{',' * bool(rows)})", Remark(program.deck.closing_comments)
-    )
-    return [*members, table]
 
 
 def _arrival_parameters(expressions: Expressions) -> list[Item]:
@@ -106,17 +88,13 @@ def _integrate(commands: ExactCommands, command: Instruction) -> str:
                 method = flows.entry(flows.jump_to(number))
             thresholds.append(f"({deferred(expressions.number(command[level], MODEL))}, {method})")
     attribute = literal(commands.identifiers.user_variable(command.source.label))
-    return call(
-        "self.integrate",
-        attribute,
-        deferred(expressions.number(command["rate"], MODEL)),
-        *thresholds,
-    )
+    rate = deferred(expressions.number(command["rate"], MODEL))
+    return call("self.integrate", attribute, rate, *thresholds)
 
 
 class ExactCommands(Commands):
     emitters = MappingProxyType({**Commands.emitters, "INTEGRATE": _integrate})
 
     def __init__(self, flows: ExactFlows) -> None:
-        super().__init__(flows.program, flows.expressions)
+        super().__init__(flows.expressions)
         self.flows = flows

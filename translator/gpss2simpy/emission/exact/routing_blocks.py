@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...checking.successors import transfer_index
 from ...checking.varying import is_unsteady
+from ...flow.targets import span_of
 from ...language.kinds import Kind
 from ...language.snas import ATOMS, CLASSES, STATES
 from ...python.code import Code, call, negated
@@ -11,7 +14,6 @@ from ...python.steps import Do, Leave, Step, Target
 from ...syntax import nodes
 from ...syntax.nodes import Expression
 from ..expressions import RELATIONS, deferred
-from ..operands import delay, probability, state
 from .block_context import BlockContext, emits
 
 ALWAYS = Code("True", Kind.TRUTH)
@@ -24,14 +26,9 @@ def condition(context: BlockContext) -> Code:
         left, right = context.value("left"), context.value("right")
         return context.expressions.compare(left, RELATIONS[operator], right)
     if operator in STATES:
-        return state(context.expressions, operator, block["subject"], context.scope)
-    waits = Code(call("xact.relative_waits_in", block_number(context, "subject")), Kind.TRUTH)
+        return context.in_state(block["subject"], context.scope)
+    waits = Code(call("xact.relative_waits_in", context.block_number("subject")), Kind.TRUTH)
     return waits if operator == "M" else negated(waits)
-
-
-def block_number(context: BlockContext, operand: str) -> object:
-    node = context.block.get(operand)
-    return context.program.target(node, context.block) or context.number(operand)
 
 
 def admission(context: BlockContext) -> Code:
@@ -76,40 +73,36 @@ def _entry_test(context: BlockContext) -> Code:
 
 @emits("ADVANCE")
 def advance(context: BlockContext) -> Step:
-    times = delay(context.block, context.expressions, context.scope)
-    return context.do(context.call("advance", *times))
+    return context.do("advance", *context.delay())
 
 
 @emits("TERMINATE")
 def terminate(context: BlockContext) -> Step:
-    return Leave([f"return {context.call('terminate', context.number('count'))}"])
+    return context.leave("terminate", context.number("count"))
 
 
 @emits("TEST", "GATE")
 def test(context: BlockContext) -> Step:
     if "exit" in context.block:
-        return context.with_exit(context.call(context.block.name.lower(), condition(context)))
+        return context.with_exit(context.block.name.lower(), condition(context))
     admits = context.flows.admission(context.block.number)
-    return context.do(context.call("wait_until", deferred(admits)))
+    return context.do("wait_until", deferred(admits))
 
 
 @emits("LOOP")
 def loop(context: BlockContext) -> Step:
-    text = context.call("loop", context.parameter())
+    text = context.call("loop", context.parameter_key())
     return context.branch(text, context.target("to"), context.target())
 
 
 @emits("PRIORITY")
 def priority(context: BlockContext) -> Step:
-    text = context.call(
-        "set_priority", context.number("priority"), buffer="buffer" in context.block
-    )
-    return context.do(text)
+    return context.do("set_priority", context.number("priority"), buffer="buffer" in context.block)
 
 
 @emits("BUFFER")
 def buffer(context: BlockContext) -> Step:
-    return context.do(context.call("buffer"))
+    return context.do("buffer")
 
 
 @emits("TRANSFER")
@@ -119,19 +112,18 @@ def transfer(context: BlockContext) -> Step:
         return _MODES[mode](context)
     if "mode" not in block:
         return _jump(context, block["b"])
-    text = context.call("chance", probability(context.expressions, block["mode"], context.scope))
+    text = context.call("chance", context.probability())
     return context.branch(text, context.target("c"), context.target("b"))
 
 
 def _jump(context: BlockContext, node: Expression) -> Step:
     target = context.target_of(node)
+    step = Do([f"yield {context.call('transfer')}"], target)
     if context.at in context.flows.watched:
-        return Do([f"yield {context.call('transfer')}"], target)
+        return step
     if isinstance(target, Code):
-        return Leave([f"return {context.call('transfer', target)}"])
-    return Do(
-        [f"yield {context.call('transfer')}"], target, f"return {context.call('transfer', '{}')}"
-    )
+        return context.leave("transfer", target)
+    return replace(step, as_return=f"return {context.call('transfer', '{}')}")
 
 
 def _indexed(context: BlockContext) -> Step:
@@ -139,27 +131,16 @@ def _indexed(context: BlockContext) -> Step:
 
 
 def _subroutine(context: BlockContext) -> Step:
-    return Leave([f"return {context.call('subroutine', context.method('b'), context.parameter())}"])
+    return context.leave("subroutine", context.method("b"), context.parameter_key())
 
 
 def _simultaneous(context: BlockContext) -> Step:
     return context.branch(context.call("was_delayed"), context.target("c"), context.target("b"))
 
 
-def _span(context: BlockContext) -> range | None:
-    """The blocks from B to C, if the deck fixes them."""
-    block, program = context.block, context.program
-    first = program.target(block["b"], block) if "b" in block else context.at + 1
-    last = program.target(block["c"], block) if "c" in block else first
-    step = block.get("step") or nodes.Number(1)
-    if first is None or last is None or not isinstance(step, nodes.Number):
-        return None
-    return range(first, last + 1, int(step.value))
-
-
 def _pick(context: BlockContext) -> Step:
-    context.flows.enter_any(_span(context))
-    picked = context.call("pick", block_number(context, "b"), block_number(context, "c"))
+    context.flows.enter_any(span_of(context.program, context.block, context.at))
+    picked = context.call("pick", context.block_number("b"), context.block_number("c"))
     return Leave([f"return {call('self.block', f'(yield {picked})')}"])
 
 
@@ -180,7 +161,7 @@ def _both(context: BlockContext) -> Step:
         return context.branch(context.call("transfer_both", *ways), first, second)
     for target in (first, second):
         context.flows.entry(target)
-    return _first_open(context, f"[{block_number(context, 'b')}, {block_number(context, 'c')}]")
+    return _first_open(context, f"[{context.block_number('b')}, {context.block_number('c')}]")
 
 
 def _answers_alike_twice(context: BlockContext, way: Target) -> bool:
@@ -192,20 +173,21 @@ def _answers_alike_twice(context: BlockContext, way: Target) -> bool:
 
 def _all(context: BlockContext) -> Step:
     flows = context.flows
-    if (span := _span(context)) is not None:
+    if (span := span_of(context.program, context.block, context.at)) is not None:
         ways = (f"{flows.entry(flows.jump_to(n))}: {deferred(flows.admission(n))}" for n in span)
-        return Leave(
-            [f"return (yield {context.call('transfer_all', '{' + ', '.join(ways) + '}')})"]
-        )
+        return _transfer_all(context, f"{{{', '.join(ways)}}}")
     flows.enter_any(None)
-    first = block_number(context, "b")
-    last = block_number(context, "c") if "c" in context.block else first
+    first = context.block_number("b")
+    last = context.block_number("c") if "c" in context.block else first
     step = context.number("step") or 1
     return _first_open(context, f"range(whole({first}), whole({last}) + 1, whole({step}))")
 
 
 def _first_open(context: BlockContext, numbers: str) -> Step:
-    ways = call(context.flows.ways_helper(), "xact", numbers)
+    return _transfer_all(context, call(context.flows.ways_helper(), "xact", numbers))
+
+
+def _transfer_all(context: BlockContext, ways: str) -> Step:
     return Leave([f"return (yield {context.call('transfer_all', ways)})"])
 
 

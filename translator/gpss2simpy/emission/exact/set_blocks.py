@@ -1,14 +1,11 @@
-"""Blocks that act on other transactions: assembly sets and user chains."""
+"""Blocks that act on other transactions: assembly sets, user chains and groups."""
 
 from __future__ import annotations
 
-from ...language.snas import CLASSES
 from ...python.code import Code, call, literal
-from ...python.steps import Leave, Step
+from ...python.steps import Step
 from ...syntax import nodes
-from ..expressions import RELATIONS
 from .block_context import BlockContext, emits
-from .routing_blocks import block_number
 
 
 @emits("SPLIT")
@@ -20,17 +17,17 @@ def split(context: BlockContext) -> Step:
         route = f"lambda member: {call('self.block', number)}"
     to = None if route else context.flows.entry(target)
     count = context.number("count")
-    return context.do(context.call("split", count, to, serial=context.parameter(), route=route))
+    return context.do("split", count, to, serial=context.parameter_key(), route=route)
 
 
 @emits("ASSEMBLE", "GATHER")
 def assemble(context: BlockContext) -> Step:
-    return context.do(context.call(context.block.name.lower(), context.number("count")))
+    return context.do(context.block.name.lower(), context.number("count"))
 
 
 @emits("MATCH")
 def match(context: BlockContext) -> Step:
-    return context.do(context.call("match", block_number(context, "conjugate")))
+    return context.do("match", context.block_number("conjugate"))
 
 
 @emits("LINK")
@@ -40,13 +37,11 @@ def link(context: BlockContext) -> Step:
     match node := context.block["order"]:
         case nodes.Keyword(word) | nodes.Sna("PR" | "M1" as word):
             order = literal(word)
-        case nodes.Sna(family, of) if (
-            of and CLASSES[family].entity == "parameter" and family != "MP"
-        ):
+        case nodes.Sna(family, of, entity="parameter") if of and family != "MP":
             ascending = expressions.parameter(of, context.scope, family)
         case _:
             descending = f"lambda member: {expressions.number(node, context.member_scope)}"
-    text = context.call(
+    return context.leave(
         "link",
         context.entity("chain"),
         order,
@@ -54,29 +49,31 @@ def link(context: BlockContext) -> Step:
         descending=descending,
         unless_idle=context.optional_method("exit"),
     )
-    return Leave([f"return {text}"])
 
 
 @emits("UNLINK")
 def unlink(context: BlockContext) -> Step:
-    block, expressions = context.block, context.expressions
-    which, test = block.get("which"), None
-    if isinstance(which, nodes.Sna) and which.family == "BV":
-        test = expressions.value(which, context.member_scope)
-    elif which is not None and not block.keyword("which"):
-        key = context.parameter("which")
-        kind = expressions.stored("parameter")
-        reference = (
-            context.value("reference") if "reference" in block else Code(f"xact.p[{key}]", kind)
-        )
-        relation = RELATIONS[block.source.operator or "E"]
-        test = expressions.compare(Code(f"member.p[{key}]", kind), relation, reference)
-    text = context.call(
-        "unlink",
-        context.entity("chain"),
-        context.method("to"),
-        None if block.keyword("count") else context.number("count"),
-        back=block.keyword("which") == "BACK",
-        where=test and f"lambda member: {test}",
-    )
-    return context.with_exit(text)
+    choice = context.unlink_choice()
+    chain, to = context.entity("chain"), context.method("to")
+    return context.with_exit("unlink", chain, to, context.count(), **choice)
+
+
+@emits("JOIN", "EXAMINE", "REMOVE")
+def membership(context: BlockContext) -> Step:
+    block, group = context.block, context.entity("group")
+    if "count" in block or "tested" in block:
+        count = context.count()
+        return context.with_exit("remove_members", group, count, **context.member_choice())
+    return context.with_exit(block.name.lower(), group, context.number("number"))
+
+
+@emits("ALTER")
+def alter(context: BlockContext) -> Step:
+    change = context.attribute(), context.value("value"), context.count()
+    return context.with_exit("alter", context.entity("group"), *change, **context.member_choice())
+
+
+@emits("SCAN")
+def scan(context: BlockContext) -> Step:
+    copy = context.attribute(), context.parameter_key()
+    return context.with_exit("scan", context.entity("group"), *copy, **context.member_choice())

@@ -1,4 +1,4 @@
-"""Blocks on availability, groups and data streams, and the other rarer ones."""
+"""Blocks on availability and data streams, and the other rarer ones."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from ...problems import DeckError, PastLimit
 from ...python.code import Code, call, comparison, literal, numeral
 from ...python.steps import Branch, Do, Node, Step, Target
 from ...syntax import nodes
-from ..operands import member_criterion
 from .block_context import EMITTERS, BlockContext, emits
 
 _MOST_EXECUTED = 20_000  # copies of blocks, over all EXECUTEs with a computed operand
@@ -17,7 +16,7 @@ _MOST_EXECUTED = 20_000  # copies of blocks, over all EXECUTEs with a computed o
 def availability(context: BlockContext) -> Step:
     (kind,) = context.block.operands
     method = "make_unavailable" if context.block.name == "SUNAVAIL" else "make_available"
-    return context.do(context.call(method, context.entity(kind)))
+    return context.do(method, context.entity(kind))
 
 
 @emits("FUNAVAIL")
@@ -25,49 +24,38 @@ def funavail(context: BlockContext) -> Step:
     keywords: dict[str, object] = {}
     for group in ("owner", "preempted", "waiting"):
         mode = context.block.keyword(group)
-        keywords |= {
-            group: mode and literal(mode),
-            f"{group}_to": context.optional_method(f"{group}_to"),
-        }
-    text = context.call(
-        "make_unavailable", context.entity("facility"), **keywords, time_left_in=context.parameter()
-    )
-    return context.do(text)
+        keywords[group] = mode and literal(mode)
+        keywords[f"{group}_to"] = context.optional_method(f"{group}_to")
+    facility, time_left_in = context.entity("facility"), context.parameter_key()
+    return context.do("make_unavailable", facility, **keywords, time_left_in=time_left_in)
 
 
 @emits("ADOPT")
 def adopt(context: BlockContext) -> Step:
-    return context.do(context.call("adopt", context.number("set")))
+    return context.do("adopt", context.number("set"))
 
 
 @emits("DISPLACE")
 def displace(context: BlockContext) -> Step:
-    arguments = (context.number("transaction"), context.method("to"), context.parameter())
-    return context.with_exit(context.call("displace", *arguments))
+    arguments = (context.number("transaction"), context.method("to"), context.parameter_key())
+    return context.with_exit("displace", *arguments)
 
 
 @emits("INDEX")
 def index(context: BlockContext) -> Step:
-    block = context.block
-    read = nodes.Sna(block.cell_types.get("parameter", "P"), block["parameter"])
-    total = context.expressions.number(nodes.Binary("+", read, block["amount"]), context.scope)
-    return context.do(
-        context.call(
-            "assign",
-            context.expressions.parameter(nodes.Number(1), context.scope, read.family),
-            total,
-        )
-    )
+    total = context.index_sum()
+    first = context.expressions.parameter(nodes.Number(1), context.scope, context.family())
+    return context.do("assign", first, total)
 
 
 @emits("PLUS")
 def plus(context: BlockContext) -> Step:
-    return context.do(context.call("plus", context.value("value"), context.parameter()))
+    return context.do("plus", context.value("value"), context.parameter_key())
 
 
 @emits("TRACE", "UNTRACE")
 def trace(context: BlockContext) -> Step:
-    return context.do(context.call("trace", None if context.block.name == "TRACE" else "False"))
+    return context.do("trace", None if context.block.name == "TRACE" else "False")
 
 
 @emits("MOVE")
@@ -80,10 +68,8 @@ def integration(context: BlockContext) -> Step:
     variable = context.block["variable"]
     assert isinstance(variable, nodes.String)
     attribute = context.expressions.identifiers.user_variable(variable.value.upper())
-    off = context.block.keyword("state") == "OFF"
-    return context.plain(
-        [call("self.integration", literal(attribute), on="False" if off else None)]
-    )
+    on = "False" if context.block.keyword("state") == "OFF" else None
+    return context.plain([call("self.integration", literal(attribute), on=on)])
 
 
 @emits("HELP")
@@ -122,68 +108,13 @@ def execute(context: BlockContext) -> Step:
     return Do([f"{chosen} = {value}"], otherwise)
 
 
-# Groups
-
-
-def _attribute(context: BlockContext, operand: str) -> str | None:
-    return literal("PR") if context.block.keyword(operand) else context.parameter(operand)
-
-
-def _criterion(context: BlockContext) -> dict[str, str]:
-    block, expressions = context.block, context.expressions
-    if "tested" not in block:
-        return {}
-    tested = Code("member.priority", Kind.WHOLE)
-    if not block.keyword("tested"):
-        tested = Code(f"member.p[{context.parameter('tested')}]", expressions.stored("parameter"))
-    return member_criterion(expressions, block, context.scope, tested)
-
-
-def _count(context: BlockContext) -> Code | None:
-    return None if context.block.keyword("count") else context.number("count")
-
-
-@emits("JOIN", "EXAMINE", "REMOVE")
-def membership(context: BlockContext) -> Step:
-    block = context.block
-    group = context.entity("group", "numeric_group" if "number" in block else "group")
-    if "count" in block or "tested" in block:
-        text = context.call("remove_members", group, _count(context), **_criterion(context))
-    else:
-        text = context.call(block.name.lower(), group, context.number("number"))
-    return context.with_exit(text)
-
-
-@emits("ALTER")
-def alter(context: BlockContext) -> Step:
-    change = (_attribute(context, "attribute"), context.value("value"), _count(context))
-    text = context.call("alter", context.entity("group"), *change, **_criterion(context))
-    return context.with_exit(text)
-
-
-@emits("SCAN")
-def scan(context: BlockContext) -> Step:
-    copy = (_attribute(context, "attribute"), context.parameter())
-    return context.with_exit(
-        context.call("scan", context.entity("group"), *copy, **_criterion(context))
-    )
-
-
-# Data streams
-
-
 @emits("OPEN", "CLOSE", "READ", "WRITE", "SEEK")
 def data_stream(context: BlockContext) -> Step:
     block = context.block
-    first = (
-        context.value("text")
-        if "text" in block
-        else context.number("position") or context.parameter()
-    )
-    text = context.call(
+    given = context.value("text") if "text" in block else context.number("position")
+    return context.with_exit(
         block.name.lower(),
-        first,
+        given or context.parameter_key(),
         stream=context.number("stream"),
         insert="False" if block.keyword("insert") == "OFF" else None,
     )
-    return context.with_exit(text)

@@ -6,7 +6,8 @@ from simpy_gpss.model.recorded import PRIORITY
 
 from ...checking.references import Use
 from ...flow.unset import is_ever_set
-from ...python.code import Item, call, literal
+from ...python.code import call, literal
+from ...python.statements import Item
 from ...syntax import nodes
 from ..expressions import FLOW
 from ..recorded import arrival_parameters, column

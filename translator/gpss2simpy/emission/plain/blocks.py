@@ -6,26 +6,23 @@ import re
 from collections.abc import Callable
 
 from ...checking.program import Instruction, Program
+from ...checking.varying import calls_out
 from ...language.kinds import Kind
-from ...language.snas import CLASSES
-from ...python.code import Code, Level, Remark, call, is_literal, negated
+from ...python.code import Code, call, is_literal, negated
+from ...python.statements import Remark
 from ...syntax import nodes
-from ..control import card_expressions, output, place_and_value, read_exits, reading
+from ..control import output, place_and_value, read_exits, reading
 from ..emitters import Emitters
-from ..operands import criterion, stored_value
+from ..expressions import EXTREMES
 from .expressions import PROCESS
 from .records import RECORD
 from .steps import Give, Step, Store, Take
 from .variables import FOUND
-from .writer import Writer, as_int
+from .writer import Writer, as_int, sum_with_text
 
 Emitter = Callable[[Writer], None]
 EMITTERS: Emitters[Emitter] = Emitters()
 emits = EMITTERS.emits
-
-
-def _stored(writer: Writer, operand: str) -> Code:
-    return stored_value(writer.expressions, writer.block, operand, writer.scope)
 
 
 @emits("ASSIGN")
@@ -34,10 +31,10 @@ def assign(writer: Writer) -> None:
         _set_record(writer, setting)
     elif writer.is_unsteady("parameter"):
         key = writer.ahead("key", writer.parameter_key())
-        writer.store(f"self.p[{key}]", _stored(writer, "parameter"), writer.block.sign)
+        writer.store(f"self.p[{key}]", writer.stored_value("parameter"), writer.block.sign)
     else:
         entity = writer.expressions.held_entity(writer.block, writer.scope)
-        writer.assign(entity or _stored(writer, "parameter"), writer.block.sign)
+        writer.assign(entity or writer.stored_value("parameter"), writer.block.sign)
 
 
 def _set_record(writer: Writer, setting: list[Instruction]) -> None:
@@ -54,20 +51,16 @@ def _set_record(writer: Writer, setting: list[Instruction]) -> None:
 
 @emits("INDEX")
 def index(writer: Writer) -> None:
-    block, expressions = writer.block, writer.expressions
-    read = nodes.Sna(block.cell_types.get("parameter", "P"), block["parameter"])
-    total = expressions.number(nodes.Binary("+", read, block["amount"]), writer.scope)
-    writer.store(expressions.place(nodes.Number(1), writer.scope, read.family), total)
+    total = writer.index_sum()
+    writer.store(writer.expressions.place(nodes.Number(1), writer.scope, writer.family()), total)
 
 
 @emits("MARK")
 def mark(writer: Writer) -> None:
-    block, expressions, now = writer.block, writer.expressions, writer.expressions.now()
-    if "parameter" not in block:
-        writer.store(expressions.arrival(), now)
-        return
-    family = block.cell_types.get("parameter", "")
-    writer.assign(expressions.for_cell(now, "parameter", family, block["parameter"], writer.scope))
+    if "parameter" in writer.block:
+        writer.assign(writer.as_held("parameter", writer.expressions.now()))
+    else:
+        writer.store(writer.expressions.arrival(), writer.expressions.now())
 
 
 def _set_priority(writer: Writer, value: Code) -> None:
@@ -90,34 +83,34 @@ def plus(writer: Writer) -> None:
         writer.do(writer.value("value").text)
 
 
-def _cell(writer: Writer, kind: str, family: str, *later: str) -> str:
-    family = writer.block.cell_types.get(kind, family)
+def _cell(writer: Writer, kind: str) -> str:
     with writer.expressions.identifying():
-        cell = writer.expressions.cell(family, writer.block[kind], writer.scope)
-    return writer.ahead(kind, cell, writer.is_unsteady(kind) and writer.is_unsteady(*later))
+        cell = writer.cell(kind)
+    return writer.ahead(kind, cell, writer.is_unsteady(kind))
 
 
 def _update(writer: Writer, place: str, kind: str) -> None:
     sign, expressions = writer.block.sign, writer.expressions
-    value = _stored(writer, kind)
+    value = writer.stored_value(kind)
     # Python reads the old value first, which a procedure may then change, or number a name.
-    reads_early = writer.calls_out("value") or expressions.findings.numbers_matter
+    reads_early = calls_out(writer.program, [writer.block["value"]])
+    reads_early |= expressions.findings.numbers_matter
     if sign and reads_early and not is_literal(value):
         value = Code(writer.ahead("amount", value))
     if sign and expressions.stored(kind) is Kind.ANY:
-        writer.do(f"{place} = number({place}) {sign} {value.within(Level.PRODUCT)}")
+        writer.do(f"{place} = {sum_with_text(place, sign, value)}")
     else:
         writer.do(f"{place} {sign}= {value}")
 
 
 @emits("SAVEVALUE")
 def savevalue(writer: Writer) -> None:
-    _update(writer, f"{_cell(writer, 'savevalue', 'X', 'savevalue')}.value", "savevalue")
+    _update(writer, f"{_cell(writer, 'savevalue')}.value", "savevalue")
 
 
 @emits("MSAVEVALUE")
 def matrix_cell(writer: Writer) -> None:
-    matrix = _cell(writer, "matrix", "MX", "matrix")
+    matrix = _cell(writer, "matrix")
     is_early = writer.is_unsteady("row", "column")
     row, column = (writer.ahead(name, writer.number(name), is_early) for name in ("row", "column"))
     _update(writer, f"{matrix}[{row}, {column}]", "matrix")
@@ -125,7 +118,7 @@ def matrix_cell(writer: Writer) -> None:
 
 @emits("LOGIC")
 def logic(writer: Writer) -> None:
-    switch = f"{_cell(writer, 'switch', 'LS', 'switch')}.value"
+    switch = f"{_cell(writer, 'switch')}.value"
     value = {"S": "True", "R": "False", "I": f"not {switch}"}[writer.block.source.operator]
     writer.do(f"{switch} = {value}")
 
@@ -138,10 +131,8 @@ def queue(writer: Writer) -> None:
     is_steady = units is None or writer.is_constant("units")
     name = f"{subject} {units}" if is_steady else ""
     if block.name == "QUEUE":
-        is_watched = bool(writer.bench.waking.watchers_of(subject)) or not writer.is_settled(
-            "queue"
-        )
-        is_watched |= writer.expressions.findings.numbers_matter
+        is_watched = writer.expressions.findings.numbers_matter or not writer.is_settled("queue")
+        is_watched |= bool(writer.bench.waking.watchers_of(subject))
         take = Take(name, call(f"{line}.waiting", units), is_queue=True, is_watched=is_watched)
         writer.do(call(f"{line}.join", units), purpose=take)
     else:
@@ -172,32 +163,28 @@ def tabulate(writer: Writer) -> None:
 def search(writer: Writer) -> None:
     block, expressions = writer.block, writer.expressions
     operator, first = block.source.operator, block["first"]
-    is_one = (
-        isinstance(first, nodes.Number)
-        and first == block["last"]
-        and first.value % 1 == 0 < first.value
-    )
-    if is_one and block.name == "SELECT" and "exit" in block and operator not in ("MIN", "MAX"):
-        failed = negated(criterion(expressions, block, writer.scope, first))
-        writer.assign_unless(failed, lambda: writer.value("first"))
+    may_fail = "exit" in block and operator not in EXTREMES
+    is_number = isinstance(first, nodes.Number) and first.value % 1 == 0 < first.value
+    if may_fail and is_number and first == block["last"]:
+        writer.assign_unless(negated(writer.criterion(first)), lambda: writer.value("first"))
         return
-    test = criterion(expressions, block, writer.scope)
+    test = writer.criterion()
     span = call("range", as_int(writer.value("first")), as_int(writer.value("last"), plus=1))
     lines, of_line = _among_queues(writer, test)
+    some = None
     if block.name == "COUNT" and lines:
         each = f"({of_line} for each in {lines})"
-        writer.assign(Code(f"sum{each}", Kind.COUNT, nonzero=Code(f"any{each}", Kind.TRUTH)))
-        return
-    if block.name == "COUNT":
+        found, some = f"sum{each}", Code(f"any{each}", Kind.TRUTH)
+    elif block.name == "COUNT":
         found = f"sum({test} for n in {span})"
-    elif operator in ("MIN", "MAX") and lines:
+    elif operator in EXTREMES and lines:
         found = call(operator.lower(), lines, key=f"lambda each: {of_line}") + ".number"
-    elif operator in ("MIN", "MAX"):
+    elif operator in EXTREMES:
         found = call(operator.lower(), span, key=f"lambda n: {test}")
     else:
         found = f"next((n for n in {span} if {test}), 0)"
-    result = Code(found, Kind.COUNT)
-    if "exit" in block and operator not in ("MIN", "MAX"):
+    result = Code(found, Kind.COUNT, nonzero=some)
+    if may_fail:
         writer.store(FOUND, result)
         writer.assign_unless(negated(expressions.read(FOUND)), lambda: expressions.read(FOUND))
     else:
@@ -228,17 +215,15 @@ def move(writer: Writer) -> None:
 
 @emits("BLET")
 def blet(writer: Writer) -> None:
-    expressions, target = card_expressions(writer.expressions), writer.block["target"]
+    expressions, target = writer.expressions, writer.block["target"]
     if target != nodes.Sna("PR"):
         _retest(writer)
     value = expressions.bounded(writer.block["value"], writer.scope)
     if target == nodes.Sna("PR"):
         _set_priority(writer, value)
-    elif (
-        isinstance(target, nodes.Sna) and target.of and CLASSES[target.family].entity == "parameter"
-    ):
+    elif isinstance(target, nodes.Sna) and target.of and target.entity == "parameter":
         value = expressions.for_cell(value, "parameter", target.family, target.of, writer.scope)
-        writer.store(writer.expressions.place(target.of, writer.scope, target.family), value)
+        writer.store(expressions.place(target.of, writer.scope, target.family), value)
     else:
         writer.do("{} = {}".format(*place_and_value(expressions, target, value, writer.scope)))
 
@@ -253,7 +238,7 @@ def block_put(writer: Writer) -> None:
 def block_getlist(writer: Writer) -> None:
     _retest(writer)
     with writer.expressions.detached():
-        items = reading(card_expressions(writer.expressions), writer.block.details, writer.scope)
+        items = reading(writer.expressions, writer.block.details, writer.scope)
     writer.do(*items)
     for test, label in reversed(read_exits(writer.block.details)):
         writer.jump_if(test, nodes.Name(label))

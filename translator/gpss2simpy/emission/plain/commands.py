@@ -3,54 +3,53 @@
 from __future__ import annotations
 
 import re
-from types import MappingProxyType
+from collections.abc import Callable
 
 from ...checking.program import Instruction
 from ...checking.references import uses_of
 from ...checking.rules import is_random
 from ...checking.varying import parts
 from ...language.kinds import Kind
-from ...language.library import LIBRARY
-from ...language.snas import CLASSES
 from ...language.verbs import ENTITY_KINDS, REVISE
-from ...python.code import (
-    Code,
-    Compound,
-    Item,
-    Level,
-    Remark,
-    Simple,
-    assignment,
-    call,
-    comment,
-    literal,
-    returning,
-)
+from ...python.code import Code, Level, call, literal
 from ...python.comments import prose
 from ...python.identifiers import base_name
+from ...python.statements import Def, Item, Remark, Simple, assignment, comment, returning
 from ...syntax import nodes
-from ..commands import Commands, define_function, remark_of, rmult
-from ..expressions import COMPARISONS, MODEL, Scope, deferred
+from ..commands import Commands, define_function, nothing, remark_of, rmult, variable_method
+from ..emitters import Emitters
+from ..expressions import COMPARISONS, MODEL, Scope, deferred, is_draw
 from .blocks import tabulated
 from .expressions import PlainExpressions
 from .refusal import NoPlainForm, Refusals
 
 _UNTYPED = re.compile(r"self\.p\[|self\.undefined|\*\*")
-_WITHOUT_FORM = ("INTEGRATE", "STEP", "STOP")
+_EMITTERS: Emitters[Callable[[PlainCommands, Instruction], str | list[Item]]] = Emitters(
+    Commands.emitters
+)
+_emits = _EMITTERS.emits
+_emits(REVISE.name)(nothing)  # its blocks are refused
 
 
+@_emits("INTEGRATE", "STEP", "STOP")
 def _refuse(commands: PlainCommands, command: Instruction) -> str:
     raise NoPlainForm(command.name)
 
 
+@_emits("END")
+def _end(commands: PlainCommands, command: Instruction) -> list[Item]:
+    return [Simple("", Remark(command.source.above))]
+
+
+@_emits("EQU", "SYN")
 def _equ(commands: PlainCommands, command: Instruction) -> str:
     name, program = command.source.label, commands.program
-    formula = commands.expressions.exact(command["formula"], commands.scope)
-    if name in commands.plain.subjects.numberings:
+    formula = commands.exact(command["formula"])
+    if name in commands.expressions.subjects.numberings:
         # The keyword stays free, so that it never means one thing here and another in the exact model.
         commands.identifiers.parameters.claim(("name", name), base_name(name))
         value = formula.text
-        if name in commands.plain.unread:
+        if name in commands.expressions.unread:
             return call("self.equ", literal(name), value) if commands.numbers_names else ""
     else:
         value = commands.keyword(("name", name), name, formula)
@@ -63,14 +62,16 @@ def _equ(commands: PlainCommands, command: Instruction) -> str:
     return assignment(commands.expressions.user_variable(name), value)
 
 
+@_emits("RMULT")
 def _rmult(commands: PlainCommands, command: Instruction) -> str | list[Item]:
     """The names that follow the last RMULT seed no stream."""
     *_, last = (each for each in commands.program.all_commands() if each.name == "RMULT")
     if command is last and commands.in_setup and command in commands.program.commands:
-        commands.numbers_names = commands.plain.findings.numbers_matter
+        commands.numbers_names = commands.expressions.findings.numbers_matter
     return rmult(commands, command)
 
 
+@_emits("TABLE", "QTABLE")
 def _table(commands: PlainCommands, command: Instruction) -> list[Item]:
     """A table knows its argument only where a TABULATE cannot say that."""
     expressions, program = commands.expressions, commands.program
@@ -92,9 +93,10 @@ def _table(commands: PlainCommands, command: Instruction) -> list[Item]:
     return [*before, Simple(commands.define("table", command, *arguments), remark_of(command))]
 
 
+@_emits("FUNCTION")
 def _function(commands: PlainCommands, command: Instruction) -> str:
     """A function whose argument reads local variables is given that where it is called."""
-    expressions, kind = commands.plain, commands.plain.entity_functions.get(command.key)
+    expressions, kind = commands.expressions, commands.expressions.entity_functions.get(command.key)
 
     def entity(name: nodes.Expression) -> str:
         return expressions.entity(str(kind), name, commands.scope)
@@ -107,10 +109,10 @@ def _function(commands: PlainCommands, command: Instruction) -> str:
 def _result_type(expressions: PlainExpressions, variable: Instruction) -> str:
     """`Value` if the formula reads something that a type checker knows only as that."""
     program, (formula, usage) = expressions.program, expressions.analysed(variable)
-    if formula.level is Level.NOT or (
-        formula.level is Level.ATOM and formula.text.startswith(("all(", "any("))
-    ):
-        return "bool" if variable.verb.holds is Kind.TRUTH else "float"
+    known = "bool" if variable.verb.holds is Kind.TRUTH else "float"
+    is_list = formula.level is Level.ATOM and formula.text.startswith(("all(", "any("))
+    if is_list or formula.level is Level.NOT:
+        return known
     early = {  # `setup` may annotate these as Value
         node.entity
         for function in program.candidates("function", None)
@@ -122,49 +124,43 @@ def _result_type(expressions: PlainExpressions, variable: Instruction) -> str:
     for node in nodes.walk(variable["formula"]):
         if isinstance(node, nodes.Sna) and node.entity not in typed:
             return "Value"
-        if isinstance(node, nodes.Call) and not (
-            "stream" in typed and node.name in LIBRARY and LIBRARY[node.name].draws
-        ):
+        if isinstance(node, nodes.Call) and not ("stream" in typed and is_draw(node)):
             return "Value"
     names = {node.name for node in nodes.walk(variable["formula"]) if isinstance(node, nodes.Name)}
     is_open = any(program.is_user_variable(n) and n not in expressions.unread for n in names)
     is_open |= any(expressions.variables[v].annotation == "Value" for v in usage.variables)
     if is_open or program.cards or formula.kind > Kind.NUMBER or _UNTYPED.search(formula.text):
         return "Value"
-    return "bool" if variable.verb.holds is Kind.TRUTH else "float"
+    return known
 
 
 def _chained_comparisons(variable: Instruction, formula: Code) -> list[str]:
     """A warning, since `A'GE'1+B'GE'1` was most likely meant as a sum of two truths."""
-    tests = [
-        n for n in nodes.walk(variable["formula"]) if getattr(n, "operator", "") in COMPARISONS
-    ]
-    if not any(nodes.children(test)[0] in tests for test in tests):
+    operations = (n for n in nodes.walk(variable["formula"]) if isinstance(n, nodes.Binary))
+    tests = [node for node in operations if node.operator in COMPARISONS]
+    if not any(test.left in tests for test in tests):
         return []
     warning = ["The deck chains two comparisons, where it may have meant to add them."]
     if found := re.search(r"\([^()]* [<>=!]= [^()]*\) (<|>=) [2-9]", formula.text):
-        warning.append(
-            f"As it stands, the term that ends in {found[0][-4:].strip(') ')} is always {found[1] == '<'}."
-        )
+        ending, answer = found[0][-4:].strip(") "), found[1] == "<"
+        warning.append(f"As it stands, the term that ends in {ending} is always {answer}.")
     return warning
 
 
-def _variable(commands: PlainCommands, command: Instruction) -> list[Item]:
-    expressions, variables = commands.plain, commands.plain.variables
+@_emits("VARIABLE", "FVARIABLE", "BVARIABLE")
+def _variable(commands: PlainCommands, command: Instruction) -> str | list[Item]:
+    expressions = commands.expressions
     versions = commands.program.definitions["variable"].get(command.key, [])
     if command not in versions:  # a procedure defines it, perhaps from its own arguments
-        made = Commands.emitters[command.name](commands, command)
-        assert not isinstance(made, str)
-        return made
+        return variable_method(commands, command)
     if command in expressions.meanings.inlined:
         return [Simple(call("self.named", literal(command.key)))] * commands.numbers_names
     formula, usage = expressions.analysed(command)
     name = commands.identifiers.entity("variable", command.key, versions.index(command))
-    needs = variables.in_order(usage.variables)
-    given = (f"{each}: {variables[each].annotation}" for each in needs)
+    parameters = expressions.variables.as_parameters(usage.variables)
     body: list[Item] = [Simple(returning(formula), Remark(_chained_comparisons(command, formula)))]
-    heading = f"def {call(name, 'self', *given)} -> {_result_type(expressions, command)}"
-    commands.methods.append(Compound(heading, body, remark_of(command)))
+    result = _result_type(expressions, command)
+    commands.methods.append(Def(name, parameters, result, body, remark_of(command)))
     if len(versions) > 1 or commands.selects_variables:
         expressions.carry(usage.variables)
         return [Simple(expressions.look_up("variable", command.key, f"self.{name}"))]
@@ -173,23 +169,12 @@ def _variable(commands: PlainCommands, command: Instruction) -> list[Item]:
 
 
 class PlainCommands(Commands):
-    emitters = MappingProxyType(
-        {
-            **Commands.emitters,
-            **dict.fromkeys(_WITHOUT_FORM, _refuse),
-            **dict.fromkeys(("EQU", "SYN"), _equ),
-            **dict.fromkeys(("TABLE", "QTABLE"), _table),
-            **dict.fromkeys(("VARIABLE", "FVARIABLE", "BVARIABLE"), _variable),
-            "FUNCTION": _function,
-            "RMULT": _rmult,
-            "END": lambda commands, command: [Simple("", Remark(command.source.above))],
-            REVISE.name: lambda commands, command: "",  # its blocks are refused
-        }
-    )
+    emitters = _EMITTERS
+    expressions: PlainExpressions
 
     def __init__(self, expressions: PlainExpressions, refusals: Refusals) -> None:
-        super().__init__(program := expressions.program, expressions)
-        self.plain = expressions
+        super().__init__(expressions)
+        program = self.program
         self._refusals = refusals
         self.renamed: dict[str, str] = {}
         """By the exact model's keyword of `setup`, the better name that it has here."""
@@ -200,9 +185,9 @@ class PlainCommands(Commands):
         found = [use.node for each in (*program.blocks, *program.commands) for use in uses_of(each)]
         self._called = {node.name for node in found if isinstance(node, nodes.Call)}
         self.selects_variables = any(
-            CLASSES[node.family].entity == "variable" and program.key(node.of) is None
+            node.entity == "variable" and program.key(node.of) is None
             for node in parts(program, found)
-            if isinstance(node, nodes.Sna) and node.of
+            if isinstance(node, nodes.Sna)
         ) or any(block.keyword("class") in ("V", "BV") for block in program.blocks)
 
     def keyword(
@@ -216,23 +201,23 @@ class PlainCommands(Commands):
             self.renamed[name] = text
         return text
 
-    def signature(self) -> list[str]:
+    def signature(self) -> dict[str, str]:
         """A keyword such as `x1` gets the comment of its INITIAL."""
         comments = {
             f"{target.family}{self.program.key(target.of)}".lower(): command.source.comment
             for command in self.program.commands
             if command.verb.initializes and isinstance(target := command.get("target"), nodes.Sna)
         }
-        return [
-            f"\n{comment(words[0])}\n{each}"
-            if (words := prose([comments.get(each.partition(":")[0], "")]))
-            else each
-            for each in super().signature()
-        ]
+        signature = {}
+        for name, declared in super().signature().items():
+            words = prose([comments.get(name, "")])
+            signature[f"\n{comment(words[0])}\n{name}" if words else name] = declared
+        return signature
 
     def emit(self, command: Instruction, scope: Scope | None = None) -> list[Item]:
         is_unused = command.name == "PROCEDURE" and command.key not in self._called
-        with (Refusals() if is_unused else self._refusals).within(command), self.plain.detached():
+        refusals = Refusals() if is_unused else self._refusals
+        with refusals.within(command), self.expressions.detached():
             return super().emit(command, scope)
         note = f"Nothing calls the procedure {command.key}, which has no plain form."
         return [Simple("", Remark([note]))]

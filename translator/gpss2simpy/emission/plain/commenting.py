@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from itertools import dropwhile
 
 from ...language.verbs import VERBS
 from ...problems import Line
-from ...python.code import If, Item, Remark, bodies, descend, negated, text_of
 from ...python.comments import paragraphs, prose, spaced, undecorated
+from ...python.statements import Def, If, Item, Remark, bodies, descend, text_of
 
 _OF_THE_DECK = re.compile(
     r"(?i).*\bTG1\b.*|.* to parameters|(gpss\S* )?(control( statements| cards)?|block section|timer( segment)?"
@@ -29,35 +30,28 @@ _REASONS = {
 """Comments, by the code that they explain, which gets them at its first use."""
 
 
-def without_stray_comments(items: list[Item]) -> None:
+def without_stray_comments(items: Iterable[Item]) -> None:
     """Blocks that were commented out go, as do titles of the deck's layout and echoes of a name."""
     for item in descend(items):
         remark, target = item.remark, text_of(item).partition(" = ")[0]
         name = "_".join(remark.beside.lower().split())
         is_echo = target == f"self.{name}" or target.startswith(f"self.tag_visits({name}=")
-        beside = (
-            ""
-            if is_echo or _is_stray(remark.beside)
-            else _ORNAMENT.sub("", _NUMBERING.sub("", remark.beside))
-        )
+        is_idle = is_echo or _is_stray(remark.beside)
+        beside = "" if is_idle else _ORNAMENT.sub("", _NUMBERING.sub("", remark.beside))
         above = [_ORNAMENT.sub("", line) for line in remark.above if not _is_stray(line)]
         lone = [lines[0].strip() for lines in paragraphs(above) if len(lines) == 1]
         above = [line for line in above if not (line.strip() in lone and _OF_BLOCKS.search(line))]
         item.remark = Remark(above, beside, remark.origins)
 
 
-def with_questions_answered(methods: list[Item], failures: dict[Line, str]) -> None:
+def with_questions_answered(methods: list[Def], failures: dict[Line, str]) -> None:
     """A commented test is asked as the deck asks it, or its question says that it is turned round."""
     for test in (item for item in descend(methods) if isinstance(item, If)):
         remark, text = test.remark, test.condition.text
         if not remark.beside.strip() or text not in map(failures.get, remark.origins):
             continue
         if test.otherwise and not isinstance(test.otherwise[0], If) and test.condition.opposite:
-            test.condition, test.then, test.otherwise = (
-                negated(test.condition),
-                test.otherwise,
-                test.then,
-            )
+            test.turn_round()
         elif remark.beside.rstrip().endswith("?"):
             remark.beside = f"{remark.beside.rstrip()} If not:"
 
@@ -66,11 +60,7 @@ def with_reasons(members: list[Item]) -> None:
     """Add the comments of `_REASONS`, and let no body begin with an empty line."""
     unsaid = dict(_REASONS)
     for item in descend(members):
-        if (
-            _LISTS not in unsaid
-            and text_of(item).startswith("yield self.until(")
-            and re.search(_LISTS, text_of(item))
-        ):
+        if text_of(item).startswith("yield self.until(") and re.search(_LISTS, text_of(item)):
             unsaid[_LISTS] = _REASONS[_LISTS]
         for code in [code for code in unsaid if re.search(code, text_of(item))]:
             own = [*spaced(item.remark.above), *prose([item.remark.beside])]

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ...python.code import Code, Level, Remark, Simple, joined, negated
+from ...python.code import Code, Level, comparison, joined, negated
+from ...python.statements import Remark, Simple
 from .steps import Graph, Step, Store
 from .variables import Variables
 
@@ -14,7 +15,7 @@ def drop_idle_tests(graph: Graph) -> None:
     """A test whose ways do the same decides nothing, but what it draws or reads still counts."""
     for number in sorted(graph, reverse=True):
         step = graph[number]
-        if step.test is None or step.purpose or step.items or step.waits:
+        if step.test is None or not step.only_tests():
             continue
         one, other = (graph[way] for way in step.ways)
         if one is other or (not (one.ways or other.ways) and one.acts_like(other)):
@@ -23,13 +24,8 @@ def drop_idle_tests(graph: Graph) -> None:
             if not has_effect(test):
                 step.reads = set()
             else:
-                step.items = [
-                    Simple(
-                        test.text
-                        if test.level is Level.ATOM and test.text.endswith(")")
-                        else f"_ = {test}"
-                    )
-                ]
+                is_call = test.level is Level.ATOM and test.text.endswith(")")
+                step.items = [Simple(test.text if is_call else f"_ = {test}")]
                 step.remark.beside = "Its answer makes no difference, but without this test the figures would change."
 
 
@@ -43,29 +39,16 @@ def inline_tested(graph: Graph, variables: Variables) -> None:
             continue
         if number in before_visits and variables[store.name].is_decks and writes[store.name] > 1:
             continue  # a visit would record the value from another place
-        later, name = graph[step.ways[0]], rf"^{store.name}\b"
+        later = graph[step.ways[0]]
         is_own = entrances[step.ways[0]] == [number] and not (later.items or later.purpose)
         is_last = not any(store.name in needs[way] for way in later.ways)
-        if (
-            is_own
-            and is_last
-            and later.test
-            and later.reads == {store.name}
-            and later.test.level is Level.COMPARISON
-        ):
-            value, tests = store.value.within(Level.SUM), (later.test, negated(later.test))
-            if all(re.match(rf"{name} \S+ [\d.]+$", test.text) for test in tests):
-                holds, fails = (
-                    replace(t, text=value + t.text.removeprefix(store.name)) for t in tests
-                )
-                fails = replace(fails, opposite=replace(holds, opposite=None))
-                step.test, step.ways = replace(holds, opposite=fails), [*later.ways]
-                relation = later.test.text.removeprefix(f"{store.name} ")
-                if store.value.nonzero and relation in ("== 0", "!= 0"):
-                    some = store.value.nonzero
-                    step.test = some if relation == "!= 0" else negated(some)
-                step.purpose, step.writes = None, set()
-                step.remark.origins += later.remark.origins
+        found = later.test and re.fullmatch(rf"{store.name} ([<>=!]=?) ([\d.]+)", later.test.text)
+        if found and is_own and is_last and later.reads == {store.name}:
+            step.test = comparison(store.value, found[1], Code(found[2]))
+            if (some := store.value.nonzero) and found.groups() in (("==", "0"), ("!=", "0")):
+                step.test = some if found[1] == "!=" else negated(some)
+            step.ways, step.purpose, step.writes = [*later.ways], None, set()
+            step.remark.origins += later.remark.origins
 
 
 def join_tests(graph: Graph) -> None:
@@ -76,17 +59,20 @@ def join_tests(graph: Graph) -> None:
             later = graph[next_ := step.ways[way]]
             is_own = entrances[next_] == [number] != [next_] and next_ not in graph.mentioned
             shared = step.ways[1 - way]
-            if (
-                is_own
-                and later.test
-                and not (later.items or later.purpose or later.waits)
-                and shared in later.ways
-            ):
+            if is_own and later.only_tests() and shared in later.ways:
                 entrances[shared].remove(next_)
                 (onward,) = [each for each in later.ways if each != shared] or [shared]
                 entrances[onward] = [number if n == next_ else n for n in entrances[onward]]
                 _join(step, way, later, shared, onward)
                 break
+
+
+def settled(test: str, known: dict[str, int]) -> bool | None:
+    """The answer to a test of a variable against a whole number, if its value is `known`."""
+    found = re.fullmatch(r"(\w+) ([=!])= (\d+)", test)
+    if found is None or found[1] not in known:
+        return None
+    return (known[found[1]] == int(found[3])) == (found[2] == "=")
 
 
 def has_effect(value: Code) -> bool:

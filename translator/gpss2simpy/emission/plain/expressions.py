@@ -11,14 +11,14 @@ from ...checking.program import Instruction, Key, Program
 from ...checking.rules import is_random
 from ...language.kinds import Kind
 from ...language.library import LIBRARY
-from ...language.snas import CLASSES
 from ...problems import Line
-from ...python.code import Code, Item, Level, call, numeral
+from ...python.code import Code, Level, call, numeral
 from ...python.identifiers import Identifiers, Namespace, base_name
+from ...python.statements import Item
 from ...syntax import nodes
 from ...syntax.nodes import Expression
 from ..card_expressions import CardExpressions
-from ..expressions import FLOW, MODEL, Expressions, Scope
+from ..expressions import FLOW, MEMBER, MODEL, Expressions, Scope
 from .meanings import Meanings
 from .records import RECORD, RECORD_CLASS, Record
 from .refusal import NoPlainForm
@@ -27,7 +27,6 @@ from .variables import ARRIVED, Findings, Variables
 
 LABELS = "Label"
 PROCESS = "self.process"
-MEMBER = "member"
 _MEETING = ("ASSEMBLE", "GATHER", "MATCH")
 
 
@@ -109,22 +108,18 @@ class PlainExpressions(Expressions):
             self.usage.variables.add(variable)
         return Code(place, kind)
 
-    def parameter_key(self, node: Expression, scope: Scope = FLOW, family: str = "P") -> str:
+    def parameter_key(self, node: Expression, scope: Scope, family: str) -> str:
         """The key in `self.p` of a parameter that the process has to carry."""
         key = self._key(node, scope, family)
-        self._carry_parameter(node, key)
-        return key
-
-    def _carry_parameter(self, node: Expression, key: str) -> None:
         self.findings.carried |= {key, RECORD} if self.subjects.key(node) in self.record else {key}
+        return key
 
     def _key(self, node: Expression, scope: Scope, family: str) -> str:
         key = None if self.static_key(node, scope) is None else self.subjects.key(node)
         self.findings.carries_all |= key is None
+        node = nodes.Number(key) if isinstance(key, int) else node
         with self.identifying():
-            return self.parameter(
-                nodes.Number(key) if isinstance(key, int) else node, scope, family
-            )
+            return self.parameter(node, scope, family)
 
     def place(self, node: Expression, scope: Scope = FLOW, family: str = "P") -> str:
         """Where a parameter is kept: a local variable, or an item of `p`."""
@@ -133,8 +128,7 @@ class PlainExpressions(Expressions):
             findings.carries_all and bool(findings.holds_names)
         )
         if scope.xact == MEMBER:
-            self._carry_parameter(node, key)
-            return f"{MEMBER}.p[{key}]"
+            return f"{MEMBER}.p[{self.parameter_key(node, scope, family)}]"
         is_numbered = findings.numbers_matter and isinstance(self.subjects.key(node), str)
         if findings.carries_all or key in findings.carried or is_numbered:
             return f"self.p[{key}]"
@@ -150,7 +144,7 @@ class PlainExpressions(Expressions):
         wish = stem[1] if stem and is_holder and not findings.numbers_matter else ""
         name = self.variables.parameter(key, written, wish)
         if self.subjects.key(node) in self.meanings.wholes and not is_holder:
-            self.variables[name] = self.variables[name]._replace(annotation="int")
+            self.variables[name].annotation = "int"
         return name
 
     def _written(self, node: Expression, family: str = "P") -> str:
@@ -202,15 +196,13 @@ class PlainExpressions(Expressions):
             return ""
         if (place := self.place(parameter, scope)) not in self.variables:
             return ""
-        held = self.type_of(self._holders[self.subjects.key(parameter)])
-        self.variables[place] = self.variables[place]._replace(annotation=held)
+        self.variables[place].annotation = self.type_of(self._holders[self.subjects.key(parameter)])
         return place
 
     def type_of(self, kind: str) -> str:
         """The annotation for an entity that a run selects."""
-        return (
-            "plain.Pool" if kind == "storage" and self.subjects.pools else f"plain.{kind.title()}"
-        )
+        is_pool = kind == "storage" and self.subjects.pools
+        return "plain.Pool" if is_pool else f"plain.{kind.title()}"
 
     def new_record(self, setting: list[Instruction], scope: Scope) -> Code:
         """The record that a row of ASSIGNs makes."""
@@ -246,8 +238,7 @@ class PlainExpressions(Expressions):
             return super().entity(kind, node, scope)
 
     def look_up(self, kind: str, key: Key, *arguments: object, method: str = "") -> str:
-        node = nodes.Name(key) if isinstance(key, str) else nodes.Number(key)
-        if kind == "storage" and self.subjects.is_pool(self.subjects.subject(kind, node)):
+        if self.subjects.is_pool_key(kind, key):
             method = "pool"
             self.ours(self.handle(kind, key))
         return super().look_up(kind, key, *arguments, method=method)
@@ -256,13 +247,19 @@ class PlainExpressions(Expressions):
         self.beyond_stock.add(resource)
         return resource
 
+    def stock_resources(self) -> set[str]:
+        """The attributes of the resources whose place a `simpy.Resource` could take."""
+        return self.attributes("facility", "storage") - self.beyond_stock
+
+    def attributes(self, *kinds: str) -> set[str]:
+        return {attribute for (kind, _), attribute in self.handles.items() if kind in kinds}
+
     def counter(self, number: int) -> str:
         if number not in self.counters:
             block = self.program.blocks[number - 1]
             place = base_name(block.source.label or block.name).rstrip("_")
-            self.counters[number] = (
-                f"self.{self.identifiers.own(('count', number), f'{place}_count')}"
-            )
+            name = self.identifiers.own(("count", number), f"{place}_count")
+            self.counters[number] = f"self.{name}"
         return self.counters[number]
 
     def label(self, number: int) -> Code:
@@ -284,12 +281,11 @@ class PlainExpressions(Expressions):
         return super().name(name, scope)
 
     def sna(self, node: nodes.Sna, scope: Scope) -> Code:
-        family, of = node.family, node.of
+        family, of, kind = node.family, node.of, node.entity
         if family == "M1":
             return self._since(self.read(self.arrival(scope)))
         if family == "PR" and self.priority is not None and scope.xact != MEMBER:
             return numeral(self.priority, Kind.WHOLE)
-        kind = "" if of is None else CLASSES[family].entity
         if of is not None and kind == "parameter":
             place, held = self.place(of, scope, family), self.stored(kind)
             local = place.removeprefix(f"{RECORD}.")

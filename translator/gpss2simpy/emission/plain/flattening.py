@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from ...python.code import (
+from ...python.code import call, negated
+from ...python.statements import (
     Compound,
+    Def,
     If,
     Item,
     Remark,
     Simple,
     bodies,
-    call,
     descend,
-    negated,
+    is_loop,
     returning,
     text_of,
 )
@@ -31,9 +32,9 @@ _VISITING = re.compile(r"yield from|self\.split|\.(request|waiting|join|get|link
 _HOLD = re.compile(r"with self\.(\w+)\.request\(")
 
 
-def flatten(methods: list[Compound], expressions: PlainExpressions) -> list[Compound]:
+def flatten(methods: list[Def], expressions: PlainExpressions) -> list[Def]:
     """Flatten methods that do not return the next one, and return the methods split off."""
-    made: list[Compound] = []
+    made: list[Def] = []
     for method in methods:
         extraction = _Extraction(method, expressions)
         extraction.deep_holds()
@@ -67,15 +68,14 @@ def _guard(items: list[Item], leave: str) -> None:
         items[-1:] = [If(negated(last.condition), [Simple(leave)], [], last.remark), *last.then]
         follows_guard = True
     for item in items:
-        is_loop = text_of(item).startswith(("while ", "for ")) and isinstance(item, Compound)
         for body in bodies(item):
-            _guard(body, "continue" if is_loop else leave if item is items[-1] else "")
+            _guard(body, "continue" if is_loop(item) else leave if item is items[-1] else "")
 
 
 class _Extraction:
-    def __init__(self, method: Compound, expressions: PlainExpressions) -> None:
+    def __init__(self, method: Def, expressions: PlainExpressions) -> None:
         self._method, self._expressions = method, expressions
-        self.made: list[Compound] = []
+        self.made: list[Def] = []
 
     def _move_inner(
         self, is_outer: Callable[[Item], bool], wish_for: Callable[[Item], str]
@@ -96,8 +96,8 @@ class _Extraction:
         variables, words = self._expressions.variables, tokens_of([item])
         name = self._expressions.identifiers.own(object(), wish)
         read = variables.in_order(locals_read([item]) - assigned([item]))
-        stated = dict(re.findall(r"(\w+): ([\w.| ]+)", self._method.heading))
-        given = (f"{each}: {stated.get(each) or variables[each].annotation}" for each in read)
+        stated = self._method.parameters
+        given = {n: stated.get(n, variables[n].annotation).partition(" = ")[0] for n in read}
         body, onward = [item], f"yield from {call(f'self.{name}', *read)}"
         use: Item = Simple(f"{result} = {onward}" if result else onward)
         if result:
@@ -105,8 +105,8 @@ class _Extraction:
         elif "return" in words:
             answer_whether_it_goes_on(body)
             use = asking(onward, Remark())
-        items[next(n for n, each in enumerate(items) if each is item)] = use
-        self.made.append(Compound(f"def {call(name, 'self', *given)} -> plain.Process", body))
+        items[items.index(item)] = use
+        self.made.append(Def(name, given, "plain.Process", body))
 
     def deep_holds(self) -> None:
         """Move out the holds within a branch, if the method is deep."""
@@ -135,10 +135,10 @@ class _Extraction:
         """Move out a long method's `if`s that set one variable, on each way or for a last visit."""
         method = self._method
         size = length(method.body)
-        if size < _LONG_METHOD or {"while", "for"} & {*_keywords(method)}:
+        if size < _LONG_METHOD or any(map(is_loop, descend(method.body))):
             return
         statements = [*descend([method])]
-        places = {id(each): n for n, each in enumerate(statements)}
+        places = {each: n for n, each in enumerate(statements)}
         mentions: dict[str, list[int]] = defaultdict(list)
         for n, each in enumerate(statements):
             for word in TOKEN.findall(text_of(each)):
@@ -151,7 +151,7 @@ class _Extraction:
             words, names = tokens_of([item]), assigned([item])
             if len(names) != 1 or "yield" not in words or not _JUMPS.isdisjoint(words):
                 continue
-            (name,), (first, *inside) = names, (places[id(each)] for each in descend([item]))
+            (name,), (first, *inside) = names, (places[each] for each in descend([item]))
             if mentions[name][0] < first:
                 continue
             if all(name in assigned(way, nested=False) for way in bodies(item)):
@@ -167,11 +167,6 @@ def _is_endless(item: Item) -> bool:
 
 def _described(hold: Item) -> str:
     """`spare_line`, if the comment on its request is "Get a spare line"."""
-    found = re.fullmatch(
-        r"(?:get|take|capture|seize) (?:an?d?|the) (.*)", hold.remark.beside.lower().strip()
-    )
+    comment = hold.remark.beside.lower().strip()
+    found = re.fullmatch(r"(?:get|take|capture|seize) (?:an?d?|the) (.*)", comment)
     return phrase(found[1]) if found else ""
-
-
-def _keywords(method: Compound) -> Iterator[str]:
-    return (text_of(item).partition(" ")[0] for item in descend(method.body))

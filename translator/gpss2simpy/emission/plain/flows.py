@@ -7,15 +7,11 @@ from . import resource_blocks, routing_blocks, set_blocks  # noqa: F401  they re
 from .arguments import Arguments
 from .blocks import EMITTERS
 from .conditions import drop_idle_tests
-from .counting import Counting
 from .expressions import PlainExpressions
-from .holdings import Holdings
 from .joins import join_copies
 from .refusal import NoPlainForm, Refusals
 from .sources import Source, Timer, as_timer, generate
-from .steps import STRIDE, Arrive, Start
-from .successors import Successors
-from .waking import Waking
+from .steps import STRIDE, Arrive, Start, block_of
 from .writer import Workbench, Writer
 
 _PAUSING = ("SPLIT", "LINK", "ASSEMBLE", "GATHER", "MATCH", "PRIORITY", "TABULATE")
@@ -24,12 +20,7 @@ _PAUSING = ("SPLIT", "LINK", "ASSEMBLE", "GATHER", "MATCH", "PRIORITY", "TABULAT
 class Flows:
     def __init__(self, expressions: PlainExpressions, refusals: Refusals) -> None:
         self._program = program = expressions.program
-        subjects = expressions.subjects
-        successors = Successors(program, subjects)
-        holdings = Holdings(program, subjects, successors)
-        waking = Waking(program, subjects, successors, holdings)
-        counting = Counting(expressions, successors, holdings, waking)
-        self._bench = Workbench(program, expressions, successors, holdings, waking, counting)
+        self._bench = Workbench(expressions)
         self._has_groups = any(block.name == "JOIN" for block in program.blocks)
         self.graph = self._bench.graph
         self.sources: dict[int, Source] = {}
@@ -38,11 +29,11 @@ class Flows:
         self.arguments = Arguments(expressions)
         for block in program.blocks:
             with refusals.within(block):
-                if block.revision or block.name not in (*EMITTERS, "GENERATE"):
-                    raise NoPlainForm(
-                        "a block that changes between runs" if block.revision else block.name
-                    )
-                if block.number in holdings.states:
+                if block.revision:
+                    raise NoPlainForm("a block that changes between runs")
+                if block.name not in EMITTERS and not block.verb.creates:
+                    raise NoPlainForm(block.name)
+                if block.number in self._bench.holdings.states:
                     self._write(Writer(self._bench, block))
 
     def unreached(self) -> list[Instruction]:
@@ -52,22 +43,19 @@ class Flows:
     def carry_what_would_be_lost(self) -> None:
         """Let a process carry what it needs once diverted, and what it may read before setting."""
         graph, expressions = self.graph, self._bench.expressions
-        needs = graph.needs(expressions.variables)
+        variables = expressions.variables
+        starts_at_zero = self._program.dialect.parameters_start_at_zero
+        needs = graph.needs(variables)
         for head in graph.mentioned:
             expressions.carry(needs[head])
-        variables, starts_at_zero = (
-            expressions.variables,
-            self._program.dialect.parameters_start_at_zero,
-        )
         needs = graph.needs(variables, adding_reads=False)
         for step in graph.values():
             if isinstance(step.purpose, Arrive):
                 unset = {name for name in needs[step.ways[0]] if variables[name].is_decks}
                 unset -= {*filter(self.arguments.is_never_set, unset)}
                 step.purpose.arguments = frozenset(self.arguments.among({*variables}))
-                expressions.carry(
-                    {n for n in unset if not (starts_at_zero and variables[n].initial)}
-                )
+                unset -= {name for name in unset if starts_at_zero and variables[name].initial}
+                expressions.carry(unset)
 
     def simplify(self) -> None:
         self.graph.tidy(self.sources)
@@ -83,14 +71,13 @@ class Flows:
 
     def _forget_idle_results(self) -> None:
         """What only MARK, SELECT or COUNT stores, and nothing reads, is not kept for visits."""
-        variables, blocks = self._bench.expressions.variables, self._program.blocks
-        wanted = set[str]()
+        variables, wanted = self._bench.expressions.variables, set[str]()
         for number, step in self.graph.items():
-            is_result = blocks[number // STRIDE - 1].name in ("MARK", "SELECT", "COUNT")
+            is_result = block_of(self._program, number).name in ("MARK", "SELECT", "COUNT")
             wanted |= step.reads | step.adds | (set() if is_result else step.writes)
             wanted |= {step.purpose.serial} if isinstance(step.purpose, Start) else set()
         for name in variables.keys() - wanted:
-            variables[name] = variables[name]._replace(is_decks=False)
+            variables[name].is_decks = False
 
     def _write(self, writer: Writer) -> None:
         block = writer.block
@@ -98,11 +85,8 @@ class Flows:
             self.sources[block.number * STRIDE] = generate(writer)
         else:
             self._count_entry(writer)
-            changes_counts = bool(self._bench.counting.changed_by(block))
-            if self._bench.waking.is_overtaken(block, changes_counts) and not self._only_ends(
-                block
-            ):
-                writer.closing.append("yield self.higher_first()")
+            if not self._only_ends(block):
+                writer.give_way_after(block, bool(self._bench.counting.changed_by(block)))
             EMITTERS[block.name](writer)
         if writer.is_open:
             writer.go(block.number + 1)
@@ -125,12 +109,11 @@ class Flows:
     def _only_ends(self, block: Instruction) -> bool:
         """Whether the process does nothing more that another could notice."""
         bench, following = self._bench, self._program.block(block.number + 1)
-        if following is None or bench.successors.own(block) != [following.number]:
+        if following is None or not following.verb.ends or "count" in following:
             return False
         state = bench.holdings.states.get(following.number)
         return (
-            following.verb.ends
-            and "count" not in following
+            bench.successors.own(block) == [following.number]
             and not (bench.counting.changed_by(following) or self._has_groups)
             and not (bench.holdings.diverters or state is None or state.owned)
             and not bench.expressions.findings.carries_all

@@ -9,7 +9,6 @@ from math import inf
 
 from ...checking.cells import writes
 from ...checking.program import Instruction, Program
-from ...language.snas import CLASSES
 from ...syntax import nodes
 from ...syntax.nodes import Expression
 from .subjects import Subject, Subjects
@@ -145,10 +144,9 @@ class Holdings:
                 return True
             case nodes.Name(name):
                 return name not in self._program.changing
-            case nodes.Sna(family, of) if of and family != "MP":
+            case nodes.Sna(family, of, entity="parameter") if of and family != "MP":
                 key = self._subjects.key(of)
                 cells = (cell for kind, cell, _ in writes(block) if kind == "parameter")
                 is_kept = not {key, None} & set(map(self._subjects.key, cells))
-                is_own = CLASSES[family].entity == "parameter" and key is not None
-                return is_own and is_kept and not self._others_set_parameters
+                return key is not None and is_kept and not self._others_set_parameters
         return False

@@ -4,29 +4,26 @@ from __future__ import annotations
 
 import re
 
-from ...python.code import Item, Remark, Simple, bodies, set_text, text_of
+from ...python.code import call
+from ...python.statements import Def, Item, Remark, Simple, set_text, text_of
 from .likeness import TOKEN, tokens_of, users_by_word
 
 
-def inline_formulas(formulas: list[Item], setup: list[Item], others: list[Item]) -> None:
+def inline_formulas(formulas: list[Def], setup: list[Item], others: list[Item]) -> None:
     """`formulas` are the methods of variables and procedures, and `others` all further code."""
     users = users_by_word([*setup, *formulas, *others])
     for method in [*formulas]:
-        heading = re.fullmatch(r"def (\w+)\(self(.*)\) -> \w+", text_of(method))
-        body = [item for each in bodies(method) for item in each]
-        if not heading or len(body) != 1 or not text_of(body[0]).startswith("return "):
+        body, arguments = method.body, method.parameters
+        if len(body) != 1 or not text_of(body[0]).startswith("return "):
             continue
-        name, value = f"self.{heading[1]}", text_of(body[0]).removeprefix("return ")
-        arguments = re.findall(r"(\w+): ", heading[2])
-        calling, uses = f"{name}({', '.join(arguments)})", users.get(name, [])
+        name, value = f"self.{method.name}", text_of(body[0]).removeprefix("return ")
+        calling, uses = call(name, *arguments), users.get(name, [])
         if not uses or any(text_of(u).count(calling) != tokens_of([u]).count(name) for u in uses):
             continue
         if re.fullmatch(r"[\d.]+", value) and not arguments:
             setup.insert(0, Simple(f"{name} = {value}", method.remark))
             value = name
-        elif len(uses) == 1 and _adds_nothing(
-            heading[1], arguments, value, text_of(uses[0]), calling
-        ):
+        elif len(uses) == 1 and _adds_nothing(method, value, text_of(uses[0]), calling):
             own = uses[0].remark
             beside = own.beside or method.remark.beside
             uses[0].remark = Remark(own.above, beside, own.origins + method.remark.origins)
@@ -36,10 +33,10 @@ def inline_formulas(formulas: list[Item], setup: list[Item], others: list[Item])
             continue
         for use in uses:
             set_text(use, text_of(use).replace(calling, value))
-        formulas[:] = [each for each in formulas if each is not method]
+        formulas.remove(method)
 
 
-def _adds_nothing(name: str, arguments: list[str], value: str, use: str, calling: str) -> bool:
+def _adds_nothing(method: Def, value: str, use: str, calling: str) -> bool:
     """Whether the one use stores it in a variable of the same name, or it only sums its arguments."""
     store = re.fullmatch(rf"([\w.]+)(?:: \w+)? [-+]?= {re.escape(calling)}", use)
-    return store is not None and (store[1] == name or value == " + ".join(arguments))
+    return store is not None and (store[1] == method.name or value == " + ".join(method.parameters))

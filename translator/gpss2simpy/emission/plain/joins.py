@@ -5,12 +5,12 @@ In GPSS whichever comes first goes on, so this holds only where nothing could te
 
 from __future__ import annotations
 
-from ...checking.program import Instruction
 from ...checking.references import uses_of
-from ...python.code import Simple, integer
+from ...python.code import integer
+from ...python.statements import Simple
 from ...syntax import nodes
 from .holdings import TAKING
-from .steps import STRIDE, Assemble, Graph, Start, Step
+from .steps import Assemble, Graph, Start, Step, block_of
 from .writer import Workbench
 
 _TELLING_BLOCKS = ("JOIN", "ADOPT", "DISPLACE", "GATHER", "MATCH")
@@ -44,21 +44,16 @@ def _can_tell(bench: Workbench) -> bool:
 def _is_one_generation(bench: Workbench, first: int, meeting: int, splits: list[int]) -> bool:
     """Whether the family has no other members, and its survivor has nothing of its own."""
     graph, (starts, _) = bench.graph, _starts(bench.graph, first)
-
-    def block_of(number: int) -> Instruction:
-        return bench.program.blocks[number // STRIDE - 1]
-
+    assemble = block_of(bench.program, meeting)
     others = graph.reached_from(number for number in splits if number not in starts)
-    afterwards = graph.reached_from(graph[meeting].ways[1:])
-    state = bench.holdings.states[block_of(meeting).number]
+    afterwards = graph.reached_from(graph[meeting].ways[1:]) - {meeting}
+    state = bench.holdings.states[assemble.number]
     return (
         first not in others
         and state.priority is not None
         and not state.owned
-        and not bench.counting.changed_by(block_of(meeting))
-        and not any(
-            block_of(number).name in _TELLING_AFTERWARDS for number in afterwards - {meeting}
-        )
+        and not bench.counting.changed_by(assemble)
+        and not any(block_of(bench.program, n).name in _TELLING_AFTERWARDS for n in afterwards)
     )
 
 

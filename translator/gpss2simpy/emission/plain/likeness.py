@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from copy import deepcopy
 from os.path import commonprefix
 from typing import NamedTuple
 
-from ...python.code import Item, Remark, bodies, descend, set_text, text_of
-from ...syntax import nodes
+from ...python.statements import Item, Remark, bodies, descend, origins_of, set_text, text_of
 from .expressions import PlainExpressions
 
 STAND_IN = "\x01"
@@ -58,8 +57,15 @@ _ROLES = {
 """What an argument is called, by the code around its place `@`."""
 
 
-def tokens_of(items: list[Item]) -> list[str]:
+def tokens_of(items: Iterable[Item]) -> list[str]:
     return [token for item in descend(items) for token in TOKEN.split(text_of(item))]
+
+
+def set_tokens(items: list[Item], tokens: list[str]) -> None:
+    """Put others in the places of `tokens_of` these statements."""
+    rest = iter(tokens)
+    for item in descend(items):
+        set_text(item, "".join(next(rest) for _ in TOKEN.split(text_of(item))))
 
 
 def users_by_word(items: list[Item]) -> dict[str, list[Item]]:
@@ -106,12 +112,11 @@ class Likeness:
         self._variables = expressions.variables
         self.kinds: dict[str, str] = {}
         """For each token that may become an argument, a key of `_ARGUMENTS`."""
-        subjects = expressions.subjects
+        stock = expressions.stock_resources()
         for (kind, key), name in expressions.handles.items():
-            node = nodes.Name(key) if isinstance(key, str) else nodes.Number(key)
-            if kind == "storage" and subjects.is_pool(subjects.subject(kind, node)):
+            if expressions.subjects.is_pool_key(kind, key):
                 self.kinds[name] = "pool"
-            elif kind in ("facility", "storage") and name not in expressions.beyond_stock:
+            elif name in stock:
                 self.kinds[name] = "resource"
             elif kind in _ARGUMENTS:
                 self.kinds[name] = kind
@@ -149,28 +154,21 @@ class Likeness:
         values = [[each[places[0]] for places in differences] for each in every]
         for places, own in zip(differences, zip(*values, strict=True), strict=True):
             at = places[0]
-            around = "".join(
-                [*every[0][max(at - 12, 0) : at], "@", *every[0][at + 1 : at + 8], " "]
-            )
-            wish, annotation = self._argument(own, around)
+            before, after = every[0][max(at - 12, 0) : at], every[0][at + 1 : at + 8]
+            wish, annotation = self._argument(own, "".join([*before, "@", *after, " "]))
             if wish == "chance":
                 wish = _subject_of_chance(copies, at) + wish
             if wish == "duration" and "service_time" in variables:
                 wish = f"{_held_at(tokens, at)}_time"
             stem, ending = _common_parts(own)
-            wishes = [
-                wish,
-                *filter(str.isalpha, (ending, stem)),
-                *(f"{wish}_{n + 2}" for n in range(len(tokens))),
-            ]
+            numbered = (f"{wish}_{n + 2}" for n in range(len(tokens)))
+            wishes = [wish, *filter(str.isalpha, (ending, stem)), *numbered]
             names = map(self._variables.spare, wishes)
             name = next(name for name in names if name not in tokens and name not in taken)
             variables[name] = annotation
             for place in places:
                 tokens[place] = name
-        rest = iter(tokens)
-        for item in descend(body):
-            set_text(item, "".join(next(rest) for _ in TOKEN.split(text_of(item))))
+        set_tokens(body, tokens)
         return General(body, variables, values, _share_remarks(copies, body))
 
     def _argument(self, values: Sequence[str], around: str) -> tuple[str, str]:
@@ -204,9 +202,8 @@ def _subject_of_chance(copies: Sequence[list[Item]], place: int) -> str:
     words = set()
     for copy in copies:
         owners = [item for item in descend(copy) for _ in TOKEN.split(text_of(item))]
-        found = re.fullmatch(
-            r"[\d. ]+% (?:need|are|is) ([a-z]{4,})", owners[place].remark.beside.lower().strip()
-        )
+        comment = owners[place].remark.beside.lower().strip()
+        found = re.fullmatch(r"[\d. ]+% (?:need|are|is) ([a-z]{4,})", comment)
         words.add(f"{found[1]}_" if found else "")
     return words.pop() if len(words) == 1 else ""
 
@@ -219,8 +216,7 @@ def _share_remarks(copies: Sequence[list[Item]], body: list[Item]) -> list[Remar
         words = [set(re.findall(r"\w+", remark.beside.lower())) for remark in remarks]
         fewest, shortest = min(zip(words, remarks, strict=True), key=lambda pair: len(pair[0]))
         is_common = bool(fewest) and all(fewest <= each for each in words)
-        origins = [line for remark in remarks for line in remark.origins]
-        kept.remark = Remark([], shortest.beside * is_common, origins)
+        kept.remark = Remark([], shortest.beside * is_common, origins_of(items))
         for whole, remark in zip(own, remarks, strict=True):
             whole.above += remark.above
             whole.origins += remark.origins

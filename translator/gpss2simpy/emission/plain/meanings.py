@@ -6,11 +6,11 @@ from collections import defaultdict
 
 from ...checking.program import Instruction, Key, Program
 from ...checking.references import Use, uses_of
-from ...language.library import LIBRARY
 from ...language.verbs import ENTITY_KINDS
 from ...python.comments import prose
 from ...syntax import nodes
-from .subjects import Subjects
+from ..expressions import is_draw
+from .subjects import Subjects, is_plain_assign, selector
 from .value_names import is_dull
 
 _STATEFUL = ("facility", "storage", "queue", "switch", "savevalue")
@@ -70,12 +70,11 @@ def _entity_holders(
     others: dict[Key | None, int] = defaultdict(int)
     for use in uses:
         node, block = use.node, use.instruction
-        if use.role in _HELD and isinstance(node, nodes.Sna) and node.family == "P" and node.of:
-            kinds[subjects.key(node.of)].add(use.role)
-            others[subjects.key(node.of)] -= 1  # its `of` is the next use
+        if use.role in _HELD and (parameter := selector(node)):
+            kinds[subjects.key(parameter)].add(use.role)
+            others[subjects.key(parameter)] -= 1  # that is the next use
         elif use.role == "parameter":
-            is_set = block.name == "ASSIGN" and not block.sign and len(block.operands) == 2
-            if is_set and node is block["parameter"]:
+            if is_plain_assign(block) and node is block["parameter"]:
                 given[subjects.key(node)].add(block["value"])
             else:
                 others[subjects.key(node)] += 1
@@ -111,9 +110,8 @@ def _short_conditions(program: Program, uses: list[Use]) -> set[Instruction]:
         found = [*nodes.walk(command["formula"])]
         snas = [node for node in found if isinstance(node, nodes.Sna)]
         is_plain = all(node.entity in _STATEFUL and program.key(node.of) for node in snas)
-        return (
-            is_plain and len(snas) <= 2 and not any(isinstance(node, nodes.Call) for node in found)
-        )
+        has_call = any(isinstance(node, nodes.Call) for node in found)
+        return is_plain and len(snas) <= 2 and not has_call
 
     return {
         command
@@ -146,9 +144,8 @@ def _entity_functions(program: Program, uses: list[Use]) -> dict[Key | None, str
             roles[program.key(use.node.of)].add(use.role)
         elif use.role == "function" and use.node in use.instruction.operands.values():
             roles[program.key(use.node)].add("number")
-    if None in roles or any(
-        b.keyword("class") or b.keyword("mode") == "FN" for b in program.blocks
-    ):
+    reads_by_number = (b.keyword("class") or b.keyword("mode") == "FN" for b in program.blocks)
+    if None in roles or any(reads_by_number):
         return {}
 
     def only_names(function: Instruction) -> bool:
@@ -176,11 +173,8 @@ def _seeds_from_names(program: Program) -> tuple[bool, bool]:
     streams = {*program.used["stream"], *program.dialect.streams.values()} - {0}
     for each in (*program.blocks, *program.commands):
         for use in uses_of(each):
-            node = use.node
-            draws = (
-                isinstance(node, nodes.Call) and node.name in LIBRARY and LIBRARY[node.name].draws
-            )
-            for stream in nodes.children(node)[:1] if draws else [node] * (use.role == "stream"):
+            if is_draw(use.node) or use.role == "stream":
+                stream = nodes.children(use.node)[0] if is_draw(use.node) else use.node
                 streams.add(int(stream.value) if isinstance(stream, nodes.Number) else "any")
     is_seeded = is_late = has_run = False
     for command in program.all_commands():

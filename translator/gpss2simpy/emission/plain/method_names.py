@@ -8,13 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from keyword import iskeyword
 
-from ...checking.program import Instruction, Program
+from ...checking.program import Instruction
 from ...python.comments import prose
-from ...python.identifiers import Identifiers, base_name
+from ...python.identifiers import base_name
 from ...syntax import nodes
 from ..arrival_names import arrival_names, place_of
+from ..expressions import Expressions
 from .flows import Flows
-from .steps import STRIDE
+from .steps import block_of
 
 _ARRIVING = re.compile(r"^to_|_(arriv\w*|comes?|enters?|approach(es)?|flow|\d+)$")
 _DULL_LABEL = re.compile(r"(beg|begin|start|gen|met|metka|lab|label|lbl?|blk|[blmn])_?\d*")
@@ -24,17 +25,16 @@ _NEARBY = 6
 
 
 class MethodNames:
-    def __init__(
-        self, program: Program, identifiers: Identifiers, flows: Flows, heads: Iterable[int]
-    ) -> None:
+    def __init__(self, expressions: Expressions, flows: Flows, heads: Iterable[int]) -> None:
         """`heads` are the sources that have a method of their own."""
-        self._program, self._identifiers, self._flows = program, identifiers, flows
+        program = self._program = expressions.program
+        self._identifiers, self._flows = expressions.identifiers, flows
         self._arrivals = arrival_names(program)
         self._given: dict[int, str] = {}
         self._nouns = "|".join(sorted(filter(str.isalpha, self._arrivals.values())))
         self._twins: dict[str, list[int]] = defaultdict(list)
         for head in {*heads} - flows.timers.keys():
-            block = program.blocks[head // STRIDE - 1]
+            block = block_of(program, head)
             insort(self._twins[self._arrival(block, "")[-1]], block.number)
         self._kinds = [name for block in program.blocks for name in self._kind_of_arrival(block)]
 
@@ -44,7 +44,7 @@ class MethodNames:
         return self._given[head]
 
     def _choose(self, head: int) -> str:
-        block = self._program.blocks[head // STRIDE - 1]
+        block = block_of(self._program, head)
         label = "" if _DULL_LABEL.fullmatch(base_name(block.source.label)) else block.source.label
         if head in self._flows.timers:
             wishes = self._timer(head, label)
@@ -69,9 +69,7 @@ class MethodNames:
         following = self._program.block(block.number + 1) or block
         if following.name == "TABULATE" and isinstance(table := following["table"], nodes.Name):
             then = self._program.block(block.number + 2) or block
-            return [
-                "record_tables" if then.name == "TABULATE" else f"record_{base_name(table.name)}"
-            ]
+            return [f"record_{'tables' if then.name == 'TABULATE' else base_name(table.name)}"]
         if hint.startswith("to_") and _DULL_LABEL.fullmatch(_ARRIVING.sub("", hint)):
             if following.name == "SPLIT":
                 return ["source"]
@@ -97,9 +95,8 @@ class MethodNames:
     def _shared_by_kinds(self, block: Instruction, label: str) -> str:
         """`serve_ship`, for blocks that small ships only share, although their label is SMALL."""
         own = [name for name in self._kinds if name.startswith(f"{label}_")]
-        return (
-            f"serve_{own[0].partition('_')[2]}" if own and not self._kind_of_arrival(block) else ""
-        )
+        is_shared = own and not self._kind_of_arrival(block)
+        return f"serve_{own[0].partition('_')[2]}" if is_shared else ""
 
     def _kind_of_arrival(self, block: Instruction) -> list[str]:
         """`small_ship`, where ships arrive and the comment above speaks of small ships."""
@@ -126,7 +123,7 @@ class MethodNames:
         if self.ends_run(head):
             return ["at_the_end"]
         is_once = self._flows.timers[head].limit == 1
-        titles = prose(self._program.blocks[head // STRIDE - 1].source.above)[-1:]
+        titles = prose(block_of(self._program, head).source.above)[-1:]
         said = [found[0].replace(" ", "_") for t in titles if (found := _PERIODIC.match(t.lower()))]
         return [base_name(label)] * bool(label) + said + ["once" if is_once else "each_period"]
 

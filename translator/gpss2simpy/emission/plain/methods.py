@@ -6,21 +6,9 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from ...checking.program import Program
-from ...flow.graph import GoTo
-from ...python.code import (
-    Compound,
-    Item,
-    Remark,
-    Simple,
-    bodies,
-    call,
-    has_code,
-    literal,
-    method_name,
-    returning,
-)
-from ..commands import trace
+from ...flow.graph import heads_reached
+from ...python.code import call, literal
+from ...python.statements import Def, Item, Remark, Simple, has_code, returning, trace
 from ..recorded import source_label
 from .commenting import with_questions_answered, without_stray_comments
 from .expressions import PlainExpressions
@@ -31,7 +19,7 @@ from .method_names import MethodNames
 from .near_copies import NearCopies
 from .rolling import roll_up_stages, roll_up_tests
 from .sources import Source
-from .statements import BARE_RETURN, Method, steps_in, walk
+from .statements import BARE_RETURN, Method
 from .steps import Start
 from .structuring import structured
 from .tidying import (
@@ -51,27 +39,20 @@ _MANY = 3
 
 
 class Methods:
-    def __init__(self, program: Program, expressions: PlainExpressions, flows: Flows) -> None:
-        self._expressions = expressions
-        self._program, self._flows, self._graph = program, flows, flows.graph
+    def __init__(self, expressions: PlainExpressions, flows: Flows) -> None:
+        self._expressions, self._flows, self._graph = expressions, flows, flows.graph
         self._variables = expressions.variables
         starts = (step.purpose for step in self._graph.values())
         copies = {start.head for start in starts if isinstance(start, Start)}
         others = (flows.sources[entry] for entry in flows.sources.keys() - flows.timers.keys())
-        self._has_many_regular_sources = (
-            sum(each.regular_time() is not None for each in others) >= _MANY
-        )
+        self._regular_sources = sum(each.regular_time() is not None for each in others)
         self._alike = self._sources_alike()
-        self._names = MethodNames(program, expressions.identifiers, flows, self._alike.values())
+        self._names = MethodNames(expressions, flows, self._alike.values())
         self._graph.tidy(entries := {*self._alike.values(), *copies, *self._graph.mentioned})
         self._trees = structured(self._graph, entries, self._variables)
         self._needs = self._graph.needs(self._variables)
-        self._leads_to = {
-            head: {
-                p.target for p in walk(tree) if isinstance(p, GoTo) and isinstance(p.target, int)
-            }
-            for head, tree in self._trees.items()
-        }
+        self._leads_to = {head: heads_reached(tree) for head, tree in self._trees.items()}
+        self._written: dict[int, Def] = {}
         self._generators: set[int] = set()
         self._circling = set(self._trees)
         """The methods from which a process can go round among methods. They return the next one."""
@@ -103,7 +84,7 @@ class Methods:
         self._generators |= self._circling
 
     def _waits(self, head: int) -> bool:
-        steps = steps_in(self._graph, self._trees[head])
+        steps = self._graph.steps_in(self._trees[head])
         delegates = (self._leads_to[head] - self._circling) & self._generators
         return bool(delegates) or any(step.waits for step in steps)
 
@@ -121,92 +102,83 @@ class Methods:
     def flow(self, head: int, instead: dict[str, str]) -> list[str]:
         if not self._waits(head):  # a call would run it at once
             return [self.method(head), *self._given(head, instead)]
-        flow = self._call(head, instead)
-        return [call("plain.follow", flow) if head in self._circling else flow]
+        return [self._followed(head, self._call(head, instead))]
+
+    def _followed(self, head: int, flow: str) -> str:
+        return call("plain.follow", flow) if head in self._circling else flow
 
     def _launch(self, head: int) -> str:
         """A source's own arrivals leave the method's arguments at their defaults."""
         if not self._waits(head):
             return call("self.arrive", self.method(head))
-        flow = call(self.method(head))
-        return call(
-            "self.env.process", call("plain.follow", flow) if head in self._circling else flow
-        )
+        return call("self.env.process", self._followed(head, call(self.method(head))))
 
     def continuation(self, head: int, has_more: bool) -> list[Item]:
         flow = self._call(head, {})
         if head in self._circling:
             return [*[Simple("self.keep_for_visits()")] * has_more, Simple(returning(flow))]
-        return [
-            Simple(f"yield from {flow}" if head in self._generators else flow),
-            Simple(BARE_RETURN),
-        ]
+        text = f"yield from {flow}" if head in self._generators else flow
+        return [Simple(text), Simple(BARE_RETURN)]
 
     # Output
 
-    def starts(self) -> tuple[list[Item], list[Item]]:
+    def write(self) -> tuple[list[Item], list[Def]]:
         """The statements that set the model going, and all methods of the blocks."""
-        starts: list[Simple] = []
-        methods: list[Item] = []
-        flows: dict[int, Compound] = {}
-        started: list[tuple[Simple, Source, int]] = []
+        starts: dict[int, Simple] = {}
+        methods: list[Def] = []
         for entry in sorted({*self._trees, *self._alike}):
-            source, head = self._flows.sources.get(entry), self._alike.get(entry, entry)
-            if source is not None and (text := self._in_one_call(source, head)):
-                starts.append(
-                    Simple(text, replace(source.remark(), above=source.block.source.above))
-                )
-                started.append((starts[-1], source, head))
-                if head in self._flows.timers and not self._graph[head].ways:
-                    continue
-            elif source is not None:
-                name = self._names.source(entry, head)
-                remark = Remark(source.block.source.above, "", source.remark().origins)
-                heading = f"def {name}(self) -> plain.Process"
-                methods.append(Compound(heading, source.body(self._launch(head)), remark))
-                trace(methods[-1:], remark.origins)
-                text = call(
-                    "self.add_source", f"self.{name}", self.method(head), **source.keywords()
-                )
-                starts.append(Simple(text, Remark(origins=remark.origins)))
-                started.append((starts[-1], source, head))
-            if head == entry:
-                flows[head] = self._method(head)
-                methods.append(flows[head])
-        without_stray_comments(methods)
-        roll_up_tests(methods, self._expressions)
-        returning_nothing = [body for head, body in flows.items() if head not in self._circling]
-        shared = NearCopies(self._expressions, returning_nothing).merge()
-        heads = sorted(flows.keys() & self._alike.values())
-        firsts = [flows[head] for head in heads if not self._needs[head]]
-        users = users_by_word([*starts, *methods])
-        gone = {id(method) for method in firsts if without_forwarder(method, users)}
-        methods = [each for each in methods if id(each) not in gone]
-        for own in returning_nothing:
-            with_chances_as_two_ways(own.body)
-        shared += flatten([*returning_nothing, *shared], self._expressions)
-        roll_up_stages([*returning_nothing, *shared], self._expressions)
-        with_questions_answered([*methods, *shared], self._expressions.failures)
-        for method in (*methods, *shared):
-            name_inner_requests([method], {*tokens_of([method])})
-        for head in heads:
-            self._give_defaults(flows[head], head)
-        for start, source, head in started:
+            head = self._alike.get(entry, entry)
+            if entry in self._alike:
+                starts[entry] = self._start(entry, methods)
+            if head == entry and (head not in self._flows.timers or self._graph[head].ways):
+                self._written[head] = self._method(head)
+                methods.append(self._written[head])
+        methods = self._polished(methods, [*starts.values()])
+        for entry, start in starts.items():
+            source, head = self._flows.sources[entry], self._alike[entry]
             self._flows.arguments.taken[source.block.number] = self._needs[head]
-            self._label(start, source, head in flows and self.method(head))
-        onward = {id(body) for head, body in flows.items() if head not in self._alike}
-        methods.sort(key=lambda method: id(method) in onward)
-        return [*starts], _callers_first([*methods, *shared])
+            self._label(start, source, head)
+        return [*starts.values()], methods
 
-    def _give_defaults(self, method: Compound, head: int) -> None:
-        for name in self._needs[head]:
-            default = self._flows.arguments.default(name)
-            method.heading = re.sub(rf"\b{name}: [^,)]+", rf"\g<0> = {default}", method.heading)
+    def _start(self, entry: int, methods: list[Def]) -> Simple:
+        """The statement that starts a source. Its method for arrivals, if any, joins `methods`."""
+        source, head = self._flows.sources[entry], self._alike[entry]
+        above, origins = source.block.source.above, source.remark().origins
+        if text := self._in_one_call(source, head):
+            return Simple(text, replace(source.remark(), above=above))
+        name, body = self._names.source(entry, head), source.body(self._launch(head))
+        methods.append(Def(name, {}, "plain.Process", body, Remark(above)))
+        trace(methods[-1:], origins)
+        text = call("self.add_source", f"self.{name}", self.method(head), **source.keywords())
+        return Simple(text, Remark(origins=origins))
 
-    def _label(self, start: Simple, source: Source, method: str | bool) -> None:
+    def _polished(self, methods: list[Def], starts: list[Item]) -> list[Def]:
+        """The methods after the passes that work across them, with those that these add."""
+        expressions, written = self._expressions, self._written
+        returning_nothing = [each for head, each in written.items() if head not in self._circling]
+        firsts = {head: each for head, each in written.items() if head in self._alike}
+        without_stray_comments(methods)
+        roll_up_tests(methods, expressions)
+        added = NearCopies(expressions, returning_nothing).merge()
+        users = users_by_word([*starts, *methods])
+        for head, method in firsts.items():
+            if not self._needs[head] and without_forwarder(method, users):
+                methods.remove(method)
+        for method in returning_nothing:
+            with_chances_as_two_ways(method.body)
+        added += flatten([*returning_nothing, *added], expressions)
+        roll_up_stages([*returning_nothing, *added], self._variables)
+        with_questions_answered([*methods, *added], expressions.failures)
+        for method in (*methods, *added):
+            name_inner_requests([method], {*tokens_of([method])})
+        onward = {*written.values()} - {*firsts.values()}
+        return _callers_first([*sorted(methods, key=onward.__contains__), *added])
+
+    def _label(self, start: Simple, source: Source, head: int) -> None:
         """Add the source's key in `sources`, unless the name of its method gives that."""
         label = source_label(source.block)
-        is_given = method and f"SELF.{label}" == str(method).upper()
+        method = self.method(head) if head in self._written else ""
+        is_given = f"SELF.{label}" == method.upper()
         if not (is_given and re.search(rf"(\(|, ){method}[,)]", start.text)):
             start.text = f"{start.text.removesuffix(')')}, label={literal(label)})"
 
@@ -217,16 +189,14 @@ class Methods:
         if head in self._flows.timers:
             return self._timer(source, head)
         if source.is_population:
-            return call(
-                "self.populate", self.method(head), None if is_single else limit, priority=priority
-            )
+            count = None if is_single else limit
+            return call("self.populate", self.method(head), count, priority=priority)
         if time and is_single:
             return call("self.populate", self.method(head), at=time, priority=priority)
         if times := source.bounded_times():
-            return call(
-                "self.every", times.pop("gap"), self.method(head), **times, priority=priority
-            )
-        if time and (self._has_many_regular_sources or not self._waits(head)):
+            gap = times.pop("gap")
+            return call("self.every", gap, self.method(head), **times, priority=priority)
+        if time and (self._regular_sources >= _MANY or not self._waits(head)):
             return call("self.every", time, self.method(head), priority=priority)
         return ""
 
@@ -238,7 +208,7 @@ class Methods:
         stated = None if count == 1 else count
         return call("self.end_after", length, then, count=stated, priority=priority, limit=limit)
 
-    def _method(self, head: int) -> Compound:
+    def _method(self, head: int) -> Def:
         body = Method(head, self._graph, self._variables, self._needs, self).body(self._trees[head])
         is_generator = head in self._generators
         result = "plain.Process" if is_generator else "None"
@@ -250,20 +220,21 @@ class Methods:
         with_short_retests(body)
         if not has_code(body):
             body.append(Simple("pass", Remark(beside="the process just ends")))
-        names = self._variables.in_order(self._needs[head])
-        given = (f"{name}: {self._variables[name].annotation}" for name in names)
-        return Compound(f"def {call(self._names.method(head), 'self', *given)} -> {result}", body)
+        given = self._variables.as_parameters(self._needs[head])
+        for name in given if head in self._alike else ():  # only a recorded arrival brings it
+            given[name] += f" = {self._flows.arguments.default(name)}"
+        return Def(self._names.method(head), given, result, body)
 
 
-def _callers_first(methods: list[Item]) -> list[Item]:
+def _callers_first(methods: list[Def]) -> list[Def]:
     """A method that stands among its callers goes after the last of them."""
-    places: dict[int, tuple[int, ...]] = {id(method): (n,) for n, method in enumerate(methods)}
-    callers: dict[str, list[Item]] = defaultdict(list)
+    places: dict[Def, tuple[int, ...]] = {method: (n,) for n, method in enumerate(methods)}
+    callers: dict[str, list[Def]] = defaultdict(list)
     for method in methods:
-        for word in {*tokens_of(bodies(method)[0])}:
+        for word in {*tokens_of(method.body)}:
             callers[word].append(method)
     for turn, method in enumerate(methods):
-        theirs = [places[id(each)] for each in callers[f"self.{method_name(method)}"]]
-        if theirs and min(theirs) < places[id(method)] < max(theirs):
-            places[id(method)] = (*max(theirs), -turn)
-    return sorted(methods, key=lambda method: places[id(method)])
+        theirs = [places[each] for each in callers[f"self.{method.name}"]]
+        if theirs and min(theirs) < places[method] < max(theirs):
+            places[method] = (*max(theirs), -turn)
+    return sorted(methods, key=places.__getitem__)

@@ -4,36 +4,35 @@ from __future__ import annotations
 
 import re
 from copy import deepcopy
-from pathlib import PurePath
 from textwrap import wrap
 
 from simpy_gpss import plain
 
 from ...checking.program import Program
-from ...python.code import (
+from ...python.code import literal
+from ...python.identifiers import Identifiers
+from ...python.statements import (
     INDENT,
     WIDTH,
-    Assignment,
     Compound,
+    Def,
     Item,
     Remark,
     Simple,
     assignment,
-    call,
-    has_code,
-    literal,
-    returns,
+    assignments,
+    render,
     text_of,
     wrapped,
 )
-from ...python.identifiers import Identifiers, class_name
-from ..control import ControlProgram
+from ..control import actions_of
 from ..file import (
     Translation,
     annotate_early_uses,
     class_attributes,
-    file_of,
     handles,
+    model_class,
+    model_name,
     opening_set_aside,
     procedure_numbers,
     translation,
@@ -62,7 +61,7 @@ _TYPES = {
 
 def emit(program: Program) -> Translation:
     """The program as a plain file. Raises DeckError for the statements that have no plain form."""
-    name = program.class_name or class_name(PurePath(program.deck.file).stem)
+    name = model_name(program)
     name += "Deck" * (name in (LABELS, RECORD_CLASS, "IntEnum", "NamedTuple", "ClassVar"))
     meanings, findings, before = Meanings(program), Findings(), None
     record = find_record(program, meanings)
@@ -74,49 +73,38 @@ def emit(program: Program) -> Translation:
         expressions = kind(program, identifiers, meanings, record, findings)
         with opening_set_aside(program):
             members = _members(program, expressions)
-    main = Compound('if __name__ == "__main__"', [Simple(f"{name}.main()")])
-    items = [
-        *_labels(expressions),
-        *_record(expressions),
-        Compound(f"class {name}(plain.Model)", members),
-        main,
-    ]
-    return translation(program, items)
+    items = _labels(expressions) + _record(expressions) + model_class(name, "plain.Model", members)
+    return translation(program, [*render(items)])
 
 
 def with_verdict(program: Program, written: Translation, verdict: str) -> Translation:
     """The same file, whose docstring ends with how its figures compare."""
-    return file_of(program, written.draft, wrap(f"Its figures are {verdict}", 88))
+    return translation(program, written.draft, wrap(f"Its figures are {verdict}", WIDTH))
 
 
 def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
     refusals = Refusals()
     flows = Flows(expressions, refusals)
     commands = PlainCommands(expressions, refusals)
-    early, late = commands.split()
     setup = procedure_numbers(program) if commands.numbers_names else []
-    setup += commands.setup(early)
+    setup += commands.setup()
     actions: list[Item] = []
-    for command in late[:1]:  # IF and DO are written by the control program itself
+    for command in commands.late[:1]:  # IF and DO are written by the control program itself
         with refusals.within(command), expressions.detached():
-            actions = (
-                ControlProgram(commands, late).emit() if program.cards else commands.actions(late)
-            )
+            actions = actions_of(commands)
     refusals.check()
     flows.carry_what_would_be_lost()
     flows.simplify()
-    starts, methods = Methods(program, expressions, flows).starts()
-    made = handles(program, expressions, commands.assigned)
-    setup += sorted(made, key=_place_in_setup)
+    starts, methods = Methods(expressions, flows).write()
+    setup += sorted(handles(expressions, commands.assigned), key=_place_in_setup)
     setup += [Simple(f"{counter} = self.counter()") for counter in expressions.counters.values()]
     if not expressions.findings.numbers_matter and not commands.numbers_names:
         _define_functions_first(setup, expressions)
     setup += expressions.data
     inline_formulas(commands.methods, setup, [*starts, *methods, *actions])
     move_records_to_setup(setup, methods, expressions.identifiers)
-    build_tables_in_setup(
-        setup, [*starts, *commands.methods, *methods, *actions], commands.parameters, expressions
-    )
+    others = [*starts, *commands.methods, *methods, *actions]
+    build_tables_in_setup(setup, others, commands.parameters, expressions)
     annotate_early_uses(setup, expressions, lambda kind: _TYPES.get(kind, "Value"))
     _annotate_stock_resources(setup, expressions)
 
@@ -126,22 +114,16 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
         *class_attributes(expressions),
         *_deck_names(commands, methods),
         *flows.arguments.statement(),
-        Compound(
-            f"def {call('setup', 'self', *commands.signature())} -> None",
-            setup + starts,
-        ),
+        Def("setup", commands.signature(), "None", setup + starts),
         *commands.methods,
         *methods,
+        *commands.commands_method(roll_up_commands(actions)),
     ]
-    if has_code(actions):
-        actions = roll_up_commands(actions)
-        heading = call("commands", "self", commands.count_parameter or None)
-        actions = [Compound(f"def {heading} -> {'Value' if returns(actions) else 'None'}", actions)]
     closing = list(program.deck.closing_comments)
     if lines := [str(block.source.line.number) for block in flows.unreached()]:
         closing += wrap(f"Nothing can reach these lines of the deck: {', '.join(lines)}.", 80)
-    with_reasons([*members, *actions])
-    return [*members, *actions, Simple("", Remark(closing))]
+    with_reasons(members)
+    return [*members, Simple("", Remark(closing))]
 
 
 def _place_in_setup(handle: Item) -> tuple[bool, int]:
@@ -150,38 +132,33 @@ def _place_in_setup(handle: Item) -> tuple[bool, int]:
     return "self.rn(" not in text, int(number[1]) if number else 0
 
 
-def _deck_names(commands: PlainCommands, methods: list[Item]) -> list[Item]:
+def _deck_names(commands: PlainCommands, methods: list[Def]) -> list[Item]:
     """`deck_names`, by which `--set` and a log of visits find what has been renamed."""
     names, words = dict(commands.renamed), {word.removeprefix(".") for word in tokens_of(methods)}
     if any(block.name in (*TAKING, "LINK") for block in commands.program.blocks):
-        names |= sorted(
-            pair for pair in commands.plain.variables.renamed.items() if pair[1] in words
-        )
+        renamed = commands.expressions.variables.renamed
+        names |= sorted(pair for pair in renamed.items() if pair[1] in words)
     entries = ", ".join(f"{literal(short)}: {literal(name)}" for short, name in names.items())
     return [Simple(f"deck_names: ClassVar = {{{entries}}}")] if names else []
 
 
 def _define_functions_first(setup: list[Item], expressions: PlainExpressions) -> None:
     """A function that chooses among others goes after them, and then needs no `lambda` for each."""
-    functions = {name for (kind, _), name in expressions.handles.items() if kind == "function"}
     if any(len(versions) > 1 for versions in expressions.program.definitions["function"].values()):
         return
-    for item in [*setup]:
-        text = getattr(item, "text", "")
-        if not isinstance(item, Simple) or not isinstance(text, Assignment):
+    functions = expressions.attributes("function")
+    texts = dict(assignments(setup))
+    definitions = {text.target: item for item, text in texts.items() if text.target in functions}
+    for item in definitions.values():
+        text = texts[item]
+        chosen = text.reads & definitions.keys() - {text.target}
+        others = (each.value for other, each in texts.items() if other is not item)
+        if not chosen or any(text.target in value for value in others):
             continue
-        if text.target not in functions or not (chosen := text.reads & functions - {text.target}):
-            continue
-        texts = [getattr(each, "text", "?") for each in setup]
-        targets = [getattr(each, "target", each) for each in texts]
-        chosen &= {*targets}
-        here = targets.index(text.target)
-        last = max([here, *map(targets.index, chosen)])
-        is_read = any(
-            text.target in getattr(each, "value", "") for each in texts if each is not text
-        )
+        here = setup.index(item)
+        last = max(here, *(setup.index(definitions[name]) for name in chosen))
         # Any other statement that it would pass may call it, by way of a formula.
-        if chosen and not is_read and {*targets[here:last]} <= {*functions, ""}:
+        if all(each in definitions.values() or not text_of(each) for each in setup[here:last]):
             setup.insert(last, setup.pop(here))
             value = text.value
             for name in chosen:
@@ -196,24 +173,14 @@ def _repacked(definition: str) -> str:
     points = re.findall(r"\([^()]*\)", text := " ".join(row.strip() for row in rows[:-1]))
     if not rows or f"{', '.join(points)}," != text:
         return definition
-    return "\n".join(
-        [first, *(INDENT + r for r in wrapped(points, WIDTH - 3 * len(INDENT))), rows[-1]]
-    )
+    lines = (INDENT + row for row in wrapped(points, WIDTH - 3 * len(INDENT)))
+    return "\n".join([first, *lines, rows[-1]])
 
 
 def _annotate_stock_resources(setup: list[Item], expressions: PlainExpressions) -> None:
-    """Annotate as `simpy.Resource` each resource whose place such a one could take."""
-    stock = {
-        attribute
-        for (kind, _), attribute in expressions.handles.items()
-        if kind in ("facility", "storage") and attribute not in expressions.beyond_stock
-    }
-    for item in setup:
-        if (
-            isinstance(item, Simple)
-            and isinstance(text := item.text, Assignment)
-            and text.target in stock
-        ):
+    stock = expressions.stock_resources()
+    for item, text in assignments(setup):
+        if text.target in stock:
             stock.remove(text.target)
             item.text = f"{text.target}: simpy.Resource = {text.value}"
 

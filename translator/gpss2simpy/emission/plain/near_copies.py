@@ -8,18 +8,17 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ...python.code import (
-    Code,
+from ...python.code import Code, Level, call
+from ...python.statements import (
     Compound,
+    Def,
     If,
     Item,
-    Level,
     Remark,
     Simple,
     bodies,
-    call,
     descend,
-    method_name,
+    is_loop,
     nested_bodies,
     returning,
     set_text,
@@ -52,7 +51,7 @@ class _Run:
 
     among: list[Item]
     items: list[Item]
-    method: Compound
+    method: Def
     result: str = ""
     """The one variable that they set, on every way."""
 
@@ -69,8 +68,7 @@ class _Run:
     def stands_alone(self) -> bool:
         """Whether it can be a method: it jumps nowhere, and sets nothing for what follows."""
         texts = [text_of(item) for item in descend(self.items)]
-        is_loop = text_of(self.items[-1]).startswith(("while", "for"))
-        jumps = not is_loop and not {"break", "continue"}.isdisjoint(texts)
+        jumps = not is_loop(self.items[-1]) and not {"break", "continue"}.isdisjoint(texts)
         assigns = bool(assigned(self.items) - {self.result})
         joins, departs = (sum(f".{word}(" in text for text in texts) for word in ("join", "depart"))
         if joins != departs and not self.is_body:  # a stay in a queue belongs in one method
@@ -78,7 +76,7 @@ class _Run:
         return not (assigns or jumps) or (STAND_IN not in "".join(texts) and self.is_body)
 
 
-def _statements(method: Compound) -> Iterator[_Run]:
+def _statements(method: Def) -> Iterator[_Run]:
     """Each `with` or loop, together with the joining of a queue just before it."""
     for items in nested_bodies([method]):
         for index, item in enumerate(items):
@@ -87,7 +85,7 @@ def _statements(method: Compound) -> Iterator[_Run]:
                 yield _Run(items, items[first : index + 1], method)
 
 
-def _choices(method: Compound) -> Iterator[_Run]:
+def _choices(method: Def) -> Iterator[_Run]:
     """Each wait, with the `if` after it that only chooses a value."""
     for items in nested_bodies([method]):
         for wait, test in pairwise(items):
@@ -95,26 +93,25 @@ def _choices(method: Compound) -> Iterator[_Run]:
             is_choice = isinstance(test, If) and len(ways[0]) == 1 and ways[0] == ways[1]
             if is_choice and text_of(wait).startswith("yield self.until("):
                 (name,) = ways[0]
-                if tokens_of([wait, test]).count(name) == 2 and not re.search(
-                    "[-+]=|yield", "".join(tokens_of([test]))
-                ):
+                does_more = re.search("[-+]=|yield", "".join(tokens_of([test])))
+                if tokens_of([wait, test]).count(name) == 2 and not does_more:
                     yield _Run(items, [wait, test], method, name)
 
 
-def _whole_body(method: Compound) -> Iterator[_Run]:
+def _whole_body(method: Def) -> Iterator[_Run]:
     if length(method.body) >= _LEAST_BODY:
         yield _Run(method.body, [*method.body], method)
 
 
 class NearCopies:
-    def __init__(self, expressions: PlainExpressions, methods: list[Compound]) -> None:
+    def __init__(self, expressions: PlainExpressions, methods: list[Def]) -> None:
         """None of the methods may return a value."""
         self._identifiers, self._variables = expressions.identifiers, expressions.variables
         self._methods, self._likeness = methods, Likeness(expressions)
-        self._shared: list[Compound] = []
+        self._shared: list[Def] = []
         self._stood_for: dict[str, str] = {}
 
-    def merge(self) -> list[Compound]:
+    def merge(self) -> list[Def]:
         """Replace the copies by calls. Returns the new methods."""
         self._stand_in(_LOOK_UP)
         self._stand_in(_DELAY)
@@ -138,7 +135,7 @@ class NearCopies:
             self._likeness.kinds[token] = "resource" if kind == "facility" else kind
             return token + "()" * (kind == "function")
 
-        for item in descend([*self._methods]):
+        for item in descend(self._methods):
             if not re.search("[\"']", text := text_of(item)):
                 set_text(item, pattern.sub(token_for, text))
 
@@ -154,7 +151,7 @@ class NearCopies:
         return _STOOD_IN.sub(own, text)
 
     def _spell_out(self, items: Iterable[Item], delays_only: bool = False) -> None:
-        for item in descend([*items]):
+        for item in descend(items):
             set_text(item, self._spelled_out(text_of(item), delays_only))
 
     def _has_odd_delay(self, runs: list[_Run]) -> bool:
@@ -169,7 +166,7 @@ class NearCopies:
         for place, item in enumerate(descend(run.items)):
             text = text_of(item)
             found = [token for token, called in _STOOD_IN.findall(text) if not called]
-            is_late |= isinstance(item, If) or text.startswith(("while", "for"))
+            is_late |= isinstance(item, If) or is_loop(item)
             early.update(() if is_late else found)
             late += [(place, token) for token in found if token not in early]
             is_late |= "yield" in text
@@ -187,16 +184,16 @@ class NearCopies:
 
     def _share_all(
         self,
-        runs_of: Callable[[Compound], Iterator[_Run]],
+        runs_of: Callable[[Def], Iterator[_Run]],
         is_wanted: Callable[[list[_Run]], bool] = bool,
     ) -> None:
         """The longest go first, and take what is inside them along."""
-        groups, gone = defaultdict(list), set[int]()
+        groups, gone = defaultdict(list), set[Item]()
         for run in (run for method in self._methods for run in runs_of(method)):
             if length(run.items) >= _LEAST_STATEMENTS and run.stands_alone():
                 groups[self._likeness.shape(run.items)].append(run)
         for group in sorted(groups.values(), key=lambda runs: -length(runs[0].items)):
-            runs = [run for run in group if id(run.items[-1]) not in gone]
+            runs = [run for run in group if run.items[-1] not in gone]
             copies = [run.items for run in runs]
             is_worth_it = len(runs) > 1 and sum(map(length, copies)) >= _LEAST_IN_ALL
             if (
@@ -205,7 +202,7 @@ class NearCopies:
                 and len({self._late_look_ups(run) for run in runs}) == 1
                 and is_wanted(runs)
             ):
-                gone.update(id(item) for items in copies for item in descend(items))
+                gone.update(*map(descend, copies))
                 self._share(runs)
 
     def _share(self, runs: list[_Run]) -> None:
@@ -217,7 +214,6 @@ class NearCopies:
         self._spell_out(body)
         read, waits = self._read(runs[0], general), "yield" in tokens
         if runs[0].result:
-            read = [each for each in read if each != runs[0].result]
             choice = body[-1]
             assert isinstance(choice, If)
             first, other = (
@@ -233,26 +229,24 @@ class NearCopies:
             text = "yield from " * waits + call(f"self.{name}", *_given(general, values, read))
             text = f"{run.result} = {text}" if run.result else text
             use = asking(text, remark) if answers else Simple(text, remark)
-            start = next(n for n, item in enumerate(run.among) if item is run.items[0])
+            start = run.among.index(run.items[0])
             run.among[start : start + len(run.items)] = [use]
-        given = general.variables | {each: self._variables[each].annotation for each in read}
-        heading = call(name, "self", *(f"{each}: {kind}" for each, kind in given.items()))
         result = "plain.Process" if waits else "bool" if answers else "None"
-        self._shared.append(Compound(f"def {heading} -> {result}", body))
+        self._shared.append(Def(name, general.variables | read, result, body))
 
-    def _read(self, run: _Run, general: General) -> list[str]:
+    def _read(self, run: _Run, general: General) -> dict[str, str]:
         """The local variables that the new method takes from the old one."""
         used = locals_read(general.body)
         if run.is_body:
-            used &= {*re.findall(r"(\w+):", run.method.heading)}
-        return self._variables.in_order(used - general.variables.keys())
+            used &= run.method.parameters.keys()
+        return self._variables.as_parameters(used - {*general.variables, run.result})
 
 
 def _wishes(runs: list[_Run], tokens: list[str]) -> list[str]:
     """A shared method is named by the last word that its callers have in common, or by what it does."""
     if runs[0].result:
         return [f"wait_for_{runs[0].result}"]
-    first, *others = (re.findall(r"[^\W_]+", method_name(run.method)) for run in runs)
+    first, *others = (re.findall(r"[^\W_]+", run.method.name) for run in runs)
     common = [w for w in first if w.isalpha() and all(w in words for words in others)]
     nouns = [word for word in common if word not in ("at", "enter", "job")]
     is_server = ".request" in tokens or ".get" in tokens
@@ -266,7 +260,7 @@ def _wishes(runs: list[_Run], tokens: list[str]) -> list[str]:
     return [*nouns[-1:] * all(run.is_body for run in runs), action]
 
 
-def _given(general: General, values: list[str], read: list[str]) -> list[str]:
+def _given(general: General, values: list[str], read: dict[str, str]) -> list[str]:
     """A call's arguments, with keywords if bare numbers would not say what they are."""
     numbers = [index for index, value in enumerate(values) if value[0].isdigit()]
     if not numbers or 0 < numbers[0] <= len(values) < _MANY_ARGUMENTS:
@@ -286,7 +280,7 @@ def answer_whether_it_goes_on(body: list[Item]) -> None:
     for item in descend(body):
         if text_of(item) == "return":
             set_text(item, "return False")
-    loops = [item for item in descend(body) if text_of(item).startswith(("while ", "for "))]
+    loops = [*filter(is_loop, descend(body))]
     if len(loops) == 1 and loops[0] is body[-1] and text_of(loops[0]) == "while True":
         for item in descend(body):
             if text_of(item) == "break":

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ...checking.program import Instruction, Key, Program
-from ...python.code import Item, Simple, descend, method_name, set_text, text_of
 from ...python.identifiers import Identifiers
+from ...python.statements import Def, Item, Simple, assignments, descend, set_text, text_of
 from ...syntax import nodes
 from .meanings import Meanings
+from .subjects import is_plain_assign, selector
 
 RECORD, RECORD_CLASS = "kind", "Kind"
 _LEAST_FIELDS = 3
@@ -63,23 +64,22 @@ def find_record(program: Program, meanings: Meanings) -> Record:
     for use in meanings.uses:
         if use.role == "parameter":
             other_reads[subjects.key(use.node)] += 1
-        elif isinstance(node := use.node, nodes.Sna) and node.family == "P" and node.of:
-            key = subjects.key(node.of)
+        elif parameter := selector(use.node):
+            key = subjects.key(parameter)
             other_reads[key] -= selects.get(use.role, 0) == key
-    return Record(
-        settings, selects, {k for k in selects.values() if other_reads[k] == len(settings)}
-    )
+    only_select = {key for key in selects.values() if other_reads[key] == len(settings)}
+    return Record(settings, selects, only_select)
 
 
-def move_records_to_setup(setup: list[Item], methods: list[Item], identifiers: Identifiers) -> None:
+def move_records_to_setup(setup: list[Item], methods: list[Def], identifiers: Identifiers) -> None:
     """A record is data, so it is made once, if `setup` has the entities that it holds."""
-    known = {getattr(text_of(item), "target", "") for item in setup}
+    known = {text.target for _, text in assignments(setup)}
     for method in methods:
         for item in descend([method]):
             found = re.fullmatch(rf"({RECORD}\b.*? = )({RECORD_CLASS}\(.*\))", text_of(item))
             values = re.findall(r"=([^,)]+)", found[2]) if found else []
             if found and all(value in known or re.fullmatch(r"[-\d.]+", value) for value in values):
-                name = f"self.{identifiers.own(object(), f'{method_name(method)}_{RECORD}')}"
+                name = f"self.{identifiers.own(object(), f'{method.name}_{RECORD}')}"
                 setup.append(Simple(f"{name} = {found[2]}", replace(item.remark, above=[])))
                 set_text(item, found[1] + name)
 
@@ -88,8 +88,7 @@ def _rows_of_constants(program: Program) -> dict[int, int]:
     """For each ASSIGN of a number, the block at which its unbroken row of such begins."""
     rows: dict[int, int] = {}
     for block in program.blocks:
-        is_plain = block.name == "ASSIGN" and not block.sign and len(block.operands) == 2
-        if is_plain and isinstance(block["value"], nodes.Number):
+        if is_plain_assign(block) and isinstance(block["value"], nodes.Number):
             goes_on = block.number - 1 in rows and not block.source.label
             rows[block.number] = rows[block.number - 1] if goes_on else block.number
     return rows
@@ -100,9 +99,8 @@ def _selections(
 ) -> dict[str, Key]:
     selectors: dict[str, set[Key]] = defaultdict(set)
     for use in meanings.uses:
-        match use.node:
-            case nodes.Sna("P", of) if of and use.role in ("facility", "storage", "queue", "table"):
-                selectors[use.role] |= group.keys() & {meanings.subjects.key(of)}
+        if use.role in ("facility", "storage", "queue", "table") and (of := selector(use.node)):
+            selectors[use.role] |= group.keys() & {meanings.subjects.key(of)}
 
     def exists(kind: str, value: nodes.Expression) -> bool:
         if not isinstance(number := program.key(value), int) or number < 1:

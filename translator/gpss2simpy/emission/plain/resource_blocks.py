@@ -5,7 +5,6 @@ from __future__ import annotations
 from ...checking.program import Instruction
 from ...language.kinds import Kind
 from ...python.code import Code, call, is_literal, literal
-from ..operands import delay
 from .blocks import emits
 from .steps import Give, Take
 from .writer import Writer
@@ -15,7 +14,7 @@ _TREATMENTS = {"CO": "continue", "RE": "remove"}
 
 def duration(writer: Writer, stream: int) -> Code | None:
     """Operands A and B of GENERATE or ADVANCE as one time. None if that is 0."""
-    match delay(writer.block, writer.expressions, writer.scope):
+    match writer.delay():
         case [mean, spread]:
             return _spread(writer, writer.stream(stream), mean, spread)
         case [time] if time.constant != 0:
@@ -31,12 +30,8 @@ def _spread(writer: Writer, stream: str, mean: Code, spread: Code) -> Code:
     if is_literal(mean) and is_literal(spread):
         middle, half = float(mean.text), float(spread.text)
         low, high = (round(middle + sign * half, 12) for sign in (-1, 1))
-        if (
-            0 <= low <= high
-            and (half or is_closed)
-            and low == middle - half
-            and high - low == 2 * half
-        ):
+        is_exact = low == middle - half and high - low == 2 * half
+        if is_exact and 0 <= low <= high and (half or is_closed):
             real = "closed_uniform" if is_closed else "uniform"
             bounds = (literal(int(end) if end % 1 == 0 else end) for end in (low, high))
             return Code(call(f"{stream}.{'between' if dialect.whole_numbers else real}", *bounds))

@@ -9,28 +9,28 @@ from collections.abc import Hashable
 from itertools import groupby
 from textwrap import indent
 
-from ...python.code import (
+from ...python.code import Code, call
+from ...python.comments import prose
+from ...python.statements import (
     INDENT,
-    Assignment,
-    Code,
     Compound,
+    Def,
     If,
     Item,
     Remark,
     Simple,
+    assignments,
     bodies,
-    call,
     comment,
     descend,
-    method_name,
     nested_bodies,
+    origins_of,
     packed,
-    set_text,
     text_of,
 )
-from ...python.comments import prose
 from .expressions import PlainExpressions
-from .likeness import MOST_ARGUMENTS, TOKEN, General, Likeness, locals_read, tokens_of
+from .likeness import MOST_ARGUMENTS, TOKEN, General, Likeness, locals_read, set_tokens, tokens_of
+from .variables import Variables
 
 _LEAST_ROWS, _LONG_TABLE = 4, 6
 _ACTING = re.compile(r"yield|lambda|return|break|continue|self\.\w+\(|^\w+(: \w+)? [-+]?= ")
@@ -57,7 +57,7 @@ def _row(cells: list[str]) -> str:
     return f"({', '.join(cells)})" if len(cells) > 1 else cells[0]
 
 
-def roll_up_tests(methods: list[Item], expressions: PlainExpressions) -> None:
+def roll_up_tests(methods: list[Def], expressions: PlainExpressions) -> None:
     """The table is read before the loop, so only tests that neither wait nor call are taken."""
     likeness, program = Likeness(expressions), expressions.program
     fixed = program.definitions["name"].keys() - program.changing.keys() - expressions.unread.keys()
@@ -96,15 +96,12 @@ def _looked_up(general: General, remark: Remark, expressions: PlainExpressions) 
     numbers = {row[0] for row in general.values if row[0].isdecimal()}
     if not (found and isinstance(test, If)) or test.otherwise or len(others) != 1:
         return []
-    if len(numbers) < len(general.values):
-        return []
     held = general.variables[others[0]]
-    if held not in _ALWAYS_THERE:
+    if len(numbers) < len(general.values) or held not in _ALWAYS_THERE:
         return []
     table = f"self.{expressions.identifiers.own(object(), re.sub('ys$', 'ies', f'{others[0]}s'))}"
-    for item in descend(test.then):
-        words = TOKEN.split(text_of(item))
-        set_text(item, "".join(f"{table}[{found[1]}]" if w == others[0] else w for w in words))
+    entry = f"{table}[{found[1]}]"
+    set_tokens(test.then, [entry if word == others[0] else word for word in tokens_of(test.then)])
     entries = ", ".join(f"{number}: {value}" for number, value in general.values)
     test.condition = Code(f"{found[1]} in {table}")
     test.remark.above = remark.above
@@ -124,8 +121,7 @@ def build_tables_in_setup(
     A cell that the deck derives from other values then is no longer a parameter.
     """
     mentions = Counter(tokens_of([*setup, *members]))
-    texts = (text_of(item) for item in setup)
-    values = {text.target: text.value for text in texts if isinstance(text, Assignment)}
+    values = {text.target: text.value for _, text in assignments(setup)}
     settings = Counter(re.split("[ :]", text_of(item))[0] for item in descend(setup))
     tables = [item for item in descend(members) if isinstance(item, Table)]
     for table in (each for each in tables if each.heading == each.first_heading):
@@ -145,14 +141,11 @@ def build_tables_in_setup(
             spelled[cell] = match[1] if match.re is _DERIVED else match[0]
             if match.re is _DERIVED:
                 del parameters[match[2]]
-        gone = [item for item in setup if getattr(text_of(item), "target", "") in found]
-        remark = Remark(
-            [line for item in gone for line in item.remark.above],
-            origins=[line for item in gone for line in item.remark.origins],
-        )
+        gone = [item for item, text in assignments(setup) if text.target in found]
+        remark = Remark([line for item in gone for line in item.remark.above], "", origins_of(gone))
         name = f"self.{expressions.identifiers.own(object(), 'checkpoints')}"
         rows = [_row([spelled.get(cell, cell) for cell in row]) for row in table.rows]
-        setup[:] = [item for item in setup if not any(item is each for each in gone)]
+        setup[:] = [item for item in setup if item not in gone]
         setup.append(Simple(f"{name} = {_listed(rows)}", remark))
         table.heading = f"for {table.names} in {name}"
 
@@ -190,9 +183,7 @@ def _repeated(actions: list[Item], start: int, period: int) -> tuple[Item, int] 
     if not all(isinstance(item, Simple) and _CALL.match(item.text) for item in body):
         return None
     first, second = tokens_of(body), tokens_of(actions[start + period : start + 2 * period])
-    rising = {
-        place for place, pair in enumerate(zip(first, second, strict=False)) if pair == ("1", "2")
-    }
+    rising = {n for n, pair in enumerate(zip(first, second, strict=False)) if pair == ("1", "2")}
 
     def in_round(number: object) -> list[str]:
         return [str(number) if place in rising else token for place, token in enumerate(first)]
@@ -202,21 +193,20 @@ def _repeated(actions: list[Item], start: int, period: int) -> tuple[Item, int] 
         rounds += 1
     if rounds < _LEAST_ROWS:
         return None
-    replaced, words = actions[start : start + rounds * period], iter(in_round("n"))
-    origins = [line for item in replaced for line in item.remark.origins]
-    texts = ["".join(next(words) for _ in TOKEN.split(text_of(item))) for item in body]
+    replaced = actions[start : start + rounds * period]
     heading = f"for n in range(1, {rounds + 1})" if rising else f"for _ in range({rounds})"
-    inside: list[Item] = [Simple(text, Remark(origins=origins)) for text in texts]
+    inside: list[Item] = [Simple(text_of(i), Remark(origins=origins_of(replaced))) for i in body]
+    set_tokens(inside, in_round("n"))
     return Compound(heading, inside, Remark(body[0].remark.above)), len(replaced)
 
 
-def roll_up_stages(methods: list[Compound], expressions: PlainExpressions) -> None:
+def roll_up_stages(methods: list[Def], variables: Variables) -> None:
     """Calls of a shared method, each of which may end the process, become a loop over the stages."""
-    arguments = {method_name(method): re.findall(r"(\w+): ", method.heading) for method in methods}
+    arguments = {method.name: [*method.parameters] for method in methods}
 
-    def callee(item: Item) -> Hashable:
+    def callee(item: Item) -> str:
         found = _ASKING.fullmatch(text_of(item))
-        return found[2] if found and isinstance(item, If) else None
+        return found[2] if found else ""
 
     for method in methods:
         taken = locals_read([method])
@@ -224,18 +214,16 @@ def roll_up_stages(methods: list[Compound], expressions: PlainExpressions) -> No
             items[:] = [
                 each
                 for name, like in groupby(items, callee)
-                for each in (
-                    _stages([*like], arguments[str(name)], taken, expressions) if name else like
-                )
+                for each in (_stages([*like], arguments[name], taken, variables) if name else like)
             ]
 
 
 def _stages(
-    asks: list[Item], names: list[str], taken: set[str], expressions: PlainExpressions
+    asks: list[Item], names: list[str], taken: set[str], variables: Variables
 ) -> list[Item]:
     """`names` are the arguments of the method that they call, and `taken` the caller's words."""
     calls = [_ASKING.sub(r"\1", text_of(item)) for item in asks]
-    goes_on = expressions.variables.spare("goes_on")
+    goes_on = variables.spare("goes_on")
 
     def asking(text: str, remark: Remark) -> list[Item]:
         answer = Simple(f"{goes_on} = yield from {text}", remark)
@@ -246,15 +234,14 @@ def _stages(
     is_early = any(row[n].endswith(")") and "lambda" not in row[n] for row in rows for n in varying)
     # A table would look an entity up too soon, or its loop overwrite a variable of the caller.
     if not varying or is_early or any(names[n] in taken for n in varying):
-        return [
-            each for text, ask in zip(calls, asks, strict=True) for each in asking(text, ask.remark)
-        ]
+        pairs = zip(calls, asks, strict=True)
+        return [each for text, ask in pairs for each in asking(text, ask.remark)]
     lines = []
     for row, ask in zip(rows, asks, strict=True):
         lines += [INDENT + comment(line) for line in prose(ask.remark.lines())]
         lines.append(f"{INDENT}{_row([row[n] for n in varying])},")
-    stages = expressions.variables.spare("stages", thing=id(asks[0]))
-    origins = [line for ask in asks for line in ask.remark.origins]
+    stages = variables.spare("stages", thing=asks[0])
+    origins = origins_of(asks)
     given = (names[n] if n in varying else cell for n, cell in enumerate(rows[0]))
     body = asking(call(calls[0].partition("(")[0], *given), Remark(origins=origins))
     return [

@@ -2,27 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from ...checking.program import Instruction
 from ...checking.successors import transfer_index
 from ...checking.varying import calls_out, is_unsteady, parts
 from ...language.kinds import Kind
 from ...language.snas import STATES
-from ...python.code import (
-    Code,
-    Level,
-    Simple,
-    call,
-    comparison,
-    is_literal,
-    joined,
-    negated,
-    numeral,
-)
+from ...python.code import Code, Level, call, comparison, is_literal, joined, negated, numeral
+from ...python.statements import Simple
 from ...syntax import nodes
 from ..expressions import RELATIONS, deferred
-from ..operands import probability, state
+from ..operands import Operands
 from .blocks import emits
 from .refusal import NoPlainForm
 from .resource_blocks import has_room
@@ -34,17 +23,16 @@ from .writer import Writer
 
 def _condition(writer: Writer, block: Instruction) -> Code:
     expressions, operator = writer.expressions, block.source.operator
-    scope = replace(writer.scope, block=block)
+    operands = Operands(expressions, block)
     if operator in STATES:
-        return state(expressions, operator, block["subject"], scope)
+        return operands.in_state(block["subject"], operands.scope)
     if operator not in RELATIONS:
-        waits = expressions.of_block("M", block["subject"], scope)
+        waits = expressions.of_block("M", block["subject"], operands.scope)
         return waits if operator == "M" else negated(waits)
     had_names = expressions.usage.has_names
-    left, right = (expressions.value(block[side], scope) for side in ("left", "right"))
-    is_bare = not any(
-        isinstance(node, nodes.Binary) for node in parts(writer.program, block.expressions())
-    )
+    left, right = operands.value("left"), operands.value("right")
+    read = parts(writer.program, block.expressions())
+    is_bare = not any(isinstance(node, nodes.Binary) for node in read)
     if operator in ("E", "NE") and is_bare and not (is_literal(left) or is_literal(right)):
         expressions.usage.has_names = had_names
     return expressions.compare(left, RELATIONS[operator], right)
@@ -121,7 +109,7 @@ def transfer(writer: Writer) -> None:
             writer.jump(block.get("b"))
         case _:
             if "mode" in block:
-                share = probability(writer.expressions, block["mode"], writer.scope)
+                share = writer.probability()
                 chance = Code(call(f"{writer.stream(stream)}.chance", share), Kind.TRUTH)
                 writer.jump_if(chance, block.get("c"))
             writer.jump(block.get("b"))
@@ -151,8 +139,7 @@ def _first_open(writer: Writer, span: list[int]) -> None:
         block = writer.program.block(number)
         if block in asked and block is not None and block.verb.has_condition:
             writer.closing += counting.entry(block)
-            if writer.bench.waking.is_overtaken(block, bool(writer.closing)):
-                writer.closing.append("yield self.higher_first()")
+            writer.give_way_after(block, bool(writer.closing))
             number += 1
         writer.go(number)
 

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
+from ...checking.program import FORMULA_KINDS
 from ...checking.varying import parts
 from ...language.kinds import Kind
-from ...language.snas import CLASSES
-from ...python.code import Code, Level, call, literal, minus, negated, numeral
+from ...python.code import Code, call, comparison, literal, minus, negated, numeral
 from ...syntax import nodes
-from ..expressions import RELATIONS, Scope
-from ..operands import member_criterion
+from ..expressions import MEMBER, Scope
 from .blocks import emits
-from .expressions import MEMBER, PROCESS
+from .expressions import PROCESS
 from .refusal import NoPlainForm
 from .steps import STRIDE, Assemble, Start
 from .variables import WAY
@@ -53,12 +50,9 @@ def split(writer: Writer) -> None:
 def _is_personal(writer: Writer, root: nodes.Expression) -> bool:
     """Whether only a transaction's own parameters decide its value."""
     return all(
-        not isinstance(node, nodes.Sna | nodes.Call | nodes.Ampervariable)
-        or (
-            isinstance(node, nodes.Sna)
-            and node.of is not None
-            and CLASSES[node.family].entity in ("parameter", "function", "variable")
-        )
+        node.entity in ("parameter", *FORMULA_KINDS)
+        if isinstance(node, nodes.Sna)
+        else not isinstance(node, nodes.Call | nodes.Ampervariable)
         for node in parts(writer.program, [root])
     )
 
@@ -84,9 +78,7 @@ def gather(writer: Writer) -> None:
 
 @emits("MATCH")
 def match(writer: Writer) -> None:
-    conjugate = writer.successors.fixed(writer.block["conjugate"], writer.block)
-    if conjugate is None or not writer.successors.is_open(conjugate):
-        raise NoPlainForm("a MATCH with a computed partner")
+    conjugate = writer.fixed_block("conjugate", "a MATCH with a computed partner")
     writer.wait(_meeting(writer, _place(writer, conjugate)))
 
 
@@ -112,9 +104,8 @@ def _sort_key(writer: Writer, scope: Scope) -> tuple[Code, bool] | None:
             return None
         case nodes.Sna("M1"):
             return expressions.read(expressions.arrival(scope)), True
-        case nodes.Sna(family, of) if of and CLASSES[family].entity == "parameter":
-            if family != "MP":
-                return expressions.exact(node, scope), True
+        case nodes.Sna(family, entity="parameter") if family != "MP":
+            return expressions.exact(node, scope), True
     return minus(expressions.number(node, scope)), node == nodes.Sna("PR")
 
 
@@ -139,11 +130,7 @@ def link(writer: Writer) -> None:
     chain = writer.ahead("chain", writer.entity("chain"), writer.is_unsteady("chain"))
     needed = set(writer.expressions.usage.variables)
     if "exit" in block:
-        closing, writer.closing = writer.closing, []
-        fork = writer.fork(Code(f"{chain}.claim()", Kind.TRUTH))
-        writer.closing = closing
-        writer.jump(block["exit"])
-        writer.otherwise(fork)
+        writer.exit_if(Code(f"{chain}.claim()", Kind.TRUTH))
     writer.closing = []  # it pauses anyway
     writer.expressions.usage.variables |= needed
     linking = call(f"{chain}.link", key=_link_key(writer), front=block.keyword("order") == "LIFO")
@@ -155,96 +142,49 @@ def link(writer: Writer) -> None:
         writer.end()
 
 
-def _count(writer: Writer) -> Code | None:
-    return None if writer.block.keyword("count") else writer.number("count")
-
-
 @emits("UNLINK")
 def unlink(writer: Writer) -> None:
-    block, expressions = writer.block, writer.expressions
-    to = writer.successors.fixed(block["to"], block)
-    if to is None or not writer.successors.is_open(to):
-        raise NoPlainForm("an UNLINK to a computed block")
-    which, test = block.get("which"), None
-    if isinstance(which, nodes.Sna) and which.family == "BV":
-        test = expressions.value(which, writer.member_scope)
-    elif which is not None and not block.keyword("which"):
-        kind = expressions.stored("parameter")
-        theirs = Code(f"{MEMBER}.p[{writer.parameter_key('which')}]", kind)
-        has_reference = "reference" in block
-        own = writer.value("reference") if has_reference else Code(writer.parameter("which"), kind)
-        test = expressions.compare(theirs, RELATIONS[block.source.operator or "E"], own)
-    text = call(
-        f"{writer.entity('chain')}.unlink",
-        _count(writer),
-        way=_place(writer, to) if writer.successors.must_tell_way(block) else None,
-        back=block.keyword("which") == "BACK",
-        where=test and f"lambda {MEMBER}: {test}",
-    )
-    writer.leave_unless(text)
+    to, choice = writer.fixed_block("to", "an UNLINK to a computed block"), writer.unlink_choice()
+    way = _place(writer, to) if writer.successors.must_tell_way(writer.block) else None
+    writer.leave_unless(call(f"{writer.entity('chain')}.unlink", writer.count(), way=way, **choice))
 
 
 # Groups
 
 
-def _of_member(writer: Writer, operand: str, member: str = MEMBER) -> Code:
-    if writer.block.keyword(operand):
-        return Code(f"{member}.priority", Kind.WHOLE)
-    kind = writer.expressions.stored("parameter")
-    return Code(f"{member}.p[{writer.parameter_key(operand)}]", kind)
-
-
-def _criterion(writer: Writer) -> dict[str, str]:
-    block, expressions = writer.block, writer.expressions
-    if "tested" not in block:
-        return {}
-    return member_criterion(expressions, block, writer.scope, _of_member(writer, "tested"))
-
-
 @emits("JOIN", "EXAMINE", "REMOVE")
 def membership(writer: Writer) -> None:
-    block = writer.block
-    group = writer.entity("group", "numeric_group" if "number" in block else "group")
+    block, group = writer.block, writer.entity("group")
     member = writer.number("number") or Code(PROCESS)
     if "count" in block or "tested" in block:
-        writer.leave_unless(call(f"{group}.remove", _count(writer), **_criterion(writer)))
+        writer.leave_unless(call(f"{group}.remove", writer.count(), **writer.member_choice()))
     elif block.name == "EXAMINE":
-        test = Code(f"{member} not in {group}", Kind.TRUTH, Level.COMPARISON)
-        writer.jump_if(
-            replace(test, opposite=Code(f"{member} in {group}", Kind.TRUTH, test.level)),
-            block.get("exit"),
-        )
+        writer.jump_if(comparison(member, "not in", Code(group)), block.get("exit"))
     else:
         writer.leave_unless(call(f"{group}.{'add' if block.name == 'JOIN' else 'discard'}", member))
 
 
 @emits("ALTER")
 def alter(writer: Writer) -> None:
-    attribute = (
-        literal("PR") if writer.block.keyword("attribute") else writer.parameter_key("attribute")
-    )
-    change = attribute, writer.value("value"), _count(writer)
-    writer.leave_unless(call(f"{writer.entity('group')}.alter", *change, **_criterion(writer)))
+    change = writer.attribute(), writer.value("value"), writer.count()
+    writer.leave_unless(call(f"{writer.entity('group')}.alter", *change, **writer.member_choice()))
 
 
 @emits("SCAN")
 def scan(writer: Writer) -> None:
-    found = writer.ahead("other", call(f"{writer.entity('group')}.first", **_criterion(writer)))
+    found = writer.ahead("other", call(f"{writer.entity('group')}.first", **writer.member_choice()))
 
     def attribute() -> Code:
-        return _of_member(writer, "attribute", writer.expressions.read(found).text)
+        return writer.of_member("attribute", writer.expressions.read(found).text)
 
-    writer.assign_unless(is_none(found), attribute)
+    writer.assign_unless(_is_none(found), attribute)
+
+
+def _is_none(variable: str) -> Code:
+    return comparison(Code(variable), "is", Code("None"))
 
 
 # Data streams
-
-
-def is_none(variable: str) -> Code:
-    yes, no = (
-        Code(f"{variable} is {word}", Kind.TRUTH, Level.COMPARISON) for word in ("None", "not None")
-    )
-    return replace(yes, opposite=no)
 
 
 @emits("OPEN", "WRITE", "SEEK", "CLOSE", "READ")
@@ -252,7 +192,7 @@ def data_stream(writer: Writer) -> None:
     block, stream = writer.block, writer.number("stream") or 1
     if block.name == "READ":
         line = writer.ahead("line", call("self.files.next_line", stream))
-        writer.assign_unless(is_none(line), lambda: writer.expressions.read(line))
+        writer.assign_unless(_is_none(line), lambda: writer.expressions.read(line))
         return
     given = writer.value("text") if "text" in block else writer.number("position")
     insert = "False" if block.keyword("insert") == "OFF" else None

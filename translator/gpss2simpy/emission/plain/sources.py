@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...checking.program import Instruction
-from ...python.code import Code, Compound, Item, Level, Remark, Simple, call, integer, is_literal
+from ...python.code import Code, Level, call, integer, is_literal
+from ...python.statements import Compound, Item, Remark, Simple
 from ...syntax import nodes
 from ..expressions import deferred
 from .expressions import PROCESS
@@ -65,20 +66,22 @@ class Source:
         is_timed = any(self.block[name] != nodes.Number(0) for name in times)
         return self.is_simple and self.limit is not None and not is_timed
 
+    @property
+    def _has_written_limit(self) -> bool:
+        """Whether its limit, if it has one, is a positive integer that is written out."""
+        return self.limit is None or (integer(self.limit) or 0) > 0
+
     def regular_time(self) -> Code | None:
         """The positive constant that gives all its times, if there is one."""
         is_once = self.limit is not None and integer(self.limit) == 1
         time = self.first or self.interval if is_once else None if self.first else self.interval
         is_positive = time is not None and is_literal(time) and float(time.text) > 0
-        is_whole = self.limit is None or (integer(self.limit) or 0) > 0
-        return time if self.is_simple and is_positive and is_whole else None
+        return time if self.is_simple and is_positive and self._has_written_limit else None
 
     def bounded_times(self) -> dict[str, object] | None:
         """The arguments of `every`, for a source with a first time or a limit that is written out."""
         first, limit, gap = self.first if self.has_offset else None, self.limit, self.interval
-        is_written = (first is None or is_literal(first)) and (
-            limit is None or (integer(limit) or 0) > 0
-        )
+        is_written = (first is None or is_literal(first)) and self._has_written_limit
         is_free = self.has_fixed_priority and not self.stalls and not self.counter
         if gap is None or not (first or limit) or not (is_written and is_free):
             return None
@@ -89,25 +92,19 @@ class Source:
         return {"gap": gap if is_literal(gap) else deferred(gap), "first": first, "limit": limit}
 
     def _timeout(self, delay: object, remark: Remark | None = None) -> list[Item]:
-        before = [self._prioritized()] * (not self.has_fixed_priority)
+        prioritized: Item = Simple(f"{PROCESS}.priority = {self.priority}")
+        before = [] if self.has_fixed_priority else [prioritized]
         if before and not self.has_fixed_times:  # GPSS evaluates the time first
             before, delay = [Simple(f"{DELAY} = {delay}"), *before], DELAY
         timeout = call("self.env.timeout", delay)
         return [*before, Simple(f"yield {timeout}", remark or Remark())]
 
-    def _prioritized(self) -> Item:
-        return Simple(f"{PROCESS}.priority = {self.priority}")
-
     def body(self, launch: str) -> list[Item]:
         """The source's method, which like GPSS draws the next interval before an arrival moves."""
         arrival: list[Item] = [Simple(launch)]
         if self.stalls:
-            arrival.append(
-                Simple(
-                    "yield self.admission()",
-                    Remark(beside="no other arrives until this one is let in"),
-                )
-            )
+            remark = Remark(beside="no other arrives until this one is let in")
+            arrival.append(Simple("yield self.admission()", remark))
         return self._arrivals(arrival) + self._last_draw()
 
     def keywords(self) -> dict[str, object]:
@@ -141,7 +138,7 @@ class Source:
         if not self.draws_past_limit or self.limit is None:
             return []
         draw = Simple(f"_ = {self.interval}", Remark(beside="GPSS draws one interval more"))
-        if "first" not in self.block or (integer(self.limit) or 0) > 0:
+        if "first" not in self.block or self._has_written_limit:
             return [draw]
         return [Compound(f"if {self.limit} >= 1", [draw])]
 

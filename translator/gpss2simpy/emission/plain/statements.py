@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Protocol
 
-from ...flow.graph import Break, Choice, Continue, GoTo, Part, Perform, Repeat
-from ...python import code
-from ...python.code import (
-    Code,
+from ...flow.graph import Break, Choice, Continue, GoTo, Part, Perform, Repeat, heads_reached, walk
+from ...python.code import Code, call, integer, negated, numeral
+from ...python.comments import prose
+from ...python.statements import (
+    BreakText,
     Compound,
     If,
     Item,
@@ -18,13 +19,9 @@ from ...python.code import (
     Return,
     Simple,
     While,
-    call,
-    descend,
-    integer,
-    negated,
-    numeral,
+    comments_above,
+    trace,
 )
-from ...python.comments import prose
 from .conditions import has_effect
 from .steps import Arrive, Countdown, Fail, Give, Graph, Start, Step, Store, Take, with_names
 from .variables import REQUEST, Variables
@@ -43,19 +40,6 @@ class Calls(Protocol):
 
     def continuation(self, head: int, has_more: bool) -> list[Item]:
         """How one method goes on in another. `has_more` if a visit needs more than it hands on."""
-
-
-def walk(parts: list[Part]) -> Iterator[Part]:
-    for part in parts:
-        yield part
-        if isinstance(part, Choice):
-            yield from walk(part.then + part.otherwise)
-        elif isinstance(part, Repeat):
-            yield from walk(part.body)
-
-
-def steps_in(graph: Graph, parts: list[Part]) -> list[Step]:
-    return [graph[part.node] for part in walk(parts) if isinstance(part, Perform | Choice)]
 
 
 def _jumps(parts: list[Part]) -> Iterator[Part]:
@@ -84,20 +68,16 @@ class Method:
         self._open_withs = 0
 
     def body(self, parts: list[Part]) -> list[Item]:
-        for step in self._steps(parts):
+        for step in self._graph.steps_in(parts):
             self._writes.update(step.writes)
             self._read |= step.reads | step.adds
             if isinstance(step.purpose, Start):
                 self._read |= self._needs[step.purpose.head]
             elif isinstance(step.purpose, Arrive):
                 self._writes.update(self._needed_after(step))
-        for part in walk(parts):
-            if isinstance(part, GoTo) and isinstance(part.target, int):
-                self._read |= self._needs[part.target]
+        for head in heads_reached(parts):
+            self._read |= self._needs[head]
         return self._sequence(parts)
-
-    def _steps(self, parts: list[Part]) -> list[Step]:
-        return steps_in(self._graph, parts)
 
     def _purpose(self, part: Part) -> object:
         return self._graph[part.node].purpose if isinstance(part, Perform | Choice) else None
@@ -136,11 +116,8 @@ class Method:
                 step = self._graph[number]
                 assert step.test is not None
                 test = negated(step.test) if is_negated else step.test
-                test = (
-                    replace(test, text=self._named(test.text), opposite=None)
-                    if "\0" in test.text
-                    else test
-                )
+                if (named := self._named(test.text)) != test.text:
+                    test = replace(test, text=named, opposite=None)
                 choice = If(test, self._sequence(then), self._sequence(otherwise))
                 return _remarked([*self._action(step), choice], step.remark)
             case Repeat(body):
@@ -149,17 +126,15 @@ class Method:
                 own = {*self._writes, *self._needs[self._head]} & self._graph.ever_read
                 has_more = any(self._variables[name].is_decks for name in own - self._needs[head])
                 return self._calls.continuation(head, has_more and self._graph.may_visit_from(head))
-        return [Simple(code.BreakText("break") if isinstance(part, Break) else "continue")]
+        return [Simple(BreakText("break") if isinstance(part, Break) else "continue")]
 
     def _action(self, step: Step) -> list[Item]:
         match step.purpose:
             case Arrive():
                 return self._arrival(step)
             case Store() as store:
-                text = self._store(step, store)
-                is_unread = text.startswith(store.name) and store.name not in self._needed_after(
-                    step
-                )
+                text, needed = self._store(step, store), self._needed_after(step)
+                is_unread = text.startswith(store.name) and store.name not in needed
                 return [Simple(text, Remark(beside="only a log of visits reads it" * is_unread))]
             case Take(name, request, False) if name in self._needed_after(step):
                 asking = f"{self._declared(name)} = {self._named(request)}"
@@ -187,18 +162,12 @@ class Method:
         return f"{name}: {self._variables[name].annotation}" if is_first else name
 
     def _arrival(self, step: Step) -> list[Item]:
-        initial = {
-            name: self._variables[name].initial
-            for name in self._variables.in_order(self._needed_after(step) - self._needs[self._head])
-        }
-        return [Simple(f"{self._declared(name)} = {value}") for name, value in initial.items()]
+        unset = self._variables.in_order(self._needed_after(step) - self._needs[self._head])
+        return [Simple(f"{self._declared(n)} = {self._variables[n].initial}") for n in unset]
 
     def _store(self, step: Step, store: Store) -> str:
-        name, variable, value = (
-            store.name,
-            self._variables[store.name],
-            self._named(store.value.text),
-        )
+        name, value = store.name, self._named(store.value.text)
+        variable = self._variables[name]
         if store.operator != "=":
             return f"{name} {store.operator} {value}"
         is_logged = variable.is_decks and self._graph.may_visit_after(step)
@@ -270,7 +239,11 @@ class Method:
                 count += 1
             tail = rest[len(rest) - count :]
             gives = any(isinstance(self._purpose(each), Give) for each in tail)
-            if gives and not self._steps(tail)[-1].ways and max(len(then), len(rest)) > count:
+            if (
+                gives
+                and not self._graph.steps_in(tail)[-1].ways
+                and max(len(then), len(rest)) > count
+            ):
                 arms = [then[:-count], rest[:-count]]
                 is_negated = part.is_negated != (not arms[0])
                 choice = Choice(part.node, is_negated, *filter(None, arms))
@@ -281,13 +254,13 @@ class Method:
     def _alike(self, one: Part, other: Part) -> bool:
         if not (isinstance(one, Perform) and isinstance(other, Perform)):
             return False
-        first, second = self._steps([one, other])
+        first, second = self._graph.steps_in([one, other])
         is_same = first.acts_like(second) and len(first.ways) == len(second.ways)
         return is_same and not prose(first.remark.above)
 
     def _nests(self, parts: list[Part], take: Take) -> bool:
         """A stay in a queue may cross another hold, since it needs no variable."""
-        steps = self._steps(parts)
+        steps = self._graph.steps_in(parts)
         purposes = [step.purpose for step in steps if isinstance(step.purpose, Take | Give)]
         taken, given = (
             {each.name for each in purposes if isinstance(each, kind) and not each.is_queue}
@@ -301,7 +274,7 @@ class Method:
 
     def _with(self, parts: list[Part], stay: list[Part] | None = None) -> Item:
         """`stay` is the QUEUE and the DEPART that measure the wait for the request."""
-        first, last = self._steps([parts[0], parts[-1]])
+        first, last = self._graph.steps_in([parts[0], parts[-1]])
         take = first.purpose
         assert isinstance(take, Take)
         heading, asking = f"with {self._named(take.opening)}", list[Item]()
@@ -309,18 +282,18 @@ class Method:
             heading += f" as {REQUEST}"
             asking = [Simple(f"yield {REQUEST}", Remark(origins=first.remark.origins))]
         if stay:
-            joining, leaving = self._steps(stay)
+            joining, leaving = self._graph.steps_in(stay)
             assert isinstance(joining.purpose, Take)
             asking[0].remark = first.remark
             origins = joining.remark.origins + leaving.remark.origins
             waiting = Remark([], joining.remark.beside, origins)
             asking = [Compound(f"with {joining.purpose.opening}", asking, waiting)]
-            asking += [Simple("", Remark(leaving.remark.above))] * bool(prose(leaving.remark.above))
+            asking += comments_above(leaving.remark)
             first = replace(first, remark=Remark(joining.remark.above, "", first.remark.origins))
         self._open_withs += 1
         body = [*asking, *self._sequence(parts[1:-1])]
         self._open_withs -= 1
-        body += [Simple("", Remark(last.remark.above))] * bool(prose(last.remark.above))
+        body += comments_above(last.remark)
         origins = first.remark.origins + last.remark.origins
         match body:
             case [Compound(inner, rest, remark)] if inner.startswith("with "):
@@ -346,7 +319,7 @@ class Method:
                 return None
         if not isinstance(last.purpose, Countdown):
             return None
-        name, steps = last.purpose.name, self._steps(rounds)
+        name, steps = last.purpose.name, self._graph.steps_in(rounds)
         goes_round = any(isinstance(jump, Continue) for jump in _jumps(rounds))
         if goes_round or name in self._needs[last.ways[1]] or any(name in s.writes for s in steps):
             return None
@@ -355,16 +328,12 @@ class Method:
             store = before.purpose
             if not isinstance(store, Store) or (store.name, store.operator) != (name, "="):
                 return None
-            above = [*before.remark.lines(), *remark.above]
-            count, remark = (
-                store.value,
-                Remark(above, remark.beside, before.remark.origins + remark.origins),
-            )
+            count, above = store.value, [*before.remark.lines(), *remark.above]
+            remark = Remark(above, remark.beside, before.remark.origins + remark.origins)
         inside = {part.node for part in walk(body) if isinstance(part, Perform | Choice)}
         elsewhere = (way for step in steps for way in step.onward() if way not in inside)
-        is_read = any(name in s.reads | s.adds for s in steps) or any(
-            name in self._needs[w] for w in elsewhere
-        )
+        is_read = any(name in s.reads | s.adds for s in steps)
+        is_read |= any(name in self._needs[way] for way in elsewhere)
         # --visit-parameter would record a value from before the loop.
         is_read |= before is None or self._writes[name] > 2 or name in self._needs[self._head]
         is_read |= self._graph.writes[name] > 2 and self._graph.may_visit_after(last)
@@ -374,9 +343,8 @@ class Method:
             values = call("range", count, 0, numeral(-1)) if is_read else call("range", count)
         else:
             values = call("plain.countdown", count)
-        return Compound(
-            f"for {name if is_read else '_'} in {values}", self._sequence(rounds), remark
-        )
+        heading = f"for {name if is_read else '_'} in {values}"
+        return Compound(heading, self._sequence(rounds), remark)
 
 
 def _does_something(value: Code) -> bool:
@@ -388,6 +356,5 @@ def _remarked(items: list[Item], remark: Remark) -> list[Item]:
     first, *others = items or [Simple("")]
     first.remark = Remark(remark.above, first.remark.beside or remark.beside, remark.origins)
     nested = first.body if isinstance(first, Compound) else []
-    for item in descend([*nested, *(each for each in others if not isinstance(each, If))]):
-        item.remark.origins = item.remark.origins or remark.origins
+    trace([*nested, *(each for each in others if not isinstance(each, If))], remark.origins)
     return [first, *others]

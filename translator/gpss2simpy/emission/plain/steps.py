@@ -9,12 +9,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
-from ...python.code import Code, Item, Remark, text_of
+from ...checking.program import Instruction, Program
+from ...flow.graph import Choice, Part, Perform, reached, walk
+from ...python.code import Code
 from ...python.comments import prose
+from ...python.statements import Item, Remark, descend, text_of
 from .variables import Variables
 
 STRIDE = 2**20
 """A block's steps are numbered from this times its number, which keeps the deck's order."""
+
+
+def block_of(program: Program, step: int) -> Instruction:
+    return program.blocks[step // STRIDE - 1]
 
 
 @dataclass
@@ -111,9 +118,12 @@ class Step:
     def does_nothing(self) -> bool:
         return not (self.items or self.test or self.purpose)
 
+    def only_tests(self) -> bool:
+        return self.test is not None and not (self.items or self.purpose or self.waits)
+
     def acts_like(self, other: Step) -> bool:
         """Whether the two have the same statements and purpose, wherever they lead."""
-        own, others = ([getattr(item, "text", item) for item in s.items] for s in (self, other))
+        own, others = ([*map(text_of, descend(step.items))] for step in (self, other))
         return own == others and self.purpose == other.purpose
 
     def may_visit(self) -> bool:
@@ -143,13 +153,11 @@ class Graph(dict[int, Step]):
         self[number] = step
         return number
 
-    def reached_from(self, starts: Iterable[int], before: int = 0) -> set[int]:
-        found, pending = set(), list(starts)
-        while pending:
-            if (number := pending.pop()) not in found and number != before:
-                found.add(number)
-                pending += self[number].onward()
-        return found
+    def steps_in(self, parts: list[Part]) -> list[Step]:
+        return [self[part.node] for part in walk(parts) if isinstance(part, Perform | Choice)]
+
+    def reached_from(self, starts: Iterable[int]) -> set[int]:
+        return reached(starts, lambda number: self[number].onward())
 
     def may_visit_after(self, step: Step) -> bool:
         """Whether a visit may be logged after this step. Ask only once the graph is final."""
@@ -157,9 +165,7 @@ class Graph(dict[int, Step]):
 
     def may_visit_from(self, number: int) -> bool:
         """Whether a visit may be logged from this step on. Ask only once the graph is final."""
-        return number in self._before_visits or any(
-            n in self._before_visits for n in self.mentioned
-        )
+        return not self._before_visits.isdisjoint([number, *self.mentioned])
 
     def count_writes(self) -> Counter[str]:
         return Counter(name for step in self.values() for name in step.writes)
@@ -179,13 +185,8 @@ class Graph(dict[int, Step]):
         return self.leading_to_visits()
 
     def leading_to_visits(self) -> set[int]:
-        found, entrances = set[int](), self.entrances()
-        pending = [number for number, step in self.items() if step.may_visit()]
-        while pending:
-            if (number := pending.pop()) not in found:
-                found.add(number)
-                pending += entrances[number]
-        return found
+        visits = (number for number, step in self.items() if step.may_visit())
+        return reached(visits, self.entrances().__getitem__)
 
     def entrances(self) -> dict[int, list[int]]:
         found = defaultdict(list)

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from copy import deepcopy
 
 from ...flow.analysis import Analysis
-from ...flow.graph import Choice, Part, Perform
+from ...flow.graph import Choice, Part, Perform, walk
 from ...flow.structure import MAX_DEPTH, structure
 from ...python.code import Code, comparison, integer, numeral
-from .conditions import inline_tested, join_tests
-from .statements import steps_in, walk
+from .conditions import inline_tested, join_tests, settled
 from .steps import Arrive, Graph, Step, Store
 from .variables import REQUEST_TYPE, Variables
 
@@ -26,9 +24,8 @@ def structured(graph: Graph, entries: set[int], variables: Variables) -> dict[in
     if not heads:
         return found
     needs = graph.needs(variables)
-    cuts_a_hold = any(
-        variables[name].annotation == REQUEST_TYPE for n in heads for name in needs[n]
-    )
+    needed = (variables[name] for head in heads for name in needs[head])
+    cuts_a_hold = any(variable.annotation == REQUEST_TYPE for variable in needed)
     return found if cuts_a_hold else _trees(graph, {*found, *heads})
 
 
@@ -37,7 +34,7 @@ def _trees(graph: Graph, entries: set[int]) -> dict[int, list[Part]]:
 
 
 def _size(graph: Graph, parts: list[Part]) -> int:
-    steps = steps_in(graph, parts)
+    steps = graph.steps_in(parts)
     return len([*walk(parts)]) + sum(len(step.remark.origins[1:]) for step in steps)
 
 
@@ -103,23 +100,13 @@ def _specialize(trial: Graph, graph: Graph, entry: int, entrances: dict[int, lis
             known = {name: n for name, n in known.items() if name not in graph[number].writes}
         last, (number,) = number, graph[number].ways
     onward = graph.reached_from([number])
-    known = {
-        name: n for name, n in known.items() if not any(name in graph[m].writes for m in onward)
-    }
-
-    def decided(step: Step) -> int | None:
-        found = (
-            step.test and not step.items and re.fullmatch(r"(\w+) ([=!])= (\d+)", step.test.text)
-        )
-        if not found or found[1] not in known or step.purpose:
-            return None
-        return step.ways[(known[found[1]] == int(found[3])) != (found[2] == "=")]
-
+    changing = {name for number in onward for name in graph[number].writes}
+    known = {name: n for name, n in known.items() if name not in changing}
     copies = {old: trial.add_beside(old, deepcopy(graph[old])) for old in sorted(onward)}
     for new in copies.values():
         step = trial[new]
-        if (way := decided(step)) is not None:
-            step = trial[new] = Step(ways=[way])
+        if step.only_tests() and (holds := settled(str(step.test), known)) is not None:
+            step = trial[new] = Step(ways=[step.ways[0 if holds else 1]])
         step.ways = [copies[way] for way in step.ways]
     trial[last].ways = [copies[number]]
 
@@ -135,9 +122,7 @@ def _repair_a_loop(graph: Graph, entries: set[int], heads: set[int], variables: 
         ways = {way for step in inside for way in step.ways if inner not in around[way]}
         outermost = around[inner][-1]
         exits = sorted(way for way in ways if outermost in around[way])
-        goals = {
-            graph[way].ways[0] if isinstance(graph[way].purpose, Store) else way for way in exits
-        }
+        goals = {graph[n].ways[0] if isinstance(graph[n].purpose, Store) else n for n in exits}
         is_cut = len(goals) > 1 and any(outermost in around[cut] for cut in cuts)
         if is_cut and _can_share_exit(graph, inner, exits, variables):
             _give_one_exit(graph, inside, exits, variables.spare("way_out", "int", len(graph)))

@@ -45,9 +45,8 @@ class BySubject(Generic[_Held]):
         self._computed: dict[Subject, set[_Held]] = {}
 
     def add(self, subject: Subject, value: _Held) -> None:
-        (self._computed if subject.is_computed else self._fixed).setdefault(subject, set()).add(
-            value
-        )
+        filed = self._computed if subject.is_computed else self._fixed
+        filed.setdefault(subject, set()).add(value)
 
     def under(self, subject: Subject) -> set[_Held]:
         others = [*self._computed.items(), *(self._fixed.items() if subject.is_computed else ())]
@@ -97,14 +96,14 @@ class Subjects:
     def _names_in(self, node: Expression) -> frozenset[str]:
         """All that a parameter can hold, if ASSIGNs give it nothing but the names of entities."""
         program = self._program
-        if not (isinstance(node, nodes.Sna) and node.family == "P" and node.of) or program.cards:
+        if not (parameter := selector(node)) or program.cards:
             return frozenset()
-        setters = self.setters.get(self.key(node.of), [])
+        setters = self.setters.get(self.key(parameter), [])
         names = {
             value.name if isinstance(value := block.get("value"), nodes.Name) else ""
             for block in setters
         }
-        is_plain = all(b.name == "ASSIGN" and not b.sign and "function" not in b for b in setters)
+        is_plain = all(map(is_plain_assign, setters))
         are_entities = all(name and not program.is_user_variable(name) for name in names)
         is_sure = is_plain and are_entities and names.isdisjoint(program.labels)
         is_sure &= None not in self.setters and not program.dialect.numbers_names_by_kind
@@ -119,6 +118,10 @@ class Subjects:
     def is_pool(self, storage: Subject) -> bool:
         return bool(self._pools.under(storage))
 
+    def is_pool_key(self, kind: str, key: Key) -> bool:
+        node = nodes.Name(key) if isinstance(key, str) else nodes.Number(key)
+        return kind == "storage" and self.is_pool(self.subject(kind, node))
+
     def read_by(self, blocks: Iterable[Instruction]) -> list[Subject] | None:
         """What decides whether these blocks admit a process. None if a procedure may read anything."""
         found = []
@@ -132,8 +135,18 @@ class Subjects:
                 found.append(self.subject(CLASSES[family].entity, block["subject"]))
             for node in parts(self._program, block.expressions()):
                 if isinstance(node, nodes.Sna) and node.of is not None:
-                    found.append(self.subject(CLASSES[node.family].entity, node.of))
+                    found.append(self.subject(node.entity, node.of))
         return found
+
+
+def is_plain_assign(block: Instruction) -> bool:
+    """Whether it is an ASSIGN that stores its value operand as it is."""
+    return block.name == "ASSIGN" and not block.sign and "function" not in block
+
+
+def selector(node: Expression) -> Expression | None:
+    """The parameter's name or number, if this is the SNA P."""
+    return node.of if isinstance(node, nodes.Sna) and node.family == "P" else None
 
 
 def _numberings(program: Program) -> dict[str, int]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...checking.program import Instruction, Program
 from ...checking.successors import transfer_index
-from ...flow.targets import Targets
+from ...flow.targets import Targets, span_of
 from ...syntax import nodes
 from ...syntax.nodes import Expression
 from .subjects import Subjects
@@ -47,15 +47,15 @@ class Successors:
         values = self._targets.values(node)
         return values is not None and all(self.is_open(int(value)) for value in values)
 
-    def span(self, block: Instruction) -> list[int] | None:
-        """The ways of a TRANSFER BOTH, ALL or PICK, if the deck fixes them."""
+    def span(self, block: Instruction) -> list[int]:
+        """The ways of a TRANSFER BOTH, ALL or PICK; none unless the deck fixes them."""
         first = self.fixed(block.get("b"), block)
-        is_both = block.keyword("mode") == "BOTH"
-        last = self.fixed(block.get("c"), block) if "c" in block or is_both else first
-        step = block.get("step") or nodes.Number(1)
-        if first is None or last is None or not isinstance(step, nodes.Number):
-            return None
-        return [first, last] if is_both else list(range(first, last + 1, int(step.value)))
+        if block.keyword("mode") == "BOTH":
+            last = self.fixed(block.get("c"), block)
+            return [] if first is None or last is None else [first, last]
+        if first == NOWHERE:
+            return [NOWHERE]
+        return list(span_of(self._program, block, block.number) or ())
 
     def from_chain(self, block: Instruction) -> list[int]:
         """Where the UNLINKs send the members of its chain."""
@@ -83,7 +83,7 @@ class Successors:
             return [block]
         if not block.verb.transfers or block.keyword("mode") not in ("BOTH", "ALL"):
             return []
-        tried = filter(None, map(self._program.block, self.span(block) or ()))
+        tried = filter(None, map(self._program.block, self.span(block)))
         return list(filter(may_refuse, tried))
 
     def of_copies(self, block: Instruction) -> list[int]:
@@ -105,7 +105,7 @@ class Successors:
     def _of_transfer(self, block: Instruction) -> list[int]:
         match block.keyword("mode"):
             case "BOTH" | "ALL" | "PICK":
-                return self.span(block) or []
+                return self.span(block)
             case "FN" | "P":
                 return self.to(transfer_index(block), block)
         is_jump = "mode" not in block or block.keyword("mode") == "SBR"

@@ -4,33 +4,32 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from itertools import count, pairwise
 
-from ...python.code import (
-    Code,
+from ...python.code import Code, call, joined, negated
+from ...python.statements import (
     Compound,
+    Def,
     If,
     Item,
     Remark,
     Return,
     Simple,
     bodies,
-    call,
+    comments_above,
     descend,
-    has_code,
-    joined,
-    method_name,
-    negated,
     nested_bodies,
     set_text,
     text_of,
 )
-from ...python.comments import prose
+from .conditions import settled
 from .likeness import assigned, length, tokens_of
 from .statements import BARE_RETURN, MOST_NESTED
 from .variables import REQUEST
 
 _SHORT, _WAY = 2, 8  # statements
+_STORING = r"(\w+)(?:: \w+)? = "
 
 
 def returning_none(body: list[Item]) -> list[Item]:
@@ -44,7 +43,7 @@ def returning_none(body: list[Item]) -> list[Item]:
 def without_last_return(items: list[Item]) -> list[Item]:
     match items:
         case [*before, Simple(text, remark)] if text is BARE_RETURN:
-            items = [*before, Simple("", Remark(remark.above))] if prose(remark.above) else before
+            items = before + comments_above(remark)
     items = _with_else(items)
     match items:
         case [*before, Simple(onward) as last] if onward.startswith("yield from"):
@@ -79,16 +78,11 @@ def _with_else(items: list[Item]) -> list[Item]:
                 *rest, final = items[index + 1 :]
                 if own and rest and isinstance(final, Simple) and final.text == onward:
                     return items
-                texts = [
-                    text_of(each) for each in descend([*rest, final]) if not isinstance(each, If)
-                ]
-                only_goes_on = all(
-                    t.startswith("yield from") or t in ("", BARE_RETURN) for t in texts
-                )
-                is_short = len([*descend([*rest, final])]) <= _SHORT
-                if onward.startswith("yield from") and (
-                    is_short or (only_goes_on and len(rest) < 2)
-                ):
+                following = [*descend([*rest, final])]
+                texts = {text_of(each) for each in following if not isinstance(each, If)}
+                only_goes_on = all(t.startswith("yield from") for t in texts - {"", BARE_RETURN})
+                is_short = len(following) <= _SHORT or (only_goes_on and len(rest) < 2)
+                if is_short and onward.startswith("yield from"):
                     item.otherwise = [*rest, final]
                     return items[: index + 1]
     return items
@@ -106,11 +100,7 @@ def with_common_endings_after(items: list[Item]) -> list[Item]:
             while len(item.then + item.otherwise) > 2 and (last := _common_ending(item)):
                 after.insert(0, last)
             if after and not item.then:
-                item.condition, item.then, item.otherwise = (
-                    negated(item.condition),
-                    item.otherwise,
-                    [],
-                )
+                item.turn_round()
         tidied += [item, *after]
     return tidied
 
@@ -120,13 +110,12 @@ def _common_ending(choice: If) -> Simple | None:
         case [Simple(text, one)], [Simple(same, other)] if text and text == same:
             del choice.then[-1], choice.otherwise[-1]
             beside = one.beside * (one.beside == other.beside)
-            return Simple(
-                text, Remark(one.above + other.above, beside, one.origins + other.origins)
-            )
+            remark = Remark(one.above + other.above, beside, one.origins + other.origins)
+            return Simple(text, remark)
     return None
 
 
-def without_else_after_return(items: list[Item]) -> None:
+def without_else_after_return(items: Iterable[Item]) -> None:
     for body in nested_bodies(items)[::-1]:
         for index, item in reversed([*enumerate(body)]):
             match item:
@@ -138,19 +127,17 @@ def without_else_after_return(items: list[Item]) -> None:
 def with_settled_tests_folded(body: list[Item]) -> list[Item]:
     """A test of a variable that the method has just set to a number, once and for all, goes."""
     writes = Counter(name for item in descend(body) for name in assigned([item], nested=False))
-    known: dict[str, str] = {}
+    known: dict[str, int] = {}
     folded: list[Item] = []
     for item in body:
-        test = re.fullmatch(r"(\w+) ([=!])= (\d+)", text_of(item))
-        if isinstance(item, If) and test and test[1] in known:
-            holds = (known[test[1]] == test[3]) == (test[2] == "=")
+        if isinstance(item, If) and (holds := settled(text_of(item), known)) is not None:
             taken, dropped = (item.then, item.otherwise) if holds else (item.otherwise, item.then)
             # The method must stay a generator, and gain no code that is never reached.
             if "yield" not in tokens_of(dropped) and "return" not in tokens_of(taken):
                 folded += [Simple("", Remark(item.remark.above)), *taken]
                 continue
-        if store := re.fullmatch(r"(\w+)(?:: \w+)? = (\d+)", text_of(item)):
-            known |= {store[1]: store[2]} if writes[store[1]] == 1 else {}
+        if (store := re.fullmatch(rf"{_STORING}(\d+)", text_of(item))) and writes[store[1]] == 1:
+            known[store[1]] = int(store[2])
         folded.append(item)
     return folded
 
@@ -159,7 +146,7 @@ def with_copies_numbered_outright(body: list[Item]) -> list[Item]:
     """A method that only numbers its copies, from a constant, and then goes on as they do."""
     texts = [text_of(item) for item in descend(body) if text_of(item)]
     found = re.fullmatch(
-        r"(\w+)(?:: \w+)? = (\d+)\nfor n in range\(1, (\d+)\)\nself\.split\((self\.\w+)\(\1 \+ n\)\)\n"
+        rf"{_STORING}(\d+)\nfor n in range\(1, (\d+)\)\nself\.split\((self\.\w+)\(\1 \+ n\)\)\n"
         r"(self\.process\.priority = \d+\n)?yield from \4\(\1\)",
         "\n".join(texts),
     )
@@ -180,9 +167,7 @@ def with_chances_as_two_ways(body: list[Item]) -> None:
         match item:
             case If(then=[*own, Simple(last)], otherwise=[]) if last is BARE_RETURN:
                 rest = body[index + 1 :]
-                are_ways = all(
-                    "yield" in tokens_of(way) and length(way) <= _WAY for way in (own, rest)
-                )
+                are_ways = all("yield" in tokens_of(w) and length(w) <= _WAY for w in (own, rest))
                 if are_ways and re.fullmatch(r"not self\.\w+\.chance\([\d.]+\)", text_of(item)):
                     item.condition, item.then, item.otherwise = negated(item.condition), rest, own
                     del body[index + 1 :]
@@ -194,12 +179,8 @@ def with_short_retests(body: list[Item]) -> None:
     for items in [body, *nested_bodies(body)]:
         for wait, test in pairwise(items):
             terms = re.fullmatch(r"all\(\[([\w., ]+)\]\)", text_of(test))
-            if (
-                terms
-                and " or " not in terms[1]
-                and text_of(wait).startswith(f"yield self.until(lambda: {terms[0]}")
-            ):
-                assert isinstance(test, If)
+            is_repeated = text_of(wait).startswith(f"yield self.until(lambda: {text_of(test)}")
+            if isinstance(test, If) and is_repeated and terms and " or " not in terms[1]:
                 test.condition = joined("and", *map(Code, terms[1].split(", ")))
 
 
@@ -224,19 +205,17 @@ def with_counts_folded(body: list[Item]) -> list[Item]:
         match body[index : index + 2]:
             case [Simple(first), Simple(second) as adding]:
                 texts = f"{first}\n{second}"
-                if found := re.fullmatch(r"((\w+)(?:: \w+)? = )0\n\2 \+= (\d+)", texts):
+                if found := re.fullmatch(rf"({_STORING})0\n\2 \+= (\d+)", texts):
                     body[index : index + 2] = [Simple(found[1] + found[3], adding.remark)]
     return body
 
 
-def without_forwarder(method: Compound, users: dict[str, list[Item]]) -> bool:
+def without_forwarder(method: Def, users: dict[str, list[Item]]) -> bool:
     """Where a source's method only hands constants to another, the source starts that one."""
-    name = f"self.{method_name(method)}"
-    *settings, last = [getattr(item, "text", "?") for item in method.body if has_code([item])] or [
-        "?"
-    ]
+    name = f"self.{method.name}"
+    *settings, last = [*filter(None, map(text_of, method.body))] or [""]
     onward = re.fullmatch(r"yield from (self\.\w+)\(([\w.,= ]*)\)", last)
-    found = [re.fullmatch(r"(\w+)(?:: \w+)? = ([\d.]+)", text) for text in settings]
+    found = [re.fullmatch(rf"{_STORING}([\d.]+)", text) for text in settings]
     if not onward or not all(found):
         return False
     given = {each[1]: each[2] for each in found if each}

@@ -41,7 +41,7 @@ class Truths:
         opening = "all([" if node.operator == "*" else "any(["
         terms = (
             truth.text[len(opening) : -2]
-            if side.nonzero and _is_one(truth, opening)
+            if side.nonzero and truth.level is Level.ATOM and truth.text.startswith(opening)
             else truth.text
             for side, truth in zip(sides, truths, strict=True)
         )
@@ -68,8 +68,3 @@ class Truths:
         if isinstance(node, nodes.Name):
             return node.name not in self._program.valueless and node.name in storages
         return isinstance(node, nodes.Number | nodes.Group | nodes.Unary)
-
-
-def _is_one(truth: Code, opening: str) -> bool:
-    """Whether it is a single call of `all` or `any`."""
-    return truth.text.startswith(opening) and truth.within(Level.ATOM) == truth.text

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ...checking.program import Program
 from ...python.identifiers import base_name, local_names
@@ -29,7 +28,8 @@ class Findings:
     """Whether such a number can reach a figure, so that all names must get theirs as in GPSS."""
 
 
-class Variable(NamedTuple):
+@dataclass
+class Variable:
     annotation: str
     initial: str = ""
     """The variable's value in a new transaction."""
@@ -51,7 +51,7 @@ class Variables(dict[str, Variable]):
         """By a parameter's name in the deck, such as P2, its variable if that has another."""
         self._held = "Value" if "parameter" in program.text_holders else "float"
         self[ARRIVED] = Variable("float", "self.clock", ARRIVED)
-        self[WAY] = self[FOUND] = Variable("Value")
+        self[WAY], self[FOUND] = Variable("Value"), Variable("Value")
 
     def _declare(self, thing: Hashable, wishes: list[str], variable: Variable) -> str:
         name = self._names.claim(thing, *wishes)
@@ -88,3 +88,7 @@ class Variables(dict[str, Variable]):
 
     def in_order(self, names: set[str]) -> list[str]:
         return [name for name in self if name in names]
+
+    def as_parameters(self, names: set[str]) -> dict[str, str]:
+        """Those that are local variables, with their annotations."""
+        return {name: self[name].annotation for name in self.in_order(names)}

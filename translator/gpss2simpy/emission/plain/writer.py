@@ -4,31 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 
-from ...checking.program import Instruction, Program
-from ...checking.varying import calls_out, is_unsteady
+from ...checking.program import Instruction
+from ...checking.varying import is_unsteady
 from ...language.kinds import Kind
-from ...python.code import (
-    Code,
-    Item,
-    Level,
-    Remark,
-    Simple,
-    call,
-    comparison,
-    is_literal,
-    literal,
-    minus,
-    negated,
-)
+from ...python.code import Code, Level, call, comparison, is_literal, literal, minus, negated
+from ...python.statements import Item, Remark, Simple
 from ...syntax import nodes
 from ...syntax.nodes import Expression
-from ..expressions import FLOW
+from ..operands import Operands
 from .conditions import has_effect
 from .counting import Counting
-from .expressions import MEMBER, PlainExpressions, Usage
+from .expressions import PlainExpressions, Usage
 from .holdings import Holdings
 from .refusal import NoPlainForm
 from .steps import STRIDE, Arrive, Fail, Graph, Purpose, Step, Store, Take
@@ -41,17 +30,16 @@ _DULL_LABEL = re.compile(
 )
 
 
-@dataclass
 class Workbench:
     """What the writers of all blocks share."""
 
-    program: Program
-    expressions: PlainExpressions
-    successors: Successors
-    holdings: Holdings
-    waking: Waking
-    counting: Counting
-    graph: Graph = field(default_factory=Graph)
+    def __init__(self, expressions: PlainExpressions) -> None:
+        program, subjects = expressions.program, expressions.subjects
+        self.program, self.expressions, self.graph = program, expressions, Graph()
+        self.successors = Successors(program, subjects)
+        self.holdings = Holdings(program, subjects, self.successors)
+        self.waking = Waking(program, subjects, self.successors, self.holdings)
+        self.counting = Counting(expressions, self.successors, self.holdings, self.waking)
 
     @cached_property
     def has_comments(self) -> bool:
@@ -65,15 +53,14 @@ class Workbench:
         return any(self.expressions.waiting(never, [*w.expressions()]) is not never for w in waits)
 
 
-class Writer:
+class Writer(Operands):
+    expressions: PlainExpressions
+
     def __init__(self, bench: Workbench, block: Instruction) -> None:
-        self.bench, self.block = bench, block
-        self.program, self.expressions = bench.program, bench.expressions
-        self.successors, self.holdings = bench.successors, bench.holdings
+        super().__init__(bench.expressions, block)
+        self.bench, self.successors, self.holdings = bench, bench.successors, bench.holdings
         self.variables, self.subjects = bench.expressions.variables, bench.expressions.subjects
         self.state = bench.holdings.states[block.number]
-        self.scope = replace(FLOW, block=block)
-        self.member_scope = replace(self.scope, xact=MEMBER)
         self._graph = bench.graph
         self._next = block.number * STRIDE
         self._loose: list[tuple[Step, int]] = []
@@ -83,31 +70,7 @@ class Writer:
         """The statements that must follow the block's action, whichever way it then takes."""
         self.expressions.usage, self.expressions.priority = Usage(), self.state.priority
 
-    # Operands, each None if it is left out
-
-    def number(self, operand: str) -> Code | None:
-        return self.expressions.optional(self.block.get(operand), self.scope)
-
-    def value(self, operand: str) -> Code:
-        return self.expressions.value(self.block[operand], self.scope)
-
-    def entity(self, operand: str, kind: str = "") -> str:
-        return self.expressions.entity(kind or operand, self.block[operand], self.scope)
-
-    def _family(self, operand: str) -> str:
-        return self.block.cell_types.get(operand, "P")
-
-    def parameter(self, operand: str = "parameter") -> str:
-        """The variable or item in which the operand's parameter is kept."""
-        return self.expressions.place(self.block[operand], self.scope, self._family(operand))
-
-    def parameter_key(self, operand: str = "parameter") -> str | None:
-        """The key of a parameter that another process sets or reads."""
-        if operand not in self.block:
-            return None
-        return self.expressions.parameter_key(
-            self.block[operand], self.scope, self._family(operand)
-        )
+    # Operands
 
     def stream(self, number: int) -> str:
         return self.expressions.entity("stream", nodes.Number(number))
@@ -122,9 +85,6 @@ class Writer:
         if isinstance(node, nodes.Sna) and node.family.startswith("P") and node.of:
             node = node.of
         return isinstance(node, nodes.Name | nodes.Number)
-
-    def calls_out(self, operand: str) -> bool:
-        return calls_out(self.program, [self.block[operand]])
 
     def is_constant(self, *operands: str) -> bool:
         """Whether those that are given keep one value throughout a run, as an EQU name does."""
@@ -167,11 +127,8 @@ class Writer:
         """In a deck without comments, the label of a block that begins a branch says what that is."""
         label, block = self.block.source.label, self.block
         is_joined = block.number - 1 in self.holdings.entrances[block.number]
-        is_telling = (
-            re.fullmatch(r"[^\W\d]{3,}", label)
-            and re.search("[AEIOUАЕИОУ]", label)
-            and not _DULL_LABEL.fullmatch(label)
-        )
+        is_word = re.fullmatch(r"[^\W\d]{3,}", label) and re.search("[AEIOUАЕИОУ]", label)
+        is_telling = is_word and not _DULL_LABEL.fullmatch(label)
         before = self.program.block(block.number - 1)
         is_branch = not is_joined or (before is not None and before.name == "TRANSFER")
         return label if is_telling and is_branch and not self.bench.has_comments else ""
@@ -180,51 +137,48 @@ class Writer:
         for step, index in self._loose:
             step.ways[index] = number
 
-    def do(self, *lines: str | Item, writes: str = "", purpose: Purpose | None = None) -> None:
+    def do(self, *lines: str | Item, purpose: Purpose | None = None) -> None:
         items = [Simple(line) if isinstance(line, str) else line for line in lines]
-        self.add(Step(items, None, [0], writes={writes} - {""}, purpose=purpose))
+        self.add(Step(items, None, [0], purpose=purpose))
 
-    def wait(self, event: str, *, into: str = "", purpose: Purpose | None = None) -> None:
+    def wait(self, event: str, *, into: str = "") -> None:
         items: list[Item] = [Simple(f"{into} = yield {event}" if into else f"yield {event}")]
-        self.add(Step(items, None, [0], writes={into} - {""}, waits=True, purpose=purpose))
+        self.add(Step(items, None, [0], writes={into} - {""}, waits=True))
 
     def ask(self, take: Take) -> None:
         self.add(Step([], None, [0], writes={take.name}, waits=True, purpose=take))
 
     def store(self, place: str, value: Code, sign: str = "", has_effect: bool = False) -> None:
         """Set a local variable or what the process carries, or with a sign add to it."""
-        may_be_text = self.expressions.stored("parameter") is Kind.ANY
         if place not in self.variables:
             self.do(f"{place} = {value}" if not sign else _increase(place, sign, value))
-        elif sign and may_be_text:
-            total = Code(f"number({place}) {sign} {value.within(Level.PRODUCT)}")
-            self.add(Step([], None, [0], adds={place}, writes={place}, purpose=Store(place, total)))
-        else:
-            store = Store(place, value, f"{sign}=", has_effect)
-            adds = {place} if sign else set()
-            self.add(Step([], None, [0], adds=adds, writes={place}, purpose=store))
+            return
+        store = Store(place, value, f"{sign}=", has_effect)
+        if sign and self.expressions.stored("parameter") is Kind.ANY:
+            store = Store(place, sum_with_text(place, sign, value))
+        adds = {place} if sign else set()
+        self.add(Step([], None, [0], adds=adds, writes={place}, purpose=store))
 
-    def assign(self, value: Code, sign: str = "", operand: str = "parameter") -> None:
-        """Store in the parameter that an operand names."""
-        expressions, node = self.expressions, self.block[operand]
-        expressions.note_stored(node, self.scope, self._family(operand))
-        with expressions.identifying():
-            place = self.parameter(operand)
+    def assign(self, value: Code, sign: str = "") -> None:
+        """Store in the parameter that the block names."""
+        self.expressions.note_stored(self.block["parameter"], self.scope, self.family())
+        with self.expressions.identifying():
+            place = self.parameter()
         self.store(place, value, sign)
 
     def assign_unless(self, failed: Code, value: Callable[[], Code]) -> None:
         """Set the parameter operand if the block has found something, and else take its exit."""
-        closing, self.closing = self.closing, []
-        fork = self.fork(failed)
-        self.closing = [*closing]
-        self.jump(self.block.get("exit"))
-        self.otherwise(fork)
-        self.closing = closing
+        self.exit_if(failed)
         if "parameter" in self.block:
             self.assign(value())
 
-    def end(self, *lines: str, purpose: Purpose | None = None) -> int:
-        return self.add(Step([Simple(line) for line in lines], purpose=purpose))
+    def give_way_after(self, block: Instruction, changes_counts: bool) -> None:
+        """Let a higher priority move after a block that may wake one."""
+        if self.bench.waking.is_overtaken(block, changes_counts):
+            self.closing.append("yield self.higher_first()")
+
+    def end(self, *lines: str, purpose: Purpose | None = None) -> None:
+        self.add(Step([Simple(line) for line in lines], purpose=purpose))
 
     def close(self) -> None:
         """Write the statements of `closing`."""
@@ -263,18 +217,13 @@ class Writer:
         self._loose = [(step, 0)]
         return step
 
-    def otherwise(self, fork: Step, way: int = 1) -> None:
-        self._loose, self.is_open = [(fork, way)], True
+    def otherwise(self, fork: Step) -> None:
+        self._loose, self.is_open = [(fork, 1)], True
 
     def aside(self) -> int:
         """Begin steps that nothing leads to yet. Returns the number of the first."""
         self._loose = []
         return self._next
-
-    def go_if(self, test: Code, target: int) -> None:
-        fork = self.fork(test)
-        self.go(target)
-        self.otherwise(fork)
 
     def jump(self, node: Expression | None) -> None:
         """To where an operand leads."""
@@ -297,6 +246,15 @@ class Writer:
         self.jump(node)
         self.otherwise(fork)
 
+    def exit_if(self, test: Code) -> None:
+        """To the `exit` operand, before the block has acted, so that each way has its `closing`."""
+        closing, self.closing = self.closing, []
+        fork = self.fork(test)
+        self.closing = [*closing]
+        self.jump(self.block.get("exit"))
+        self.otherwise(fork)
+        self.closing = closing
+
     def leave_unless(self, succeeds: str) -> None:
         """A call that answers whether it has succeeded, and else leads to the `exit` operand."""
         if "exit" in self.block:
@@ -309,16 +267,23 @@ class Writer:
         self.close()
         *others, last = ways
         for number in others if is_complete else ways:
-            self.go_if(comparison(self.expressions.read(WAY), "==", ways[number]), number)
+            fork = self.fork(comparison(self.expressions.read(WAY), "==", ways[number]))
+            self.go(number)
+            self.otherwise(fork)
         self.go(last) if is_complete else self.fail()
+
+    def fixed_block(self, operand: str, otherwise: str) -> int:
+        """The block that an operand names. `otherwise` is what has no plain form if there is none."""
+        number = self.successors.fixed(self.block[operand], self.block)
+        if number is None or not self.successors.is_open(number):
+            raise NoPlainForm(otherwise)
+        return number
 
     def method_for_others(self, operand: str) -> str | None:
         """The method in which another process goes on. `Methods` puts its name in."""
         if operand not in self.block:
             return None
-        number = self.successors.fixed(self.block[operand], self.block)
-        if number is None or not self.successors.is_open(number):
-            raise NoPlainForm("sending another transaction to a computed block")
+        number = self.fixed_block(operand, "sending another transaction to a computed block")
         if number not in self.holdings.states:  # nobody can be there to be sent
             return None
         return self._graph.mention(number * STRIDE)
@@ -328,6 +293,11 @@ def _increase(place: str, sign: str, value: Code) -> str:
     """A parameter that has never been set counts as 0."""
     key = place.removeprefix("self.p[").removesuffix("]")
     return call("self.p.add", key, minus(value) if sign == "-" else value)
+
+
+def sum_with_text(place: str, sign: str, value: Code) -> Code:
+    """The sum or difference, where the place may hold a string."""
+    return Code(f"number({place}) {sign} {value.within(Level.PRODUCT)}")
 
 
 def as_int(code: Code, plus: int = 0) -> str:

@@ -1,4 +1,4 @@
-"""The INITIALs of a matrix's cells as one literal and one parameter."""
+"""What an INITIAL sets, and the INITIALs of a matrix's cells as one literal and one parameter."""
 
 from __future__ import annotations
 
@@ -6,21 +6,38 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..checking.program import Instruction, Key
+from ..checking.program import Instruction, Program
 from ..language.snas import CLASSES
-from ..python.code import INDENT, WIDTH, Code, packed, wrapped
+from ..python.code import Code
+from ..python.statements import INDENT, WIDTH, packed, wrapped
 from ..syntax import nodes
-from .expressions import MODEL, Expressions
+from ..syntax.nodes import Expression
 
 Cell = tuple[int, ...]
 _SPARSE = 4
 """With more cells than this for each one that is set, only those are listed."""
 
 
+def initial_target(initial: Instruction) -> tuple[str, Expression, tuple[Expression, ...]]:
+    """The SNA class, the entity and its subscripts."""
+    target = initial["target"]
+    if not isinstance(target, nodes.Sna):
+        return "MX", target, ()
+    assert target.of is not None
+    return target.family, target.of, target.subscripts
+
+
+def sets_constant(command: Instruction) -> bool:
+    """Whether it is an INITIAL whose value is written out or left out."""
+    value = command.get("value")
+    value = value.operand if isinstance(value, nodes.Unary) else value
+    return command.verb.initializes and isinstance(value, nodes.Number | nodes.String | None)
+
+
 @dataclass
 class MatrixLiteral:
-    target: nodes.Sna
-    """The target of the matrix's first INITIAL."""
+    first: Instruction
+    """The INITIAL in whose place it stands."""
     cells: dict[Cell, Instruction]
     shape: Cell
     """Rows and columns; empty if only the cells that are set may be listed."""
@@ -29,12 +46,12 @@ class MatrixLiteral:
         """The rows as a default value, if they are constants that fit on a line each."""
         rows = [_tuple(row) for row in self._rows(values)]
         fits = all(len(row) < WIDTH - 3 * len(INDENT) for row in rows)
-        is_constant = all(map(_is_constant, self.cells.values()))
+        is_constant = all(map(sets_constant, self.cells.values()))
         return f"({', '.join(rows)},)" if rows and fits and is_constant else ""
 
     def assignment(self, word: str, values: dict[Cell, Code]) -> str:
         if not self.shape:
-            entries = (f"{cell}: {value}" for cell, value in values.items())
+            entries = [f"{cell}: {value}" for cell, value in values.items()]
             return packed(f"{word} = {{", entries, "}", depth=3)
         lines = [f"{word} = ("]
         for row in self._rows(values):
@@ -52,20 +69,20 @@ class MatrixLiteral:
 
 
 def matrix_literals(
-    expressions: Expressions,
+    program: Program,
     early: list[Instruction],
     opening: list[Instruction],
     is_overridden: Callable[[Instruction], bool],
 ) -> dict[Instruction, MatrixLiteral]:
     """For each INITIAL in `setup` that can join the others of its matrix, their literal.
 
-    It stands where the first of them did. `opening` is what comes between `setup` and the run.
+    `opening` is what comes between `setup` and the run.
     """
     position = {command: index for index, command in enumerate(early)}
     writers: dict[Instruction | None, list[Instruction]] = defaultdict(list)
     for command in (*early, *opening):
         if _sets_matrix(command):
-            writers[_definition(expressions, command)].append(command)
+            writers[_definition(program, command)].append(command)
     found: dict[Instruction, MatrixLiteral] = {}
     if None in writers:  # a computed matrix could be any of them
         return found
@@ -78,7 +95,7 @@ def matrix_literals(
         if not all(command in position for command in (definition, *commands)):
             continue
         span = early[position[members[0]] : position[members[-1]] + 1]
-        sizes = [expressions.program.constant(definition.get(n)) or 0 for n in ("rows", "columns")]
+        sizes = [program.constant(definition.get(n)) or 0 for n in ("rows", "columns")]
         fits = all(1 <= n <= size for cell in cells for n, size in zip(cell, sizes, strict=True))
         if not fits or not _can_gather(members, span, commands):
             continue
@@ -89,11 +106,10 @@ def matrix_literals(
             and all(isinstance(definition[n], nodes.Number) for n in ("rows", "columns"))
             and shape[0] * shape[1] <= _SPARSE * len(cells)
             # A name gets its number where it is first used.
-            and (all(map(_is_constant, members)) or list(cells) == sorted(cells))
+            and (all(map(sets_constant, members)) or list(cells) == sorted(cells))
         )
-        target = members[0]["target"]
-        assert isinstance(target, nodes.Sna)
-        found |= dict.fromkeys(members, MatrixLiteral(target, cells, shape if is_dense else ()))
+        literal = MatrixLiteral(members[0], cells, shape if is_dense else ())
+        found |= dict.fromkeys(members, literal)
     return found
 
 
@@ -104,8 +120,8 @@ def _can_gather(
     others = set(span) - set(members)
     if others & set(writers) or any(map(_reads_model, span)):
         return False
-    return all(map(_is_constant, members)) or all(
-        _sets_matrix(other) and _is_constant(other) for other in others
+    return all(map(sets_constant, members)) or all(
+        _sets_matrix(other) and sets_constant(other) for other in others
     )
 
 
@@ -119,17 +135,12 @@ def _reads_model(command: Instruction) -> bool:
 
 
 def _sets_matrix(command: Instruction) -> bool:
-    if not command.verb.initializes:
-        return False
-    target = command["target"]
-    return not isinstance(target, nodes.Sna) or CLASSES[target.family].entity == "matrix"
+    return command.verb.initializes and CLASSES[initial_target(command)[0]].entity == "matrix"
 
 
-def _definition(expressions: Expressions, command: Instruction) -> Instruction | None:
-    target = command["target"]
-    of = target.of if isinstance(target, nodes.Sna) else target
-    key: Key | None = None if of is None else expressions.static_key(of, MODEL)
-    found = [] if key is None else expressions.program.defining("matrix", key)
+def _definition(program: Program, command: Instruction) -> Instruction | None:
+    key = program.key(initial_target(command)[1])
+    found = [] if key is None else program.defining("matrix", key)
     return found[0] if len(found) == 1 else None
 
 
@@ -139,13 +150,6 @@ def _cell(command: Instruction) -> Cell:
         case nodes.Sna(subscripts=(nodes.Number(int(row)), nodes.Number(int(column)))):
             return () if command.keyword("value") else (row, column)
     return ()
-
-
-def _is_constant(command: Instruction) -> bool:
-    value = command.get("value")
-    if isinstance(value, nodes.Unary) and isinstance(value.operand, nodes.Number):
-        return True
-    return isinstance(value, nodes.Number | nodes.String | None)
 
 
 def _tuple(entries: list[str]) -> str:
