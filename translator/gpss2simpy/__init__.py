@@ -7,6 +7,7 @@ against a report of the old simulator.
 from __future__ import annotations
 
 import warnings
+from importlib import import_module
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -22,15 +23,10 @@ if TYPE_CHECKING:
 else:
     # The translator is imported on first use, so that the command can first take care of Ctrl-C.
     def __getattr__(name):
-        if name == "NotProved":
-            from .verifying.plain import NotProved
-
-            return NotProved
-        if name not in ("DeckError", "DeckWarning", "Problem"):
+        if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from . import problems
-
-        return getattr(problems, name)
+        module = ".verifying.plain" if name == "NotProved" else ".problems"
+        return getattr(import_module(module, __name__), name)
 
 
 __all__ = ["DeckError", "DeckWarning", "NotProved", "Problem", "compare", "load", "translate"]

@@ -69,6 +69,10 @@ class Contents:
             and is_listed_deck(soundest(readings_of(lines, None)), language)
         ]
 
+    def _other_listings(self) -> list[list[Line]]:
+        firsts = {deck[0] for deck in self.listed_decks}
+        return [lines for lines, _ in self.listings if lines[0] not in firsts]
+
     def deck(self) -> list[Line]:
         """The deck's lines. Raises DeckError unless the file and the number name one deck."""
         if is_binary_document(self.file):
@@ -103,13 +107,11 @@ class Contents:
 
     def notes(self) -> list[Problem]:
         """A deck may be printed in pieces, and only its owner can tell whether it is."""
-        taken = {deck[0] for deck in self.listed_decks}
         message = "this listing holds GPSS but no whole deck, and is not read"
         return [
             Problem(lines[0], message, fatal=False)
-            for lines, _ in self.listings
-            if lines[0] not in taken
-            and (statements := soundest(readings_of(lines, None)))
+            for lines in self._other_listings()
+            if (statements := soundest(readings_of(lines, None)))
             and all(s.verb and s.verb in s.line.text for s in statements)
         ]
 
@@ -117,12 +119,10 @@ class Contents:
         """Where a report is listed, no prose or other code can pass for one of its rows."""
         if not any(report_heading(lines) for lines, _ in self.listings):
             return self.lines
-        decks = {deck[0] for deck in self.listed_decks}
         return [
             line
-            for lines, _ in self.listings
-            if lines[0] not in decks
-            and (report_heading(lines) or any(_SECTION.search(each.text) for each in lines))
+            for lines in self._other_listings()
+            if report_heading(lines) or any(_SECTION.search(each.text) for each in lines)
             for line in lines
         ]
 
