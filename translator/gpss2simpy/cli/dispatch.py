@@ -12,10 +12,9 @@ from simpy_gpss import ParameterError
 from simpy_gpss.cli.console import add_version_option, give_up_on, prepare_streams
 from simpy_gpss.cli.script import INTERRUPTED
 
-from ..migrating.folder import FolderError
-from ..models.runtime_copy import CopyError
 from ..models.source import python_name
 from ..models.subjects import RunStopped
+from ..models.written_files import FolderError
 from ..problems import DeckError
 from . import check, compare, inspect, migrate, replicate, run, text, translate, warmup
 from .arguments import add_deck_options
@@ -49,7 +48,7 @@ def dispatch(argv: Sequence[str] | None = None) -> int:
         return int(arguments.perform(arguments))
     except ParameterError as error:
         arguments.parser.error(str(error))
-    except (DeckError, CommandError, CopyError, FolderError, RunStopped) as error:
+    except (DeckError, CommandError, FolderError, RunStopped) as error:
         say(error)
         if isinstance(error, DeckError) and error.guess:
             say(f"note: the deck was {error.guess}")

@@ -15,10 +15,11 @@ from tomlkit.items import AbstractTable, Comment, Item
 
 from simpy_gpss import dialects
 
+from ..models.written_files import FolderError
 from ..options import Options
 from ..problems import nearest
 from ..reading.decoding import is_encoding
-from .folder import DECISIONS, FolderError
+from .folder import DECISIONS
 from .naming import is_module_name, visible
 
 TIME_LIMIT = 60.0

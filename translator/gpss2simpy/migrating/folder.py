@@ -1,4 +1,4 @@
-"""The project's folder, in which only what an earlier migration wrote may be replaced."""
+"""The project's folder: its modules, and the ledger of what earlier migrations wrote there."""
 
 from __future__ import annotations
 
@@ -7,22 +7,19 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePosixPath
 
 from simpy_gpss.core.standalone import checksum
 from simpy_gpss.io.files import write_whole
 from simpy_gpss.testing.cases import FIGURES, LEDGER, Case, UnreadableFigures, read_cases, text_of
 
 from ..models.runtime_copy import RuntimeCopy
+from ..models.written_files import FolderError, WrittenFiles
 from .naming import is_module_name, visible
 from .scaffold import package_name
 
 DECISIONS = "migration.toml"
 _FORMAT = 1
-
-
-class FolderError(Exception):
-    """The folder cannot take the project."""
 
 
 @dataclass
@@ -46,16 +43,10 @@ def figures_file(module: str) -> str:
     return f"{FIGURES.as_posix()}/{module}.json"
 
 
-def stays_inside(name: str) -> bool:
-    path = PureWindowsPath(name)  # it knows both separators
-    return bool(path.parts) and not path.anchor and ".." not in path.parts and "\0" not in name
-
-
 class ProjectFolder:
-    """Names are relative, with `/`. The ledger has the checksum of each file as it was written."""
-
     def __init__(self, folder: Path, archive: Path) -> None:
         self._root, self._archive = folder.resolve(), archive.resolve()
+        self.files = WrittenFiles(self._root, read_only=self._archive)
         self.package = package_name(self._archive.name)
         self.archive_name = ""
         """The archive's name at the last migration."""
@@ -64,18 +55,13 @@ class ProjectFolder:
         self.is_from_0_2 = False
         self.adopted: set[str] = set()
         """The files of figures that `accept` has written, in a project of release 0.2.0."""
-        self.kept: set[str] = set()
-        """The files that were to be written or removed, but are not ours to touch."""
-        self.removed: list[str] = []
-        self._earlier: dict[str, str] = {}
-        self._ledger: dict[str, str] = {}
         if self._root == self._archive:
             raise FolderError(
                 f"{folder}: this is the archive, which is only read; choose another folder"
             )
         if self._root.exists() and not self._root.is_dir():
             raise FolderError(f"{folder}: this is no folder; give a folder for the project")
-        for name in filter(self._is_blocked, (LEDGER, DECISIONS)):
+        for name in filter(self.files.is_blocked, (LEDGER, DECISIONS)):
             raise FolderError(f"{folder / name}: this is no ordinary file; move it away")
         if (self._root / LEDGER).exists():
             self._read_ledger(folder / LEDGER)
@@ -95,12 +81,12 @@ class ProjectFolder:
     def _read_ledger(self, path: Path) -> None:
         with suppress(ValueError, KeyError, TypeError, AttributeError):
             ledger = json.loads(path.read_bytes())
-            self.package, self._earlier = ledger["package"], dict(ledger["files"])
+            self.package = ledger["package"]
+            self.files.recall(dict(ledger["files"]))
             self.archive_name, self.is_from_0_2 = ledger.get("archive", ""), "decks" not in ledger
             self.records = {name: Record(**each) for name, each in ledger.get("decks", {}).items()}
-            is_sound = re.fullmatch(r"[a-z]\w*", self.package, re.ASCII)
-            is_sound = is_sound if all(map(is_module_name, self.records)) else None
-            if ledger["format"] == _FORMAT and is_sound and all(map(stays_inside, self._earlier)):
+            is_named = re.fullmatch(r"[a-z]\w*", self.package, re.ASCII)
+            if ledger["format"] == _FORMAT and is_named and all(map(is_module_name, self.records)):
                 return
         cause = "it is damaged, or a later release wrote it"
         raise FolderError(f"{path}: {cause}; restore it, or choose another folder")
@@ -109,8 +95,9 @@ class ProjectFolder:
         """The `accept` of release 0.2.0 did not tell the ledger."""
         for module in self.modules():
             name, cases = figures_file(module), self.cases(module)
-            if cases and self.is_edited(name) and self.read(name) == text_of(cases).encode():
-                self._earlier[name] = checksum(self.read(name))
+            data = self.files.read(name)
+            if cases and self.files.is_edited(name) and data == text_of(cases).encode():
+                self.files.recall({name: checksum(data)})
                 self.adopted.add(name)
 
     # Modules
@@ -128,11 +115,11 @@ class ProjectFolder:
 
     def modules(self) -> list[str]:
         """The modules for which a migration has written a file."""
-        return sorted(set(map(self._module_of, self._earlier | self._ledger)) - {""})
+        return sorted(set(map(self._module_of, self.files.earlier | self.files.current)) - {""})
 
     def files_of(self, module: str) -> list[str]:
         """What a migration has written for it: its source, data and figures."""
-        names = (name for name in self._earlier | self._ledger if module in name)
+        names = (name for name in self.files.earlier | self.files.current if module in name)
         return [name for name in names if self._module_of(name) == module]
 
     def file_of(self, module: str) -> str:
@@ -140,16 +127,18 @@ class ProjectFolder:
         return next((n for n in self.module_files(module) if (self._root / n).is_file()), "")
 
     def source(self, module: str) -> str:
-        return self.read(self.file_of(module)).decode(errors="replace")
+        return self.files.read(self.file_of(module)).decode(errors="replace")
 
     def is_plain(self, module: str) -> bool:
         return "(plain.Model)" in self.source(module)
 
     def is_edited_module(self, module: str) -> bool:
-        return any(map(self.is_edited, self.module_files(module)))
+        return any(map(self.files.is_edited, self.module_files(module)))
 
     def edited_files(self, module: str) -> list[str]:
-        return sorted(filter(self.is_edited, {*self.module_files(module), *self.files_of(module)}))
+        return sorted(
+            filter(self.files.is_edited, {*self.module_files(module), *self.files_of(module)})
+        )
 
     def cases(self, module: str) -> list[Case]:
         path = self._root / figures_file(module)
@@ -160,62 +149,17 @@ class ProjectFolder:
 
     def names_in_package(self) -> set[str]:
         """The package's module names, with the owner's own, which no deck may hide."""
-        return {path.stem for path in self._root.glob(f"{self.package}/*") if self._earlier}
+        return {path.stem for path in self._root.glob(f"{self.package}/*") if self.files.earlier}
 
-    # Files
-
-    def _is_blocked(self, name: str) -> bool:
-        """Whether a link, the archive, or a file or folder of the wrong kind is in the way."""
-        path = self._root / name
-        above = [self._root / parent for parent in PurePosixPath(name).parents]
-        return (
-            self._archive in above
-            or any(place.is_symlink() for place in (path, *above))
-            or any(place.exists() and not place.is_dir() for place in above)
-            or (path.exists() and not path.is_file())
-        )
-
-    def _found(self, name: str) -> str | None:
-        path = self._root / name
-        return checksum(path.read_bytes()) if path.exists() else None
-
-    def is_edited(self, name: str) -> bool:
-        """Whether a file is there that is not as a migration left it."""
-        if self._is_blocked(name):
-            return (self._root / name).exists()
-        return self._found(name) not in (None, self._ledger.get(name), self._earlier.get(name))
-
-    def was_written(self, name: str) -> bool:
-        return name in self._earlier
+    # Writing
 
     def begin(self) -> None:
         """The ledger comes first, or a run that is killed would leave a stranger's folder."""
         if not (self._root / LEDGER).exists():
             self.save_ledger(is_complete=False)
 
-    def amend(self, name: str, data: bytes) -> None:
-        """Change a file that is the owner's, and stays so."""
-        if not self._is_blocked(name) and self.read(name) != data:
-            write_whole(self._root / name, data)
-
-    def write(self, name: str, data: bytes, *, may_replace: bool = True) -> None:
-        new = checksum(data)
-        is_guarded = self.is_edited(name) or not may_replace
-        if self._is_blocked(name) or (is_guarded and self._found(name) not in (None, new)):
-            self.keep(name)
-            return
-        if self._found(name) != new:
-            (self._root / name).parent.mkdir(parents=True, exist_ok=True)
-            write_whole(self._root / name, data)
-        self._ledger[name] = new
-
-    def read(self, name: str) -> bytes:
-        """A file's bytes, or none if there is no such file."""
-        path = self._root / name
-        return path.read_bytes() if path.is_file() else b""
-
     def runtime_copy(self, parts: Iterable[str]) -> RuntimeCopy:
-        """The project's copy of the runtime, which has its own ledger. Raises CopyError."""
+        """The project's copy of the runtime, which has its own ledger. Raises FolderError."""
         copy = RuntimeCopy(self._root, {"testing", *parts})
         if self._archive.is_relative_to(copy.path):
             raise FolderError(
@@ -223,30 +167,8 @@ class ProjectFolder:
             )
         return copy
 
-    def keep(self, name: str) -> None:
-        self.kept.add(name)
-        self.retain(name)
-
-    def retain(self, name: str) -> None:
-        if name in self._earlier:
-            self._ledger[name] = self._earlier[name]
-
-    def is_stale(self, name: str) -> bool:
-        """Whether an earlier migration wrote it, and this one has not dealt with it."""
-        return name not in self._ledger
-
-    def remove(self, name: str) -> None:
-        if self.is_edited(name):
-            self.keep(name)
-        elif not self._is_blocked(name) and (self._root / name).exists():
-            (self._root / name).unlink()
-            self.removed.append(name)
-            with suppress(OSError):  # at the first folder that is not empty
-                for parent in PurePosixPath(name).parents[:-1]:
-                    (self._root / parent).rmdir()
-
     def save_ledger(self, *, is_complete: bool) -> None:
-        files = self._ledger if is_complete else self._earlier | self._ledger
+        files = self.files.current if is_complete else self.files.earlier | self.files.current
         ledger = {"format": _FORMAT, "package": self.package, "files": files}
         ledger["archive"] = visible(self._archive.name)
         ledger["decks"] = {module: asdict(record) for module, record in self.records.items()}

@@ -12,10 +12,11 @@ from pathlib import Path, PurePosixPath
 from simpy_gpss.core.standalone import checksum
 from simpy_gpss.testing.cases import Case, Origin
 
+from ..models.written_files import FolderError
 from ..reading.documents import file_and_number
 from .decisions import Decision, Decisions, header
 from .findings import Claim
-from .folder import FolderError, ProjectFolder, Record
+from .folder import ProjectFolder, Record
 from .naming import visible
 from .recognizing import DeckFile
 from .scaffold import package_name
@@ -36,8 +37,8 @@ def signs_of(file: DeckFile, archive: Path) -> list[str]:
 def former_options(folder: ProjectFolder) -> dict[str, object]:
     """What a project without migration.toml shows of the options that it was made with."""
     is_plain = any(map(folder.is_plain, folder.modules()))
-    is_plain = is_plain or b": the exact model: " in folder.read(SUMMARY)
-    is_standalone = b"_runtime" in folder.read(f"{folder.package}/__init__.py")
+    is_plain = is_plain or b": the exact model: " in folder.files.read(SUMMARY)
+    is_standalone = b"_runtime" in folder.files.read(f"{folder.package}/__init__.py")
     found = {"plain": is_plain or is_standalone, "standalone": is_standalone}
     return {name: True for name, is_on in found.items() if is_on}
 
@@ -48,7 +49,7 @@ def _records_of_0_2(folder: ProjectFolder) -> dict[str, Record]:
     def unescaped(cell: str) -> str:
         return html.unescape(re.sub(r"\\(.)", r"\1", cell))
 
-    rows = _ROW.findall(folder.read(SUMMARY).decode(errors="replace"))
+    rows = _ROW.findall(folder.files.read(SUMMARY).decode(errors="replace"))
     paths = {unescaped(module): unescaped(deck) for deck, module in rows}
     records = {}
     for module in folder.modules():

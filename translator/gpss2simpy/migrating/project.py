@@ -11,8 +11,9 @@ from simpy_gpss.results.figures import is_same
 from simpy_gpss.testing.cases import Case, Origin, baseline_rows, text_of
 
 from ..models.runtime_copy import parts_for
+from ..models.written_files import stays_inside
 from .findings import SKIP, Conversion, DeckVerdict, Migration
-from .folder import DECISIONS, ProjectFolder, Record, figures_file, stays_inside
+from .folder import DECISIONS, ProjectFolder, Record, figures_file
 from .history import History
 from .naming import visible
 from .scaffold import PYPROJECT, scaffold, without_gpss2simpy
@@ -25,15 +26,15 @@ _GONE = "gone"
 def write_project(migration: Migration, history: History) -> None:
     """The migration learns what was written, and what was kept."""
     folder, standalone = history.folder, history.decisions.standalone
-    migration.package = folder.package
+    files, migration.package = folder.files, folder.package
     parts = (part for each in migration.conversions for part in parts_for(each.source))
     copy = folder.runtime_copy(parts) if standalone else None
     for conversion in migration.conversions:
         history.decisions.record(conversion.claim.key, _decided(conversion))
     folder.begin()
-    folder.amend(DECISIONS, history.decisions.as_bytes())
-    if folder.is_from_0_2 and folder.was_written(PYPROJECT) and folder.is_edited(PYPROJECT):
-        folder.amend(PYPROJECT, without_gpss2simpy(folder.read(PYPROJECT)))
+    files.amend(DECISIONS, history.decisions.as_bytes())
+    if folder.is_from_0_2 and PYPROJECT in files.earlier and files.is_edited(PYPROJECT):
+        files.amend(PYPROJECT, without_gpss2simpy(files.read(PYPROJECT)))
     is_complete = False
     try:
         released = set()
@@ -42,13 +43,13 @@ def write_project(migration: Migration, history: History) -> None:
         _remove_stale(folder, released)
         if copy:
             copy.write()
-            folder.kept.update(f"{copy.path.name}/{name}" for name in copy.edited)
+            files.kept.update(f"{copy.path.name}/{name}" for name in copy.edited)
             _note_dependencies(migration, folder)
         for name, data in scaffold(folder.package, migration.dependencies, standalone).items():
-            folder.write(name, data)
-        migration.kept, migration.removed = sorted(folder.kept), folder.removed
-        folder.write(SUMMARY, as_markdown(migration).encode())
-        migration.kept = sorted(folder.kept)  # an edited summary is kept too
+            files.write(name, data)
+        migration.kept, migration.removed = sorted(files.kept), files.removed
+        files.write(SUMMARY, as_markdown(migration).encode())
+        migration.kept = sorted(files.kept)  # an edited summary is kept too
         is_complete = True
     finally:
         folder.save_ledger(is_complete=is_complete)
@@ -69,7 +70,7 @@ def _note_dependencies(migration: Migration, folder: ProjectFolder) -> None:
         "simpy": True,
         "numpy": True,
         "scipy": any(".anova(" in folder.source(module) for module in modules),
-        "chardet": not all(is_ascii_text(folder.read(name)) for name in data),
+        "chardet": not all(is_ascii_text(folder.files.read(name)) for name in data),
         "gpss2simpy": not all(map(folder.is_plain, modules)),
     }
     migration.is_standalone = True
@@ -130,29 +131,29 @@ def _accept(module: str) -> str:
 
 def _write_model(conversion: Conversion, archive: Path, folder: ProjectFolder) -> None:
     home = f"{folder.package}/{conversion.module}"
-    files = {}
+    contents = {}
     for name, original in conversion.data_files.items():
         path = PureWindowsPath(name.strip())
         if stays_inside(name.strip()) and path.suffix.lower() != ".py":
-            files[f"{home}/{path.as_posix()}"] = (archive / original).read_bytes()
+            contents[f"{home}/{path.as_posix()}"] = (archive / original).read_bytes()
         else:
             conversion.verdict = DeckVerdict.NEEDS_INPUT
             cause = f"the data file {name} cannot lie in the module's folder"
             conversion.ask(f"{cause}; give it another name in the deck, or skip the deck", SKIP)
     for name in filter(stays_inside, conversion.outputs):
         if (parent := PureWindowsPath(name).parent).parts:  # a deck cannot make a folder
-            files[f"{home}/{parent.as_posix()}/.keep"] = b""
+            contents[f"{home}/{parent.as_posix()}/.keep"] = b""
     alone, with_data = folder.module_files(conversion.module)
-    file, rival = (with_data, alone) if files else (alone, with_data)
-    files[file] = conversion.source.encode()
-    if folder.is_edited(rival):  # both have one name, and the owner's must not be hidden
+    file, rival = (with_data, alone) if contents else (alone, with_data)
+    contents[file] = conversion.source.encode()
+    if folder.files.is_edited(rival):  # both have one name, and the owner's must not be hidden
         file = rival
-        folder.keep(rival)
+        folder.files.keep(rival)
     else:
-        folder.write(file, files[file])
-        for name, data in files.items():  # an edited module stays with the data that it had
-            folder.write(name, data, may_replace=file not in folder.kept)
-    conversion.file, conversion.is_kept = file, not folder.kept.isdisjoint([rival, *files])
+        folder.files.write(file, contents[file])
+        for name, data in contents.items():  # an edited module stays with the data that it had
+            folder.files.write(name, data, may_replace=file not in folder.files.kept)
+    conversion.file, conversion.is_kept = file, not folder.files.kept.isdisjoint([rival, *contents])
 
 
 def _note_changes(
@@ -176,7 +177,7 @@ def _note_changes(
         )
     else:
         record.made_from = record.seen
-        if conversion.file not in folder.kept or record.count is None:
+        if conversion.file not in folder.files.kept or record.count is None:
             record.count = conversion.count
         if has_changed:
             conversion.notes.append("the module has changed, since the deck or its settings have")
@@ -200,15 +201,15 @@ def _has_left_its_baseline(conversion: Conversion, folder: ProjectFolder) -> boo
 def _write_figures(conversion: Conversion, folder: ProjectFolder) -> None:
     module, figures = f"{folder.package}.{conversion.module}", figures_file(conversion.module)
     cases = _cases(conversion, f"{module}:{conversion.class_name}")
-    is_ours = conversion.file not in folder.kept
+    is_ours = conversion.file not in folder.files.kept
     if not is_ours and (stored := conversion.claim.stored):
         # An edited module stays with its figures, also under a new name.
         cases = [replace(c, model=f"{module}:{c.model.partition(':')[2]}") for c in stored]
-    elif not is_ours and (conversion.is_outdated or not folder.was_written(figures)):
+    elif not is_ours and (conversion.is_outdated or figures not in folder.files.earlier):
         cases = []  # these are the figures of another model than the one that was edited
     if cases:
-        folder.write(figures, text_of(cases).encode(), may_replace=is_ours)
-        conversion.is_kept |= figures in folder.kept
+        folder.files.write(figures, text_of(cases).encode(), may_replace=is_ours)
+        conversion.is_kept |= figures in folder.files.kept
         conversion.has_tests = True
         conversion.held_to = [case.report for case in folder.cases(conversion.module)]
     if lost := [e.report for e in conversion.evidence if e.is_lost]:
@@ -235,10 +236,10 @@ def _remove_stale(folder: ProjectFolder, released: set[str]) -> None:
     """An edited module keeps its data and its figures, even if its deck is skipped."""
     for module in folder.modules():
         is_edited = folder.is_edited_module(module)
-        for name in filter(folder.is_stale, folder.files_of(module)):
+        for name in sorted(set(folder.files_of(module)) - folder.files.current.keys()):
             if is_edited:
-                folder.keep(name)
+                folder.files.keep(name)
             elif module in released:
-                folder.remove(name)
+                folder.files.remove(name)
             else:
-                folder.retain(name)
+                folder.files.retain(name)

@@ -14,6 +14,8 @@ from simpy_gpss.core.build import FORMAT
 from simpy_gpss.core.standalone import LEDGER, PACKAGE, checksum, edited_files
 from simpy_gpss.io.files import write_whole
 
+from .written_files import FolderError, WrittenFiles
+
 _SOURCE = Path(simpy_gpss.__file__).parent
 _ALWAYS = ("simpy_gpss.plain", "simpy_gpss.core.standalone")
 _PARTS = {
@@ -28,10 +30,6 @@ from .core.standalone import stand_in
 
 stand_in()
 """
-
-
-class CopyError(Exception):
-    """The folder cannot take the copy."""
 
 
 def parts_for(source: str) -> set[str]:
@@ -85,7 +83,7 @@ class RuntimeCopy:
 
     def __init__(self, folder: Path, parts: Iterable[str] = ()) -> None:
         self.path = folder / PACKAGE
-        self._written: dict[str, str] = {}
+        self._on_disk = WrittenFiles(self.path)
         self._parts = set(parts)
         if self.path.is_symlink() or any(each.is_symlink() for each in self.path.rglob("*")):
             raise self._refusal("it is a link, or holds one")
@@ -95,16 +93,15 @@ class RuntimeCopy:
             raise self._refusal("gpss2simpy did not write it")
         self.files = runtime_files(self._parts)
         self._sums = {name: checksum(data) for name, data in self.files.items()}
-        self.edited = [
-            name for name in sorted({*self._written, *self.files}) if self._is_edited(name)
-        ]
+        earlier = self._on_disk.earlier
+        self.edited = sorted(filter(self._is_edited, {*earlier, *self.files}))
         """The files that are the owner's now, and stay as they are."""
-        is_same_release = self._written.items() <= self._sums.items()
+        is_same_release = earlier.items() <= self._sums.items()
         if self.edited and not is_same_release:
             raise self._refusal(f"it is from another release, and has edits in {self.edited[0]}")
 
-    def _refusal(self, cause: str) -> CopyError:
-        return CopyError(
+    def _refusal(self, cause: str) -> FolderError:
+        return FolderError(
             f"{self.path}: not overwritten, because {cause}; nothing was written. "
             "Move it away, or choose another folder"
         )
@@ -112,32 +109,25 @@ class RuntimeCopy:
     def _read_ledger(self) -> None:
         with suppress(ValueError, LookupError, TypeError):
             ledger = json.loads((self.path / LEDGER).read_bytes())
-            self._written = dict(ledger["files"])
+            self._on_disk.recall(dict(ledger["files"]))
             self._parts.update(ledger["parts"])
-            root = self.path.resolve()
-            is_inside = all(root in (root / name).resolve().parents for name in self._written)
-            if is_inside and ledger["format"] <= FORMAT and self._parts <= _PARTS.keys():
+            if ledger["format"] <= FORMAT and self._parts <= _PARTS.keys():
                 return
         raise self._refusal(f"its {LEDGER} is damaged, or a later release wrote it")
 
-    def _found(self, name: str) -> str | None:
-        path = self.path / name
-        return checksum(path.read_bytes()) if path.exists() else None
-
     def _is_edited(self, name: str) -> bool:
-        return self._found(name) not in (None, self._written.get(name), self._sums.get(name))
+        is_ours = checksum(self._on_disk.read(name)) == self._sums.get(name)
+        return self._on_disk.is_edited(name) and not is_ours
 
     def write(self) -> None:
         """Write the copy. If that is cut short, the next call completes it."""
         self.path.mkdir(exist_ok=True)
-        if not self._written:
+        if not self._on_disk.earlier:
             self._write_ledger()  # first, or the folder would then count as a stranger's
         for name, data in self.files.items():
-            if name not in self.edited and self._found(name) != self._sums[name]:
-                (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-                write_whole(self.path / name, data)
-        for name in self._written.keys() - self.files.keys():
-            (self.path / name).unlink(missing_ok=True)
+            self._on_disk.write(name, data)
+        for name in self._on_disk.earlier.keys() - self.files.keys():
+            self._on_disk.remove(name)
         self._write_ledger()
 
     def _write_ledger(self) -> None:
