@@ -12,6 +12,10 @@ class Stop(Exception):
     """A broken GPSS rule, raised where it is found. The scheduler adds the place."""
 
 
+class UnsetParameter(Stop):
+    """A transaction's parameter is read before it is set."""
+
+
 class Slip(Stop):
     """A mistake in a model's Python, and so reported with its line there."""
 
@@ -128,5 +132,6 @@ def _both(kind: type[Exception]) -> Callable[..., SimulationError]:
         self.args = (cause, attributes)  # SimPy copies an exception from these
         vars(self).update(attributes)
 
-    bases = (SimulationError,) if kind in (Exception, Stop) else (SimulationError, kind)
+    is_general = kind in (Exception, Stop, UnsetParameter)
+    bases = (SimulationError,) if is_general else (SimulationError, kind)
     return type(SimulationError.__name__, bases, {"__init__": fill_in, "__module__": __name__})

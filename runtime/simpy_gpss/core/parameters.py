@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from .arithmetic import Value, whole
-from .errors import Stop
+from .errors import UnsetParameter
 from .registry import Names
 
 
@@ -29,7 +29,7 @@ class Parameters(dict[Any, Value]):
             return self[self.key(given)]
         if self.start_at_zero:
             return 0
-        raise Stop(
+        raise UnsetParameter(
             f"parameter {given} is read before it is set; ASSIGN it on every way that leads here"
         )
 

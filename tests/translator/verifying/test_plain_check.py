@@ -132,3 +132,11 @@ def test_an_exact_run_that_stops_fails():
 def test_a_wrong_count_is_the_callers_mistake(keywords):
     with pytest.raises(ParameterError):
         gpss2simpy.translate(cards(SHOP), **keywords)
+
+
+def test_a_deck_that_reads_an_unset_parameter_is_checked_with_recorded_arrivals():
+    deck = "In GENERATE 10 | SEIZE Desk | ADVANCE {} | RELEASE Desk | TERMINATE 1 | START 20"
+    assert against(deck.format("P$Work"), deck.format("P$Work")).needs_feeding
+    assert not against(deck.format(4), deck.format(4)).needs_feeding
+    with pytest.raises(NotProved, match="recorded arrivals"):
+        against(deck.format("P$Work"), deck.format("(P$Work+1)"))

@@ -12,6 +12,7 @@ from itertools import groupby
 from math import ceil, inf
 
 from simpy_gpss import AnyModel, ParameterError, SimulationError
+from simpy_gpss.core.errors import UnsetParameter
 from simpy_gpss.model.recorded import ANY_NUMBERED, PRIORITY
 
 from ...checking.ending import has_own_run, with_start
@@ -158,7 +159,8 @@ class _Pair:
             return probe(self._subject.model, short, self._has_start).error
 
         fed = scenarios[0]._replace(fed=_FEW, columns=columns)
-        if "is read before it is set" not in str(error(scenarios[0])):
+        stop = error(scenarios[0])
+        if not (stop and isinstance(stop.__cause__, UnsetParameter)):
             return [*scenarios, fed._replace(seed=6, budget=OTHER_BUDGET)]
         most = next((n for n in (_MANY, _FEW) if not error(fed._replace(fed=n))), 1)
         return [each._replace(fed=most, columns=columns) for each in scenarios]
