@@ -15,7 +15,8 @@ from typing import TypeGuard, TypeVar, get_args
 from simpy_gpss import Model, plain
 from simpy_gpss.model.base import AnyModel
 
-from ..problems import DeckError, Line, Problem, nearest
+from ..problems import DeckError, nearest
+from ..reading.decoding import refuse
 from .runtime_copy import edited_copy
 from .source import PythonName, at_indent, python_line, read_source, syntax_problem
 
@@ -70,7 +71,7 @@ def import_model(name: PythonName) -> type[AnyModel]:
             f"its copy of the runtime, {copy}, was edited, and the installed one could give other "
             "figures; run the file with python, or move the edits into the model"
         )
-        raise DeckError([Problem(Line(str(name.path), 0), message)])
+        raise refuse(name.path, message, 0)
     return model
 
 
@@ -92,7 +93,7 @@ def _model_in(name: PythonName) -> type[AnyModel]:
         cause = "defines several model classes" if own else "defines no model class, but imports"
         message = f"this file {cause}: {', '.join(choices)}; name one, as in "
         message += f"{name.path}:{choices[-1]}"
-    raise DeckError([Problem(Line(str(name.path), 0), message)])
+    raise refuse(name.path, message, 0)
 
 
 def _run_file(path: Path) -> ModuleType:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from simpy_gpss.model.owners_code import files_of, shown_name
 
 from ..problems import DeckError, Line, Problem
+from ..reading.decoding import refuse
 
 _NAME = re.compile(r"(.*\.py)(?::([^:/\\]*))?", re.IGNORECASE | re.DOTALL)
 
@@ -33,11 +34,12 @@ def python_name(given: str | PathLike[str]) -> PythonName | None:
 @dataclass(frozen=True)
 class PythonSource:
     file: str
-    lines: list[str]
+    text: str
     tree: ast.Module
 
     def problem(self, number: int, message: str, *, fatal: bool = True) -> Problem:
-        text = self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+        lines = self.text.split("\n")
+        text = lines[number - 1] if 0 < number <= len(lines) else ""
         return at_indent(Line(shown_name(self.file), number, text), message, fatal=fatal)
 
 
@@ -62,14 +64,13 @@ def read_source(path: Path) -> tuple[PythonSource, CodeType]:
     try:
         text = decode_source(path.read_bytes())
         code = compile(text, file, "exec", dont_inherit=True)
-        return PythonSource(file, text.split("\n"), ast.parse(text)), code
+        return PythonSource(file, text, ast.parse(text)), code
     except SyntaxError as error:
-        problem = syntax_problem(error, file)
+        raise DeckError([syntax_problem(error, file)]) from None
     except OSError as error:
-        problem = Problem(Line(str(path), 0), str(error.strerror))
+        raise refuse(path, str(error.strerror), 0) from None
     except (ValueError, RecursionError) as error:
-        problem = Problem(Line(str(path), 0), f"this cannot be read as Python: {error}")
-    raise DeckError([problem])
+        raise refuse(path, f"this cannot be read as Python: {error}", 0) from None
 
 
 def sources_of(model: type) -> list[PythonSource]:
@@ -78,7 +79,7 @@ def sources_of(model: type) -> list[PythonSource]:
     for file in files_of(model):
         linecache.checkcache(file)
         if text := "".join(linecache.getlines(file)):
-            found.append(PythonSource(file, text.split("\n"), ast.parse(text)))
+            found.append(PythonSource(file, text, ast.parse(text)))
     return found
 
 

@@ -21,7 +21,8 @@ from simpy_gpss.model.base import AnyModel, engine_of
 from ..models.subjects import ExactSubject, PlainSubject, Subject
 from .charts import ChartGroup, chart_groups
 from .diagram import Diagram, draw
-from .python_view import PythonView, python_rows
+from .headline import Jam, find_jam
+from .python_view import PythonView, rows_of_files
 from .recorder import Recorder
 from .sources import Sources, side_by_side
 
@@ -31,6 +32,8 @@ _MARK = '<meta name="generator" content="gpss2simpy">'
 _MOST_RUNS = 12
 _BYTES_OF_RUNS = 1_600_000  # the replay and the sources take the rest of 3 MB
 _BYTES_PER_BLOCK = 800
+
+_Parts = Callable[[Results], tuple[Sources, Diagram | None]]
 
 
 def _asset(name: str) -> str:
@@ -69,6 +72,7 @@ class _Shown(NamedTuple):
     number: int
     results: Results
     diagram: Diagram | None
+    jam: Jam | None
     chart_groups: list[ChartGroup]
 
 
@@ -81,7 +85,7 @@ def prepare(
     `with_deck` has a deck's plain Python, to be shown with the exact run, which it equals.
     """
     if isinstance(subject, PlainSubject):
-        shown = Sources([], list(python_rows(subject.sources, {})), {})
+        shown = Sources([], list(rows_of_files(subject.sources, {})), {})
         return partial(_render, subject.file, lambda results: (shown, None))
     assert isinstance(model, Model)
     model.history.start()
@@ -94,9 +98,7 @@ def prepare(
     )
 
 
-def _within_budget(
-    parts: Callable[[Results], tuple[Sources, Diagram | None]], runs: Runs
-) -> tuple[Sources, list[_Shown]]:
+def _within_budget(parts: _Parts, runs: Runs) -> tuple[Sources, list[_Shown]]:
     """The last START, after as many of the first as leave the page small."""
     *earlier, last = runs.kept
     shown, room = list[_Shown](), _BYTES_OF_RUNS
@@ -107,24 +109,19 @@ def _within_budget(
         room -= _BYTES_PER_BLOCK * len(results.rows.get("blocks", ()))
         if room < 0 and shown:
             break
-        shown.append(_Shown(number, results, diagram, groups))
+        jam = find_jam(diagram, results.history) if diagram and results.history else None
+        shown.append(_Shown(number, results, diagram, jam, groups))
     return sources, [*shown[1:], shown[0]]
 
 
-def _render(
-    file: str,
-    parts: Callable[[Results], tuple[Sources, Diagram | None]],
-    runs: Runs,
-    trouble: str,
-    settings: str,
-) -> str:
+def _render(file: str, parts: _Parts, runs: Runs, trouble: str, settings: str) -> str:
     sources, shown = _within_budget(parts, runs)
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     environment.loader = jinja2.FunctionLoader(_asset)
     script = _asset("page.js") + _asset("replay.js")
-    return environment.from_string(_asset("page.html")).render(
+    return environment.get_template("page.html").render(
         mark=Markup(_MARK),
         style=Markup(_asset("page.css") + _asset("replay.css")),
         script=Markup(script),

@@ -13,7 +13,6 @@ from ..checking.program import Instruction, Program
 from ..checking.successors import falls_through, jumps_of
 from ..problems import Line
 from ..syntax.nodes import Sna
-from .headline import Jam, find_jam
 
 PITCH, HEIGHT, GAP = 34, 22, 16
 _LANES, _LANE_WIDTH = 14, 8
@@ -40,6 +39,14 @@ class Box(NamedTuple):
     bar: float
     """The block's mean content as a share of the fullest block's."""
 
+    @property
+    def label(self) -> str:
+        return _shortened(self.block.label, 12)
+
+    @property
+    def caption(self) -> str:
+        return _shortened(self.block.caption, 30)
+
 
 class JumpArrow(NamedTuple):
     start: int
@@ -53,7 +60,6 @@ class Diagram(NamedTuple):
     height: int
     margin: int
     """The room for the jumps."""
-    jam: Jam | None
 
 
 def _as_run(program: Program, results: Results) -> Program:
@@ -120,14 +126,11 @@ def lay_out(steps: list[DiagramBlock], ways: set[tuple[int, int]], results: Resu
     for step in steps:
         mean = means.get(step.at, 0)
         top += GAP * (step.row["verb"] == "GENERATE" or not boxes)
-        shown = step._replace(
-            label=_shortened(step.label, 12), caption=_shortened(step.caption, 30)
-        )
-        boxes.append(Box(shown, top, mean, mean / fullest))
+        boxes.append(Box(step, top, mean, mean / fullest))
         top += PITCH
     jumps = _in_lanes({(boxes[start].top, boxes[end].top) for start, end in ways})
     margin = max((jump.reach for jump in jumps), default=0) + 4
-    return Diagram(boxes, jumps, max(top, 0), margin, find_jam(steps, results.history))
+    return Diagram(boxes, jumps, max(top, 0), margin)
 
 
 def _caption(block: Instruction) -> str:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from simpy_gpss.core import Row
 from simpy_gpss.core.strings import printable
 from simpy_gpss.kernel.counts import PREEMPTED
 from simpy_gpss.results import Recording
+
+from .diagram import Diagram, DiagramBlock
 
 _NOTABLE = 0.05  # waiting transactions, on average
 _ROUNDING = 1e-9
@@ -23,19 +24,6 @@ _AWAITED = {
 }
 
 
-class _Block(Protocol):
-    """What the headline needs of a `DiagramBlock`."""
-
-    @property
-    def at(self) -> int: ...
-    @property
-    def row(self) -> Row: ...
-    @property
-    def caption(self) -> str: ...
-    @property
-    def entity(self) -> str: ...
-
-
 class Jam(NamedTuple):
     rows: list[Row]
     """The blocks in which they wait, the fullest first."""
@@ -45,8 +33,8 @@ class Jam(NamedTuple):
 
 
 class _Wait(NamedTuple):
-    block: _Block
-    holder: _Block | None
+    block: DiagramBlock
+    holder: DiagramBlock | None
     """The block that holds them up. None stands for a preemption."""
     mean: float
 
@@ -71,8 +59,8 @@ class _Wait(NamedTuple):
         return self.block.at in recording.lone and not competes
 
 
-def find_jam(steps: Iterable[_Block], recording: Recording) -> Jam | None:
-    blocks = {step.at: step for step in steps}
+def find_jam(diagram: Diagram, recording: Recording) -> Jam | None:
+    blocks = {box.block.at: box.block for box in diagram.boxes}
     by_cause: dict[str | int, list[_Wait]] = defaultdict(list)
     for at, block in blocks.items():
         for holder, mean in recording.waiting.get(at, {}).items():

@@ -20,7 +20,7 @@ from ..options import Options
 from ..pipeline import Checked, check_file
 from ..problems import DeckError
 from .diagram import Diagram, DiagramBlock, lay_out
-from .sources import SourceRow, Sources, deck_rows, python_lines
+from .sources import SourceRow, Sources, deck_rows, python_rows
 
 
 class PythonView:
@@ -48,20 +48,20 @@ class PythonView:
                 unnumbered[call.lineno].append((source, call))
         indices = {number: index for index, number in enumerate(numbers)}
         ways = {(indices[a], indices[b]) for a, b in self._moves if a in indices and b in indices}
-        links: dict[tuple[str, int], list[str]] = defaultdict(list)
+        links: dict[str, dict[int, list[str]]] = defaultdict(dict)
         steps = []
         for index, (number, row) in enumerate(zip(numbers, rows, strict=True)):
             calls = self._subject.calls[number] or unnumbered[row.get("python_line") or 0][:1]
             for source, call in calls:
                 for line in range(call.lineno, (call.end_lineno or call.lineno) + 1):
-                    links[source.file, line].append(f"b{number}")
+                    links[source.file].setdefault(line, []).append(f"b{number}")
             operands = _operands(calls[0][1]) if calls else []
             caption, entity = f"{row['verb']} {','.join(operands)}".rstrip(), "".join(operands[:1])
             goes_on = (index, index + 1) in ways
             steps.append(
                 DiagramBlock(number, row["label"], caption, row, goes_on, f"b{number}", entity)
             )
-        python = list(python_rows(self._subject.sources, links))
+        python = list(rows_of_files(self._subject.sources, links))
         jumps = {(start, end) for start, end in ways if end != start + 1}
         return Sources(self._deck, python, {}), lay_out(steps, jumps, results)
 
@@ -84,14 +84,14 @@ class PythonView:
         return list(deck_rows(checked, ids))
 
 
-def python_rows(
-    sources: list[PythonSource], links: dict[tuple[str, int], list[str]]
+def rows_of_files(
+    sources: list[PythonSource], links: dict[str, dict[int, list[str]]]
 ) -> Iterator[SourceRow]:
+    """`links` has those of `python_rows` for each file."""
     for source in sources:
         if len(sources) > 1:
             yield SourceRow("", [("file", printable(Path(source.file).name))])
-        for number, spans in enumerate(python_lines("\n".join(source.lines)), start=1):
-            yield SourceRow(number, spans, " ".join(links.get((source.file, number), ())))
+        yield from python_rows(source.text, links.get(source.file, {}))
 
 
 def _operands(call: ast.Call) -> list[str]:

@@ -30,7 +30,7 @@ _LONGEST_TEXT = 100
 _LEAST_ROOM, _ROOM_PER_STEP = 1_000_000, 200  # bytes, packed
 
 
-class Recording(NamedTuple):
+class Replay(NamedTuple):
     packed: str
     """A line of JSON for each step, deflated, in base 64."""
     steps: int
@@ -70,9 +70,10 @@ def _storage(storage: Any) -> str:
     return text if storage.is_available else f"{text}; unavailable"
 
 
-def _savevalue(savevalue: Any) -> str:
+def _stored(read: Callable[[], object]) -> str:
+    """The value of a savevalue or a cell, which stops a run if it is read before it has one."""
     try:
-        return _shown(savevalue.value)
+        return _shown(read())
     except Stop:
         return "UNSPECIFIED"
 
@@ -82,10 +83,7 @@ def _matrix(matrix: Any) -> str:
     rows, columns = (*matrix.shape, 1, 1)[:2]
 
     def cell(row: int, column: int) -> str:
-        try:
-            return _shown(matrix[(row, column)[: len(matrix.shape)]])
-        except Stop:
-            return "UNSPECIFIED"
+        return _stored(lambda: matrix[(row, column)[: len(matrix.shape)]])
 
     shown = (
         " ".join(cell(row + 1, column + 1) for column in range(min(columns, _HEAD)))
@@ -100,7 +98,7 @@ _STATES: dict[str, Callable[[Any], str]] = {
     "storages": _storage,
     "queues": lambda queue: str(queue.occupancy.content),
     "chains": lambda chain: str(chain.occupancy.content),
-    "savevalues": _savevalue,
+    "savevalues": lambda savevalue: _stored(lambda: savevalue.value),
     "switches": lambda switch: "set" if switch.value else "reset",
     "tables": lambda table: f"count {_shown(table.count)}, mean {table.mean:.6g}",
     "groups": lambda group: f"size {group.size}",
@@ -174,13 +172,13 @@ class Recorder:
                 wait = _text(xact.describe_wait())
                 self._last.sentences.append(f"Then {refusal} and waits for {wait}.")
 
-    def recording(self) -> Recording:
+    def recording(self) -> Replay:
         """Finish the recording and return it. Call this once, after the run."""
         self._take_steps()
         self._listen(False)
         self._write(None)
         packed = base64.b64encode(self._packed + self._packer.flush()).decode()
-        return Recording(packed, self._steps, self._start, self._ending)
+        return Replay(packed, self._steps, self._start, self._ending)
 
     # Steps
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -71,10 +71,7 @@ def side_by_side(checked: Checked, source: str, found: dict[Line, set[int]]) -> 
     for line, numbers in found.items():
         for number in numbers:
             links[number].append(ids[line])
-    python = [
-        SourceRow(number, spans, " ".join(links[number]))
-        for number, spans in enumerate(python_lines(source), start=1)
-    ]
+    python = python_rows(source, links)
     return Sources(list(deck_rows(checked, ids)), python, ids, checked.program)
 
 
@@ -111,7 +108,8 @@ def _deck_spans(line: Line, statement: Statement | None) -> list[Span]:
     return _joined([*spans, ("comment", comment)])
 
 
-def python_lines(source: str) -> list[list[Span]]:
+def python_rows(source: str, links: Mapping[int, list[str]]) -> list[SourceRow]:
+    """`links` has, by line number, the ids of what the line stands for."""
     lines: list[list[Span]] = [[]]
     for kind, text in PythonLexer(stripnl=False).get_tokens(source):
         style = next(
@@ -120,7 +118,10 @@ def python_lines(source: str) -> list[list[Span]]:
         first, *others = text.split("\n")
         lines[-1].append((style, first))
         lines += ([(style, part)] for part in others)
-    return [_joined(line) for line in lines[:-1]]
+    return [
+        SourceRow(number, _joined(spans), " ".join(links.get(number, ())))
+        for number, spans in enumerate(lines[:-1], start=1)
+    ]
 
 
 def _joined(spans: list[Span]) -> list[Span]:
