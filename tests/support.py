@@ -62,16 +62,16 @@ RANDOM_KILN = KILN.replace("GENERATE 10", "GENERATE 10,6").replace("ADVANCE 4", 
 TIMED_KILN = RANDOM_KILN.replace("TERMINATE 1", "TERMINATE\n GENERATE 480\n TERMINATE 1")
 
 
-def kiln_report(start, count):
-    """Worked out for KILN: `count` services of 4, after a RESET at `start`, 0 or a service's end."""
-    end = (start or 4) + 10 * count
+def kiln_report(start, count, service=4, name="KILN"):
+    """Worked out for KILN: `count` services, after a RESET at `start`, 0 or a service's end."""
+    end = (start or service) + 10 * count
     verbs = enumerate(("GENERATE", "SEIZE", "ADVANCE", "RELEASE", "TERMINATE"), start=1)
     return (
         f"START TIME  END TIME  BLOCKS  FACILITIES  STORAGES\n {start:.3f} {end:.3f} 5 1 0\n"
         "LABEL  LOC  BLOCK TYPE  ENTRY COUNT CURRENT COUNT RETRY\n"
         + "".join(f"   {number} {verb} {count} 0 0\n" for number, verb in verbs)
         + "FACILITY  ENTRIES  UTIL.  AVE. TIME AVAIL. OWNER PEND INTER RETRY DELAY\n"
-        + f" KILN {count} {4 * count / (end - start):.3f} 4.000 1 0 0 0 0 0\n"
+        + f" {name} {count} {service * count / (end - start):.3f} {service:.3f} 1 0 0 0 0 0\n"
     )
 
 

@@ -17,9 +17,10 @@ import tomlkit
 
 from gpss2simpy.cli import perform
 from gpss2simpy.migrating import trials
-from gpss2simpy.migrating.decks import ArchiveWorkers
+from gpss2simpy.migrating.workers import ArchiveWorkers
 from simpy_gpss.testing import differences, read_cases
 from simpy_gpss.testing.__main__ import main as testing_main
+from support import kiln_report
 
 
 def deck(service=4, start=None, name="Desk"):
@@ -28,15 +29,7 @@ def deck(service=4, start=None, name="Desk"):
 
 
 def report(service, count, name="DESK"):
-    clock = 10 * count + service
-    verbs = enumerate(("GENERATE", "SEIZE", "ADVANCE", "RELEASE", "TERMINATE"), start=1)
-    return (
-        f"START TIME  END TIME  BLOCKS  FACILITIES  STORAGES\n 0.000 {clock:.3f} 5 1 0\n"
-        "LABEL  LOC  BLOCK TYPE  ENTRY COUNT CURRENT COUNT RETRY\n"
-        + "".join(f"   {number} {verb} {count} 0 0\n" for number, verb in verbs)
-        + "FACILITY  ENTRIES  UTIL.  AVE. TIME AVAIL. OWNER PEND INTER RETRY DELAY\n"
-        + f" {name} {count} {service * count / clock:.3f} {service:.3f} 1 0 0 0 0 0\n"
-    )
+    return kiln_report(0, count, service, name)
 
 
 def fill(folder, files):

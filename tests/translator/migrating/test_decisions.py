@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from projects import Project, deck, edit, files, report
 
-from gpss2simpy.migrating.naming import names_for
+from gpss2simpy.migrating.naming import modules_for
 from support import cards
 
 TIMED = cards(
@@ -224,8 +224,8 @@ def test_any_alphabet_gets_a_passing_test(project):
 
 
 def test_a_folders_name_is_preferred_to_digits():
-    names = names_for(["labs/2/2.2/2.3.gps", "7.gps", "x/shop.gps"], ["shop"], "course")
-    assert {each.module for each in names.values()} == {"labs_2_2_2_2_3", "course_7", "x_shop"}
+    names = modules_for(["labs/2/2.2/2.3.gps", "7.gps", "x/shop.gps"], ["shop"], "course")
+    assert set(names.values()) == {"labs_2_2_2_2_3", "course_7", "x_shop"}
 
 
 @pytest.mark.parametrize("survivors", range(5))
@@ -253,3 +253,12 @@ def test_no_index_is_asked_for_gpss2simpy(project):
     assert "gpss2simpy" not in str(tomllib.loads((project.folder / "pyproject.toml").read_text()))
     readme = (project.folder / "README.md").read_text()
     assert "pip install path/to/gpss2simpy/" in readme and "\npytest\n" in readme
+
+
+def test_a_name_that_holds_the_word_start_gives_no_count(project):
+    project.add({"desk.gps": deck(4)})
+    project.migrate(status=1)
+    project.decide("desk.gps", commands=["Startup EQU 5"])
+    project.add({"old.txt": report(4, 3)})
+    assert project.migrate()["desk.gps"]["verdict"] == "identical"
+    assert project.clock("desk") == 34

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from projects import fill
 
 from support import KILN, RANDOM_KILN, TIMED_KILN, kiln_report, printed_by
 
@@ -14,9 +15,7 @@ from support import KILN, RANDOM_KILN, TIMED_KILN, kiln_report, printed_by
 @pytest.fixture
 def migrate(cli):
     def call(files, *options):
-        for name, text in files.items():
-            Path("old", name).parent.mkdir(parents=True, exist_ok=True)
-            Path("old", name).write_text(text, encoding="utf-8")
+        fill(Path("old"), files)
         outcome = cli("migrate", "old", "-o", "new", "--format", "json", "--jobs", 1, *options)
         return outcome.status, json.loads(outcome.out)
 

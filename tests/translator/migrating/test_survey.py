@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 from projects import deck, fill, report
 
-from gpss2simpy.migrating.decks import archive_workers
-from gpss2simpy.migrating.naming import names_for
+from gpss2simpy.migrating.naming import class_of, modules_for
 from gpss2simpy.migrating.survey import convert_archive
+from gpss2simpy.migrating.workers import archive_workers
 from gpss2simpy.models.loading import execute
 from simpy_gpss.experiments.workers import WorkerLost
 
@@ -179,10 +179,10 @@ def test_plain_where_it_passes_and_exact_elsewhere(tmp_path):
     ],
 )
 def test_names_are_readable_and_distinct(modules):
-    names = names_for(list(modules))
-    assert {path: each.module for path, each in names.items()} == modules
-    assert len({each.class_name for each in names.values()}) == len(modules)
-    assert names == names_for(list(reversed(modules)))
+    names = modules_for(list(modules))
+    assert names == modules
+    assert len(set(map(class_of, names.values()))) == len(modules)
+    assert names == modules_for(list(reversed(modules)))
 
 
 def test_decks_that_include_each_other_are_refused(tmp_path):

@@ -85,6 +85,11 @@ class Decision:
     start: int | None = None
     skip: bool = False
 
+    @property
+    def as_typed(self) -> tuple[str, ...]:
+        """The commands, and then the count as a START."""
+        return (*self.commands, f"START {self.start}") if self.start else self.commands
+
 
 def header(deck: str) -> str:
     return f"[decks.{tomlkit.string(visible(deck)).as_string()}]"

@@ -1,18 +1,78 @@
-"""The real reports that a project's tests already hold a module to."""
+"""Which old reports a module reproduces: those in the archive, and those stored in its tests."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from simpy_gpss import Results
+from simpy_gpss.results.printed import printed_rows
 from simpy_gpss.testing.cases import Case, Origin, Rows, baseline_rows
 from simpy_gpss.testing.comparing import differences_from
 
 from ..verifying.comparison import OF_ENTITIES
 from ..verifying.old_report import OldReport
-from ..verifying.verdict import hold
-from .decks import ArchivedDeck, ArchiveWorkers, Setting
+from ..verifying.verdict import Verdict, hold
+from .decks import ArchivedDeck, Setting
 from .findings import FittingReport
+from .pairing import Match
+from .workers import ArchiveWorkers
+
+ReportsByPath = Mapping[str, list[OldReport]]
+
+
+def evidence_from(match: Match, module: Setting) -> FittingReport:
+    """What a match says about the module that is made with this setting."""
+    path, (dialect, count, commands) = match.report.path, match.setting
+    start = None if count == module.start else count
+    if match.gap:
+        return FittingReport(path, False, match.gap, start, lacks_earlier=True)
+    if match.verdict is None:
+        return FittingReport(path, False, f"not compared: {match.trial.cause}", start)
+    if dialect != module.dialect:
+        words = f"the module has dialect {module.dialect}; as dialect {dialect}, {match.verdict}"
+        return FittingReport(path, False, words, start)
+    if commands != module.commands and not match.is_identical:
+        typed = f"after {', '.join(commands)}, " * bool(commands)
+        return FittingReport(path, False, f"{typed}{match.verdict}", start)
+    if commands != module.commands:
+        typed = f"after {', '.join(commands)}" if commands else "without them"
+        words = f"the module has other commands; {typed}, {match.verdict}"
+        return FittingReport(path, False, words, start)
+    if not match.is_identical:
+        return FittingReport(
+            path, False, str(match.verdict), start, is_inconclusive=match.is_inconclusive
+        )
+    return _reproduced(path, match.verdict, start)
+
+
+def _reproduced(path: str, verdict: Verdict, start: int | None) -> FittingReport:
+    """A reproduced report's figures under the run's names, without its counts of its own rows."""
+    found: Rows = {}
+    for comparison in verdict.comparisons:
+        rows = printed_rows(verdict.reports[comparison.report])
+        for row in comparison.rows:
+            known = rows.get((row.section, row.source), {})
+            if texts := {pair.figure: pair.old for pair in row.pairs if pair.figure in known}:
+                found[comparison.report + 1, row.section, row.source] = texts
+    number = max((comparison.report + 1 for comparison in verdict.comparisons), default=None)
+    run = verdict.reports if start else []
+    return FittingReport(path, True, str(verdict), start, found, run, number)
+
+
+def for_plain(
+    exact: FittingReport, run: list[Results], olds: ReportsByPath
+) -> FittingReport | None:
+    """The same evidence for a plain model's run, or None if only the exact model bears it out."""
+    if exact.stored:
+        case = Case("", Origin.REAL_REPORT, exact.start, exact.printed)
+        holds = exact.is_lost or not differences_from(case, run)
+        return replace(exact, run=run if exact.start else []) if holds else None
+    if not exact.printed:
+        return exact
+    verdict = hold(olds[exact.report], run, exact.start, is_plain=True)
+    holds = verdict.identical and verdict.figures > 0
+    return _reproduced(exact.report, verdict, exact.start) if holds else None
 
 
 def with_stored_evidence(
@@ -20,7 +80,7 @@ def with_stored_evidence(
     deck: ArchivedDeck,
     setting: Setting,
     fresh: list[FittingReport],
-    olds: Mapping[str, list[OldReport]],
+    olds: ReportsByPath,
 ) -> list[FittingReport]:
     """A report is listed twice only if its file now holds another one than was stored."""
 
@@ -36,12 +96,6 @@ def with_stored_evidence(
     return sorted(others + stored, key=lambda each: each.report)
 
 
-def series_would_lose_a_test(deck: ArchivedDeck, reproduced: Collection[str]) -> bool:
-    """A test with a count of its own cannot outlast new commands, unless they print its report."""
-    stored = (case for case in deck.claim.stored if case.origin is Origin.REAL_REPORT)
-    return any(case.start and case.report not in reproduced for case in stored)
-
-
 def _stored(
     workers: ArchiveWorkers, deck: ArchivedDeck, setting: Setting, fresh: list[FittingReport]
 ) -> Iterator[FittingReport]:
@@ -49,9 +103,9 @@ def _stored(
     count = deck.attempt(workers, setting).count
     former_count = deck.claim.record.count if deck.claim.record else None
     known = {case.report for case in deck.claim.stored}
-    for case in deck.claim.stored:
+    for case in deck.claim.real_reports:
         heirs = (each for each in fresh if each.report == case.report or each.report not in known)
-        if case.origin is not Origin.REAL_REPORT or any(_covers(each, case) for each in heirs):
+        if any(_covers(each, case) for each in heirs):
             continue
         start = case.start or former_count
         case = replace(case, start=None if start == count else start)

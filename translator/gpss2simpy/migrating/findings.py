@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from simpy_gpss import Results
-from simpy_gpss.testing.cases import Case, Rows
+from simpy_gpss.testing.cases import Case, Origin, Rows
 
 from .decisions import Decision
 from .folder import Record
@@ -42,6 +43,14 @@ class Claim:
     moved_from: str = ""
     former_dialect: str | None = None
     """The dialect of its module from release 0.2.0, which may have been given as an option."""
+
+    @property
+    def real_reports(self) -> list[Case]:
+        return [case for case in self.stored if case.origin is Origin.REAL_REPORT]
+
+    def series_would_lose_a_test(self, reproduced: Collection[str]) -> bool:
+        """A test with its own count cannot outlast new commands, unless they print its report."""
+        return any(case.start and case.report not in reproduced for case in self.real_reports)
 
 
 @dataclass

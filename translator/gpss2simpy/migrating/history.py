@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from simpy_gpss.core.standalone import checksum
-from simpy_gpss.testing.cases import Case, Origin
+from simpy_gpss.testing.cases import Origin
 
 from ..models.written_files import FolderError
 from ..reading.documents import file_and_number
@@ -97,8 +97,9 @@ class History:
                 )
         claim = Claim(key, decision, modules, self.folder.records[modules[0]] if modules else None)
         for module in modules:
-            cases = self.folder.cases(module)
-            claim.stored += cases if module == modules[0] else filter(_is_real, cases)
+            for case in self.folder.cases(module):
+                if module == modules[0] or case.origin is Origin.REAL_REPORT:
+                    claim.stored.append(case)
         claim.is_edited = bool(decision.module) and self.folder.is_edited_module(decision.module)
         if self.folder.is_from_0_2 and modules:
             named = re.search(r"dialect = dialects\.([A-Z]+)", self.folder.source(modules[0]))
@@ -186,10 +187,6 @@ class History:
 
     def without_deck(self) -> Iterator[Claim]:
         return (claim for claim in self.claims.values() if not claim.is_found)
-
-
-def _is_real(case: Case) -> bool:
-    return case.origin is Origin.REAL_REPORT
 
 
 def _remoteness(old: str, new: str) -> tuple[bool, int, int, str]:

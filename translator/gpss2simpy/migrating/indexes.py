@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from math import isfinite
-from pathlib import PurePosixPath
 
 from simpy_gpss import Results
 from simpy_gpss.results.printed import NUMBER, unit_of, value_of
 
-from ..language.verbs import VERBS
 from ..verifying.old_report import OldReport, rows_named_for
 from ..verifying.origin import foreign
 from .decks import ArchivedDeck
+from .nearness import folders_of
 from .recognizing import ReportFile
 from .trials import Revisions
 
@@ -28,7 +25,6 @@ _TELLING = {
     "storages": "mean_content",
     "savevalues": "value",
 }
-_FOR_REPORTS = re.compile(r"report|result|output|listing|^(out|docs?|runs?)$|отч[её]т|результат")
 
 
 def families(
@@ -41,14 +37,14 @@ def families(
     shapes: dict[object, dict[Revisions, list[ArchivedDeck]]] = defaultdict(dict)
     for deck in decks:
         for dialect, shape in deck.shapes.items():
-            keys: set[object] = {_place(file.path)[0] for file in deck.files}
+            keys: set[object] = {folders_of(file.path) for file in deck.files}
             keys |= {len(blocks) for blocks in shape.revisions}
             keys |= {" ".join(block.verb for block in blocks) for blocks in shape.revisions}
             for key in keys:
                 shapes[dialect, key].setdefault(shape.revisions, []).append(deck)
     alike = defaultdict(list)
     for report in reports:
-        key = report.dialect, _key(report.olds[0]) or _place(report.path)[0]
+        key = report.dialect, _key(report.olds[0]) or folders_of(report.path)
         block_lists = repr([(old.block_count, old.verbs, old.labels) for old in report.olds])
         alike[key, block_lists].append(report)
     for (key, _), family in alike.items():
@@ -63,7 +59,7 @@ def families(
 
 def _key(old: OldReport) -> str | int:
     blocks = range(1, min(old.block_count, len(old.verbs)) + 1)
-    verbs = [[word for word in old.verbs.get(number, ()) if word in VERBS] for number in blocks]
+    verbs = [old.verbs_of(number) for number in blocks]
     is_spelled_out = len(verbs) == old.block_count and all(len(each) == 1 for each in verbs)
     return " ".join(each[0] for each in verbs) if is_spelled_out else old.block_count
 
@@ -106,35 +102,3 @@ class FigureIndex:
 def _weight(position: int) -> float:
     """Unequal, so that what one block gains and another loses does not cancel."""
     return float((position + 1) ** 0.5)
-
-
-@lru_cache(maxsize=1 << 16)
-def _place(path: str) -> tuple[frozenset[PurePosixPath], str, frozenset[str]]:
-    """The folders that hold a file, its stem, and the words of that."""
-    pure = PurePosixPath(path.casefold())
-    return frozenset(pure.parents), pure.stem, frozenset(re.findall(r"\d+|[^\W\d_]+", pure.stem))
-
-
-def are_related(report: ReportFile, deck: ArchivedDeck) -> bool:
-    """Whether their places suggest that the deck printed the report.
-
-    They share a folder, or one is a folder deeper; or their folders lie side by side, and they are
-    namesakes or the report's folder is named for reports.
-    """
-    steps, is_stranger, *_ = distance(report, deck)
-    folders = _place(report.path)[0]
-    for own in (_place(file.path)[0] for file in deck.files):
-        branch = min(folders - own, default=PurePosixPath())
-        if len(own - folders) <= 1 and _FOR_REPORTS.search(branch.name):
-            return True
-    return steps <= 1 or (steps == 2 and not is_stranger)
-
-
-def distance(report: ReportFile, deck: ArchivedDeck) -> tuple[int, bool, int, str]:
-    """How far a report is from a deck's nearest copy, by folder and then by name."""
-    folders, stem, words = _place(report.path)
-    distances = []
-    for own_folders, own_stem, own_words in (_place(file.path) for file in deck.files):
-        steps, is_namesake = len(folders ^ own_folders), f"{stem}.".startswith(f"{own_stem}.")
-        distances.append((steps, not is_namesake, len(words ^ own_words), deck.path))
-    return min(distances)

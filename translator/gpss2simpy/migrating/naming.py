@@ -8,7 +8,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from ..python.identifiers import base_name, class_name
 
@@ -17,11 +16,6 @@ _SAYS_NOTHING = re.compile(
 )
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # no file can have such a name on Windows
 _LONGEST = 60
-
-
-class ModuleNames(NamedTuple):
-    module: str
-    class_name: str
 
 
 def visible(text: str) -> str:
@@ -39,13 +33,9 @@ def is_module_name(name: object) -> bool:
     )
 
 
-def names_of(module: str) -> ModuleNames:
-    return ModuleNames(module, _class_of(module))
-
-
-def names_for(
+def modules_for(
     paths: Sequence[str], reserved: Iterable[str] = (), archive: str = ""
-) -> dict[str, ModuleNames]:
+) -> dict[str, str]:
     """A name takes in as many of its folders as it needs to say something, and to be distinct."""
     wishes = {path: _wishes(PurePosixPath(path), archive) for path in sorted(paths)}
     taken = set(map(_blind, reserved))
@@ -56,7 +46,7 @@ def names_for(
             break
         for each in clashing:
             del each[0]
-    names: dict[str, ModuleNames] = {}
+    names: dict[str, str] = {}
     serials: Counter[str] = Counter()
     for path, (wish, *_) in wishes.items():
         module = wish
@@ -64,11 +54,11 @@ def names_for(
             serials[wish] += 1
             module = f"{wish}_{serials[wish] + 1}"
         taken.add(_blind(module))
-        names[path] = names_of(module)
+        names[path] = module
     return names
 
 
-def _class_of(module: str) -> str:
+def class_of(module: str) -> str:
     """`lab_1_2` and `lab_12` must not both become `Lab12`."""
     first, *others = re.split(r"(?<=\d)_(?=\d)", module)
     return "_".join([class_name(first), *(part.title().replace("_", "") for part in others)])
@@ -76,7 +66,7 @@ def _class_of(module: str) -> str:
 
 def _blind(module: str) -> str:
     """Equal for two modules whose files or classes could be confused."""
-    return _class_of(module).casefold()
+    return class_of(module).casefold()
 
 
 def _wishes(path: PurePosixPath, archive: str) -> list[str]:

@@ -16,14 +16,15 @@ from simpy_gpss.results.printed import unit_of
 
 from ..verifying import verdict
 from ..verifying.origin import termination_count
-from ..verifying.series import Commands, Series, follows_reset, is_timed
+from ..verifying.series import Commands, Series, first_count
 from . import trials
-from .decks import ArchivedDeck, ArchiveWorkers, Setting, attempt_all
-from .evidence import series_would_lose_a_test
+from .decks import ArchivedDeck, Setting, attempt_all
 from .findings import DeckVerdict
-from .indexes import FigureIndex, are_related, distance, families
+from .indexes import FigureIndex, families
+from .nearness import Distance, are_related, distance
 from .recognizing import ReportFile
 from .trials import Revisions
+from .workers import ArchiveWorkers
 
 _NEAR = 4
 """How many versions get a run of their own for a report, before one run serves all reports."""
@@ -117,9 +118,8 @@ class _SeriesSearch:
 
     def _setting(self, commands: Commands) -> Setting:
         if len(commands) == 1 and not self._shape.has_own_run:
-            return Setting(self._dialect, int(commands[0].removeprefix("START")))
-        own = self.deck.options
-        decided = (*own.commands, *[f"START {own.start}"] * bool(own.start))
+            return Setting(self._dialect, first_count(commands))
+        decided = self.deck.claim.decision.as_typed
         return Setting(self._dialect, None, commands and (*decided, *commands))
 
     def work_out(self, workers: ArchiveWorkers) -> None:
@@ -147,7 +147,7 @@ class _SeriesSearch:
             found = (search.found for search in self.searches if search.found)
             gained = [m.report for m in found if (m.deck, m.setting) == (self.deck, main)]
             paths = [report.path for report in (*gained, *(s.report for s in within))]
-            if len(paths) > len(proved) and not series_would_lose_a_test(self.deck, paths):
+            if len(paths) > len(proved) and not self.deck.claim.series_would_lose_a_test(paths):
                 for search in within:
                     search.found = search.match(self.deck, main)
 
@@ -198,7 +198,7 @@ class Pairing:
         """Each remaining version is run once, past the counts of all the reports that are open."""
         asking: dict[tuple[ArchivedDeck, str], dict[int, list[_Search]]] = defaultdict(dict)
         for search in self._open():
-            for deck in search.family.decks if ("clock", "") in search.report.olds[-1].rows else ():
+            for deck in search.family.decks if search.report.olds[-1].times else ():
                 setting = search.typed(deck)
                 if setting.start and (deck, setting) not in search.tried:
                     counts = asking[deck, search.report.dialect]
@@ -221,8 +221,7 @@ class Pairing:
             for count, clock in answer.items():
                 for search in asking[deck, dialect][count]:
                     old = search.report.olds[-1]
-                    gap = abs(clock - old.number("clock", "", "time"))
-                    if gap <= unit_of(old.rows["clock", ""]["time"]):
+                    if abs(clock - old.clock) <= unit_of(old.times["time"]):
                         hopes[search].append(deck)
         return {search: search.nearest(decks) for search, decks in hopes.items()}
 
@@ -230,12 +229,12 @@ class Pairing:
         """Try series on the decks near an open report, and those that printed one it may follow."""
         by_deck: dict[ArchivedDeck, list[_SeriesSearch]] = defaultdict(list)
         for family in self._families:
-            timed = [s for s in family.searches if all(map(is_timed, s.report.olds))]
+            timed = [s for s in family.searches if all(old.is_timed for old in s.report.olds)]
             proved = [(s, s.found.deck) for s in timed if s.found]
             asking: dict[ArchivedDeck, list[_Search]] = defaultdict(list)
             for search in (search for search in timed if not search.found):
                 decks = [d for d in search.nearest(family.decks, _NEAR) if self._may_own(d, search)]
-                if follows_reset(search.report.olds[0]):
+                if search.report.olds[0].follows_reset:
                     decks += search.nearest(list({deck for _, deck in proved}), _NEAR)
                 for deck in dict.fromkeys(decks):
                     asking[deck].append(search)
@@ -248,7 +247,7 @@ class Pairing:
             for series in by_deck[deck]:
                 series.work_out(self._workers)
 
-        def nearness(series: _SeriesSearch) -> tuple[int, bool, int, str]:
+        def nearness(series: _SeriesSearch) -> Distance:
             return min(distance(s.report, series.deck) for s in series.searches if not s.found)
 
         self._workers.each("trying series of runs", work_out, list(by_deck))
@@ -258,7 +257,7 @@ class Pairing:
     def _may_own(self, deck: ArchivedDeck, search: _Search) -> bool:
         """Whether a deck lies near enough to own a report. A folder with decks keeps its own."""
         if dirname(search.report.path) in self._deck_folders:
-            return distance(search.report, deck)[0] <= 1
+            return distance(search.report, deck).steps <= 1
         return are_related(search.report, deck)
 
     def _share_with_twins(self) -> None:
@@ -303,8 +302,8 @@ class Pairing:
             reason = f"no deck near it has its blocks; {far} has them, but does not reproduce it"
             self.unmatched[report.path] = reason
         else:
-            steps = min(distance(report, match.deck)[0] for match in related)
-            matches = [match for match in related if distance(report, match.deck)[0] == steps]
+            steps = min(distance(report, match.deck).steps for match in related)
+            matches = [match for match in related if distance(report, match.deck).steps == steps]
             closest = min(matches, key=_remoteness)
             # The nearest deck may be the right one, and only have failed to run.
             nearest = min(matches, key=lambda m: distance(report, m.deck)).deck
@@ -315,6 +314,6 @@ class Pairing:
             self.matches[match.deck].append(replace(match, gap=search.gaps.get(match.deck, "")))
 
 
-def _remoteness(match: Match) -> tuple[float, tuple[int, bool, int, str], int]:
+def _remoteness(match: Match) -> tuple[float, Distance, int]:
     differences = inf if match.verdict is None else match.verdict.differences
     return differences, distance(match.report, match.deck), match.setting.start or 0

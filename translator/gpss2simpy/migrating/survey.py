@@ -13,12 +13,14 @@ from simpy_gpss.experiments.workers import WorkerLost
 
 from ..options import Options
 from .concluding import conclude
-from .decks import ArchivedDeck, ArchiveWorkers, archive_workers, distinct_decks, parts_of_others
+from .decisions import TIME_LIMIT
+from .decks import ArchivedDeck, distinct_decks, parts_of_others
 from .findings import Conversion, DeckVerdict, Migration
 from .history import History, signs_of
 from .pairing import Pairing
 from .recognizing import DeckFile, ReportFile, recognize, unreadable
-from .walking import leaving_links, suspects
+from .walking import walk
+from .workers import ArchiveWorkers, archive_workers
 
 _DEFAULTS = Options()
 
@@ -28,7 +30,7 @@ def convert_archive(
     *,
     plain: bool = False,
     jobs: int | None = None,
-    time_limit: float = 60.0,
+    time_limit: float = TIME_LIMIT,
     options: Options = _DEFAULTS,
     skip: Path | None = None,
     history: History | None = None,
@@ -40,7 +42,7 @@ def convert_archive(
     archive = archive.resolve()
     options = replace(options, allow=[Path(folder).resolve() for folder in options.allow])
     with archive_workers(archive, jobs, time_limit) as workers:
-        paths = list(suspects(archive, skip and skip.resolve()))
+        paths, links = walk(archive, skip and skip.resolve())
         held = workers.each("reading files", partial(_recognize, workers, options), paths)
         found = [each for contents in held for each in contents]
         files = [each for each in found if isinstance(each, DeckFile)]
@@ -75,7 +77,7 @@ def convert_archive(
     if history and conversions:
         conversions += _without_deck(history)
     unmatched = dict(sorted((unmatched | pairing.unmatched).items()))
-    return Migration(conversions, unmatched, leaving_links(archive, skip and skip.resolve()))
+    return Migration(conversions, unmatched, links)
 
 
 def _without_deck(history: History) -> Iterator[Conversion]:

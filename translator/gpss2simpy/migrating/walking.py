@@ -23,20 +23,22 @@ _SIGNS = re.compile(
 )
 
 
-def suspects(archive: Path, skip: Path | None) -> Iterator[str]:
-    """The files that may matter, sorted and relative to the archive. Give resolved paths."""
+def walk(archive: Path, skip: Path | None) -> tuple[list[str], list[str]]:
+    """The files that may matter, and the links that leave the archive and are not followed.
+
+    Both are sorted, and relative to the archive. Give resolved paths.
+    """
+    files, links = [], []
     for path in _entries(archive, skip):
-        if path.is_symlink() and not _stays_inside(path, archive, skip):
+        name = path.relative_to(archive).as_posix()
+        target = Path(os.path.realpath(path)) if path.is_symlink() else None
+        if target and not target.is_relative_to(archive):
+            links.append(name)
+        elif target and skip and target.is_relative_to(skip):
             continue
-        if os.path.isfile(path) and _may_matter(path):
-            yield path.relative_to(archive).as_posix()
-
-
-def leaving_links(archive: Path, skip: Path | None) -> list[str]:
-    """The links that may hide decks or reports from a migration, which does not follow them."""
-    links = (path for path in _entries(archive, skip) if path.is_symlink())
-    leaving = (link for link in links if not _stays_inside(link, archive, None))
-    return [link.relative_to(archive).as_posix() for link in leaving]
+        elif os.path.isfile(path) and _may_matter(path):
+            files.append(name)
+    return files, links
 
 
 def _entries(archive: Path, skip: Path | None) -> Iterator[Path]:
@@ -48,11 +50,6 @@ def _entries(archive: Path, skip: Path | None) -> Iterator[Path]:
 
 def has_suffix(path: str | PurePath, suffixes: tuple[str, ...]) -> bool:
     return PurePath(path).suffix.lower() in suffixes
-
-
-def _stays_inside(link: Path, archive: Path, skip: Path | None) -> bool:
-    target = Path(os.path.realpath(link))
-    return target.is_relative_to(archive) and not (skip and target.is_relative_to(skip))
 
 
 def _may_matter(path: Path) -> bool:

@@ -64,6 +64,11 @@ class Comparison:
     entities: list[str] = field(default_factory=list)
     """The sections in which the run has entities that such a report would print."""
 
+    def __post_init__(self) -> None:
+        """Bring the rows of each section together."""
+        order = list(dict.fromkeys(row.section for row in self.rows))
+        self.rows.sort(key=lambda row: order.index(row.section))
+
     @property
     def has_entity_figures(self) -> bool:
         return any(row.section in OF_ENTITIES for row in self.rows)
@@ -104,8 +109,6 @@ def compare(old: OldReport, results: Results, report: int, is_plain: bool = Fals
             lacking[section] += 1
         else:
             rows.append(PairedRow(section, name, [Pair("row", ABSENT, "present", False)]))
-    order = list(dict.fromkeys(row.section for row in rows))
-    rows.sort(key=lambda row: order.index(row.section))
     present = {section for section, _ in new} - old.sections
     left_out = [section for section in _REPORTED if section in present]
     left_out += [f"{count} of the {section}" for section, count in lacking.items()]
@@ -130,7 +133,7 @@ def closest(old: OldReport, reports: list[Results], is_plain: bool = False) -> C
     """World saves each START's report in a file of its own, and does not say which it was."""
 
     def gap(index: int) -> float:
-        return 0 if old.is_excerpt else abs(reports[index].clock - old.number("clock", "", "time"))
+        return 0 if old.is_excerpt else abs(reports[index].clock - old.clock)
 
     best = None
     for index in sorted(range(len(reports)), key=gap):

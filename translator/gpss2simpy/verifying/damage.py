@@ -31,7 +31,7 @@ def _looks_like_row(words: list[str]) -> bool:
     return len(words) > 1 and sum(map(bool, map(NUMBER.fullmatch, words))) > len(words) / 2
 
 
-def without_remark(line: Line, is_row: Callable[[str], bool], needs_mark: bool = False) -> Line:
+def _without_remark(line: Line, is_row: Callable[[str], bool], needs_mark: bool) -> Line:
     """The whole row that a line begins with, if words follow it; else the line itself.
 
     Where prose could pass for a row, the remark must begin with a mark such as `<-` or `;`.
@@ -50,10 +50,12 @@ def without_remark(line: Line, is_row: Callable[[str], bool], needs_mark: bool =
 
 
 class DamageWatch:
-    """Sees each line of a section after the reader has tried it."""
+    """Hands a section's lines to its reader. `is_row` tries a text, and `take_row` also keeps it."""
 
-    def __init__(self, width: int, is_row: Callable[[str], bool]) -> None:
-        self._is_row = is_row
+    def __init__(
+        self, width: int, is_row: Callable[[str], bool], take_row: Callable[[Line], bool]
+    ) -> None:
+        self._is_row, self._take_row = is_row, take_row
         self._width = width
         """The length of the file's longest line."""
         self._pieces: deque[Line] = deque(maxlen=_MOST_PIECES)
@@ -63,7 +65,10 @@ class DamageWatch:
     def begin_section(self) -> None:
         self._pieces.clear()
 
-    def see(self, line: Line, section: str, *, is_read: bool) -> None:
+    def read(self, line: Line, section: str, needs_mark: bool = False) -> bool:
+        """Whether the line was a row, perhaps with a remark. Raises DeckError if it is damaged."""
+        take = self._take_row
+        is_read = take(line) or take(_without_remark(line, self._is_row, needs_mark))
         if self._pieces and (not is_read or self._may_continue_stray(section)):
             self._refuse_wrapped(line, section)
         if not is_read and _looks_like_row(line.text.split()):
@@ -72,6 +77,7 @@ class DamageWatch:
             self._pieces.clear()
         self._pieces.append(line)
         self._after_row = is_read
+        return is_read
 
     def _may_continue_stray(self, section: str) -> bool:
         """Any word above a block would pass for its label, which is not compared."""

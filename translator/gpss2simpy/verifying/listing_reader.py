@@ -11,7 +11,7 @@ from simpy_gpss.results.layouts.listing import ROW_FORMATS
 from simpy_gpss.results.printed import NUMBER
 
 from ..problems import Line
-from .damage import DamageWatch, damaged, width_of, without_remark
+from .damage import DamageWatch, damaged, width_of
 from .old_report import OldReport, are_numbers, figures_in, savevalue_name
 
 _CLOCK = re.compile(r"RELATIVE CLOCK: *([\d.]+) +ABSOLUTE CLOCK: *([\d.]+)")
@@ -50,7 +50,7 @@ def _plain(line: Line) -> str:
 
 class _Reader:
     def __init__(self, lines: list[Line]) -> None:
-        self.watch = DamageWatch(width_of(lines), self._is_row)
+        self.watch = DamageWatch(width_of(lines), self._is_row, self._row)
         self.reports: list[OldReport] = []
         self.section = ""
         self.heading = ""
@@ -77,10 +77,7 @@ class _Reader:
                 self.watch.begin_section()
             else:
                 needs_mark = self.section in ("blocks", "savevalues")  # rows of any length
-                is_read = self._row(line) or self._row(
-                    without_remark(line, self._is_row, needs_mark)
-                )
-                self.watch.see(line, self.section, is_read=is_read)
+                is_read = self.watch.read(line, self.section, needs_mark)
                 if not is_read and self.section == "savevalues" and _savevalues(text):
                     raise damaged(line, self.section)
 

@@ -12,15 +12,16 @@ from simpy_gpss.core.cell_types import type_and_number
 from simpy_gpss.core.dialects import Dialect
 from simpy_gpss.results.figures import RowKey
 from simpy_gpss.results.layouts.listing import ENTERED, own_name
-from simpy_gpss.results.printed import NUMBER, printed_rows, value_of
+from simpy_gpss.results.printed import NUMBER, printed_like, printed_rows, value_of
 
+from ..language.verbs import VERBS
 from ..problems import Line
 
 NAME_LENGTH = 8
 """How many characters of a name a listing prints."""
 
 
-@dataclass
+@dataclass(eq=False)
 class OldReport:
     dialect: Dialect
     line: Line
@@ -41,6 +42,37 @@ class OldReport:
 
     def number(self, section: str, name: str, figure: str) -> float:
         return value_of(self.rows[section, name][figure])
+
+    def verbs_of(self, block: int) -> list[str]:
+        """The words that could be this block's verb."""
+        return [word for word in self.verbs.get(block, ()) if word in VERBS]
+
+    @property
+    def times(self) -> dict[str, str]:
+        """The row of the clock, which an excerpt lacks."""
+        return self.rows.get(("clock", ""), {})
+
+    @property
+    def clock(self) -> float:
+        return value_of(self.times["time"])
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether it tells where its run began, as the whole reports of World and GPSS/PC do."""
+        return "start_time" in self.times
+
+    @property
+    def start_time(self) -> float:
+        """The clock at the last RESET, or 0 if the report does not tell of one."""
+        return value_of(self.times.get("start_time", "0"))
+
+    @property
+    def follows_reset(self) -> bool:
+        return self.start_time != 0
+
+    def starts_at(self, clock: float) -> bool:
+        start = self.times["start_time"]
+        return printed_like(start, "time", clock, self.dialect) == start
 
 
 def figures_in(row_format: str) -> str:

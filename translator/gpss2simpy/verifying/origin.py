@@ -47,7 +47,7 @@ def reports_in(contents: Contents) -> list[OldReport]:
         # World can be set not to print its blocks, but a report of the clock alone proves nothing.
         is_listing = report.dialect.layout == "listing"
         has_figures = report.block_count if is_listing else report.sections - {"clock"}
-        if not has_figures or not (report.is_excerpt or ("clock", "") in report.rows):
+        if not has_figures or not (report.is_excerpt or report.times):
             message = (
                 "the figures after this line are missing, or cannot be read; "
                 "copy the report again, whole"
@@ -67,7 +67,7 @@ def _mismatch(report: OldReport, blocks: Sequence[Outline]) -> str:
         return f"it has {report.block_count} blocks, and the deck has {len(blocks)}"
     for number, block in enumerate(blocks, start=1):
         label = block.label[:NAME_LENGTH]
-        verbs = [word for word in report.verbs.get(number, ()) if word in VERBS]
+        verbs = report.verbs_of(number)
         if verbs and VERBS[block.verb] not in map(VERBS.get, verbs):
             return f"its block {number} is {verbs[-1]}, and the deck's is {block.verb}"
         if (old := report.labels.get(number, label)) != label and not label.isdecimal():
@@ -77,10 +77,8 @@ def _mismatch(report: OldReport, blocks: Sequence[Outline]) -> str:
 
 def termination_count(report: OldReport, revisions: Sequence[Sequence[Outline]]) -> int:
     """What the TERMINATE blocks have counted in all, or 0 if the report does not settle it."""
-    clock = report.rows.get(("clock", ""), {})
-    was_reset = clock.get("relative_time", clock.get("time")) != clock.get("time") or (
-        "start_time" in clock and report.number("clock", "", "start_time")
-    )
+    times = report.times
+    was_reset = report.follows_reset or times.get("relative_time") not in (None, times.get("time"))
     return 0 if was_reset else terminations_since_reset(report, revisions)
 
 

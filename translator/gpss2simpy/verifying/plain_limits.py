@@ -12,7 +12,7 @@ from .old_report import OldReport, rows_named_for
 
 LACKING = ("blocks", "current_events", "future_events", "parameters", "names")
 """The sections that it does not have."""
-TRANSACTION_NUMBERS = ("owner", "seized_by", "preempted_by")
+_TRANSACTION_NUMBERS = ("owner", "seized_by", "preempted_by")
 """The figures that a plain model has as None while a facility is held."""
 _DECLARED = (
     *("name", "number", "source", "capacity", "remaining", "available", "availability"),
@@ -20,7 +20,7 @@ _DECLARED = (
 )
 
 
-def is_unused(row: Row) -> bool:
+def _is_unused(row: Row) -> bool:
     """A plain model has a row for each entity that it declares; GPSS only for those it has used."""
     return row.get("available", True) and not any(
         value for figure, value in row.items() if figure not in _DECLARED
@@ -33,7 +33,7 @@ def common_ground(old: OldReport, results: Results) -> tuple[OldReport, Results,
     listed = {(key[0], row["source"]) for key, row in new.items() if key in old.rows}
     used = {
         section: [
-            row for row in rows if not is_unused(row) or (section, str(row["name"])) in listed
+            row for row in rows if not _is_unused(row) or (section, str(row["name"])) in listed
         ]
         for section, rows in results.rows.items()
     }
@@ -49,7 +49,7 @@ def common_ground(old: OldReport, results: Results) -> tuple[OldReport, Results,
 
 
 def _is_someone(figure: str, old: str, new: Row) -> bool:
-    return figure in TRANSACTION_NUMBERS and old != "0" and new.get(figure, 0) is None
+    return figure in _TRANSACTION_NUMBERS and old != "0" and new.get(figure, 0) is None
 
 
 def outlines_from(old: OldReport, step: float | None) -> list[list[Outline]]:

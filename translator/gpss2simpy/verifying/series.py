@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from simpy_gpss import Results
-from simpy_gpss.results.printed import printed_like, value_of
 
 from ..models.subjects import Outline
 from .comparison import closest, compare
@@ -23,25 +22,10 @@ _REWIND = ("RMULT 1,2,3,4,5,6,7", "CLEAR")
 """These leave most decks as World has them after translating."""
 
 
-def is_timed(old: OldReport) -> bool:
-    """Whether it tells where its run began, as the whole reports of World and GPSS/PC do."""
-    return "start_time" in old.rows.get(("clock", ""), {})
-
-
-def follows_reset(old: OldReport) -> bool:
-    return is_timed(old) and value_of(_start(old)) != 0
-
-
-def _start(old: OldReport) -> str:
-    return old.rows["clock", ""]["start_time"]
-
-
-def _end(old: OldReport) -> float:
-    return old.number("clock", "", "time")
-
-
-def _starts_at(old: OldReport, clock: float) -> bool:
-    return printed_like(_start(old), "time", clock, old.dialect) == _start(old)
+def first_count(commands: Commands) -> int | None:
+    """The count of the first of the commands that were worked out, if that is a START."""
+    verb, _, count = commands[0].partition(" ")
+    return int(count) if verb == "START" else None
 
 
 def _begins_with(commands: Commands, first: Commands) -> bool:
@@ -75,18 +59,18 @@ class Series:
         has_own_run: bool,
         run: Callable[[Commands], list[Results]],
     ) -> None:
-        self._olds = sorted(filter(is_timed, olds), key=_end)
+        self._olds = sorted((old for old in olds if old.is_timed), key=lambda old: old.clock)
         self._revisions, self._run = revisions, run
         self._stops: list[_Stop] = []
-        self._commands: dict[int, Commands] = {}
-        """By a report's identity, the commands that reproduce it, or else the likeliest."""
-        self._tried: set[tuple[int, Commands]] = set()
+        self._commands: dict[OldReport, Commands] = {}
+        """For each report, the commands that reproduce it, or else the likeliest."""
+        self._tried: set[tuple[OldReport, Commands]] = set()
         if not has_own_run:
             self._stops.append(_Stop((), None))
         elif own := run(()):
             reproduced = [old for old in self._olds if not closest(old, own).differences]
             self._stops.append(_Stop((), own[-1], reproduced))
-            self._commands = {id(old): () for old in reproduced}
+            self._commands = dict.fromkeys(reproduced, ())
         while self._reproduce_one() or self._begin_anew() or self._guess_one():
             pass
 
@@ -101,13 +85,15 @@ class Series:
         own = (f"START {terminations_in(first, self._revisions)}",) if first else ()
         for last in sorted(self._stops, key=self._reach, reverse=True):
             main = self.commands
-            apart = [old for old in self._passed(last) if not self._is_within(old, main)]
+            apart = [
+                old for old in self._passed(last) if not _begins_with(main, self._commands[old])
+            ]
             if last.reproduced and apart:
                 commands = (*main, *_REWIND, *own, *last.commands)
                 reports = self._run(commands)
                 if reports and not any(closest(old, reports).differences for old in apart):
                     self._stops.append(_Stop(commands, reports[-1], apart))
-                    self._commands |= {id(old): commands for old in apart}
+                    self._commands |= dict.fromkeys(apart, commands)
 
     def _passed(self, last: _Stop) -> list[OldReport]:
         """The reports that are reproduced on the way to a stop."""
@@ -117,12 +103,9 @@ class Series:
     def _reach(self, last: _Stop) -> int:
         return len(self._passed(last))
 
-    def _is_within(self, old: OldReport, commands: Commands) -> bool:
-        return _begins_with(commands, self._commands[id(old)])
-
     def commands_for(self, olds: Sequence[OldReport]) -> Commands | None:
         """The commands for one file's reports: `commands`, unless they are from another sitting."""
-        known = [self._commands[id(old)] for old in olds if id(old) in self._commands]
+        known = [self._commands[old] for old in olds if old in self._commands]
         if len(known) < len(olds):
             return None
         own, longest = max(known, key=len), self.commands
@@ -132,30 +115,31 @@ class Series:
         """Which earlier report is missing for these, or nothing."""
         for old in olds:
             first = old
-            while follows_reset(first) and id(first) not in self._commands:
-                earlier = (o for o in self._olds if value_of(_start(o)) < value_of(_start(first)))
-                before = next((o for o in earlier if _starts_at(first, _end(o))), None)
+            while first.follows_reset and first not in self._commands:
+                earlier = (o for o in self._olds if o.start_time < first.start_time)
+                before = next((o for o in earlier if first.starts_at(o.clock)), None)
                 if before is None:
                     if self._is_reached(first):
                         break
+                    reset = first.times["start_time"]
                     return (
-                        f"it lacks an earlier report: it follows a RESET at clock {_start(first)}, "
+                        f"it lacks an earlier report: it follows a RESET at clock {reset}, "
                         "and no report ends there"
                     )
                 first = before
         return ""
 
     def _is_reached(self, old: OldReport) -> bool:
-        return any(stop.results and _starts_at(old, stop.results.clock) for stop in self._stops)
+        return any(stop.results and old.starts_at(stop.results.clock) for stop in self._stops)
 
     def _open(self) -> list[OldReport]:
-        return [old for old in self._olds if id(old) not in self._commands]
+        return [old for old in self._olds if old not in self._commands]
 
     def _reproduce_one(self) -> bool:
         """The latest stop is tried first, so that one run prints as many reports as it can."""
         for stop in reversed(self._stops):
             for clears in range(_MOST_CLEARS + 1 if stop.is_sure else 1):
-                for old in sorted(self._open(), key=lambda old: not follows_reset(old)):
+                for old in sorted(self._open(), key=lambda old: not old.follows_reset):
                     if any(self._reproduces(old, each) for each in self._ways(stop, old, clears)):
                         return True
         return False
@@ -164,33 +148,33 @@ class Series:
         """A series may have begun with another count than the deck has now."""
         if not self._stops or self._stops[0].results is None:
             return False
-        later = [old for old in self._open() if follows_reset(old)]
-        firsts = (old for old in self._open() if any(_starts_at(o, _end(old)) for o in later))
+        later = [old for old in self._open() if old.follows_reset]
+        firsts = (old for old in self._open() if any(o.starts_at(old.clock) for o in later))
         anew = _Stop((*self.commands, *_REWIND), None)
         return any(self._reproduces(old, way) for old in firsts for way in self._ways(anew, old, 0))
 
     def _reproduces(self, old: OldReport, commands: Commands) -> bool:
-        if (id(old), commands) in self._tried:
+        if (old, commands) in self._tried:
             return False
-        self._tried.add((id(old), commands))
+        self._tried.add((old, commands))
         reports = self._run(commands)
         if not reports or compare(old, reports[-1], 0).differences:
             return False
         copies = [each for each in self._open() if not compare(each, reports[-1], 0).differences]
         self._stops.append(_Stop(commands, reports[-1], copies))
-        self._commands |= {id(each): commands for each in copies}
+        self._commands |= dict.fromkeys(copies, commands)
         return True
 
     def _guess_one(self) -> bool:
         """A report that differs still tells its count, and the next one may be reproduced."""
         for old in self._open():
             for stop in self._stops:
-                if stop.results and not follows_reset(old):
+                if stop.results and not old.follows_reset:
                     continue
                 for commands in self._ways(stop, old, 0):
                     if reports := self._run(commands):
                         self._stops.append(_Stop(commands, reports[-1]))
-                        self._commands[id(old)] = commands
+                        self._commands[old] = commands
                         return True
         return False
 
@@ -199,14 +183,14 @@ class Series:
         if not (count := terminations_since_reset(old, self._revisions)):
             return
         if clears or stop.results is None:
-            if not follows_reset(old):
+            if not old.follows_reset:
                 yield (*stop.commands, *["CLEAR"] * clears, f"START {count}")
             return
         ends = [stop.results.clock]
         if not stop.is_sure:  # the run that is guessed may end elsewhere than its report
-            ends += [_end(o) for o in self._olds if self._commands.get(id(o)) == stop.commands]
-        if follows_reset(old) and any(_starts_at(old, end) for end in ends):
+            ends += [o.clock for o in self._olds if self._commands.get(o) == stop.commands]
+        if old.follows_reset and any(old.starts_at(end) for end in ends):
             yield (*stop.commands, "RESET", f"START {count}")
         counted = terminations_in(stop.results, self._revisions)
-        if stop.is_sure and _starts_at(old, stop.results.start_time) and 0 < counted < count:
+        if stop.is_sure and old.starts_at(stop.results.start_time) and 0 < counted < count:
             yield (*stop.commands, f"START {count - counted}")

@@ -22,8 +22,6 @@ def compare_typed(typed: Sequence[tuple[str, str]], results: Results, report: in
         section, name, figure = _only_match(pattern, measured, others)
         shown = printed_like(text, figure, rows[section, name][figure], results.dialect)
         paired.append(PairedRow(section, name, [Pair(figure, text, shown, shown == text)], name))
-    order = [row.section for row in paired]
-    paired.sort(key=lambda row: order.index(row.section))
     return Comparison(paired, [], report, [])
 
 

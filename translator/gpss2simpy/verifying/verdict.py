@@ -23,7 +23,7 @@ from .comparison import Comparison, closest, compare
 from .old_report import OldReport
 from .origin import foreign, read_reports, termination_count, terminations_in
 from .plain_limits import outlines_from
-from .series import Commands, Series, follows_reset, is_timed
+from .series import Commands, Series, first_count
 from .typed_figures import compare_typed
 
 Perform = Callable[[AnyModel, int | None, float | None], Results]
@@ -199,18 +199,15 @@ class Judge:
         """Commands can be added to a deck only, and only if the caller has not ended its run."""
         subject = self._subject
         is_free = self._start is None and self._until is None
-        if not (isinstance(subject, DeckSubject) and is_free and any(map(is_timed, olds))):
+        if not (isinstance(subject, DeckSubject) and is_free and any(old.is_timed for old in olds)):
             return None
         own = [] if self._needs_count else self._run(None)
-        if own and len(olds) == 1 and not follows_reset(olds[0]):
-            counts = (
-                termination_count(olds[0], self._outlines),
-                terminations_in(own[-1], self._outlines),
-            )
-            if counts[0] != counts[1]:
+        if own and len(olds) == 1 and not olds[0].follows_reset:
+            counted = termination_count(olds[0], self._outlines)
+            if counted != terminations_in(own[-1], self._outlines):
                 return None  # the deck's START was edited, for all that one report shows
         # A CLEAR that was never typed may keep the model from ever stopping.
-        clocks = [old.number("clock", "", "time") for old in olds if is_timed(old)]
+        clocks = [old.clock for old in olds if old.is_timed]
         horizon = 2 * max(clocks + [results.clock for results in own]) + 1
 
         def run(commands: Commands) -> list[Results]:
@@ -223,7 +220,7 @@ class Judge:
     def _run_with(self, deck: DeckSubject, commands: Commands, horizon: float) -> list[Results]:
         try:
             if self._needs_count and len(commands) == 1:
-                return self._run(int(commands[0].removeprefix("START")))
+                return self._run(first_count(commands))
             reports = self._reports(with_commands(deck, commands), None, horizon)
         except (DeckError, SimulationError):
             return []
@@ -252,7 +249,7 @@ def hold(
 ) -> Verdict:
     """The reports of a finished run against those of one old file."""
     # Reports that tell their own start may have been pasted together in any order.
-    if len(olds) == len(reports) and not all(map(is_timed, olds)):
+    if len(olds) == len(reports) and not all(old.is_timed for old in olds):
         comparisons = [compare(old, reports[n], n, is_plain) for n, old in enumerate(olds)]
     else:
         comparisons = [closest(old, reports, is_plain) for old in olds]

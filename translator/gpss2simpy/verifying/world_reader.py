@@ -16,7 +16,7 @@ from simpy_gpss.results.layouts.world import SECTIONS
 from simpy_gpss.results.printed import NUMBER
 
 from ..problems import Line
-from .damage import DamageWatch, damaged, width_of, without_remark
+from .damage import DamageWatch, damaged, width_of
 from .old_report import OldReport, are_numbers, figures_in
 
 _WORD = re.compile(r'".*"|\S+')
@@ -127,10 +127,9 @@ class _SectionReader:
             lines = [line for line in lines if not self._stands_for_zeros(line.text)]
         elif self.section == "blocks" and self.is_pc:
             self.place = _blocks_before(lines)
-        watch = DamageWatch(width, self._is_row)
+        watch = DamageWatch(width, self._is_row, self._row)
         for line in lines:
-            is_read = self._row(line) or self._row(without_remark(line, self._is_row))
-            watch.see(line, self.section, is_read=is_read)
+            watch.read(line, self.section)
 
     @staticmethod
     def _stands_for_zeros(text: str) -> bool:
