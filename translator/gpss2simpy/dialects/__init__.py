@@ -16,8 +16,14 @@ from .signs import Signs
 from .truncation import Doubt, Truncation
 
 
+@dataclass(frozen=True, kw_only=True)
 class OpenDialect(Problem):
     """The dialect must come from the user."""
+
+    cause: str
+    """The message without its advice."""
+    choices: tuple[str, str]
+    """The two dialects that the deck could be in."""
 
 
 @dataclass(frozen=True)
@@ -99,9 +105,13 @@ def _guess(signs: Signs, read_as: Callable[[Dialect], Program]) -> DialectChoice
 
 
 def _question(doubt: Doubt, whole: Dialect, real: Dialect) -> DeckError:
-    message = (
+    cause = (
         f"the deck does not show its dialect, and here it matters: in {whole.title} {doubt.whole},"
-        f" and in {real.title} {doubt.real}; choose with --dialect {whole.name} or"
-        f" --dialect {real.name}, or with a comment such as `* dialect: {real.name}`"
+        f" and in {real.title} {doubt.real}"
     )
-    return DeckError([OpenDialect(doubt.line, message, doubt.line.indent)])
+    message = (
+        f"{cause}; choose with --dialect {whole.name} or --dialect {real.name},"
+        f" or with a comment such as `* dialect: {real.name}`"
+    )
+    line, choices = doubt.line, (whole.name, real.name)
+    return DeckError([OpenDialect(line, message, line.indent, cause=cause, choices=choices)])

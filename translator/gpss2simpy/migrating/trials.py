@@ -24,7 +24,7 @@ from ..models.loading import execute_plain
 from ..models.subjects import DeckSubject, Outline, RunStopped, locating
 from ..options import Options
 from ..pipeline import Checked, check_file
-from ..problems import DeckError
+from ..problems import DeckError, Problem
 from ..verifying.plain import checked_plain
 from .decisions import line
 from .findings import DeckVerdict
@@ -109,10 +109,10 @@ def translate(path: str, options: Options) -> Trial:
 def _refusal(error: DeckError) -> Trial:
     trial = Trial(dialect=error.dialect, guess=error.guess, failure=DeckVerdict.REFUSED)
     trial.cause = _first_problems(error)
-    if any(isinstance(problem, OpenDialect) for problem in error.problems):
-        whole, real = re.findall(r"--dialect (\w+)", trial.cause)[-2:]
+    if isinstance(problem := error.problems[0], OpenDialect):
+        whole, real = problem.choices
         trial.failure, trial.guess = DeckVerdict.NEEDS_INPUT, "the deck leaves it open"
-        trial.cause = trial.cause.rpartition("; choose with")[0]
+        trial.cause = str(Problem(replace(problem.line, text=""), problem.cause))
         trial.answer = f'{line("dialect", real)}  # or "{whole}"'
     return trial
 

@@ -15,8 +15,7 @@ from typing import TypeGuard, TypeVar, get_args
 from simpy_gpss import Model, plain
 from simpy_gpss.model.base import AnyModel
 
-from ..problems import DeckError, nearest
-from ..reading.decoding import refuse
+from ..problems import DeckError, nearest, refuse
 from .runtime_copy import edited_copy
 from .source import PythonName, at_indent, python_line, read_source, syntax_problem
 

@@ -14,8 +14,7 @@ from typing import NamedTuple
 
 from simpy_gpss.model.owners_code import files_of, shown_name
 
-from ..problems import DeckError, Line, Problem
-from ..reading.decoding import refuse
+from ..problems import DeckError, Line, Problem, refuse
 
 _NAME = re.compile(r"(.*\.py)(?::([^:/\\]*))?", re.IGNORECASE | re.DOTALL)
 
