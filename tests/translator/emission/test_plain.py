@@ -191,6 +191,16 @@ def agree(deck, dialect="world"):
     return figures(execute_plain(plain_source(deck, dialect))) == pytest.approx(exact, rel=1e-9)
 
 
+def test_block_that_only_the_end_of_a_file_leads_to(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "DATA").write_text("4\n6\n")
+    deck = (
+        "REAL &Time | GENERATE ,,,1 | Next BGETLIST FILE=Data,END=Over,&Time | ADVANCE &Time"
+        " | TRANSFER ,Next | Over TERMINATE 1 | START 1"
+    )
+    assert execute_plain(plain_source(deck, "h"))().run().clock == 4 + 6
+
+
 @pytest.mark.parametrize("name", DECKS)
 def test_deck_has_its_form_and_the_exact_figures(name):
     deck, form = DECKS[name]

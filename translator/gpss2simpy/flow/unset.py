@@ -13,7 +13,7 @@ from ..checking.successors import falls_through, transfer_index
 from ..checking.varying import calls_out
 from ..language.verbs import Role
 from ..syntax import nodes
-from .targets import Targets
+from .targets import Targets, input_exits
 
 Cell: TypeAlias = tuple[str, Key | None]
 """A parameter's type in GPSS/H, and its key, which is None if the run computes it."""
@@ -147,8 +147,8 @@ class _Liveness:
 
     def _jumps(self, block: Instruction, but: str = "") -> list[int]:
         operands = (each.name for each in block.verb.operands if each.role is Role.BLOCK)
-        named = [name for name in operands if name in block and name != but]
-        found = [number for name in named for number in self._to(block[name], block)]
+        ways = [block[name] for name in operands if name in block and name != but]
+        found = [number for way in ways + input_exits(block) for number in self._to(way, block)]
         mode = block.keyword("mode") if block.verb.transfers else ""
         if mode in ("ALL", "PICK") and found:
             return [*range(min(found), max(found) + 1)]

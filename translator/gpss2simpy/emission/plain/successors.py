@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...checking.program import Instruction, Program
 from ...checking.successors import transfer_index
-from ...flow.targets import Targets, span_of
+from ...flow.targets import Targets, input_exits, span_of
 from ...syntax import nodes
 from ...syntax.nodes import Expression
 from .subjects import Subjects
@@ -100,6 +100,8 @@ class Successors:
                 return exits + self.from_chain(block)
             case "LOOP":
                 exits = self.to(block.get("to"), block)
+            case "BGETLIST":
+                exits = [number for label in input_exits(block) for number in self.to(label, block)]
         return [block.number + 1, *exits]
 
     def _of_transfer(self, block: Instruction) -> list[int]:
