@@ -92,7 +92,7 @@ class Commands:
         for command in self.program.commands:
             depth += command.verb.nesting
             declares = bool(command.verb.defines) or command.verb.declares
-            declares &= not (command.source.line.typed or self.program.control_label(command))
+            declares &= not (command.line.typed or self.program.control_label(command))
             is_early = (declares and not late) or self._can_move_up(command, depth)
             (early if is_early else late).append(command)
         return early, late
@@ -191,10 +191,10 @@ class Commands:
         items: list[Item] = []
         primed = not self.program.dialect.primes_at_clear
         for command in self.late:
-            if command.source.line.typed and not primed:
+            if command.line.typed and not primed:
                 remark = Remark(beside="as World has, before you can type")
                 items.append(Simple("self.prime()", remark))
-            primed |= command.source.line.typed or command.verb.starts
+            primed |= command.line.typed or command.verb.starts
             items += self.emit(command)
         return items
 
@@ -343,7 +343,7 @@ def variable_method(commands: Commands, command: Instruction) -> list[Item]:
 def _is_preparation(command: Instruction) -> bool:
     """Whether it may stand between `setup` and the INITIALs that the first run starts with."""
     prepares = command.verb.defines or command.verb.declares or command.verb.prepares
-    return bool(prepares) and not command.source.line.typed
+    return bool(prepares) and not command.line.typed
 
 
 def _wipes_all(clear: Instruction) -> bool:

@@ -126,12 +126,8 @@ def _can_gather(
 
 
 def _reads_model(command: Instruction) -> bool:
-    target = command.get("target")
-    return any(
-        isinstance(node, nodes.Sna | nodes.Call | nodes.Ampervariable) and node is not target
-        for root in command.expressions()
-        for node in nodes.walk(root)
-    )
+    read = (node for node in command.walk() if node is not command.get("target"))
+    return any(isinstance(node, nodes.Sna | nodes.Call | nodes.Ampervariable) for node in read)
 
 
 def _sets_matrix(command: Instruction) -> bool:

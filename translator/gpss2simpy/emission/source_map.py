@@ -27,7 +27,7 @@ def counterparts(program: Program, draft: list[str], source: str) -> dict[Line, 
             found[line].update(_own_lines(after))
     for node in ast.walk(final):
         if isinstance(node, ast.Call) and (block := program.block(_block_number(node))):
-            found[block.source.line].update(_own_lines(node))
+            found[block.line].update(_own_lines(node))
     return found
 
 

@@ -21,7 +21,7 @@ def whole_names(expressions: Expressions) -> set[str]:
     program = expressions.program
     names = {
         node.name
-        for instruction in (*program.blocks, *program.commands)
+        for instruction in program.instructions()
         for node in map(nodes.ungrouped, _truncated(instruction, expressions))
         if isinstance(node, nodes.Name)
     }

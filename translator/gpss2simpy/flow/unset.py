@@ -30,7 +30,7 @@ def read_before_set(program: Program) -> dict[Instruction, list[Use]]:
 
 def is_ever_set(program: Program, use: Use) -> bool:
     """Whether any statement may store in this parameter."""
-    everything = (*program.all_blocks(), *program.all_commands())
+    everything = program.all_instructions()
     stored = (node for each in everything for kind, node, _ in writes(each) if kind == "parameter")
     return any(identity(node, program) in (None, identity(use.node, program)) for node in stored)
 

@@ -81,7 +81,7 @@ class ExactFlows:
         return Branch(revised, self._version_node(block), otherwise)
 
     def _version_node(self, block: Instruction) -> int:
-        remark = Remark(block.source.above, _labelled(block), [block.source.line])
+        remark = Remark(block.source.above, _labelled(block), [block.line])
         return self.add_node(Node(self._step(block), remark))
 
     # What the blocks' emitters ask for
@@ -136,7 +136,7 @@ class ExactFlows:
         # Written once, so that an edit changes both the block and the TRANSFER that asks it.
         name = self.expressions.identifiers.own(("admits", number), f"admits_{number}")
         parameters = _XACT if names_xact(context) else {}
-        answer = Simple(f"return {test}", Remark(origins=[block.source.line]))
+        answer = Simple(f"return {test}", Remark(origins=[block.line]))
         self._conditions[number] = Def(name, parameters, "Value", [answer])
         return Code(call(f"self.{name}", *parameters), test.kind)
 
@@ -245,10 +245,9 @@ def _watched_blocks(program: Program) -> set[int]:
         return set()
     if not any("priority" in block or block.name == "ALTER" for block in program.all_blocks()):
         return set()
-    readers = [*waiting, *program.commands]
     watched: set[int] = set()
-    for reader in readers:
-        for node in (n for root in reader.expressions() for n in nodes.walk(root)):
+    for reader in (*waiting, *program.commands):
+        for node in reader.walk():
             if not isinstance(node, nodes.Sna) or node.family not in ("N", "W", "MB"):
                 continue
             if (block := program.block(program.target(node.of, reader) or 0)) is None:

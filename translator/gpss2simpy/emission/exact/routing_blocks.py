@@ -50,8 +50,7 @@ def names_xact(context: BlockContext) -> bool:
         return True
     return any(
         (ATOMS if node.of is None else CLASSES)[node.family].reads_transaction
-        for root in block.expressions()
-        for node in nodes.walk(root)
+        for node in block.walk()
         if isinstance(node, nodes.Sna)
     )
 

@@ -97,7 +97,7 @@ def execute(context: BlockContext) -> Step:
     ]
     if len(flows.nodes) + 2 * len(numbers) > len(program.blocks) + 2 * _MOST_EXECUTED:
         message = f"computed EXECUTEs can reach more than the limit of {_MOST_EXECUTED:,} blocks"
-        raise DeckError([PastLimit(context.block.source.line, message)])
+        raise DeckError([PastLimit(context.block.line, message)])
     chosen = Code("xact.executing", Kind.WHOLE)
     otherwise: Target = Code(f"xact.cannot_execute(at={context.at})")
     for number in reversed(numbers):

@@ -43,7 +43,7 @@ def _set_record(writer: Writer, setting: list[Instruction]) -> None:
     if any(writer.holdings.entrances[n + 1] - {n} for n in range(first, setting[-1].number)):
         expressions.carry({RECORD})
     if writer.block is setting[0]:
-        remark = Remark(writer.block.source.above, "", [each.source.line for each in setting])
+        remark = Remark(writer.block.source.above, "", [each.line for each in setting])
         store = Store(RECORD, expressions.new_record(setting, writer.scope))
         number = writer.add(Step([], None, [0], writes={RECORD}, purpose=store))
         writer.bench.graph[number].remark = remark

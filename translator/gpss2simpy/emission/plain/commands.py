@@ -182,7 +182,7 @@ class PlainCommands(Commands):
         expressions.findings.numbers_matter |= is_seeded_late
         self.numbers_names = is_seeded or expressions.findings.numbers_matter
         """Whether definitions must take the numbers that World gives to their names."""
-        found = [use.node for each in (*program.blocks, *program.commands) for use in uses_of(each)]
+        found = [use.node for each in program.instructions() for use in uses_of(each)]
         self._called = {node.name for node in found if isinstance(node, nodes.Call)}
         self.selects_variables = any(
             node.entity == "variable" and program.key(node.of) is None

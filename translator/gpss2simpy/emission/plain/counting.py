@@ -32,7 +32,7 @@ class Counting:
         self._counters, self._successors = expressions.counters, successors
         self._holdings, self._waking = holdings, waking
         with_residents = set()
-        for reader in (*program.blocks, *program.commands):
+        for reader in program.instructions():
             for family, number in _counts_read(program, reader):
                 expressions.counter(number)
                 with_residents |= {number} if family != "N" else set()

@@ -32,7 +32,7 @@ def join_copies(bench: Workbench) -> None:
 
 def _can_tell(bench: Workbench) -> bool:
     program, findings = bench.program, bench.expressions.findings
-    found = (use.node for each in (*program.blocks, *program.commands) for use in uses_of(each))
+    found = (use.node for each in program.instructions() for use in uses_of(each))
     return (
         bool(findings.carried or findings.carries_all or findings.numbers_matter)
         or bool(bench.holdings.diverters)

@@ -171,7 +171,7 @@ def _seeds_from_names(program: Program) -> tuple[bool, bool]:
     if not program.dialect.seeds_omitted_streams:
         return False, False
     streams = {*program.used["stream"], *program.dialect.streams.values()} - {0}
-    for each in (*program.blocks, *program.commands):
+    for each in program.instructions():
         for use in uses_of(each):
             if is_draw(use.node) or use.role == "stream":
                 stream = nodes.children(use.node)[0] if is_draw(use.node) else use.node

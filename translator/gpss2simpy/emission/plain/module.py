@@ -72,7 +72,7 @@ def emit(program: Program) -> Translation:
         kind = PlainCardExpressions if program.cards else PlainExpressions
         expressions = kind(program, identifiers, meanings, record, findings)
         with opening_set_aside(program):
-            members = _members(program, expressions)
+            members = _members(expressions)
     items = _labels(expressions) + _record(expressions) + model_class(name, "plain.Model", members)
     return translation(program, [*render(items)])
 
@@ -82,8 +82,8 @@ def with_verdict(program: Program, written: Translation, verdict: str) -> Transl
     return translation(program, written.draft, wrap(f"Its figures are {verdict}", WIDTH))
 
 
-def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
-    refusals = Refusals()
+def _members(expressions: PlainExpressions) -> list[Item]:
+    program, refusals = expressions.program, Refusals()
     flows = Flows(expressions, refusals)
     commands = PlainCommands(expressions, refusals)
     setup = procedure_numbers(program) if commands.numbers_names else []
@@ -120,7 +120,7 @@ def _members(program: Program, expressions: PlainExpressions) -> list[Item]:
         *commands.commands_method(roll_up_commands(actions)),
     ]
     closing = list(program.deck.closing_comments)
-    if lines := [str(block.source.line.number) for block in flows.unreached()]:
+    if lines := [str(block.line.number) for block in flows.unreached()]:
         closing += wrap(f"Nothing can reach these lines of the deck: {', '.join(lines)}.", 80)
     with_reasons(members)
     return [*members, Simple("", Remark(closing))]

@@ -25,7 +25,7 @@ class Refusals:
             yield
         except NoPlainForm as cause:
             message = f"{cause} has no plain form; without --plain you get the exact model"
-            self._found.setdefault(statement.source.line, Problem(statement.source.line, message))
+            self._found.setdefault(statement.line, Problem(statement.line, message))
 
     def check(self) -> None:
         if self._found:

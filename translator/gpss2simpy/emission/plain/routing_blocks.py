@@ -60,7 +60,7 @@ def test(writer: Writer) -> None:
     block = writer.block
     if "exit" in block:
         failed = negated(_condition(writer, block))
-        writer.expressions.failures[block.source.line] = failed.text
+        writer.expressions.failures[block.line] = failed.text
         writer.jump_if(failed, block["exit"])
     else:
         _until(writer, _admission(writer, block), [block])

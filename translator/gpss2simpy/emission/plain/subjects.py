@@ -152,7 +152,7 @@ def selector(node: Expression) -> Expression | None:
 def _numberings(program: Program) -> dict[str, int]:
     numbering: set[str] = set()
     counting: set[str] = set()
-    for instruction in (*program.blocks, *program.commands):
+    for instruction in program.instructions():
         if instruction.verb.defines in ENTITY_KINDS:
             numbering.add(instruction.source.label)
         for use in uses_of(instruction):

@@ -142,7 +142,7 @@ class _Mention(NamedTuple):
 def _mentions(program: Program) -> dict[tuple[str, Key | None], list[_Mention]]:
     """By kind and key, the SNAs of an entity, and for a savevalue also the blocks that set it."""
     found: dict[tuple[str, Key | None], list[_Mention]] = defaultdict(list)
-    for user in (*program.blocks, *program.commands):
+    for user in program.instructions():
         operands = {id(root): operand for operand, root in user.operands.items()}
         for root in user.expressions():
             operand = operands.get(id(root), "")
