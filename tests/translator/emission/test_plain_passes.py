@@ -281,6 +281,18 @@ def test_plain_equals_exact(name):
         assert not list(differences(exact(seed=seed).run(), plain(seed=seed).run()))
 
 
+def test_pick_from_an_undefined_label_stops_the_run():
+    deck = "GENERATE 5 | TRANSFER PICK,Nope,Out | ADVANCE 1 | Out TERMINATE 1"
+    for model in models(deck):
+        with pytest.raises(SimulationError, match="no block"):
+            model().run()
+
+
+def test_relative_operand_of_a_generate_counts_from_that_block():
+    for model in models("GENERATE *+2 | TERMINATE 1"):
+        assert model().run().clock == 1 + 2
+
+
 @pytest.mark.parametrize("idle", ["TEST E (1/P1),1,Out | TERMINATE", "ASSIGN 2,(1/P1)"])
 def test_what_decides_nothing_still_divides_by_0(idle):
     for model in models(f"Size EQU 1 | GENERATE 5 | ASSIGN 1,Size | {idle} | Out TERMINATE"):
