@@ -22,10 +22,9 @@ _HOMES = {
     "exact.model": "Model",
     "experiments": "Experiment replicate",
     "experiments.settling": "WarmupAdvice suggest_warmup",
-    "kernel.groups": "Group",
     "kernel.signals": "Flow",
-    "kernel.statistics": "Queue Table",
-    "kernel.stores": "Matrix Savevalue Switch",
+    "entities.statistics": "Queue Table",
+    "entities.stores": "Group Matrix Savevalue Switch",
     "kernel.user_chain": "Chain",
     "model.base": "AnyModel",
     "model.matrix_values": "MatrixValues WholeMatrixValues load_matrix",
@@ -58,13 +57,12 @@ if TYPE_CHECKING:
     from .core.cell_types import byte, floating, halfword
     from .core.errors import Deadlock, EditError, FormatError, ParameterError, SimulationError
     from .core.limits import Limits
+    from .entities.statistics import Queue, Table
+    from .entities.stores import Group, Matrix, Savevalue, Switch
     from .exact.model import Model
     from .experiments import Experiment, replicate
     from .experiments.settling import WarmupAdvice, suggest_warmup
-    from .kernel.groups import Group
     from .kernel.signals import Flow
-    from .kernel.statistics import Queue, Table
-    from .kernel.stores import Matrix, Savevalue, Switch
     from .kernel.user_chain import Chain
     from .model.base import AnyModel
     from .model.matrix_values import MatrixValues, WholeMatrixValues, load_matrix

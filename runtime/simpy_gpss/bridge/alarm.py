@@ -53,7 +53,6 @@ class Alarm(Host):
         self._on_error = on_error
 
     def share(self) -> simpy.Environment:
-        """The environment, for anyone outside the runtime."""
         self._scheduler.note_outside()
         if not self.is_shared:
             self.is_shared = True

@@ -82,7 +82,7 @@ class Transaction(transaction.Transaction, simpy.Process):
     @property
     def env(self) -> simpy.Environment:  # type: ignore[override]
         """The SimPy environment of the transaction's model."""
-        return self._population.outside.alarm.share()  # type: ignore[no-any-return]
+        return self._scheduler.host.share()  # type: ignore[no-any-return]
 
     @property
     def callbacks(self) -> Any:

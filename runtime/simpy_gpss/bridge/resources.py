@@ -12,8 +12,6 @@ from ..core.arithmetic import whole
 from ..kernel import facility, storage
 from ..kernel.lines import Place
 from ..kernel.mover import Holder, Outsider
-from ..kernel.scheduler import Scheduler
-from .alarm import Alarm
 
 _CANCELLED = Place("a request that has been cancelled")
 
@@ -86,16 +84,10 @@ class Facility(facility.Facility, simpy.Resource):
     Transactions SEIZE it and other processes `request()` it. Both count in its statistics.
     """
 
-    _capacity = 1
-
-    def __init__(self, alarm: Alarm, scheduler: Scheduler, name: str, number: int) -> None:
-        facility.Facility.__init__(self, scheduler, name, number)
-        self._alarm = alarm
-
     @property
     def env(self) -> simpy.Environment:
         """The SimPy environment of the entity's model."""
-        return self._alarm.share()
+        return self.scheduler.host.share()  # type: ignore[no-any-return]
 
     _env = env
 
@@ -162,14 +154,10 @@ class Storage(storage.Storage):
     Transactions ENTER it and other processes `request(units)`. Both count in its statistics.
     """
 
-    def __init__(self, alarm: Alarm, scheduler: Scheduler, name: str, number: int) -> None:
-        super().__init__(scheduler, name, number)
-        self._alarm = alarm
-
     @property
     def env(self) -> simpy.Environment:
         """The SimPy environment of the entity's model."""
-        return self._alarm.share()
+        return self.scheduler.host.share()  # type: ignore[no-any-return]
 
     def request(self, units: int = 1, priority: int = 0) -> Claim:
         """Ask for units of the storage. Use the request in `with`, or give it to `release`."""

@@ -25,9 +25,6 @@ class KernelShare(Share):
     def priority_of(self, holder: Any) -> float:
         return holder.priority  # type: ignore[no-any-return]
 
-    def catch_up(self) -> None:
-        self.equipment.scheduler.sync()
-
 
 class Sharing:
     """One model's shares."""
@@ -37,7 +34,7 @@ class Sharing:
         self._shares: list[Share] = []
 
     def add(self, equipment: Any, resource: simpy.Resource) -> None:
-        self._shares.append(KernelShare(equipment, resource, self._scheduler.hands_over))
+        self._shares.append(KernelShare(equipment, resource))
 
     def step_aside_after(self, finished: simpy.Event) -> None:
         """A model at rest would block the others for ever, unless it restarts in that instant."""

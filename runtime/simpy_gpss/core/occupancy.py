@@ -2,14 +2,7 @@
 
 from __future__ import annotations
 
-from .arithmetic import EXACT, ratio, whole
-from .errors import Stop
-
-
-def checked_capacity(storage: object, capacity: float, least: int) -> int:
-    if not least <= whole(capacity) <= EXACT:
-        raise Stop(f"the capacity of {storage} must be positive, up to 2^53, not {capacity}")
-    return whole(capacity)
+from .arithmetic import ratio
 
 
 class Occupancy:

@@ -101,6 +101,3 @@ class Registry:
         entity.reset()
         self.all.append(entity)
         return entity
-
-    def used(self) -> list[Any]:
-        return sorted([entity for entity in self.all if entity.used], key=lambda e: e.number)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from types import GeneratorType
 from typing import Any, TypeAlias
 
 from .arithmetic import Value, whole
-from .errors import Slip, Stop
+from .errors import Slip
 
 _ALWAYS = "which would always count as true"
 
@@ -23,7 +23,7 @@ def truth(value: Any) -> bool:
         raise Slip(
             f"the condition is the function {name}, {_ALWAYS}; call it, or leave out `lambda:`"
         )
-    if type(value) is GeneratorType or hasattr(value, "wake_from_outside"):
+    if type(value) is GeneratorType or hasattr(value, "retrying"):
         raise Slip(f"the condition is {value!r}, {_ALWAYS}; give a value or a comparison")
     return bool(value)
 
@@ -47,13 +47,6 @@ def passing(candidates: Iterable[Any], limit: float, criterion: dict[str, Criter
         elif where is None or truth(where(candidate)):
             found.append(candidate)
     return found if len(found) <= limit else found[: int(limit)]
-
-
-def chosen(members: Collection[Any], count: Value, criterion: dict[str, Criterion]) -> list[Any]:
-    """`count` of a group's members that pass, or all."""
-    if count is not None and count < 0:
-        raise Stop(f"the count cannot be {count}; give a number of members from 0, or ALL")
-    return passing(members, len(members) if count is None else whole(count), criterion)
 
 
 def is_enough(found: list[Any], count: Value) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
 from math import inf
 from typing import Any
 
@@ -21,16 +20,13 @@ from ..core.arithmetic import Value, whole
 from ..core.cell_types import Sizes
 from ..core.errors import SimulationError, Stop, catchable_as
 from ..core.limits import Limits
-from ..core.registry import Make
-from ..core.visit_log import VisitLog
+from ..entities.statistics import Queue
+from ..entities.stores import Group
 from ..kernel.counts import Counts
-from ..kernel.groups import Group
 from ..kernel.mover import Population
 from ..kernel.scheduler import Scheduler
 from ..kernel.signals import Segment
 from ..kernel.source import Source
-from ..kernel.statistics import Queue, Table
-from ..kernel.stores import Function, Matrix, Savevalue, Switch, Variable
 from ..kernel.user_chain import Chain
 from ..model.engine import Engine, Origin
 from ..model.entities import Entities
@@ -68,13 +64,13 @@ class KernelEngine(Engine):
         """Only for the runtime; all others get it from `alarm.share`."""
         self.alarm = Alarm(env, is_shared=given is not None)
         sizes = Sizes(self.dialect.typed_cells, self._warn)
-        self.scheduler = scheduler = Scheduler(
+        self.context = self.scheduler = scheduler = Scheduler(
             self.alarm, self.dialect, self.streams, limits, sizes
         )
-        self.names, self.since = scheduler.names, scheduler.since
+        self.since = scheduler.since
         self.counts = counts = Counts(scheduler, model.blocks)
         self.population = Population(scheduler, counts, Transaction, model.runtime_format)
-        self.entities = entities = self._make_entities()
+        self.entities = entities = Entities(scheduler, Facility, Storage, Queue, Chain, Group)
         self.sharing = Sharing(scheduler)
         self.layout = Layout(model, model.blocks, counts)
         self.interceptor = Interceptor(self.population)
@@ -93,35 +89,9 @@ class KernelEngine(Engine):
         self._has_told_of_circle = False
         self._watch: simpy.Event | None = None
 
-    def _make_entities(self) -> Entities:
-        def kind(entity: Any, *context: object) -> tuple[str, Make]:
-            return entity.kind, partial(entity, *context, self.scheduler)
-
-        return Entities(
-            self.dialect,
-            self.names,
-            self.limits,
-            facilities=kind(Facility, self.alarm),
-            storages=kind(Storage, self.alarm),
-            queues=kind(Queue),
-            tables=kind(Table),
-            chains=kind(Chain),
-            matrices=kind(Matrix),
-            groups=kind(Group),
-            numeric_groups=kind(Group),
-            functions=kind(Function),
-            savevalues=kind(Savevalue),
-            switches=kind(Switch),
-            variables=kind(Variable),
-        )
-
     @property
     def now(self) -> float:
         return self.scheduler.now
-
-    @property
-    def reset_at(self) -> float:
-        return self.scheduler.reset_at
 
     @property
     def count(self) -> float:
@@ -177,19 +147,6 @@ class KernelEngine(Engine):
 
     # For the recording of visits
 
-    def has_moved(self) -> bool:
-        entities = self.entities
-        equipment: list[Any] = [*entities.facilities.all, *entities.storages.all]
-        occupied = [*equipment, *entities.queues.all, *entities.chains.all]
-        return (
-            self.now > 0
-            or any(each.used and each.entries for each in occupied)
-            or any(each.waiting() for each in equipment)
-        )
-
-    def report_to(self, log: VisitLog) -> None:
-        self.scheduler.visits = log
-
     def read(self, visitor: Any, parameters: Sequence[Parameter]) -> list[object]:
         if not visitor.number:  # a process of the host's
             return [None] * len(parameters)
@@ -200,14 +157,12 @@ class KernelEngine(Engine):
 
     @contextmanager
     def acting(self, is_acting: bool) -> Iterator[None]:
-        before = self.scheduler.set_acting(is_acting)
         try:
-            yield
+            with super().acting(is_acting):
+                yield
         except INTERRUPTS:
             self.runs.note_interrupt()
             raise
-        finally:
-            self.scheduler.set_acting(before)
 
     def explain(self, error: Exception) -> SimulationError | None:
         return self.diagnosis.explain(error, None) if isinstance(error, _DECKS_ERRORS) else None

@@ -6,8 +6,8 @@ from collections import defaultdict
 from itertools import pairwise
 
 from ..core.arithmetic import ratio
+from ..entities.base import Occupied
 from ..kernel.counts import RESUMED, Counts
-from ..kernel.entity import Occupied
 from ..kernel.mover import Mover
 from ..kernel.scheduler import Scheduler
 from ..model.entities import Entities

@@ -18,11 +18,10 @@ from ..core.blocks import Block
 from ..core.errors import ParameterError, Stop
 from ..core.limits import Limits
 from ..core.registry import Key
-from ..kernel.groups import Group
+from ..entities.statistics import Queue, Table
+from ..entities.stores import Group, Matrix, Savevalue, Switch
 from ..kernel.signals import Segment
 from ..kernel.source import Operand, Source, Timetable
-from ..kernel.statistics import Queue, Table
-from ..kernel.stores import Matrix, Savevalue, Switch
 from ..kernel.user_chain import Chain
 from ..model.base import AnyModel, Part
 from ..randomness.lookups import Lookup
@@ -155,7 +154,7 @@ class Model(AnyModel):
         `first` is the upper limit of the first class, and `width` that of each further class's
         range.
         """
-        if isinstance(of, Queue) and of.scheduler is not self._scheduler:
+        if isinstance(of, Queue) and of.context is not self._scheduler:
             raise of.foreign_use()
         table: Table = self._entities.table(key, of, first, width, classes, number)
         return table

@@ -1,7 +1,8 @@
 cimport cython
 
 from .counts cimport BlockCount
-from .lines cimport Line, RetryChain, Waiter
+from ..entities.context cimport RetryChain, move_watcher
+from .lines cimport Line, Waiter
 from .mover cimport Errand, Mover, Population
 from .scheduler cimport Scheduler
 
@@ -39,12 +40,11 @@ cdef class Crowd(Waiter):
     cdef int take_first_of(self, Crowd other) except -1
     @cython.locals(crowd=Crowd, chain=RetryChain)
     cdef fall_asleep(self, list reads, bint is_open)
-    @cython.locals(chain=RetryChain)
     cdef int listen_to(self, list reads) except -1
     cdef int merge_into(self, Crowd other) except -1
     cdef int close_ranks(self) except -1
     @cython.locals(single=Crowd)
-    cdef wake_up(self)
+    cpdef wake_up(self)
     @cython.locals(single=Crowd, chain=RetryChain)
     cdef list _disperse(self)
     @cython.locals(crowd=Crowd, single=Crowd, xact=Mover, question=Question)

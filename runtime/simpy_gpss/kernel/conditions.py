@@ -15,8 +15,9 @@ from types import FunctionType
 from typing import Any
 
 from ..core.errors import Slip
+from ..entities.context import RetryChain, move_watcher
 from .counts import BlockCount
-from .lines import Line, RetryChain, Waiter
+from .lines import Line, Waiter
 from .mover import Errand, Mover, Population
 from .scheduler import Scheduler
 from .signals import FAILS, FAILS_FOR_IT, FAILS_OUTSIDE, HOLDS
@@ -257,6 +258,9 @@ class Crowd(Waiter):
     def stands_for(self) -> list[Any]:
         return self.members.in_order()
 
+    def count_waiting(self) -> int:
+        return self.members.size
+
     def leader(self) -> Mover:
         return self.members.first  # type: ignore[return-value]
 
@@ -286,13 +290,8 @@ class Crowd(Waiter):
                 crowd = neighbour
 
     def listen_to(self, reads: list[RetryChain]) -> None:
-        """On the chains that it is on already, it keeps its place."""
-        for chain in self.reads:
-            if chain not in reads:
-                chain.delist(self)
+        move_watcher(self, self.reads, reads)
         self.reads = reads
-        for chain in reads:
-            chain.enlist(self)
 
     def merge_into(self, other: Crowd) -> None:
         while self.members.first is not None:

@@ -1,7 +1,8 @@
 cimport cython
 
 from ..core.arithmetic cimport whole
-from .lines cimport RetryChain, Waiter
+from ..entities.context cimport RetryChain, Watcher
+from .lines cimport Waiter
 from .scheduler cimport Scheduler
 
 @cython.final

@@ -9,7 +9,8 @@ from typing import Any
 from ..core.arithmetic import whole
 from ..core.blocks import Block
 from ..core.errors import Stop
-from .lines import RetryChain, Waiter
+from ..entities.context import RetryChain, Watcher
+from .lines import Waiter
 from .scheduler import Scheduler
 from .signals import Segment
 
@@ -67,7 +68,7 @@ class BlockCount(RetryChain):
         self.on_leave = callback
         self.watched = True
 
-    def enlist(self, waiter: Waiter) -> None:
+    def enlist(self, waiter: Watcher) -> None:
         RetryChain.enlist(self, waiter)
         self.watched = self.is_awaited = True
 

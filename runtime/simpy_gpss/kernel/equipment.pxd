@@ -1,25 +1,20 @@
 cimport cython
 
-from ..core.arithmetic cimport ratio
-from .entity cimport Occupied
+from ..entities.equipment cimport Equipment
 from .lines cimport Line
 from .mover cimport Errand, Mover, Outsider
 from .scheduler cimport Scheduler
 
-cdef class Equipment
+cdef class Contested
 
 cdef class Retry(Errand):
-    cdef Equipment _resource
+    cdef Contested _resource
     cdef long long units, at
 
     cdef ask(self, Mover xact)
 
-cdef class Equipment(Occupied):
-    cdef long long _units
-    cdef readonly bint is_available, is_closed
-    cdef object _downtime
-    cdef dict _outages
-    cdef readonly object share
+cdef class Contested(Equipment):
+    cdef readonly Scheduler scheduler
     cdef Retry _retry
 
     cdef ask_for(self, Mover xact, long long units, long long at)
@@ -27,5 +22,3 @@ cdef class Equipment(Occupied):
     cdef _refuse(self, Mover xact, long long units, long long at, Line line)
     cdef Line _line(self, long long units)
     cpdef line_up(self, Outsider outsider, long long units)
-    cdef pass_on(self)
-    cdef offer(self)

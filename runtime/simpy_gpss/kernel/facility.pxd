@@ -1,11 +1,11 @@
 cimport cython
 
-from .equipment cimport Equipment
-from .lines cimport Line, Waiter
+from .equipment cimport Contested
+from .lines cimport Line
 from .mover cimport Holder, Mover, Outsider
 from .scheduler cimport Scheduler
 
-cdef class Facility(Equipment):
+cdef class Facility(Contested):
     cdef Line delayed, pending, contending
     cdef readonly Holder owner
     cdef readonly double owned_since
@@ -28,7 +28,7 @@ cdef class Facility(Equipment):
     @cython.locals(victim=Mover)
     cdef Mover displace_owner(self, by)
     @cython.locals(victim=Mover)
-    cdef int forget(self, Waiter xact) except -1
+    cpdef forget(self, holder)
     cdef int _hand_to(self, Holder holder) except -1
     @cython.locals(victim=Mover)
     cdef int _restore(self, Py_ssize_t index) except -1

@@ -6,15 +6,15 @@ from typing import Any
 from weakref import WeakSet
 
 from ..core import Row, broken_rules
-from ..core.outage import Outage
-from .equipment import Equipment
-from .lines import Line, Waiter
+from ..entities.outage import Outage
+from .equipment import Contested
+from .lines import Line
 from .mover import Holder, Mover, Outsider
 from .scheduler import Scheduler
 from .signals import Signal
 
 
-class Facility(Equipment):
+class Facility(Contested):
     __slots__ = (
         "_by_preempt",
         "_relieved",
@@ -31,7 +31,7 @@ class Facility(Equipment):
     kind = "facility"
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
-        Equipment.__init__(self, scheduler, name, number)
+        Contested.__init__(self, scheduler, name, number)
         self.delayed = Line(self._describe_wait)
         self.pending = Line(self._describe_wait)
         """Refused by PREEMPT in interrupt mode."""
@@ -55,7 +55,7 @@ class Facility(Equipment):
             self.reset()
         else:
             self.owner = None
-            Equipment.clear(self)
+            Contested.clear(self)
         self._by_preempt = False
         self.owned_since = 0.0
         self.interrupted = []
@@ -72,22 +72,10 @@ class Facility(Equipment):
         return f"{self}, held by {f'transaction {number}' if number else 'a SimPy process'}"
 
     @property
-    def busy(self) -> bool:
-        """The SNA F: whether the facility is in use."""
-        self._read()
-        return self.owner is not None or self._held_elsewhere() > 0
-
-    @property
     def preempted(self) -> bool:
         """The SNA FI: whether the facility's owner has taken it by preemption."""
         self._read()
         return self.owner is not None and self._by_preempt
-
-    @property
-    def free(self) -> bool:
-        """Whether a SEIZE would succeed now."""
-        self._read()
-        return self.owner is None and self.is_available and not self._held_elsewhere()
 
     def yields_to(self, xact: Holder, by_priority: bool = False) -> bool:
         """Whether a PREEMPT by this transaction would succeed now."""
@@ -183,13 +171,13 @@ class Facility(Equipment):
     # Ownership
 
     def occupy(self, holder: Holder, by_preempt: bool, resumes: bool) -> None:
-        self.scheduler.restart_scan()
+        self.scheduler.restarts = True
         self.owner = holder
         self._by_preempt = by_preempt
         self.owned_since = self.scheduler.now
         self.occupancy.add(1, self.scheduler.now)
         if self._is_heeded:
-            self.changed()
+            self.note_change()
         holder.facilities_owned += 1
         if self.share is not None:
             self.share.take(holder, 1, by_preempt)
@@ -211,7 +199,7 @@ class Facility(Equipment):
         self.owner = None
         self.occupancy.remove(1, self.scheduler.now)
         if self._is_heeded:
-            self.changed()
+            self.note_change()
 
     def displace_owner(self, by: Any) -> Mover | None:
         """Take the facility from its owner. Returns that, if it is a transaction."""
@@ -231,32 +219,32 @@ class Facility(Equipment):
         """Displace the owner, because another user of the shared resource takes the facility."""
         self.displace_owner(None)
 
-    def forget(self, xact: Waiter) -> None:
+    def forget(self, holder: Any) -> None:
         """End a displaced owner's claim."""
-        victim: Mover = xact  # type: ignore[assignment]
+        victim: Mover = holder
         self.interrupted = [entry for entry in self.interrupted if entry[0] is not victim]
         if self.scheduler.visits is not None:
             self.scheduler.visits.end(self, victim, victim.number, 0, 1, self.scheduler.now)
         if self.share is not None:
             self.share.delist(victim)
         victim.unsuspend(self)
-        self.changed()
+        self.note_change()
 
     def make_available(self) -> None:
         self.exempt.clear()
-        Equipment.make_available(self)
+        Contested.make_available(self)
 
     def make_unavailable(self) -> None:
-        Equipment.make_unavailable(self)
+        Contested.make_unavailable(self)
         if self.can_freeze_owner():
             self.displace_owner(None)
 
     def can_freeze_owner(self) -> bool:
         """Not a process of the host's, nor one who has to end an outage here."""
-        return isinstance(self.owner, Mover) and self.owner not in self._outages.values()
+        return isinstance(self.owner, Mover) and not self.has_outage_of(self.owner)
 
     def begin_outage(self, outage: Outage) -> None:
-        Equipment.begin_outage(self, outage)
+        Contested.begin_outage(self, outage)
         self.stall()
 
     def stall(self) -> None:
@@ -283,7 +271,7 @@ class Facility(Equipment):
         scheduler = self.scheduler
         if self.share is not None or (self.is_available and not scheduler.hands_over):
             if self.owner is None:
-                scheduler.restart_scan()
+                scheduler.restarts = True
             self.offer()
         elif self.owner is not None:
             pass
@@ -351,13 +339,10 @@ class Facility(Equipment):
             self.scheduler.retry(first)
 
     def row(self) -> Row:
-        row = Equipment.row(self)
-        for unneeded in ("content", "max", "mean_content"):
-            del row[unneeded]
         seizers = [victim.number for victim, by_preempt in self.interrupted if not by_preempt]
         owner = 0 if self.owner is None else self.owner.number
         return {
-            **row,
+            **self._facility_row(),
             "owner": owner,
             "seized_by": owner if not self.preempted else next(iter(seizers), 0),
             "preempted_by": owner if self.preempted else 0,

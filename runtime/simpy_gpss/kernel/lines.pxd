@@ -1,12 +1,13 @@
 cimport cython
 
 from ..core cimport native
+from ..entities.context cimport Watcher
 
 cdef int _MOST_STEPS
 
 cdef class Place
 
-cdef class Waiter:
+cdef class Waiter(Watcher):
     cdef readonly double precedence, line_key
     cdef long long scan_rank
     cdef readonly long long line_order
@@ -15,7 +16,6 @@ cdef class Waiter:
 
     cdef void take_ticket(self, double precedence) noexcept
     cdef take_turn(self)
-    cdef wake_up(self)
     cpdef list stands_for(self)
 
 cdef class Place:
@@ -40,16 +40,3 @@ cdef class Line(Place):
 cdef Waiter _meld(Waiter top, Waiter below)
 @cython.locals(rest=Waiter, pairs=Waiter, pair=Waiter, second=Waiter, top=Waiter)
 cdef Waiter _meld_siblings(Waiter eldest)
-
-cdef class RetryChain:
-    cdef str _title
-    cdef dict waiters
-    cdef list alone
-
-    cdef int enlist(self, Waiter waiter) except -1
-    cdef int delist(self, Waiter waiter) except -1
-    cdef int replace(self, Waiter old, list new) except -1
-    @cython.locals(waiter=Waiter)
-    cdef wake(self)
-    @cython.locals(waiter=Waiter)
-    cpdef retrying(self)

@@ -9,12 +9,13 @@ from typing import Any
 
 from ..core import native
 from ..core.errors import MissingYield
+from ..entities.context import Watcher
 
 _MOST_STEPS = 12  # along a sorted list, for one newcomer
 _TICKET = attrgetter("line_key", "line_order")
 
 
-class Waiter:
+class Waiter(Watcher):
     """Whatever can wait. Its fields are its ticket, which the place and the scheduler fill in.
 
     Their names are unusual because a model's owner may give a transaction attributes of their own.
@@ -50,9 +51,6 @@ class Waiter:
 
     def take_turn(self) -> None:
         """Move, as the first of the current chain."""
-
-    def wake_up(self) -> None:
-        """Something on whose retry chain it is has changed."""
 
     def stands_for(self) -> list[Any]:
         """The transactions that a report lists in its place."""
@@ -205,45 +203,3 @@ def _meld_siblings(eldest: Waiter) -> Waiter:
         top = _meld(top, pair)
     top.heap_next = top.heap_back = None
     return top
-
-
-class RetryChain:
-    """Those who test a condition again once something has changed, in the order of their waits."""
-
-    __slots__ = ("_title", "alone", "waiters")
-
-    def __init__(self, title: str) -> None:
-        self._title = title
-        self.waiters: dict[Waiter, None] = {}
-        self.alone = [self]
-        """Never changed. It spares making a list for the commonest case."""
-
-    def __str__(self) -> str:
-        return self._title
-
-    def enlist(self, waiter: Waiter) -> None:
-        self.waiters[waiter] = None
-
-    def delist(self, waiter: Waiter) -> None:
-        self.waiters.pop(waiter, None)
-
-    def replace(self, old: Waiter, new: list[Any]) -> None:
-        waiters = list(self.waiters)
-        place = waiters.index(old)
-        waiters[place : place + 1] = new
-        self.waiters = dict.fromkeys(waiters)
-
-    def wake(self) -> None:
-        # One that is woken may `replace` itself, which leaves this dict as it is.
-        for waiter in self.waiters:
-            waiter.wake_up()
-
-    def wake_from_outside(self) -> None:
-        """For code that is not compiled. Were `wake` open to it, each call would cost a look-up."""
-        self.wake()
-
-    def retrying(self) -> int:
-        count = 0
-        for waiter in self.waiters:
-            count += len(waiter.stands_for())
-        return count

@@ -5,7 +5,7 @@ from ..core.visit_log cimport VisitLog
 from ..randomness.streams cimport Stream
 from ..core cimport native
 from .counts cimport BlockCount, Counts
-from .entity cimport Entity
+from ..entities.base cimport Entity
 from .lines cimport Line, Place, Waiter
 from .scheduler cimport Action, Scheduler
 
@@ -127,9 +127,9 @@ cdef class Mover(Holder):
     cdef clear_way(self, way)
     @cython.locals(place=Place, visits=VisitLog)
     cpdef leave_place(self)
-    cdef int suspend(self, Entity facility) except -1
+    cpdef suspend(self, Entity facility)
     cdef bint is_suspended_by(self, Entity facility) except -1
-    cdef unsuspend(self, Entity facility)
+    cpdef unsuspend(self, Entity facility)
     cdef int go_on_unless_suspended(self) except -1
     cdef bint note_leaving(self, Entity storage) except -1
     cdef bint holds_and_waits(self) except -1

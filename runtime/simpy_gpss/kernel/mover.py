@@ -12,9 +12,9 @@ from ..core import broken_rules, native
 from ..core.arithmetic import Value, as_time, bounded
 from ..core.errors import MissingYield, Stop
 from ..core.parameters import Parameters, parameters_for
+from ..entities.base import Entity
 from ..randomness.streams import Stream
 from .counts import CHECK_EVERY, PREEMPTED, RESUMED, BlockCount, Counts, Watchdog
-from .entity import Entity
 from .lines import Line, Place, Waiter
 from .scheduler import Action, Scheduler
 from .signals import END, ONWARD, REST, Next, Redirect, Segment, Signal, check_segment

@@ -1,11 +1,11 @@
 cimport cython
 
 from ..core.arithmetic cimport as_time
-from ..core.visit_log cimport VisitLog
 from ..randomness.generators cimport Tally
 from ..randomness.streams cimport Stream
 from ..core.selection cimport truth
-from .lines cimport Line, RetryChain, Waiter
+from ..entities.context cimport Context, RetryChain
+from .lines cimport Line, Waiter
 
 cdef double inf
 cdef list _NOTHING
@@ -26,39 +26,31 @@ cdef class Action(Waiter):
     cdef object _action
 
 @cython.final
-cdef class Scheduler:
-    cdef Host _host
-    cdef readonly object dialect, streams, limits, sizes, names, continuous
-    cdef readonly bint scans, overtakes, hands_over, whole_numbers
+cdef class Scheduler(Context):
+    cdef readonly Host host
+    cdef readonly object streams, continuous
+    cdef readonly bint overtakes, whole_numbers
     cdef Stream _ties
-    cdef readonly double now, reset_at, count, floor
-    cdef readonly bint running, acting, recording
+    cdef readonly double now, count, floor
+    cdef readonly bint running
     cdef public bint runs_ahead
-    cdef bint _has_ticked, _is_heeded, _is_moving, _restarts
+    cdef bint _has_ticked, _is_heeded, _is_moving
     cdef readonly Line current, future
     cdef Line _passed
     cdef long long _serial
     cdef readonly Waiter active, last_active
-    cdef list reads, _audits
+    cdef list _audits
     cdef int _failure
     cdef Tally _tally
-    cdef public VisitLog visits
-    cdef readonly RetryChain clock, passes
 
-    cpdef double look(self) except? -1
-    cpdef double sync(self) except? -1
     cpdef since(self, double time)
     cdef void tick(self, double time) noexcept
     cdef int count_down(self, double count) except -1
     cpdef rest(self)
     cpdef kick(self)
-    cpdef bint set_acting(self, bint acting) noexcept
     cdef int test(self, condition, bint is_first) except -9
-    cpdef int note(self, RetryChain chain) except -1
-    cpdef note_time(self, RetryChain chain)
     cpdef note_personal(self)
     cpdef note_outside(self)
-    cdef bint is_another_testing(self) except -1
     cpdef Waiter stand_in(self, Waiter waiter)
     cdef long long next_serial(self) noexcept
     cdef int delay(self, Waiter waiter, double time) except -1
@@ -68,7 +60,6 @@ cdef class Scheduler:
     cdef int retry(self, Waiter waiter) except -1
     cdef int give_way(self, Waiter waiter) except -1
     cdef bint has_passed(self, double precedence, long long rank) except -1
-    cdef void restart_scan(self) noexcept
     cdef int activate(self, Waiter waiter) except -1
     cdef int act(self) except -1
     @cython.locals(time=double)

@@ -17,11 +17,10 @@ from ..core.cell_types import Sizes
 from ..core.dialects import Dialect
 from ..core.errors import Stop
 from ..core.limits import Limits
-from ..core.registry import Names
 from ..core.selection import truth
-from ..core.visit_log import VisitLog
+from ..entities.context import Context, RetryChain
 from ..randomness.streams import Stream, Streams
-from .lines import Line, RetryChain, Waiter
+from .lines import Line, Waiter
 from .signals import FAILS, FAILS_FOR_IT, FAILS_OUTSIDE, HOLDS, wrong_condition
 
 _NOTHING: list[RetryChain] = []
@@ -32,6 +31,10 @@ class Host:
 
     is_shared: bool
     """Whether anyone outside the runtime has seen it, and so may ask it who is active."""
+
+    def share(self) -> Any:
+        """The environment, for anyone outside the runtime."""
+        raise NotImplementedError
 
     def reach(self, time: float) -> bool:
         """Move on to this time of the model's clock, or else call back when it has come."""
@@ -67,65 +70,45 @@ class Action(Waiter):
         self._action()
 
 
-class Scheduler:
+class Scheduler(Context):
     __slots__ = (
         "_audits",
         "_failure",
         "_has_ticked",
-        "_host",
         "_is_heeded",
         "_is_moving",
         "_passed",
-        "_restarts",
         "_serial",
         "_tally",
         "_ties",
-        "acting",
         "active",
-        "clock",
         "continuous",
         "count",
         "current",
-        "dialect",
         "floor",
         "future",
-        "hands_over",
+        "host",
         "last_active",
-        "limits",
-        "names",
         "now",
         "overtakes",
-        "passes",
-        "reads",
-        "recording",
-        "reset_at",
         "running",
         "runs_ahead",
-        "scans",
-        "sizes",
         "streams",
-        "visits",
         "whole_numbers",
     )
 
     def __init__(
         self, host: Host, dialect: Dialect, streams: Streams, limits: Limits, sizes: Sizes
     ) -> None:
-        self._host = host
-        self.dialect = dialect
+        Context.__init__(self, dialect, limits, sizes, False)
+        self.host = host
         self.streams = streams
         self._tally = streams.tally
-        self.limits = limits
-        self.sizes = sizes
-        self.names = Names()
-        self.visits: VisitLog | None = None
-        self.scans = dialect.scans
         self.overtakes = dialect.overtakes
-        self.hands_over = dialect.hands_over
         self.whole_numbers = dialect.whole_numbers
         self._ties: Stream | None = streams[dialect.ties_stream] if dialect.ties_stream else None
 
-        self.now = self.reset_at = 0.0
+        self.now = 0.0
         self._has_ticked = False
         self.continuous: Any = None
         """The integrator, which has a say in how far the clock moves."""
@@ -134,8 +117,6 @@ class Scheduler:
         self.running = self._is_moving = False
         self.runs_ahead = False
         """Whether the host lets the clock move on without being asked."""
-        self.acting = False
-        """Whether the model's own code runs. Any other may look without changing anything."""
 
         self.current = Line("its turn")
         self.future = Line("the end of a delay")
@@ -143,19 +124,13 @@ class Scheduler:
         self.active: Waiter | None = None
         self.last_active: Waiter | None = None
 
-        self.recording = False
-        """Whether a waiting condition is under test."""
         self._failure = FAILS
         """How it fails, if it does, by what it has asked for so far."""
         self._audits: list[Callable[[], bool]] = []
-        self.reads = _NOTHING
-        self.clock = RetryChain("the clock")
 
         # Only a scan has passes.
-        self.passes = RetryChain("an ampervariable or a random number")
         self._passed = Line("the next pass of the scan")
         """Woken ahead of the transaction that the pass has come to."""
-        self._restarts = False
         self._is_heeded = False
         """Until it is set, a new instant or a new pass has nobody to tell."""
 
@@ -164,7 +139,7 @@ class Scheduler:
     def look(self) -> float:
         """The clock, which the host may have moved on."""
         if not self._is_moving:
-            self._host.catch_up()
+            self.host.catch_up()
             if self.acting and self.continuous is not None:
                 self.continuous.catch_up()
         return self.now
@@ -194,7 +169,7 @@ class Scheduler:
 
     def follow(self, continuous: object) -> None:
         if self.runs_ahead:  # the host must not take a pretended time for the real one
-            self._host.catch_up()
+            self.host.catch_up()
         self.continuous = continuous
         self._is_heeded = True
 
@@ -224,7 +199,7 @@ class Scheduler:
         """Freeze the clock and the transactions until the next start."""
         self.sync()
         self.running = False
-        self._host.rest()
+        self.host.rest()
 
     def halt(self) -> None:
         """Freeze the run after an error, without announcing that it has ended."""
@@ -232,12 +207,7 @@ class Scheduler:
 
     def kick(self) -> None:
         if self.running and not self._is_moving:
-            self._host.kick()
-
-    def set_acting(self, acting: bool) -> bool:
-        """Say whether the model's own code runs, and return the setting from before."""
-        before, self.acting = self.acting, acting
-        return before
+            self.host.kick()
 
     # What a waiting condition depends on
 
@@ -257,17 +227,7 @@ class Scheduler:
             self.recording = False
         return FAILS_FOR_IT if self._tally.draws != draws else self._failure
 
-    def note(self, chain: RetryChain) -> None:
-        if self.recording:
-            if self.reads is _NOTHING:
-                self.reads = chain.alone
-            elif len(self.reads) == 1:
-                self.reads = [self.reads[0], chain]
-            else:
-                self.reads.append(chain)
-
     def note_time(self, chain: RetryChain) -> None:
-        """Note that the condition under test has read the chain `clock` or `passes`."""
         if self.recording:
             self.note(chain)
             self._is_heeded = True
@@ -283,9 +243,11 @@ class Scheduler:
         self._audits.append(audit)
         self._is_heeded = True
 
+    def ends_at_clear(self) -> bool:
+        return self.active is not None
+
     def is_another_testing(self) -> bool:
-        """Whether the reader is another model's waiting condition, which no change here wakes."""
-        return not self.recording and self._host.is_testing()
+        return not self.recording and self.host.is_testing()
 
     @property
     def asked_for(self) -> Waiter:
@@ -319,7 +281,7 @@ class Scheduler:
         """Put it on the current chain, behind those of its priority."""
         waiter.scan_rank = self._serial = self._serial + 1
         if self.scans and self.has_passed(waiter.precedence, waiter.scan_rank):
-            self._restarts = True
+            self.restarts = True
         self.current.add(waiter, -waiter.precedence, waiter.scan_rank)
         if not self._is_moving:
             self.kick()
@@ -345,20 +307,16 @@ class Scheduler:
 
     def give_way(self, waiter: Waiter) -> None:
         """BUFFER: put the active transaction back, and restart the scan."""
-        self._restarts = True
+        self.restarts = True
         self.retry(waiter)
 
     def has_passed(self, precedence: float, rank: int) -> bool:
         active = self.active
-        if self._restarts or active is None:
+        if self.restarts or active is None:
             return False
         return precedence > active.precedence or (
             precedence == active.precedence and rank < active.scan_rank
         )
-
-    def restart_scan(self) -> None:
-        """Begin a new pass once the active transaction has stopped."""
-        self._restarts = True
 
     def is_idle(self) -> bool:
         return self.current.first is None and self.future.first is None
@@ -367,8 +325,8 @@ class Scheduler:
 
     def activate(self, waiter: Waiter | None) -> None:
         self.active = waiter
-        if self._host.is_shared:
-            self._host.activate(waiter)
+        if self.host.is_shared:
+            self.host.activate(waiter)
 
     def act(self) -> None:
         """Move transactions until the run rests or the host must go first."""
@@ -388,11 +346,11 @@ class Scheduler:
                 waiter = self._next_due() if self.current.first is None else self.current.pop()
                 if waiter is None:
                     break
-                self.active, self._restarts = waiter, False
-                if self._host.is_shared:
-                    self._host.activate(waiter)
+                self.active, self.restarts = waiter, False
+                if self.host.is_shared:
+                    self.host.activate(waiter)
                 waiter.take_turn()
-                if self._is_heeded and self.scans and self._restarts:
+                if self._is_heeded and self.scans and self.restarts:
                     self._begin_pass()
         finally:
             self._is_moving = self.recording = False
@@ -413,7 +371,7 @@ class Scheduler:
                 elif self.continuous is not None and time > self.now:
                     time = self.continuous.look_ahead(time)
             if time > self.now:
-                if (not self.runs_ahead or time == inf) and not self._host.reach(time):
+                if (not self.runs_ahead or time == inf) and not self.host.reach(time):
                     return None
                 self.now, self._has_ticked = time, self._is_heeded
             if self._is_heeded:
@@ -434,7 +392,7 @@ class Scheduler:
                 return self.current.pop()
 
     def _begin_pass(self) -> None:
-        self._restarts = True
+        self.restarts = True
         if self._has_ticked:
             self._has_ticked = False
             if self.clock.waiters:

@@ -1,18 +1,15 @@
 cimport cython
 
-from ..core.arithmetic cimport whole
-from .equipment cimport Equipment
+from .equipment cimport Contested
 from .lines cimport Line
 from .mover cimport Holder, Mover, Outsider
 from .scheduler cimport Scheduler
 
 cdef Py_ssize_t _MOST_EMPTY_LINES
 
-cdef class Storage(Equipment):
+cdef class Storage(Contested):
     cdef dict _lines
-    cdef long long _claimed, _min
-    cdef readonly long long largest_capacity
-    cdef readonly bint is_defined
+    cdef long long _claimed
     cdef bint _is_left_for_others
 
     @cython.locals(free=cython.longlong)
@@ -21,9 +18,6 @@ cdef class Storage(Equipment):
     @cython.locals(line=Line)
     cdef Line _line(self, long long units)
     cdef int leave_for(self, Mover xact, long long units) except -1
-    @cython.locals(victim=Mover)
-    cpdef lose_unit(self, ticket)
-    cpdef resume_holder(self, Mover victim)
     @cython.locals(present=cython.longlong)
     cdef int give_back(self, Holder holder, long long parent, long long units) except -1
     @cython.locals(

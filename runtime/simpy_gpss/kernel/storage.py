@@ -6,10 +6,7 @@ from functools import partial
 from typing import Any
 
 from ..core import Row, broken_rules
-from ..core.arithmetic import whole
-from ..core.limits import UNLIMITED
-from ..core.occupancy import checked_capacity
-from .equipment import Equipment
+from .equipment import Contested
 from .lines import Line
 from .mover import Holder, Mover, Outsider
 from .scheduler import Scheduler
@@ -18,98 +15,26 @@ from .signals import Signal
 _MOST_EMPTY_LINES = 8
 
 
-class Storage(Equipment):
-    __slots__ = (
-        "_claimed",
-        "_is_left_for_others",
-        "_lines",
-        "_min",
-        "is_defined",
-        "largest_capacity",
-    )
+class Storage(Contested):
+    __slots__ = ("_claimed", "_is_left_for_others", "_lines")
 
     kind = "storage"
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
-        Equipment.__init__(self, scheduler, name, number)
-        self._units = self.largest_capacity = UNLIMITED
-        """One who asks for more than the largest is in error; for less, it may wait for a rise."""
-        self.is_defined = self._is_left_for_others = False
-        """Whether a STORAGE statement or a shared resource has set the storage's capacity."""
+        Contested.__init__(self, scheduler, name, number)
+        self._is_left_for_others = False
         self._lines: dict[int, Line] = {}
         """Waiters by the units they want, so that a LEAVE need not pass those that cannot fit."""
-        self._claimed = self._min = 0
+        self._claimed = 0
         """Units that the host's processes hold, which CLEAR does not take back."""
 
     def clear(self) -> None:
         if self.share is not None:
             self.share.clear()
-        Equipment.clear(self)
+        Contested.clear(self)
         self.occupancy.restart(self._claimed, self.scheduler.now)
         self.reset()
         self.pass_on()
-
-    def reset(self) -> None:
-        Equipment.reset(self)
-        self._min = self.occupancy.content
-
-    def define(self, capacity: float) -> None:
-        """STORAGE: set the capacity. As the vendors do, measure utilization against it alone."""
-        self._resize(checked_capacity(self, capacity, 1))
-        self._downtime.forget_capacities()
-        self.largest_capacity = self._units
-        self.is_defined = True
-
-    @property
-    def capacity(self) -> int:
-        """The storage's number of units, which may be set during a run, even to 0.
-
-        The utilization is then measured against the capacity's mean over time.
-        """
-        if self.scheduler.recording:
-            self.scheduler.note(self)
-        return self._units
-
-    @capacity.setter
-    def capacity(self, capacity: float) -> None:
-        self._resize(checked_capacity(self, capacity, 0))
-        self.largest_capacity = max(self.largest_capacity, self._units)
-
-    def _resize(self, units: int) -> None:
-        if units != self._units:
-            self.check_unshared("given another capacity")
-        now = self.scheduler.sync()
-        elapsed = now - self.scheduler.reset_at
-        self._downtime.resize(self._units - units, elapsed, self.is_available, now)
-        self._units = units
-        self.changed()
-        self.pass_on()
-
-    def share_through(self, share: object, capacity: int) -> None:
-        Equipment.share_through(self, share, capacity)
-        self.largest_capacity = capacity
-
-    @property
-    def remaining(self) -> int:
-        """The SNA R: the number of the storage's units that are free."""
-        self._read()
-        return max(self._units - self.occupancy.content - self._held_elsewhere(), 0)
-
-    @property
-    def empty(self) -> bool:
-        """The SNA SE: whether none of the storage's units is in use."""
-        self._read()
-        return self.occupancy.content + self._held_elsewhere() == 0
-
-    @property
-    def full(self) -> bool:
-        """The SNA SF: whether all of the storage's units are in use."""
-        self._read()
-        return self.occupancy.content + self._held_elsewhere() >= self._units
-
-    def fits(self, units: float = 1) -> bool:
-        """Whether the storage could grant this many units now."""
-        return self.remaining >= whole(units) and self.is_available
 
     def ask_for(self, xact: Mover, units: int, at: int) -> Signal:
         if not 0 <= units <= self.largest_capacity:
@@ -119,13 +44,13 @@ class Storage(Equipment):
             return self._refuse(xact, units, at, self._line(units))
         xact.enter_block(at)
         self._give_to(xact, units)
-        self.scheduler.restart_scan()
+        self.scheduler.restarts = True
         return None
 
     def _give_to(self, holder: Holder, units: int) -> None:
         self.occupancy.add(units, self.scheduler.now)
         if self._is_heeded:
-            self.changed()
+            self.note_change()
         if self.scheduler.visits is not None:
             self.scheduler.visits.begin(self, holder, holder.number, units, self.scheduler.now)
         holder.note_entering(self)
@@ -158,10 +83,10 @@ class Storage(Equipment):
         present = units if self.share is None else self.share.leave(holder, units)
         if not 0 <= present <= self.occupancy.content:
             raise broken_rules.too_many_leave(self, units, self.occupancy.content)
-        self.scheduler.restart_scan()
+        self.scheduler.restarts = True
         self.occupancy.remove(present, self.scheduler.now)
         if self._is_heeded:
-            self.changed()
+            self.note_change()
         if self.scheduler.visits is not None:
             self.scheduler.visits.end(
                 self, holder, holder.number, parent, units, self.scheduler.now
@@ -189,23 +114,6 @@ class Storage(Equipment):
 
     def serve_next(self, free: int) -> None:
         self._serve(free)
-
-    def lose_unit(self, ticket: Any) -> None:
-        """Give up a unit to another user of the shared resource, and suspend its holder."""
-        victim: Mover = ticket.holder
-        self.share.displace_unit(ticket)
-        self.occupancy.remove(1, self.scheduler.now)
-        self._min = min(self._min, self.occupancy.content)
-        self.changed()
-        victim.suspend(self)
-
-    def regain_unit(self) -> None:
-        self.occupancy.add(1, self.scheduler.now)
-        self.occupancy.take_back_entry()
-        self.changed()
-
-    def resume_holder(self, victim: Mover) -> None:
-        victim.unsuspend(self)
 
     def _serve(self, free: int) -> Holder | None:
         units, key, order = 0, 0.0, 0
@@ -238,10 +146,4 @@ class Storage(Equipment):
         return holder
 
     def row(self) -> Row:
-        return {
-            "capacity": self._units,
-            **Equipment.row(self),
-            "remaining": max(self._units - self.occupancy.content, 0),
-            "min": self._min,
-            "delayed": sum(line.size for line in self._lines.values()),
-        }
+        return self._storage_row(len(self.waiting()))

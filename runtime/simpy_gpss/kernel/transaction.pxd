@@ -6,15 +6,14 @@ from .assembly cimport assemble_in, gather_in, has_relative_in, match_in
 from .conditions cimport Question, choose, test_again, wait_for_answer
 from .counts cimport BlockCount
 from ..randomness.delays cimport count_of, draw_delay
-from .equipment cimport Equipment
+from ..entities.equipment cimport Equipment
 from .facility cimport Facility
-from .groups cimport Group
 from ..core.selection cimport is_enough, passing, truth
 from .mover cimport Later, Mover
 from .preemption cimport Preemption, treat_owner, treat_victims, treat_waiters
-from .statistics cimport Queue, Table
+from ..entities.statistics cimport Queue, Table
 from .storage cimport Storage
-from .stores cimport Matrix, Savevalue, Switch
+from ..entities.stores cimport Group, Matrix, Savevalue, Switch
 from .user_chain cimport Chain
 
 cdef object ONWARD, REST

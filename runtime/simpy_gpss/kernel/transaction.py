@@ -12,19 +12,18 @@ from ..core import broken_rules, native
 from ..core.arithmetic import Value, as_time, number, truncated, whole
 from ..core.errors import Stop
 from ..core.selection import Criterion, is_enough, passing, truth
+from ..entities.equipment import Equipment
+from ..entities.statistics import Queue, Table
+from ..entities.stores import Group, Matrix, Savevalue, Switch
 from ..randomness.delays import count_of, draw_delay
 from .assembly import assemble_in, gather_in, has_relative_in, match_in
 from .conditions import Condition, Question, choose, test_again, wait_for_answer
 from .counts import CHECK_EVERY, BlockCount
-from .equipment import Equipment
 from .facility import Facility
-from .groups import Group
 from .mover import Later, Mover
 from .preemption import Mode, Preemption, treat_owner, treat_victims, treat_waiters
 from .signals import HOLDS, ONWARD, REST, Next, Redirect, Segment, Signal
-from .statistics import Queue, Table
 from .storage import Storage
-from .stores import Matrix, Savevalue, Switch
 from .user_chain import Chain
 
 _held, _copy_into = dict.get, dict.update  # for keys that need no second look
@@ -216,7 +215,7 @@ class Transaction(Mover):
         self.enter_fork(at)
         self.precedence = truncated(priority)
         self.scan_rank = self._scheduler.next_serial()
-        self._scheduler.restart_scan()
+        self._scheduler.restarts = True
         if not buffer:
             return None
         self._scheduler.give_way(self)
@@ -235,14 +234,14 @@ class Transaction(Mover):
 
         With `within` it gives up after that time, and answers whether it got the facility.
         """
-        if facility.scheduler is not self._scheduler:
+        if facility.context is not self._scheduler:
             raise facility.foreign_use()
         signal = facility.ask_for(self, 1, at or self.own_block())
         return signal if within is None else self.answer_within(signal, within)
 
     def release(self, facility: Facility, *, at: int = 0) -> Signal:
         """RELEASE or RETURN: give the facility back."""
-        if facility.scheduler is not self._scheduler:
+        if facility.context is not self._scheduler:
             raise facility.foreign_use()
         self.enter_block(at)
         facility.release_by(self)
@@ -259,7 +258,7 @@ class Transaction(Mover):
         at: int = 0,
     ) -> Signal:
         """PREEMPT: take the facility from its owner, who resumes afterwards unless removed."""
-        if facility.scheduler is not self._scheduler:
+        if facility.context is not self._scheduler:
             raise facility.foreign_use()
         fate = (victim_to, time_left_in, remove)
         return Preemption(facility, by_priority, fate, at or self.own_block()).ask(self)
@@ -271,14 +270,14 @@ class Transaction(Mover):
 
         With `within` it gives up after that time, and answers whether it got the units.
         """
-        if storage.scheduler is not self._scheduler:
+        if storage.context is not self._scheduler:
             raise storage.foreign_use()
         signal = storage.ask_for(self, 1 if units == 1 else count_of(units), at or self.own_block())
         return signal if within is None else self.answer_within(signal, within)
 
     def leave(self, storage: Storage, units: float = 1, *, at: int = 0) -> Signal:
         """LEAVE: give units back to the storage. The transaction need not have taken them."""
-        if storage.scheduler is not self._scheduler:
+        if storage.context is not self._scheduler:
             raise storage.foreign_use()
         self.enter_block(at)
         storage.leave_for(self, 1 if units == 1 else count_of(units))
@@ -286,7 +285,7 @@ class Transaction(Mover):
 
     def make_available(self, resource: Equipment, *, at: int = 0) -> Signal:
         """FAVAIL or SAVAIL: make a facility or storage available again."""
-        if resource.scheduler is not self._scheduler:
+        if resource.context is not self._scheduler:
             raise resource.foreign_use()
         self.enter_fork(at)
         resource.make_available()
@@ -311,7 +310,7 @@ class Transaction(Mover):
         their mode is "CO" to continue or "RE" to be removed. Your own SimPy processes keep their
         hold and their place.
         """
-        if resource.scheduler is not self._scheduler:
+        if resource.context is not self._scheduler:
             raise resource.foreign_use()
         self.enter_fork(at)
         if resource.is_closed:
@@ -349,7 +348,7 @@ class Transaction(Mover):
     def _increase(self, target: Any, amount: Value) -> None:
         if isinstance(target, Savevalue):
             savevalue: Savevalue = target
-            if savevalue.scheduler is not self._scheduler:
+            if savevalue.context is not self._scheduler:
                 raise savevalue.foreign_use()
             savevalue.increase(amount)
         else:
@@ -367,7 +366,7 @@ class Transaction(Mover):
 
     def save(self, savevalue: Savevalue, value: Value, *, at: int = 0) -> Signal:
         """SAVEVALUE: store a value in a savevalue."""
-        if savevalue.scheduler is not self._scheduler:
+        if savevalue.context is not self._scheduler:
             raise savevalue.foreign_use()
         self.enter_block(at)
         savevalue.store(value)
@@ -377,7 +376,7 @@ class Transaction(Mover):
         self, matrix: Matrix, row: Value, column: Value, value: Value, *, at: int = 0
     ) -> Signal:
         """MSAVEVALUE: store a value in a cell of a matrix."""
-        if matrix.scheduler is not self._scheduler:
+        if matrix.context is not self._scheduler:
             raise matrix.foreign_use()
         self.enter_block(at)
         matrix.store((row, column), value)
@@ -387,7 +386,7 @@ class Transaction(Mover):
         self, matrix: Matrix, row: Value, column: Value, amount: Value, *, at: int = 0
     ) -> Signal:
         """MSAVEVALUE with `+` or `-`: add an amount to a cell of a matrix."""
-        if matrix.scheduler is not self._scheduler:
+        if matrix.context is not self._scheduler:
             raise matrix.foreign_use()
         self.enter_block(at)
         cell = (row, column)
@@ -396,7 +395,7 @@ class Transaction(Mover):
 
     def set_switch(self, switch: Switch, *, at: int = 0) -> Signal:
         """LOGIC S: turn a logic switch on."""
-        if switch.scheduler is not self._scheduler:
+        if switch.context is not self._scheduler:
             raise switch.foreign_use()
         self.enter_block(at)
         switch.store(True)
@@ -404,7 +403,7 @@ class Transaction(Mover):
 
     def reset_switch(self, switch: Switch, *, at: int = 0) -> Signal:
         """LOGIC R: turn a logic switch off."""
-        if switch.scheduler is not self._scheduler:
+        if switch.context is not self._scheduler:
             raise switch.foreign_use()
         self.enter_block(at)
         switch.store(False)
@@ -412,7 +411,7 @@ class Transaction(Mover):
 
     def invert_switch(self, switch: Switch, *, at: int = 0) -> Signal:
         """LOGIC I: turn a logic switch on if it is off, and off if it is on."""
-        if switch.scheduler is not self._scheduler:
+        if switch.context is not self._scheduler:
             raise switch.foreign_use()
         self.enter_block(at)
         switch.store(not switch.value)
@@ -420,31 +419,33 @@ class Transaction(Mover):
 
     def queue(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
         """QUEUE: start a measured wait."""
-        if queue.scheduler is not self._scheduler:
+        if queue.context is not self._scheduler:
             raise queue.foreign_use()
         self.enter_block(at)
-        queue.take_in(self, 1 if units == 1 else count_of(units))
+        now = self._scheduler.now
+        queue.take_in(self, self.number, 1 if units == 1 else count_of(units), now)
         if self._queue is not None and self._queue is not queue:
             self._joined_before = self._joined_before or {}
             self._joined_before[self._queue] = self._joined_at
-        self._queue, self._joined_at = queue, self._scheduler.now
+        self._queue, self._joined_at = queue, now
         return None
 
     def depart(self, queue: Queue, units: float = 1, *, at: int = 0) -> Signal:
         """DEPART: end a measured wait."""
-        if queue.scheduler is not self._scheduler:
+        if queue.context is not self._scheduler:
             raise queue.foreign_use()
         self.enter_block(at)
         if self._queue is queue:
             joined_at = self._joined_at
         else:
             joined_at = self._joined_before.get(queue, inf) if self._joined_before else inf
-        queue.let_out(self, 1 if units == 1 else count_of(units), joined_at)
+        now, count = self._scheduler.now, 1 if units == 1 else count_of(units)
+        queue.let_out(self, self.number, self.assembly_set, count, now, now - joined_at)
         return None
 
     def tabulate(self, table: Table, weight: float = 1, *, at: int = 0) -> Signal:
         """TABULATE: record the present value of the table's argument."""
-        if table.scheduler is not self._scheduler:
+        if table.context is not self._scheduler:
             raise table.foreign_use()
         self.enter_block(at)
         table.tabulate(weight)
@@ -584,11 +585,11 @@ class Transaction(Mover):
         `ascending` names a parameter to sort by; `descending` computes a member's value. With
         `unless_idle`, the first comer goes there instead, until an UNLINK finds the chain empty.
         """
-        if chain.scheduler is not self._scheduler:
+        if chain.context is not self._scheduler:
             raise chain.foreign_use()
         self.enter_fork(at)
         if chain.set_indicator() and unless_idle is not None:
-            chain.changed()
+            chain.note_change()
             return unless_idle
         if ascending is not None:
             chain.insert_sorted(self, (ascending,), lambda member: member.p[ascending])
@@ -613,7 +614,7 @@ class Transaction(Mover):
         at: int = 0,
     ) -> bool:
         """UNLINK: send `count` members, or all, to a method. False if there were too few."""
-        if chain.scheduler is not self._scheduler:
+        if chain.context is not self._scheduler:
             raise chain.foreign_use()
         self.enter_fork(at)
         limit: float = inf if count is None else truncated(count)
@@ -625,7 +626,7 @@ class Transaction(Mover):
         member: Mover
         for member in taken:
             member.set_out(to)
-        self._scheduler.restart_scan()
+        self._scheduler.restarts = True
         return (
             count is None or len(taken) == limit or not self._scheduler.dialect.unlink_needs_count
         )
@@ -634,24 +635,24 @@ class Transaction(Mover):
 
     def join(self, group: Group, value: Value = None, *, at: int = 0) -> Signal:
         """JOIN: add the transaction to a group, or the number `value` to a numeric group."""
-        if group.scheduler is not self._scheduler:
+        if group.context is not self._scheduler:
             raise group.foreign_use()
         self.enter_fork(at)
-        group.join(self if value is None else value)
+        group.add(self if value is None else value)
         if value is None and group not in (self.member_of or ()):
             self.member_of = (*(self.member_of or ()), group)
         return None
 
     def examine(self, group: Group, value: Value = None, *, at: int = 0) -> bool:
         """EXAMINE: whether the transaction, or the number `value`, is a member of the group."""
-        if group.scheduler is not self._scheduler:
+        if group.context is not self._scheduler:
             raise group.foreign_use()
         self.enter_fork(at)
         return (self if value is None else value) in group
 
     def remove(self, group: Group, value: Value = None, *, at: int = 0) -> bool:
         """REMOVE: take the transaction, or `value`, out of a group. False if it was no member."""
-        if group.scheduler is not self._scheduler:
+        if group.context is not self._scheduler:
             raise group.foreign_use()
         self.enter_fork(at)
         return group.discard(self if value is None else value)
@@ -663,13 +664,10 @@ class Transaction(Mover):
 
         Returns False if there were too few. The criterion is as for `select`, but takes a member.
         """
-        if group.scheduler is not self._scheduler:
+        if group.context is not self._scheduler:
             raise group.foreign_use()
         self.enter_fork(at)
-        members = group.choose(count, criterion)
-        for member in members:
-            group.discard(member)
-        return is_enough(members, count)
+        return group.remove(count, **criterion)
 
     def alter(
         self,
@@ -685,10 +683,10 @@ class Transaction(Mover):
 
         Returns False if there were too few.
         """
-        if group.scheduler is not self._scheduler:
+        if group.context is not self._scheduler:
             raise group.foreign_use()
         self.enter_fork(at)
-        members = group.choose(count, criterion)
+        members = group.choose(count, **criterion)
         member: Mover
         for member in members:
             if attribute == "PR":
@@ -711,15 +709,13 @@ class Transaction(Mover):
 
         The value goes to the parameter `into`. Returns False if no member meets the criterion.
         """
-        if group.scheduler is not self._scheduler:
+        if group.context is not self._scheduler:
             raise group.foreign_use()
         self.enter_fork(at)
-        found = group.choose(1, criterion)
-        if found and into is not None:
-            self.set_parameter(
-                into, found[0].priority if attribute == "PR" else found[0].p[attribute]
-            )
-        return bool(found)
+        found = group.first(**criterion)
+        if found is not None and into is not None:
+            self.set_parameter(into, found.priority if attribute == "PR" else found.p[attribute])
+        return found is not None
 
     # Procedures, the journal and data streams
 

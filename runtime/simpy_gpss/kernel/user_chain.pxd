@@ -1,6 +1,6 @@
 cimport cython
 
-from .entity cimport Occupied
+from ..entities.base cimport Occupied
 from .lines cimport Place, Waiter
 from .mover cimport Mover
 from .scheduler cimport Scheduler
@@ -16,6 +16,7 @@ cdef class _Shelf(Place):
 
 @cython.final
 cdef class Chain(Occupied):
+    cdef Scheduler scheduler
     cdef _Shelf _shelf
     cdef list _runs
     cdef object _sorted_by

@@ -8,7 +8,7 @@ from itertools import chain as concatenate
 from typing import Any
 
 from ..core.selection import passing
-from .entity import Occupied
+from ..entities.base import Occupied
 from .lines import Place, Waiter
 from .mover import Mover
 from .scheduler import Scheduler
@@ -34,6 +34,7 @@ class Chain(Occupied):
 
     def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
         Occupied.__init__(self, scheduler, name, number)
+        self.scheduler = scheduler
         self._shelf = _Shelf(self)
         self._runs: list[list[Any]] = []
         self._sorted_by: object = None
@@ -101,7 +102,7 @@ class Chain(Occupied):
                 runs[run : run + 1] = members[: _RUN // 2], members[_RUN // 2 :]
         self.occupancy.add(1, self.scheduler.now)
         if self._is_heeded:
-            self.changed()
+            self.note_change()
         if self.scheduler.visits is not None:
             self.scheduler.visits.begin(self, xact, xact.number, 1, self.scheduler.now)
 
@@ -139,4 +140,4 @@ class Chain(Occupied):
                 self.scheduler.visits.end(self, member, member.number, 0, 1, self.scheduler.now)
         self.occupancy.remove(len(leaving), self.scheduler.now)
         if self._is_heeded:
-            self.changed()
+            self.note_change()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import inf
 from os import PathLike
@@ -19,6 +19,9 @@ from ..core.arithmetic import as_time, whole
 from ..core.errors import SimulationError
 from ..core.limits import Limits
 from ..core.registry import Names
+from ..core.visit_log import VisitLog
+from ..entities.base import Occupied
+from ..entities.context import Context
 from ..io.data_streams import DataStreams
 from ..io.files import Folders
 from ..procedures.control import Console
@@ -52,7 +55,7 @@ class Engine(ABC):
     """The parts of a model's state that do not depend on how its transactions move."""
 
     env: simpy.Environment
-    names: Names
+    context: Context
     entities: Entities
     visits: Visits
     since: Callable[[float], float]
@@ -86,9 +89,13 @@ class Engine(ABC):
     def now(self) -> float: ...
 
     @property
-    @abstractmethod
+    def names(self) -> Names:
+        return self.context.names
+
+    @property
     def reset_at(self) -> float:
         """The clock at the last RESET."""
+        return self.context.reset_at
 
     @property
     @abstractmethod
@@ -165,17 +172,31 @@ class Engine(ABC):
     def snapshot(self) -> Results:
         """The figures as they stand. Taking them does not disturb the run."""
 
-    def results_with(self, rows: dict[str, list[Row]], history: Recording | None = None) -> Results:
+    def results_with(
+        self,
+        rows: dict[str, list[Row]],
+        history: Recording | None = None,
+        with_unused: bool = False,
+    ) -> Results:
         """The entities' figures, and the further sections in `rows`."""
         return Results(
             type(self.model).__name__,
             self.dialect,
             as_time(self.reset_at),
             as_time(self.now),
-            self.entities.rows() | {"streams": self.streams.rows()} | rows,
+            self.entities.rows(with_unused) | {"streams": self.streams.rows()} | rows,
             history,
             visit_record=self.visits.record(),
         )
+
+    # For the recording of visits
+
+    def has_moved(self) -> bool:
+        occupied = (each for each in self.entities.all() if isinstance(each, Occupied))
+        return self.now > 0 or any(e.occupancy.entries or e.count_waiting() for e in occupied)
+
+    def report_to(self, log: VisitLog) -> None:
+        self.context.visits = log
 
     # For a warm-up
 
@@ -210,9 +231,14 @@ class Engine(ABC):
 
     # Whose code runs
 
-    @abstractmethod
-    def acting(self, is_acting: bool) -> AbstractContextManager[None]:
+    @contextmanager
+    def acting(self, is_acting: bool) -> Iterator[None]:
         """Around the model's own code, for which an entity that is read counts as used."""
+        before = self.context.set_acting(is_acting)
+        try:
+            yield
+        finally:
+            self.context.set_acting(before)
 
     @abstractmethod
     def explain(self, error: Exception) -> SimulationError | None:

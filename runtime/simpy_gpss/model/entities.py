@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from math import prod
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from ..core import Row
 from ..core.arithmetic import Value, whole
-from ..core.dialects import Dialect
 from ..core.grid import size_of
-from ..core.limits import Limits
-from ..core.registry import Key, Make, Names, Registry
+from ..core.registry import Key, Make, Registry
+from ..entities.context import Context
+from ..entities.statistics import Table
+from ..entities.stores import Function, Matrix, Savevalue, Switch, Variable
 from ..randomness.lookups import Argument, Points, Shape, described, make_lookup
 
 E = TypeVar("E")
@@ -19,17 +22,31 @@ _VALUES = ("savevalues", "switches", "matrices")
 
 
 class Entities:
-    """A registry for each kind. `kinds` gives, by section, an entity's title and how to make one."""
+    """A registry for each kind. It is given the classes that differ between the kinds of model."""
 
     def __init__(
-        self, dialect: Dialect, names: Names, limits: Limits, **kinds: tuple[str, Make]
+        self, context: Context, facility: Any, storage: Any, queue: Any, chain: Any, group: Any
     ) -> None:
-        self._dialect, self._limits = dialect, limits
-        self._make_matrix = kinds["matrices"][1]
+        def registry(kind: Any) -> Registry:
+            return Registry(context.names, context.limits, kind.kind, partial(kind, context))
+
+        self._context = context
         self._cells = 0
-        self.sections = {name: Registry(names, limits, *kind) for name, kind in kinds.items()}
+        self.variables = registry(Variable)
+        self.sections = {
+            "facilities": registry(facility),
+            "storages": registry(storage),
+            "queues": registry(queue),
+            "tables": registry(Table),
+            "chains": registry(chain),
+            "matrices": registry(Matrix),
+            "groups": registry(group),
+            "numeric_groups": registry(group),
+            "functions": registry(Function),
+            "savevalues": registry(Savevalue),
+            "switches": registry(Switch),
+        }
         """All that have a section in the results."""
-        self.variables = self.sections.pop("variables")
         self.facilities, self.storages = self.sections["facilities"], self.sections["storages"]
         self.queues, self.chains = self.sections["queues"], self.sections["chains"]
         self.tables, self.matrices = self.sections["tables"], self.sections["matrices"]
@@ -43,7 +60,7 @@ class Entities:
     def storage(
         self, key: Key, capacity: float | None, number: int, make: Make | None = None
     ) -> Any:
-        if capacity is None and self._dialect.needs_storage_definition:
+        if capacity is None and self._context.dialect.needs_storage_definition:
             return self.storages.defined(key)
         storage = self.storages.handle(key, number, make)
         if capacity is not None:
@@ -66,7 +83,7 @@ class Entities:
         return self._shaped(self.matrices.handle(key, number), shape, is_kept=True)
 
     def unlisted_matrix(self, name: str, shape: tuple[float, ...], is_kept: bool) -> Any:
-        return self._shaped(self._make_matrix(name, 1), shape, is_kept)
+        return self._shaped(Matrix(self._context, name, 1), shape, is_kept)
 
     def _shaped(self, matrix: Any, shape: tuple[float, ...], is_kept: bool) -> Any:
         sizes = tuple(map(whole, shape))
@@ -76,7 +93,7 @@ class Entities:
         return matrix
 
     def _reserve(self, cells: int, owner: object, is_kept: bool = True) -> None:
-        self._limits.check("cells", self._cells + cells, f"{owner} has too many cells")
+        self._context.limits.check("cells", self._cells + cells, f"{owner} has too many cells")
         self._cells += cells * is_kept
 
     def function(
@@ -87,7 +104,10 @@ class Entities:
             return lookup()
 
         given: list[Value] = []
-        function, alias = self.functions.handle(key, number), self._dialect.sampler == "alias"
+        function, alias = (
+            self.functions.handle(key, number),
+            self._context.dialect.sampler == "alias",
+        )
         lookup = make_lookup(str(key), shape, argument or given.pop, points, alias)
         function.define(at if argument is None else lookup)
         function.describe(described(shape, points))
@@ -96,7 +116,7 @@ class Entities:
     def reset(self) -> None:
         for entity in self.all():
             entity.reset()
-            entity.wake_from_outside()
+            entity.wake()
 
     def drop_own_outages(self) -> None:
         """The first step of a CLEAR, so that a process that it ends hands nothing over."""
@@ -109,11 +129,12 @@ class Entities:
                 if entity not in spared:
                     entity.clear()
 
-    def rows(self) -> dict[str, list[Row]]:
+    def rows(self, with_unused: bool) -> dict[str, list[Row]]:
         return {
             section: [
                 {"name": entity.name or entity.number, "number": entity.number, **entity.row()}
-                for entity in registry.used()
+                for entity in sorted(registry.all, key=attrgetter("number"))
+                if with_unused or entity.used
             ]
             for section, registry in self.sections.items()
         }

@@ -175,8 +175,8 @@ class Share:
     A holder is whatever stands for a transaction in its model's lines.
     """
 
-    def __init__(self, equipment: Any, resource: simpy.Resource, hands_over: bool) -> None:
-        self.equipment, self.hands_over = equipment, hands_over
+    def __init__(self, equipment: Any, resource: simpy.Resource) -> None:
+        self.equipment, self.hands_over = equipment, equipment.context.hands_over
         self.arbiter = Arbiter.of(resource)
         self.serial = next(self.arbiter.serials)
         self.is_away = False
@@ -199,9 +199,6 @@ class Share:
 
     def priority_of(self, holder: Any) -> float:
         raise NotImplementedError
-
-    def catch_up(self) -> None:
-        """Called before the model is changed from outside."""
 
     # What cannot be done
 
@@ -263,12 +260,12 @@ class Share:
 
     def notice_others(self) -> None:
         """Wake the model's waiting conditions if the use by others has changed."""
-        if not self.equipment.is_watched():
+        if not self.equipment.waiters:
             self.arbiter.watching.discard(self)
         elif (others_have := self._others_have()) != self._others_had:
             self._others_had = others_have
-            self.catch_up()
-            self.equipment.wake_from_outside()
+            self.equipment.context.sync()
+            self.equipment.wake()
 
     # Waiting
 
@@ -294,7 +291,7 @@ class Share:
 
     def serve(self, turn: Ticket, room: int) -> bool:
         """Use a ticket's turn for the model's foremost waiter. False if it has none that fits."""
-        self.catch_up()
+        self.equipment.context.sync()
         self._turn, self._is_serving = turn, True
         try:
             if self._lost:
@@ -350,7 +347,7 @@ class Share:
 
     def lose(self, ticket: Ticket) -> None:
         """Give up a unit that another user of the resource takes."""
-        self.catch_up()
+        self.equipment.context.sync()
         self.equipment.lose_unit(ticket)
 
     def displace(self, holder: object) -> None:
@@ -383,7 +380,7 @@ class Share:
         self._lost[ticket.proc].remove(ticket)
         if not self._lost[ticket.proc]:
             del self._lost[ticket.proc]
-            self.equipment.resume_holder(ticket.holder)
+            self.process_of(ticket.holder).unsuspend(self.equipment)
 
     def leave(self, process: object, units: int) -> int:
         """A LEAVE gives up its process's own units first. Returns how many were not lost already."""
@@ -458,7 +455,7 @@ def equipment_for(entities: Entities, key: Key, resource: Any) -> Any:
         cause = "is given twice, under two of its names or numbers; drop one"
     elif resource.capacity == inf or resource.capacity % 1:
         cause = f"needs a whole capacity, not {resource.capacity}"
-    elif resource.capacity != equipment.capacity and (storage is None or storage.is_defined):
+    elif resource.capacity != equipment.capacity and equipment.is_defined:
         cause = (
             f"has capacity {resource.capacity}, but the model's is {equipment.capacity};"
             " make them equal"

@@ -1,12 +1,13 @@
 """What plain SimPy output imports: GPSS's statistics, and its order within an instant."""
 
+from ..entities.statistics import Table
+from ..entities.stores import Matrix, Savevalue, Switch
 from ..randomness.streams import Stream
 from .actor import Actor, Function, Process, countdown, follow
 from .chains import Chain, Family
-from .entities import Counter, Matrix, Place, Queue, Savevalue, Switch, Table
+from .entities import Counter, Group, Place, Queue
 from .equipment import AnyRequest, Request, release
 from .facility import Facility
-from .groups import Group
 from .model import Model
 from .sources import UNSET
 from .storage import Pool, Storage

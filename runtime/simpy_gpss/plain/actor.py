@@ -194,7 +194,7 @@ class Actor(simpy.Process):
             dict.update(actor.p, self.p)
         actor.kept = self.variables_for_visits()
         if self.stage is not None:
-            self.stage.admit_copy(actor)
+            self.stage.take_in(actor, int(self.dispatcher.dialect.counts_copies))
         self.dispatcher.behind(actor)
         return actor
 

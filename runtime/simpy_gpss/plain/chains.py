@@ -13,11 +13,12 @@ import simpy
 from ..core import broken_rules
 from ..core.arithmetic import Value, whole
 from ..core.selection import is_enough, passing
+from ..entities.base import Occupied
 from ..model.base import AnyModel, engine_of
 from .actor import Actor, Wait
 from .conditions import LoneWait
 from .dispatcher import Dispatcher
-from .entities import Counter, Occupied
+from .entities import Counter
 from .simpy_parts import settle
 
 
@@ -38,6 +39,11 @@ class Chain(Occupied):
 
     kind = "user chain"
 
+    def __init__(self, dispatcher: Dispatcher, name: str, number: int) -> None:
+        super().__init__(dispatcher, name, number)
+        self._dispatcher = dispatcher
+        self.clear()
+
     def clear(self) -> None:
         self._links: deque[_Link] = deque()
         self._is_claimed = self._is_sorted = False
@@ -47,7 +53,7 @@ class Chain(Occupied):
         """Set LINK's indicator. True if it was off, as after an `unlink` that found nobody."""
         was_off, self._is_claimed = not self._is_claimed, True
         if was_off:
-            self._change()
+            self.note_change()
         return was_off
 
     def link(
@@ -67,7 +73,7 @@ class Chain(Occupied):
         """
         dispatcher, links = self._dispatcher, self._links
         link = _Link(dispatcher, dispatcher.roster.caller(), priority)
-        link.chain, link.member, link.key = self, member or link.actor, key
+        link.chain, link.member, link.key = self, link.actor if member is None else member, key
         link.listen()
         is_value = key is not None and not front and not callable(key)
         self._is_claimed, self._is_sorted = True, is_value and (self._is_sorted or not links)
@@ -81,10 +87,9 @@ class Chain(Occupied):
             greater = (at for at, other in enumerate(keys) if other is not None and other > own)
             place = next(greater, len(links))
         links.insert(place, link)
-        self._occupancy.add(1, self.env.now)
-        self._change()
-        if dispatcher.visits is not None:
-            self._log_start(link, link.actor, 1)
+        self.occupancy.add(1, self._dispatcher.now)
+        self.note_change()
+        dispatcher.begin_visit(self, link, link.actor, 1)
         return link
 
     def unlink(
@@ -119,13 +124,13 @@ class Chain(Occupied):
             gone.remove(links.popleft() if links[0] in gone else links.pop())
         if gone:
             self._links = deque(link for link in links if link not in gone)
-        for link in leaving if self._dispatcher.visits is not None else ():
-            self._log_end(link, link.actor, 1)
-        self._occupancy.remove(len(leaving), self.env.now)
-        self._change()
+        for link in leaving:
+            self._dispatcher.end_visit(self, link, link.actor, 1)
+        self.occupancy.remove(len(leaving), self._dispatcher.now)
+        self.note_change()
 
     def count_waiting(self) -> int:
-        return self.count_watchers() + len(self._links)
+        return self.retrying() + len(self._links)
 
 
 class _Attendance(LoneWait):

@@ -1,9 +1,10 @@
 cimport cython
 
 from ..core.selection cimport truth
-from .dispatcher cimport Dispatcher, Watched
+from ..entities.context cimport Watcher, move_watcher
+from .dispatcher cimport Dispatcher
 
-cdef class Watch:
+cdef class Watch(Watcher):
     cdef public Dispatcher dispatcher
     cdef public object actor, env, precedence, rank, callbacks, _ok, _value
     cdef public bint is_ready
@@ -13,5 +14,4 @@ cdef class Watch:
 
     @cython.locals(reads=list)
     cdef _test(self)
-    @cython.locals(watched=Watched)
     cpdef watch(self, list reads)

@@ -9,8 +9,9 @@ from simpy.events import PENDING
 
 from ..core.errors import Stop
 from ..core.selection import truth
+from ..entities.context import RetryChain, Watcher, move_watcher
 from .actor import Wait
-from .dispatcher import Dispatcher, Watched
+from .dispatcher import Dispatcher
 from .simpy_parts import settle
 
 
@@ -41,7 +42,7 @@ class LoneWait(Wait):
         self._ok = False
 
 
-class Watch:
+class Watch(Watcher):
     """A process's condition, tested again whenever something changes that its last test has read."""
 
     callbacks: Any
@@ -55,7 +56,7 @@ class Watch:
         self.actor = actor = dispatcher.roster.caller()
         self.precedence, self.rank = actor.own_priority, actor.rank
         self._condition, self._polls = condition, polls
-        self._reads: list[Watched] = []
+        self._reads: list[RetryChain] = []
         if answer := self._test():
             if actor.on_admission:
                 actor.admit()
@@ -67,13 +68,9 @@ class Watch:
 
     def _test(self) -> object:
         tally = self.dispatcher.streams.tally
-        reads: list[Watched] = []
-        self.dispatcher.reads = reads
         draws = tally.draws
-        try:
-            answer = self._condition()
-        finally:
-            self.dispatcher.reads = None
+        answer = self.dispatcher.test(self._condition)
+        reads = self.dispatcher.reads
         if truth(answer):
             return answer
         # One that reads no entity can only be about `env.now` or plain attributes.
@@ -81,18 +78,10 @@ class Watch:
         self.watch([self.dispatcher.clock] if is_blind else reads)
         return False
 
-    def watch(self, reads: list[Watched]) -> None:
-        """Where it is a watcher already, it keeps its place."""
+    def watch(self, reads: list[RetryChain]) -> None:
         if reads != self._reads:
-            for watched in self._reads:
-                if watched not in reads:
-                    watched.watchers.pop(self, None)
+            move_watcher(self, self._reads, reads)
             self._reads = reads
-            for watched in reads:
-                watched.watchers[self] = None
-
-    def count_waiting(self) -> int:
-        return 1
 
     def wake_up(self) -> None:
         if not self.is_ready:
@@ -118,23 +107,25 @@ class Until(Watch, LoneWait):
             self.give_up()
 
 
-class Change(Wait):
+class Change(Watcher, Wait):
     """`entity.changed` and `model.tick`, which any number of processes may wait for."""
 
-    def __init__(self, dispatcher: Dispatcher, watched: Watched) -> None:
-        super().__init__(dispatcher, None, None)
+    def __init__(self, dispatcher: Dispatcher, watched: RetryChain) -> None:
+        Wait.__init__(self, dispatcher, None, None)
         self._watched = watched
-        watched.watchers[self] = None
+        watched.enlist(self)
 
     @classmethod
-    def of(cls, dispatcher: Dispatcher, watched: Watched) -> Change:
+    def of(cls, dispatcher: Dispatcher, watched: RetryChain) -> Change:
         dispatcher.roster.join_as_guest()
-        present = (watcher for watcher in watched.watchers if isinstance(watcher, cls))
+        if (share := getattr(watched, "share", None)) is not None:
+            share.watch()  # for a change in what others hold of it
+        present = (watcher for watcher in watched.waiters if isinstance(watcher, cls))
         return next(present, None) or cls(dispatcher, watched)
 
     def count_waiting(self) -> int:
         return len(self.callbacks)
 
     def wake_up(self) -> None:
-        del self._watched.watchers[self]
+        self._watched.delist(self)
         self.grant()

@@ -1,30 +1,25 @@
 cimport cython
 
+from ..entities.context cimport Context, RetryChain
 from .roster cimport Roster
 
 # Declared, these imports cost no look-up in the module.
 cdef object NORMAL, URGENT, SHORT, Condition, Initialize, Timeout, heappop, heappush
 cdef long long _READS_PER_STEP, _READS_PER_CHANGE, _READS_PER_CHECK
 
-cdef class Watched:
-    cdef public dict watchers
-
-    cpdef wake(self)
-
 @cython.final
-cdef class Dispatcher:
-    cdef readonly object model, env, streams, limits, dialect, names, sizes
+cdef class Dispatcher(Context):
+    cdef readonly object model, env, streams
     cdef readonly object serials, starting, epoch, sweeper
-    cdef readonly bint scans, hands_over, is_format_2
+    cdef readonly bint is_format_2
     cdef readonly dict meetings
     cdef readonly Roster roster
     cdef readonly list ready
-    cdef readonly Watched clock, passes, terminations
-    cdef public object visits, reset_at, active
-    cdef public list reads
-    cdef public bint is_lent, restarts, must_collect
+    cdef readonly RetryChain terminations
+    cdef public object active
+    cdef public bint must_collect
     cdef public long long steps
-    cdef object _actor_class, _stock, _ties, _instant, _mark, _kick, _cut_short_at, _place
+    cdef object _actor_class, _change_of, _stock, _ties, _instant, _mark, _kick, _cut_short_at, _place
     cdef long long _reads_left, _steps_in_place
     cdef list _passed, _queue
     cdef double _most_steps
@@ -40,8 +35,7 @@ cdef class Dispatcher:
     @cython.locals(is_lower=bint)
     cpdef bint lets_go_on(self, actor) except -1
     cpdef check_progress(self, long long steps)
-    cpdef count_read(self)
-    cpdef count_change(self)
+    cdef test(self, condition)
     cpdef retry(self, ready)
     @cython.locals(queue=list, is_alone=bint)
     cpdef run(self, due)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections import deque
+from collections.abc import Callable
 from functools import partial
 from heapq import heapify, heappop, heappush
 from typing import Any, Protocol
@@ -18,11 +19,9 @@ from simpy.events import NORMAL, URGENT, Condition, Initialize, Interruption, Ti
 
 from ..core.arithmetic import as_time
 from ..core.cell_types import Sizes
-from ..core.dialects import Dialect
 from ..core.errors import SimulationError, Stop
 from ..core.limits import Limits
-from ..core.registry import Names
-from ..core.visit_log import VisitLog
+from ..entities.context import Context, RetryChain
 from ..randomness.streams import Streams
 from .roster import Roster
 from .simpy_parts import (
@@ -66,18 +65,7 @@ class Turn(simpy.Event):
         """Its process has begun to wait for it."""
 
 
-class Watched:
-    """Something that a waiting condition can read, and whose change wakes the waiter."""
-
-    def __init__(self) -> None:
-        self.watchers: dict[Any, None] = {}
-
-    def wake(self) -> None:
-        for watcher in [*self.watchers]:
-            watcher.wake_up()
-
-
-class Dispatcher:
+class Dispatcher(Context):
     def __init__(
         self,
         model: Any,
@@ -85,20 +73,15 @@ class Dispatcher:
         streams: Streams,
         limits: Limits,
         actor_class: type,
+        change_of: Callable[[Dispatcher, RetryChain], simpy.Event],
     ) -> None:
-        self.model, self.env, self.streams, self.limits = model, env, streams, limits
+        sizes = Sizes(model.dialect.typed_cells, partial(warn, category=RuntimeWarning))
+        Context.__init__(self, model.dialect, limits, sizes, True)
+        self.model, self.env, self.streams = model, env, streams
         self._queue: list[Any] = env._queue
-        self.dialect: Dialect = model.dialect
-        self.scans, self.hands_over = self.dialect.scans, self.dialect.hands_over
         self.is_format_2: bool = model.runtime_format < 3
         """There a process is not always one transaction, and a few calls mean something else."""
-        self.names = Names()
-        self.sizes = Sizes(self.dialect.typed_cells, partial(warn, category=RuntimeWarning))
-        self.visits: VisitLog | None = None
-        self.is_lent = False
-        """Whether code outside the processes, such as `setup`, counts as the model's own."""
-        self.reads: list[Watched] | None = None
-        """What the waiting condition under test has read."""
+        self.terminations, self._change_of = RetryChain("the termination count"), change_of
         self._stock, self.sweeper = StockResources(), Sweeper(env)
         self.roster, self._actor_class = Roster(self, actor_class), actor_class
         self._most_steps = limits.steps
@@ -108,14 +91,16 @@ class Dispatcher:
         self._forget()
 
     def _forget(self) -> None:
-        self.epoch = self.reset_at = self._instant = self.env.now
+        self.epoch = self._instant = self.env.now
         """The environment's time at the model's clock 0."""
+        self.reset_at = 0.0
         self.meetings: dict[tuple[object, object], Any] = {}
         self.ready: list[tuple[float, int, Ready]] = []
         self._passed: list[tuple[float, int, Ready]] = []
         self.starting: deque[Any] = deque()
         """New processes, which move as soon as their starter has paused."""
-        self.clock, self.passes, self.terminations = Watched(), Watched(), Watched()
+        for chain in (self.clock, self.passes, self.terminations):
+            chain.waiters.clear()
         self.active: Any = None
         self.steps = self._mark = self._reads_left = self._steps_in_place = 0
         self._place: object = None
@@ -129,14 +114,37 @@ class Dispatcher:
     def now(self) -> float:
         return self.env._now - self.epoch
 
-    @property
-    def acting(self) -> bool:
-        """Whether the model's own code runs. Any other may look without changing anything."""
-        return self._is_running or self.is_lent
+    def look(self) -> float:
+        return self.env._now - self.epoch
+
+    def mark_reset(self) -> None:
+        self.reset_at, self.steps = self.look(), 0
+
+    def ends_at_clear(self) -> bool:
+        return self.active is not None and not self.active.outlasts_clear
+
+    def test(self, condition: Callable[[], object]) -> object:
+        """Evaluate a waiting condition. `reads` then has what it has read."""
+        self.reads, self.recording = [], True
+        try:
+            return condition()
+        finally:
+            self.recording = False
+
+    def begin_visit(self, entity: object, visitor: object, actor: Any, units: int) -> None:
+        if self.visits is not None:
+            self.visits.begin(entity, visitor, actor.number if actor else 0, units, self.look())
+
+    def end_visit(self, entity: object, visitor: object, actor: Any, units: int) -> None:
+        if self.visits is not None:
+            number, parent = (actor.number, actor.assembly_set) if actor else (0, 0)
+            self.visits.end(entity, visitor, number, parent, units, self.look())
+
+    def next_change(self, chain: RetryChain) -> Any:
+        return self._change_of(self, chain)
 
     def since(self, time: float) -> float:
-        if self.reads is not None:
-            self.reads.append(self.clock)
+        self.note(self.clock)
         self.count_read()
         return as_time(self.env.now - self.epoch - time)
 
@@ -308,11 +316,12 @@ class Dispatcher:
         """Move all who can, from SimPy's callback for a timeout of the process `due`, or a kick."""
         env, ready, starting = self.env, self.ready, self.starting
         self._is_running, self._mark = True, next(env._eid)
+        was_acting, self.acting = self.acting, True
         try:
             now, queue = env._now, self._queue
             if due is not None:
                 due.due_at = now - self.epoch
-            is_alone = now != self._instant and not (ready or starting or self.clock.watchers)
+            is_alone = now != self._instant and not (ready or starting or self.clock.waiters)
             if is_alone and due and not self._is_slow and (not queue or queue[0][0] > now):
                 self._instant, self.steps, due.rank = now, 0, next(self.serials)
             else:
@@ -331,7 +340,7 @@ class Dispatcher:
             raise
         finally:
             self.roster.last_active = self.active or self.roster.last_active
-            self._is_running = False
+            self._is_running, self.acting = False, was_acting
             self.active = env._active_proc = None
             if ready or self._pauses or starting:
                 self._leave_unfinished()
@@ -359,7 +368,7 @@ class Dispatcher:
             self._instant, self.steps = env._now, 0
             if self.ready:
                 self._check_none_left_behind()
-            if self.clock.watchers:
+            if self.clock.waiters:
                 self.restarts = True
                 self.clock.wake()
         if self.scans:
@@ -409,7 +418,7 @@ class Dispatcher:
         self.restarts = True
         while self._passed:
             heappush(self.ready, self._passed.pop())
-        if self.passes.watchers:
+        if self.passes.waiters:
             self.passes.wake()
 
     def _has_last_pass(self) -> bool:
@@ -428,13 +437,12 @@ class Dispatcher:
         """Let new processes take their first turn, in which a source draws its first interval."""
         if self._is_running or not self.starting:
             return
-        outer, was_lent = self.env.active_process, self.is_lent
+        outer, was_acting = self.env.active_process, self.set_acting(True)
         self.mark()
-        self.is_lent = True
         try:
             self._start_new()
         finally:
-            self.active, self.env._active_proc, self.is_lent = None, outer, was_lent
+            self.active, self.env._active_proc, self.acting = None, outer, was_acting
 
     def check_progress(self, steps: int) -> None:
         self.steps += steps
@@ -483,12 +491,12 @@ class Dispatcher:
         ending = {process: None for process in self.roster.live if not process.outlasts_clear}
         guests = [process for process in self.roster.live if process.outlasts_clear]
         self.ready.clear()
-        self._is_running = True
+        self._is_running, was_acting = True, self.set_acting(True)
         try:
             for process in ending:
                 process.meet_clear()
         finally:
-            self._is_running = False
+            self._is_running, self.acting = False, was_acting
         turn_clock_back(self.env)
         self._forget()
         self.roster.clear()

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple, TypeGuard
 import simpy
 from simpy.core import StopSimulation
 
+from ..core import Row
 from ..core.arithmetic import as_time
 from ..core.errors import Deadlock, ParameterError, SimulationError, Stop
 from ..core.limits import Limits
-from ..core.visit_log import VisitLog
+from ..entities.base import Entity
 from ..model.engine import Engine, Origin
 from ..model.entities import Entities
 from ..model.owners_code import failing_line, shown_name
@@ -25,28 +26,16 @@ from ..results import Results
 from ..results.visits import Parameter, Visits
 from .actor import Actor, running_methods
 from .chains import Chain
+from .conditions import Change
 from .dispatcher import Dispatcher
-from .entities import Counter, Entity, Formula, Matrix, Occupied, Queue, Savevalue, Switch, Table
-from .equipment import Equipment
+from .entities import Counter, Group, Queue
+from .equipment import Requested
 from .facility import Facility
-from .groups import Group
 from .sharing import PlainShare
 from .simpy_parts import due_times, run_until
 from .sources import UNSET, Schedule, Source
 from .storage import Storage
 
-_KINDS: dict[str, Any] = {
-    "facilities": Facility,
-    "storages": Storage,
-    "queues": Queue,
-    "tables": Table,
-    "chains": Chain,
-    "matrices": Matrix,
-    "groups": Group,
-    "numeric_groups": Group,
-    "savevalues": Savevalue,
-    "switches": Switch,
-}
 _OF_BLOCKS = ("blocks", "names", "current_events", "future_events")
 _SHOWN_WAITS = 8
 
@@ -63,16 +52,10 @@ class PlainEngine(Engine):
         super().__init__(model, seed, limits, [model.deck, *includes])
         self.env = simpy.Environment() if given is None else given
         self._owns_env = given is None
-        self.dispatcher = dispatcher = Dispatcher(model, self.env, self.streams, limits, Actor)
-        self.names, self.since, self.roster = dispatcher.names, dispatcher.since, dispatcher.roster
-        self.entities = Entities(
-            self.dialect,
-            self.names,
-            limits,
-            **{name: (kind.kind, partial(kind, dispatcher)) for name, kind in _KINDS.items()},
-            functions=("function", partial(Formula, dispatcher)),
-            variables=("variable", partial(Formula, dispatcher)),
-        )
+        dispatcher = Dispatcher(model, self.env, self.streams, limits, Actor, Change.of)
+        self.context = self.dispatcher = dispatcher
+        self.since, self.roster = dispatcher.since, dispatcher.roster
+        self.entities = Entities(dispatcher, Facility, Storage, Queue, Chain, Group)
         self.counters: list[Counter] = []
         self.visits = Visits(self)
         self._unseen: dict[Parameter, bool] = {}
@@ -88,26 +71,13 @@ class PlainEngine(Engine):
         return self.dispatcher.now
 
     @property
-    def reset_at(self) -> float:
-        return self.dispatcher.reset_at - self.dispatcher.epoch
-
-    @property
     def count(self) -> float:
         return self.roster.count
 
     def share(self, equipment: Any, resource: simpy.Resource) -> None:
-        PlainShare(equipment, resource, self.dialect.hands_over)
+        PlainShare(equipment, resource)
 
     # Whose code runs
-
-    @contextmanager
-    def acting(self, is_acting: bool) -> Iterator[None]:
-        dispatcher = self.dispatcher
-        before, dispatcher.is_lent = dispatcher.is_lent, is_acting
-        try:
-            yield
-        finally:
-            dispatcher.is_lent = before
 
     @contextmanager
     def taking_over(self) -> Iterator[None]:
@@ -195,8 +165,7 @@ class PlainEngine(Engine):
         self.dispatcher.prime()
 
     def read_count(self) -> float:
-        if self.dispatcher.reads is not None:
-            self.dispatcher.reads.append(self.dispatcher.terminations)
+        self.dispatcher.note(self.dispatcher.terminations)
         return self.roster.count
 
     def _step_until(self, count: float, floor: float, horizon: float) -> bool:
@@ -235,8 +204,8 @@ class PlainEngine(Engine):
         sleeper.wake_at(time)
 
     def reset(self) -> None:
-        self.wipes, self.dispatcher.steps = self.wipes + 1, 0
-        self.dispatcher.reset_at = self.env.now
+        self.wipes += 1
+        self.dispatcher.mark_reset()
         self.visits.restart(self.now)
         self.entities.reset()
         for counter in self.counters:
@@ -254,11 +223,11 @@ class PlainEngine(Engine):
         self.visits.restart()
         self.entities.drop_own_outages()
         guests = self.dispatcher.end_all(spared)
-        equipment = (each for each in self.entities.all() if isinstance(each, Equipment))
+        equipment = (each for each in self.entities.all() if isinstance(each, Requested))
         hosts = {request.proc: None for each in equipment for request in each.queue}
         self.visits.forget_transactions()
         for entity in (*self.entities.all(), *self.counters):
-            entity.watchers.clear()
+            entity.waiters.clear()
         self.entities.clear(spared, keep_values)
         for counter in self.counters:
             counter.clear()
@@ -275,16 +244,10 @@ class PlainEngine(Engine):
     def snapshot(self) -> Results:
         self.dispatcher.check_none_lost()
         with self.callers_code():
-            return self.results_with({section: [] for section in _OF_BLOCKS})
+            rows: dict[str, list[Row]] = {section: [] for section in _OF_BLOCKS}
+            return self.results_with(rows, with_unused=self.dispatcher.is_format_2)
 
     # Recording visits
-
-    def has_moved(self) -> bool:
-        occupied = (each for each in self.entities.all() if isinstance(each, Occupied))
-        return self.now > 0 or any(each.entries or each.count_waiting() for each in occupied)
-
-    def report_to(self, log: VisitLog) -> None:
-        self.dispatcher.visits = log
 
     def read(self, visitor: object, parameters: Sequence[Parameter]) -> list[object]:
         """A visit opens while its process runs, so its variables are on the stack."""

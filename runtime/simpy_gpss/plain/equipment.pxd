@@ -1,7 +1,7 @@
 cimport cython
 
+from ..entities.equipment cimport Equipment
 from .dispatcher cimport Dispatcher
-from .entities cimport Occupied
 
 @cython.final
 cdef class Line:
@@ -13,17 +13,13 @@ cdef class Line:
     @cython.locals(entries=list)
     cdef tuple front(self, lane)
 
-cdef class Equipment(Occupied):
+cdef class Requested(Equipment):
+    cdef readonly Dispatcher _dispatcher
+    cdef readonly object env
     cdef readonly Line queue
-    cdef readonly object share
-    cdef object _units, _downtime
-    cdef bint _available, _is_closed
-    cdef list _outages
 
     cpdef bint ask(self, request) except -1
     cdef bint _refuse(self, request, lane, key) except -1
     cdef bint _serve(self, request) except -1
     cdef _hand_to(self, request)
     cdef _occupy(self, request)
-    cdef _pass_on(self)
-    cdef _held_elsewhere(self)

@@ -1,4 +1,4 @@
-"""What facilities and storages share: requests, the line of those who wait, and outages.
+"""Requests for a facility or a storage's units, and the line of those that wait.
 
 A request that can be granted is already processed. In chains a release hands over at once; in a
 scan it invites the foremost waiter, who asks again in its turn.
@@ -13,15 +13,10 @@ from typing import Any, TypeAlias
 import simpy
 from simpy.resources import resource
 
-from ..core import Row
-from ..core.arithmetic import ratio
 from ..core.errors import Stop
-from ..core.occupancy import Downtime
-from ..core.outage import Outage
+from ..entities.equipment import Equipment
 from .actor import Wait
-from .conditions import Change
 from .dispatcher import Dispatcher
-from .entities import Occupied
 from .simpy_parts import settle
 
 AnyRequest: TypeAlias = Any
@@ -42,7 +37,7 @@ class Request(Wait, resource.Request):
     _has_own_priority = False
 
     def __init__(
-        self, equipment: Equipment, dispatcher: Dispatcher, priority: float | None
+        self, equipment: Requested, dispatcher: Dispatcher, priority: float | None
     ) -> None:
         self.proc = process = dispatcher.env._active_proc
         actor = process if process is dispatcher.active else dispatcher.roster.claim(process)
@@ -130,131 +125,28 @@ class Line:
         return entries[0] if entries else None
 
 
-class Equipment(Occupied):
-    """A capacity, those who wait for it, and times of being unavailable."""
+class Requested(Equipment):
+    """Equipment that grants requests, or has them wait in its `queue`."""
 
-    def __init__(self, dispatcher: Dispatcher, name: str, number: int, units: int = 1) -> None:
-        self._units = units
-        self.share: Any = None
-        """A `Share`, if a resource of the host's stands behind it."""
-        self._outages: list[Outage] = []
+    def __init__(self, dispatcher: Dispatcher, name: str, number: int) -> None:
         super().__init__(dispatcher, name, number)
+        self._dispatcher, self.env = dispatcher, dispatcher.env
+        self.clear()
 
     def clear(self) -> None:
-        self._is_closed = False
-        """By FUNAVAIL or SUNAVAIL. It is available when it is not closed and has no outage."""
-        self._available = not self._outages
         self.queue: Any = Line()
         super().clear()
 
-    def reset(self) -> None:
-        super().reset()
-        self._downtime = Downtime(self.env.now)
-
-    @property
-    def capacity(self) -> int:
-        """The number of units, which for a facility is 1."""
-        return self._units
-
-    @property
-    def utilization(self) -> float:
-        """The share of the capacity in use since the last RESET; FR and SR are 1000 times this."""
-        return ratio(self.mean_content, self._downtime.mean_capacity(self._units, self._elapsed()))
-
-    @property
-    def available(self) -> bool:
-        """Whether the facility or storage is available: the SNA FV or SV.
-
-        Setting it acts as FAVAIL or SAVAIL, or as FUNAVAIL or SUNAVAIL without further operands.
-        """
+    def own_content(self) -> int:
+        """The units in use, without those that others hold of a shared resource."""
         self._read()
-        return self._available
-
-    @available.setter
-    def available(self, available: bool) -> None:
-        if available:
-            self._reopen()
-        elif not self._is_closed:
-            self.close_down()
-
-    def _switch(self) -> None:
-        self._downtime.switch(self._available, self.env.now, self._area())
-        self._available = not (self._is_closed or self._outages)
-        self._change()
-        self._dispatcher.restarts = True
-
-    def _reopen(self) -> None:
-        self._is_closed = False
-        self._switch()
-        self._pass_on()
-
-    def close_down(self) -> None:
-        self._check_unshared("made unavailable")
-        self._is_closed = True
-        self._switch()
-
-    def outage(self) -> Outage:
-        """Return a context manager that keeps the facility or storage unavailable.
-
-        Outages may overlap, and it is available again when the last of them has ended.
-        """
-        return Outage(self)
-
-    def begin_outage(self, outage: Outage) -> None:
-        if self.share is not None:
-            raise self.share.refusal_of_outage()
-        self._outages.append(outage)
-        self._switch()
-
-    def end_outage(self, outage: Outage) -> None:
-        if outage in self._outages:
-            self._outages.remove(outage)
-            self._switch()
-            self._pass_on()
-
-    def drop_own_outages(self) -> None:
-        """Before a CLEAR, which only the host's outages outlast."""
-        for outage in [*self._outages]:
-            actor = self._dispatcher.roster.own(outage.process)
-            if actor is not None and not actor.outlasts_clear:
-                self._outages.remove(outage)
-
-    # Sharing
-
-    def share_through(self, share: object, capacity: int) -> None:
-        self.share, self._units = share, capacity
-
-    def _check_unshared(self, attempt: str) -> None:
-        if self.share is not None:
-            raise self.share.refusal(attempt)
-
-    def _held_elsewhere(self) -> int:
-        if self.share is None:
-            return 0
-        return self.share.held_elsewhere(self._dispatcher.reads is not None)  # type: ignore[no-any-return]
+        return self.occupancy.content
 
     def _room_for(self, request: Request) -> int:
         """The free units of the shared resource."""
         if request.actor is None:
             raise self.share.refusal_of_request()
         return self.share.room()  # type: ignore[no-any-return]
-
-    def is_watched(self) -> bool:
-        """Whether a waiting condition depends on this entity."""
-        return bool(self.watchers)
-
-    @property
-    def changed(self) -> simpy.Event:
-        """An event that fires at the entity's next change, or at one in what others hold of it."""
-        if self.share is not None:
-            self.share.watch()
-        return Change.of(self._dispatcher, self)
-
-    def serve_next(self, free: int) -> None:
-        """Use a turn at a shared resource for the foremost waiter who fits in `free` units."""
-        raise NotImplementedError
-
-    # Asking
 
     def ask(self, request: Request) -> bool:
         """Grant the request, or put it in line. Returns whether it is granted."""
@@ -293,13 +185,6 @@ class Equipment(Occupied):
     def _occupy(self, request: Request) -> None:
         raise NotImplementedError
 
-    def _pass_on(self) -> None:
-        """Find those who can have it next."""
-
-    def offer(self) -> None:
-        """In a scan, invite the next who may get it."""
-        self._pass_on()
-
     def finish(self, request: Request) -> None:
         """Give back what the request holds, or withdraw it."""
         self.withdraw(request)
@@ -316,15 +201,7 @@ class Equipment(Occupied):
             self.offer()
 
     def count_waiting(self) -> int:
-        return self.count_watchers() + len(self.queue)
-
-    def row(self) -> Row:
-        elapsed, now = self._elapsed(), self.env.now
-        return {
-            **self._figures("entries utilization"),
-            **super().row(),
-            **self._downtime.figures(self._units, elapsed, self._available, now, self._area()),
-        }
+        return self.retrying() + len(self.queue)
 
 
 class Held(simpy.Resource):
@@ -332,12 +209,13 @@ class Held(simpy.Resource):
 
     finish: Callable[[Request], None]
     request_of: Callable[[object], Request]
+    own_content: Callable[[], int]
     env: simpy.Environment
 
     @property
     def count(self) -> int:
         """The number of units in use."""
-        return self.content  # type: ignore[attr-defined, no-any-return]
+        return self.own_content()
 
     @property
     def put_queue(self) -> Line:  # type: ignore[override]

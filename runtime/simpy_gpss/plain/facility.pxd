@@ -1,7 +1,7 @@
 from .dispatcher cimport Dispatcher
-from .equipment cimport Equipment, Line
+from .equipment cimport Requested, Line
 
-cdef class Server(Equipment):
+cdef class Server(Requested):
     cdef object _owner
     cdef list _displaced
     cdef set _exempt
@@ -11,6 +11,5 @@ cdef class Server(Equipment):
     cdef _occupy(self, request)
     cdef _install(self, request)
     cdef _vacate(self, owner)
-    cdef _pass_on(self)
     cdef _hand_on(self)
     cdef _invite_all(self)

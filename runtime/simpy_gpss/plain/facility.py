@@ -8,9 +8,9 @@ from simpy.resources.resource import Preempted
 
 from ..core import Row, broken_rules
 from ..core.arithmetic import Value
-from ..core.outage import Outage
+from ..entities.outage import Outage
 from .actor import Actor, Method
-from .equipment import Equipment, Held, Request
+from .equipment import Held, Request, Requested
 from .simpy_parts import settle
 
 Treatment = Literal["freeze", "continue", "remove"]
@@ -25,7 +25,7 @@ class Fate(NamedTuple):
     is_removed: bool
 
 
-class Server(Equipment):
+class Server(Requested):
     """All of a facility but its being a SimPy resource, which a compiled class cannot be."""
 
     kind = "facility"
@@ -42,18 +42,6 @@ class Server(Equipment):
     def users(self) -> list[Request]:
         """A list of the request that holds the facility; empty if it is idle."""
         return [] if self._owner is None else [self._owner]
-
-    @property
-    def busy(self) -> bool:
-        """The SNA F: whether the facility is in use."""
-        self._read()
-        return self._owner is not None or self._held_elsewhere() > 0
-
-    @property
-    def free(self) -> bool:
-        """Whether a request for the facility would be granted now."""
-        self._read()
-        return self._owner is None and self._available and not self._held_elsewhere()
 
     @property
     def preempted(self) -> bool:
@@ -107,9 +95,9 @@ class Server(Equipment):
         is_taken = self.share is not None and not self._room_for(request)
         if self.share is not None and request.mode:
             self.share.check_preemptive()
-        if owner is not None or is_taken or not self._available:
+        if owner is not None or is_taken or not self.is_available:
             # An owner that an outage has sent away may line up again.
-            is_displaced = actor is not None and self._available and self in actor.suspended_by
+            is_displaced = actor is not None and self.is_available and self in actor.suspended_by
             if is_displaced or (owner and owner.proc is request.proc is not None):
                 raise broken_rules.already_taken("process", self)
             if not (request.mode and self._yields_to(request.mode, request.precedence)):
@@ -123,12 +111,12 @@ class Server(Equipment):
         owner = self._owner
         if self.share is not None and mode:
             self.share.check_preemptive()
-            if self._dispatcher.reads is not None:
+            if self._dispatcher.recording:
                 self.share.watch()
             if owner is None:
                 return self.share.yields_to(precedence, mode == "priority")  # type: ignore[no-any-return]
-        if owner is None or not self._available:
-            return self._available
+        if owner is None or not self.is_available:
+            return self.is_available
         if mode == "interrupt":
             pends = self._dispatcher.dialect.pends_behind_victims
             return not (self._displaced if pends else owner.preempts)
@@ -138,7 +126,9 @@ class Server(Equipment):
 
     def _line_up(self, request: Request) -> bool:
         dialect, mode = self._dispatcher.dialect, request.mode
-        if mode == "force" or (mode == "interrupt" and (self._available or not dialect.hands_over)):
+        if mode == "force" or (
+            mode == "interrupt" and (self.is_available or not dialect.hands_over)
+        ):
             by_priority = dialect.pending_by_priority or mode == "force"
             return self._refuse(request, _PENDING, -request.precedence if by_priority else 0)
         lane = _CONTENDING if mode and not dialect.hands_over else _DELAYED
@@ -152,15 +142,15 @@ class Server(Equipment):
             self._befall(victim, request.fate)
         self._install(request)
         if self._dispatcher.visits is not None:
-            self._log_start(request, request.actor, 1)
+            self._dispatcher.begin_visit(self, request, request.actor, 1)
 
     def _install(self, request: Request) -> None:
         self._dispatcher.restarts = True
         self._owner = request
         request.usage_since = now = self.env._now
-        self._occupancy.add(1, now)
-        if self.watchers or not self._is_used:
-            self._change()
+        self.occupancy.add(1, now - self._dispatcher.epoch)
+        if self.waiters or not self.used:
+            self.note_change()
         if request.actor is not None:
             request.actor.facilities_owned += 1
         if self.share is not None:
@@ -172,24 +162,22 @@ class Server(Equipment):
         if self._exempt:
             self._exempt.discard(owner)
         self._owner = None
-        self._occupancy.remove(1, self.env._now)
-        if self.watchers:
+        self.occupancy.remove(1, self.env._now - self._dispatcher.epoch)
+        if self.waiters:
             self.wake()
 
     def _displace(self, owner: Request, by: Request | None) -> Request:
         """A process of the host's is interrupted, as by SimPy's own resources."""
         self._vacate(owner)
-        owner.actor = owner.actor or self._dispatcher.roster.own(
-            owner.proc
-        )  # it has become a guest
+        # It may have become a guest since it asked.
+        owner.actor = owner.actor or self._dispatcher.roster.own(owner.proc)
         if owner.actor is not None:
             self._displaced.append(owner)
             owner.actor.suspend(self)
             if self.share is not None:
                 self.share.displace(owner)
             return owner
-        if self._dispatcher.visits is not None:
-            self._log_end(owner, None, 1)
+        self._dispatcher.end_visit(self, owner, None, 1)
         if owner.proc is not None and owner.proc.is_alive:
             owner.proc.interrupt(Preempted(by and by.proc, owner.usage_since, self))  # type: ignore[arg-type]
         return owner
@@ -208,22 +196,22 @@ class Server(Equipment):
         if fate.is_removed:
             self.forget(actor)
 
-    def forget(self, actor: Actor) -> None:
+    def forget(self, holder: Any) -> None:
         """End a displaced owner's claim."""
+        actor: Actor = holder
         for request in self._displaced if self.share is not None else ():
             if request.actor is actor:
                 self.share.delist(request)
         self._displaced = [each for each in self._displaced if each.actor is not actor]
-        if self._dispatcher.visits is not None:
-            self._log_end(actor, actor, 1)
+        self._dispatcher.end_visit(self, actor, actor, 1)
         actor.unsuspend(self)
-        self._change()
+        self.note_change()
 
     def _restore(self, victim: Request) -> None:
         assert victim.actor is not None
         self._displaced.remove(victim)
         self._install(victim)
-        self._occupancy.take_back_entry()  # resuming is no new capture
+        self.occupancy.take_back_entry()  # resuming is no new capture
         victim.actor.unsuspend(self)
 
     def finish(self, request: Request) -> None:
@@ -232,9 +220,9 @@ class Server(Equipment):
             actor.was_displaced = False
         if request is self._owner:
             if self._dispatcher.visits is not None:
-                self._log_end(request, actor, 1)
+                self._dispatcher.end_visit(self, request, actor, 1)
             self._vacate(request)
-            self._pass_on()
+            self.pass_on()
         elif actor is not None and request in self._displaced:
             self.forget(actor)
         else:
@@ -246,8 +234,8 @@ class Server(Equipment):
                 return request
         raise broken_rules.not_owned("process", self)
 
-    def _pass_on(self) -> None:
-        if not self._available:
+    def pass_on(self) -> None:
+        if not self.is_available:
             if self._owner is None and self._exempt and not self._outages:
                 self._hand_to_exempt()
         elif self.share is not None or not self._dispatcher.hands_over:
@@ -278,8 +266,8 @@ class Server(Equipment):
         if self.share is not None:
             if self._owner is not None and not self._dispatcher.hands_over:
                 self._invite_all()
-            self.share.keep_only(self._occupancy.content)
-        elif self._available:
+            self.share.keep_only(self.occupancy.content)
+        elif self.is_available:
             self._invite_all()
 
     def _invite_all(self) -> None:
@@ -292,9 +280,9 @@ class Server(Equipment):
 
     # Outages
 
-    def _reopen(self) -> None:
+    def make_available(self) -> None:
         self._exempt.clear()
-        super()._reopen()
+        super().make_available()
 
     def begin_outage(self, outage: Outage) -> None:
         super().begin_outage(outage)
@@ -305,12 +293,12 @@ class Server(Equipment):
         owner = self._owner
         if self._outages and owner is not None and self._freezable(owner):
             self._displace(owner, None)
-            if self._is_closed:
+            if self.is_closed:
                 self._exempt.add(owner)
 
     def _freezable(self, owner: Request) -> Actor | None:
         """Its process, unless that is the host's or has to end an outage here."""
-        if any(outage.process is owner.proc for outage in self._outages):
+        if self.has_outage_of(owner.proc):
             return None
         return self._dispatcher.roster.own(owner.proc)  # type: ignore[no-any-return]
 
@@ -335,7 +323,7 @@ class Server(Equipment):
         "remove". `owner_to`, `preempted_to` and `waiting_to` are methods for them to go on in.
         Processes from outside the model keep their hold and their place.
         """
-        if self._is_closed:
+        if self.is_closed:
             return
         super().close_down()
         if self._outages and self._displaced and self._owner is None:
@@ -353,7 +341,7 @@ class Server(Equipment):
             elif waiting_to is not None and request.actor is not None:
                 request.actor.divert(waiting_to)
         self._stall()
-        self._pass_on()
+        self.pass_on()
         if active is not None and active.is_ready:
             raise GeneratorExit  # it has diverted itself
 
@@ -384,12 +372,9 @@ class Server(Equipment):
                 return
 
     def row(self) -> Row:
-        row = super().row()
-        for unneeded in ("content", "max", "mean_content"):
-            del row[unneeded]
         pending, owner = len(self.queue.in_lane(_PENDING)), self._number_of(self._owner)
         seizer = next((each for each in self._displaced if not each.preempts), None)
-        return row | {
+        return self._facility_row() | {
             "owner": owner,
             "seized_by": self._number_of(seizer) if self.preempted else owner,
             "preempted_by": owner if self.preempted else 0,

@@ -16,6 +16,8 @@ from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
 from ..core.limits import Limits
 from ..core.registry import Key
+from ..entities.statistics import Table
+from ..entities.stores import Matrix, Savevalue, Switch
 from ..model.base import AnyModel, Part
 from ..randomness.delays import draw_delay
 from ..randomness.streams import Stream
@@ -24,9 +26,8 @@ from .actor import Actor, HoldUp, Method, Process, Wait, performing
 from .chains import Chain, Family
 from .conditions import Change, Until
 from .engine import PlainEngine
-from .entities import Counter, Matrix, Queue, Savevalue, Switch, Table
+from .entities import Counter, Group, Queue
 from .facility import Facility
-from .groups import Group
 from .roster import Carried
 from .simpy_parts import settle
 from .sources import Schedule, Source
@@ -302,8 +303,7 @@ class Model(AnyModel):
 
         This is for conditions whose change no entity announces, such as one on an ampervariable.
         """
-        if self._dispatcher.reads is not None:
-            self._dispatcher.reads.append(self._dispatcher.passes)
+        self._dispatcher.note(self._dispatcher.passes)
         return condition
 
     def retest(self) -> None:

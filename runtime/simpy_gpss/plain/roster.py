@@ -92,7 +92,7 @@ class Roster:
         self.live.pop(actor, None)
         self.by_number.pop(actor.number, None)
         actor.called_by = None
-        if (terminations := self._dispatcher.terminations).watchers:
+        if (terminations := self._dispatcher.terminations).waiters:
             terminations.wake()
         if actor.stage is not None:
             actor.stage.let_out(actor)

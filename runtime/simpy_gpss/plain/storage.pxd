@@ -1,13 +1,11 @@
 from .dispatcher cimport Dispatcher
-from .equipment cimport Equipment, Line
+from .equipment cimport Requested, Line
 
-cdef class Units(Equipment):
-    cdef readonly long long min, largest_capacity
+cdef class Units(Requested):
 
     cpdef bint ask(self, request) except -1
     cdef _occupy(self, request)
     cdef _give_back(self, units, request)
-    cdef _pass_on(self)
     cdef bint _serve_first(self, free) except -1
 
 cdef class Amounts(Units):

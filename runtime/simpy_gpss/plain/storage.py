@@ -10,75 +10,16 @@ import simpy
 from ..core import Row, broken_rules
 from ..core.arithmetic import whole
 from ..core.errors import Stop
-from ..core.limits import UNLIMITED
-from ..core.occupancy import Occupancy, checked_capacity
 from ..randomness.delays import count_of
 from .dispatcher import Dispatcher
-from .equipment import Equipment, Held, Line, Request
+from .equipment import Held, Line, Request, Requested
 from .simpy_parts import settle
 
 
-class Units(Equipment):
+class Units(Requested):
     """A storage's units. A request whose amount fits goes past those whose amount does not."""
 
     kind = "storage"
-
-    def __init__(self, dispatcher: Dispatcher, name: str, number: int) -> None:
-        super().__init__(dispatcher, name, number, UNLIMITED)
-        self.largest_capacity = UNLIMITED
-        """One who asks for more than the largest is in error; for less, it may wait for a rise."""
-
-    def define(self, capacity: float) -> None:
-        """STORAGE: set the capacity. As the vendors do, measure utilization against it alone."""
-        self._resize(checked_capacity(self, capacity, 1))
-        self._downtime.forget_capacities()
-        self.largest_capacity = self._units
-
-    @property
-    def capacity(self) -> int:
-        """The storage's number of units, which may be set during a run, even to 0.
-
-        The utilization is then measured against the capacity's mean over time.
-        """
-        if self._dispatcher.reads is not None:
-            self._dispatcher.reads.append(self)
-        return self._units
-
-    @capacity.setter
-    def capacity(self, capacity: float) -> None:
-        self._resize(checked_capacity(self, capacity, 0))
-        self.largest_capacity = max(self.largest_capacity, self._units)
-
-    def _resize(self, units: int) -> None:
-        if units != self._units:
-            self._check_unshared("given another capacity")
-        self._downtime.resize(self._units - units, self._elapsed(), self._available, self.env.now)
-        self._units = units
-        self._change()
-        self._pass_on()
-
-    def reset(self) -> None:
-        super().reset()
-        self.min = self._occupancy.content
-
-    @property
-    def remaining(self) -> int:
-        """The SNA R: the number of the storage's units that are free."""
-        return max(self._units - self.content - self._held_elsewhere(), 0)
-
-    @property
-    def empty(self) -> bool:
-        """The SNA SE: whether none of the storage's units is in use."""
-        return self.content + self._held_elsewhere() == 0
-
-    @property
-    def full(self) -> bool:
-        """The SNA SF: whether all of the storage's units are in use."""
-        return self.content + self._held_elsewhere() >= self._units
-
-    def fits(self, units: float = 1) -> bool:
-        """Whether the storage could grant this many units now."""
-        return self.remaining >= whole(units) and self._available
 
     def request(
         self, amount: float | None = None, /, priority: float | None = None, *, units: float = 1
@@ -102,8 +43,8 @@ class Units(Equipment):
 
     def ask(self, request: Request) -> bool:
         is_shared = self.share is not None
-        free = self._room_for(request) if is_shared else self._units - self._occupancy.content
-        if not self._available or request.amount > free:
+        free = self._room_for(request) if is_shared else self._units - self.occupancy.content
+        if not self.is_available or request.amount > free:
             return self._refuse(request, request.amount, -request.precedence)
         if request.actor is not None and request.actor.on_admission:
             request.actor.admit()
@@ -113,16 +54,16 @@ class Units(Equipment):
 
     def _occupy(self, request: Request) -> None:
         request.usage_since = now = self.env._now
-        self._occupancy.add(request.amount, now)
-        if self.watchers or not self._is_used:
-            self._change()
+        self.occupancy.add(request.amount, now - self._dispatcher.epoch)
+        if self.waiters or not self.used:
+            self.note_change()
         if self._dispatcher.visits is not None:
-            self._log_start(request, request.actor, request.amount)
+            self._dispatcher.begin_visit(self, request, request.actor, request.amount)
         if self.share is not None:
             self.share.take(request, request.amount)
 
     def _give_back(self, units: int, request: Request | None) -> None:
-        dispatcher, occupancy = self._dispatcher, self._occupancy
+        dispatcher, occupancy = self._dispatcher, self.occupancy
         present = units
         if self.share is not None:
             leaver = dispatcher.roster.own(self.env.active_process) or (request and request.proc)
@@ -130,20 +71,22 @@ class Units(Equipment):
         if not 0 <= present <= occupancy.content:
             raise broken_rules.too_many_leave(self, units, occupancy.content)
         dispatcher.restarts = True
-        occupancy.remove(present, self.env._now)
-        if self.watchers or not self._is_used:
-            self._change()
+        occupancy.remove(present, self.env._now - dispatcher.epoch)
+        if self.waiters or not self.used:
+            self.note_change()
         if dispatcher.visits is not None:
-            self._log_end(request, dispatcher.roster.own(self.env.active_process), units)
-        self.min = min(self.min, occupancy.content)
-        self._pass_on()
+            self._dispatcher.end_visit(
+                self, request, dispatcher.roster.own(self.env.active_process), units
+            )
+        self._min = min(self._min, occupancy.content)
+        self.pass_on()
 
-    def _pass_on(self) -> None:
+    def pass_on(self) -> None:
         if self.share is not None:
-            self.share.keep_only(self._occupancy.content)
+            self.share.keep_only(self.occupancy.content)
             return
-        while self.queue.entries and self._available:
-            if not self._serve_first(self._units - self._occupancy.content):
+        while self.queue.entries and self.is_available:
+            if not self._serve_first(self._units - self.occupancy.content):
                 return
 
     def _serve_first(self, free: int) -> bool:
@@ -152,47 +95,11 @@ class Units(Equipment):
         first = min(filter(None, fitting), default=None)
         return first is not None and self._serve(first[2])
 
-    # Sharing
-
-    def share_through(self, share: object, capacity: int) -> None:
-        super().share_through(share, capacity)
-        self.largest_capacity = capacity
-
-    @property
-    def is_defined(self) -> bool:
-        """Whether a STORAGE statement or a shared resource has set the storage's capacity."""
-        return self.largest_capacity != UNLIMITED
-
     def serve_next(self, free: int) -> None:
         self._serve_first(free)
 
-    def lose_unit(self, ticket: Any) -> None:
-        """Give up a unit to another user of the shared resource, and suspend its holder."""
-        self.share.displace_unit(ticket)
-        self._occupancy.remove(1, self.env._now)
-        self.min = min(self.min, self._occupancy.content)
-        self._change()
-        ticket.holder.actor.suspend(self)
-
-    def regain_unit(self) -> None:
-        self._occupancy.add(1, self.env._now)
-        self._occupancy.take_back_entry()
-        self._change()
-
-    def resume_holder(self, request: Request) -> None:
-        assert request.actor is not None
-        request.actor.unsuspend(self)
-
-    def forget(self, actor: object) -> None:
-        """A displaced holder ends. Its units stay in use, as any that it has not given back."""
-
     def row(self) -> Row:
-        own = {
-            "remaining": max(self._units - self._occupancy.content, 0),
-            "min": self.min,
-            "delayed": len(self.queue),
-        }
-        return {"capacity": self._units} | super().row() | own
+        return self._storage_row(len(self.queue))
 
 
 class Loans:
@@ -234,11 +141,11 @@ class Amounts(Units):
     """Units that are taken several at once, and given back by number."""
 
     def __init__(self, dispatcher: Dispatcher, name: str, number: int) -> None:
-        self._loans, self._occupancy = Loans(), Occupancy()
+        self._loans = Loans()
         super().__init__(dispatcher, name, number)
 
     def clear(self) -> None:
-        self._loans.clear(self._occupancy.content)
+        self._loans.clear(self.occupancy.content)
         self._lent: set[Request] = set()
         super().clear()
 

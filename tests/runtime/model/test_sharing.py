@@ -122,6 +122,15 @@ def test_conditions_see_the_other_users(plain, dialect, gate):
     assert end_of(model) == 17
 
 
+@pytest.mark.parametrize("test", ["GATE SE POOL", "TEST E S$POOL,0", "TEST E R$POOL,2"])
+def test_a_storages_snas_count_the_other_users(plain, test):
+    env = simpy.Environment()
+    pool = simpy.Resource(env, 2)
+    use(env, pool, 0, 7, [])
+    waiting = job(plain, ask=test, give="ADVANCE 0", before="POOL STORAGE 2")
+    assert end_of(waiting(env, resources={"POOL": pool})) == 17
+
+
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_several_units_are_taken_whole(plain, dialect):
     env, log = simpy.Environment(), []

@@ -2,9 +2,9 @@ cimport cython
 
 from ..core.arithmetic cimport bounded, number
 from ..core.grid cimport Grid
-from .entity cimport Entity
-from .scheduler cimport Scheduler
-from ..core.selection cimport truth
+from .base cimport Entity
+from .context cimport Context
+from ..core.selection cimport is_enough, passing, truth
 
 cdef class Store(Entity):
     cdef bint _is_typed
@@ -16,7 +16,6 @@ cdef class Cell(Store):
 
     cdef int store(self, value) except -1
 
-@cython.final
 cdef class Savevalue(Cell):
     cdef int increase(self, amount) except -1
 
@@ -31,6 +30,9 @@ cdef class Matrix(Store):
 
     cdef get(self, subscripts)
     cdef int store(self, subscripts, value) except -1
+
+cdef class Group(Entity):
+    cdef dict _members
 
 cdef class Variable(Entity):
     cdef readonly object evaluate

@@ -1,35 +1,38 @@
-"""Savevalues, logic switches and matrices, and the entities that compute a value."""
+"""The entities that only hold something: a value, cells, members or a formula."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from math import inf
+from typing import Any
 
 from ..core import Row, broken_rules
-from ..core.arithmetic import Value, bounded, number
+from ..core.arithmetic import Value, bounded, number, whole
 from ..core.cell_types import SPAN
+from ..core.errors import Stop
 from ..core.grid import Grid
-from ..core.selection import truth
-from .entity import Entity
-from .scheduler import Scheduler
+from ..core.selection import Criterion, is_enough, passing, truth
+from .base import Entity
+from .context import Context
 
 
 class Store(Entity):
     """In the card dialects its number tells whether it is a halfword or a byte."""
 
-    def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
-        Entity.__init__(self, scheduler, name, number)
-        self._is_typed = scheduler.dialect.typed_cells and number > SPAN
+    def __init__(self, context: Context, name: str, number: int) -> None:
+        Entity.__init__(self, context, name, number)
+        self._is_typed = context.dialect.typed_cells and number > SPAN
 
     def _stored(self, value: Value) -> None:
         if self._is_heeded:
-            self.changed()
+            self.note_change()
         if self._is_typed:
-            self.scheduler.sizes.check_entity(self, self._number, value)
+            self.context.sizes.check_entity(self, self._number, value)
 
 
 class Cell(Store):
-    def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
-        Store.__init__(self, scheduler, name, number)
+    def __init__(self, context: Context, name: str, number: int) -> None:
+        Store.__init__(self, context, name, number)
         self._value: Value = None
         self.clear()
 
@@ -39,7 +42,8 @@ class Cell(Store):
     @property
     def value(self) -> Value:
         """The stored value. Setting it wakes those who wait on a condition that reads it."""
-        if self.scheduler.recording or not self.used or not self.scheduler.acting:
+        context = self.context
+        if context.recording or context.counts_work or not self.used or not context.acting:
             self._read()
         if self._value is None:
             raise broken_rules.unspecified(self)
@@ -47,7 +51,7 @@ class Cell(Store):
 
     @value.setter
     def value(self, value: Value) -> None:
-        self.scheduler.sync()
+        self.context.sync()
         self.store(value)
 
     def row(self) -> Row:
@@ -81,8 +85,8 @@ class Switch(Cell):
 
     def store(self, value: Value) -> None:
         self._value = truth(value)
-        self.changed()
-        self.scheduler.restart_scan()
+        self.note_change()
+        self.context.restarts = True
 
 
 class Matrix(Store):
@@ -90,8 +94,8 @@ class Matrix(Store):
 
     kind = "matrix"
 
-    def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
-        Store.__init__(self, scheduler, name, number)
+    def __init__(self, context: Context, name: str, number: int) -> None:
+        Store.__init__(self, context, name, number)
         self.shape: tuple[int, ...] = ()
         """The number of cells in each of the matrix's dimensions."""
         self._grid = Grid(self, (), 0)
@@ -121,7 +125,7 @@ class Matrix(Store):
         return self.get(subscripts)
 
     def __setitem__(self, subscripts: float | tuple[float, ...], value: Value) -> None:
-        self.scheduler.sync()
+        self.context.sync()
         self.store(subscripts, value)
 
     def cells(self, *, but: Value) -> Iterator[tuple[tuple[int, ...], Value]]:
@@ -131,6 +135,71 @@ class Matrix(Store):
     def row(self) -> Row:
         cells = self._grid.cells(but=0)
         return {"shape": self.shape, "cells": cells, "retry": self.retrying()}
+
+
+class Group(Entity):
+    """A group of transactions or of numbers, whose members keep the order in which they joined.
+
+    A transaction leaves when it ends. A criterion is a function of a member: `where` is a test, and
+    `least` or `most` a value to compare.
+    """
+
+    kind = "group"
+
+    def __init__(self, context: Context, name: str, number: int) -> None:
+        Entity.__init__(self, context, name, number)
+        self._members: dict[Any, None] = {}
+
+    def clear(self) -> None:
+        self._members = {}
+
+    def __contains__(self, member: object) -> bool:
+        self._read()
+        return member in self._members
+
+    @property
+    def size(self) -> int:
+        """The number of the group's members."""
+        self._read()
+        return len(self._members)
+
+    def add(self, member: Any) -> None:
+        """JOIN: add a member to the group."""
+        self._members[member] = None
+        self.note_change()
+
+    def discard(self, member: Any) -> bool:
+        """Take one member out of the group. Returns False if it was no member."""
+        self.use()
+        if member not in self._members:
+            return False
+        del self._members[member]
+        self.note_change()
+        return True
+
+    def forget(self, holder: Any) -> None:
+        self.discard(holder)
+
+    def choose(self, count: float | None = None, **criterion: Criterion) -> list[Any]:
+        """Return `count` of the group's members that meet the criterion, or all that do."""
+        self.use()
+        if count is not None and count < 0:
+            raise Stop(f"the count cannot be {count}; give a number of members from 0, or ALL")
+        return passing(self._members, inf if count is None else whole(count), criterion)
+
+    def first(self, **criterion: Criterion) -> Any:
+        """SCAN: return the first member that meets the criterion, or None."""
+        return next(iter(self.choose(1, **criterion)), None)
+
+    def remove(self, count: float | None = None, **criterion: Criterion) -> bool:
+        """REMOVE: take out `count` members that meet the criterion, or all. False if too few do."""
+        members = self.choose(count, **criterion)
+        for member in members:
+            self.discard(member)
+        return is_enough(members, count)
+
+    def row(self) -> Row:
+        return {"size": len(self._members), "retry": self.retrying()}
 
 
 class Variable(Entity):

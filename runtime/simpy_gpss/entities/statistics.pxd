@@ -3,9 +3,8 @@ cimport cython
 from ..core.arithmetic cimport ratio
 from ..core cimport native
 from ..core.histogram cimport Histogram
-from .entity cimport Entity, Occupied
-from .mover cimport Mover
-from .scheduler cimport Scheduler
+from .base cimport Entity, Occupied
+from .context cimport Context
 
 cdef class Queue
 
@@ -17,14 +16,15 @@ cdef class Table(Entity):
     cdef readonly Py_ssize_t classes
     cdef Histogram _histogram
 
-    cdef tabulate(self, double weight)
+    cpdef tabulate(self, double weight=*)
     cpdef record(self, double value, double weight=*)
 
-@cython.final
 cdef class Queue(Occupied):
     cdef list tables
     cdef long long _zero_entries
 
-    cdef int take_in(self, Mover xact, long long units) except -1
+    cdef int take_in(self, visitor, long long number, long long units, double now) except -1
     @cython.locals(table=Table, by_unit=bint)
-    cdef int let_out(self, Mover xact, long long units, double joined_at) except -1
+    cdef int let_out(
+        self, visitor, long long number, long long parent, long long units, double now, double waited
+    ) except -1

@@ -1,10 +1,9 @@
 from ..core.arithmetic cimport ratio
 from ..core.occupancy cimport Occupancy
-from .lines cimport RetryChain, Waiter
-from .scheduler cimport Scheduler
+from .context cimport Context, RetryChain, Watcher
 
 cdef class Entity(RetryChain):
-    cdef readonly Scheduler scheduler
+    cdef readonly Context context
     cdef readonly str name
     cdef object _number
     cdef readonly bint used
@@ -12,8 +11,8 @@ cdef class Entity(RetryChain):
 
     cpdef use(self)
     cdef int _read(self) except -1
-    cdef int changed(self) except -1
-    cdef int forget(self, Waiter xact) except -1
+    cpdef note_change(self)
+    cpdef forget(self, holder)
 
 cdef class Occupied(Entity):
     cdef readonly Occupancy occupancy

@@ -7,9 +7,8 @@ from collections.abc import Callable
 from ..core import Row, broken_rules, native
 from ..core.arithmetic import Value, ratio
 from ..core.histogram import Histogram
-from .entity import Entity, Occupied
-from .mover import Mover
-from .scheduler import Scheduler
+from .base import Entity, Occupied
+from .context import Context
 
 
 class Table(Entity):
@@ -17,8 +16,8 @@ class Table(Entity):
 
     kind = "table"
 
-    def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
-        Entity.__init__(self, scheduler, name, number)
+    def __init__(self, context: Context, name: str, number: int) -> None:
+        Entity.__init__(self, context, name, number)
         self._argument: Callable[[], Value] | None = None
         self._queue: Queue | None = None
         self._first, self._width, self.classes = 0.0, 1.0, 0
@@ -44,7 +43,7 @@ class Table(Entity):
     def reset(self) -> None:
         self._histogram = Histogram(self, self._first, self._width, self.classes)
 
-    def tabulate(self, weight: float) -> None:
+    def tabulate(self, weight: float = 1) -> None:
         """TABULATE: record the value of the function that the table was defined with."""
         if self._argument is None:
             raise broken_rules.nothing_to_tabulate(self)
@@ -54,7 +53,7 @@ class Table(Entity):
         """Add a value to the table, counted `weight` times."""
         self._histogram.add(value, weight)
         if self._is_heeded:
-            self.changed()
+            self.note_change()
 
     @property
     def first(self) -> float:
@@ -93,8 +92,8 @@ class Queue(Occupied):
 
     kind = "queue"
 
-    def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
-        Occupied.__init__(self, scheduler, name, number)
+    def __init__(self, context: Context, name: str, number: int) -> None:
+        Occupied.__init__(self, context, name, number)
         self.tables: list[Table] = []
         self._zero_entries = 0
 
@@ -102,29 +101,28 @@ class Queue(Occupied):
         Occupied.reset(self)
         self._zero_entries = 0
 
-    def take_in(self, xact: Mover, units: int) -> None:
+    def take_in(self, visitor: object, number: int, units: int, now: float) -> None:
         if units < 1:
             raise broken_rules.too_few_join(self, units)
-        self.occupancy.add(units, self.scheduler.now)
+        self.occupancy.add(units, now)
         if self._is_heeded:
-            self.changed()
-        if self.scheduler.visits is not None:
-            self.scheduler.visits.begin(self, xact, xact.number, units, self.scheduler.now)
+            self.note_change()
+        if self.context.visits is not None:
+            self.context.visits.begin(self, visitor, number, units, now)
 
-    def let_out(self, xact: Mover, units: int, joined_at: float) -> None:
-        """`joined_at` is infinite for one that has never joined."""
+    def let_out(
+        self, visitor: object, number: int, parent: int, units: int, now: float, waited: float
+    ) -> None:
+        """`waited` is negative for one that has never joined."""
         if not 0 <= units <= self.occupancy.content:
             raise broken_rules.too_many_depart(self, units, self.occupancy.content)
-        self.occupancy.remove(units, self.scheduler.now)
+        self.occupancy.remove(units, now)
         if self._is_heeded:
-            self.changed()
-        if self.scheduler.visits is not None:
-            self.scheduler.visits.end(
-                self, xact, xact.number, xact.assembly_set, units, self.scheduler.now
-            )
-        waited = self.scheduler.now - joined_at
+            self.note_change()
+        if self.context.visits is not None:
+            self.context.visits.end(self, visitor, number, parent, units, now)
         if waited == 0.0:
-            by_unit = units != 1 and self.scheduler.dialect.counts_zero_entries_by_unit
+            by_unit = units != 1 and self.context.dialect.counts_zero_entries_by_unit
             self._zero_entries += units if by_unit else 1
         if self.tables and waited >= 0.0 and units:
             for table in self.tables:

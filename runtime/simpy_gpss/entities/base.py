@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from ..core import Row
 from ..core.arithmetic import ratio
 from ..core.errors import Stop
 from ..core.occupancy import Occupancy
-from .lines import RetryChain, Waiter
-from .scheduler import Scheduler
+from .context import Context, RetryChain, Watcher
 
 
 class Entity(RetryChain):
     """The base of all entities. Each gets its number, and a row in the report, on first use."""
 
-    __slots__ = ("_is_heeded", "_number", "name", "scheduler", "used")
+    __slots__ = ("_is_heeded", "_number", "context", "name", "used")
 
     kind = "entity"
 
-    def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
+    def __init__(self, context: Context, name: str, number: int) -> None:
         RetryChain.__init__(self, "")
-        self.scheduler = scheduler
+        self.context = context
         self.name = name
         self._number = number
         self.used = False
         """Whether the model has used the entity, which then has a row in the report."""
         self._is_heeded = True
-        """Whether `changed` may have anything to do."""
+        """Whether `note_change` may have anything to do."""
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name or self._number}"
@@ -36,9 +37,9 @@ class Entity(RetryChain):
     @property
     def number(self) -> int:
         """The entity's number; 0 for a named entity that has not been given one yet."""
-        if not self._number and self.scheduler.acting:
-            self._number = self.scheduler.names.number(self.name)
-        return self._number or self.scheduler.names.numbers.get(self.name, 0)
+        if not self._number and self.context.acting:
+            self._number = self.context.names.number(self.name)
+        return self._number or self.context.names.numbers.get(self.name, 0)
 
     def foreign_use(self) -> Stop:
         """The error for a block of another model, which has another clock."""
@@ -52,35 +53,44 @@ class Entity(RetryChain):
 
     def use(self) -> None:
         if not self._number:
-            self._number = self.scheduler.names.number(self.name)
+            self._number = self.context.names.number(self.name)
         self.used = True
 
     def _read(self) -> None:
-        scheduler = self.scheduler
-        if not self.used and scheduler.acting:
+        context = self.context
+        if not self.used and context.acting:
             self.use()
-        if scheduler.recording:
-            scheduler.note(self)
-        elif not scheduler.acting and scheduler.is_another_testing():
+        if context.recording:
+            context.note(self)
+        elif context.counts_work:
+            context.count_read()
+        elif not context.acting and context.is_another_testing():
             raise self.foreign_use()
 
-    def enlist(self, waiter: Waiter) -> None:
+    def enlist(self, waiter: Watcher) -> None:
         RetryChain.enlist(self, waiter)
         self._is_heeded = True
 
-    def changed(self) -> None:
+    def note_change(self) -> None:
         if not self.used:
             self.use()
+        if self.context.counts_work:
+            self.context.count_change()
+        elif not self.waiters:
+            self._is_heeded = False
         if self.waiters:
             self.wake()
-        else:
-            self._is_heeded = False
 
-    def is_freed_by_holders_only(self) -> bool:
-        """Whether only its holders can end a wait for the entity, as far as the run has shown."""
-        return True
+    @property
+    def changed(self) -> Any:
+        """In a plain model, an event that fires at the entity's next change."""
+        return self.context.next_change(self)
 
-    def forget(self, xact: Waiter) -> None:
+    def count_waiting(self) -> int:
+        """Count those who wait at the entity, or on a condition that reads it."""
+        return self.retrying()
+
+    def forget(self, holder: Any) -> None:
         """Drop the claim or the membership of a transaction that ends."""
 
     def reset(self) -> None:
@@ -99,26 +109,25 @@ class Occupied(Entity):
 
     __slots__ = ("occupancy",)
 
-    def __init__(self, scheduler: Scheduler, name: str, number: int) -> None:
-        Entity.__init__(self, scheduler, name, number)
+    def __init__(self, context: Context, name: str, number: int) -> None:
+        Entity.__init__(self, context, name, number)
         self.occupancy = Occupancy()
 
     def clear(self) -> None:
-        self.occupancy.restart(0, self.scheduler.now)
+        self.occupancy.restart(0, self.context.look())
         self.reset()
 
     def reset(self) -> None:
-        self.occupancy.restart(self.occupancy.content, self.scheduler.now)
+        self.occupancy.restart(self.occupancy.content, self.context.look())
 
     def _area(self) -> float:
-        scheduler = self.scheduler
-        if scheduler.recording and scheduler.dialect.retests_averages:
-            scheduler.note_time(scheduler.clock)
-        return self.occupancy.area_at(scheduler.look())
+        context = self.context
+        if context.recording and context.dialect.retests_averages:
+            context.note_time(context.clock)
+        return self.occupancy.area_at(context.look())
 
     def _mean_content(self) -> float:
-        area = self._area()
-        return ratio(area, self.scheduler.now - self.scheduler.reset_at)
+        return ratio(self._area(), self.context.look() - self.context.reset_at)
 
     @property
     def content(self) -> int:
