@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -6,6 +7,7 @@ from hypothesis import settings
 
 from gpss2simpy.cli import perform
 
+os.environ["MPLBACKEND"] = "Agg"  # so that no plot opens a window
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -1,1 +1,1 @@
-"""The kernel inside SimPy. Only this package uses SimPy's private names."""
+"""The kernel inside SimPy: its clock, and transactions and entities as SimPy's own objects."""

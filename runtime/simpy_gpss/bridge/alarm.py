@@ -13,8 +13,8 @@ from ..core.arithmetic import as_time
 from ..kernel.lines import Waiter
 from ..kernel.mover import Mover
 from ..kernel.scheduler import Host, Scheduler
-from ..model.timing import timeout_at
-from .stepping import INTERRUPTS, RunWatch, withdraw
+from ..model.events import timeout_at, withdraw
+from .stepping import INTERRUPTS, RunWatch
 
 
 class Alarm(Host):

@@ -12,6 +12,7 @@ from ..core.arithmetic import whole
 from ..kernel import facility, storage
 from ..kernel.lines import Place
 from ..kernel.mover import Holder, Outsider
+from ..model.events import settle
 
 _CANCELLED = Place("a request that has been cancelled")
 
@@ -63,7 +64,7 @@ class _TransactionsClaim(Claim):
     def hold_since(self, time: float) -> None:
         if not self.holding:
             self.holding, self.usage_since = True, time
-            self._ok, self._value, self.callbacks = True, None, None  # type: ignore[assignment]
+            settle(self)
 
     def cancel(self) -> None:
         """As in SimPy, one whose request is taken out of the queue waits for ever."""
@@ -164,7 +165,7 @@ class Storage(storage.Storage):
         _check_requestable(self)
         self.scheduler.sync()
         if not 0 <= units <= self.largest_capacity:
-            raise broken_rules.request_beyond_capacity(self, self.capacity, units)
+            raise broken_rules.beyond_capacity(self, self.capacity, units)
         claim = Claim(self, priority, whole(units))
         self.line_up(claim.holder, claim.units)
         return claim

@@ -6,14 +6,12 @@ from typing import Any
 from weakref import WeakMethod
 
 import simpy
-from simpy.events import NORMAL, EventPriority
+from simpy.events import NORMAL
 
 from ..core.errors import SimulationError
 from ..kernel.scheduler import Scheduler
+from ..model.events import schedule
 from ..model.sharing import Share
-from .stepping import schedule
-
-_LAST = EventPriority(NORMAL + 1)
 
 
 class KernelShare(Share):
@@ -42,7 +40,7 @@ class Sharing:
         def await_end_of_instant(finished: simpy.Event) -> None:
             last = finished.env.event()
             last.callbacks.append(lambda _: (method := step_aside()) and method())
-            schedule(last, _LAST)
+            schedule(last, NORMAL + 1)
 
         if self._shares:
             step_aside = WeakMethod(self._step_aside)  # the environment may never move again

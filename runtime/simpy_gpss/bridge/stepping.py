@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
-from heapq import heapify
+from collections.abc import Callable
 from math import inf
 from typing import Any
 
 import simpy
-from simpy.events import URGENT, EventPriority
+from simpy.events import URGENT
 
 from ..core.errors import SimulationError
+from ..model.events import schedule, withdraw
 
 INTERRUPTS = (KeyboardInterrupt, SystemExit)
 _STOCK_STEP = simpy.Environment.step
@@ -86,15 +86,3 @@ class RunWatch:
     def check(self) -> None:
         if self.is_interrupted:
             raise SimulationError(_INTERRUPTED)
-
-
-def schedule(event: simpy.Event, priority: EventPriority, delay: float = 0) -> None:
-    event._ok, event._value = True, None
-    event.env.schedule(event, priority, delay)
-
-
-def withdraw(env: simpy.Environment, events: Collection[simpy.Event]) -> None:
-    """Take events off the schedule, where they would move the clock for nothing."""
-    if events:
-        env._queue[:] = [entry for entry in env._queue if entry[3] not in events]
-        heapify(env._queue)

@@ -17,17 +17,13 @@ def not_owned(who: str, facility: object) -> Stop:
     )
 
 
-def beyond_capacity(storage: object, capacity: int, units: int) -> Stop:
-    return Stop(
+class BeyondCapacity(Stop, ValueError):
+    """A `request()` raises what SimPy's own resources would."""
+
+
+def beyond_capacity(storage: object, capacity: int, units: float) -> Stop:
+    return BeyondCapacity(
         f"{storage} has {capacity} units, and {units} are asked for; ask for 0 to {capacity}, or"
-        " raise its capacity"
-    )
-
-
-def request_beyond_capacity(storage: object, capacity: int, units: float) -> ValueError:
-    """For `request()`, which raises what SimPy's own resources would."""
-    return ValueError(
-        f"{storage} has {capacity} units, and {units} are requested; request 0 to {capacity}, or"
         " raise its capacity"
     )
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Iterable
-from numbers import Real
 from typing import Any
 
 from ..core import Row
@@ -13,6 +11,7 @@ from ..core.registry import Names
 from ..kernel.counts import BlockCount
 from ..kernel.mover import Population
 from ..model.entities import Entities
+from ..results.figures import as_figure
 from .layout import Layout
 from .own_blocks import OwnBlocks
 
@@ -60,13 +59,6 @@ def _block_rows(counts: list[BlockCount], layout: Layout, own: OwnBlocks) -> lis
     ]
 
 
-def _shown(value: object) -> Value:
-    """The owner may keep anything in a parameter."""
-    if value is None or isinstance(value, int | float | str):
-        return value
-    return float(value) if isinstance(value, Real) else reprlib.repr(value)
-
-
 def _transaction_rows(timed: Iterable[tuple[Any, float]], layout: Layout) -> list[Row]:
     return [
         {
@@ -76,7 +68,7 @@ def _transaction_rows(timed: Iterable[tuple[Any, float]], layout: Layout) -> lis
             "assembly_set": xact.assembly_set,
             "current": layout.location(xact.at),
             "next": layout.location(xact.bound_for),
-            "parameters": {key: _shown(value) for key, value in xact.p.items()},
+            "parameters": {key: as_figure(value) for key, value in xact.p.items()},
         }
         for xact, time in timed
     ]

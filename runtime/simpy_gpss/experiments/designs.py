@@ -33,10 +33,7 @@ def scenarios_of(
     """All have the same keywords in the same order, and no two are alike."""
     rows = [{}] if designs is None else _rows(model, designs)
     if twice := sorted(rows[0].keys() & fixed.keys()):
-        raise ParameterError(
-            f"parameter {twice[0]} is given twice; give it in only one of parameters, vary and"
-            " designs"
-        )
+        raise _given_twice(twice[0])
     grid: dict[str, list[Value]] = {}
     for name, given in vary.items():
         is_list = isinstance(given, Iterable) and not isinstance(given, str)
@@ -44,10 +41,7 @@ def scenarios_of(
             raise ParameterError(f"give a list of values to vary {name} over")
         (keyword,) = {word for value in values for word in keywords_for(model, {name: value})}
         if keyword in grid or keyword in fixed or keyword in rows[0]:
-            raise ParameterError(
-                f"parameter {name} is given twice; give it in only one of parameters, vary and"
-                " designs"
-            )
+            raise _given_twice(name)
         grid[keyword] = values
     if (runs := n * len(rows) * prod(map(len, grid.values()))) > MOST_RUNS:
         raise ParameterError(
@@ -56,6 +50,12 @@ def scenarios_of(
         )
     combinations = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     return [row | combination for row in rows for combination in combinations]
+
+
+def _given_twice(name: str) -> ParameterError:
+    return ParameterError(
+        f"parameter {name} is given twice; give it in only one of parameters, vary and designs"
+    )
 
 
 def _rows(model: type[AnyModel], designs: Any) -> list[Scenario]:

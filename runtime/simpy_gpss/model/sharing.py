@@ -19,6 +19,7 @@ from simpy.resources.resource import Preempted, Request, SortedQueue
 from ..core.errors import ParameterError, Stop
 from ..core.registry import Key
 from .entities import Entities, Named
+from .events import settle
 from .shared_queue import DISPLACED, ORDINARY, PENDING, Place, SharedQueue
 
 
@@ -45,9 +46,8 @@ class Ticket(Request):
         return self.priority, self.time, False  # ranks as a plain `request(priority)` does
 
     def hold(self) -> Ticket:
-        self._ok, self._value, self.callbacks = True, None, None  # type: ignore[assignment]
         self.usage_since = self.env.now
-        return self
+        return settle(self)
 
 
 class Arbiter:

@@ -15,9 +15,10 @@ from simpy.events import Condition, Timeout
 from ..core.arithmetic import Value, as_time, whole
 from ..core.errors import Stop
 from ..model.engine import Origin
+from ..model.events import settle
 from .dispatcher import Dispatcher, Turn
 from .roster import Carried
-from .simpy_parts import failure, parts_of, process_now, settle
+from .simpy_parts import failure, parts_of, process_now
 from .timeouts import SHORT, Postponement, note_due_times, time_left
 
 Process: TypeAlias = Generator[simpy.Event, Any, Any]

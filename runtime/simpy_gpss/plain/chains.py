@@ -15,11 +15,11 @@ from ..core.arithmetic import Value, whole
 from ..core.selection import is_enough, passing
 from ..entities.base import Occupied
 from ..model.base import AnyModel, engine_of
+from ..model.events import settle
 from .actor import Actor, Wait
 from .conditions import LoneWait
 from .dispatcher import Dispatcher
 from .entities import Counter
-from .simpy_parts import settle
 
 
 class _Link(LoneWait):

@@ -10,9 +10,9 @@ from simpy.events import PENDING
 from ..core.errors import Stop
 from ..core.selection import truth
 from ..entities.context import RetryChain, Watcher, move_watcher
+from ..model.events import settle
 from .actor import Wait
 from .dispatcher import Dispatcher
-from .simpy_parts import settle
 
 
 class Listeners(list[Any]):

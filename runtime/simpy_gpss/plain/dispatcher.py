@@ -22,6 +22,7 @@ from ..core.cell_types import Sizes
 from ..core.errors import SimulationError, Stop
 from ..core.limits import Limits
 from ..entities.context import Context, RetryChain
+from ..model.events import settle
 from ..randomness.streams import Streams
 from .roster import Roster
 from .simpy_parts import (
@@ -30,7 +31,6 @@ from .simpy_parts import (
     failure,
     parts_of,
     process_now,
-    settle,
     take_present,
     turn_clock_back,
 )

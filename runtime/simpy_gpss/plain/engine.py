@@ -19,9 +19,9 @@ from ..core.limits import Limits
 from ..entities.base import Entity
 from ..model.engine import Engine, Origin
 from ..model.entities import Entities
+from ..model.events import timeout_at
 from ..model.owners_code import failing_line, shown_name
 from ..model.recorded import Sources
-from ..model.timing import timeout_at
 from ..results import Results
 from ..results.visits import Parameter, Visits
 from .actor import Actor, running_methods
@@ -283,6 +283,10 @@ def _look_up(
     for scope in scopes:
         for each in spellings:
             if each in scope and not _is_record(value := scope[each]) and value is not UNSET:
-                # A variable may hold an entity in place of its number.
-                return value.number if isinstance(value, Entity) else value
+                return _key_of(value) if isinstance(value, Entity) else value
     return None
+
+
+def _key_of(entity: Entity) -> str | int:
+    """Its name, if World would choose its number: a plain model numbers fewer names than that."""
+    return entity.fixed_number or entity.name

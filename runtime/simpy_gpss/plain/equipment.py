@@ -15,9 +15,9 @@ from simpy.resources import resource
 
 from ..core.errors import Stop
 from ..entities.equipment import Equipment
+from ..model.events import settle
 from .actor import Wait
 from .dispatcher import Dispatcher
-from .simpy_parts import settle
 
 AnyRequest: TypeAlias = Any
 """The type of a request for either a GPSS entity or one of SimPy's own resources."""

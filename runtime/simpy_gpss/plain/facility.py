@@ -9,9 +9,9 @@ from simpy.resources.resource import Preempted
 from ..core import Row, broken_rules
 from ..core.arithmetic import Value
 from ..entities.outage import Outage
+from ..model.events import settle
 from .actor import Actor, Method
 from .equipment import Held, Request, Requested
-from .simpy_parts import settle
 
 Treatment = Literal["freeze", "continue", "remove"]
 _PENDING, _CONTENDING, _DELAYED = _LANES = "pending", "contending", "delayed"

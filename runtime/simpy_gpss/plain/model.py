@@ -19,6 +19,7 @@ from ..core.registry import Key
 from ..entities.statistics import Table
 from ..entities.stores import Matrix, Savevalue, Switch
 from ..model.base import AnyModel, Part
+from ..model.events import settle
 from ..randomness.delays import draw_delay
 from ..randomness.streams import Stream
 from ..results import Results
@@ -29,7 +30,6 @@ from .engine import PlainEngine
 from .entities import Counter, Group, Queue
 from .facility import Facility
 from .roster import Carried
-from .simpy_parts import settle
 from .sources import Schedule, Source
 from .storage import Pool, Storage
 

@@ -7,12 +7,14 @@ from math import inf
 from typing import Any
 
 import simpy
+from simpy.events import URGENT
 
 from ..core import broken_rules
 from ..core.arithmetic import Value, bounded, number, whole
 from ..core.errors import Stop
 from ..core.parameters import Parameters, parameters_for
-from .simpy_parts import fire_first, frame_of
+from ..model.events import schedule
+from .simpy_parts import frame_of
 
 
 class Carried(Parameters):
@@ -112,7 +114,7 @@ class Roster:
             origin.watcher(count, actor.arrived_at, actor.due_at)
         self.count -= count
         if self.count <= self.floor and self.finished is not None:
-            fire_first(self.finished)
+            schedule(self.finished, URGENT - 1)  # before all else in this instant
             self.finished = None
             self._dispatcher.pause()
 

@@ -5,24 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from heapq import heapify, heappop, heappush
 from math import inf
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import simpy
-from simpy.events import URGENT, Condition
+from simpy.events import Condition
 
 from ..core.limits import Limits
+from ..model.events import settle
 
-E = TypeVar("E", bound=simpy.Event)
 Entry: TypeAlias = tuple[float, int, int, Any]
 """An event on the schedule, after its time, its priority and its serial number."""
 _CHECK_EVERY = 1024  # steps
-FIRST: Any = URGENT - 1
-
-
-def settle(event: E, value: object = None) -> E:
-    """Mark an event as processed, so that a process that yields it goes on without a pause."""
-    event._ok, event._value, event.callbacks = True, value, None  # type: ignore[assignment]
-    return event
 
 
 def failure(env: simpy.Environment, error: BaseException) -> simpy.Event:
@@ -37,12 +30,6 @@ def process_now(event: simpy.Event) -> None:
     callbacks, event.callbacks = event.callbacks, None  # type: ignore[assignment]
     for callback in callbacks:
         callback(event)
-
-
-def fire_first(event: simpy.Event) -> None:
-    """Let an event succeed before all others of this instant."""
-    event._ok, event._value = True, None
-    event.env.schedule(event, FIRST)
 
 
 def take_present(env: simpy.Environment, is_wanted: Callable[[Entry], bool]) -> list[Any]:

@@ -10,8 +10,8 @@ from typing import Any, NoReturn
 from ..core.arithmetic import whole
 from ..core.errors import ParameterError, Stop
 from ..model.engine import Origin
+from ..model.events import timeout_at
 from ..model.recorded import Arrival, RecordedArrivals, read_arrivals
-from ..model.timing import timeout_at
 from .actor import Actor, HoldUp, Method, Process, performing
 from .dispatcher import Dispatcher
 from .entities import Counter

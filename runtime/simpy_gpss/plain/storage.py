@@ -10,10 +10,10 @@ import simpy
 from ..core import Row, broken_rules
 from ..core.arithmetic import whole
 from ..core.errors import Stop
+from ..model.events import settle
 from ..randomness.delays import count_of
 from .dispatcher import Dispatcher
 from .equipment import Held, Line, Request, Requested
-from .simpy_parts import settle
 
 
 class Units(Requested):
@@ -37,7 +37,7 @@ class Units(Requested):
         request.comes_back = True
         if units != 1:
             if not 0 <= units <= self.largest_capacity:
-                raise broken_rules.request_beyond_capacity(self, self._units, units)
+                raise broken_rules.beyond_capacity(self, self._units, units)
             request.amount = whole(units)
         return settle(request) if self.ask(request) else request
 

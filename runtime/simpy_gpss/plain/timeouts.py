@@ -10,6 +10,8 @@ from weakref import ref
 import simpy
 from simpy.events import NORMAL
 
+from ..model.events import withdraw
+
 SHORT = 32
 """The length up to which a schedule is simply searched."""
 
@@ -87,8 +89,7 @@ class Postponement(list[Any]):
             timeout.callbacks = self.copy()
             del timeout._due_time
             if self._is_overdue:
-                env._queue[:] = [entry for entry in env._queue if entry[3] is not timeout]
-                heapify(env._queue)
+                withdraw(env, [timeout])
                 env.schedule(timeout)
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Callable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from itertools import combinations
 from math import hypot, isclose, nan
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..core import Row
@@ -115,6 +117,15 @@ def _cells(row: Row) -> Iterator[tuple[tuple[int, ...], Row]]:
 
 def _is_figure(key: str, value: Value) -> bool:
     return key not in ("name", "number") and not isinstance(value, list | tuple | Mapping)
+
+
+def as_figure(value: object) -> Value:
+    """A parameter's value, which may be any object, as a copy that later changes do not reach."""
+    if value is None or isinstance(value, int | float | str):
+        return value
+    if isinstance(value, Real):
+        return int(value) if isinstance(value, Integral) else float(value)
+    return reprlib.repr(value)
 
 
 def cell_name(matrix: str, subscripts: tuple[int, ...]) -> str:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from math import inf, nan
-from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Protocol, TextIO
 
 from ..core.arithmetic import Value
 from ..core.errors import ParameterError, needed_for
 from ..core.visit_log import Visit, VisitLog
 from .export import row_writer
+from .figures import as_figure
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,21 +75,10 @@ def _column(parameter: Parameter) -> str:
     raise ParameterError(f"a parameter is a name or a number from 1, not {parameter!r}")
 
 
-def _cell(value: object) -> Value:
-    """A copy that later changes do not reach."""
-    if value is None:
-        return nan
-    if isinstance(value, int | float | str):
-        return value
-    if isinstance(value, Real):
-        return int(value) if isinstance(value, Integral) else float(value)
-    return reprlib.repr(value)
-
-
 def _cells(
     read: Callable[..., Iterable[object]], parameters: Sequence[Parameter], visitor: object
 ) -> tuple[Value, ...]:
-    return tuple(map(_cell, read(visitor, parameters)))
+    return tuple(nan if each is None else as_figure(each) for each in read(visitor, parameters))
 
 
 class Visits:

@@ -173,7 +173,7 @@ def test_process_takes_storage_units(units, wanted, plain):
     pool.release(request)
     pool.release(request)
     assert pool.remaining == 3
-    with pytest.raises(ValueError, match="has 3 units, and 4 are requested"):
+    with pytest.raises(ValueError, match="has 3 units, and 4 are asked for"):
         pool.request(4)
 
 
