@@ -35,6 +35,10 @@ class Queue(statistics.Queue):
         super().clear()
         self._era = object()
 
+    def note_change(self) -> None:
+        statistics.Queue.note_change(self)
+        self._is_heeded = bool(self.waiters)  # `join` counts the work more cheaply
+
     def waiting(self, units: float = 1) -> Stay:
         """Return a context manager that keeps the process in the queue until the block is left."""
         return Stay(self, units)
@@ -46,6 +50,7 @@ class Queue(statistics.Queue):
         actor = dispatcher.active or dispatcher.roster.claim(process)
         count = 1 if units == 1 else count_of(units)
         self.take_in(process, actor.number if actor else 0, count, place - dispatcher.epoch)
+        dispatcher.count_change()
         if actor is None or actor.outlasts_clear:
             place = _HostsPlace(place)
             place.era = self._era

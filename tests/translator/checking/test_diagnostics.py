@@ -52,7 +52,8 @@ def test_check_takes_folders_and_ends_with_a_table(cli):
     status, out, _ = cli("check", "old")
     assert status == 1
     assert "b.gpss:4:1: the model can never stop" in out
-    assert out.splitlines()[-3].split() == ["old/[x]/A.GPS", "world", "2", "0", "0", "converts"]
+    row = [str(Path("old/[x]/A.GPS")), "world", "2", "0", "0", "converts"]
+    assert out.splitlines()[-3].split() == row
     assert out.endswith("1 of 2 decks convert\n")
     assert cli("check", SAMPLES).status == 0
 

@@ -72,7 +72,7 @@ def _reachable(program: Program, sources: list[Instruction]) -> list[Instruction
     stack, seen = list(sources), set(sources)
     while stack:
         block = stack.pop()
-        numbers = jumps_of(block, program) + [None] * (block.name == "BGETLIST")
+        numbers = jumps_of(block, program)
         targets = [program.block(number or 0) for number in numbers]
         unknown = any(target is None or target.verb.creates for target in targets)
         if unknown or block.keyword("mode") in COMPUTED_MODES:

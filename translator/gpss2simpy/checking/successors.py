@@ -5,14 +5,20 @@ from __future__ import annotations
 from collections.abc import Container
 
 from ..language.verbs import Role
-from ..syntax.nodes import Binary, Expression, Sna
+from ..syntax.nodes import Binary, Expression, Name, Sna
 from .program import Instruction, Program
+
+
+def input_exits(block: Instruction) -> list[Expression]:
+    """The labels in the options END and ERR of a BGETLIST."""
+    options = block.details.options if block.verb.has_io_list else {}
+    return [Name(options[option]) for option in ("END", "ERR") if option in options]
 
 
 def jumps_of(block: Instruction, program: Program) -> list[int | None]:
     """The blocks that its operands lead to; None for one that the run computes."""
-    ways = [o.name for o in block.verb.operands if o.role is Role.BLOCK and o.name in block]
-    return [program.target(block[way], block) for way in ways]
+    ways = [block[o.name] for o in block.verb.operands if o.role is Role.BLOCK and o.name in block]
+    return [program.target(way, block) for way in ways + input_exits(block)]
 
 
 def transfer_index(block: Instruction) -> Expression:

@@ -18,12 +18,6 @@ _MOST_PAIRS = 10_000
 _MOST_STEPS = 40
 
 
-def input_exits(block: Instruction) -> list[Expression]:
-    """The labels in the options END and ERR of a BGETLIST."""
-    options = block.details.options if block.verb.has_io_list else {}
-    return [nodes.Name(options[option]) for option in ("END", "ERR") if option in options]
-
-
 def span_of(program: Program, transfer: Instruction, at: int) -> range | None:
     """The blocks from B to C of a TRANSFER ALL or PICK that acts at `at`, if the deck fixes them."""
     first = program.target(transfer["b"], transfer) if "b" in transfer else at + 1

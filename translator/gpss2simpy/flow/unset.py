@@ -9,11 +9,11 @@ from typing import TypeAlias
 from ..checking.cells import identity, writes
 from ..checking.program import Instruction, Key, Program
 from ..checking.references import Use, uses_of
-from ..checking.successors import falls_through, transfer_index
+from ..checking.successors import falls_through, input_exits, transfer_index
 from ..checking.varying import calls_out
 from ..language.verbs import Role
 from ..syntax import nodes
-from .targets import Targets, input_exits
+from .targets import Targets
 
 Cell: TypeAlias = tuple[str, Key | None]
 """A parameter's type in GPSS/H, and its key, which is None if the run computes it."""

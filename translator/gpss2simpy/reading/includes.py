@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from simpy_gpss.core.errors import Stop
@@ -27,7 +28,9 @@ def spelled_out(text: str) -> str:
 
 class Includes:
     def __init__(self, deck: str, options: Options) -> None:
-        self._deck = Path(deck)
+        self._deck = Path(deck).resolve()
+        # Past a limit one name can come up thousands of times, and Windows looks files up slowly.
+        self._find = cache(Folders(Path(deck).parent, options.allow).find)
         self._options = options
         self._texts: dict[Path, str] = {}
         self.count_afresh()
@@ -57,13 +60,12 @@ class Includes:
                 )
 
     def _admit(self, name: str, including: Line) -> Path:
-        chain = [self._deck.resolve(), *including.within]
-        folders = Folders(self._deck.parent, self._options.allow)
+        chain = [self._deck, *including.within]
         try:
-            path = folders.find(name, near=chain[-1].parent)
+            path = self._find(name, near=chain[-1].parent)
         except Stop as refusal:
             raise Mistake(str(refusal)) from None
-        if not path.exists():
+        if path not in self._texts and not path.exists():
             raise Mistake(f"there is no file {name} beside the deck or in the working folder")
         if path in chain:
             raise Mistake(f"{name} includes itself; remove this INCLUDE")

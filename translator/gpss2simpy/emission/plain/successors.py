@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 
 from ...checking.program import Instruction, Program
-from ...checking.successors import transfer_index
-from ...flow.targets import Targets, input_exits, span_of
+from ...checking.successors import input_exits, transfer_index
+from ...flow.targets import Targets, span_of
 from ...syntax import nodes
 from ...syntax.nodes import Expression
 from .subjects import Subjects
