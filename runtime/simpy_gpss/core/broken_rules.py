@@ -61,6 +61,14 @@ def too_few_relatives(count: int) -> Stop:
     return Stop(f"the count must be positive, not {count}; ASSEMBLE and GATHER need at least 1")
 
 
+def negative_split(count: int) -> Stop:
+    return Stop(f"a transaction cannot be split into {count} copies; give SPLIT a count from 0")
+
+
+def no_assembly_set(number: float) -> Stop:
+    return Stop(f"there is no assembly set {number:g}; numbers start at 1")
+
+
 def negative_unlink(count: float) -> Stop:
     return Stop(f"{count:g} transactions cannot be unlinked; give UNLINK a count from 0, or ALL")
 

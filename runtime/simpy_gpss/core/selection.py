@@ -7,7 +7,7 @@ from types import GeneratorType
 from typing import Any, TypeAlias
 
 from .arithmetic import Value, whole
-from .errors import Slip
+from .errors import Slip, Stop
 
 _ALWAYS = "which would always count as true"
 
@@ -26,6 +26,14 @@ def truth(value: Any) -> bool:
     if type(value) is GeneratorType or hasattr(value, "retrying"):
         raise Slip(f"the condition is {value!r}, {_ALWAYS}; give a value or a comparison")
     return bool(value)
+
+
+def span(first: float, last: float) -> range:
+    """Return the numbers from `first` to `last` for a COUNT or SELECT, which needs at least one."""
+    low, high = whole(first), whole(last)
+    if high < low:
+        raise Stop(f"there are no entities from {low} to {high}; give the lower number first")
+    return range(low, high + 1)
 
 
 def passing(candidates: Iterable[Any], limit: float, criterion: dict[str, Criterion]) -> list[Any]:

@@ -6,7 +6,6 @@ cdef class Entity(RetryChain):
     cdef readonly Context context
     cdef readonly str name
     cdef object _number
-    cdef readonly object fixed_number
     cdef readonly bint used
     cdef bint _is_heeded
 

@@ -14,7 +14,7 @@ from .context import Context, RetryChain, Watcher
 class Entity(RetryChain):
     """The base of all entities. Each gets its number, and a row in the report, on first use."""
 
-    __slots__ = ("_is_heeded", "_number", "context", "fixed_number", "name", "used")
+    __slots__ = ("_is_heeded", "_number", "context", "name", "used")
 
     kind = "entity"
 
@@ -22,8 +22,7 @@ class Entity(RetryChain):
         RetryChain.__init__(self, "")
         self.context = context
         self.name = name
-        self._number = self.fixed_number = number
-        """0 for a name that takes the next free number when it is first used."""
+        self._number = number
         self.used = False
         """Whether the model has used the entity, which then has a row in the report."""
         self._is_heeded = True

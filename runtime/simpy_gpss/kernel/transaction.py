@@ -11,7 +11,7 @@ from typing import Any, Literal
 from ..core import broken_rules, native
 from ..core.arithmetic import Value, as_time, number, truncated, whole
 from ..core.errors import Stop
-from ..core.selection import Criterion, is_enough, passing, truth
+from ..core.selection import Criterion, is_enough, passing, span, truth
 from ..entities.equipment import Equipment
 from ..entities.statistics import Queue, Table
 from ..entities.stores import Group, Matrix, Savevalue, Switch
@@ -100,11 +100,7 @@ class Transaction(Mover):
     def chance(self, probability: float, *, at: int = 0) -> bool:
         """TRANSFER with a fraction: return True with this probability."""
         self.enter_fork(at)
-        if not 0.0 <= probability <= 1.0:
-            raise Stop(
-                f"a probability cannot be {probability:g}; give TRANSFER a fraction from 0 to 1"
-            )
-        return self._population.transfer_stream.generator.chance(float(probability))
+        return self._population.transfer_stream.chance(probability)
 
     def pick(self, first: Value, last: Value, *, at: int = 0) -> int:
         """TRANSFER PICK: the number of a random block from `first` to `last`."""
@@ -482,14 +478,11 @@ class Transaction(Mover):
         return bool(found)
 
     def _span(self, first: Value, last: Value) -> Any:
-        low, high = whole(first), whole(last)
-        if high < low:
-            raise Stop(f"there are no entities from {low} to {high}; give the lower number first")
-        if high - low >= self._scheduler.limits.entities:
-            self._scheduler.limits.check(
-                "entities", high - low + 1, "too many to examine in one COUNT or SELECT"
-            )
-        return range(low, high + 1)
+        numbers = span(first, last)
+        if (count := numbers.stop - numbers.start) > self._scheduler.limits.entities:
+            what = "too many to examine in one COUNT or SELECT"
+            self._scheduler.limits.check("entities", count, what)
+        return numbers
 
     # Assembly sets
 
@@ -510,9 +503,7 @@ class Transaction(Mover):
     def _send_copies(self, count: Any, to: Any, serial: Any, route: Any) -> None:
         population = self._population
         if count < 0:
-            raise Stop(
-                f"a transaction cannot be split into {count} copies; give SPLIT a count from 0"
-            )
+            raise broken_rules.negative_split(count)
         population.check_room(count)
         if serial is not None:
             serial = self.parameter_key(serial)
@@ -541,7 +532,7 @@ class Transaction(Mover):
         """ADOPT: join another assembly set."""
         self.enter_fork(at)
         if assembly_set < 1:
-            raise Stop(f"there is no assembly set {assembly_set:g}; numbers start at 1")
+            raise broken_rules.no_assembly_set(assembly_set)
         self.assembly_set = count_of(assembly_set)
         return None
 

@@ -1,9 +1,10 @@
 """What plain SimPy output imports: GPSS's statistics, and its order within an instant."""
 
+from ..core.selection import span
 from ..entities.statistics import Table
 from ..entities.stores import Matrix, Savevalue, Switch
 from ..randomness.streams import Stream
-from .actor import Actor, Function, Process, countdown, follow
+from .actor import Actor, Function, Process, copies, countdown, follow
 from .chains import Chain, Family
 from .entities import Counter, Group, Place, Queue
 from .equipment import AnyRequest, Request, release
@@ -34,7 +35,9 @@ __all__ = [
     "Stream",
     "Switch",
     "Table",
+    "copies",
     "countdown",
     "follow",
     "release",
+    "span",
 ]

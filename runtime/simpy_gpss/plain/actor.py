@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import simpy
 from simpy.events import Condition, Timeout
 
+from ..core import broken_rules
 from ..core.arithmetic import Value, as_time, whole
 from ..core.errors import Stop
 from ..model.engine import Origin
@@ -39,6 +40,13 @@ def countdown(count: Value) -> Iterator[Value]:
     yield count
     while (count := count - 1) > 0:
         yield count
+
+
+def copies(count: float) -> range:
+    """Return the numbers of a SPLIT's copies, from 1 to `count`, which cannot be negative."""
+    if whole(count) < 0:
+        raise broken_rules.negative_split(whole(count))
+    return range(1, whole(count) + 1)
 
 
 def performing(method: Process | Method, *arguments: Any) -> Process:
@@ -246,6 +254,12 @@ class Actor(simpy.Process):
         self.own_priority = self.precedence = whole(priority)
         if isinstance(self._target, Wait):
             self._target.precedence = self.precedence
+
+    def adopt(self, assembly_set: float) -> None:
+        """ADOPT: join another assembly set, and so get other relatives."""
+        if assembly_set < 1:
+            raise broken_rules.no_assembly_set(assembly_set)
+        self.assembly_set = whole(assembly_set)
 
     def evaluate(self, expression: Callable[[], Value]) -> Value:
         """Evaluate a variable or function for this process, while another is active."""

@@ -283,10 +283,6 @@ def _look_up(
     for scope in scopes:
         for each in spellings:
             if each in scope and not _is_record(value := scope[each]) and value is not UNSET:
-                return _key_of(value) if isinstance(value, Entity) else value
+                # A variable may hold an entity in place of its number.
+                return value.number if isinstance(value, Entity) else value
     return None
-
-
-def _key_of(entity: Entity) -> str | int:
-    """Its name, if World would choose its number: a plain model numbers fewer names than that."""
-    return entity.fixed_number or entity.name

@@ -16,6 +16,7 @@ from ..core.arithmetic import Value, whole
 from ..core.errors import Stop
 from ..core.limits import Limits
 from ..core.registry import Key
+from ..core.selection import span
 from ..entities.statistics import Table
 from ..entities.stores import Matrix, Savevalue, Switch
 from ..model.base import AnyModel, Part
@@ -346,7 +347,7 @@ class Model(AnyModel):
 
     def queue_range(self, first: float, last: float) -> list[Queue]:
         """Return the queues numbered `first` to `last`, and give each a row in the report."""
-        queues = [self.queue(number) for number in range(whole(first), whole(last) + 1)]
+        queues = [self.queue(number) for number in span(first, last)]
         for queue in queues:
             queue.use()
         return queues

@@ -56,6 +56,10 @@ class Stream(Distributions):
 
     def chance(self, probability: float) -> bool:
         """Return True with this probability, drawn as a fractional TRANSFER draws it."""
+        if not 0.0 <= probability <= 1.0:
+            raise Stop(
+                f"a probability cannot be {probability:g}; give TRANSFER a fraction from 0 to 1"
+            )
         return self.generator.chance(float(probability))  # a real in either build
 
     def per_mille(self) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from ...checking.program import Instruction, Program
 from ...checking.varying import calls_out
 from ...language.kinds import Kind
-from ...python.code import Code, call, is_literal, negated
+from ...python.code import Code, call, integer, is_literal, negated
 from ...python.statements import Remark
 from ...syntax import nodes
 from ..control import output, place_and_value, read_exits, reading
@@ -18,7 +18,7 @@ from .expressions import PROCESS
 from .records import RECORD
 from .steps import Give, Step, Store, Take
 from .variables import FOUND
-from .writer import Writer, as_int, sum_with_text
+from .writer import Writer, sum_with_text
 
 Emitter = Callable[[Writer], None]
 EMITTERS: Emitters[Emitter] = Emitters()
@@ -169,7 +169,7 @@ def search(writer: Writer) -> None:
         writer.assign_unless(negated(writer.criterion(first)), lambda: writer.value("first"))
         return
     test = writer.criterion()
-    span = call("range", as_int(writer.value("first")), as_int(writer.value("last"), plus=1))
+    span = _span(writer.value("first"), writer.value("last"))
     lines, of_line = _among_queues(writer, test)
     some = None
     if block.name == "COUNT" and lines:
@@ -189,6 +189,14 @@ def search(writer: Writer) -> None:
         writer.assign_unless(negated(expressions.read(FOUND)), lambda: expressions.read(FOUND))
     else:
         writer.assign(result)
+
+
+def _span(first: Code, last: Code) -> str:
+    """A `range` would let an empty search pass, at which GPSS stops."""
+    low, high = integer(first), integer(last)
+    if low is not None and high is not None and low <= high:
+        return call("range", low, high + 1)
+    return call("plain.span", first, last)
 
 
 def _among_queues(writer: Writer, test: Code) -> tuple[str, str]:

@@ -84,7 +84,7 @@ def match(writer: Writer) -> None:
 
 @emits("ADOPT")
 def adopt(writer: Writer) -> None:
-    writer.do(f"{PROCESS}.assembly_set = {writer.expressions.whole(writer.value('set'))}")
+    writer.do(call(f"{PROCESS}.adopt", writer.number("set")))
 
 
 @emits("DISPLACE")

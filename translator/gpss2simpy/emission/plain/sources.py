@@ -17,7 +17,7 @@ from .resource_blocks import duration
 from .steps import Arrive, Graph, Start, Terminate
 from .successors import may_refuse
 from .variables import DELAY
-from .writer import Writer, as_int
+from .writer import Writer
 
 _LONG_LAMBDA = 60
 
@@ -130,8 +130,8 @@ class Source:
         if limit is None:
             return [Compound("while True", rounds)]
         if self.has_fixed_limit:
-            return [Compound(f"for {'made' if first else '_'} in range({as_int(limit)})", rounds)]
-        loop = Compound(f"while made < {as_int(limit)}", [*rounds, Simple("made += 1")])
+            return [Compound(f"for {'made' if first else '_'} in range({_as_int(limit)})", rounds)]
+        loop = Compound(f"while made < {_as_int(limit)}", [*rounds, Simple("made += 1")])
         return [Simple("made = 0"), loop]
 
     def _last_draw(self) -> list[Item]:
@@ -140,7 +140,15 @@ class Source:
         draw = Simple(f"_ = {self.interval}", Remark(beside="GPSS draws one interval more"))
         if "first" not in self.block or self._has_written_limit:
             return [draw]
+        if self.first is not None and not is_literal(self.first):  # an offset of 0 draws too
+            draw.text = f"_ = {self.interval} if {self.limit} >= 1 else {self.first}"
+            return [draw]
         return [Compound(f"if {self.limit} >= 1", [draw])]
+
+
+def _as_int(code: Code) -> str:
+    """A value as an integer for `range`, since variables are annotated as floats."""
+    return str(int(float(code.text))) if is_literal(code) else call("whole", code)
 
 
 def generate(writer: Writer) -> Source:

@@ -25,7 +25,6 @@ from ...python.statements import (
 from .conditions import has_effect
 from .steps import Arrive, Countdown, Fail, Give, Graph, Start, Step, Store, Take, with_names
 from .variables import REQUEST, Variables
-from .writer import as_int
 
 BARE_RETURN = Return("return")
 MOST_NESTED = 8
@@ -192,7 +191,9 @@ class Method:
             launch += f"{serial.removeprefix('self')} += {step}"
         if is_single:
             return Simple(f"{start.kept_as} = {launch}" if start.kept_as else launch)
-        numbers = call("range", 1 if serial else None, as_int(count, plus=bool(serial)))
+        numbers = call("plain.copies", count)
+        if (written := integer(count) or 0) > 0:
+            numbers = call("range", 1, written + 1) if serial else call("range", written)
         each = f"for {'n' if serial else '_'} in {numbers}"
         if start.kept_as:
             return Simple(f"{start.kept_as} = [{launch} {each}]")

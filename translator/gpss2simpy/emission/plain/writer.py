@@ -10,7 +10,7 @@ from functools import cached_property
 from ...checking.program import Instruction
 from ...checking.varying import is_unsteady
 from ...language.kinds import Kind
-from ...python.code import Code, Level, call, comparison, is_literal, literal, minus, negated
+from ...python.code import Code, Level, call, comparison, literal, minus, negated
 from ...python.statements import Item, Remark, Simple
 from ...syntax import nodes
 from ...syntax.nodes import Expression
@@ -298,10 +298,3 @@ def _increase(place: str, sign: str, value: Code) -> str:
 def sum_with_text(place: str, sign: str, value: Code) -> Code:
     """The sum or difference, where the place may hold a string."""
     return Code(f"number({place}) {sign} {value.within(Level.PRODUCT)}")
-
-
-def as_int(code: Code, plus: int = 0) -> str:
-    """A value as an integer for `range`, since variables are annotated as floats."""
-    if is_literal(code):
-        return str(int(float(code.text)) + plus)
-    return call("whole", code) + (f" + {plus}" if plus else "")
