@@ -15,11 +15,11 @@ def squeezed(rng):
     return capacities | times | others
 
 
-class _Deck:
+class Deck:
     def __init__(self, rng, dialect):
         self.rng, self.dialect, self.is_scan = rng, dialect, dialect in SCANS
         self.labels = 0
-        self.extras = []
+        self.extras, self.definitions = [], []
         self.uses_equ = not self.is_scan and rng.random() < 0.5
 
     def value(self, name):
@@ -157,6 +157,12 @@ class _Deck:
             )
         return f"GENERATE {rng.choice(['7,', '8,3'])},,,{rng.choice([0, 4])} | {choice} | TERMINATE"
 
+    def kinds(self):
+        return [self.resource, self.condition, self.flow]
+
+    def preamble(self):
+        return []
+
     def source(self):
         rng, gap = self.rng, self.value("GAP")
         times = rng.choice([f"{gap},", f"{gap},", f"{gap},2", "6,", "5,3", f"{gap},FN$RAMP"])
@@ -173,7 +179,7 @@ class _Deck:
                 f"{self.held(1).replace('P1', '2').replace('V$MIX', '1')} | ",
             ]
         )
-        kinds = [self.resource, self.condition, self.flow]
+        kinds = self.kinds()
         steps = " | ".join(rng.choice(kinds)() for _ in range(rng.randint(1, 3)))
         return (
             f"GENERATE {times},{first},{limit},{priority} | {opening}ASSIGN 1,FN$STEP"
@@ -189,6 +195,7 @@ class _Deck:
         again = "CLEAR" if self.uses_equ else "RESET"
         return " | ".join(
             [
+                *self.preamble(),
                 *(setting.format(*pair) for pair in values.items()),
                 "POOL: STORAGE 90 | ROOM: STORAGE 90 | STAY: TABLE M1,2,2,6 | WAITS: QTABLE 1,0,2,5",
                 f"GRID: MATRIX {'MX' if self.is_scan else ''},2,2 | MIX: VARIABLE P1+X1@2",
@@ -197,6 +204,7 @@ class _Deck:
                 else "CALM: BVARIABLE (X1'L'3)'AND'(LS1'E'0)",
                 "RAMP: FUNCTION RN2,C3 | 0,0/.6,1/1,3 | STEP: FUNCTION RN1,D3 | .3,1/.7,2/1,4",
                 "TWO: FUNCTION RN1,D2 | .5,1/1,2",
+                *self.definitions,
                 *segments,
                 *self.extras,
                 rng.choice(
@@ -210,7 +218,7 @@ class _Deck:
         )
 
 
-def squeezable_deck(rng, dialect):
+def squeezable_deck(rng, dialect, kind=Deck):
     """Its text, laid out in the columns that every dialect reads."""
 
     def card(statement):
@@ -218,9 +226,9 @@ def squeezable_deck(rng, dialect):
             return statement
         label, _, rest = statement.rpartition(": ")
         verb, _, operands = rest.partition(" ")
-        if verb in ("TEST", "GATE", "LOGIC", "SELECT"):
+        if verb != "PROCEDURE" and " " in operands:
             operator, _, operands = operands.partition(" ")
             verb += f" {operator}"
         return f" {label:<8} {verb:<10} {operands}".rstrip()
 
-    return "\n".join(map(card, _Deck(rng, dialect).text().split(" | "))) + "\n"
+    return "\n".join(map(card, kind(rng, dialect).text().split(" | "))) + "\n"

@@ -1,5 +1,6 @@
 """Ctrl-C at any point, and then running on: the uninterrupted figures, or an error."""
 
+import gc
 import sys
 from contextlib import suppress
 
@@ -25,6 +26,7 @@ def interrupted(action, point):
         if event in ("call", "c_return") and not (left := left - 1):
             raise KeyboardInterrupt
 
+    gc.disable()  # an earlier model's finalizers would swallow the interrupt
     sys.setprofile(profile)
     try:
         action()
@@ -32,6 +34,7 @@ def interrupted(action, point):
         return True
     finally:
         sys.setprofile(None)
+        gc.enable()
     return False
 
 

@@ -20,8 +20,9 @@ from gpss2simpy.models.loading import execute, execute_plain
 from gpss2simpy.options import Options
 from gpss2simpy.pipeline import check_text
 from gpss2simpy.verifying.plain.figures import differences
+from rare_decks import RareDeck
 from simpy_gpss import Limits, SimulationError
-from squeezed_decks import squeezable_deck, squeezed
+from squeezed_decks import Deck, squeezable_deck, squeezed
 
 DIALECTS = ("classic", "world", "pc", "h", "ibm")
 LIMITS = Limits(steps=20_000, transactions=5_000)
@@ -51,10 +52,10 @@ def hosted_reports(kind, **keywords):
     return [model.results()]
 
 
-def try_deck(number, dialect):
+def try_deck(number, dialect, kind):
     """Returns how many of its runs were compared, or None if it has no plain form."""
     rng = Random(f"{dialect} {number}")
-    checked = check_text(squeezable_deck(rng, dialect), Options(dialect))
+    checked = check_text(squeezable_deck(rng, dialect, kind), Options(dialect))
     try:
         plain = execute_plain(emit(checked.program).source)
     except DeckError:
@@ -79,9 +80,14 @@ def try_deck(number, dialect):
 @pytest.mark.parametrize("dialect", DIALECTS)
 @pytest.mark.parametrize("batch", range(2))
 def test_squeezed_plain_equals_exact(dialect, batch):
-    outcomes = [try_deck(number, dialect) for number in range(10 * batch, 10 * batch + 10)]
+    outcomes = [try_deck(number, dialect, Deck) for number in range(10 * batch, 10 * batch + 10)]
     assert outcomes.count(None) <= 1
     assert sum(filter(None, outcomes)) >= 20
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_rare_blocks_too(dialect):
+    assert sum(filter(None, (try_deck(number, dialect, RareDeck) for number in range(6)))) >= 9
 
 
 @pytest.mark.parametrize(
@@ -108,6 +114,6 @@ if __name__ == "__main__":
     totals = Counter()
     for index in range(int(sys.argv[1])):
         name = DIALECTS[index % len(DIALECTS)]
-        runs = try_deck(index // len(DIALECTS), name)
+        runs = try_deck(index // len(DIALECTS), name, (Deck, RareDeck)[index % 2])
         totals.update({f"{name} decks": 1, f"{name} written": runs is not None, "runs": runs or 0})
     print(dict(totals))

@@ -47,7 +47,7 @@ def files(folder):
 def edit(path, old, new):
     text = Path(path).read_text("utf-8")
     assert old in text
-    Path(path).write_text(text.replace(old, new), "utf-8")
+    Path(path).write_text(text.replace(old, new), "utf-8", newline="\n")
 
 
 class InProcess(ArchiveWorkers):
