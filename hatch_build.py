@@ -32,6 +32,7 @@ DIRECTIVES = (
     "embedsignature=True",
     "annotation_typing=False",
     "emit_code_comments=False",
+    "auto_pickle=False",  # but for `visit_log`, whose objects results hold
 )
 # Each operation must round as Python's does. These follow CFLAGS, and so override them. The linker
 # gets them too: with fast maths it adds code that flushes tiny numbers to zero in the whole process.

@@ -1,3 +1,4 @@
+# cython: auto_pickle=True
 """Following each stay at an entity from its request to its end, for both kinds of model."""
 
 from __future__ import annotations

@@ -68,9 +68,7 @@ class Request(Wait, resource.Request):
 
     def take_turn(self) -> None:
         self.dispatcher.active = self.env._active_proc = self.actor
-        is_granted = self.resource.ask(self)
-        self.resource.offer()
-        if is_granted:
+        if self.resource.ask_again(self):
             self.grant_in_turn()
 
 
@@ -151,6 +149,12 @@ class Requested(Equipment):
     def ask(self, request: Request) -> bool:
         """Grant the request, or put it in line. Returns whether it is granted."""
         raise NotImplementedError
+
+    def ask_again(self, request: Request) -> bool:
+        """For a request that has been invited in a scan. The next is invited in turn."""
+        is_granted = self.ask(request)
+        self.offer()
+        return is_granted
 
     def _refuse(self, request: Request, lane: object, key: float) -> bool:
         dispatcher, actor = self._dispatcher, request.actor
