@@ -88,7 +88,7 @@ class Project:
 
     def move(self, old, new):
         (self.archive / new).parent.mkdir(parents=True, exist_ok=True)
-        (self.archive / old).rename(self.archive / new)
+        (self.archive / old).replace(self.archive / new)
 
     def call(self, *options):
         """The exit status, and all that the command says."""

@@ -33,7 +33,7 @@ def found(outcome):
 THREE = [kiln_report(0, 3), kiln_report(34, 5), kiln_report(84, 2)]
 
 
-@pytest.mark.parametrize("reports", permutations(THREE))
+@pytest.mark.parametrize("reports", [*permutations(THREE)])
 def test_series_in_any_order(compare, reports):
     outcome = compare(KILN, reports)
     assert outcome.status == 0
