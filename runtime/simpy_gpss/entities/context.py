@@ -145,6 +145,7 @@ class Context:
         raise NotImplementedError
 
     def next_change(self, chain: RetryChain) -> Any:
+        """An event that fires when the chain is next woken."""
         raise AttributeError("only a plain model's entities have `changed`; use `xact.wait_until`")
 
     def is_another_testing(self) -> bool:
@@ -152,7 +153,7 @@ class Context:
         return False
 
     def count_read(self) -> None:
-        pass
+        """Hear that an entity has been read, if it `counts_work`."""
 
     def count_change(self) -> None:
-        pass
+        """Hear that an entity has been changed, if it `counts_work`."""

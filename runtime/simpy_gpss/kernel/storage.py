@@ -146,4 +146,4 @@ class Storage(Contested):
         return holder
 
     def row(self) -> Row:
-        return self._storage_row(len(self.waiting()))
+        return self._storage_row(sum(line.size for line in self._lines.values()))

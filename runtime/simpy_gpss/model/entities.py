@@ -104,10 +104,8 @@ class Entities:
             return lookup()
 
         given: list[Value] = []
-        function, alias = (
-            self.functions.handle(key, number),
-            self._context.dialect.sampler == "alias",
-        )
+        function = self.functions.handle(key, number)
+        alias = self._context.dialect.sampler == "alias"
         lookup = make_lookup(str(key), shape, argument or given.pop, points, alias)
         function.define(at if argument is None else lookup)
         function.describe(described(shape, points))
