@@ -113,7 +113,7 @@ def test_a_deck_that_is_roomy_as_it_stands(name, keywords):
 if __name__ == "__main__":
     totals = Counter()
     for index in range(int(sys.argv[1])):
-        name = DIALECTS[index % len(DIALECTS)]
-        runs = try_deck(index // len(DIALECTS), name, (Deck, RareDeck)[index % 2])
-        totals.update({f"{name} decks": 1, f"{name} written": runs is not None, "runs": runs or 0})
+        number, name = index // len(DIALECTS), DIALECTS[index % len(DIALECTS)]
+        runs = try_deck(number, name, (Deck, RareDeck)[number % 2])
+        totals.update({"identical": bool(runs), "refused": runs is None, "no exact run": runs == 0})
     print(dict(totals))
