@@ -13,7 +13,7 @@ cdef class RetryChain:
 
     cpdef enlist(self, Watcher waiter)
     cpdef delist(self, Watcher waiter)
-    cdef int replace(self, Watcher old, list new) except -1
+    cpdef replace(self, Watcher old, list new)
     @cython.locals(waiter=Watcher)
     cpdef wake(self)
     @cython.locals(waiter=Watcher)

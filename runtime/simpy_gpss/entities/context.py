@@ -52,7 +52,8 @@ class RetryChain:
         self.waiters = dict.fromkeys(waiters)
 
     def wake(self) -> None:
-        for waiter in list(self.waiters):  # one that is woken may leave
+        # One that is woken leaves by `replace`, which does not change this dict.
+        for waiter in self.waiters:
             waiter.wake_up()
 
     def retrying(self) -> int:

@@ -434,7 +434,7 @@ class Transaction(Mover):
         if self._queue is queue:
             joined_at = self._joined_at
         else:
-            joined_at = self._joined_before.get(queue, inf) if self._joined_before else inf
+            joined_at = native.real((self._joined_before or {}).get(queue, inf))
         now, count = self._scheduler.now, 1 if units == 1 else count_of(units)
         queue.let_out(self, self.number, self.assembly_set, count, now, now - joined_at)
         return None

@@ -127,5 +127,5 @@ class Change(Watcher, Wait):
         return len(self.callbacks)
 
     def wake_up(self) -> None:
-        self._watched.delist(self)
+        self._watched.replace(self, [])
         self.grant()

@@ -106,6 +106,23 @@ def test_the_run_ends_between_two_waiters():
     assert play(waiter, waiter, opener, until=None).log == ["woken"]
 
 
+def test_one_change_wakes_listeners_and_conditions_in_the_order_of_their_waits():
+    def on_condition(model):
+        yield model.until(lambda: model.switch("GO").value)
+        model.log.append("condition")
+
+    def listener(model):
+        yield model.switch("GO").changed
+        model.log.append("listener")
+
+    def opener(model):
+        yield model.env.timeout(1)
+        model.switches["GO"] = True
+
+    log = play(on_condition, listener, on_condition, opener).log
+    assert log == ["condition", "listener", "condition"]
+
+
 def test_priorities_order_an_instant_and_those_who_wait_on_the_clock_come_first_among_equals():
     class Three(plain.Model):
         def setup(self):
