@@ -39,6 +39,13 @@ def texts(page, selector):
     return [" ".join(text.split()) for text in each(page, selector, "e.textContent")]
 
 
+def with_replay(page):
+    """The replay is unpacked after the page has loaded, and then writes into the blocks."""
+    look = "document.querySelector('.block.playing') && done()"
+    page.evaluate(f"new Promise((done) => setInterval(() => {look}, 20))")
+    return page
+
+
 def line(number):
     return f'#deck .line[data-number="{number}"]'
 
@@ -105,8 +112,8 @@ SHOP = (
 
 def test_a_plain_page_has_the_figures_of_the_exact_one(show):
     parts, options = "#pile-up, .block, figure.queues", ("--set", "Pace=12")
-    exact = texts(show(SHOP, *options), parts)
-    page = show(SHOP, "--plain", *options)
+    exact = texts(with_replay(show(SHOP, *options)), parts)
+    page = with_replay(show(SHOP, "--plain", *options))
     assert texts(page, parts) == exact
     assert len(exact) == 1 + 7 + 1
     assert "self.env.timeout(self.pace)" in python_of(page, 6)

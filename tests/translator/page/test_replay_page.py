@@ -179,7 +179,7 @@ def test_keyboard(replay, options):
     page.focus("#slider")
     assert press("End")[1] == "135"
     press("Home", "p")
-    page.wait_for_selector("#step:text-is('3')")
+    page.wait_for_function("() => Number(document.querySelector('#step').textContent) >= 3")
     press("p")
     assert text(page, "#play") == "Play"
 
