@@ -175,6 +175,20 @@ def test_chosen_parameters(plain):
     assert (list(visits.p_kind), list(visits.p2)) == ([1, 2], [7, 7])
 
 
+@both_kinds
+def test_named_gives_a_recorded_names_number_in_any_letter_case(plain):
+    deck = (
+        "GENERATE 10 | ASSIGN Sort,Big | TRANSFER ,Serve | GENERATE 14 | ASSIGN Sort,Small"
+        " | Serve SEIZE Desk | ADVANCE 3 | RELEASE Desk | TERMINATE 1 | START 3"
+    )
+    model = recording(deck, plain, parameters=["sort"])
+    sorts = list(model.run().visits["sort"])
+    assert sorts == [model.named(name) for name in ("Big", "small", "BIG")]
+    assert sorts[0] != sorts[1]
+    if not plain:
+        assert model.named("Serve") == 6
+
+
 def test_a_plain_model_shows_a_parameter_that_nothing_reads_and_refuses_an_unknown_one():
     deck = "GENERATE 10 | ASSIGN Size,(AC1/10) | QUEUE Line | DEPART Line | TERMINATE 1 | START 2"
     assert list(recording(deck, True, parameters=["size"]).run().visits["size"]) == [1, 2]

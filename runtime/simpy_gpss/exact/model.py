@@ -195,6 +195,7 @@ class Model(AnyModel):
     # Names, and operands that are computed
 
     def named(self, name: str) -> int:
+        """Return the number of a label, or of another name without an EQU, in any letter case."""
         return self._counts.labelled(name) or super().named(name)
 
     def rng(self, name: str) -> np.random.Generator:

@@ -109,8 +109,8 @@ class Counts:
     def find(self, block: str | float) -> BlockCount:
         """By label or number."""
         if isinstance(block, str):
-            number = self._labels.get(block) or self._labels.get(block.upper())
-            if number is None:
+            number = self.labelled(block)
+            if not number:
                 raise Stop(
                     f"there is no block with the label {block}; add the label, or correct its"
                     " spelling"
@@ -123,7 +123,7 @@ class Counts:
 
     def labelled(self, label: str) -> int:
         """The block's number, or 0."""
-        return self._labels.get(label, 0)
+        return self._labels.get(label) or self._labels.get(label.upper(), 0)
 
     def read(self, block: str | float) -> BlockCount:
         """For an SNA of this block, so that a change wakes a reader who waits."""

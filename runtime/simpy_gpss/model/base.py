@@ -420,8 +420,8 @@ class AnyModel:
         return value
 
     def named(self, name: str) -> int:
-        """Return the number that a label or an entity's name stands for when used as a value."""
-        return self._engine.names.number(name)
+        """Return the number that a name without an EQU stands for, in any letter case."""
+        return self._engine.names.number(name.upper())
 
     def parameter(self, number: float) -> str | int:
         """Return the key in `xact.p` of the parameter with a computed number."""
